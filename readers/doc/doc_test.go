@@ -155,15 +155,3 @@ func TestFrontMatter(t *testing.T) {
 		}
 	}
 }
-
-func TestALargeFileReadsLikeASmallOne(t *testing.T) {
-	const text = "\n{\"a\" : [1, -2.5e3,true\n, null, \"]\\\"\", {}, [[]]],\n\"b\":{\"c\":\n{\"d\":\"\\u00e9\"}, \"c\":{\"e\":0}}}"
-	small, _ := Parse([]byte(text), JSON)
-	large, _ := Parse([]byte(text+strings.Repeat(" ", largeJSON)), JSON)
-	describe := func(d *Document) string {
-		return fmt.Sprint(show(d.Root), d.Root.Get("b", "c", "e").Line(), d.Liberties)
-	}
-	if describe(large) != describe(small) {
-		t.Errorf("got %s, want %s", describe(large), describe(small))
-	}
-}

@@ -7,18 +7,19 @@ import (
 	"strings"
 
 	"github.com/tailscale/hujson"
+
+	"ambit/readers/skim"
 )
 
 func (d *Document) parseJSON(text []byte) *Error {
-	start := skipJSONSpace(text, 0)
-	if start == len(text) {
+	if skipJSONSpace(text, 0) == len(text) {
+		return nil
+	}
+	if d.parseLargeJSON(text) {
 		return nil
 	}
 	if open, offset := openBrackets(text); len(open) > MaxDepth {
 		return tooDeep(errorAt(text, offset, "").Line)
-	}
-	if d.parseLarge(text, start) {
-		return nil
 	}
 	// hujson wants a line end after a closing comment.
 	if lastLine := text[bytes.LastIndexByte(text, '\n')+1:]; bytes.Contains(lastLine, []byte("//")) {
@@ -135,7 +136,7 @@ func openBrackets(text []byte) (open []bracket, offset int) {
 		case '/':
 			i = max(i, skipJSONSpace(text, i)-1)
 		case '"':
-			end := stringEnd(text, i)
+			end := skim.StringEnd(asString(text), i)
 			lastString, i = text[i:end], end-1
 		case ':':
 			if len(open) > 0 {
@@ -150,18 +151,6 @@ func openBrackets(text []byte) (open []bracket, offset int) {
 		}
 	}
 	return open, len(text)
-}
-
-func stringEnd(text []byte, start int) int {
-	for i := start + 1; i < len(text); i++ {
-		switch text[i] {
-		case '\\':
-			i++
-		case '"':
-			return i + 1
-		}
-	}
-	return len(text)
 }
 
 // explainJSON words a hujson error for a person. Its own message is never
@@ -196,7 +185,7 @@ func jsonCause(text []byte, offset int, message string) string {
 	case rest == "<<<<<<<":
 		return "a merge conflict is still marked here; resolve it"
 	case strings.HasPrefix(message, `invalid literal: "`):
-		return badString(text[offset:stringEnd(text, offset)])
+		return badString(text[offset:skim.StringEnd(asString(text), offset)])
 	case strings.HasPrefix(message, "invalid literal"), strings.HasPrefix(rest, "'"):
 		return "names and text need double quotes in JSON"
 	case strings.HasPrefix(rest, "#"):

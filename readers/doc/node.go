@@ -21,12 +21,12 @@ const (
 // Node is one value. Every method accepts a nil Node, which stands for a value
 // that is not there, so that look-ups chain.
 type Node struct {
-	kind    Kind
-	line    int
-	text    string
-	items   []*Node
-	members []Member
-	rest    *unopened
+	kind     Kind
+	line     int
+	text     string
+	items    []*Node
+	members  []Member
+	unopened *unopened
 }
 
 // Member is one key of an object, in the order written.

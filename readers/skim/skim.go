@@ -41,7 +41,7 @@ func NewScanner(text string) *Scanner {
 }
 
 // Whole reports whether the scanner has read an object or array to its closing bracket, with only space after it.
-// It is false for text that was cut off. Text can be whole without being valid JSON.
+// It is false for text that was cut off or has comments. Text can be whole without being valid JSON.
 func (s *Scanner) Whole() bool {
 	return !s.stopped && s.deepest > 0 && skipSpace(s.text, s.offset) == len(s.text)
 }
@@ -54,6 +54,15 @@ func (s *Scanner) Offset() int {
 // Deepest is the greatest number of objects and arrays that were open at once in the text read so far.
 func (s *Scanner) Deepest() int {
 	return s.deepest
+}
+
+// Peek returns the first byte of the value that comes next, or 0 at the end of the text.
+func (s *Scanner) Peek() byte {
+	start := skipSpace(s.text, s.offset)
+	if start == len(s.text) {
+		return 0
+	}
+	return s.text[start]
 }
 
 // Members yields each key and value of the object that comes next. Before any other value it does nothing.
@@ -106,7 +115,7 @@ func (s *Scanner) Items() iter.Seq[string] {
 // Value reads the value that comes next. It returns "" if the value is missing or cut off.
 func (s *Scanner) Value() string {
 	start := skipSpace(s.text, s.offset)
-	end := cutOff
+	end := noEnd
 	if start < len(s.text) {
 		end = s.valueEnd(start)
 	}
@@ -175,10 +184,10 @@ func (s *Scanner) stop() {
 	s.offset = len(s.text)
 }
 
-// cutOff stands for the end offset of a value that the text ends inside.
-const cutOff = -1
+// noEnd stands for the end offset of a value that is cut off or holds a comment.
+const noEnd = -1
 
-// valueEnd returns the offset after the value that begins at start, or cutOff.
+// valueEnd returns the offset after the value that begins at start, or noEnd.
 func (s *Scanner) valueEnd(start int) int {
 	var end int
 	switch s.text[start] {
@@ -191,15 +200,15 @@ func (s *Scanner) valueEnd(start int) int {
 	}
 	// A scalar inside an object or array is always followed by something.
 	if end == len(s.text) {
-		return cutOff
+		return noEnd
 	}
 	return end
 }
 
 // structural marks the bytes that containerEnd has to look at.
-var structural = [256]bool{'"': true, '{': true, '}': true, '[': true, ']': true}
+var structural = [256]bool{'"': true, '{': true, '}': true, '[': true, ']': true, '/': true}
 
-// containerEnd returns the offset after the object or array that opens at start, or cutOff.
+// containerEnd returns the offset after the object or array that opens at start, or noEnd.
 func (s *Scanner) containerEnd(start int) int {
 	text := s.text
 	depth := 0
@@ -213,6 +222,9 @@ func (s *Scanner) containerEnd(start int) int {
 		case '{', '[':
 			depth++
 			s.deepest = max(s.deepest, s.depth+depth)
+		case '/':
+			// A comment may hold quotes and brackets, so nothing after it can be trusted.
+			return noEnd
 		default:
 			depth--
 			if depth == 0 {
@@ -220,7 +232,7 @@ func (s *Scanner) containerEnd(start int) int {
 			}
 		}
 	}
-	return cutOff
+	return noEnd
 }
 
 // literalEnd returns the offset after the number, true, false or null that begins at start.

@@ -39,6 +39,7 @@ func TestMembers(t *testing.T) {
 		{`{"a":1}}`, `a=1`, false},
 		{`{"a":}`, ``, false},
 		{`{a:1}`, ``, false},
+		{`{"a":[/* , */]}`, ``, false},
 	}
 	for _, test := range tests {
 		scanner := NewScanner(test.text)
