@@ -3,85 +3,129 @@ package doc
 import (
 	"bytes"
 	"encoding/binary"
-	"unicode/utf16"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode/utf32"
 )
 
-// Decode returns data as UTF-8 with LF line ends and no byte-order mark. It
-// reads UTF-8, UTF-16 and UTF-32, and Windows-1252 where UTF-8 is invalid.
+// Decode returns data as UTF-8 with LF line ends and no byte-order mark. It reads UTF-8, UTF-16 and UTF-32, and
+// Windows-1252 where UTF-8 is invalid. The NUL and Ctrl-Z bytes that some editors pad a file with are dropped.
 func Decode(data []byte) []byte {
-	text := toUTF8(data)
-	for bom := []byte("\uFEFF"); bytes.HasPrefix(text, bom); {
-		text = text[len(bom):]
-	}
+	text := EncodingOf(data).decode(data)
+	text = bytes.TrimLeft(text, "\uFEFF")
 	text = bytes.TrimRight(text, "\x00\x1a")
-	if bytes.IndexByte(text, '\r') >= 0 {
-		for _, end := range []string{"\r\r\n", "\r\n", "\r"} {
-			text = bytes.ReplaceAll(text, []byte(end), []byte("\n"))
-		}
+	if bytes.IndexByte(text, '\r') < 0 {
+		return text
+	}
+	for _, lineEnd := range []string{"\r\r\n", "\r\n", "\r"} {
+		text = bytes.ReplaceAll(text, []byte(lineEnd), []byte("\n"))
 	}
 	return text
 }
 
-// Units returns how many bytes a code unit has, and for more than one their
-// order. A config starts with a mark or an ASCII character, so its zero bytes tell.
+// Units returns how many bytes a code unit of data has, and for more than one their order.
+// A config starts with a byte-order mark or an ASCII character, so where there is no mark its zero bytes tell.
 func Units(data []byte) (width int, order binary.ByteOrder) {
-	var head [4]byte
-	long := copy(head[:], data) == len(head)
+	littleEndianMark := bytes.HasPrefix(data, []byte("\xFF\xFE"))
+	bigEndianMark := bytes.HasPrefix(data, []byte("\xFE\xFF"))
+	var littleEndianASCII, bigEndianASCII bool
+	if len(data) >= 4 {
+		littleEndianASCII = data[0] != 0 && data[1] == 0
+		bigEndianASCII = data[0] == 0 && data[1] != 0
+	}
+	littleEndian := littleEndianMark || littleEndianASCII
 	switch {
-	case long && head[2] == 0 && head[3] == 0 && (head[1] == 0 && head[0] != 0 || head[0] == 0xFF && head[1] == 0xFE):
+	case littleEndian && bytes.HasPrefix(data[2:], []byte{0, 0}):
 		return 4, binary.LittleEndian
-	case long && head[0] == 0 && head[1] == 0 && head[3] != 0:
-		return 4, binary.BigEndian
-	case head[0] == 0xFF && head[1] == 0xFE, long && head[0] != 0 && head[1] == 0:
+	case littleEndian:
 		return 2, binary.LittleEndian
-	case head[0] == 0xFE && head[1] == 0xFF, long && head[0] == 0 && head[1] != 0:
+	case bigEndianMark, bigEndianASCII:
 		return 2, binary.BigEndian
+	case len(data) >= 4 && bytes.HasPrefix(data, []byte{0, 0}) && data[3] != 0:
+		return 4, binary.BigEndian
 	}
 	return 1, nil
 }
 
-func toUTF8(data []byte) []byte {
-	switch width, order := Units(data); {
-	case width == 4:
-		return fromUTF32(data, order)
+// Encoding is how a file's characters are stored. It treats a byte-order mark as a character like any other.
+type Encoding struct {
+	width int               // the bytes in a code unit
+	codec encoding.Encoding // nil for UTF-8
+}
+
+// EncodingOf tells a file's encoding from its first bytes.
+func EncodingOf(data []byte) Encoding {
+	width, order := Units(data)
+	switch {
+	case width == 2 && order == binary.LittleEndian:
+		return Encoding{width, unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)}
 	case width == 2:
-		return fromUTF16(data, order)
-	case !utf8.Valid(data):
-		return fromWindows1252(data)
+		return Encoding{width, unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)}
+	case width == 4 && order == binary.LittleEndian:
+		return Encoding{width, utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM)}
+	case width == 4:
+		return Encoding{width, utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM)}
 	}
+	return Encoding{width: 1}
+}
+
+// Encode returns text in this encoding.
+func (e Encoding) Encode(text string) []byte {
+	if e.codec == nil {
+		return []byte(text)
+	}
+	// The Unicode codecs replace what is invalid, and so never fail.
+	data, _ := e.codec.NewEncoder().Bytes([]byte(text))
 	return data
 }
 
-func fromUTF16(data []byte, order binary.ByteOrder) []byte {
-	units := make([]uint16, len(data)/2)
-	for i := range units {
-		units[i] = order.Uint16(data[2*i:])
+// DecodeRune returns the first character of data and the bytes that it takes there.
+// The size is 0 if data is shorter than a code unit.
+func (e Encoding) DecodeRune(data []byte) (r rune, size int) {
+	if e.codec == nil {
+		return decodeUTF8OrWindows1252(data)
 	}
-	return []byte(string(utf16.Decode(units)))
+	// A decoder writes as many characters as fit, so the smallest buffer that it can use gets exactly one.
+	decoder := e.codec.NewDecoder()
+	var buffer [utf8.UTFMax]byte
+	for room := 1; room <= len(buffer) && size == 0; room++ {
+		_, size, _ = decoder.Transform(buffer[:room], e.wholeUnits(data), true)
+	}
+	r, _ = utf8.DecodeRune(buffer[:])
+	return r, size
 }
 
-func fromUTF32(data []byte, order binary.ByteOrder) []byte {
-	text := make([]byte, 0, len(data)/4)
-	for ; len(data) >= 4; data = data[4:] {
-		text = utf8.AppendRune(text, rune(order.Uint32(data)))
+func (e Encoding) decode(data []byte) []byte {
+	if e.codec != nil {
+		text, _ := e.codec.NewDecoder().Bytes(e.wholeUnits(data))
+		return text
 	}
-	return text
-}
-
-// Valid UTF-8 is kept, since one stray byte is likelier than a whole file in
-// which "Ã©" was meant.
-func fromWindows1252(data []byte) []byte {
-	high := []rune("€\uFFFD‚ƒ„…†‡ˆ‰Š‹Œ\uFFFDŽ\uFFFD\uFFFD‘’“”•–—˜™š›œ\uFFFDžŸ")
+	if utf8.Valid(data) {
+		return data
+	}
 	text := make([]byte, 0, len(data))
 	for len(data) > 0 {
-		r, size := utf8.DecodeRune(data)
-		if r == utf8.RuneError && size == 1 {
-			if r = rune(data[0]); r < 0xA0 {
-				r = high[r-0x80]
-			}
-		}
-		text, data = utf8.AppendRune(text, r), data[size:]
+		r, size := decodeUTF8OrWindows1252(data)
+		text = utf8.AppendRune(text, r)
+		data = data[size:]
 	}
 	return text
+}
+
+// wholeUnits drops a last code unit that is incomplete, such as a one-byte line end that a script appended.
+func (e Encoding) wholeUnits(data []byte) []byte {
+	return data[:len(data)-len(data)%e.width]
+}
+
+// decodeUTF8OrWindows1252 chooses for each character and not for the whole file, because one stray byte in UTF-8
+// is likelier than a file in which "Ã©" was meant.
+func decodeUTF8OrWindows1252(data []byte) (r rune, size int) {
+	r, size = utf8.DecodeRune(data)
+	if r == utf8.RuneError && size == 1 {
+		r = charmap.Windows1252.DecodeByte(data[0])
+	}
+	return r, size
 }

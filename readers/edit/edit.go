@@ -37,7 +37,7 @@ func Open(data []byte, syntax doc.Syntax) (*File, error) {
 	if document.Root.Kind() != doc.Object {
 		return nil, &doc.Error{Line: 1, Cause: "this is not a config: it should hold names with their settings"}
 	}
-	return &File{Data: data, Root: document.Root, syntax: document.Syntax, liberties: document.Liberties, view: viewOf(data)}, nil
+	return &File{Data: data, Root: document.Root, syntax: document.Syntax, liberties: document.Liberties, view: newView(data)}, nil
 }
 
 // ambiguous refuses a path through a key that is written twice.
@@ -63,10 +63,10 @@ func (f *File) spliced(splices []splice, want *doc.Node) (*File, error) {
 	var data []byte
 	done := 0
 	for _, s := range splices {
-		if s.from < 0 || s.to < s.from || s.to > len(f.text) || f.offset(s.from) < done {
+		if s.from < 0 || s.to < s.from || s.to > len(f.text) || f.fileOffset(s.from) < done {
 			return nil, errUnsafe
 		}
-		data, done = slices.Concat(data, f.Data[done:f.offset(s.from)], f.encode(s.text)), f.offset(s.to)
+		data, done = slices.Concat(data, f.Data[done:f.fileOffset(s.from)], f.encode(s.text)), f.fileOffset(s.to)
 	}
 	after, err := Open(append(append([]byte{}, data...), f.Data[done:]...), f.syntax)
 	if err != nil || !doc.Equal(after.Root, want) {

@@ -9,11 +9,11 @@ import (
 
 // Append adds a paragraph to a text file, in its own encoding and line ends.
 func Append(data []byte, paragraph string) []byte {
-	v := viewOf(data)
+	v := newView(data)
 	if text := v.text; text != "" {
 		paragraph = strings.Repeat("\n", 2-min(2, len(text)-len(strings.TrimRight(text, "\n")))) + paragraph
 	}
-	end := v.offset(len(v.text))
+	end := v.fileOffset(len(v.text))
 	return slices.Concat(data[:end], v.encode(paragraph), data[end:])
 }
 
@@ -23,11 +23,11 @@ func Swap(data []byte, old, text string) ([]byte, error) {
 	if len(data) == 0 && old == "" {
 		return []byte(text), nil
 	}
-	v, unix := viewOf(data), strings.NewReplacer("\r\n", "\n").Replace
+	v, unix := newView(data), strings.NewReplacer("\r\n", "\n").Replace
 	old = cmp.Or(unix(old), v.text)
 	if count := strings.Count(v.text, old); count != 1 {
 		return nil, fmt.Errorf("the old text stands in %d places, not in one", count)
 	}
 	start := strings.Index(v.text, old)
-	return slices.Concat(data[:v.offset(start)], v.encode(unix(text)), data[v.offset(start+len(old)):]), nil
+	return slices.Concat(data[:v.fileOffset(start)], v.encode(unix(text)), data[v.fileOffset(start+len(old)):]), nil
 }
