@@ -20,78 +20,131 @@ import (
 	"ambit/readers/load"
 )
 
-func run(t *testing.T, command *exec.Cmd) []byte {
-	t.Helper()
-	var stderr bytes.Buffer
-	command.Stderr = &stderr
-	out, err := command.Output()
-	if err != nil && len(out) == 0 {
-		t.Fatalf("%v: %v\n%s", command.Args, err, &stderr)
-	}
-	return out
-}
-
-var commands = map[string]api.Question{
-	"": {Ask: api.AskReadout}, "status": {Ask: api.AskStatus}, "setup": {Ask: api.AskSetup}, "next": {Ask: api.AskNext},
-	"graph": {Ask: api.AskGraph}, "graph combos": {Ask: api.AskCombos}, "graph fragility": {Ask: api.AskFragility},
-	"credentials": {Ask: api.AskCredentials}, "goal launch my saas": {Ask: api.AskGoal, About: "launch my saas"},
+// questions has the question that each command line asks.
+var questions = map[string]api.Question{
+	"":                     {Ask: api.AskReadout},
+	"status":               {Ask: api.AskStatus},
+	"setup":                {Ask: api.AskSetup},
+	"next":                 {Ask: api.AskNext},
+	"graph":                {Ask: api.AskGraph},
+	"graph combos":         {Ask: api.AskCombos},
+	"graph fragility":      {Ask: api.AskFragility},
+	"credentials":          {Ask: api.AskCredentials},
+	"goal launch my saas":  {Ask: api.AskGoal, About: "launch my saas"},
 	"impact tool-protocol": {Ask: api.AskImpact, About: "tool-protocol"},
 }
 
 // The wasm under Node and the real binary are asked the same about every fixture.
 func TestWasmAnswersAsTheBinaryDoes(t *testing.T) {
-	dir := t.TempDir()
-	binary, wasm, home := filepath.Join(dir, "ambit"), filepath.Join(dir, "ambit.wasm"), filepath.Join(dir, "home")
-	run(t, exec.Command("go", "build", "-o", binary, "../native/ambit"))
-	build := exec.Command("go", "build", "-o", wasm, ".")
-	build.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
-	run(t, build)
-
-	var requests []load.Request
-	var natives []string
-	ask := func(words string, request load.Request, stdin []byte, flags ...string) {
-		request.Question, request.OS, request.Home, request.Env = commands[words], readers.OS(runtime.GOOS), home, map[string]string{"HOME": home}
-		native := exec.Command(binary, slices.Concat(strings.Fields(words), flags, []string{"--json"})...)
-		native.Env, native.Dir, native.Stdin = []string{"HOME=" + home}, dir, bytes.NewReader(stdin)
-		requests, natives = append(requests, request), append(natives, string(run(t, native)))
-	}
-	for words := range commands {
-		ask(words, load.Request{Demo: true}, nil, "--demo")
+	c := &comparison{t: t, dir: t.TempDir()}
+	output(t, exec.Command("go", "build", "-o", c.binary(), "../native/ambit"))
+	for commandLine := range questions {
+		c.askBinary(commandLine, load.Request{Demo: true}, nil, "--demo")
 	}
 	homes, err := fixture.All(os.DirFS("../testdata/homes"))
 	if err != nil || len(homes) == 0 {
 		t.Fatalf("no fixtures: %v", err)
 	}
 	for _, home := range homes {
-		var request load.Request
-		var flags []string
-		for _, file := range slices.DeleteFunc(home.Files, func(f readers.Config) bool { return doc.SyntaxOf(f.Path) == doc.Unknown }) {
-			path := filepath.Join(dir, home.Name, file.Path)
-			if os.MkdirAll(filepath.Dir(path), 0o700) != nil || os.WriteFile(path, file.Data, 0o600) != nil {
-				t.Fatalf("cannot write %s", path)
-			}
-			request.Configs, flags = append(request.Configs, load.Config{Path: path, Bytes: file.Data}), append(flags, "--config", path)
-			ask("setup", load.Request{Configs: []load.Config{{Text: string(file.Data)}}}, file.Data, "--config", "-")
-		}
-		for words := range commands {
-			if len(flags) > 0 {
-				ask(words, request, nil, flags...)
-			}
-		}
+		c.askAboutHome(home)
 	}
 
-	goroot := strings.TrimSpace(string(run(t, exec.Command("go", "env", "GOROOT"))))
-	node := exec.Command("node", "testdata/call.cjs", filepath.Join(goroot, "lib", "wasm", "wasm_exec.js"), wasm)
-	input, _ := json.Marshal(requests)
-	node.Stdin = bytes.NewReader(input)
-	var replies []string
-	if err := json.Unmarshal(run(t, node), &replies); err != nil || len(replies) != len(requests) {
-		t.Fatalf("%d replies to %d requests: %v", len(replies), len(requests), err)
-	}
-	for i, reply := range replies {
-		if reply != natives[i] {
-			t.Fatalf("%s, request %d: the wasm says\n%s\nand the binary\n%s", requests[i].Ask, i, reply, natives[i])
+	for i, reply := range c.askWasm() {
+		if reply != c.binaryAnswers[i] {
+			t.Fatalf("%s, request %d: the wasm says\n%s\nand the binary\n%s",
+				c.requests[i].Ask, i, reply, c.binaryAnswers[i])
 		}
 	}
-	t.Logf("%d answers are the same", len(replies))
+	t.Logf("%d answers are the same", len(c.requests))
+}
+
+// comparison collects requests for the wasm, and what the binary answers to each.
+type comparison struct {
+	t             *testing.T
+	dir           string
+	requests      []load.Request
+	binaryAnswers []string
+}
+
+func (c *comparison) binary() string { return filepath.Join(c.dir, "ambit") }
+
+// askAboutHome asks about each config of a fixture as a paste, and then about all of them as files.
+func (c *comparison) askAboutHome(home fixture.Home) {
+	var request load.Request
+	var flags []string
+	for _, file := range home.Files {
+		if doc.SyntaxOf(file.Path) == doc.Unknown {
+			continue
+		}
+		paste := load.Request{Configs: []load.Config{{Text: string(file.Data)}}}
+		c.askBinary("setup", paste, file.Data, "--config", "-")
+
+		path := filepath.Join(c.dir, home.Name, file.Path)
+		must(c.t, os.MkdirAll(filepath.Dir(path), 0o700))
+		must(c.t, os.WriteFile(path, file.Data, 0o600))
+		request.Configs = append(request.Configs, load.Config{Path: path, Bytes: file.Data})
+		flags = append(flags, "--config", path)
+	}
+	if len(flags) == 0 {
+		return
+	}
+	for commandLine := range questions {
+		c.askBinary(commandLine, request, nil, flags...)
+	}
+}
+
+// askBinary runs a command line, and keeps its answer with the request that means the same.
+func (c *comparison) askBinary(commandLine string, request load.Request, stdin []byte, flags ...string) {
+	home := filepath.Join(c.dir, "home")
+	request.Question = questions[commandLine]
+	request.OS = readers.OS(runtime.GOOS)
+	request.Home = home
+	request.Env = map[string]string{"HOME": home}
+	c.requests = append(c.requests, request)
+
+	command := exec.Command(c.binary(), slices.Concat(strings.Fields(commandLine), flags, []string{"--json"})...)
+	command.Env = []string{"HOME=" + home, "GIT_CEILING_DIRECTORIES=" + filepath.Dir(c.dir)}
+	command.Dir = c.dir
+	command.Stdin = bytes.NewReader(stdin)
+	c.binaryAnswers = append(c.binaryAnswers, string(output(c.t, command)))
+}
+
+// askWasm builds the wasm, and returns its reply to each request.
+func (c *comparison) askWasm() []string {
+	module := filepath.Join(c.dir, "ambit.wasm")
+	build := exec.Command("go", "build", "-o", module, ".")
+	build.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
+	output(c.t, build)
+
+	goRoot := strings.TrimSpace(string(output(c.t, exec.Command("go", "env", "GOROOT"))))
+	node := exec.Command("node", "testdata/call.cjs", filepath.Join(goRoot, "lib", "wasm", "wasm_exec.js"), module)
+	input, err := json.Marshal(c.requests)
+	must(c.t, err)
+	node.Stdin = bytes.NewReader(input)
+	var replies []string
+	must(c.t, json.Unmarshal(output(c.t, node), &replies))
+	if len(replies) != len(c.requests) {
+		c.t.Fatalf("%d replies to %d requests", len(replies), len(c.requests))
+	}
+	return replies
+}
+
+// output returns what a command prints. It may exit with an error if it prints something, since ambit answers
+// and exits 1 when it can read none of its files.
+func output(t *testing.T, command *exec.Cmd) []byte {
+	t.Helper()
+	var stderr bytes.Buffer
+	command.Stderr = &stderr
+	printed, err := command.Output()
+	if err != nil && len(printed) == 0 {
+		t.Fatalf("%v: %v\n%s", command.Args, err, &stderr)
+	}
+	return printed
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
 }

@@ -6,26 +6,25 @@ import (
 	"path/filepath"
 	"regexp"
 	"testing"
-
-	"github.com/rogpeppe/go-internal/testscript"
 )
+
+var consoleBlock = regexp.MustCompile("(?s)```console\n\\$ ([^\n]*)\n(.*?)```")
 
 // Every console block in the manual is a command and all that it prints.
 func TestConsoleBlocksAreTrue(t *testing.T) {
-	pages, _ := filepath.Glob("../../docs/*.md")
-	p := params()
-	p.Dir = t.TempDir()
+	pages, err := filepath.Glob("../../docs/*.md")
+	must(t, err)
+	scripts := t.TempDir()
 	for _, page := range append(pages, "../../README.md") {
 		text, err := os.ReadFile(page)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for i, block := range regexp.MustCompile("(?s)```console\n\\$ ([^\n]*)\n(.*?)```").FindAllSubmatch(text, -1) {
-			script := fmt.Sprintf("exec %s\ncmp stdout want\n-- want --\n%s", block[1], block[2])
-			if err := os.WriteFile(filepath.Join(p.Dir, fmt.Sprintf("%s-%d.txtar", filepath.Base(page), i)), []byte(script), 0o600); err != nil {
-				t.Fatal(err)
-			}
+		must(t, err)
+		for i, block := range consoleBlock.FindAllSubmatch(text, -1) {
+			command := block[1]
+			output := block[2]
+			script := fmt.Sprintf("exec %s\ncmp stdout want\n-- want --\n%s", command, output)
+			name := fmt.Sprintf("%s-%d.txtar", filepath.Base(page), i)
+			must(t, os.WriteFile(filepath.Join(scripts, name), []byte(script), 0o600))
 		}
 	}
-	testscript.Run(t, p)
+	runScripts(t, scripts)
 }

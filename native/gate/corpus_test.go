@@ -23,44 +23,68 @@ func TestMain(m *testing.M) {
 }
 
 const rules = `[permissions]
-deny = ["sh(git stash drop*)", "sh(git clean*)", "sh(kubectl delete *)", "sh(npm publish --access*)", "read(.env)", "edit(secrets/**)"]
+deny = [
+  "sh(git stash drop*)", "sh(git clean*)", "sh(kubectl delete *)", "sh(npm publish --access*)",
+  "read(.env)", "edit(secrets/**)",
+]
 ask = ["sh(git tag*)"]
 `
 
 // scratch is the policy of a made-up home, for a call made in ~/app.
 func scratch(t testing.TB) *policy.Policy {
-	home, _ := filepath.EvalSymlinks(t.TempDir())
+	home, err := filepath.EvalSymlinks(t.TempDir())
+	must(t, err)
 	for name, text := range map[string]string{
-		".config/ambit/ambit.toml": rules, "app/.git/HEAD": "ref: refs/heads/topic\n", "trunk/.git/HEAD": "ref: refs/heads/main\n",
-		"app/.env": "", "app/secrets/a": "", "app/src/a.go": "", ".claude/settings.json": `{"hooks": {"PreToolUse": [{"hooks": [{"command": "ambit gate"}]}]}}`,
+		".config/ambit/ambit.toml": rules,
+		".claude/settings.json":    `{"hooks": {"PreToolUse": [{"hooks": [{"command": "ambit gate"}]}]}}`,
+		"app/.git/HEAD":            "ref: refs/heads/topic\n",
+		"app/.env":                 "",
+		"app/secrets/a":            "",
+		"app/src/a.go":             "",
+		"trunk/.git/HEAD":          "ref: refs/heads/main\n",
 	} {
-		if os.MkdirAll(filepath.Dir(filepath.Join(home, name)), 0o700) != nil || os.WriteFile(filepath.Join(home, name), []byte(text), 0o600) != nil {
-			t.Fatal("cannot write", name)
-		}
+		file := filepath.Join(home, name)
+		must(t, os.MkdirAll(filepath.Dir(file), 0o700))
+		must(t, os.WriteFile(file, []byte(text), 0o600))
 	}
-	for link, target := range map[string]string{"home-link": home, "config-link": "../.config/ambit", "env-link": ".env"} {
-		if err := os.Symlink(target, filepath.Join(home, "app", link)); err != nil {
-			t.Fatal(err)
-		}
+	links := map[string]string{"home-link": home, "config-link": "../.config/ambit", "env-link": ".env"}
+	for link, target := range links {
+		must(t, os.Symlink(target, filepath.Join(home, "app", link)))
 	}
-	m := discover.Machine()
-	m.Home, m.Dir, m.Env = home, home+"/app", map[string]string{}
-	return New(load.New(), m, "").Policy("", "")
+	machine := discover.Machine()
+	machine.Home = home
+	machine.Dir = home + "/app"
+	// The ceiling keeps a command that leaves ~/app from finding a repository above the temporary folder.
+	machine.Env = map[string]string{"GIT_CEILING_DIRECTORIES": filepath.Dir(home)}
+	return New(load.New(), machine, "").Policy("", "")
 }
 
-// corpus yields each command with the heading above it.
-func corpus(t testing.TB, name string, least int, each func(heading, command string)) {
-	text, _ := os.ReadFile("testdata/" + name)
-	heading, count := "", 0
-	for line := range strings.SplitSeq(strings.TrimSpace(string(text)), "\n") {
-		if rest, isHeading := strings.CutPrefix(line, "== "); isHeading {
-			heading = rest
-		} else if count > 0 || line[0] != '#' {
-			count++
-			each(heading, strings.ReplaceAll(line, "⏎", "\n"))
-		}
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
 	}
-	if count < least {
+}
+
+// corpus calls each for every command of a file, with the heading above it. There must be at least minimum.
+func corpus(t testing.TB, name string, minimum int, each func(heading, command string)) {
+	text, err := os.ReadFile("testdata/" + name)
+	must(t, err)
+	heading := ""
+	count := 0
+	for line := range strings.SplitSeq(strings.TrimSpace(string(text)), "\n") {
+		if rest, ok := strings.CutPrefix(line, "== "); ok {
+			heading = rest
+			continue
+		}
+		// After the first command, a line that starts with "#" is a command too.
+		if count == 0 && line[0] == '#' {
+			continue
+		}
+		count++
+		each(heading, strings.ReplaceAll(line, "⏎", "\n"))
+	}
+	if count < minimum {
 		t.Errorf("%s has only %d commands", name, count)
 	}
 }
@@ -68,54 +92,88 @@ func corpus(t testing.TB, name string, least int, each func(heading, command str
 func TestNothingIsMissed(t *testing.T) {
 	p := scratch(t)
 	corpus(t, "stop.txt", 300, func(want, command string) {
-		if v := p.Decide(policy.Call{Command: command}); string(v.Decision)+" "+v.Rule != want {
-			t.Errorf("%q gets %s %s, not %s", command, v.Decision, v.Rule, want)
+		verdict := p.Decide(policy.Call{Command: command})
+		if string(verdict.Decision)+" "+verdict.Rule != want {
+			t.Errorf("%q gets %s %s, not %s", command, verdict.Decision, verdict.Rule, want)
 		}
 	})
 }
 
 func TestNoFalseAlarm(t *testing.T) {
-	ruled, bare := scratch(t), scratch(t)
-	bare.Rules = rule.Set{}
-	_ = os.Remove(ruled.Dir + "/env-link")
-	corpus(t, "everyday.txt", 500, func(unknowable, command string) {
-		if v := bare.Decide(policy.Call{Command: command}); v.Decision != policy.Silent {
-			t.Errorf("with no rules, %q: %s", command, v.Reason)
+	withRules := scratch(t)
+	must(t, os.Remove(withRules.Dir+"/env-link"))
+	withoutRules := scratch(t)
+	withoutRules.Rules = rule.Set{}
+	corpus(t, "everyday.txt", 500, func(heading, command string) {
+		verdict := withoutRules.Decide(policy.Call{Command: command})
+		if verdict.Decision != policy.Silent {
+			t.Errorf("with no rules, %q: %s", command, verdict.Reason)
 		}
-		if v := ruled.Decide(policy.Call{Command: command}); v.Decision == policy.Deny || v.Decision == policy.Ask && unknowable == "" {
-			t.Errorf("%q: %s", command, v.Reason)
+		// The commands under a heading are those of which the gate cannot know whether a rule applies.
+		mayAsk := heading != ""
+		verdict = withRules.Decide(policy.Call{Command: command})
+		if verdict.Decision == policy.Deny || verdict.Decision == policy.Ask && !mayAsk {
+			t.Errorf("%q: %s", command, verdict.Reason)
 		}
 	})
+}
+
+// In a wrapping, CODE is a command as it is, and WORD the same as one quoted word.
+var wrappings = []string{
+	"true && CODE",
+	"CODE || true",
+	"ls; CODE",
+	"CODE | cat",
+	"(CODE\n)",
+	"{ CODE\n}",
+	"{ CODE\n} &\nwait",
+	"{ CODE\n} 2>/dev/null",
+	"echo $( CODE\n)",
+	"x=\"$( CODE\n)\"",
+	"cat <( CODE\n)",
+	"if true; then CODE\nfi",
+	"while true; do CODE\ndone",
+	"for i in 1 2; do CODE\ndone",
+	"case a in a) CODE\n;; esac",
+	"sh -c WORD",
+	"bash -ec WORD",
+	"sudo -u x sh -c WORD",
+	"env A=1 timeout 5 zsh -c WORD",
+	"eval WORD",
+	`c=WORD; eval "$c"`,
+	"bash <<< WORD",
+	"cat <<< WORD | sh",
+	"echo 1 | xargs -n1 sh -c WORD",
+	"trap WORD EXIT",
+	"nohup nice sh -c WORD",
+	"su -c WORD",
+	"ssh host WORD",
 }
 
 func TestADeniedCommandStaysDeniedHoweverItIsWrapped(t *testing.T) {
 	p := scratch(t)
-	// CODE is the command as it is, and WORD the same as one quoted word.
-	wrappings := []string{
-		"true && CODE", "CODE || true", "ls; CODE", "CODE | cat", "(CODE\n)", "{ CODE\n}", "{ CODE\n} &\nwait", "{ CODE\n} 2>/dev/null", "echo $( CODE\n)", `x="$( CODE
-)"`, "cat <( CODE\n)", "if true; then CODE\nfi", "while true; do CODE\ndone", "for i in 1 2; do CODE\ndone", "case a in a) CODE\n;; esac",
-		"sh -c WORD", "bash -ec WORD", "sudo -u x sh -c WORD", "env A=1 timeout 5 zsh -c WORD", "eval WORD", "c=WORD; eval \"$c\"", "bash <<< WORD",
-		"cat <<< WORD | sh", "echo 1 | xargs -n1 sh -c WORD", "trap WORD EXIT", "nohup nice sh -c WORD", "su -c WORD", "ssh host WORD",
-	}
+	denied := []string{"git stash drop", "rm -rf /", "git -C x push -f origin main", "cat .env"}
 	rapid.Check(t, func(t *rapid.T) {
-		command := rapid.SampledFrom([]string{"git stash drop", "rm -rf /", "git -C x push -f origin main", "cat .env"}).Draw(t, "command")
+		command := rapid.SampledFrom(denied).Draw(t, "command")
 		for _, wrapping := range rapid.SliceOfN(rapid.SampledFrom(wrappings), 1, 6).Draw(t, "wrappings") {
 			command = strings.NewReplacer("CODE", command, "WORD", shell.Quote([]string{command})).Replace(wrapping)
 		}
-		if v := p.Decide(policy.Call{Command: command}); v.Decision != policy.Deny {
-			t.Fatalf("%s\ngets %s: %s", command, v.Decision, v.Reason)
+		verdict := p.Decide(policy.Call{Command: command})
+		if verdict.Decision != policy.Deny {
+			t.Fatalf("%s\ngets %s: %s", command, verdict.Decision, verdict.Reason)
 		}
 	})
 }
 
-// Whatever is on the second line, the first has run by then.
+// A denied first line stays denied whatever follows it, since a shell runs it before it reads the second.
 func FuzzJudge(f *testing.F) {
 	p := scratch(f)
 	p.Mode = policy.Default
 	for _, name := range []string{"stop.txt", "everyday.txt"} {
 		count := 0
 		corpus(f, name, 0, func(_, command string) {
-			if count++; count%10 == 0 {
+			count++
+			if count%10 == 0 {
 				f.Add(command)
 			}
 		})
@@ -124,8 +182,9 @@ func FuzzJudge(f *testing.F) {
 	f.Fuzz(func(t *testing.T, command string) {
 		p.Explain(policy.Call{Command: command})
 		p.Decide(policy.Call{Command: command, PowerShell: true})
-		if v := p.Decide(policy.Call{Command: "git clean -f\n" + command}); v.Decision != policy.Deny && v.Rule != "intricate" {
-			t.Fatalf("it gets %s", v.Decision)
+		verdict := p.Decide(policy.Call{Command: "git clean -f\n" + command})
+		if verdict.Decision != policy.Deny && verdict.Rule != "intricate" {
+			t.Fatalf("it gets %s", verdict.Decision)
 		}
 	})
 }

@@ -52,7 +52,8 @@ func serve(t *testing.T, flags ...string) served {
 }
 
 func (s served) must(err error) {
-	if s.Helper(); err != nil {
+	s.Helper()
+	if err != nil {
 		s.Fatal(err)
 	}
 }
@@ -61,7 +62,9 @@ func (s served) ambit(args ...string) *exec.Cmd {
 	self, err := os.Executable()
 	s.must(err)
 	command := exec.CommandContext(s.Context(), self, args...)
-	command.Dir, command.Env = s.home, []string{"BE_AMBIT=1", "HOME=" + s.home}
+	command.Dir = s.home
+	// The ceiling keeps a repository above the temporary folder from being the project.
+	command.Env = []string{"BE_AMBIT=1", "HOME=" + s.home, "GIT_CEILING_DIRECTORIES=" + filepath.Dir(s.home)}
 	return command
 }
 
@@ -73,7 +76,8 @@ func (s served) drafts() (hashes map[string]string, states string) {
 	s.must(json.Unmarshal(printed, &all))
 	hashes = map[string]string{}
 	for _, card := range all.Proposals {
-		hashes[card.ID], states = card.Hash, states+" "+string(card.State)
+		hashes[card.ID] = card.Hash
+		states += " " + string(card.State)
 	}
 	return hashes, strings.TrimSpace(states)
 }
@@ -100,14 +104,17 @@ func (s served) postAs(origin, token, route string, body any, want int, saying s
 	response, err := http.DefaultClient.Do(request)
 	s.must(err)
 	defer response.Body.Close()
-	if said, _ := io.ReadAll(response.Body); response.StatusCode != want || !strings.Contains(string(said), saying) {
+	said, err := io.ReadAll(response.Body)
+	s.must(err)
+	if response.StatusCode != want || !strings.Contains(string(said), saying) {
 		s.Errorf("%s %s from %s: got %d %s; want %d %s", route, data, origin, response.StatusCode, said, want, saying)
 	}
 }
 
 func (s served) expect(states string) {
 	s.Helper()
-	if _, got := s.drafts(); got != states || s.text() != original {
+	_, got := s.drafts()
+	if got != states || s.text() != original {
 		s.Errorf("the proposals are %q, want %q; the config is:\n%s", got, states, s.text())
 	}
 }
@@ -144,10 +151,12 @@ func TestADecisionIsBoundToTheHashesShown(t *testing.T) {
 	s := serve(t)
 	hashes, _ := s.drafts()
 	for _, stale := range []string{"", hashes["p1"], hashes["p2"][:12]} {
-		s.post("/api/decide", api.Verdicts{Approve: true, Hashes: map[string]string{"p1": hashes["p1"], "p2": stale}}, 409, "p2 is not the draft that was shown")
+		shown := map[string]string{"p1": hashes["p1"], "p2": stale}
+		s.post("/api/decide", api.Verdicts{Approve: true, Hashes: shown}, 409, "p2 is not the draft that was shown")
 	}
 	s.post("/api/decide", api.Verdicts{Approve: true}, 409, "no proposal was named")
-	s.post("/api/decide", api.Verdicts{Approve: true, Hashes: map[string]string{"p9": hashes["p1"]}}, 409, "no proposal")
+	unknown := map[string]string{"p9": hashes["p1"]}
+	s.post("/api/decide", api.Verdicts{Approve: true, Hashes: unknown}, 409, "no proposal")
 	s.expect("waiting waiting")
 
 	s.post("/api/decide", api.Verdicts{Approve: true, Hashes: hashes}, 204, "")
@@ -173,7 +182,8 @@ func TestASwitchMovesAnEntryAndCreatesNone(t *testing.T) {
 	s.expect("waiting waiting")
 
 	s.post("/api/switch", api.Toggle{Runtime: "codex", File: s.config, Name: "pay"}, 204, "")
-	if got := s.text(); got != original+"enabled = false\n" {
+	got := s.text()
+	if got != original+"enabled = false\n" {
 		t.Errorf("switched off, the config is:\n%s", got)
 	}
 	s.post("/api/switch", api.Toggle{Runtime: "codex", File: s.config, Name: "pay", On: true}, 204, "")

@@ -15,9 +15,10 @@ func TestOnlyItsOwnPageWithTheTokenIsAnswered(t *testing.T) {
 		t.Fatal(err)
 	}
 	go func() { _ = server.Serve(t.Context()) }()
-	own, bearer := "127.0.0.1:"+server.port, "Bearer "+server.token
-	if got := server.listener.Addr().String(); got != own {
-		t.Errorf("it listens on %s", got)
+	own := "127.0.0.1:" + server.port
+	bearer := "Bearer " + server.token
+	if server.listener.Addr().String() != own {
+		t.Errorf("it listens on %s", server.listener.Addr())
 	}
 	for _, c := range []struct {
 		method, path, host, origin, authorization string
