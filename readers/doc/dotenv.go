@@ -6,38 +6,54 @@ import (
 	"ambit/core/vars"
 )
 
-// Dotenv reads a file of NAME=value lines. As in the runtimes, a line that is
-// anything else is passed over.
+// Dotenv reads a file of NAME=value lines. As in the runtimes, a line that is anything else is skipped.
 func Dotenv(data []byte) map[string]string {
 	values := map[string]string{}
-	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(Decode(data)))
+	text := string(Decode(data))
 	for text != "" {
 		line, rest, _ := strings.Cut(text, "\n")
-		name, value, assigned := strings.Cut(line, "=")
-		name, value = strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(name), "export ")), strings.TrimLeft(value, " \t")
-		if assigned && vars.IsName(name) {
-			values[name], rest = dotenvValue(value, text[len(line)-len(value):], rest)
+		left, _, hasEquals := strings.Cut(line, "=")
+		name := strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(left), "export "))
+		if hasEquals && vars.IsName(name) {
+			afterEquals := text[len(left)+len("="):]
+			values[name], rest = cutDotenvValue(strings.TrimLeft(afterEquals, " \t"))
 		}
 		text = rest
 	}
 	return values
 }
 
-// dotenvValue reads the value that starts both line and onward. In quotes it
-// may run over several lines.
-func dotenvValue(line, onward, nextLine string) (value, rest string) {
-	if strings.IndexAny(line, "\"'`") == 0 {
-		for end := 1; end < len(onward); end++ {
-			if onward[end] == '\\' && line[0] == '"' {
-				end++
-			} else if onward[end] == line[0] {
-				if _, rest, _ = strings.Cut(onward[end:], "\n"); line[0] == '"' {
-					return strings.NewReplacer(`\n`, "\n", `\"`, `"`).Replace(onward[1:end]), rest
-				}
-				return onward[1:end], rest
-			}
+// cutDotenvValue returns the value at the start of text, and the lines after it.
+// A value in quotes may run over several lines.
+func cutDotenvValue(text string) (value, rest string) {
+	closer := closingDotenvQuote(text)
+	if closer < 0 {
+		line, rest, _ := strings.Cut(text, "\n")
+		value, _, _ := strings.Cut(line, " #")
+		return strings.TrimSpace(value), rest
+	}
+	value = text[1:closer]
+	if text[0] == '"' {
+		value = strings.NewReplacer(`\n`, "\n", `\"`, `"`).Replace(value)
+	}
+	_, rest, _ = strings.Cut(text[closer:], "\n")
+	return value, rest
+}
+
+// closingDotenvQuote returns the offset of the quote that closes the one at the start of text, or -1.
+// Only double quotes have escapes.
+func closingDotenvQuote(text string) int {
+	if text == "" || !strings.ContainsAny(text[:1], "\"'`") {
+		return -1
+	}
+	quote := text[0]
+	for i := 1; i < len(text); i++ {
+		if text[i] == quote {
+			return i
+		}
+		if text[i] == '\\' && quote == '"' {
+			i++
 		}
 	}
-	value, _, _ = strings.Cut(line, " #")
-	return strings.TrimSpace(value), nextLine
+	return -1
 }

@@ -126,7 +126,7 @@ func (s *jsonSkimmer) object(levels int) *Node {
 		} else {
 			member.Value = s.lastValue(s.scanner.Value())
 		}
-		s.document.set(&object, member)
+		s.document.addMember(&object, member)
 	}
 	return object.node(line)
 }

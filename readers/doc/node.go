@@ -1,6 +1,5 @@
-// Package doc parses JSON, TOML and YAML, as people save and paste them, into
-// one tree that remembers lines. Its errors never quote a value, because any
-// value may be a key.
+// Package doc parses JSON, TOML and YAML, as people save and paste them, into one tree that remembers lines, and
+// writes values in each of the three. Its errors never quote a value, because any value may be a secret.
 package doc
 
 import "strings"
@@ -18,15 +17,15 @@ const (
 	Object
 )
 
-// Node is one value. Every method accepts a nil Node, which stands for a value
-// that is not there, so that look-ups chain.
+// Node is one value. Every method accepts a nil Node, which stands for a value that is not there, so that
+// look-ups chain. The nodes of a large file are opened on first use, so goroutines must not share them.
 type Node struct {
 	kind     Kind
 	line     int
 	text     string
 	items    []*Node
 	members  []Member
-	unopened *unopened
+	unopened *unopened // set until the items or members are first asked for
 }
 
 // Member is one key of an object, in the order written.
@@ -36,7 +35,7 @@ type Member struct {
 	Value *Node
 }
 
-// Kind is Null for a missing value.
+// Kind is the value's type, and Null for a missing value.
 func (n *Node) Kind() Kind {
 	if n == nil {
 		return Null
@@ -127,77 +126,16 @@ func (n *Node) Strings() []string {
 }
 
 // True reports whether the value says yes, in any of the ways people type it.
-func (n *Node) True() bool { return n.says("true", "yes", "on", "1") }
+func (n *Node) True() bool { return n.isSpelled("true", "yes", "on", "1") }
 
 // False reports whether the value says no. A missing value says neither.
-func (n *Node) False() bool { return n.says("false", "no", "off", "0") }
+func (n *Node) False() bool { return n.isSpelled("false", "no", "off", "0") }
 
-func (n *Node) says(spellings ...string) bool {
+func (n *Node) isSpelled(spellings ...string) bool {
 	for _, spelling := range spellings {
 		if strings.EqualFold(n.Text(), spelling) {
 			return true
 		}
 	}
 	return false
-}
-
-// Merge lays over on top of under: objects merge key by key, and anything else
-// is replaced. Neither argument changes.
-func Merge(over, under *Node) *Node { return merge(over, under, 1) }
-
-// Config entries are three levels deep at most. Stopping there keeps YAML
-// aliases from multiplying the work.
-func merge(over, under *Node, depth int) *Node {
-	if over.Kind() != Object || under.Kind() != Object || depth > 3 {
-		return over
-	}
-	var merged objectBuilder
-	for _, member := range under.Members() {
-		merged.set(member)
-	}
-	for _, member := range over.Members() {
-		if i, ok := merged.find(member.Key); ok {
-			member.Value = merge(member.Value, merged.members[i].Value, depth+1)
-		}
-		merged.set(member)
-	}
-	return merged.node(over.line)
-}
-
-// objectBuilder collects members; a repeated key replaces the earlier one.
-type objectBuilder struct {
-	members []Member
-	index   map[string]int // built only once a scan would be slower
-}
-
-func (b *objectBuilder) find(key string) (int, bool) {
-	if b.index != nil {
-		i, ok := b.index[key]
-		return i, ok
-	}
-	for i := range b.members {
-		if b.members[i].Key == key {
-			return i, true
-		}
-	}
-	return 0, false
-}
-
-func (b *objectBuilder) set(member Member) (repeated bool) {
-	if i, ok := b.find(member.Key); ok {
-		b.members[i] = member
-		return true
-	}
-	b.members = append(b.members, member)
-	if b.index == nil && len(b.members) > 32 {
-		b.index = make(map[string]int, cap(b.members))
-	}
-	for i := len(b.index); b.index != nil && i < len(b.members); i++ {
-		b.index[b.members[i].Key] = i
-	}
-	return false
-}
-
-func (b *objectBuilder) node(line int) *Node {
-	return &Node{kind: Object, line: line, members: b.members}
 }

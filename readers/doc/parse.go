@@ -2,11 +2,8 @@ package doc
 
 import (
 	"bytes"
-	"errors"
-	"fmt"
 	"path"
 	"strings"
-	"unicode/utf8"
 )
 
 // Limits past which a file is refused without being parsed.
@@ -47,14 +44,14 @@ type Document struct {
 }
 
 // Liberty is something that Parse accepted and a stricter parser would not.
+// A Document lists each repeated key, up to maxLiberties, and only the first of each other kind.
 type Liberty struct {
 	Kind LibertyKind
 	Line int
 	Key  string // for RepeatedKey
 }
 
-// LibertyKind names a Liberty. Only the first of each kind is kept, except
-// that every repeated key is.
+// LibertyKind says what Parse accepted.
 type LibertyKind uint8
 
 // The kinds of Liberty.
@@ -63,11 +60,15 @@ const (
 	TrailingComma
 	RepeatedKey
 	Typography // curly quotes or no-break spaces from a word processor
-	Tabs       // YAML indented with them
+	Tabs       // YAML indented with tabs
 	Fragment   // no outer braces, or a Markdown fence
 )
 
-func (d *Document) took(kind LibertyKind, line int) {
+// maxLiberties keeps a file that repeats thousands of keys from filling the list.
+const maxLiberties = 20
+
+// noteLiberty records a liberty, unless the document already has one of its kind.
+func (d *Document) noteLiberty(kind LibertyKind, line int) {
 	for _, liberty := range d.Liberties {
 		if liberty.Kind == kind {
 			return
@@ -76,100 +77,85 @@ func (d *Document) took(kind LibertyKind, line int) {
 	d.Liberties = append(d.Liberties, Liberty{Kind: kind, Line: line})
 }
 
-func (d *Document) set(object *objectBuilder, member Member) {
-	if object.set(member) {
-		d.repeated(member.Key, member.Line)
-	}
-}
-
-func (d *Document) repeated(key string, line int) {
-	const enough = 20
-	if len(d.Liberties) < enough {
-		d.Liberties = append(d.Liberties, Liberty{Kind: RepeatedKey, Line: line, Key: key})
-	}
-}
-
-// Error says where a text stops making sense, and why.
-type Error struct {
-	Line, Column int // Column is 0 where the parser gives none
-	Cause        string
-	overLimit    bool
-}
-
-func (e *Error) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Cause) }
-
-// TooLarge is the refusal of a text over MaxSize.
-func TooLarge() *Error {
-	return &Error{Line: 1, Cause: "the file is larger than 64 MiB, so it was not read", overLimit: true}
-}
-
-func tooDeep(line int) *Error {
-	return &Error{Line: line, Cause: "the file nests more than 200 levels deep, so it was not read", overLimit: true}
-}
-
-func errorAt(text []byte, offset int, cause string) *Error {
-	before := text[:min(offset, len(text))]
-	return &Error{
-		Line:   1 + bytes.Count(before, []byte("\n")),
-		Column: 1 + utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:]),
-		Cause:  cause,
+// addMember adds a member to an object of the document, and records it if its key is repeated.
+func (d *Document) addMember(object *objectBuilder, member Member) {
+	repeated := object.set(member)
+	if repeated && len(d.Liberties) < maxLiberties {
+		d.Liberties = append(d.Liberties, Liberty{Kind: RepeatedKey, Line: member.Line, Key: member.Key})
 	}
 }
 
 // Parse reads data in any common encoding. An empty text is an empty object.
+// The document may point into data, so the caller must not change data afterwards.
 func Parse(data []byte, syntax Syntax) (*Document, *Error) {
 	if len(data) > MaxSize {
 		return nil, TooLarge()
 	}
 	text := Decode(data)
-	if i := bytes.IndexByte(text, 0); i >= 0 {
-		return nil, errorAt(text, i, "this is binary data, not a config file")
+	firstNUL := bytes.IndexByte(text, 0)
+	if firstNUL >= 0 {
+		return nil, errorAt(text, firstNUL, "this is binary data, not a config file")
 	}
-	document, err := parseMending(text, syntax)
-	if err != nil && err.overLimit || err == nil && document.Root.Kind() == Object {
-		return document, err
+	document, err := parseWithRepairs(text, syntax)
+	if err == nil && document.Root.Kind() == Object {
+		return document, nil
 	}
-	for i, block := range fencedBlocks(text) {
-		inner, innerErr := parseMending(block.text, Unknown)
-		if innerErr == nil && inner.Root.Kind() == Object {
-			inner.took(Fragment, block.line)
-			return inner, nil
-		}
-		if innerErr != nil && (i == 0 || err == nil) {
-			document, err = nil, innerErr
-		}
+	if err != nil && err.overLimit {
+		return nil, err
 	}
-	return document, err
+	// Text that is no config may be Markdown around one, and then a mistake in the code is the one to report.
+	fenced, fencedErr := parseCodeBlocks(text, err)
+	if fenced != nil || fencedErr != nil {
+		return fenced, fencedErr
+	}
+	return document, nil
 }
 
-// parseMending parses text as written, then with each mend that applies. The
-// error is that of the attempt that got furthest, which is the mistake left.
-func parseMending(text []byte, syntax Syntax) (*Document, *Error) {
-	guessed := syntax == Unknown
-	if guessed {
-		syntax = sniff(text)
-	}
-	document, err := parseAs(text, syntax)
-	if err == nil || err.overLimit {
-		return document, err
-	}
-	for mended := range mends(text, syntax) {
-		document, mendedErr := parseAs(mended.text, syntax)
-		if mendedErr == nil {
-			document.took(mended.liberty, mended.line)
+// parseCodeBlocks returns the first Markdown code block of text that is an object. Failing that, it returns the
+// error of the first block, or else textErr, which is that of the whole text, or else that of a later block.
+func parseCodeBlocks(text []byte, textErr *Error) (*Document, *Error) {
+	reported := textErr
+	for i, block := range codeBlocks(text) {
+		document, err := parseWithRepairs(block.text, Unknown)
+		if err == nil && document.Root.Kind() == Object {
+			document.noteLiberty(Fragment, block.line)
 			return document, nil
 		}
-		if mendedErr.Line > err.Line || mendedErr.Line == err.Line && mendedErr.Column > err.Column+1 {
-			err = mendedErr
+		if err != nil && (i == 0 || reported == nil) {
+			reported = err
+		}
+	}
+	return nil, reported
+}
+
+// parseWithRepairs parses text as it is written, and then with each repair that applies. It returns the error of
+// the attempt that got furthest, since that is the mistake that no repair covers.
+func parseWithRepairs(text []byte, syntax Syntax) (*Document, *Error) {
+	guessed := syntax == Unknown
+	if guessed {
+		syntax = guessSyntax(text)
+	}
+	document, furthestErr := parseAs(text, syntax)
+	if furthestErr == nil || furthestErr.overLimit {
+		return document, furthestErr
+	}
+	for repaired := range repairs(text, syntax) {
+		document, err := parseAs(repaired.text, syntax)
+		if err == nil {
+			document.noteLiberty(repaired.liberty, repaired.line)
+			return document, nil
+		}
+		if err.isPast(furthestErr) {
+			furthestErr = err
 		}
 	}
 	// YAML's flow style starts like JSON, and so do YAML's quoted keys.
 	if guessed && syntax == JSON && !looksLikeStrictJSON(text) {
-		if document, yamlErr := parseAs(text, YAML); yamlErr == nil {
+		if document, err := parseAs(text, YAML); err == nil {
 			return document, nil
 		}
 	}
-	return nil, err
+	return nil, furthestErr
 }
 
 func parseAs(text []byte, syntax Syntax) (*Document, *Error) {
@@ -190,32 +176,4 @@ func parseAs(text []byte, syntax Syntax) (*Document, *Error) {
 		document.Root = &Node{kind: Object, line: 1}
 	}
 	return document, nil
-}
-
-// lineCounter turns offsets into lines, cheaply when they mostly grow.
-type lineCounter struct {
-	text             []byte
-	offset, newlines int
-}
-
-func (c *lineCounter) at(offset int) int {
-	if offset >= c.offset {
-		c.newlines += bytes.Count(c.text[c.offset:offset], []byte("\n"))
-	} else {
-		c.newlines -= bytes.Count(c.text[offset:c.offset], []byte("\n"))
-	}
-	c.offset = offset
-	return c.newlines + 1
-}
-
-// In names the file, and the position, that an error is about.
-func In(file string, err error) error {
-	var at *Error
-	switch {
-	case !errors.As(err, &at):
-		return fmt.Errorf("%s: %w", file, err)
-	case at.Column > 0:
-		return fmt.Errorf("%s:%d:%d: %s", file, at.Line, at.Column, at.Cause)
-	}
-	return fmt.Errorf("%s:%d: %s", file, at.Line, at.Cause)
 }

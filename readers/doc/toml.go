@@ -3,40 +3,47 @@ package doc
 import (
 	"bytes"
 	"errors"
-	"strings"
 
 	"github.com/pelletier/go-toml/v2/unstable"
 )
 
-// tomlConverter builds the tree from go-toml's parser, which unlike its
-// decoder gives positions and lets a repeated key cost only itself.
+// tomlConverter builds the tree from go-toml's parser. The library's decoder gives no positions, and refuses a
+// whole file for one repeated key.
 type tomlConverter struct {
-	*Document
-	lines   lineCounter
-	tables  map[*Node]*objectBuilder
-	defined map[*Node]bool // tables that had a header of their own
-	deepAt  int            // the first line past MaxDepth
+	document    *Document
+	lines       lineCounter
+	builders    map[*Node]*objectBuilder // the members of each table, which any later line may add to
+	hasHeader   map[*Node]bool           // tables that had a header of their own
+	tooDeepLine int                      // the first line past MaxDepth, or 0
 }
 
 func (d *Document) parseTOML(text []byte) *Error {
-	c := tomlConverter{Document: d, lines: lineCounter{text: text}, tables: map[*Node]*objectBuilder{}, defined: map[*Node]bool{}}
-	d.Root = c.newTable(1)
-	current, depth := d.Root, 1
-	var parser unstable.Parser
-	for parser.Reset(text); c.deepAt == 0 && parser.NextExpression(); {
-		if expression := parser.Expression(); expression.Kind == unstable.KeyValue {
-			c.keyValue(current, expression, depth)
-		} else {
-			current, depth = c.header(expression)
-		}
+	converter := tomlConverter{
+		document:  d,
+		lines:     lineCounter{text: text},
+		builders:  map[*Node]*objectBuilder{},
+		hasHeader: map[*Node]bool{},
 	}
-	if c.deepAt > 0 {
-		return tooDeep(c.deepAt)
+	d.Root = converter.newTable(1)
+	table := d.Root
+	depth := 1
+	var parser unstable.Parser
+	parser.Reset(text)
+	for parser.NextExpression() {
+		expression := parser.Expression()
+		if expression.Kind == unstable.KeyValue {
+			converter.addKeyValue(table, expression, depth)
+		} else {
+			table, depth = converter.openTable(expression)
+		}
+		if converter.tooDeepLine > 0 {
+			return tooDeep(converter.tooDeepLine)
+		}
 	}
 	if err := parser.Error(); err != nil {
 		return explainTOML(text, err)
 	}
-	for table, builder := range c.tables {
+	for table, builder := range converter.builders {
 		table.members = builder.members
 	}
 	return nil
@@ -44,125 +51,159 @@ func (d *Document) parseTOML(text []byte) *Error {
 
 func (c *tomlConverter) newTable(line int) *Node {
 	table := &Node{kind: Object, line: line}
-	c.tables[table] = &objectBuilder{}
+	c.builders[table] = &objectBuilder{}
 	return table
 }
 
-func (c *tomlConverter) lookup(table *Node, key string) *Node {
-	if i, ok := c.tables[table].find(key); ok {
-		return c.tables[table].members[i].Value
+// tomlKey is one part of a dotted key, with the table that holds it.
+type tomlKey struct {
+	table *Node
+	name  string
+	line  int
+	depth int
+}
+
+func (c *tomlConverter) get(key tomlKey) *Node {
+	builder := c.builders[key.table]
+	if i, ok := builder.find(key.name); ok {
+		return builder.members[i].Value
 	}
 	return nil
 }
 
-// descend walks a dotted key up to its last part, which it returns with the
-// table that is to hold it.
-func (c *tomlConverter) descend(table *Node, keys unstable.Iterator, depth int) (*Node, Member, int) {
-	var last Member
-	for keys.Next() {
-		last = Member{Key: string(keys.Node().Data), Line: c.lines.at(int(keys.Node().Raw.Offset))}
-		if depth++; keys.IsLast() || c.pastLimit(depth, last.Line) {
+func (c *tomlConverter) set(key tomlKey, value *Node) {
+	c.document.addMember(c.builders[key.table], Member{Key: key.name, Line: key.line, Value: value})
+}
+
+// resolveKey follows a dotted key from a table, making the tables on its way, and returns its last part.
+func (c *tomlConverter) resolveKey(table *Node, parts unstable.Iterator, depth int) tomlKey {
+	key := tomlKey{table: table, depth: depth}
+	for parts.Next() {
+		key.name = string(parts.Node().Data)
+		key.line = c.lines.at(int(parts.Node().Raw.Offset))
+		key.depth++
+		if parts.IsLast() {
 			break
 		}
-		child := c.lookup(table, last.Key)
-		if items := child.Items(); len(items) > 0 {
-			child = items[len(items)-1]
+		c.checkDepth(key.depth, key.line)
+		if c.tooDeepLine > 0 {
+			break
 		}
-		if child.Kind() != Object {
-			child = c.newTable(last.Line)
-			c.set(c.tables[table], Member{last.Key, last.Line, child})
-		}
-		table = child
+		key.table = c.tableAt(key)
 	}
-	return table, last, depth
+	return key
 }
 
-func (c *tomlConverter) pastLimit(depth, line int) bool {
-	if depth > MaxDepth && c.deepAt == 0 {
-		c.deepAt = line
+// tableAt returns the table under a key, and makes one if there is none. An array of tables stands for its last.
+func (c *tomlConverter) tableAt(key tomlKey) *Node {
+	table := c.get(key)
+	items := table.Items()
+	if len(items) > 0 {
+		table = items[len(items)-1]
 	}
-	return c.deepAt > 0
+	if table.Kind() != Object {
+		table = c.newTable(key.line)
+		c.set(key, table)
+	}
+	return table
 }
 
-func (c *tomlConverter) header(expression *unstable.Node) (*Node, int) {
-	parent, member, depth := c.descend(c.Root, expression.Key(), 1)
-	c.pastLimit(depth, member.Line)
-	existing := c.lookup(parent, member.Key)
-	if expression.Kind == unstable.Table && existing.Kind() == Object && !c.defined[existing] {
-		c.defined[existing] = true
-		return existing, depth
+// checkDepth records the first line that nests too deeply.
+func (c *tomlConverter) checkDepth(depth, line int) {
+	if depth > MaxDepth && c.tooDeepLine == 0 {
+		c.tooDeepLine = line
 	}
-	table := c.newTable(member.Line)
-	c.defined[table] = true
+}
+
+// openTable returns the table that a [table] or [[array]] header names, and its depth.
+func (c *tomlConverter) openTable(header *unstable.Node) (table *Node, depth int) {
+	key := c.resolveKey(c.document.Root, header.Key(), 1)
+	c.checkDepth(key.depth, key.line)
+	existing := c.get(key)
+	isArray := header.Kind == unstable.ArrayTable
+	// [a] may come after [a.b], which has made the table already.
+	if !isArray && existing.Kind() == Object && !c.hasHeader[existing] {
+		c.hasHeader[existing] = true
+		return existing, key.depth
+	}
+	table = c.newTable(key.line)
+	c.hasHeader[table] = true
 	switch {
-	case expression.Kind == unstable.Table:
-		member.Value = table
+	case !isArray:
+		c.set(key, table)
 	case existing.Kind() == List:
 		existing.items = append(existing.items, table)
-		return table, depth
 	default:
-		member.Value = &Node{kind: List, line: member.Line, items: []*Node{table}}
+		c.set(key, &Node{kind: List, line: key.line, items: []*Node{table}})
 	}
-	c.set(c.tables[parent], member)
-	return table, depth
+	return table, key.depth
 }
 
-func (c *tomlConverter) keyValue(table *Node, pair *unstable.Node, depth int) {
-	table, member, depth := c.descend(table, pair.Key(), depth)
-	member.Value = c.value(pair.Value(), member.Line, depth)
-	c.set(c.tables[table], member)
+func (c *tomlConverter) addKeyValue(table *Node, pair *unstable.Node, depth int) {
+	key := c.resolveKey(table, pair.Key(), depth)
+	c.set(key, c.value(pair.Value(), key.line, key.depth))
 }
 
+// value converts a value. It gets the given line if the parser has no position for it.
 func (c *tomlConverter) value(value *unstable.Node, line, depth int) *Node {
 	if value.Raw.Length > 0 {
 		line = c.lines.at(int(value.Raw.Offset))
 	}
-	node := &Node{kind: String, line: line}
 	switch value.Kind {
 	case unstable.Array:
-		node.kind = List
-		for items := value.Children(); !c.pastLimit(depth, line) && items.Next(); {
-			node.items = append(node.items, c.value(items.Node(), line, depth+1))
-		}
-		return node
+		return c.array(value.Children(), line, depth)
 	case unstable.InlineTable:
-		node = c.newTable(line)
-		for pairs := value.Children(); !c.pastLimit(depth, line) && pairs.Next(); {
-			c.keyValue(node, pairs.Node(), depth)
-		}
-		return node
+		return c.inlineTable(value.Children(), line, depth)
 	case unstable.Bool:
-		node.kind = Bool
+		return &Node{kind: Bool, line: line, text: string(value.Data)}
 	case unstable.Integer, unstable.Float:
-		node.kind = Number
+		return &Node{kind: Number, line: line, text: string(value.Data)}
 	}
-	node.text = string(value.Data)
-	return node
+	return &Node{kind: String, line: line, text: string(value.Data)}
 }
 
+func (c *tomlConverter) array(items unstable.Iterator, line, depth int) *Node {
+	list := &Node{kind: List, line: line}
+	c.checkDepth(depth, line)
+	for c.tooDeepLine == 0 && items.Next() {
+		list.items = append(list.items, c.value(items.Node(), line, depth+1))
+	}
+	return list
+}
+
+func (c *tomlConverter) inlineTable(pairs unstable.Iterator, line, depth int) *Node {
+	table := c.newTable(line)
+	c.checkDepth(depth, line)
+	for c.tooDeepLine == 0 && pairs.Next() {
+		c.addKeyValue(table, pairs.Node(), depth)
+	}
+	return table
+}
+
+// explainTOML words go-toml's commonest errors for a person.
 func explainTOML(text []byte, err error) *Error {
 	var parserErr *unstable.ParserError
 	if !errors.As(err, &parserErr) {
 		return &Error{Line: 1, Cause: "this is not valid TOML"}
 	}
 	// The highlight is a slice of text, so their capacities differ by its offset.
-	offset := cap(text) - cap(parserErr.Highlight)
+	offset := min(cap(text)-cap(parserErr.Highlight), len(text))
 	if offset < 0 || len(parserErr.Highlight) == 0 {
-		offset = len(bytes.TrimRight(text, " \t\n"))
+		offset = len(trimTrailingSpace(text))
 	}
 	cause := parserErr.Message
-	switch has := func(part string) bool { return strings.Contains(cause, part) }; {
-	case has("nested more than"):
-		return tooDeep(errorAt(text, offset, "").Line)
-	case bytes.HasPrefix(text[min(offset, len(text)):], []byte("<<<<<<<")):
-		cause = "a merge conflict is still marked here; resolve it"
-	case has("escape"), has("non-hex"), has("unicode"):
-		cause = `this string has a lone backslash; put a Windows path in 'single quotes'`
-	case has("at start of value"), has("expected keyword"):
+	switch {
+	case mentions(cause, "nested more than"):
+		return tooDeep(lineAt(text, offset))
+	case bytes.HasPrefix(text[offset:], []byte(conflictMarker)):
+		cause = conflictCause
+	case mentions(cause, "escape", "non-hex", "unicode"):
+		cause = loneBackslashCause
+	case mentions(cause, "at start of value", "expected keyword"):
 		cause = "expected a value here; text needs quotes in TOML"
-	case has("expected newline"):
+	case mentions(cause, "expected newline"):
 		cause = "expected the end of the line here"
-	case has("start of key"):
+	case mentions(cause, "start of key"):
 		cause = "expected a key or a [table] here"
 	}
 	return errorAt(text, offset, cause)

@@ -6,6 +6,7 @@ import (
 )
 
 // Of makes a Node of a string, a bool, an int, a []string, a []*Node or a []Member.
+// Anything else is null.
 func Of(value any) *Node {
 	switch value := value.(type) {
 	case string:
@@ -28,75 +29,93 @@ func Of(value any) *Node {
 	return &Node{}
 }
 
-// At is Get that also takes a list's index, and finds a null.
+// At follows a path of keys and list indexes. Unlike Get, it finds a null.
 func (n *Node) At(path ...string) *Node {
 	for _, key := range path {
-		if at := n.index(key); at < 0 {
+		i := n.indexOf(key)
+		switch {
+		case i < 0:
 			return nil
-		} else if n.kind == List {
-			n = n.items[at]
-		} else {
-			n = n.members[at].Value
+		case n.kind == List:
+			n = n.items[i]
+		default:
+			n = n.members[i].Value
 		}
 	}
 	return n
 }
 
-func (n *Node) index(key string) int {
-	if at, err := strconv.Atoi(key); err == nil && at < len(n.Items()) {
-		return at
+// indexOf returns the place of the item or member that a step of a path names. It is negative if there is none.
+func (n *Node) indexOf(key string) int {
+	i, err := strconv.Atoi(key)
+	if err == nil && i < len(n.Items()) {
+		return i
 	}
-	return slices.IndexFunc(n.Members(), func(m Member) bool { return m.Key == key })
+	return slices.IndexFunc(n.Members(), func(member Member) bool { return member.Key == key })
 }
 
 // End is the last step of a path that adds an item to a list.
 const End = "\x00end"
 
-// With returns a copy that has value at path, or nothing there for nil.
+// With returns a copy that has value at path, with any objects on the way. A nil value removes what is there.
 func (n *Node) With(path []string, value *Node) *Node {
 	if len(path) == 0 {
 		return value
 	}
-	at, child := n.index(path[0]), n.At(path[0]).With(path[1:], value)
-	switch items, members := slices.Clone(n.Items()), slices.Clone(n.Members()); {
-	case path[0] == End:
+	key := path[0]
+	child := n.At(key).With(path[1:], value)
+	items := slices.Clone(n.Items())
+	members := slices.Clone(n.Members())
+	i := n.indexOf(key)
+	switch {
+	case key == End:
 		return Of(append(items, child))
-	case at < 0:
-		return Of(append(members, Member{Key: path[0], Value: child}))
+	case i < 0:
+		return Of(append(members, Member{Key: key, Value: child}))
 	case n.kind == List && child == nil:
-		return Of(slices.Delete(items, at, at+1))
+		return Of(slices.Delete(items, i, i+1))
 	case n.kind == List:
-		return Of(slices.Replace(items, at, at+1, child))
+		items[i] = child
+		return Of(items)
 	case child == nil:
-		return Of(slices.Delete(members, at, at+1))
+		return Of(slices.Delete(members, i, i+1))
 	default:
-		return Of(slices.Replace(members, at, at+1, Member{Key: path[0], Value: child}))
+		members[i] = Member{Key: key, Value: child}
+		return Of(members)
 	}
 }
 
-// Empty reports whether the value is missing, null, or a list or object of nothing.
-func (n *Node) Empty() bool { return !n.Scalar() && len(n.Items())+len(n.Members()) == 0 }
+// Empty reports whether the value is missing, null, or a list or object that holds nothing.
+func (n *Node) Empty() bool {
+	return !n.Scalar() && len(n.Items()) == 0 && len(n.Members()) == 0
+}
 
-// Equal reports whether two values say the same, in whatever order their keys
-// stand. An empty object and none are the same, as they are in TOML.
+// Equal reports whether two values say the same, in whatever order their keys stand.
+// An empty value and a missing one are the same, as an empty table and a missing one are in TOML.
 func Equal(a, b *Node) bool {
-	if a.Kind() == List || b.Kind() == List || a.Scalar() || b.Scalar() {
-		return a.Empty() && b.Empty() || a.Kind() == b.Kind() && a.text == b.text && slices.EqualFunc(a.Items(), b.Items(), Equal)
+	switch {
+	case a.Scalar() || b.Scalar():
+		return a.Kind() == b.Kind() && a.text == b.text
+	case a.Kind() == List && b.Kind() == List:
+		return slices.EqualFunc(a.Items(), b.Items(), Equal)
+	case a.Kind() == List || b.Kind() == List:
+		return a.Empty() && b.Empty()
 	}
-	if a == b {
-		return true
+	return a == b || equalMembers(a.Members(), b.Members())
+}
+
+func equalMembers(a, b []Member) bool {
+	unmatched := map[string]*Node{}
+	for _, member := range b {
+		unmatched[member.Key] = member.Value
 	}
-	rest := map[string]*Node{}
-	for _, member := range b.Members() {
-		rest[member.Key] = member.Value
-	}
-	for _, member := range a.Members() {
-		if !Equal(member.Value, rest[member.Key]) {
+	for _, member := range a {
+		if !Equal(member.Value, unmatched[member.Key]) {
 			return false
 		}
-		delete(rest, member.Key)
+		delete(unmatched, member.Key)
 	}
-	for _, value := range rest {
+	for _, value := range unmatched {
 		if !Equal(value, nil) {
 			return false
 		}

@@ -2,11 +2,11 @@ package doc
 
 import (
 	"fmt"
-	"slices"
 	"strings"
+	"unicode"
 )
 
-// The encoders of the three libraries would sort keys, and weigh on the wasm.
+// Values are written by hand, because the three libraries' encoders would sort keys and make the wasm larger.
 
 // quote writes a string as all three syntaxes read it.
 func quote(text string) string {
@@ -17,7 +17,7 @@ func quote(text string) string {
 			quoted.WriteString(`\` + string(r))
 		case r == '\n':
 			quoted.WriteString(`\n`)
-		case r < ' ', 0x7f <= r && r <= 0x9f, r == '\u2028', r == '\u2029':
+		case unicode.IsControl(r), r == '\u2028', r == '\u2029': // YAML ends a line at the last two
 			fmt.Fprintf(&quoted, `\u%04x`, r)
 		default:
 			quoted.WriteRune(r)
@@ -26,20 +26,41 @@ func quote(text string) string {
 	return `"` + quoted.String() + `"`
 }
 
-func isBare(text, also string) bool {
-	return text != "" && !strings.ContainsFunc(text, func(r rune) bool {
-		return (r|0x20 < 'a' || r|0x20 > 'z') && (r < '0' || r > '9') && !strings.ContainsRune(also, r)
-	})
+func isASCIILetter(r rune) bool { return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' }
+
+// isWord reports whether text is made of one or more ASCII letters, digits and the given punctuation.
+func isWord(text, punctuation string) bool {
+	for _, r := range text {
+		isDigit := '0' <= r && r <= '9'
+		if !isASCIILetter(r) && !isDigit && !strings.ContainsRune(punctuation, r) {
+			return false
+		}
+	}
+	return text != ""
 }
 
-func plainInYAML(text string) bool {
-	return isBare(text, "-_./ ,") && isBare(text[:1], "/_") && text[0] > '9' && !strings.HasSuffix(text, " ") &&
-		!slices.Contains([]string{"true", "false", "null", "yes", "no", "on", "off", "y", "n"}, strings.ToLower(text))
+// isPlainInYAML reports whether every version of YAML reads text without quotes as that same string.
+func isPlainInYAML(text string) bool {
+	if !isWord(text, "-_./ ,") || strings.HasSuffix(text, " ") {
+		return false
+	}
+	if !isASCIILetter(rune(text[0])) && text[0] != '_' {
+		return false
+	}
+	switch strings.ToLower(text) {
+	case "true", "false", "null", "yes", "no", "on", "off", "y", "n":
+		return false
+	}
+	return true
 }
 
-// Key writes a key.
+// Key writes a key, in quotes where the syntax needs them.
 func (s Syntax) Key(key string) string {
-	if s == TOML && isBare(key, "-_") || s == YAML && plainInYAML(key) && !strings.Contains(key, ",") {
+	if s == TOML && isWord(key, "-_") {
+		return key
+	}
+	// Inside braces, a comma would end the key.
+	if s == YAML && isPlainInYAML(key) && !strings.Contains(key, ",") {
 		return key
 	}
 	return quote(key)
@@ -54,47 +75,56 @@ func (s Syntax) Pair(key, value string) string {
 }
 
 // Inline writes a value on one line.
-func (s Syntax) Inline(n *Node) string {
+func (s Syntax) Inline(value *Node) string {
 	var parts []string
-	for _, item := range n.Items() {
-		parts = append(parts, s.Inline(item))
-	}
-	for _, member := range n.Members() {
-		parts = append(parts, s.Pair(member.Key, s.Inline(member.Value)))
-	}
-	switch n.Kind() {
+	switch value.Kind() {
 	case List:
+		for _, item := range value.Items() {
+			parts = append(parts, s.Inline(item))
+		}
 		return "[" + strings.Join(parts, ", ") + "]"
 	case Object:
+		for _, member := range value.Members() {
+			parts = append(parts, s.Pair(member.Key, s.Inline(member.Value)))
+		}
 		return strings.Replace("{ "+strings.Join(parts, ", ")+" }", "{  }", "{}", 1)
 	case String:
-		return quote(n.text)
+		return quote(value.text)
 	}
-	return n.Text()
+	return value.Text()
 }
 
-// flat reports whether a value is best kept on one line.
-func (n *Node) flat() bool {
-	return len(n.Members()) == 0 && !slices.ContainsFunc(n.Items(), func(item *Node) bool { return !item.Scalar() })
+// isFlat reports whether a value is best kept on one line: it has no members, and no items but scalars.
+func (n *Node) isFlat() bool {
+	for _, item := range n.Items() {
+		if !item.Scalar() {
+			return false
+		}
+	}
+	return len(n.Members()) == 0
 }
 
-// JSON writes a value that starts on a line with this indent, a step further in for each level.
+// JSON writes a value over several lines. It starts on a line that has indent, and each level adds step to that.
 func (n *Node) JSON(indent, step string) string {
-	if n.flat() {
+	if n.isFlat() {
 		return JSON.Inline(n)
 	}
+	inner := indent + step
 	var lines []string
 	for _, item := range n.Items() {
-		lines = append(lines, indent+step+item.JSON(indent+step, step))
+		lines = append(lines, inner+item.JSON(inner, step))
 	}
 	for _, member := range n.Members() {
-		lines = append(lines, indent+step+JSON.Pair(member.Key, member.Value.JSON(indent+step, step)))
+		lines = append(lines, inner+JSON.Pair(member.Key, member.Value.JSON(inner, step)))
 	}
-	brackets := map[Kind]string{List: "[]", Object: "{}"}[n.kind]
-	return brackets[:1] + "\n" + strings.Join(lines, ",\n") + "\n" + indent + brackets[1:]
+	body := "\n" + strings.Join(lines, ",\n") + "\n" + indent
+	if n.kind == List {
+		return "[" + body + "]"
+	}
+	return "{" + body + "}"
 }
 
-// TOML writes an object's keys, a line for each.
+// TOML writes an object's members, a line for each.
 func (n *Node) TOML() string {
 	var lines []string
 	for _, member := range n.Members() {
@@ -103,25 +133,33 @@ func (n *Node) TOML() string {
 	return strings.Join(lines, "\n")
 }
 
-// YAML writes an object or a list as a block.
+// YAML writes an object or a list as a block. Its lines have indent, and each level adds step to that.
 func (n *Node) YAML(indent, step string) string {
 	var lines []string
 	for _, item := range n.Items() {
-		if item.flat() {
-			lines = append(lines, indent+"- "+YAML.Inline(item))
-		} else {
-			lines = append(lines, indent+"- "+strings.TrimLeft(item.YAML(indent+"  ", step), " "))
-		}
+		lines = append(lines, indent+yamlItem(item, indent, step))
 	}
 	for _, member := range n.Members() {
-		switch value := member.Value; {
-		case value.Kind() == String && plainInYAML(value.text):
-			lines = append(lines, indent+YAML.Pair(member.Key, value.text))
-		case value.flat():
-			lines = append(lines, indent+YAML.Pair(member.Key, YAML.Inline(value)))
-		default:
-			lines = append(lines, indent+YAML.Key(member.Key)+":\n"+value.YAML(indent+step, step))
-		}
+		lines = append(lines, indent+yamlMember(member, indent, step))
 	}
 	return strings.Join(lines, "\n")
+}
+
+func yamlItem(item *Node, indent, step string) string {
+	if item.isFlat() {
+		return "- " + YAML.Inline(item)
+	}
+	// The dash takes the place of the first line's indent.
+	return "- " + strings.TrimLeft(item.YAML(indent+"  ", step), " ")
+}
+
+func yamlMember(member Member, indent, step string) string {
+	value := member.Value
+	switch {
+	case value.Kind() == String && isPlainInYAML(value.text):
+		return YAML.Pair(member.Key, value.text)
+	case value.isFlat():
+		return YAML.Pair(member.Key, YAML.Inline(value))
+	}
+	return YAML.Key(member.Key) + ":\n" + value.YAML(indent+step, step)
 }
