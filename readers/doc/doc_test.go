@@ -217,3 +217,14 @@ func TestDotenv(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestInlineWritesStringsAsTheyAre(t *testing.T) {
+	value := Of([]Member{
+		{Key: "a", Value: Of("{  }")},
+		{Key: "b", Value: Of([]Member{})},
+	})
+	got := TOML.Inline(value)
+	if got != `{ a = "{  }", b = {} }` {
+		t.Errorf("got %s", got)
+	}
+}

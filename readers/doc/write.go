@@ -87,7 +87,10 @@ func (s Syntax) Inline(value *Node) string {
 		for _, member := range value.Members() {
 			parts = append(parts, s.Pair(member.Key, s.Inline(member.Value)))
 		}
-		return strings.Replace("{ "+strings.Join(parts, ", ")+" }", "{  }", "{}", 1)
+		if len(parts) == 0 {
+			return "{}"
+		}
+		return "{ " + strings.Join(parts, ", ") + " }"
 	case String:
 		return quote(value.text)
 	}
