@@ -9,24 +9,30 @@ import (
 
 // An edit may be refused. One that is made can be undone to the byte.
 func FuzzAnEditIsUndoneExactly(f *testing.F) {
-	syntaxes := []doc.Syntax{doc.JSON, doc.TOML, doc.YAML}
-	for i, seed := range []string{"// c\r\n{\"s\": {\"a\": [1,],},}", "# c\n[s.a]\nn = 1\n[[z]]\n", "s:\n  a: &x {n: 1} # c\nz: |\n  t\n"} {
-		f.Add([]byte(seed), uint8(i))
-	}
-	f.Add([]byte("#\x000\xdf"), uint8(1))
-	f.Add([]byte(" \u2028"), uint8(2))
+	const (
+		json uint8 = iota
+		toml
+		yaml
+	)
+	syntaxes := []doc.Syntax{json: doc.JSON, toml: doc.TOML, yaml: doc.YAML}
+	f.Add([]byte("// c\r\n{\"s\": {\"a\": [1,],},}"), json)
+	f.Add([]byte("# c\n[s.a]\nn = 1\n[[z]]\n"), toml)
+	f.Add([]byte("s:\n  a: &x {n: 1} # c\nz: |\n  t\n"), yaml)
+	f.Add([]byte("#\x000\xdf"), toml)
+	f.Add([]byte(" \u2028"), yaml)
 	f.Fuzz(func(t *testing.T, data []byte, syntax uint8) {
 		path := []string{"s", "added"}
 		before, err := Open(data, syntaxes[int(syntax)%len(syntaxes)])
-		if err != nil || before.Root.Get("s").Get("added") != nil {
+		if err != nil || before.Root.Get(path...) != nil {
 			return
 		}
-		added, err := before.Set(path, entry())
+		added, err := before.Set(path, serverEntry())
 		if err != nil {
 			return
 		}
-		Hunk(data, added.Data)
-		if undone, err := added.Undo(path, before); err != nil || !bytes.Equal(undone.Data, data) {
+		Hunk(data, added.Data) // must not panic
+		undone, err := added.Undo(path, before)
+		if err != nil || !bytes.Equal(undone.Data, data) {
 			t.Fatalf("%q became %q: %v", data, added.Data, err)
 		}
 	})

@@ -1,33 +1,45 @@
 package edit
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 )
 
-// Append adds a paragraph to a text file, in its own encoding and line ends.
+// Append adds a paragraph to a text file, after a blank line, in the file's own encoding and line ends.
 func Append(data []byte, paragraph string) []byte {
-	v := newView(data)
-	if text := v.text; text != "" {
-		paragraph = strings.Repeat("\n", 2-min(2, len(text)-len(strings.TrimRight(text, "\n")))) + paragraph
+	file := newView(data)
+	var separator string
+	switch {
+	case file.text == "", strings.HasSuffix(file.text, "\n\n"):
+		separator = ""
+	case strings.HasSuffix(file.text, "\n"):
+		separator = "\n"
+	default:
+		separator = "\n\n"
 	}
-	end := v.fileOffset(len(v.text))
-	return slices.Concat(data[:end], v.encode(paragraph), data[end:])
+	end := file.fileOffset(len(file.text))
+	return slices.Concat(data[:end], file.encode(separator+paragraph), data[end:])
 }
 
-// Swap replaces the one place where old stands in a text file, or without old all
-// of it. The file keeps its encoding and line ends.
-func Swap(data []byte, old, text string) ([]byte, error) {
-	if len(data) == 0 && old == "" {
-		return []byte(text), nil
+// Swap replaces oldText, which must occur exactly once in a text file, with newText. An empty oldText stands for
+// the whole file. The file keeps its encoding and line ends.
+func Swap(data []byte, oldText, newText string) ([]byte, error) {
+	if len(data) == 0 && oldText == "" {
+		return []byte(newText), nil
 	}
-	v, unix := newView(data), strings.NewReplacer("\r\n", "\n").Replace
-	old = cmp.Or(unix(old), v.text)
-	if count := strings.Count(v.text, old); count != 1 {
+	file := newView(data)
+	oldText = strings.ReplaceAll(oldText, "\r\n", "\n")
+	newText = strings.ReplaceAll(newText, "\r\n", "\n")
+	if oldText == "" {
+		oldText = file.text
+	}
+	count := strings.Count(file.text, oldText)
+	if count != 1 {
 		return nil, fmt.Errorf("the old text stands in %d places, not in one", count)
 	}
-	start := strings.Index(v.text, old)
-	return slices.Concat(data[:v.fileOffset(start)], v.encode(unix(text)), data[v.fileOffset(start+len(old)):]), nil
+	start := strings.Index(file.text, oldText)
+	before := data[:file.fileOffset(start)]
+	after := data[file.fileOffset(start+len(oldText)):]
+	return slices.Concat(before, file.encode(newText), after), nil
 }

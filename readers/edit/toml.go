@@ -9,50 +9,71 @@ import (
 
 // statement is a table's header, or a key with its value.
 type statement struct {
-	// path is the whole of it, and starts with that of its table.
-	path       []string
-	table      int
-	start, end int
-	value      *span
+	path       []string // from the root, so it starts with the path of its table
+	tableDepth int      // how much of path is the table's
+	start      int
+	end        int   // of its last line
+	value      *span // nil for a header
 }
 
-func (f *File) statements() (all []statement) {
+func (s statement) isHeader() bool { return s.value == nil }
+
+// statements scans a TOML file.
+func (f *File) statements() []statement {
+	var statements []statement
 	var table []string
-	for i := f.skip(0); i < len(f.text); i = f.skip(all[len(all)-1].end) {
-		s := statement{start: i}
-		if f.text[i] == '[' {
-			table, i = f.dotted(len(f.text) - len(strings.TrimLeft(f.text[i:], "[")))
-			s.path = table
-		} else {
-			s.path, i = f.dotted(i)
-			s.path, s.value = slices.Concat(table, s.path), f.scan(f.skip(min(i+1, len(f.text))))
-			i = s.value.end
+	offset := f.nextToken(0)
+	for offset < len(f.text) {
+		next := f.scanStatement(offset, table)
+		if next.isHeader() {
+			table = next.path
 		}
-		s.table, s.end = len(table), f.lineEnd(i)
-		all = append(all, s)
+		statements = append(statements, next)
+		offset = f.nextToken(next.end)
 	}
-	return all
+	return statements
 }
 
-func (f *File) dotted(i int) (keys []string, end int) {
+// scanStatement reads the statement that begins at start, under the header of table.
+func (f *File) scanStatement(start int, table []string) statement {
+	keyStart := len(f.text) - len(strings.TrimLeft(f.text[start:], "["))
+	keys, keyEnd := f.scanDottedKey(keyStart)
+	if f.text[start] == '[' {
+		return statement{path: keys, tableDepth: len(keys), start: start, end: f.lineEnd(keyEnd)}
+	}
+	value := f.scanValueAfter(keyEnd)
+	return statement{
+		path:       slices.Concat(table, keys),
+		tableDepth: len(table),
+		start:      start,
+		end:        f.lineEnd(value.end),
+		value:      value,
+	}
+}
+
+// scanDottedKey returns the parts of the key at offset, and the offset of the "=" or "]" after it.
+func (f *File) scanDottedKey(offset int) ([]string, int) {
+	var keys []string
 	for {
-		i = f.skipSpaces(i)
-		end = f.token(i, ".=]\n")
-		keys, end = append(keys, unquoted(f.text[i:end])), f.skipSpaces(end)
-		if i = end + 1; !strings.HasPrefix(f.text[end:], ".") {
-			return keys, end
+		start := f.skipBlanks(offset)
+		end := f.tokenEnd(start, ".=]\n")
+		keys = append(keys, unquoteKey(f.text[start:end]))
+		offset = f.skipBlanks(end)
+		if !f.isOneOf(offset, ".") {
+			return keys, offset
 		}
+		offset++
 	}
 }
 
-func startsWith(path, start []string) bool {
-	return len(path) >= len(start) && slices.Equal(path[:len(start)], start)
+func hasPrefix(path, prefix []string) bool {
+	return len(path) >= len(prefix) && slices.Equal(path[:len(prefix)], prefix)
 }
 
-// findInTOML returns the value that path leads into, and the rest of the path.
-func (f *File) findInTOML(path []string) (*span, []string) {
+// findTOMLValue returns the value that path leads to or into, and the rest of the path.
+func (f *File) findTOMLValue(path []string) (*span, []string) {
 	for _, s := range f.statements() {
-		if s.value != nil && startsWith(path, s.path) {
+		if !s.isHeader() && hasPrefix(path, s.path) {
 			return s.value, path[len(s.path):]
 		}
 	}
@@ -67,58 +88,94 @@ func dottedKey(path []string) string {
 	return strings.Join(keys, ".")
 }
 
-// addToTOML writes a value as its last sibling is written: a table, or a key.
-func (f *File) addToTOML(path []string, value *doc.Node) []splice {
-	if last := len(path) - 1; path[last] == doc.End {
-		path, value = path[:last], doc.Of([]*doc.Node{value})
-	}
-	all, parent, isTable := f.statements(), path[:len(path)-1], value.Kind() == doc.Object
-	kin, line := -1, -1
-	for i, s := range all {
-		if len(parent) > 0 && startsWith(s.path, parent) {
-			kin = i
-		}
-		if startsWith(s.path, parent) && s.table <= len(parent) && (s.value != nil || !isTable) {
-			line = i
-		}
-	}
-	if line >= 0 && (!isTable || line == kin) {
-		s := all[line]
-		return []splice{{s.end, s.end, "\n" + f.indentAt(s.start) + dottedKey(path[s.table:]) + " = " + doc.TOML.Inline(value)}}
-	}
-	if !isTable && len(parent) == 0 {
-		return []splice{{0, 0, dottedKey(path) + " = " + doc.TOML.Inline(value) + "\n"}}
-	}
-	if !isTable {
-		path, value = parent, (*doc.Node)(nil).With(path[len(parent):], value)
-	}
-	table := strings.TrimSuffix("["+dottedKey(path)+"]\n"+value.TOML(), "\n")
-	if kin < 0 {
-		return f.atEnd(table, "\n\n")
-	}
-	for kin+1 < len(all) && all[kin+1].value != nil {
-		kin++
-	}
-	// Comments right under a table are its own, unless the next header follows at once.
-	at := all[kin].end
-	for at < len(f.text) && strings.HasPrefix(f.text[f.skipSpaces(at+1):], "#") {
-		at = f.lineEnd(at + 1)
-	}
-	if at < len(f.text) && strings.HasPrefix(f.text[f.skipSpaces(at+1):], "[") {
-		at = all[kin].end
-	}
-	return []splice{{at, at, "\n\n" + table}}
+func keyValueLine(path []string, value *doc.Node) string {
+	return dottedKey(path) + " = " + doc.TOML.Inline(value)
 }
 
-func (f *File) removeFromTOML(path []string) (splices []splice) {
-	all := f.statements()
-	for i := 0; i < len(all); i++ {
-		if first := all[i]; startsWith(first.path, path) {
-			for i+1 < len(all) && startsWith(all[i+1].path, path) {
-				i++
-			}
-			splices = append(splices, f.withoutLines(first.start, all[i].end, first.value == nil))
+// addToTOML writes a value the way that its last sibling is written: as a key with a value, or as a table.
+func (f *File) addToTOML(path []string, value *doc.Node) []splice {
+	if path[len(path)-1] == doc.End {
+		path = parentOf(path)
+		value = doc.Of([]*doc.Node{value})
+	}
+	statements := f.statements()
+	parent := parentOf(path)
+	isTable := value.Kind() == doc.Object
+	lastInParent := -1 // the last statement that is anywhere inside the parent
+	keyAnchor := -1    // the last statement that a line with the new key can follow
+	for i, s := range statements {
+		if !hasPrefix(s.path, parent) {
+			continue
 		}
+		if len(parent) > 0 {
+			lastInParent = i
+		}
+		// A parent that has a header and no keys gets a new table under a header of its own.
+		if s.tableDepth <= len(parent) && (!s.isHeader() || !isTable) {
+			keyAnchor = i
+		}
+	}
+	switch {
+	case keyAnchor >= 0 && (!isTable || keyAnchor == lastInParent):
+		anchor := statements[keyAnchor]
+		return insertAt(anchor.end, "\n"+f.indentAt(anchor.start)+keyValueLine(path[anchor.tableDepth:], value))
+	case isTable:
+		return f.addTable(statements, lastInParent, path, value)
+	case len(parent) == 0:
+		// A key of the root must come before every header.
+		return insertAt(0, keyValueLine(path, value)+"\n")
+	}
+	return f.addTable(statements, lastInParent, parent, nest(path[len(parent):], value))
+}
+
+// addTable writes a table with its header, after the table that holds statements[after].
+// If after is negative it goes at the end of the file.
+func (f *File) addTable(statements []statement, after int, path []string, table *doc.Node) []splice {
+	text := strings.TrimSuffix("["+dottedKey(path)+"]\n"+table.TOML(), "\n")
+	if after < 0 {
+		return f.appendLines(text, "\n\n")
+	}
+	for after+1 < len(statements) && !statements[after+1].isHeader() {
+		after++
+	}
+	return insertAt(f.skipTableComments(statements[after].end), "\n\n"+text)
+}
+
+// skipTableComments returns the end of the comment lines right under a table that ends at tableEnd. They belong to
+// that table, unless the next header follows them at once.
+func (f *File) skipTableComments(tableEnd int) int {
+	end := tableEnd
+	for f.nextLineStartsWith(end, "#") {
+		end = f.lineEnd(end + 1)
+	}
+	if f.nextLineStartsWith(end, "[") {
+		return tableEnd
+	}
+	return end
+}
+
+func (f *File) nextLineStartsWith(lineEnd int, character string) bool {
+	return lineEnd < len(f.text) && f.isOneOf(f.skipBlanks(lineEnd+1), character)
+}
+
+// removeFromTOML removes every run of statements that are at or under path.
+func (f *File) removeFromTOML(path []string) []splice {
+	var splices []splice
+	statements := f.statements()
+	for i := 0; i < len(statements); i++ {
+		first := statements[i]
+		if !hasPrefix(first.path, path) {
+			continue
+		}
+		for i+1 < len(statements) && hasPrefix(statements[i+1].path, path) {
+			i++
+		}
+		removal := f.deleteLines(first.start, statements[i].end)
+		// A table takes the blank line above its header with it.
+		if first.isHeader() && strings.HasSuffix(f.text[:removal.from+1], "\n\n") {
+			removal.from--
+		}
+		splices = append(splices, removal)
 	}
 	return splices
 }

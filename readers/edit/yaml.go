@@ -10,84 +10,133 @@ import (
 	"ambit/readers/doc"
 )
 
+// emptyDocument is the start of the root's span in a YAML file that holds no value.
+const emptyDocument = -1
+
+// yamlScanner makes spans from the YAML library's tree, which has lines and columns but no offsets or ends.
+type yamlScanner struct {
+	file       *File
+	lineStarts []int // the last is the end of the text
+}
+
 func (f *File) yamlRoot() *span {
 	var document yaml.Node
-	if yaml.Unmarshal([]byte(f.text), &document) != nil {
+	if err := yaml.Unmarshal([]byte(f.text), &document); err != nil {
 		return nil
 	}
 	if len(document.Content) == 0 || document.Content[0].Tag == "!!null" {
-		return &span{start: -1}
+		return &span{start: emptyDocument}
 	}
-	starts := []int{0, 0}
+	scanner := yamlScanner{file: f, lineStarts: []int{0}}
+	offset := 0
 	for line := range strings.Lines(f.text) {
-		starts = append(starts, starts[len(starts)-1]+len(line))
+		offset += len(line)
+		scanner.lineStarts = append(scanner.lineStarts, offset)
 	}
-	offsetOf := func(n *yaml.Node) int {
-		at := starts[min(n.Line, len(starts)-1)]
-		for range n.Column - 1 {
-			_, size := utf8.DecodeRuneInString(f.text[at:])
-			at += size
-		}
-		return at
-	}
-	return f.yamlSpan(document.Content[0], offsetOf(document.Content[0]), offsetOf)
+	root := document.Content[0]
+	return scanner.span(root, scanner.offset(root))
 }
 
-// yamlSpan is the span of a value whose key or dash is at start.
-func (f *File) yamlSpan(n *yaml.Node, start int, offsetOf func(*yaml.Node) int) *span {
-	s := &span{value: offsetOf(n), form: block}
+// offset returns where a node begins. The library counts columns in characters.
+func (s yamlScanner) offset(node *yaml.Node) int {
+	// The library also ends lines at U+2028 and its like, and so may count more of them.
+	line := min(node.Line, len(s.lineStarts))
+	offset := s.lineStarts[max(0, line-1)]
+	for range node.Column - 1 {
+		_, size := utf8.DecodeRuneInString(s.file.text[offset:])
+		offset += size
+	}
+	return offset
+}
+
+// span returns the span of a value whose key or dash is at start.
+func (s yamlScanner) span(node *yaml.Node, start int) *span {
+	f := s.file
+	value := &span{valueStart: s.offset(node)}
+	isUnwrittenNull := node.Tag == "!!null" && node.Value == ""
 	switch {
-	case n.Tag == "!!null" && n.Value == "":
-		s.form, s.value, s.end = scalar, f.blockEnd(start), f.blockEnd(start)
-	case n.Style&yaml.FlowStyle != 0:
-		s = f.scan(s.value + max(0, strings.IndexAny(f.text[s.value:], "{[")))
-	case n.Kind == yaml.MappingNode:
-		for i := 0; i+1 < len(n.Content); i += 2 {
-			child := f.yamlSpan(n.Content[i+1], offsetOf(n.Content[i]), offsetOf)
-			child.key, s.children = n.Content[i].Value, append(s.children, child)
-		}
-	case n.Kind == yaml.SequenceNode:
-		for i, item := range n.Content {
-			child := f.yamlSpan(item, max(0, strings.LastIndexByte(f.text[:offsetOf(item)], '-')), offsetOf)
-			child.key, s.children = strconv.Itoa(i), append(s.children, child)
-		}
+	case isUnwrittenNull:
+		value.end = f.blockEnd(start)
+		value.valueStart = value.end
+	case node.Style&yaml.FlowStyle != 0:
+		// An anchor or a tag may come before the bracket.
+		beforeBracket := max(0, strings.IndexAny(f.text[value.valueStart:], "{["))
+		value = f.scanValue(value.valueStart + beforeBracket)
+	case node.Kind == yaml.MappingNode:
+		value.setBlock(s.members(node))
+	case node.Kind == yaml.SequenceNode:
+		value.setBlock(s.items(node))
 	default:
-		if s.form, s.end = scalar, f.token(s.value, "\n"); n.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0 || f.skip(s.end) < f.blockEnd(start) {
-			s.end = f.blockEnd(start)
+		value.end = f.tokenEnd(value.valueStart, "\n")
+		isBlockScalar := node.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0
+		continuesBelow := f.nextToken(value.end) < f.blockEnd(start)
+		if isBlockScalar || continuesBelow {
+			value.end = f.blockEnd(start)
 		}
 	}
-	if s.start = start; s.form == block {
-		s.end = s.children[len(s.children)-1].end
-	}
-	return s
+	value.start = start
+	return value
 }
 
-// blockEnd is the end of the last line that is indented further than start.
+// setBlock makes the span a block of children, of which YAML requires at least one.
+func (s *span) setBlock(children []*span) {
+	s.style = blockStyle
+	s.children = children
+	s.end = children[len(children)-1].end
+}
+
+func (s yamlScanner) members(mapping *yaml.Node) []*span {
+	var members []*span
+	for i := 0; i+1 < len(mapping.Content); i += 2 {
+		key := mapping.Content[i]
+		member := s.span(mapping.Content[i+1], s.offset(key))
+		member.key = key.Value
+		members = append(members, member)
+	}
+	return members
+}
+
+func (s yamlScanner) items(sequence *yaml.Node) []*span {
+	var items []*span
+	for i, node := range sequence.Content {
+		dash := max(0, strings.LastIndexByte(s.file.text[:s.offset(node)], '-'))
+		item := s.span(node, dash)
+		item.key = strconv.Itoa(i)
+		items = append(items, item)
+	}
+	return items
+}
+
+// blockEnd returns the end of start's line, or of the last line under it that is indented further than start.
 func (f *File) blockEnd(start int) int {
-	column, end := start-f.lineStart(start), f.lineEnd(start)
-	for at := end; at < len(f.text); {
-		at = f.lineEnd(at + 1)
-		switch indent := f.indentAt(at); {
-		case f.lineStart(at)+len(indent) == at:
-		case len(indent) > column:
-			end = at
-		default:
-			return end
+	column := f.column(start)
+	end := f.lineEnd(start)
+	lineEnd := end
+	for lineEnd < len(f.text) {
+		lineEnd = f.lineEnd(lineEnd + 1)
+		indent := len(f.indentAt(lineEnd))
+		isBlank := indent == f.column(lineEnd)
+		if isBlank {
+			continue
 		}
+		if indent <= column {
+			break
+		}
+		end = lineEnd
 	}
 	return end
 }
 
-// addToBlock adds the one member or item of added.
-func (f *File) addToBlock(parent *span, added *doc.Node) []splice {
-	if parent.start < 0 {
-		return f.atEnd(added.YAML("", "  "), "\n")
+// addToYAMLBlock adds the one member or item of added after the last child of parent.
+func (f *File) addToYAMLBlock(parent *span, added *doc.Node) []splice {
+	if parent.start == emptyDocument {
+		return f.appendLines(added.YAML("", "  "), "\n")
 	}
-	column := parent.start - f.lineStart(parent.start) + len(f.step())
+	step := f.indentStep()
+	column := f.column(parent.start) + len(step)
 	if len(parent.children) > 0 {
 		last := parent.children[len(parent.children)-1]
-		column = last.start - f.lineStart(last.start)
+		column = f.column(last.start)
 	}
-	at := f.lineEnd(parent.end)
-	return []splice{{at, at, "\n" + added.YAML(strings.Repeat(" ", column), f.step())}}
+	return insertAt(f.lineEnd(parent.end), "\n"+added.YAML(strings.Repeat(" ", column), step))
 }
