@@ -8,8 +8,8 @@ import (
 	"ambit/core/words"
 )
 
-// IsName reports whether a variable, header or flag of this name usually holds
-// a credential. It goes by whole words: MAX_TOKENS and KEYBOARD do not.
+// IsName reports whether a variable, header or flag of this name usually holds a credential.
+// It goes by whole words, so MAX_TOKENS and KEYBOARD do not.
 func IsName(name string) bool {
 	parts := words.OfName(name)
 	if len(parts) == 0 {
@@ -17,47 +17,59 @@ func IsName(name string) bool {
 	}
 	switch parts[len(parts)-1] {
 	case "path", "file", "dir", "type", "mode", "method", "id", "name", "url", "uri", "limit", "enabled":
+		// These say something about a credential without holding it, but a webhook's address is one.
 		return slices.Contains(parts, "webhook")
 	case "key", "pat", "pass", "pwd", "auth", "dsn", "bearer", "cookie":
-		return name != "PWD" && !slices.Contains(parts, "project") && !slices.Contains(parts, "public")
+		// These count only as the last word. PWD by itself is the working directory.
+		return name != "PWD" && !hasAnyWord(parts, "project", "public")
 	}
-	return slices.ContainsFunc(parts, func(part string) bool {
-		switch part {
-		case "token", "secret", "password", "passwd", "apikey", "credential", "credentials", "authorization":
+	return hasAnyWord(parts,
+		"token", "secret", "password", "passwd", "apikey", "credential", "credentials", "authorization")
+}
+
+func hasAnyWord(parts []string, wanted ...string) bool {
+	for _, part := range parts {
+		if slices.Contains(wanted, part) {
 			return true
 		}
-		return false
-	})
+	}
+	return false
 }
 
 // IsPlaceholder reports whether value is what a README shows in place of a key.
 func IsPlaceholder(value string) bool {
-	if value == "" || strings.ContainsAny(value[:1], "<{[") && strings.ContainsAny(value[len(value)-1:], ">}]") {
-		return true
-	}
 	lower := strings.ToLower(value)
-	if strings.Contains(lower, "xxxx") || strings.Contains(lower, "...") || strings.Contains(lower, "***") {
+	if lower == "" || lower == "true" || lower == "false" {
 		return true
 	}
-	return lower == "true" || lower == "false" || slices.ContainsFunc(words.Of(lower), func(word string) bool {
-		return word == "your" || word == "here" || word == "placeholder" || word == "redacted" || word == "none"
-	})
+	isBracketed := strings.ContainsAny(value[:1], "<{[") && strings.ContainsAny(value[len(value)-1:], ">}]")
+	hasFiller := strings.Contains(lower, "xxxx") || strings.Contains(lower, "...") || strings.Contains(lower, "***")
+	if isBracketed || hasFiller {
+		return true
+	}
+	return hasAnyWord(words.Of(lower), "your", "here", "placeholder", "redacted", "none")
 }
 
-// IsDistinctive reports whether value is too unusual for two entries to hold it
-// by chance.
+// IsDistinctive reports whether value is too unusual for two entries to hold it by chance.
 func IsDistinctive(value string) bool {
-	mixed := strings.ContainsFunc(value, unicode.IsDigit) && strings.ContainsFunc(value, unicode.IsLetter)
-	return !IsPlaceholder(value) && (len(value) >= 20 || len(value) >= 12 && mixed)
+	minLength := 20
+	if hasDigit(value) && strings.ContainsFunc(value, unicode.IsLetter) {
+		minLength = 12
+	}
+	return len(value) >= minLength && !IsPlaceholder(value)
 }
 
-// HasKeyFormat reports whether value starts like a well-known vendor's key.
-func HasKeyFormat(value string) bool { return formatOf(value) != "" }
+func hasDigit(text string) bool { return strings.ContainsFunc(text, unicode.IsDigit) }
 
-// IsKey reports whether text, which should be a name, is a key pasted in its place.
+// IsKey reports whether text, which should be a name, is a key that was pasted in its place.
 func IsKey(text string) bool {
-	return HasKeyFormat(text) || slices.ContainsFunc(words.Of(text), func(word string) bool {
-		const long, digits = 16, 3
-		return len(word) >= long && len(strings.FieldsFunc(word, unicode.IsLetter)) >= digits
-	})
+	return HasKeyFormat(text) || slices.ContainsFunc(words.Of(text), isLongWithScatteredDigits)
+}
+
+func isLongWithScatteredDigits(word string) bool {
+	const (
+		minLength    = 16
+		minDigitRuns = 3
+	)
+	return len(word) >= minLength && len(strings.FieldsFunc(word, unicode.IsLetter)) >= minDigitRuns
 }

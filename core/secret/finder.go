@@ -7,98 +7,166 @@ import (
 	"strings"
 )
 
-// Finder gathers the values that an entry's own settings give away as secret, for Mask.
-type Finder struct{ Found []Text }
+// Finder collects the secret values in a config entry's settings, so that Mask can hide them in what its program
+// prints.
+type Finder struct {
+	Found []Text
+}
 
-const shortestSecret = 4
+const (
+	// minSecretLength is the length of the shortest value that is masked. A shorter one would match ordinary text.
+	minSecretLength = 4
+	// minSuspectLength is that length for a value that is only suspected to be a secret.
+	minSuspectLength = 8
+)
 
-// Hide adds a value, also as a program would print it from a URL or into JSON.
+// Hide adds each line of a value, also as a program would print it after decoding a URL or encoding JSON.
 func (f *Finder) Hide(value string) {
 	for line := range strings.Lines(value) {
-		if line = strings.TrimSpace(line); len(line) < shortestSecret || line == "true" || line == "false" {
+		line = strings.TrimSpace(line)
+		if len(line) < minSecretLength || line == "true" || line == "false" {
 			continue
 		}
-		quoted, _ := json.Marshal(line)
-		for _, form := range slices.Compact([]string{unescaped(line), line, string(quoted[1 : len(quoted)-1])}) {
-			f.Found = append(f.Found, Hide(form))
-		}
+		forms := []string{percentDecode(line), line, jsonEscape(line)}
+		f.Found = append(f.Found, HideAll(slices.Compact(forms))...)
 	}
 }
 
-func unescaped(text string) string {
+// percentDecode undoes a URL's escapes. A "%" that starts no escape is dropped.
+func percentDecode(text string) string {
 	parts := strings.Split(text, "%")
-	for i, part := range parts[1:] {
-		if code, err := hex.DecodeString(part[:min(2, len(part))]); err == nil {
-			parts[i+1] = string(code) + part[2*len(code):]
+	for i := 1; i < len(parts); i++ {
+		digits := parts[i][:min(2, len(parts[i]))]
+		character, err := hex.DecodeString(digits)
+		if err == nil {
+			parts[i] = string(character) + parts[i][len(digits):]
 		}
 	}
 	return strings.Join(parts, "")
 }
 
-// InEnvironment adds the values of secret-looking variables.
+func jsonEscape(text string) string {
+	quoted, _ := json.Marshal(text)
+	return string(quoted[1 : len(quoted)-1])
+}
+
+// InEnvironment adds the values of variables with secret-looking names.
 func (f *Finder) InEnvironment(variables map[string]string) {
 	for name, value := range variables {
-		if IsName(name) && !isPath(value) && len(value) >= 2*shortestSecret {
+		if IsName(name) && isSuspect(value) {
 			f.Hide(value)
 		}
 	}
 }
 
-func isPath(text string) bool {
-	return strings.IndexAny(text, "/.~") == 0 || strings.Index(text, `:\`) == 1
+// isSuspect reports whether value is long enough to be a secret, and is not a path.
+func isSuspect(value string) bool {
+	if len(value) < minSuspectLength {
+		return false
+	}
+	isUnixPath := strings.ContainsAny(value[:1], "/.~")
+	isWindowsPath := strings.Index(value, `:\`) == 1
+	return !isUnixPath && !isWindowsPath
 }
 
-// InSetting adds a value of the entry's own. People put keys under any name,
-// so only what is too short or plain to be one is spared.
+// InSetting adds the value of a variable or header that the entry sets. People put keys under any name, so a value
+// is spared only if it is short, is a path, or has the name of an ordinary setting.
 func (f *Finder) InSetting(name, value string) {
-	plain := slices.ContainsFunc([]string{"HOST", "_ENV", "LEVEL", "MODE", "REGION", "PORT"}, func(end string) bool { return strings.HasSuffix(name, end) })
-	if IsName(name) || len(value) >= 2*shortestSecret && !isPath(value) && !plain {
-		f.Hide(value)
-		if scheme, token, ok := strings.Cut(value, " "); ok && slices.Contains([]string{"bearer", "basic", "token"}, strings.ToLower(scheme)) {
-			f.Hide(token)
-		}
+	if IsName(name) || isSuspect(value) && !isOrdinarySetting(name) {
+		f.hideCredential(value)
 	}
 	f.InURL(value)
 }
 
+func isOrdinarySetting(name string) bool {
+	for _, suffix := range []string{"HOST", "_ENV", "LEVEL", "MODE", "REGION", "PORT"} {
+		if strings.HasSuffix(name, suffix) {
+			return true
+		}
+	}
+	return false
+}
+
+// hideCredential adds a value, and also the bare token of one such as "Bearer abc".
+func (f *Finder) hideCredential(value string) {
+	f.Hide(value)
+	scheme, token, _ := strings.Cut(value, " ")
+	switch strings.ToLower(scheme) {
+	case "bearer", "basic", "token":
+		f.Hide(token)
+	}
+}
+
 // InURL adds a URL's password, and the parts of its path and query that look like keys.
 func (f *Finder) InURL(text string) {
-	_, rest, isURL := strings.Cut(text, "://")
+	_, afterScheme, isURL := strings.Cut(text, "://")
 	if !isURL {
 		return
 	}
-	if at := strings.LastIndexByte(rest, '@'); at >= 0 {
-		user, password, has := strings.Cut(rest[:at], ":")
-		if f.Hide(password); !has && mixesDigits(user) {
-			f.Hide(user)
-		}
-		rest = rest[at:]
+	atSign := strings.LastIndexByte(afterScheme, '@')
+	if atSign >= 0 {
+		f.inUserInfo(afterScheme[:atSign])
+		afterScheme = afterScheme[atSign:]
 	}
-	for i, part := range strings.FieldsFunc(rest, func(r rune) bool { return strings.ContainsRune("/?&#", r) }) {
-		if name, value, assigned := strings.Cut(part, "="); assigned && (IsName(name) || IsDistinctive(value) || mixesDigits(value)) {
+	parts := strings.FieldsFunc(afterScheme, func(r rune) bool { return strings.ContainsRune("/?&#", r) })
+	for i, part := range parts {
+		name, value, isParameter := strings.Cut(part, "=")
+		isSecretParameter := isParameter && (IsName(name) || IsDistinctive(value) || looksLikeToken(value))
+		isHost := i == 0
+		switch {
+		case isSecretParameter:
 			f.Hide(value)
-		} else if i > 0 && IsDistinctive(part) {
+		case !isHost && IsDistinctive(part):
 			f.Hide(part)
 		}
 	}
 }
 
-func mixesDigits(word string) bool {
-	return len(word) >= 2*shortestSecret && strings.ContainsAny(word, "0123456789") && strings.Trim(word, "0123456789") != "" && !strings.ContainsAny(word, `/\@. `)
+// inUserInfo adds the password in the "user:password" of a URL, or a token that stands there alone.
+func (f *Finder) inUserInfo(userInfo string) {
+	user, password, hasPassword := strings.Cut(userInfo, ":")
+	switch {
+	case hasPassword:
+		f.Hide(password)
+	case looksLikeToken(user):
+		f.Hide(user)
+	}
 }
 
-// InArguments adds what follows a secret-looking flag, and whatever else looks like a key.
+// looksLikeToken reports whether word has digits among other characters, and is no path, address or phrase.
+func looksLikeToken(word string) bool {
+	const digits = "0123456789"
+	isMixed := strings.ContainsAny(word, digits) && strings.Trim(word, digits) != ""
+	return len(word) >= minSuspectLength && isMixed && !strings.ContainsAny(word, `/\@. `)
+}
+
+// InArguments adds what follows a secret-looking flag in a command line, and whatever else looks like a key.
+// argv starts with the program.
 func (f *Finder) InArguments(argv []string) {
-	for i, word := range argv[1:] {
-		name, value := argv[i], word
-		if at := strings.IndexAny(word, "=:"); at > 0 && !strings.HasPrefix(word[at:], "://") {
-			name, value = word[:at], strings.TrimSpace(word[at+1:])
-		} else if !strings.HasPrefix(name, "-") || strings.Contains(name, "=") {
-			name = ""
+	for i := 1; i < len(argv); i++ {
+		name, value := splitArgument(argv[i-1], argv[i])
+		hasSecretName := IsName(name) && !strings.HasPrefix(value, "--")
+		// -p is a password or a port, and a port has only digits.
+		looksLikeKey := (IsDistinctive(value) || name == "-p") && looksLikeToken(value)
+		if hasSecretName || looksLikeKey {
+			f.hideCredential(value)
+			f.InURL(value)
 		}
-		if IsName(name) && !strings.HasPrefix(value, "--") || (IsDistinctive(value) || name == "-p") && mixesDigits(value) {
-			f.InSetting("key", value)
-		}
-		f.InURL(word)
+		f.InURL(argv[i])
 	}
+}
+
+// splitArgument returns an argument's value and the name that it is given under: its own, as in "--token=abc" or
+// "Authorization: abc", or else the flag before it, or else "".
+func splitArgument(previous, argument string) (name, value string) {
+	separator := strings.IndexAny(argument, "=:")
+	hasOwnName := separator > 0 && !strings.HasPrefix(argument[separator:], "://")
+	if hasOwnName {
+		return argument[:separator], strings.TrimSpace(argument[separator+1:])
+	}
+	followsFlag := strings.HasPrefix(previous, "-") && !strings.Contains(previous, "=")
+	if followsFlag {
+		return previous, argument
+	}
+	return "", argument
 }

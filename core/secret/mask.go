@@ -9,191 +9,213 @@ import (
 	"unicode"
 )
 
-func redacted(kind string) string { return "[REDACTED:" + kind + "]" }
+// redaction is what stands in place of a secret of some kind.
+func redaction(kind string) string { return "[REDACTED:" + kind + "]" }
 
-// formatOf names the vendor whose keys start like text, or returns "".
-func formatOf(text string) string {
-	for _, format := range [...][2]string{
-		{"sk-ant-", "anthropic"}, {"sk-or-", "openrouter"}, {"sk-", "openai"},
-		{"sk_live_", "stripe"}, {"sk_test_", "stripe"}, {"rk_live_", "stripe"}, {"rk_test_", "stripe"}, {"whsec_", "stripe"},
-		{"ghp_", "github"}, {"gho_", "github"}, {"ghu_", "github"}, {"ghs_", "github"}, {"ghr_", "github"}, {"github_pat_", "github"},
-		{"xoxb-", "slack"}, {"xoxp-", "slack"}, {"xoxa-", "slack"}, {"xoxc-", "slack"}, {"xoxd-", "slack"}, {"xoxe-", "slack"},
-		{"xoxr-", "slack"}, {"xoxs-", "slack"}, {"xapp-", "slack"},
-		{"AKIA", "aws"}, {"ASIA", "aws"}, {"AIza", "google"}, {"ya29.", "google"}, {"GOCSPX-", "google"}, {"npm_", "npm"}, {"eyJ", "jwt"},
-		{"glpat-", "gitlab"}, {"sbp_", "supabase"}, {"ntn_", "notion"}, {"lin_api_", "linear"}, {"napi_", "neon"}, {"tvly-", "tavily"},
-		{"hf_", "huggingface"},
-	} {
-		if rest, ok := strings.CutPrefix(text, format[0]); ok && len(text) >= shortestKey && !isWords(rest) {
-			return format[1]
-		}
-	}
-	return ""
-}
-
-const shortestKey = 20
-
-// isWords tells the end of "npm_config_user_agent" from that of a key.
-func isWords(text string) bool {
-	parts := strings.FieldsFunc(text, func(r rune) bool { return r == '-' || r == '_' || r == '.' })
-	return len(parts) > 1 && !slices.ContainsFunc(parts, func(part string) bool {
-		return len(part) > 14 || strings.ContainsFunc(part, func(r rune) bool { return !unicode.IsLower(r) })
-	})
-}
-
-func isAlphanumeric(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' }
-
-// MaskKeys replaces keys of a known format. It is cheap enough for every name.
-func MaskKeys(text string) string {
-	for start := 0; start+shortestKey <= len(text); start++ {
-		if start > 0 && isAlphanumeric(text[start-1]) && (start < 2 || text[start-2] != '\\') {
-			continue
-		}
-		end, dotted := start, strings.HasPrefix(text[start:], "eyJ") || strings.HasPrefix(text[start:], "ya29.")
-		for end < len(text) && (isAlphanumeric(text[end]) || text[end] == '-' || text[end] == '_' || dotted && text[end] == '.') {
-			end++
-		}
-		if kind := formatOf(text[start:end]); kind != "" {
-			text = text[:start] + redacted(kind) + text[end:]
-		}
+// Mask makes text from a program or a config fit to show and store. It replaces each of known, keys of a known
+// format, values under secret-looking names and flags, passwords in URLs, and long random-looking words.
+func Mask(text string, known ...Text) string {
+	patterns := compiledPatterns()
+	text = patterns.privateKey.ReplaceAllString(text, redaction("private-key"))
+	text = outsideRedactions(text, knownValueReplacer(known).Replace)
+	text = MaskKeys(text)
+	for _, rule := range patterns.rules {
+		text = outsideRedactions(text, rule.apply)
 	}
 	return text
 }
 
-// Mask makes text from a program or a config fit to show and store. It replaces
-// each of own, keys of a known format, values under secret-looking names and
-// flags, passwords in URLs, and long random-looking words.
-func Mask(text string, own ...Text) string {
-	p := patterns()
-	text = p.privateKey.ReplaceAllString(text, redacted("private-key"))
-	// The longest first, so that none leaves the rest of another.
-	values := RevealAll(own)
-	slices.SortFunc(values, func(x, y string) int { return cmp.Compare(len(y), len(x)) })
+// knownValueReplacer replaces each of known. It leaves a private key's markers to the pattern for those.
+func knownValueReplacer(known []Text) *strings.Replacer {
+	// The longest comes first, so that a value that is the start of another does not leave the rest of that one.
+	values := RevealAll(known)
+	slices.SortFunc(values, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
 	var pairs []string
 	for _, value := range values {
-		if value != "" && !strings.Contains(value, "PRIVATE KEY") {
-			pairs = append(pairs, value, redacted(cmp.Or(formatOf(value), "secret")))
+		if value == "" || strings.Contains(value, "PRIVATE KEY") {
+			continue
 		}
+		kind := vendorOf(value)
+		if kind == "" {
+			kind = "secret"
+		}
+		pairs = append(pairs, value, redaction(kind))
 	}
-	text = MaskKeys(outsideMasks(text, strings.NewReplacer(pairs...).Replace))
-	for _, rule := range []struct {
-		pattern *regexp.Regexp
-		kind    func(before, value string) string
-	}{
-		{p.bearer, func(_, value string) string { return kindIf(IsDistinctive(value), "bearer") }},
-		{p.login, func(string, string) string { return "password" }},
-		{p.assignment, kindUnder}, {p.flag, kindUnder},
-		{p.long, func(_, value string) string { return kindIf(isRandom(value), "random") }},
-	} {
-		text = outsideMasks(text, func(part string) string { return maskValues(part, rule.pattern, rule.kind) })
-	}
-	return text
+	return strings.NewReplacer(pairs...)
 }
 
-// outsideMasks applies change to all but what is masked already.
-func outsideMasks(text string, change func(string) string) string {
+// outsideRedactions applies change to the parts of text that are not masked already.
+func outsideRedactions(text string, change func(string) string) string {
 	var result strings.Builder
 	done := 0
-	for _, at := range patterns().mask.FindAllStringIndex(text, -1) {
-		result.WriteString(change(text[done:at[0]]) + text[at[0]:at[1]])
-		done = at[1]
+	for _, match := range compiledPatterns().redaction.FindAllStringIndex(text, -1) {
+		start := match[0]
+		end := match[1]
+		result.WriteString(change(text[done:start]))
+		result.WriteString(text[start:end])
+		done = end
 	}
-	return result.String() + change(text[done:])
+	result.WriteString(change(text[done:]))
+	return result.String()
 }
 
-// maskValues masks pattern's second group where kind, given both, names one.
-func maskValues(text string, pattern *regexp.Regexp, kind func(before, value string) string) string {
+// maskPatterns are the regular expressions of Mask.
+type maskPatterns struct {
+	redaction  *regexp.Regexp
+	privateKey *regexp.Regexp
+	rules      []maskRule
+}
+
+// The patterns are compiled on first use, because most commands mask nothing and should not pay for them.
+var (
+	compileOnce sync.Once
+	compiled    maskPatterns
+)
+
+func compiledPatterns() *maskPatterns {
+	compileOnce.Do(compilePatterns)
+	return &compiled
+}
+
+func compilePatterns() {
+	const (
+		quotedValue = `"[^"\n]*"|'[^'\n]*'`
+		// An assignment may be inside a JSON string, where its quotes are escaped.
+		assignedName = `[\w.-]+\\?["']?(?:[ \t]*=[ \t]*|:[ \t]*)\\?`
+	)
+	compiled = maskPatterns{
+		redaction:  regexp.MustCompile(`\[REDACTED:[a-z-]+\]`),
+		privateKey: regexp.MustCompile(`(?s)-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----.*?(-----END [A-Z ]*-----|$)`),
+		rules: []maskRule{
+			{regexp.MustCompile(`\b((?i:bearer|basic) +)([\w.~+/=-]{8,})`), kindOfBearerToken},
+			{regexp.MustCompile(`(://[^\s:/@]*:)([^\s/]+)@`), kindOfURLPassword},
+			{regexp.MustCompile(`(` + assignedName + `)(` + quotedValue + `|[^\s"'&,;]+)`), kindOfNamedValue},
+			{regexp.MustCompile(`(--[\w-]+ +)(` + quotedValue + `|[^\s"'-][^\s"']*)`), kindOfNamedValue},
+			{regexp.MustCompile(`()([A-Za-z0-9+]{24,}={0,2})`), kindOfLongWord},
+		},
+	}
+}
+
+// maskRule finds one shape of text that may hold a secret.
+type maskRule struct {
+	// pattern starts with two groups: a label, such as "token=", which may be empty, and the value after it.
+	pattern *regexp.Regexp
+	// kind names the kind of secret that the value is, or returns "" to keep it.
+	kind func(label, value string) string
+}
+
+func (r maskRule) apply(text string) string {
 	var result strings.Builder
 	for {
-		at := pattern.FindStringSubmatchIndex(text)
-		if at == nil {
-			return result.String() + text
+		match := r.pattern.FindStringSubmatchIndex(text)
+		if match == nil {
+			result.WriteString(text)
+			return result.String()
 		}
-		// A value that is kept may itself be a name, as in "error: token=abc".
-		next := at[5]
-		if name := kind(text[at[2]:at[3]], text[at[4]:at[5]]); name != "" {
-			result.WriteString(text[:at[4]] + redacted(name))
-		} else {
-			if at[4] > at[0] {
-				next = at[4]
-			}
-			result.WriteString(text[:next])
+		label := text[match[2]:match[3]]
+		valueStart := match[4]
+		valueEnd := match[5]
+		kind := r.kind(label, text[valueStart:valueEnd])
+		switch {
+		case kind != "":
+			result.WriteString(text[:valueStart])
+			result.WriteString(redaction(kind))
+			text = text[valueEnd:]
+		case label != "":
+			// A value that is kept is searched again, since it may be a label itself, as in "error: token=abc".
+			result.WriteString(text[:valueStart])
+			text = text[valueStart:]
+		default:
+			result.WriteString(text[:valueEnd])
+			text = text[valueEnd:]
 		}
-		text = text[next:]
 	}
 }
 
-func kindIf(condition bool, kind string) string {
-	if condition {
-		return kind
+func kindOfBearerToken(_, value string) string {
+	if IsDistinctive(value) {
+		return "bearer"
 	}
 	return ""
 }
 
-// kindUnder spares prose such as "invalid token: expired", a reference to a
-// variable, and a command, which a person who is asked to trust it must see.
-func kindUnder(before, value string) string {
-	name, bare := strings.TrimRight(before, "\"'\\ \t=:"), strings.Trim(value, `"'`)
-	password := strings.Contains(strings.ToLower(name), "pass")
-	prose := strings.HasSuffix(before, ": ") && !password && bare == value && !strings.ContainsFunc(value, unicode.IsDigit) && len(value) < 16
-	switch {
-	case !IsName(name) && !strings.HasSuffix(name, "PASSWORD"), prose, bare == "", strings.HasPrefix(strings.TrimPrefix(bare, "Bearer "), "$"), strings.Contains(bare, "$("), strings.Contains(bare, "`"),
-		strings.TrimSpace(bare) == "Bearer", bare == "…", bare == "undefined", bare == "null":
+func kindOfURLPassword(_, _ string) string { return "password" }
+
+func kindOfLongWord(_, value string) string {
+	if looksRandom(value) {
+		return "random"
+	}
+	return ""
+}
+
+// kindOfNamedValue judges the value of an assignment or a flag by the name in its label.
+func kindOfNamedValue(label, value string) string {
+	name := strings.TrimRight(label, "\"'\\ \t=:")
+	// PGPASSWORD and its like are one word, which IsName does not know.
+	if !IsName(name) && !strings.HasSuffix(name, "PASSWORD") {
 		return ""
-	case strings.HasSuffix(before, "= ") && isCode(value):
+	}
+	unquoted := strings.Trim(value, `"'`)
+	isSourceCode := strings.HasSuffix(label, "= ") && isExpression(value)
+	if isSourceCode || isAbsentValue(unquoted) || isShellExpansion(unquoted) {
 		return ""
-	case password:
+	}
+	if strings.Contains(strings.ToLower(name), "pass") {
 		return "password"
+	}
+	// Prose, such as "invalid token: expired", has a short word with no quotes or digits after the colon.
+	const maxWordLength = 15
+	isPlainWord := unquoted == value && !hasDigit(value) && len(value) <= maxWordLength
+	if isPlainWord && strings.HasSuffix(label, ": ") {
+		return ""
 	}
 	return "secret"
 }
 
-// isCode tells an expression that fetches a secret, such as get_key(user) or settings.api_key, from one.
-func isCode(value string) bool {
-	rest := strings.TrimLeft(value, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_.")
-	name := value[:len(value)-len(rest)]
-	if strings.HasPrefix(rest, "(") || strings.HasPrefix(rest, "[") {
-		return name != "" && !strings.ContainsFunc(rest, unicode.IsDigit) && strings.ContainsAny(rest[len(rest)-1:], "()[];,")
+// isAbsentValue reports whether value is what is printed where a secret is missing or has been left out.
+func isAbsentValue(value string) bool {
+	switch value {
+	case "", "…", "undefined", "null":
+		return true
 	}
-	dot := strings.LastIndexByte(name, '.')
-	return strings.Trim(rest, ";,") == "" && dot > 0 && IsName(name[dot+1:])
+	return strings.TrimSpace(value) == "Bearer"
 }
 
-// isRandom goes by how often letters and digits take turns, which in a name or
-// a path they seldom do.
-func isRandom(word string) bool {
-	turns := 0
+// isShellExpansion reports whether value refers to a variable or runs a command.
+// A person who is asked to trust a command must be able to see it.
+func isShellExpansion(value string) bool {
+	isVariable := strings.HasPrefix(strings.TrimPrefix(value, "Bearer "), "$")
+	return isVariable || strings.Contains(value, "$(") || strings.Contains(value, "`")
+}
+
+// isExpression reports whether value is code that fetches a secret, such as get_key(user) or settings.api_key.
+func isExpression(value string) bool {
+	afterName := strings.TrimLeft(value, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_.")
+	name := strings.TrimSuffix(value, afterName)
+	isCallOrIndex := strings.HasPrefix(afterName, "(") || strings.HasPrefix(afterName, "[")
+	if isCallOrIndex {
+		endsLikeCode := strings.ContainsAny(afterName[len(afterName)-1:], "()[];,")
+		return name != "" && endsLikeCode && !hasDigit(afterName)
+	}
+	lastDot := strings.LastIndexByte(name, '.')
+	isField := lastDot > 0 && strings.Trim(afterName, ";,") == ""
+	return isField && IsName(name[lastDot+1:])
+}
+
+// looksRandom goes by how often a word changes between letters and digits, and from lower to upper case, which a
+// name or a path seldom does. The second kind of change counts half, because camelCase has it too.
+func looksRandom(word string) bool {
+	score := 0
 	for i := 1; i < len(word); i++ {
-		a, b := rune(word[i-1]), rune(word[i])
-		if unicode.IsDigit(a) != unicode.IsDigit(b) {
-			turns += 2
-		} else if unicode.IsLower(a) && unicode.IsUpper(b) {
-			turns++
+		previous := rune(word[i-1])
+		current := rune(word[i])
+		switch {
+		case unicode.IsDigit(previous) != unicode.IsDigit(current):
+			score += 2
+		case unicode.IsLower(previous) && unicode.IsUpper(current):
+			score++
 		}
 	}
-	return turns*4 >= len(word)
-}
-
-type maskPatterns struct{ mask, privateKey, bearer, login, assignment, flag, long *regexp.Regexp }
-
-var compiled struct {
-	sync.Once
-	maskPatterns
-}
-
-func patterns() maskPatterns {
-	compiled.Do(func() { compiled.maskPatterns = compilePatterns() })
-	return compiled.maskPatterns
-}
-
-func compilePatterns() maskPatterns {
-	const value = `("[^"\n]*"|'[^'\n]*'|[^\s"'&,;]+)`
-	return maskPatterns{
-		mask:       regexp.MustCompile(`\[REDACTED:[a-z-]+\]`),
-		privateKey: regexp.MustCompile(`(?s)-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----.*?(-----END [A-Z ]*-----|$)`),
-		bearer:     regexp.MustCompile(`\b((?i:bearer|basic) +)([\w.~+/=-]{8,})`),
-		login:      regexp.MustCompile(`(://[^\s:/@]*:)([^\s/]+)@`),
-		assignment: regexp.MustCompile(`([\w.-]+\\?["']?(?:[ \t]*=[ \t]*|:[ \t]*)\\?)` + value),
-		flag:       regexp.MustCompile(`(--[\w-]+ +)("[^"\n]*"|'[^'\n]*'|[^\s"'-][^\s"']*)`),
-		long:       regexp.MustCompile(`()([A-Za-z0-9+]{24,}={0,2})`),
-	}
+	const maxCharactersPerPoint = 4
+	return len(word) <= score*maxCharactersPerPoint
 }

@@ -6,7 +6,7 @@ import (
 )
 
 func TestMask(t *testing.T) {
-	// Put together here, so that no scanner takes this file for a leak.
+	// The keys are put together at run time, so that no secret scanner takes this file for a leak.
 	body := strings.Repeat("a1B2", 9)
 	for text, want := range map[string]string{
 		"key sk-ant-api03-" + body + " refused":              "key [REDACTED:anthropic] refused",
@@ -27,15 +27,24 @@ func TestMask(t *testing.T) {
 		"it was my own word":                                 "it was [REDACTED:secret] word",
 		"id " + body:                                         "id [REDACTED:random]",
 	} {
-		if got := Mask(text, Hide("my own")); got != want || Mask(got) != got {
+		got := Mask(text, Hide("my own"))
+		if got != want || Mask(got) != got {
 			t.Errorf("%q became %q, and then %q", text, got, Mask(got))
 		}
 	}
-	for _, plain := range []string{
-		"invalid token: expired", "npm_config_user_agent is unset", "API_KEY=${API_KEY}", "task-management-and-planning-server", "/usr/lib/node_modules/x/dist/index.js:12",
+}
+
+func TestMaskLeavesOrdinaryTextAlone(t *testing.T) {
+	for _, text := range []string{
+		"invalid token: expired",
+		"npm_config_user_agent is unset",
+		"API_KEY=${API_KEY}",
+		"task-management-and-planning-server",
+		"/usr/lib/node_modules/x/dist/index.js:12",
 	} {
-		if got := Mask(plain); got != plain {
-			t.Errorf("%q became %q", plain, got)
+		got := Mask(text)
+		if got != text {
+			t.Errorf("%q became %q", text, got)
 		}
 	}
 }

@@ -1,5 +1,5 @@
-// Package secret holds text that may contain a key, and tells which names and
-// values look like one.
+// Package secret keeps credentials out of what Ambit shows and stores. It wraps text that may hold one, tells which
+// names and values look like one, and masks them in other text.
 package secret
 
 import (
@@ -8,18 +8,17 @@ import (
 	"io"
 )
 
-// Text is a string that cannot be printed or marshalled. The zero value is
-// empty.
+// Text is a string that cannot be printed or marshalled. The zero value is empty.
 type Text struct {
-	// A pointer, so that fmt shows an address even where it reaches this
-	// through an unexported field and cannot call Format.
+	// value is a pointer so that fmt shows only an address where it reaches a Text through an unexported field,
+	// and so cannot call Format.
 	value *string
 }
 
-// Hide wraps value.
+// Hide wraps value in a Text.
 func Hide(value string) Text { return Text{&value} }
 
-// HideAll wraps each of values.
+// HideAll wraps each of values in a Text.
 func HideAll(values []string) []Text {
 	hidden := make([]Text, len(values))
 	for i, value := range values {

@@ -12,9 +12,14 @@ func TestTextIsNeverPrinted(t *testing.T) {
 		Exported Text
 		hidden   Text
 		list     []Text
-	}{Hide("hunter2"), Hide("hunter2"), HideAll([]string{"hunter2"})}
+	}{
+		Exported: Hide("hunter2"),
+		hidden:   Hide("hunter2"),
+		list:     HideAll([]string{"hunter2"}),
+	}
 	for _, verb := range []string{"%v", "%+v", "%#v", "%s", "%q", "%x", "%d"} {
-		if printed := fmt.Sprintf(verb, holder); strings.Contains(printed, "hunter2") {
+		printed := fmt.Sprintf(verb, holder)
+		if strings.Contains(printed, "hunter2") {
 			t.Errorf("%s prints %s", verb, printed)
 		}
 	}
@@ -24,14 +29,22 @@ func TestTextIsNeverPrinted(t *testing.T) {
 }
 
 func TestIsName(t *testing.T) {
-	for want, names := range map[bool]string{
-		true:  "GITHUB_TOKEN API_KEY apiKey --api-key X-Api-Key Authorization DB_PASS GH_PAT AWS_SECRET_ACCESS_KEY SLACK_WEBHOOK_URL",
-		false: "MAX_TOKENS KEYBOARD PATH PWD TOKEN_FILE AUTH_MODE JIRA_PROJECT_KEY OAUTH_CLIENT_ID --headless",
-	} {
-		for name := range strings.FieldsSeq(names) {
-			if IsName(name) != want {
-				t.Errorf("IsName(%q) is %v", name, !want)
-			}
+	secretNames := []string{
+		"GITHUB_TOKEN", "API_KEY", "apiKey", "--api-key", "X-Api-Key", "Authorization", "DB_PASS", "GH_PAT",
+		"AWS_SECRET_ACCESS_KEY", "SLACK_WEBHOOK_URL",
+	}
+	for _, name := range secretNames {
+		if !IsName(name) {
+			t.Errorf("%s does not count as the name of a secret", name)
+		}
+	}
+	ordinaryNames := []string{
+		"MAX_TOKENS", "KEYBOARD", "PATH", "PWD", "TOKEN_FILE", "AUTH_MODE", "JIRA_PROJECT_KEY", "OAUTH_CLIENT_ID",
+		"--headless",
+	}
+	for _, name := range ordinaryNames {
+		if IsName(name) {
+			t.Errorf("%s counts as the name of a secret", name)
 		}
 	}
 }
