@@ -71,6 +71,20 @@ func TestAFileThatDoesNotParseIsRefusedWithItsLine(t *testing.T) {
 	}
 }
 
+func TestAddingToAnAliasLeavesItsAnchorAlone(t *testing.T) {
+	before, err := Open([]byte("a: &list [1]\ns: *list\n"), doc.YAML)
+	if err != nil {
+		t.Fatal(err)
+	}
+	after, err := before.Set([]string{"s", doc.End}, doc.Of(2))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if string(after.Data) != "a: &list [1]\ns: [1, 2]\n" {
+		t.Errorf("got %q", after.Data)
+	}
+}
+
 // fataler is a *testing.T or a *rapid.T.
 type fataler interface{ Fatalf(string, ...any) }
 
