@@ -42,6 +42,10 @@ func FuzzALargeFileReadsLikeASmallOne(f *testing.F) {
 	f.Add("{\"a\": {\"b\":\n{“c”: “d”}}}")
 	f.Add("{\"a\": {\"b\":\n{\"c\": x}}}")
 	f.Fuzz(func(t *testing.T, text string) {
+		width, _ := Units(enlarge(text))
+		if width > 1 {
+			t.Skip("the padding is spaces only in UTF-8")
+		}
 		// The space keeps the end of the text alike in both sizes.
 		small, smallErr := Parse([]byte(text+" "), JSON)
 		large, largeErr := Parse(enlarge(text), JSON)
