@@ -1,22 +1,21 @@
-// Package words matches names and sentences by whole words, and finds what a
-// mistyped one was meant to be.
+// Package words holds the small text routines that the rest of Ambit shares. It
+// matches names by whole words, suggests what a mistyped name was meant to be,
+// writes counts and lists in English, and makes text safe for a terminal or a shell.
 package words
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 )
 
 // Of splits text into lower-case runs of letters and digits.
 func Of(text string) []string {
-	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r)
-	})
+	isSeparator := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	return strings.FieldsFunc(strings.ToLower(text), isSeparator)
 }
 
-// OfName is Of for identifiers: it also splits camelCase.
+// OfName splits an identifier into lower-case words, at punctuation and at each capital of camelCase.
 func OfName(name string) []string {
 	var spaced strings.Builder
 	var previous rune
@@ -30,7 +29,38 @@ func OfName(name string) []string {
 	return Of(spaced.String())
 }
 
-// Index finds the values filed under phrases that occur in a run of words.
+// Among reports whether word is one of the space-separated words in list.
+func Among(list, word string) bool {
+	for listed := range strings.FieldsSeq(list) {
+		if listed == word {
+			return true
+		}
+	}
+	return false
+}
+
+// Wildcard reports whether text matches pattern, in which "*" stands for any run of characters.
+func Wildcard(pattern, text string) bool {
+	literals := strings.Split(pattern, "*")
+	if len(literals) == 1 {
+		return text == pattern
+	}
+	last := len(literals) - 1
+	rest, found := strings.CutPrefix(text, literals[0])
+	if !found {
+		return false
+	}
+	for _, literal := range literals[1:last] {
+		_, rest, found = strings.Cut(rest, literal)
+		if !found {
+			return false
+		}
+	}
+	return strings.HasSuffix(rest, literals[last])
+}
+
+// Index maps phrases to values, and finds the phrases that occur in a list of
+// words. The zero value is an empty index.
 type Index[T any] struct {
 	byFirstWord map[string][]phrase[T]
 }
@@ -40,32 +70,35 @@ type phrase[T any] struct {
 	value T
 }
 
-// Add files value under text.
+// Add stores value under the phrase in text.
 func (x *Index[T]) Add(text string, value T) {
-	parts := Of(text)
-	if len(parts) == 0 {
+	words := Of(text)
+	if len(words) == 0 {
 		return
 	}
 	if x.byFirstWord == nil {
 		x.byFirstWord = map[string][]phrase[T]{}
 	}
-	x.byFirstWord[parts[0]] = append(x.byFirstWord[parts[0]], phrase[T]{parts, value})
+	first := words[0]
+	x.byFirstWord[first] = append(x.byFirstWord[first], phrase[T]{words: words, value: value})
 }
 
-// Find returns the value of every phrase that occurs, whole, in parts. Of those
-// that start on one word only the longest count: "cloudflare docs" is not
-// "cloudflare".
-func (x *Index[T]) Find(parts []string) []T {
+// Find returns the value of every phrase that occurs whole in words. Of the
+// phrases that start at the same word only the longest count, so that
+// "cloudflare docs" does not also match "cloudflare".
+func (x *Index[T]) Find(words []string) []T {
 	var found []T
-	for i, part := range parts {
-		start, longest := len(found), 0
-		for _, candidate := range x.byFirstWord[part] {
+	for i, word := range words {
+		foundEarlier := len(found)
+		longest := 0
+		for _, candidate := range x.byFirstWord[word] {
 			length := len(candidate.words)
-			if length < longest || i+length > len(parts) || !slices.Equal(parts[i:i+length], candidate.words) {
+			if length < longest || !startsWith(words[i:], candidate.words) {
 				continue
 			}
 			if length > longest {
-				found, longest = found[:start], length
+				found = found[:foundEarlier]
+				longest = length
 			}
 			found = append(found, candidate.value)
 		}
@@ -73,141 +106,6 @@ func (x *Index[T]) Find(parts []string) []T {
 	return found
 }
 
-// Nearest returns up to three candidates that typed may have meant: those a few
-// slips away, then those that contain it.
-func Nearest(typed string, candidates []string) []string {
-	typed = strings.ToLower(typed)
-	allowed := min(1+len(typed)/5, 3)
-	byRank := make([][]string, allowed+2)
-	for _, candidate := range candidates {
-		lower := strings.ToLower(candidate)
-		if slips := distance(typed, lower, allowed); slips <= allowed {
-			byRank[slips] = append(byRank[slips], candidate)
-		} else if len(typed) >= 3 && strings.Contains(lower, typed) {
-			byRank[allowed+1] = append(byRank[allowed+1], candidate)
-		}
-	}
-	for _, nearest := range byRank {
-		if len(nearest) > 0 {
-			return nearest[:min(len(nearest), 3)]
-		}
-	}
-	return nil
-}
-
-// distance counts insertions, deletions, replacements and swaps, and gives up
-// with limit+1 where the lengths alone exceed limit.
-func distance(a, b string, limit int) int {
-	if len(a)-len(b) > limit || len(b)-len(a) > limit {
-		return limit + 1
-	}
-	older, previous, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		older, previous, row = previous, row, older
-		row[0] = i + 1
-		for j := range len(b) {
-			replace := previous[j]
-			if a[i] != b[j] {
-				replace++
-			}
-			row[j+1] = min(replace, previous[j+1]+1, row[j]+1)
-			if i > 0 && j > 0 && a[i] == b[j-1] && a[i-1] == b[j] {
-				row[j+1] = min(row[j+1], older[j-1]+1)
-			}
-		}
-	}
-	return row[len(b)]
-}
-
-// List joins items as a sentence does: "a", "a or b", "a, b or c".
-func List(items []string, conjunction string) string {
-	if len(items) < 2 {
-		return strings.Join(items, "")
-	}
-	return strings.Join(items[:len(items)-1], ", ") + " " + conjunction + " " + items[len(items)-1]
-}
-
-// DidYouMean is the end of an error about typed, or empty where nothing is near.
-func DidYouMean(typed string, candidates []string) string {
-	if nearest := Nearest(typed, candidates); len(nearest) > 0 {
-		return "; did you mean " + List(nearest, "or") + "?"
-	}
-	return ""
-}
-
-// IsControl reports whether r can move a terminal's cursor or reorder a line.
-func IsControl(r rune) bool {
-	return unicode.IsControl(r) || r == '\u2028' || r == '\u2029' || r == '\u200e' || r == '\u200f' ||
-		r == '\u061c' || '\u202a' <= r && r <= '\u202e' || '\u2066' <= r && r <= '\u2069'
-}
-
-// Printable replaces each control character in text with U+FFFD.
-func Printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if IsControl(r) {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
-}
-
-// Count writes a number and its noun: "1 file", "2 capabilities".
-func Count(n int, noun string) string {
-	if stem, ok := strings.CutSuffix(noun, "y"); n != 1 && ok && strings.TrimRight(stem, "aeou") == stem {
-		noun = stem + "ie"
-	}
-	if n != 1 && strings.HasSuffix(noun, "s") {
-		noun += "e"
-	}
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
-}
-
-// Few lists items, or the first of them and how many are left.
-func Few(items []string, most int) string {
-	if len(items) > most+1 {
-		items = append(slices.Clone(items[:most]), strconv.Itoa(len(items)-most)+" more")
-	}
-	return List(items, "and")
-}
-
-// Wildcard matches text against a pattern in which "*" is any run of characters.
-func Wildcard(pattern, text string) bool {
-	parts := strings.Split(pattern, "*")
-	text, ok := strings.CutPrefix(text, parts[0])
-	if len(parts) == 1 {
-		return ok && text == ""
-	}
-	for _, part := range parts[1 : len(parts)-1] {
-		var found bool
-		_, text, found = strings.Cut(text, part)
-		ok = ok && found
-	}
-	return ok && strings.HasSuffix(text, parts[len(parts)-1])
-}
-
-// Shell quotes word, so that a name from a config cannot become a command.
-func Shell(word string) string {
-	safe := word != "" && !strings.ContainsFunc(word, func(r rune) bool {
-		return (r|0x20 < 'a' || r|0x20 > 'z') && (r < '0' || r > '9') && !strings.ContainsRune("-_./:@=+,", r)
-	})
-	if safe {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-}
-
-// Among reports whether word is one of those in list, which has spaces between them.
-func Among(list, word string) bool {
-	for one := range strings.FieldsSeq(list) {
-		if one == word {
-			return true
-		}
-	}
-	return false
+func startsWith(words, prefix []string) bool {
+	return len(words) >= len(prefix) && slices.Equal(words[:len(prefix)], prefix)
 }
