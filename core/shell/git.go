@@ -3,120 +3,226 @@ package shell
 import (
 	"slices"
 	"strings"
-
-	"ambit/core/words"
 )
 
-const gitOptions = "-C -c --git-dir --work-tree --namespace --config-env"
+// gitValueOptions lists the options that take a value and come before git's subcommand.
+const gitValueOptions = "-C -c --git-dir --work-tree --namespace --config-env"
 
-// git follows aliases given on the line, and the subcommands that run commands.
-func (w *walker) git(c *Command, in string) (string, bool) {
-	if c.Name() != "git" {
+// gitCall is a git subcommand with the arguments that follow it.
+type gitCall struct {
+	subcommand string
+	args       []string
+	options    Options
+}
+
+// followGit records the files that git uses, and follows the aliases, settings
+// and subcommands that make it run other commands.
+func (w *walker) followGit(command *Command, stdin string) (string, bool) {
+	if command.Name() != "git" {
 		return "", false
 	}
-	global := leading(c.Argv[1:], gitOptions)
-	defer func(dir string) { w.dir = dir }(w.dir)
+	global := parseLeadingOptions(command.Argv[1:], gitValueOptions)
+	outerDir := w.dir
+	defer func() { w.dir = outerDir }()
 	for _, dir := range global.Values("-C") {
-		w.dir = w.key(dir)
+		w.dir = w.cleanPath(dir)
 	}
-	c.Dir, c.Altered = w.dir, c.Altered || global.Has("-c --config-env --exec-path")
-	name, args := global.Operand(0), global.from(1)
+	command.Dir = w.dir
+	if global.Has("-c --config-env --exec-path") {
+		command.Altered = true
+	}
+
+	args := global.operandsFrom(1)
+	call := gitCall{
+		subcommand: global.Operand(0),
+		args:       args,
+		options:    Parse(args, "-x --exec -m -b -B -s --source --output"),
+	}
 	for _, setting := range global.Values("-c") {
 		key, value, _ := strings.Cut(setting, "=")
-		if script, isShell := strings.CutPrefix(value, "!"); key == "alias."+name && isShell {
-			return w.newShell(script+" "+Quote(args), nil, in), true
-		} else if key == "alias."+name {
-			return w.newShell("git "+value+" "+Quote(args), nil, in), true
-		} else if words.Among("core.pager core.editor core.sshcommand core.fsmonitor sequence.editor", strings.ToLower(key)) {
-			w.newShell(value, nil, "")
+		if key == "alias."+call.subcommand {
+			return w.runInNewShell(gitAliasScript(value, args), nil, stdin), true
+		}
+		if isGitCommandSetting(key) {
+			w.runInNewShell(value, nil, "")
 		}
 	}
-	o := Parse(args, "-x --exec -m -b -B -s --source --output")
-	w.touch(c, Writes, false, o.Values("--output")...)
-	c.Branch = w.branches[w.dir]
-	if made := Parse(args, "-b -B -c -C").Values("-b -B -c -C"); words.Among("checkout switch", name) && made != nil {
-		w.branches[w.dir] = made[0]
-	} else if words.Among("checkout switch", name) && len(o.Operands) == 1 && !slices.Contains(args, "--") && !strings.Contains(o.Operand(0), ".") {
-		w.branches[w.dir] = o.Operand(0)
+
+	command.Branch = w.gitBranches[w.dir]
+	if branch, ok := call.checkedOutBranch(); ok {
+		w.gitBranches[w.dir] = branch
 	}
-	switch name {
-	case "branch", "rev-parse", "symbolic-ref":
-		if o.Has("--show-toplevel") && w.world.Root != "" {
-			return w.world.Root, true
-		} else if o.Has("--show-current") || o.Has("--abbrev-ref --short") && o.Operand(0) == "HEAD" {
-			return "HEAD", true
-		}
-	case "rebase":
-		for _, script := range o.Values("-x --exec") {
-			w.newShell(script, nil, "")
-		}
-	case "submodule", "bisect":
-		if at := slices.IndexFunc(args, func(arg string) bool { return arg == "foreach" || arg == "run" }); at >= 0 {
-			if rest := leading(args[at+1:], "").Operands; len(rest) == 1 {
-				w.newShell(rest[0], nil, "")
-			} else {
-				w.run(rest, "")
-			}
-		}
+	w.recordGitFiles(command, call)
+	w.runGitSubcommands(call)
+	return w.gitOutput(call), true
+}
+
+// gitAliasScript returns the command line that a git alias runs. An alias that starts with "!" is a shell command.
+func gitAliasScript(alias string, args []string) string {
+	if script, isShell := strings.CutPrefix(alias, "!"); isShell {
+		return script + " " + Quote(args)
+	}
+	return "git " + alias + " " + Quote(args)
+}
+
+// isGitCommandSetting reports whether git runs the value of a setting as a command.
+func isGitCommandSetting(key string) bool {
+	switch strings.ToLower(key) {
+	case "core.pager", "core.editor", "core.sshcommand", "core.fsmonitor", "sequence.editor":
+		return true
+	}
+	return false
+}
+
+// checkedOutBranch returns the branch that the call creates or switches to.
+func (c gitCall) checkedOutBranch() (string, bool) {
+	const createOptions = "-b -B -c -C"
+	if c.subcommand != "checkout" && c.subcommand != "switch" {
+		return "", false
+	}
+	created := Parse(c.args, createOptions).Values(createOptions)
+	if len(created) > 0 {
+		return created[0], true
+	}
+	// An operand that has a dot, or that comes with "--", is taken for a file.
+	operand := c.options.Operand(0)
+	namesFile := slices.Contains(c.args, "--") || strings.Contains(operand, ".")
+	return operand, len(c.options.Operands) == 1 && !namesFile
+}
+
+func (w *walker) recordGitFiles(command *Command, call gitCall) {
+	options := call.options
+	w.recordFiles(command, Writes, options.Values("--output")...)
+	switch call.subcommand {
 	case "rm", "mv":
-		if !o.Has("--cached") {
-			w.touch(c, Removes, o.Has("-r"), o.Operands...)
+		if !options.Has("--cached") {
+			w.recordEach(command, Touch{Effect: Removes, Tree: options.Has("-r")}, options.Operands)
 		}
 	case "restore", "checkout":
-		if at := slices.Index(args, "--"); at >= 0 && !o.Has("--staged") {
-			w.touch(c, Writes, false, args[at+1:]...)
-		} else if name == "restore" && !o.Has("--staged") {
-			w.touch(c, Writes, false, o.Operands...)
-		}
+		w.recordFiles(command, Writes, call.restoredFiles()...)
 	case "diff", "show", "blame":
-		for _, operand := range o.Operands {
+		for _, operand := range options.Operands {
 			if Known(operand) {
-				w.touch(c, Reads, false, operand[strings.IndexByte(operand, ':')+1:])
+				// The file may follow a revision, as in "HEAD:file".
+				file := operand[strings.IndexByte(operand, ':')+1:]
+				w.recordFiles(command, Reads, file)
 			}
 		}
 	}
-	return Unknown, true
 }
 
-// Push is what a "git push" does.
+// restoredFiles returns the files in the working tree that "git restore" or "git checkout" overwrites.
+func (c gitCall) restoredFiles() []string {
+	if c.options.Has("--staged") {
+		return nil
+	}
+	dashes := slices.Index(c.args, "--")
+	if dashes >= 0 {
+		return c.args[dashes+1:]
+	}
+	if c.subcommand == "restore" {
+		return c.options.Operands
+	}
+	return nil
+}
+
+// runGitSubcommands walks the commands in "rebase --exec", "submodule foreach" and "bisect run".
+func (w *walker) runGitSubcommands(call gitCall) {
+	switch call.subcommand {
+	case "rebase":
+		for _, script := range call.options.Values("-x --exec") {
+			w.runInNewShell(script, nil, "")
+		}
+	case "submodule", "bisect":
+		verb := slices.IndexFunc(call.args, func(arg string) bool { return arg == "foreach" || arg == "run" })
+		if verb < 0 {
+			return
+		}
+		argv := skipOptions(call.args[verb+1:])
+		if len(argv) == 1 {
+			w.runInNewShell(argv[0], nil, "")
+		} else {
+			w.runCommand(argv, "")
+		}
+	}
+}
+
+// gitOutput knows the two answers that scripts often pass to another command:
+// the repository's top folder, and the current branch, for which "HEAD" stands.
+func (w *walker) gitOutput(call gitCall) string {
+	switch call.subcommand {
+	case "branch", "rev-parse", "symbolic-ref":
+		options := call.options
+		if options.Has("--show-toplevel") && w.world.Root != "" {
+			return w.world.Root
+		}
+		abbreviatesHead := options.Has("--abbrev-ref --short") && options.Operand(0) == "HEAD"
+		if options.Has("--show-current") || abbreviatesHead {
+			return "HEAD"
+		}
+	}
+	return Unknown
+}
+
+// Push describes a "git push". In its lists, "HEAD" is the current branch and "*" is every branch.
 type Push struct {
 	Remote string
-	// To are the branches that it goes to, of which it overwrites Forced and
-	// removes Deleted. "HEAD" is the current one, and "*" all.
-	To, Forced, Deleted []string
+	// To holds every remote branch that the push affects.
+	To []string
+	// Forced holds the branches that the push overwrites.
+	Forced []string
+	// Deleted holds the branches that the push removes.
+	Deleted []string
 }
 
-// Push returns the zero value for any other command, and for a dry run.
-func (c *Command) Push() (push Push) {
+// Push returns what the command pushes. It returns the zero value for a dry
+// run, and for any command other than "git push".
+func (c *Command) Push() Push {
 	plain := c.Plain()
 	if len(plain) < 2 || plain[0] != "git" || plain[1] != "push" {
-		return push
+		return Push{}
 	}
-	o := Parse(plain[2:], "-o --push-option --repo --receive-pack --exec")
-	if o.Has("-n --dry-run -h --help") {
-		return push
+	options := Parse(plain[2:], "-o --push-option --repo --receive-pack --exec")
+	if options.Has("-n --dry-run -h --help") {
+		return Push{}
 	}
-	refspecs := o.from(1)
-	switch {
-	case o.Has("--mirror --all --branches"):
-		refspecs = []string{"*"}
-	case o.Has("--tags") && len(refspecs) == 0:
-		refspecs = []string{"refs/tags"}
-	case len(refspecs) == 0:
-		refspecs = []string{"HEAD"}
-	}
-	for _, refspec := range refspecs {
-		branch := strings.TrimPrefix(refspec[strings.LastIndexByte(refspec, ':')+1:], "+")
-		branch = strings.TrimPrefix(strings.TrimPrefix(branch, "refs/"), "heads/")
-		if branch == "@" {
-			branch = "HEAD"
-		}
-		switch push.Remote, push.To = o.Operand(0), append(push.To, branch); {
-		case o.Has("-d --delete"), strings.HasPrefix(refspec, ":"):
+	push := Push{Remote: options.Operand(0)}
+	for _, refspec := range pushedRefspecs(options) {
+		branch := destinationBranch(refspec)
+		push.To = append(push.To, branch)
+		switch {
+		case options.Has("-d --delete"), strings.HasPrefix(refspec, ":"):
 			push.Deleted = append(push.Deleted, branch)
-		case o.Has("-f --force --force-with-lease --mirror"), strings.HasPrefix(refspec, "+"):
+		case options.Has("-f --force --force-with-lease --mirror"), strings.HasPrefix(refspec, "+"):
 			push.Forced = append(push.Forced, branch)
 		}
 	}
 	return push
+}
+
+// pushedRefspecs returns the refspecs that "git push" is given, or those that its options imply.
+func pushedRefspecs(options Options) []string {
+	refspecs := options.operandsFrom(1)
+	switch {
+	case options.Has("--mirror --all --branches"):
+		return []string{"*"}
+	case len(refspecs) > 0:
+		return refspecs
+	case options.Has("--tags"):
+		return []string{"refs/tags"}
+	default:
+		return []string{"HEAD"}
+	}
+}
+
+// destinationBranch returns the remote branch in a refspec: "main" for "+topic:refs/heads/main".
+func destinationBranch(refspec string) string {
+	branch := refspec[strings.LastIndexByte(refspec, ':')+1:]
+	branch = strings.TrimPrefix(branch, "+")
+	branch = strings.TrimPrefix(branch, "refs/")
+	branch = strings.TrimPrefix(branch, "heads/")
+	if branch == "@" {
+		return "HEAD"
+	}
+	return branch
 }

@@ -6,122 +6,198 @@ import (
 	"path"
 	"slices"
 	"strings"
-
-	"ambit/core/words"
 )
 
-// output is what a program prints, as far as its arguments and input tell.
-func (w *walker) output(c *Command, in string) string {
-	args := c.Argv[1:]
-	o := Parse(args, "")
-	read := in
-	if len(o.Operands) > 0 && words.Among("cat base64 xxd zcat gunzip rev", c.Name()) {
-		read = ""
-		for _, file := range o.Operands {
-			read = bounded(read + w.content(file, in))
-		}
-	}
-	switch c.Name() {
+// predictOutput returns what a program prints, as far as its arguments and its
+// input tell. The output matters because it may become a path or a script.
+func (w *walker) predictOutput(command *Command, stdin string) string {
+	name := command.Name()
+	args := command.Argv[1:]
+	switch name {
 	case "echo":
-		for len(args) > 0 && strings.Trim(args[0], "neE") == "-" && args[0] != "-" {
-			args = args[1:]
-		}
-		return spelled(strings.Join(args, " ")) + "\n"
+		return echoOutput(args)
 	case "printf":
-		if options := leading(args, "-v"); options.Has("-v") {
-			w.set(options.Values("-v")[0], printed(options.Operands))
-			return ""
-		}
-		return printed(leading(args, "").Operands)
-	case "cat":
-		return read
+		return w.runPrintf(args)
 	case "tee":
-		return in
-	case "pwd":
-		return w.dir
-	case "which", "type":
-		return w.locate(o.Operand(0))
-	case "whoami":
-		return path.Base(w.world.Home)
-	case "realpath", "readlink":
-		return w.key(o.Operand(0))
-	case "dirname":
-		return path.Dir(o.Operand(0))
-	case "mktemp":
-		return "/tmp/tmp.XXXXXXXXXX"
-	case "ls":
-		if slices.ContainsFunc(o.Operands, func(name string) bool { return strings.Contains(name, "*") }) {
-			return strings.Join(o.Operands, "\n")
-		}
-		return "*"
+		return stdin
+	case "cat":
+		return w.readOperands(Parse(args, ""), stdin)
 	case "curl", "wget", "fetch", "http", "https", "xh", "nc", "ncat", "aria2c":
-		return downloaded
-	case "base64", "base32", "basenc":
-		if o.Has("-d -D --decode") {
-			text, _ := base64.StdEncoding.DecodeString(strings.Join(strings.Fields(read), ""))
-			return asDecoded(string(text), read)
-		}
-	case "xxd":
-		if o.Has("-r") {
-			text, _ := hex.DecodeString(strings.Join(strings.Fields(read), ""))
-			return asDecoded(string(text), read)
-		}
-	case "rev":
-		letters := []rune(strings.TrimSpace(read))
-		slices.Reverse(letters)
-		return asDecoded(string(letters), read)
-	case "openssl", "gzip", "xz", "bzip2", "zstd", "gpg":
-		if o.Has("-d --decompress --decrypt") {
-			return asDecoded("", read)
-		}
-	case "gunzip", "zcat", "bzcat", "xzcat", "uudecode":
-		return asDecoded("", read)
-	case "tr":
-		if len(o.Operands) == 2 && strings.Contains(o.Operand(0), "-") && !strings.EqualFold(o.Operand(0), o.Operand(1)) {
-			return asDecoded("", read)
-		}
+		return downloadedMark
 	}
-	return derived(in)
+	options := Parse(args, "")
+	if stdout, ok := w.pathOutput(name, options); ok {
+		return stdout
+	}
+	if stdout, ok := w.decoderOutput(name, options, stdin); ok {
+		return stdout
+	}
+	return unknownFrom(stdin)
 }
 
-// locate is where a program is, as far as that matters.
-func (w *walker) locate(program string) string {
+// readOperands returns the content of the files in a program's operands, or stdin if it has none.
+func (w *walker) readOperands(options Options, stdin string) string {
+	if len(options.Operands) == 0 {
+		return stdin
+	}
+	content := ""
+	for _, file := range options.Operands {
+		content = limitLength(content + w.fileContent(file, stdin))
+	}
+	return content
+}
+
+// pathOutput returns the output of a program that prints paths or parts of them.
+func (w *walker) pathOutput(program string, options Options) (string, bool) {
+	switch program {
+	case "pwd":
+		return w.dir, true
+	case "which", "type":
+		return w.programPath(options.Operand(0)), true
+	case "whoami":
+		return path.Base(w.world.Home), true
+	case "realpath", "readlink":
+		return w.cleanPath(options.Operand(0)), true
+	case "dirname":
+		return path.Dir(options.Operand(0)), true
+	case "mktemp":
+		return "/tmp/tmp.XXXXXXXXXX", true
+	case "ls":
+		if anyContains(options.Operands, "*") {
+			return strings.Join(options.Operands, "\n"), true
+		}
+		return "*", true
+	}
+	return "", false
+}
+
+// programPath returns what "which" prints for a program. Only the path of ambit
+// matters, since the gate protects that file. For any other, the name will do.
+func (w *walker) programPath(program string) string {
 	if program == "ambit" && w.world.Ambit != "" {
 		return w.world.Ambit
 	}
 	return program
 }
 
-// asDecoded keeps the text, so that what it would run is judged too.
-func asDecoded(text, from string) string {
-	if text == "" || !Known(from) {
-		return derived(from + decoded)
+// decoderOutput returns the output of a program that decodes, decrypts or
+// decompresses its input, and so could hide a command. It reports false for any other use.
+func (w *walker) decoderOutput(program string, options Options, stdin string) (string, bool) {
+	if !isDecoding(program, options) {
+		return "", false
 	}
-	return strings.TrimSpace(text) + "\n#" + decoded
+	input := stdin
+	switch program {
+	case "base64", "xxd", "zcat", "gunzip", "rev":
+		input = w.readOperands(options, stdin)
+	}
+	return markDecoded(decode(program, input), input), true
 }
 
-// spelled reads escapes, and counts text that is written as numbers as decoded.
-func spelled(text string) string {
-	const several = 4
-	if strings.Count(text, `\x`)+strings.Count(text, `\1`) >= several {
-		return asDecoded(escapes(text), text)
+func isDecoding(program string, options Options) bool {
+	switch program {
+	case "base64", "base32", "basenc":
+		return options.Has("-d -D --decode")
+	case "xxd":
+		return options.Has("-r")
+	case "openssl", "gzip", "xz", "bzip2", "zstd", "gpg":
+		return options.Has("-d --decompress --decrypt")
+	case "rev", "gunzip", "zcat", "bzcat", "xzcat", "uudecode":
+		return true
+	case "tr":
+		// Mapping one range to another is a cipher such as ROT13, unless it only changes case.
+		from := options.Operand(0)
+		to := options.Operand(1)
+		return len(options.Operands) == 2 && strings.Contains(from, "-") && !strings.EqualFold(from, to)
 	}
-	return escapes(text)
+	return false
 }
 
-func printed(args []string) string {
-	if len(args) == 0 {
+// decode returns what a decoder prints for input, or "" if that is not computed
+// here. Like the real programs, it keeps what it decoded before an error.
+func decode(program, input string) string {
+	switch program {
+	case "base64", "base32", "basenc":
+		text, _ := base64.StdEncoding.DecodeString(removeSpace(input))
+		return string(text)
+	case "xxd":
+		text, _ := hex.DecodeString(removeSpace(input))
+		return string(text)
+	case "rev":
+		letters := []rune(strings.TrimSpace(input))
+		slices.Reverse(letters)
+		return string(letters)
+	}
+	return ""
+}
+
+func removeSpace(text string) string { return strings.Join(strings.Fields(text), "") }
+
+// markDecoded marks text as decoded from input. Where the text is known, the
+// mark goes into a trailing comment, so that the commands in it are still walked.
+func markDecoded(text, input string) string {
+	if text == "" || !Known(input) {
+		return unknownFrom(input, decodedMark)
+	}
+	return strings.TrimSpace(text) + "\n#" + decodedMark
+}
+
+func echoOutput(args []string) string {
+	for len(args) > 0 && isEchoOption(args[0]) {
+		args = args[1:]
+	}
+	return decodePrintedText(strings.Join(args, " ")) + "\n"
+}
+
+func isEchoOption(arg string) bool { return arg != "-" && strings.Trim(arg, "neE") == "-" }
+
+// decodePrintedText decodes the escapes in text that echo or printf prints.
+// Text with several characters written as numbers is marked as decoded.
+func decodePrintedText(text string) string {
+	const minNumericEscapes = 4
+	// In octal, every letter starts with \1.
+	numericEscapes := strings.Count(text, `\x`) + strings.Count(text, `\1`)
+	if numericEscapes >= minNumericEscapes {
+		return markDecoded(decodeEscapes(text), text)
+	}
+	return decodeEscapes(text)
+}
+
+// runPrintf returns what printf prints. With -v, it sets a variable instead.
+func (w *walker) runPrintf(args []string) string {
+	options := parseLeadingOptions(args, "-v")
+	text := formatPrintf(options.Operands)
+	variables := options.Values("-v")
+	if len(variables) > 0 {
+		w.setVariable(variables[0], text)
 		return ""
 	}
-	format, args, out := strings.Split(spelled(args[0]), "%"), args[1:], ""
-	for more := true; more; more = len(args) > 0 && len(format) > 1 {
-		out += format[0]
-		for _, part := range format[1:] {
-			if len(args) > 0 {
-				out, args = out+escapes(args[0]), args[1:]
+	return text
+}
+
+// formatPrintf fills the format in the first operand with the other operands. It ignores widths and flags.
+func formatPrintf(operands []string) string {
+	if len(operands) == 0 {
+		return ""
+	}
+	pieces := strings.Split(decodePrintedText(operands[0]), "%")
+	prefix := pieces[0]
+	directives := pieces[1:]
+	values := operands[1:]
+	text := ""
+	for {
+		text += prefix
+		for _, directive := range directives {
+			if len(values) > 0 {
+				text += decodeEscapes(values[0])
+				values = values[1:]
 			}
-			out = bounded(out + part[strings.IndexAny(part, "sbdq")+1:])
+			afterVerb := directive[strings.IndexAny(directive, "sbdq")+1:]
+			text = limitLength(text + afterVerb)
+		}
+		// printf repeats its format until it has used every value.
+		if len(values) == 0 || len(directives) == 0 {
+			return text
 		}
 	}
-	return out
 }

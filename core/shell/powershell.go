@@ -7,108 +7,154 @@ import (
 	"ambit/core/words"
 )
 
-// ReadWords follows a PowerShell or cmd command line by its words alone.
+// ReadWords returns what a PowerShell or cmd command line would do. It has no
+// parser for either and goes by the words alone, so it does not follow variables.
 func ReadWords(source string, world World) *Script {
 	w := newWalker(world)
-	w.source = source
-	w.byWords(source)
+	w.statementText = source
+	w.scanWords(source)
 	return w.Script
 }
 
-// byWords cuts text up at whatever may end a command, and reads Windows' own
-// commands as the Unix ones that do the same.
-func (w *walker) byWords(text string) {
-	lower := strings.ToLower(text)
-	all := strings.FieldsFunc(lower, func(r rune) bool { return (r < 'a' || r > 'z') && r != '-' && r != '6' && r != '4' })
-	says := func(list string) bool {
-		return slices.ContainsFunc(all, func(word string) bool { return words.Among(list, word) })
-	}
-	if says("iex invoke-expression") && says("iwr irm curl wget invoke-webrequest invoke-restmethod downloadstring") {
-		w.hazard(RunsDownload)
-	}
-	if says("iex invoke-expression") && says("frombase64string") || says("-encodedcommand -enc -ec") {
-		w.hazard(RunsDecoded)
-	}
-	if strings.Contains(strings.ReplaceAll(text, " ", ""), "%0|%0") {
-		w.hazard(ForkBomb)
-	}
-	for _, argv := range statementsOf(text) {
-		for len(argv) > 0 && words.Among("-c -command /c /k -noprofile -nologo then do else", strings.ToLower(argv[0])) {
+// scanWords finds the commands in text without parsing it. It cuts the text at
+// every character that may end a command, and takes each piece for one.
+func (w *walker) scanWords(text string) {
+	w.recordWindowsHazards(text)
+	for _, argv := range splitWindowsStatements(text) {
+		for len(argv) > 0 && precedesCommand(argv[0]) {
 			argv = argv[1:]
 		}
 		if len(argv) > 0 {
-			w.windowsCommand(argv)
+			w.runWindowsCommand(argv)
 		}
 	}
 }
 
-// statementsOf splits at separators and spaces outside quotes.
-func statementsOf(text string) (statements [][]string) {
-	var quote rune
-	b := builder{}
-	for _, r := range text + "\n" {
+// precedesCommand reports whether word is a shell's option or a keyword that comes before a command.
+func precedesCommand(word string) bool {
+	return words.Among("-c -command /c /k -noprofile -nologo then do else", strings.ToLower(word))
+}
+
+func (w *walker) recordWindowsHazards(text string) {
+	// The digits are those of "FromBase64String".
+	const wordCharacters = "abcdefghijklmnopqrstuvwxyz-64"
+	isSeparator := func(r rune) bool { return !strings.ContainsRune(wordCharacters, r) }
+	textWords := strings.FieldsFunc(strings.ToLower(text), isSeparator)
+	hasAnyWord := func(list string) bool {
+		return slices.ContainsFunc(textWords, func(word string) bool { return words.Among(list, word) })
+	}
+
+	evaluates := hasAnyWord("iex invoke-expression")
+	if evaluates && hasAnyWord("iwr irm curl wget invoke-webrequest invoke-restmethod downloadstring") {
+		w.recordHazard(RunsDownload)
+	}
+	evaluatesBase64 := evaluates && hasAnyWord("frombase64string")
+	if evaluatesBase64 || hasAnyWord("-encodedcommand -enc -ec") {
+		w.recordHazard(RunsDecoded)
+	}
+	// In a batch file, %0 is the file itself.
+	if strings.Contains(strings.ReplaceAll(text, " ", ""), "%0|%0") {
+		w.recordHazard(ForkBomb)
+	}
+}
+
+// splitWindowsStatements splits text into statements, and those into words. A
+// ">" becomes a word of its own. A quote that is left open ends with its line.
+func splitWindowsStatements(text string) [][]string {
+	var statements [][]string
+	var builder fieldBuilder
+	var openQuote rune
+	for _, char := range text + "\n" {
 		switch {
-		case r == quote:
-			quote = 0
-		case quote != 0 && r != '\n':
-			b.add(string(r))
-		case r == '"', r == '\'':
-			quote = r
-		case strings.ContainsRune(";|&\n(){}", r):
-			statements, b, quote = append(statements, b.done()), builder{}, 0
-		case r == ' ', r == '\t', r == '\r', r == ',':
-			b.done()
-		case r == '>':
-			b.done()
-			b.fields = append(b.fields, ">")
-		case r != '`':
-			b.add(string(r))
+		case char == openQuote:
+			openQuote = 0
+		case openQuote != 0 && char != '\n':
+			builder.add(string(char))
+		case char == '"', char == '\'':
+			openQuote = char
+		case strings.ContainsRune(";|&\n(){}", char):
+			statements = append(statements, builder.finish())
+			builder = fieldBuilder{}
+			openQuote = 0
+		case strings.ContainsRune(" \t\r,", char):
+			builder.endField()
+		case char == '>':
+			builder.endField()
+			builder.add(">")
+			builder.endField()
+		case char == '`':
+			// A backtick is PowerShell's escape character, and no part of the word.
+		default:
+			builder.add(string(char))
 		}
 	}
 	return statements
 }
 
-func (w *walker) windowsPath(word string) string {
-	word = strings.ReplaceAll(word, `\`, "/")
-	head, rest, _ := strings.Cut(word, "/")
-	switch head = strings.ToLower(head); {
-	case words.Among("~ $home $env:userprofile $env:home %userprofile%", head):
-		return w.world.Home + "/" + rest
-	case words.Among("$env:systemdrive %systemdrive%", head):
-		return "C:/" + rest
-	case len(word) == 2 && word[1] == ':':
-		return word + "/"
+// runWindowsCommand records a command. One of Windows' own counts as the Unix command that does the same.
+func (w *walker) runWindowsCommand(argv []string) {
+	command := w.newCommand(argv)
+	args := w.parseWindowsArguments(argv)
+	w.recordFiles(command, Writes, args.redirectTargets...)
+	switch command.Name() {
+	case "remove-item", "ri", "rm", "del", "erase", "rd", "rmdir":
+		w.recordEach(command, Touch{Effect: Removes, Tree: args.recursive}, args.files)
+	case "set-content", "add-content", "out-file", "clear-content", "new-item", "sc", "ac", "ni",
+		"move-item", "rename-item", "move", "ren":
+		w.recordFiles(command, Writes, args.files...)
+	case "get-content", "gc", "type", "cat", "select-string":
+		w.recordFiles(command, Reads, args.files...)
+	case "copy-item", "copy":
+		w.runCommand(slices.Concat([]string{"cp"}, args.files), "")
+	case "set-location", "sl", "cd":
+		w.changeDir(args.files)
+	default:
+		w.runCommand(without(argv, ">"), "")
 	}
-	return word
+	w.Commands = append(w.Commands, command)
 }
 
-func (w *walker) windowsCommand(argv []string) {
-	c := &Command{Argv: argv, Source: w.source, Dir: w.dir}
-	var files []string
-	recursive := false
-	for i, word := range argv[1:] {
-		switch lower := strings.ToLower(word); {
-		case argv[i] == ">":
-			w.touch(c, Writes, false, w.windowsPath(word))
-		case lower == "/s", strings.HasPrefix(lower, "-r"), lower == "-fr":
-			recursive = true
-		case !strings.HasPrefix(word, "-") && !words.Among("/q /f >", lower):
-			files = append(files, w.windowsPath(word))
+// windowsArguments is the arguments of a PowerShell or cmd command, sorted by their role.
+type windowsArguments struct {
+	files           []string
+	redirectTargets []string
+	recursive       bool
+}
+
+func (w *walker) parseWindowsArguments(argv []string) windowsArguments {
+	var args windowsArguments
+	for i := 1; i < len(argv); i++ {
+		word := argv[i]
+		lower := strings.ToLower(word)
+		switch {
+		case argv[i-1] == ">":
+			args.redirectTargets = append(args.redirectTargets, w.expandWindowsPath(word))
+		case lower == "/s", lower == "-fr", strings.HasPrefix(lower, "-r"):
+			// PowerShell accepts any abbreviation of -Recurse.
+			args.recursive = true
+		case lower == "/q", lower == "/f", lower == ">", strings.HasPrefix(lower, "-"):
+			// Other options do not change which files are used.
+		default:
+			args.files = append(args.files, w.expandWindowsPath(word))
 		}
 	}
-	switch name := c.Name(); {
-	case words.Among("remove-item ri rm del erase rd rmdir", name):
-		w.touch(c, Removes, recursive, files...)
-	case words.Among("set-content add-content out-file clear-content new-item sc ac ni move-item rename-item move ren", name):
-		w.touch(c, Writes, false, files...)
-	case words.Among("get-content gc type cat select-string", name):
-		w.touch(c, Reads, false, files...)
-	case words.Among("copy-item copy", name):
-		w.run(append([]string{"cp"}, files...), "")
-	case words.Among("set-location sl cd", name):
-		w.changeDir("cd", files)
-	default:
-		w.run(slices.DeleteFunc(slices.Clone(argv), func(word string) bool { return word == ">" }), "")
+	return args
+}
+
+// expandWindowsPath writes a path with slashes, and expands a leading variable
+// for the home folder or the system drive.
+func (w *walker) expandWindowsPath(word string) string {
+	file := strings.ReplaceAll(word, `\`, "/")
+	first, rest, _ := strings.Cut(file, "/")
+	switch strings.ToLower(first) {
+	case "~", "$home", "$env:userprofile", "$env:home", "%userprofile%":
+		return w.world.Home + "/" + rest
+	case "$env:systemdrive", "%systemdrive%":
+		return "C:/" + rest
 	}
-	w.Commands = append(w.Commands, c)
+	isBareDrive := len(file) == 2 && file[1] == ':'
+	if isBareDrive {
+		return file + "/"
+	}
+	return file
 }

@@ -1,156 +1,140 @@
-// Package shell works out what a command line would run and touch, without
-// running any of it. What only running would tell stays in the text as a mark.
+// Package shell works out which programs a command line would run and which
+// files it would use, without running any of it. The gate decides by the result.
+//
+// It follows a command line as a shell would: through variables, functions,
+// wrappers such as sudo, and scripts that are handed to another shell. It takes
+// every branch. A value that only running would reveal stays in the text as a
+// mark, which is a private-use character such as Unknown.
 package shell
 
 import (
 	"path"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
+	"ambit/core/words"
 )
 
-// The marks. Each stands for any text, or none.
-const (
-	Unknown = "\uE000"
-	// Unset is a variable that neither the script nor the environment sets.
-	Unset = "\uE001"
-
-	downloaded, decoded = "\uE002", "\uE003"
-	marks               = Unknown + Unset + downloaded + decoded
-)
-
-// Known reports whether text holds no mark.
-func Known(text string) bool { return !strings.ContainsAny(text, marks) }
-
-// Unmarked returns text with each mark replaced.
-func Unmarked(text, with string) string {
-	if Known(text) {
-		return text
-	}
-	return strings.NewReplacer(Unknown, with, Unset, with, downloaded, with, decoded, with).Replace(text)
-}
-
-// World is where a script would run.
+// World describes the machine and the folder in which a command line would run.
 type World struct {
-	Dir, Home string
-	Env       map[string]string
-	// Root is the repository's, and Ambit the path of that program.
-	Root, Ambit string
+	Dir  string
+	Home string
+	Env  map[string]string
+	// Root is the top folder of the repository that holds Dir, if there is one.
+	Root string
+	// Ambit is the path of the ambit program.
+	Ambit string
 }
 
-// Script is all that a command line would do.
+// Script is everything that a command line would do.
 type Script struct {
 	Commands []*Command
-	// Hazards holds the part of the script that shows each.
+	// Hazards maps each hazard that was found to the part of the command line that shows it.
 	Hazards map[Hazard]string
 }
 
-// Hazard is something that shows only in how commands are put together.
+// Hazard is a danger that lies in how commands are combined, and not in any one of them.
 type Hazard uint8
 
 // The hazards.
 const (
+	// ForkBomb is code that starts copies of itself without end.
 	ForkBomb Hazard = iota
+	// RunsDownload is code that comes from the network, as in "curl URL | sh".
 	RunsDownload
+	// RunsDecoded is code that comes out of a decoder, as in "base64 -d | sh".
 	RunsDecoded
-	// Intricate scripts are too long or too deep to follow to their end.
+	// Intricate means that the script is too long or too deeply nested to follow to its end.
 	Intricate
 )
 
-// Command is one program run. A wrapper and what it runs are each one, and a
-// redirect with no program is one with no Argv.
+// Command is one run of a program. "sudo ls" is two commands, the wrapper and
+// the program that it runs. The redirects of a statement are a command of their
+// own, which has no Argv.
 type Command struct {
 	Argv []string
 	// Source is the statement as it was written.
 	Source string
-	Dir    string
-	// Branch is the one that the script has checked out by then, if it has.
+	// Dir is the working directory, after any earlier "cd".
+	Dir string
+	// Branch is, for a git command, the branch that the script checked out earlier, if any.
 	Branch  string
 	Touches []Touch
-	// Passes marks one that does nothing but run the next, or steer the shell.
+	// Passes is set if the command only runs another command or changes the
+	// shell's own state, as "nice" and "cd" do.
 	Passes bool
-	// Altered marks one whose environment may make it run something else.
+	// Altered is set if the script changed a setting, such as PATH, that can
+	// make the command run other code.
 	Altered bool
 }
 
-// Name is the program without its folder, as a file system that ignores case finds it.
+// Name returns the program's name without its folder or a Windows extension. It
+// is in lower case, because a file system that ignores case runs "RM" as "rm".
 func (c *Command) Name() string {
 	if len(c.Argv) == 0 {
 		return ""
 	}
-	name := c.Argv[0][strings.LastIndexAny(c.Argv[0], `/\`)+1:]
-	return strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(name), ".exe"), ".cmd")
+	program := c.Argv[0]
+	name := program[strings.LastIndexAny(program, `/\`)+1:]
+	name = strings.ToLower(name)
+	name = strings.TrimSuffix(name, ".exe")
+	return strings.TrimSuffix(name, ".cmd")
 }
 
-// Touch is a use of a file. Its path is absolute and may hold "..", marks and wildcards.
+// Touch is one use of a file by a command.
 type Touch struct {
+	// Path is absolute, and may hold "..", marks and wildcards.
 	Path   string
 	Effect Effect
-	// Tree is set where all that lies under the path is meant too.
+	// Tree is set if the effect also applies to everything under Path.
 	Tree bool
-	// Redirect is set where the shell does it, and not the program.
+	// Redirect is set if the shell opens the file, and not the program.
 	Redirect bool
 }
 
-// Effect is what a Touch does.
+// Effect is what a command does to a file.
 type Effect uint8
 
-// The effects.
+// The effects, from the weakest to the strongest.
 const (
-	// Mentions is for an argument of a program whose ways are not known.
+	// Mentions is the effect on an argument of a program that this package does not know.
 	Mentions Effect = iota
 	Reads
 	Writes
 	Removes
 )
 
-// Changes reports whether the file would differ afterwards.
+// Changes reports whether the file is written or removed.
 func (t Touch) Changes() bool { return t.Effect >= Writes }
 
-// Read follows a POSIX, bash or zsh command line.
+// Read returns what a POSIX, bash or zsh command line would do.
 func Read(source string, world World) *Script {
 	w := newWalker(world)
-	w.script(source, "")
-	w.callTheUncalled()
+	w.walkScript(source, "")
+	w.walkUncalledFunctions()
 	return w.Script
 }
 
-// Absolute joins a file to a folder, and leaves ".." for whoever follows links.
+// Absolute joins a relative path to dir. It keeps "..", because only a caller
+// that can resolve symbolic links knows where that leads.
 func Absolute(dir, file string) string {
-	if path.IsAbs(file) || len(file) > 2 && file[1:3] == ":/" || !Known(file[:min(len(file), len(Unknown))]) {
+	hasDrive := len(file) > 2 && file[1:3] == ":/"
+	// A leading mark may stand for an absolute path.
+	if path.IsAbs(file) || hasDrive || startsWithMark(file) {
 		return file
 	}
 	return strings.TrimSuffix(dir, "/") + "/" + file
 }
 
-// parse returns the statements that a shell would run before it met an error,
-// and the text from there on.
-func parse(source string) (statements []*syntax.Stmt, rest string) {
-	for _, language := range []syntax.LangVariant{syntax.LangBash, syntax.LangZsh} {
-		if file, err := syntax.NewParser(syntax.Variant(language)).Parse(strings.NewReader(source), ""); err == nil {
-			return file.Stmts, ""
+// Quote returns a command line that a shell splits into exactly these arguments.
+func Quote(argv []string) string {
+	quoted := make([]string, len(argv))
+	for i, word := range argv {
+		if i == 0 && strings.Contains(word, "=") {
+			// A shell takes an unquoted first word such as "A=1" for an assignment.
+			quoted[i] = words.SingleQuote(word)
+		} else {
+			quoted[i] = words.Shell(word)
 		}
 	}
-	rest = source
-	for statement, err := range syntax.NewParser().StmtsSeq(strings.NewReader(source)) {
-		if err == nil && statement != nil {
-			statements, rest = append(statements, statement), source[min(len(source), int(statement.End().Offset())):]
-		}
-	}
-	return statements, rest
-}
-
-// tooDeep keeps the parser, which recurses, within its stack.
-func tooDeep(source string) bool {
-	const longest, deepest = 1 << 20, 2000
-	depth := 0
-	for i := 0; i < len(source) && depth <= deepest; i++ {
-		switch source[i] {
-		case '(', '{', '[':
-			depth++
-		case ')', '}', ']':
-			depth = max(0, depth-1)
-		}
-	}
-	return len(source) > longest || depth > deepest
+	return strings.Join(quoted, " ")
 }

@@ -1,0 +1,170 @@
+package shell
+
+import (
+	"maps"
+	"path"
+	"strings"
+)
+
+// These limits bound the time that any script takes to follow.
+const (
+	maxSteps = 50_000
+	maxDepth = 64
+
+	// Work that grows with the size of its input costs one step for this much of it.
+	bytesPerStep = 100
+	itemsPerStep = 10
+)
+
+// walker simulates a shell. It goes through a script in order, takes every
+// branch, and adds each command that it meets to Script.
+//
+// A method that takes stdin and returns a string is given the standard input of
+// a piece of the script and returns its standard output. Both may hold marks.
+type walker struct {
+	*Script
+	scope
+	world World
+
+	functions map[string]*function
+	aliases   map[string]string
+	// writtenFiles holds the content of each file that the script has written, by clean path.
+	writtenFiles map[string]string
+	// links holds the target of each link that the script has made, by clean path.
+	links map[string]string
+	// gitBranches holds the branch that the script has checked out in each folder.
+	gitBranches map[string]string
+	// assignedAtDepth holds the conditionalDepth at which each variable was last set.
+	assignedAtDepth map[string]int
+
+	// scriptText is the script being walked, which may be nested in the command line.
+	scriptText string
+	// statementText is the source of the statement being walked.
+	statementText string
+
+	// steps counts the work done so far.
+	steps int
+	// depth counts the scripts, commands and function calls that enclose the statement.
+	depth int
+	// conditionalDepth counts the enclosing branches and loops, which may or may not run.
+	conditionalDepth int
+	// forkDepth counts the enclosing pipes and background jobs, which each start a process.
+	forkDepth int
+}
+
+// scope is the state that a subshell gets its own copy of.
+type scope struct {
+	dir string
+	// previousDir is where "cd -" goes.
+	previousDir string
+	// variables holds each variable's values. Only an array has more than one.
+	variables map[string][]string
+	// arguments holds $0, $1 and so on.
+	arguments []string
+	// envAltered is set once the script has set a variable that can make a program run other code.
+	envAltered bool
+}
+
+func newWalker(world World) *walker {
+	return &walker{
+		Script: &Script{Hazards: map[Hazard]string{}},
+		scope: scope{
+			dir:         world.Dir,
+			previousDir: Unknown,
+			variables:   map[string][]string{"IFS": {" \t\n"}},
+		},
+		world:           world,
+		functions:       map[string]*function{},
+		aliases:         map[string]string{},
+		writtenFiles:    map[string]string{},
+		links:           map[string]string{},
+		gitBranches:     map[string]string{},
+		assignedAtDepth: map[string]int{},
+	}
+}
+
+// newCommand returns a command of the current statement, in the current folder.
+func (w *walker) newCommand(argv []string) *Command {
+	return &Command{Argv: argv, Source: w.statementText, Dir: w.dir}
+}
+
+// recordScriptName adds a command that is named after the script or module that
+// an interpreter runs, so that a rule about "deploy.sh" also covers "sh deploy.sh".
+func (w *walker) recordScriptName(argv []string) {
+	command := w.newCommand(argv)
+	command.Passes = true
+	w.Commands = append(w.Commands, command)
+}
+
+// recordHazard attributes a hazard to the current statement, unless an earlier one showed it.
+func (w *walker) recordHazard(hazard Hazard) {
+	if _, seen := w.Hazards[hazard]; !seen {
+		w.Hazards[hazard] = w.statementText
+	}
+}
+
+// checkCodeOrigin records a hazard if code that is about to run was downloaded or decoded.
+func (w *walker) checkCodeOrigin(code string) {
+	if strings.Contains(code, downloadedMark) {
+		w.recordHazard(RunsDownload)
+	}
+	if strings.Contains(code, decodedMark) {
+		w.recordHazard(RunsDecoded)
+	}
+}
+
+// spendSteps counts work and reports whether the walk is still within its
+// limits. Past a limit it records a hazard, so that giving up is never silent.
+func (w *walker) spendSteps(steps int) bool {
+	w.steps += steps
+	if w.steps > maxSteps || w.depth > maxDepth {
+		w.recordHazard(Intricate)
+		return false
+	}
+	return true
+}
+
+// inSubshell calls walk, and then discards the changes that it made to the scope.
+func (w *walker) inSubshell(walk func() string) string {
+	outer := w.scope
+	defer func() { w.scope = outer }()
+	w.variables = maps.Clone(w.variables)
+	w.spendSteps(len(w.variables) / itemsPerStep)
+	return walk()
+}
+
+// inFork calls walk in a subshell that runs at the same time as its parent.
+func (w *walker) inFork(walk func() string) string {
+	w.forkDepth++
+	defer func() { w.forkDepth-- }()
+	return w.inSubshell(walk)
+}
+
+// cleanPath returns the absolute path of file without "." and "..", so that two
+// spellings of one file can be compared.
+func (w *walker) cleanPath(file string) string { return path.Clean(Absolute(w.dir, file)) }
+
+// fileContent returns what a program gets when it reads file. Only standard
+// input and the files that the script wrote are known.
+func (w *walker) fileContent(file, stdin string) string {
+	if isStdin(file) {
+		return stdin
+	}
+	if content, written := w.writtenFiles[w.cleanPath(file)]; written {
+		return content
+	}
+	return Unknown
+}
+
+// appendToFile remembers text that the script writes, in case it runs the file later.
+func (w *walker) appendToFile(cleanPath, text string) {
+	w.writtenFiles[cleanPath] = limitLength(w.writtenFiles[cleanPath] + text)
+}
+
+func isStdin(file string) bool {
+	switch file {
+	case "-", "/dev/stdin", "/dev/fd/0", "/proc/self/fd/0":
+		return true
+	}
+	return false
+}

@@ -1,0 +1,219 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+)
+
+// wrapper describes how a program such as sudo or env takes the command that it runs.
+type wrapper struct {
+	// valueOptions lists the options that take a value.
+	valueOptions string
+	// chdirOption is the short form of --chdir, if the wrapper has one.
+	chdirOption string
+	// scriptOptions lists the options whose value is a command line.
+	scriptOptions string
+	// shellOptions lists the options that start a shell on standard input when there is no command.
+	shellOptions string
+	// lookupOptions lists the options that print where the command is, and do not run it.
+	lookupOptions string
+	// ownOperands is how many operands come before the command, such as the duration in "timeout 5 ls".
+	ownOperands int
+
+	// transparent is set if the wrapper changes nothing that a rule would care about.
+	transparent bool
+	// joinsWords is set if the wrapper joins the command's words and hands them to a shell.
+	joinsWords bool
+	// remote is set if the command runs on another machine.
+	remote bool
+	// runsPackage is set if the command may be a package with a version, as in "npx rimraf@5".
+	runsPackage bool
+	// commandAfterDashes is set if any number of operands may come before "--" and the command.
+	commandAfterDashes bool
+}
+
+// lookupWrapper describes the wrapper called name, which may include a subcommand, as "uv run" does.
+func lookupWrapper(name string) (wrapper, bool) {
+	if found, ok := lookupTransparentWrapper(name); ok {
+		found.transparent = true
+		return found, true
+	}
+	if found, ok := lookupPackageRunner(name); ok {
+		found.runsPackage = true
+		return found, true
+	}
+	const sudoOptions = "-u -g -p -C -D -R -T -U -r -t --user --group --prompt --chdir"
+	switch name {
+	case "sudo":
+		return wrapper{valueOptions: sudoOptions, chdirOption: "-D", shellOptions: "-s -i"}, true
+	case "doas", "pkexec", "run0", "runuser":
+		return wrapper{valueOptions: sudoOptions}, true
+	case "chroot", "flock", "taskset", "chrt", "gosu", "su-exec", "direnv exec", "setarch":
+		return wrapper{valueOptions: "-w -E --timeout --userspec", ownOperands: 1}, true
+	case "strace", "ltrace", "unshare", "nsenter", "fakeroot", "proxychains", "proxychains4", "torsocks",
+		"xvfb-run", "systemd-run", "cross-env", "dotenv", "valgrind":
+		return wrapper{valueOptions: "-o -e -t --unit"}, true
+	case "ssh":
+		return wrapper{
+			valueOptions: "-p -i -o -l -F -J -L -R -D -b -c -E -S -W",
+			ownOperands:  1,
+			joinsWords:   true,
+			remote:       true,
+		}, true
+	}
+	return wrapper{}, false
+}
+
+func lookupTransparentWrapper(name string) (wrapper, bool) {
+	switch name {
+	case "env":
+		return wrapper{
+			valueOptions:  "-u -C -S -P --unset --chdir --split-string",
+			chdirOption:   "-C",
+			scriptOptions: "-S --split-string",
+		}, true
+	case "timeout", "gtimeout":
+		return wrapper{valueOptions: "-s -k --signal --kill-after", ownOperands: 1}, true
+	case "watch":
+		return wrapper{valueOptions: "-n --interval", joinsWords: true}, true
+	case "command":
+		return wrapper{lookupOptions: "-v -V"}, true
+	case "nice":
+		return wrapper{valueOptions: "-n --adjustment"}, true
+	case "ionice":
+		return wrapper{valueOptions: "-c -n"}, true
+	case "stdbuf":
+		return wrapper{valueOptions: "-i -o -e"}, true
+	case "time":
+		return wrapper{valueOptions: "-f -o"}, true
+	case "exec":
+		return wrapper{valueOptions: "-a"}, true
+	case "caffeinate":
+		return wrapper{valueOptions: "-t -w"}, true
+	case "nohup", "setsid", "builtin", "noglob", "nocorrect", "unbuffer", "chronic", "busybox":
+		return wrapper{}, true
+	}
+	return wrapper{}, false
+}
+
+// lookupPackageRunner describes the tools that run a command from a package or in a project's environment.
+func lookupPackageRunner(name string) (wrapper, bool) {
+	const valueOptions = "-p --package --from --with --python -n --name --capability --adapter --approval " +
+		"--sandbox --target --timeout --dir -c --call"
+	switch name {
+	case "npx", "npm exec":
+		return wrapper{valueOptions: valueOptions, scriptOptions: "-c --call"}, true
+	case "mise exec", "mise x":
+		return wrapper{valueOptions: valueOptions, commandAfterDashes: true}, true
+	case "bunx", "pnpx", "uvx", "npm x", "pnpm exec", "pnpm dlx", "yarn exec", "yarn dlx", "bun x",
+		"uv run", "poetry run", "pipenv run", "pipx run", "pdm run", "bundle exec", "conda run", "go run",
+		"op run", "doppler run", "ambit exec":
+		return wrapper{valueOptions: valueOptions}, true
+	}
+	return wrapper{}, false
+}
+
+// wrapperCall is one use of a wrapper.
+type wrapperCall struct {
+	wrapper
+	options Options
+	// inner is the wrapped command, with any assignments that come before it.
+	inner []string
+}
+
+// parseWrapperCall reports false if command is not a wrapper.
+func parseWrapperCall(command *Command) (wrapperCall, bool) {
+	found, ok := lookupWrapper(command.Name())
+	if ok {
+		return newWrapperCall(found, command.Argv[1:]), true
+	}
+	plain := command.Plain()
+	if len(plain) < 2 {
+		return wrapperCall{}, false
+	}
+	found, ok = lookupWrapper(plain[0] + " " + plain[1])
+	if !ok {
+		return wrapperCall{}, false
+	}
+	return newWrapperCall(found, plain[2:]), true
+}
+
+func newWrapperCall(program wrapper, args []string) wrapperCall {
+	options := parseLeadingOptions(args, program.valueOptions)
+	inner := skipOptions(options.operandsFrom(program.ownOperands))
+	dashes := slices.Index(args, "--")
+	if program.commandAfterDashes && dashes >= 0 {
+		inner = args[dashes+1:]
+	}
+	return wrapperCall{wrapper: program, options: options, inner: inner}
+}
+
+// followWrapper follows the programs that run the command in their arguments.
+func (w *walker) followWrapper(command *Command, stdin string) (string, bool) {
+	call, ok := parseWrapperCall(command)
+	if !ok {
+		return "", false
+	}
+	if call.options.Has(call.lookupOptions) {
+		return w.programPath(call.options.Operand(0)), true
+	}
+	// "./env" may be any program. "time -o" writes a file, and "env -S" builds a command line.
+	isSystemProgram := strings.HasPrefix(command.Argv[0], "/usr/bin/") || !strings.Contains(command.Argv[0], "/")
+	command.Passes = call.transparent && isSystemProgram && !call.options.Has("-o -S --split-string")
+	return w.inSubshell(func() string { return w.runWrapped(command, call, stdin) }), true
+}
+
+// runWrapped sets the variables and the folder that the wrapper asks for, and walks what it runs.
+func (w *walker) runWrapped(command *Command, call wrapperCall, stdin string) string {
+	argv := w.applyWrapperAssignments(call)
+	for _, dir := range call.options.Values("--chdir " + call.chdirOption) {
+		w.changeDir([]string{dir})
+	}
+	scripts := call.options.Values(call.scriptOptions)
+	startsShell := call.remote || call.options.Has(call.shellOptions)
+	switch {
+	case len(scripts) > 0:
+		return w.walkScript(scripts[0]+" "+Quote(argv), stdin)
+	case len(argv) == 0 && startsShell:
+		return w.walkScript(stdin, "")
+	case len(argv) == 0:
+		// With no command to run, the wrapper does something of its own, as "env" prints the environment.
+		command.Passes = false
+		return Unknown
+	case call.joinsWords:
+		if call.remote {
+			// Rules about the project on this machine must not match a relative path on another.
+			w.dir = "/elsewhere"
+		}
+		return w.walkScript(strings.Join(argv, " "), stdin)
+	case call.runsPackage:
+		return w.runCommand(withoutPackageVersion(argv), stdin)
+	default:
+		return w.runCommand(argv, stdin)
+	}
+}
+
+// applyWrapperAssignments sets the variables in "env A=1 program", and returns
+// the words after them. It also skips the "-" in "env - program".
+func (w *walker) applyWrapperAssignments(call wrapperCall) []string {
+	for i, word := range call.inner {
+		name, value, hasEquals := strings.Cut(word, "=")
+		// Words that go to a shell are left for that shell to read.
+		isAssignment := hasEquals && name != "" && !call.joinsWords
+		if !isAssignment && word != "-" {
+			return call.inner[i:]
+		}
+		w.setVariable(name, value)
+	}
+	return nil
+}
+
+// withoutPackageVersion turns "rimraf@5 dist" into "rimraf dist", because the
+// program in a package has no version in its name.
+func withoutPackageVersion(argv []string) []string {
+	at := strings.LastIndexByte(argv[0], '@')
+	if at <= 0 {
+		return argv
+	}
+	return slices.Concat([]string{argv[0][:at]}, argv[1:])
+}
