@@ -9,82 +9,96 @@ import (
 	"ambit/core/vars"
 )
 
-// OfCommand returns the server that command starts when given args.
+// maxDepth limits how many launchers are followed, one inside the other.
+const maxDepth = 12
+
+// OfCommand returns the server that command starts when it is given args.
 func OfCommand(command secret.Text, args []secret.Text) Server {
 	argv := slices.Concat(SplitProgram(command.Reveal()), secret.RevealAll(args))
-	t := trace{line: slices.Clone(argv)}
+	r := resolver{commandLine: slices.Clone(argv)}
 	for i, arg := range argv {
 		argv[i] = vars.Canonical(arg)
 	}
-	server := t.follow(argv)
-	server.env, server.line = secret.HideAll(t.env), secret.HideAll(t.line)
+	server := r.resolveCommand(argv)
+	server.env = secret.HideAll(r.env)
+	server.commandLine = secret.HideAll(r.commandLine)
 	return server
 }
 
-// trace is what has been seen on the way through the launchers.
-type trace struct {
-	env, line []string
-	depth     int
+// resolver follows a command through its launchers to the server, and collects what it sees on the way.
+type resolver struct {
+	// env holds the NAME=value assignments that the launchers make.
+	env []string
+	// commandLine holds the command's words. A script among them is replaced by its own words.
+	commandLine []string
+	// depth counts the launchers that have been followed.
+	depth int
 }
 
-func (t *trace) follow(argv []string) Server {
-	const deepest = 12
+func (r *resolver) resolveCommand(argv []string) Server {
 	for len(argv) > 0 && isAssignment(argv[0]) {
-		t.env, argv = append(t.env, argv[0]), argv[1:]
+		r.env = append(r.env, argv[0])
+		argv = argv[1:]
 	}
-	if t.depth++; len(argv) == 0 || t.depth > deepest {
-		return Server{ID: Exec.ID("unknown"), place: secret.Hide(strings.Join(t.line, "\x00"))}
+	r.depth++
+	if len(argv) == 0 || r.depth > maxDepth {
+		return Server{ID: Exec.ID(unknownName), location: locationOf(r.commandLine)}
 	}
-	program := programName(argv[0])
-	if launch := launcherOf(program); launch != nil {
-		if server, ok := launch(t, argv[1:]); ok {
+
+	program := argv[0]
+	args := argv[1:]
+	resolve := launcherOf(programName(program))
+	if resolve != nil {
+		if server, ok := resolve(r, args); ok {
 			return server
 		}
 	}
-	if server, ok := t.installed(argv[0], argv[1:]); ok {
+	if server, ok := r.resolveNodeModule(program, args); ok {
 		return server
 	}
-	return local(argv[0], argv, argv[1:])
+	return localServer(program, argv, args)
 }
 
-// local is a program on this machine, known only by its whole command line.
-func local(program string, argv, args []string) Server {
+// resolveCommandLine resolves a command whose first word may itself be a whole command line.
+func (r *resolver) resolveCommandLine(argv []string) Server {
+	return r.resolveCommand(slices.Concat(SplitProgram(argv[0]), argv[1:]))
+}
+
+// localServer returns a program on this machine. Many programs share a file
+// name such as index.js, so the whole commandLine tells this one from the others.
+func localServer(program string, commandLine, args []string) Server {
 	name := baseName(program)
-	if !wellFormed(name, " +") || secret.HasKeyFormat(name) {
-		name = "unknown"
+	if !isWellFormed(name, " +") || secret.HasKeyFormat(name) {
+		name = unknownName
 	}
-	return Server{ID: Exec.ID(name), place: secret.Hide(strings.Join(argv, "\x00")), args: secret.HideAll(args)}
+	return Server{ID: Exec.ID(name), location: locationOf(commandLine), args: secret.HideAll(args)}
 }
 
-// installed recognises a file inside an npm package by its node_modules path.
-func (t *trace) installed(file string, args []string) (Server, bool) {
-	parts := strings.Split(strings.ReplaceAll(file, `\`, "/"), "/")
-	for i := len(parts) - 2; i >= 0; i-- {
-		if parts[i] != "node_modules" {
-			continue
-		}
-		name := parts[i+1]
-		if strings.HasPrefix(name, "@") && i+2 < len(parts) {
-			name += "/" + parts[i+2]
-		}
-		if name != ".bin" {
-			return t.npm(name, args)
-		}
-	}
-	return Server{}, false
-}
+// locationOf joins words with a character that none of them can hold, so that different lists stay different.
+func locationOf(words []string) secret.Text { return secret.Hide(strings.Join(words, "\x00")) }
 
+// baseName returns a file's name without its folder, and without the extension of a Windows program.
 func baseName(file string) string {
 	name := file[strings.LastIndexAny(file, `/\`)+1:]
-	if extension := path.Ext(name); slices.Contains([]string{".exe", ".cmd", ".bat"}, strings.ToLower(extension)) {
+	extension := path.Ext(name)
+	switch strings.ToLower(extension) {
+	case ".exe", ".cmd", ".bat":
 		return strings.TrimSuffix(name, extension)
 	}
 	return name
 }
 
-// programName is a base name without its version: python3.12 is python.
+// programName returns a program's base name in lower case and without a version: "python" for "Python3.12".
 func programName(file string) string {
 	return strings.TrimRight(strings.ToLower(baseName(file)), "0123456789.")
+}
+
+func isScriptFile(file string) bool {
+	switch path.Ext(file) {
+	case ".js", ".mjs", ".cjs", ".ts", ".mts", ".py", ".rb", ".php", ".sh", ".ps1", ".jar", ".dll":
+		return true
+	}
+	return false
 }
 
 func isAssignment(word string) bool {
@@ -92,42 +106,25 @@ func isAssignment(word string) bool {
 	return ok && vars.IsName(name)
 }
 
-// wellFormed reports whether name has only what package and file names have.
-func wellFormed(name, also string) bool {
-	return name != "" && len(name) <= 214 && !strings.ContainsFunc(name, func(r rune) bool {
-		plain := 'a' <= r|0x20 && r|0x20 <= 'z' || '0' <= r && r <= '9' || r >= 0xC0
-		return !plain && !strings.ContainsRune("._-"+also, r)
-	})
-}
-
-// options describes a launcher's own options.
-type options struct {
-	// switches take no value. All others do, unless the next word is an option.
-	switches string
-	// letters are one-letter switches that may be run together, as in -it.
-	letters string
-}
-
-// skip returns the words from the first that is not an option, and calls seen
-// for each option on the way.
-func (o options) skip(args []string, seen func(name, value string)) []string {
-	for len(args) > 0 && strings.HasPrefix(args[0], "-") {
-		name, value, joined := strings.Cut(args[0], "=")
-		if args = args[1:]; name == "--" {
-			break
-		}
-		if !joined && !o.isSwitch(name) && len(args) > 0 && !strings.HasPrefix(args[0], "-") {
-			value, args = args[0], args[1:]
-		}
-		if seen != nil {
-			seen(name, value)
+// isWellFormed reports whether name could be that of a package or a file: it
+// holds only letters, digits, ".", "_", "-" and the characters in alsoAllowed.
+func isWellFormed(name, alsoAllowed string) bool {
+	const (
+		maxLength           = 214 // npm's limit for the name of a package
+		firstNonASCIILetter = 'À'
+	)
+	if name == "" || len(name) > maxLength {
+		return false
+	}
+	punctuation := "._-" + alsoAllowed
+	for _, char := range name {
+		isLetter := 'a' <= char && char <= 'z' || 'A' <= char && char <= 'Z' || char >= firstNonASCIILetter
+		isDigit := '0' <= char && char <= '9'
+		if !isLetter && !isDigit && !strings.ContainsRune(punctuation, char) {
+			return false
 		}
 	}
-	return args
+	return true
 }
 
-func (o options) isSwitch(name string) bool {
-	// "-e NAME=value" is sometimes written as one word.
-	return strings.HasPrefix(name, "--no-") || strings.Contains(name, " ") ||
-		strings.Contains(" "+o.switches+" ", " "+name+" ") || strings.Trim(name[1:], o.letters) == ""
-}
+func startsWithAny(text, characters string) bool { return strings.IndexAny(text, characters) == 0 }

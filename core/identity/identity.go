@@ -1,9 +1,11 @@
-// Package identity sees through launchers and versions to what a server runs.
+// Package identity works out which package, image or host an MCP server is,
+// whatever launcher starts it and whichever version it has. Two config entries
+// with different names can then be recognised as one server.
 //
-// It reads arguments, where people put keys, and its result is printed. So it
-// takes an option that it does not know to have a value, and gives up on a word
-// that is not a well-formed name: it may fail to name a server, but it does not
-// name one after its key.
+// People put keys in command-line arguments, and an identity is printed. So the
+// package assumes that an unknown option takes a value, and it gives up on a
+// word that is not a well-formed name. It may fail to name a server, but it
+// does not name one after its key.
 package identity
 
 import (
@@ -11,7 +13,6 @@ import (
 	"strings"
 
 	"ambit/core/secret"
-	"ambit/core/vars"
 	"ambit/core/words"
 )
 
@@ -31,116 +32,64 @@ const (
 	Smithery     Scheme = "smithery"
 	ZedExtension Scheme = "zed-extension"
 	ContinueHub  Scheme = "continue-hub"
-	Exec         Scheme = "exec"
+	// Exec is the scheme of a program or script on this machine that belongs to no known package.
+	Exec Scheme = "exec"
 )
+
+// unknownName is the name in an identity when none was found that is safe to print.
+const unknownName = "unknown"
 
 // ID returns the identity of name in this scheme.
 func (s Scheme) ID(name string) ID { return ID(string(s) + ":" + name) }
 
-// Split returns the two parts of the identity.
+// Split returns the scheme and the name of the identity.
 func (id ID) Split() (Scheme, string) {
 	scheme, name, _ := strings.Cut(string(id), ":")
 	return Scheme(scheme), name
 }
 
-// Server is what a command or URL turned out to run.
-type Server struct {
-	ID    ID
-	named bool
-	// place is a remote's port and path, or a local program's command line.
-	place secret.Text
-	// args are those that the server itself gets, or a URL's query.
-	args   []secret.Text
-	mounts []secret.Text
-	// env is what the launchers set, and line every word of the command.
-	env  []secret.Text
-	line []secret.Text
+func (id ID) scheme() Scheme {
+	scheme, _ := id.Split()
+	return scheme
 }
 
-// Named is a server that its runtime names itself, such as an extension.
-func Named(id ID) Server { return Server{ID: id, named: true} }
+// Server is the server that a command starts or that a URL points at. Only its ID is safe to print.
+type Server struct {
+	ID ID
+	// namedByRuntime is set if the runtime gave the ID, so that there is no command or URL.
+	namedByRuntime bool
+	// location is the port and path of a remote server, or the command line of a local program.
+	location secret.Text
+	// args holds the arguments that reach the server itself, or the query parameters of its URL.
+	args []secret.Text
+	// mounts holds the volumes of a container.
+	mounts []secret.Text
+	// env holds the NAME=value assignments that launchers make.
+	env []secret.Text
+	// commandLine holds every word of the command, or else the URL.
+	commandLine []secret.Text
+}
 
-// Words returns the whole command line, with quoted scripts split up.
-func (s Server) Words() []secret.Text { return s.line }
+// Named returns a server whose identity the runtime states itself, such as an editor extension.
+func Named(id ID) Server { return Server{ID: id, namedByRuntime: true} }
+
+// Words returns every word of the command line, with each quoted script split into its words.
+func (s Server) Words() []secret.Text { return s.commandLine }
 
 // SaysMCP reports whether the server is given an "mcp" subcommand, flag or
-// path, which is what makes a general-purpose package or host a server.
+// path, which is what makes a general-purpose package or host an MCP server.
 func (s Server) SaysMCP() bool {
-	texts := secret.RevealAll(s.args)
-	if scheme, _ := s.ID.Split(); scheme == URL {
-		texts = secret.RevealAll(s.line)
+	if s.namedByRuntime {
+		return true
 	}
-	return s.named || slices.ContainsFunc(texts, func(text string) bool { return slices.Contains(words.Of(text), "mcp") })
-}
-
-// Target tells two servers of one identity apart. Each of selectors names what
-// picks the server's resource: "--flag", "VARIABLE", "?parameter" or "args".
-// A database URL does so wherever it stands.
-func (s Server) Target(selectors []string, env map[string]secret.Text) secret.Text {
-	values := map[string]string{}
-	for name, value := range env {
-		values[name] = vars.Canonical(value.Reveal())
+	texts := s.args
+	if s.ID.scheme() == URL {
+		texts = s.commandLine
 	}
-	for _, assignment := range s.env {
-		name, value, _ := strings.Cut(assignment.Reveal(), "=")
-		values[name] = value
-	}
-	args := secret.RevealAll(s.args)
-	var picked []string
-	for _, selector := range selectors {
-		picked = append(picked, pick(selector, args, values)...)
-	}
-	if len(selectors) > 0 {
-		picked = append(picked, secret.RevealAll(s.mounts)...)
-	}
-	for _, value := range values {
-		args = append(args, value)
-	}
-	for _, arg := range args {
-		if database, ok := databaseOf(arg); ok {
-			picked = append(picked, database)
+	for _, text := range texts {
+		if slices.Contains(words.Of(text.Reveal()), "mcp") {
+			return true
 		}
 	}
-	for i, value := range picked {
-		if database, ok := databaseOf(value); ok {
-			picked[i] = database
-		}
-	}
-	slices.Sort(picked)
-	return secret.Hide(s.place.Reveal() + "\x00" + strings.Join(slices.Compact(picked), "\x00"))
-}
-
-func pick(selector string, args []string, env map[string]string) []string {
-	if value := env[selector]; value != "" {
-		return []string{value}
-	}
-	selector = strings.TrimPrefix(selector, "?")
-	var picked []string
-	for i, arg := range args {
-		value, assigned := strings.CutPrefix(arg, selector+"=")
-		switch {
-		case selector == "args" && !strings.HasPrefix(arg, "-"):
-			picked = append(picked, strings.TrimRight(arg, `/\`))
-		case assigned:
-			picked = append(picked, value)
-		case arg == selector && i+1 < len(args):
-			picked = append(picked, args[i+1])
-		}
-	}
-	return picked
-}
-
-// databaseOf returns the database that a connection string points at, without
-// who signs in to it.
-func databaseOf(text string) (string, bool) {
-	before, rest, ok := strings.Cut(text, "://")
-	scheme, _, _ := strings.Cut(before[strings.LastIndexAny(before, "=:")+1:], "+")
-	if !ok || !slices.Contains([]string{
-		"postgres", "postgresql", "mysql", "mariadb", "mongodb", "redis", "rediss", "sqlite",
-		"sqlserver", "mssql", "oracle", "clickhouse", "neo4j", "bolt", "libsql", "duckdb",
-	}, scheme) {
-		return "", false
-	}
-	rest, _, _ = strings.Cut(rest[strings.LastIndexByte(rest, '@')+1:], "?")
-	return strings.TrimSuffix(scheme, "ql") + "://" + rest, true
+	return false
 }

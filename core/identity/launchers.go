@@ -1,7 +1,6 @@
 package identity
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -9,196 +8,276 @@ import (
 	"ambit/core/vars"
 )
 
-// A launcher finds the server in its arguments, or reports that it is no
-// launcher this time.
-type launcher func(t *trace, args []string) (Server, bool)
+// A launcher finds the server in the arguments of a program that starts other
+// programs. It reports false if these arguments start nothing that it can name.
+type launcher func(r *resolver, args []string) (Server, bool)
 
+// launcherOf returns the launcher for a program, or nil if it has none.
 func launcherOf(program string) launcher {
 	switch program {
-	case "npx", "bunx", "pnpx":
-		return (*trace).npx
-	case "npm", "pnpm", "yarn", "bun":
-		return (*trace).packageManager
 	case "node", "nodejs", "tsx", "ts-node", "deno", "ruby", "php", "java", "dotnet", "fastmcp", "mcp":
-		return (*trace).script
-	case "uvx":
-		return (*trace).uvx
-	case "pipx":
-		return (*trace).pipx
-	case "go":
-		return (*trace).goRun
-	case "uv", "poetry", "pipenv", "pdm":
-		return (*trace).pythonTool
+		return (*resolver).resolveInterpreter
 	case "python", "pythonw", "py":
-		return (*trace).python
+		return (*resolver).resolvePython
 	case "docker", "podman", "nerdctl", "finch":
-		return (*trace).container
+		return (*resolver).resolveContainer
 	case "sh", "bash", "zsh", "dash", "fish", "cmd", "powershell", "pwsh":
-		return (*trace).shell
+		return (*resolver).resolveShell
 	case "env", "cross-env", "wsl", "sudo", "exec", "nohup", "call":
-		return (*trace).wrapper
+		return (*resolver).resolveWrapper
 	case "conda", "mamba", "micromamba":
-		return func(t *trace, args []string) (Server, bool) { return t.wrapper(args[min(1, len(args)):]) }
+		return (*resolver).resolveConda
 	case "op", "doppler", "infisical", "dotenvx", "dotenv", "dotenv-cli", "mise", "fnm", "aws-vault":
-		return (*trace).afterDashes
+		return (*resolver).resolveAfterDashes
 	case "mcp-remote", "mcp-proxy", "supergateway", "mcp-proxy-for-aws":
-		return (*trace).bridge
+		return (*resolver).resolveBridge
+	}
+	return packageRunnerOf(program)
+}
+
+// packageRunnerOf returns the launcher for a program that fetches a package and runs it, or nil.
+func packageRunnerOf(program string) launcher {
+	switch program {
+	case "npx", "bunx", "pnpx":
+		return (*resolver).resolveNpx
+	case "npm", "pnpm", "yarn", "bun":
+		return (*resolver).resolveNodePackageManager
+	case "uvx":
+		return (*resolver).resolveUvx
+	case "pipx":
+		return (*resolver).resolvePipx
+	case "uv", "poetry", "pipenv", "pdm":
+		return (*resolver).resolvePythonProjectTool
+	case "go":
+		return (*resolver).resolveGoRun
 	case "smithery":
-		return (*trace).smithery
+		return (*resolver).resolveSmithery
 	}
 	return nil
 }
 
-func (t *trace) wrapper(args []string) (Server, bool) {
-	var script []string
-	args = options{switches: "--ignore-environment --exec --preserve-env --live-stream", letters: "ieEH"}.skip(args, func(name, value string) {
-		if name == "-S" {
-			script = splitWords(value)
+// resolveWrapper handles a program like env or sudo, whose options are followed by the command.
+func (r *resolver) resolveWrapper(args []string) (Server, bool) {
+	syntax := optionSyntax{switches: "--ignore-environment --exec --preserve-env --live-stream", switchLetters: "ieEH"}
+	options, rest := syntax.parse(args)
+	// "env -S" takes the start of the command as one string.
+	var leadingWords []string
+	for _, option := range options {
+		if option.name == "-S" {
+			leadingWords = splitWords(option.value)
 		}
-	})
-	args = slices.Concat(script, args)
+	}
+	argv := slices.Concat(leadingWords, rest)
+	if len(argv) == 0 {
+		return Server{}, false
+	}
+	return r.resolveCommandLine(argv), true
+}
+
+// resolveConda handles "conda run", which is a wrapper once its subcommand is dropped.
+func (r *resolver) resolveConda(args []string) (Server, bool) {
 	if len(args) == 0 {
 		return Server{}, false
 	}
-	return t.follow(slices.Concat(SplitProgram(args[0]), args[1:])), true
+	return r.resolveWrapper(args[1:])
 }
 
-func (t *trace) afterDashes(args []string) (Server, bool) {
-	if i := slices.Index(args, "--"); i >= 0 && i+1 < len(args) {
-		return t.follow(args[i+1:]), true
+// resolveAfterDashes handles a program that takes the command after "--", as "op run" does.
+func (r *resolver) resolveAfterDashes(args []string) (Server, bool) {
+	dashes := slices.Index(args, "--")
+	if dashes < 0 || dashes == len(args)-1 {
+		return Server{}, false
 	}
-	return Server{}, false
+	return r.resolveCommand(args[dashes+1:]), true
 }
 
-func (t *trace) shell(args []string) (Server, bool) {
-	for i, arg := range args[:max(0, len(args)-1)] {
-		lower := strings.ToLower(arg)
-		windows := lower == "/c" || lower == "/k" || lower == "-command"
-		posix := len(arg) > 1 && arg[0] == '-' && strings.Contains(arg, "c") && strings.Trim(arg[1:], "celiux") == ""
-		switch rest := args[i+1:]; {
-		case windows && len(rest) > 1 && !slices.Contains(rest, "&&"):
-			return t.follow(slices.Concat(SplitProgram(rest[0]), rest[1:])), true
-		case windows:
-			return t.run(strings.Join(rest, " "))
-		case posix:
-			return t.run(rest[0])
+// resolveShell handles sh, cmd and PowerShell, which are given either a script's text or its file.
+func (r *resolver) resolveShell(args []string) (Server, bool) {
+	for i := range len(args) - 1 {
+		rest := args[i+1:]
+		if isUnixCommandOption(args[i]) {
+			return r.resolveScript(rest[0])
 		}
+		if !isWindowsCommandOption(args[i]) {
+			continue
+		}
+		// Windows shells take all the remaining words. Unless those are several
+		// commands, they are kept apart, since a path among them may hold spaces.
+		if len(rest) > 1 && !slices.Contains(rest, "&&") {
+			return r.resolveCommandLine(rest), true
+		}
+		return r.resolveScript(strings.Join(rest, " "))
 	}
-	return t.script(args)
+	return r.resolveInterpreter(args)
 }
 
-// run follows a script to the command that becomes the server: the last one,
-// or the first of a closing pipeline that something is known about.
-func (t *trace) run(script string) (Server, bool) {
+// isUnixCommandOption reports whether arg is "-c", alone or with other switches as in "-lc".
+func isUnixCommandOption(arg string) bool {
+	letters, ok := strings.CutPrefix(arg, "-")
+	return ok && strings.Contains(letters, "c") && strings.Trim(letters, "celiux") == ""
+}
+
+func isWindowsCommandOption(arg string) bool {
+	lower := strings.ToLower(arg)
+	return lower == "/c" || lower == "/k" || lower == "-command"
+}
+
+// resolveScript finds the server in the text of a shell script. That is the
+// last command, unless filters such as "| tee log" follow a known package, image or host.
+func (r *resolver) resolveScript(script string) (Server, bool) {
 	commands := splitCommands(script)
-	t.line = slices.DeleteFunc(t.line, func(word string) bool { return vars.Canonical(word) == script })
-	for _, command := range commands {
-		t.line = append(t.line, command...)
-		if command[0] == "export" || command[0] == "set" {
-			t.env = append(t.env, command[1:]...)
-		}
-	}
-	var last Server
-	depth := t.depth
+	r.recordScript(script, commands)
+
+	var lastCommand Server
+	depth := r.depth
 	for i, command := range slices.Backward(commands) {
-		t.depth = depth
-		server := t.follow(command)
-		if scheme, _ := server.ID.Split(); scheme != Exec {
+		r.depth = depth
+		server := r.resolveCommand(command)
+		if server.ID.scheme() != Exec {
 			return server, true
 		}
 		if i == len(commands)-1 {
-			last = server
-			last.place = secret.Hide(script)
+			// An earlier "cd" may decide which program this is, so the whole script locates it.
+			lastCommand = server
+			lastCommand.location = secret.Hide(script)
 		}
-		// What comes before a command that is no filter only prepares for it.
-		if !slices.Contains([]string{"tee", "grep", "cat", "sed", "true", "exit"}, programName(command[0])) {
+		// Commands before one that is not a filter only prepare for it.
+		if !isFilter(programName(command[0])) {
 			break
 		}
 	}
-	return last, len(commands) > 0
+	return lastCommand, len(commands) > 0
 }
 
-// script finds the file that an interpreter is given.
-func (t *trace) script(args []string) (Server, bool) {
-	for i, arg := range args {
-		if name, ok := strings.CutPrefix(arg, "npm:"); ok {
-			return t.npm(name, args[i+1:])
+// recordScript replaces script with its words in the command line, and collects the variables that it exports.
+func (r *resolver) recordScript(script string, commands [][]string) {
+	r.commandLine = slices.DeleteFunc(r.commandLine, func(word string) bool { return vars.Canonical(word) == script })
+	for _, command := range commands {
+		r.commandLine = append(r.commandLine, command...)
+		if command[0] == "export" || command[0] == "set" {
+			r.env = append(r.env, command[1:]...)
 		}
-		if strings.HasPrefix(arg, "-") || strings.Contains(arg, "://") {
+	}
+}
+
+// isFilter reports whether a program usually comes after the server in a script, and is not the server itself.
+func isFilter(program string) bool {
+	switch program {
+	case "tee", "grep", "cat", "sed", "true", "exit":
+		return true
+	}
+	return false
+}
+
+// resolveInterpreter finds the file or the package that an interpreter such as node is given.
+func (r *resolver) resolveInterpreter(args []string) (Server, bool) {
+	for i, arg := range args {
+		rest := args[i+1:]
+		if spec, ok := strings.CutPrefix(arg, "npm:"); ok {
+			return r.resolveNpmPackage(spec, rest)
+		}
+		if isOption(arg) || strings.Contains(arg, "://") {
 			continue
 		}
 		if baseName(arg) == "npx-cli.js" {
-			return t.npx(args[i+1:])
+			return r.resolveNpx(rest)
 		}
-		if server, ok := t.installed(arg, args[i+1:]); ok && !strings.Contains(arg, "tsx") {
+		// tsx only loads the script, which is a later argument.
+		server, ok := r.resolveNodeModule(arg, rest)
+		if ok && !strings.Contains(arg, "tsx") {
 			return server, true
 		}
-		if isScript(arg) && !strings.Contains(arg, "node_modules") {
-			return local(arg, args, args[i+1:]), true
+		if isScriptFile(arg) && !strings.Contains(arg, "node_modules") {
+			return localServer(arg, args, rest), true
 		}
 	}
 	return Server{}, false
 }
 
-func isScript(file string) bool {
-	return slices.Contains([]string{".js", ".mjs", ".cjs", ".ts", ".mts", ".py", ".rb", ".php", ".sh", ".ps1", ".jar", ".dll"}, path.Ext(file))
-}
-
-// bridge is a local program that only relays to another server.
-func (t *trace) bridge(args []string) (Server, bool) {
+// resolveBridge handles a local program, such as mcp-remote, that only relays to another server.
+func (r *resolver) resolveBridge(args []string) (Server, bool) {
 	for i, arg := range args {
-		named := i > 0 && slices.Contains([]string{"--header", "--resource", "--host", "--baseUrl"}, args[i-1])
-		switch {
-		case arg == "--stdio" && i+1 < len(args):
-			return t.run(args[i+1])
-		case !named && (strings.HasPrefix(arg, "https://") || strings.HasPrefix(arg, "http://") || i == 0 && strings.HasPrefix(arg, "${")):
-			return ofURL(arg), true
+		if arg == "--stdio" && i+1 < len(args) {
+			return r.resolveScript(args[i+1])
+		}
+		if i > 0 && takesOtherURL(args[i-1]) {
+			continue
+		}
+		isURL := strings.HasPrefix(arg, "https://") || strings.HasPrefix(arg, "http://")
+		isLeadingVariable := i == 0 && strings.HasPrefix(arg, "${")
+		if isURL || isLeadingVariable {
+			return remoteServer(arg), true
 		}
 	}
 	return Server{}, false
 }
 
-func (t *trace) smithery(args []string) (Server, bool) {
-	i := slices.Index(args, "run")
-	rest := options{switches: "--verbose --debug"}.skip(args[i+1:], nil)
-	if i < 0 || len(rest) == 0 || !wellFormed(rest[0], "@/") {
+// takesOtherURL reports whether a bridge's option may have a URL for its value that is not the server's.
+func takesOtherURL(option string) bool {
+	switch option {
+	case "--header", "--resource", "--host", "--baseUrl":
+		return true
+	}
+	return false
+}
+
+// resolveSmithery handles "smithery run NAME".
+func (r *resolver) resolveSmithery(args []string) (Server, bool) {
+	run := slices.Index(args, "run")
+	if run < 0 {
+		return Server{}, false
+	}
+	rest := optionSyntax{switches: "--verbose --debug"}.skip(args[run+1:])
+	if len(rest) == 0 || !isWellFormed(rest[0], "@/") {
 		return Server{}, false
 	}
 	return Server{ID: Smithery.ID(withoutVersion(rest[0])), args: secret.HideAll(rest[1:])}, true
 }
 
-func (t *trace) container(args []string) (Server, bool) {
-	args = options{switches: "--debug --tls --tlsverify", letters: "D"}.skip(args, nil)
+// resolveContainer handles "docker run IMAGE" and "docker container run IMAGE".
+func (r *resolver) resolveContainer(args []string) (Server, bool) {
+	args = optionSyntax{switches: "--debug --tls --tlsverify", switchLetters: "D"}.skip(args)
 	if len(args) > 0 && args[0] == "container" {
 		args = args[1:]
 	}
 	if len(args) == 0 || args[0] != "run" {
 		return Server{}, false
 	}
-	var mounts []string
-	args = options{
+	runSyntax := optionSyntax{
 		switches: "--rm --interactive --tty --detach --init --privileged --read-only --quiet --publish-all " +
 			"--sig-proxy --oom-kill-disable --use-api-socket --disable-content-trust --replace",
-		letters: "itdPq",
-	}.skip(args[1:], func(name, value string) {
-		switch name {
+		switchLetters: "itdPq",
+	}
+	options, rest := runSyntax.parse(args[1:])
+	var mounts []string
+	for _, option := range options {
+		switch option.name {
 		case "-e", "--env":
-			if isAssignment(value) {
-				t.env = append(t.env, value)
+			if isAssignment(option.value) {
+				r.env = append(r.env, option.value)
 			}
 		case "-v", "--volume", "--mount":
-			mounts = append(mounts, value)
+			mounts = append(mounts, option.value)
 		}
-	})
-	if len(args) == 0 {
+	}
+	if len(rest) == 0 {
 		return Server{}, false
 	}
-	image, _, _ := strings.Cut(args[0], "@")
-	if colon := strings.IndexByte(image[strings.LastIndexByte(image, '/')+1:], ':'); colon >= 0 {
-		image = image[:strings.LastIndexByte(image, '/')+1+colon]
+	image := imageName(rest[0])
+	// An image's name has no capitals, and most keys have some.
+	if !isWellFormed(image, "/:") || image != strings.ToLower(image) {
+		return Server{}, false
 	}
-	image = strings.TrimPrefix(strings.TrimPrefix(image, "docker.io/"), "library/")
-	// An image's name has no capitals, which most keys have.
-	ok := wellFormed(image, "/:") && image == strings.ToLower(image)
-	return Server{ID: OCI.ID(image), args: secret.HideAll(args[1:]), mounts: secret.HideAll(mounts)}, ok
+	return Server{ID: OCI.ID(image), args: secret.HideAll(rest[1:]), mounts: secret.HideAll(mounts)}, true
+}
+
+// imageName returns an image reference without its digest, its tag and Docker's default registry.
+func imageName(reference string) string {
+	image, _, _ := strings.Cut(reference, "@")
+	// A colon before the last slash is a registry's port, and not the start of a tag.
+	lastPart := strings.LastIndexByte(image, '/') + 1
+	repository, _, _ := strings.Cut(image[lastPart:], ":")
+	image = image[:lastPart] + repository
+	image = strings.TrimPrefix(image, "docker.io/")
+	return strings.TrimPrefix(image, "library/")
 }

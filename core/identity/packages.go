@@ -7,53 +7,83 @@ import (
 	"ambit/core/secret"
 )
 
-func (t *trace) npx(args []string) (Server, bool) {
-	var spec, call string
-	args = options{
+// resolveNpx handles npx and the programs that copy its options.
+func (r *resolver) resolveNpx(args []string) (Server, bool) {
+	syntax := optionSyntax{
 		switches: "--yes --y --no --quiet --silent --bun --verbose --offline --prefer-offline --prefer-online " +
 			"--ignore-existing --ignore-scripts --legacy-peer-deps --force --global",
-		letters: "yqsfg",
-	}.skip(args, func(name, value string) {
-		switch {
-		case (name == "--package" || name == "-p") && (spec == "" || strings.Contains(value, "mcp")):
-			spec = value
-		case name == "--call" || name == "-c":
-			call = value
+		switchLetters: "yqsfg",
+	}
+	options, rest := syntax.parse(args)
+	var spec, script string
+	for _, option := range options {
+		switch option.name {
+		case "--package", "-p":
+			// Of several packages, the server is one with "mcp" in its name, or else the first.
+			if spec == "" || strings.Contains(option.value, "mcp") {
+				spec = option.value
+			}
+		case "--call", "-c":
+			script = option.value
 		}
-	})
+	}
 	switch {
 	case spec != "":
-		return t.npm(spec, args)
-	case call != "":
-		return t.run(call)
-	case len(args) == 0:
+		return r.resolveNpmPackage(spec, rest)
+	case script != "":
+		return r.resolveScript(script)
+	case len(rest) > 0:
+		return r.resolveNpmPackage(rest[0], rest[1:])
+	default:
 		return Server{}, false
 	}
-	return t.npm(args[0], args[1:])
 }
 
-func (t *trace) packageManager(args []string) (Server, bool) {
-	rest := options{switches: "--silent --quiet --bun --yes --smol --watch --hot", letters: "sqy"}.skip(args, nil)
-	if len(rest) > 0 && slices.Contains([]string{"dlx", "x", "exec"}, rest[0]) {
-		return t.npx(slices.Concat(args[:len(args)-len(rest)], rest[1:]))
+// resolveNodePackageManager handles npm, pnpm, yarn and bun, which act like npx or run a file.
+func (r *resolver) resolveNodePackageManager(args []string) (Server, bool) {
+	syntax := optionSyntax{switches: "--silent --quiet --bun --yes --smol --watch --hot", switchLetters: "sqy"}
+	rest := syntax.skip(args)
+	actsLikeNpx := len(rest) > 0 && slices.Contains([]string{"dlx", "x", "exec"}, rest[0])
+	if !actsLikeNpx {
+		return r.resolveInterpreter(args)
 	}
-	return t.script(args)
+	leadingOptions := args[:len(args)-len(rest)]
+	return r.resolveNpx(slices.Concat(leadingOptions, rest[1:]))
 }
 
-// npm is the server in a package, which may itself be a launcher.
-func (t *trace) npm(spec string, args []string) (Server, bool) {
-	if id, ok := ofRepository(spec); ok {
+// resolveNodeModule recognises a file of an npm package by the node_modules folder in its path.
+func (r *resolver) resolveNodeModule(file string, args []string) (Server, bool) {
+	parts := strings.Split(strings.ReplaceAll(file, `\`, "/"), "/")
+	for i := len(parts) - 2; i >= 0; i-- {
+		name := parts[i+1]
+		if parts[i] != "node_modules" || name == ".bin" {
+			continue
+		}
+		isScoped := strings.HasPrefix(name, "@") && i+2 < len(parts)
+		if isScoped {
+			name += "/" + parts[i+2]
+		}
+		return r.resolveNpmPackage(name, args)
+	}
+	return Server{}, false
+}
+
+// resolveNpmPackage returns the server for anything that npm can install: a
+// name with or without a version, a git repository or a path.
+func (r *resolver) resolveNpmPackage(spec string, args []string) (Server, bool) {
+	if id, ok := repositoryID(spec); ok {
 		return Server{ID: id, args: secret.HideAll(args)}, true
 	}
-	if isPath(spec) {
-		return local(spec, slices.Concat([]string{spec}, args), args), true
+	if isLocalPath(spec) {
+		return localServer(spec, slices.Concat([]string{spec}, args), args), true
 	}
 	name := withoutVersion(strings.TrimPrefix(spec, "npm:"))
-	if !wellFormed(name, "@/") || secret.HasKeyFormat(name) {
+	if !isWellFormed(name, "@/") || secret.HasKeyFormat(name) {
 		return Server{}, false
 	}
-	if strings.Contains(name, "/") && !strings.HasPrefix(name, "@") {
-		return t.npm("github:"+name, args)
+	isGitHubShorthand := strings.Contains(name, "/") && !strings.HasPrefix(name, "@")
+	if isGitHubShorthand {
+		return r.resolveNpmPackage("github:"+name, args)
 	}
 	program := name
 	switch name {
@@ -62,156 +92,63 @@ func (t *trace) npm(spec string, args []string) (Server, bool) {
 	case "@dotenvx/dotenvx":
 		program = "dotenvx"
 	}
-	return t.packaged(NPM.ID(name), program, args), true
+	return r.resolvePackage(NPM.ID(name), program, args), true
 }
 
-func (t *trace) packaged(id ID, program string, args []string) Server {
-	const deepest = 12
-	// A package called "docker" or "python" is not that program.
-	relays := slices.Contains([]string{
-		"mcp-remote", "mcp-proxy", "mcp-proxy-for-aws", "supergateway", "smithery",
-		"tsx", "ts-node", "bun", "fastmcp", "cross-env", "dotenv-cli", "dotenvx",
-	}, program)
-	if t.depth++; relays && t.depth <= deepest {
-		// With --package or --from, the program's name comes first.
-		inner := args
-		if len(inner) > 0 && inner[0] == program {
-			inner = inner[1:]
+// resolvePackage returns the package called id, or, if its program is a launcher, the server that it starts.
+func (r *resolver) resolvePackage(id ID, program string, args []string) Server {
+	r.depth++
+	if isPackagedLauncher(program) && r.depth <= maxDepth {
+		// After --package or --from, the arguments start with the program's name.
+		launcherArgs := args
+		if len(args) > 0 && args[0] == program {
+			launcherArgs = args[1:]
 		}
-		if server, ok := launcherOf(program)(t, inner); ok {
+		resolve := launcherOf(program)
+		if server, ok := resolve(r, launcherArgs); ok {
 			return server
 		}
 	}
 	return Server{ID: id, args: secret.HideAll(args)}
 }
 
+// isPackagedLauncher reports whether the package of this name is the launcher
+// of this name. A package called "docker" or "python" is not that program.
+func isPackagedLauncher(program string) bool {
+	switch program {
+	case "mcp-remote", "mcp-proxy", "mcp-proxy-for-aws", "supergateway", "smithery",
+		"tsx", "ts-node", "bun", "fastmcp", "cross-env", "dotenv-cli", "dotenvx":
+		return true
+	}
+	return false
+}
+
+// withoutVersion turns "@acme/notes@1.2" into "@acme/notes".
 func withoutVersion(spec string) string {
-	if at := strings.IndexByte(spec[min(1, len(spec)):], '@'); at >= 0 {
-		return spec[:at+1]
+	// An "@" in the first place starts a scope, and not a version.
+	for i := 1; i < len(spec); i++ {
+		if spec[i] == '@' {
+			return spec[:i]
+		}
 	}
 	return spec
 }
 
-func isPath(spec string) bool {
-	return strings.IndexAny(spec, `./~\$`) == 0 || len(spec) > 2 && spec[1] == ':' ||
-		strings.Contains(spec, "/") && isScript(spec) && spec[0] != '@'
+// isLocalPath reports whether a package spec names a file or a folder on this machine.
+func isLocalPath(spec string) bool {
+	hasDrive := len(spec) > 2 && spec[1] == ':'
+	isRelativeScript := strings.Contains(spec, "/") && isScriptFile(spec) && !strings.HasPrefix(spec, "@")
+	return startsWithAny(spec, `./~\$`) || hasDrive || isRelativeScript
 }
 
-func pythonOptions() options {
-	return options{
-		switches: "--quiet --verbose --refresh --isolated --offline --native-tls --system-certs --reinstall --upgrade " +
-			"--frozen --locked --active --all-extras --all-groups --managed-python --compile-bytecode --preview " +
-			"--script --module --exact --dev --system-site-packages",
-		letters: "qvnUms",
-	}
-}
-
-func (t *trace) uvx(args []string) (Server, bool) {
-	var spec string
-	args = pythonOptions().skip(args, func(name, value string) {
-		if name == "--from" || name == "--spec" {
-			spec = value
-		}
-	})
-	if len(args) == 0 {
-		return Server{}, false
-	}
-	if spec == "" {
-		spec = args[0]
-	}
-	if isPath(spec) {
-		return local(args[0], slices.Concat([]string{spec}, args), args[1:]), true
-	}
-	return t.pypi(spec, args[1:])
-}
-
-// pythonTool is uv and its kin, which run a package or a project.
-func (t *trace) pythonTool(args []string) (Server, bool) {
-	rest := pythonOptions().skip(args, nil)
-	if len(rest) > 1 && rest[0] == "tool" && (rest[1] == "run" || rest[1] == "uvx") {
-		return t.uvx(rest[2:])
-	}
-	if len(rest) == 0 || rest[0] != "run" {
-		return Server{}, false
-	}
-	var with []string
-	var module bool
-	rest = pythonOptions().skip(rest[1:], func(name, value string) {
-		if module = module || name == "-m" || name == "--module"; name == "--with" {
-			with = append(with, pypiName(value))
-		}
-	})
-	if len(rest) == 0 {
-		return Server{}, false
-	}
-	if slices.Contains(with, pypiName(rest[0])) && rest[0] != "mcp" {
-		return t.pypi(rest[0], rest[1:])
-	}
-	if module {
-		rest = slices.Concat([]string{"python", "-m"}, rest)
-	}
-	server := t.follow(rest)
-	// "uv --directory A run main.py" and the same in B are two programs.
-	if server.place.Reveal() != "" {
-		server.place = secret.Hide(strings.Join(args, "\x00"))
-	}
-	return server, true
-}
-
-func (t *trace) pipx(args []string) (Server, bool) {
-	if rest := pythonOptions().skip(args, nil); len(rest) > 0 && rest[0] == "run" {
-		return t.uvx(rest[1:])
-	}
-	return Server{}, false
-}
-
-func (t *trace) python(args []string) (Server, bool) {
-	i := slices.Index(args, "-m")
-	if i < 0 || i+1 == len(args) || slices.ContainsFunc(args[:i], isScript) {
-		return t.script(args)
-	}
-	module, rest := args[i+1], args[i+2:]
-	if module == "uv" || module == "pipx" {
-		return t.follow(args[i+1:]), true
-	}
-	top, _, _ := strings.Cut(module, ".")
-	if top == "awslabs" {
-		top = strings.TrimSuffix(module, ".server")
-	}
-	// Modules of these names are the project's own, whatever PyPI has.
-	if slices.Contains([]string{"src", "app", "main", "server", "mcp", "mcp_server", "tools", "scripts", "backend"}, top) {
-		return local(module, args, rest), true
-	}
-	return t.pypi(top, rest)
-}
-
-func (t *trace) pypi(spec string, args []string) (Server, bool) {
-	source := spec
-	if i := strings.Index(spec, "git+"); i > 0 {
-		source = spec[i:]
-	}
-	if id, ok := ofRepository(source); ok {
-		return Server{ID: id, args: secret.HideAll(args)}, true
-	}
-	name := pypiName(spec)
-	if !wellFormed(name, "") || secret.HasKeyFormat(spec) {
-		return Server{}, false
-	}
-	return t.packaged(PyPI.ID(name), name, args), true
-}
-
-// pypiName drops a requirement's version and extras, and writes "_" as "-".
-func pypiName(spec string) string {
-	if end := strings.IndexAny(spec, "@=<>~![; "); end >= 0 {
-		spec = spec[:end]
-	}
-	return strings.ReplaceAll(strings.ToLower(spec), "_", "-")
-}
-
-func (t *trace) goRun(args []string) (Server, bool) {
+// resolveGoRun handles "go run MODULE@VERSION". Without a version, go runs code on this machine.
+func (r *resolver) resolveGoRun(args []string) (Server, bool) {
 	if len(args) < 2 || args[0] != "run" || !strings.Contains(args[1], "@") {
 		return Server{}, false
 	}
-	id, ok := ofRepository("git+https://" + args[1])
-	return Server{ID: id, args: secret.HideAll(args[2:])}, ok
+	id, ok := repositoryID("git+https://" + args[1])
+	if !ok {
+		return Server{}, false
+	}
+	return Server{ID: id, args: secret.HideAll(args[2:])}, true
 }

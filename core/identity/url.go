@@ -8,121 +8,183 @@ import (
 	"ambit/core/vars"
 )
 
-// address is a URL in parts. net/url refuses what configs hold every day: a
-// variable for a host, a password with a slash, no scheme.
-type address struct{ scheme, host, port, path, query string }
-
-func parseAddress(text string) address {
-	var a address
-	rest := strings.TrimSpace(text)
-	if scheme, after, ok := strings.Cut(rest, "://"); ok && !strings.ContainsAny(scheme, "/?") {
-		a.scheme, rest = strings.ToLower(scheme), after
-	}
-	authority, tail := cutAuthority(rest)
-	if at := strings.LastIndexByte(tail, '@'); at >= 0 && !strings.Contains(authority, "@") && signsIn(authority, tail[:at]) {
-		authority, tail = cutAuthority(tail[at+1:])
-	}
-	a.host = authority[strings.LastIndexByte(authority, '@')+1:]
-	if colon := strings.LastIndexByte(a.host, ':'); colon > strings.LastIndexAny(a.host, "]}") {
-		a.host, a.port = a.host[:colon], a.host[colon+1:]
-	} else if before, port, ok := strings.Cut(a.host, ":$"); ok {
-		a.host, a.port = before, "$"+port
-	}
-	tail, _, _ = strings.Cut(tail, "#")
-	a.path, a.query, _ = strings.Cut(tail, "?")
-	return a
-}
-
-func cutAuthority(text string) (authority, tail string) {
-	if end := strings.IndexAny(text, `/?#\ `); end >= 0 {
-		return text[:end], text[end:]
-	}
-	return text, ""
-}
-
-// signsIn reports whether what looks like host:port is a user and the start of
-// a password that goes on in between.
-func signsIn(authority, between string) bool {
-	_, port, ok := strings.Cut(authority, ":")
-	numeric := port != "" && strings.Trim(port, "0123456789") == ""
-	return ok && !numeric && !strings.ContainsAny(authority, "[$") && !strings.HasSuffix(between, "/")
-}
-
-// name is the host as it may be printed.
-func (a address) name() string {
-	if a.scheme == "unix" || a.scheme == "pipe" {
-		return "localhost"
-	}
-	plain := vars.Replace(a.host, func(ref vars.Ref) string {
-		if ref.Syntax == vars.Indirect {
-			return ""
-		}
-		return "x"
-	})
-	odd := func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(".-_[]:", r)
-	}
-	lower := strings.ToLower(strings.TrimSuffix(a.host, "."))
-	switch {
-	case strings.Trim(plain, ".") == "", strings.ContainsFunc(plain, odd):
-		return "unknown"
-	case plain != a.host:
-		return a.host
-	case a.scheme == "" && a.port == "" && !strings.Contains(lower, ".") && lower != "localhost":
-		return "unknown"
-	case lower == "127.0.0.1", lower == "[::1]", lower == "0.0.0.0":
-		return "localhost"
-	}
-	return lower
-}
-
-// Host returns the host of url, or "localhost" for any name of this machine.
-func Host(url secret.Text) string { return parseAddress(vars.Canonical(url.Reveal())).name() }
-
-// IsLoopback reports whether a result of Host is this machine.
-func IsLoopback(host string) bool {
-	return host == "localhost" || strings.HasSuffix(host, ".localhost") ||
-		strings.HasPrefix(host, "127.") && strings.Trim(host, "0123456789.") == ""
-}
-
 // OfURL returns the server that answers at url.
 func OfURL(url secret.Text) Server {
-	server := ofURL(vars.Canonical(url.Reveal()))
-	server.line = []secret.Text{url}
+	server := remoteServer(vars.Canonical(url.Reveal()))
+	server.commandLine = []secret.Text{url}
 	return server
 }
 
-func ofURL(url string) Server {
-	a := parseAddress(url)
-	if a.port == "443" && a.scheme == "https" || a.port == "80" && a.scheme == "http" {
-		a.port = ""
-	}
-	path := strings.TrimRight(a.path, "/")
-	if trimmed, ok := strings.CutSuffix(path, "/sse"); ok {
-		path = trimmed
-	}
-	path = strings.TrimSuffix(path, "/mcp")
-	name := a.name()
-	if name == "unknown" {
-		path = url
-	}
-	return Server{ID: URL.ID(name), place: secret.Hide(a.port + path), args: secret.HideAll(strings.Split(a.query, "&"))}
+// Host returns the host of url in a form that is safe to print. It is
+// "localhost" for this machine's usual addresses, and "unknown" if url has no well-formed host.
+func Host(url secret.Text) string {
+	return parseURL(vars.Canonical(url.Reveal())).printableHost()
 }
 
-// ofRepository names the repository in a git URL or an npm shorthand for one.
-func ofRepository(spec string) (ID, bool) {
+// IsLoopback reports whether a host, as this package spells it, is this machine.
+func IsLoopback(host string) bool {
+	isLoopbackAddress := strings.HasPrefix(host, "127.") && strings.Trim(host, "0123456789.") == ""
+	return host == "localhost" || strings.HasSuffix(host, ".localhost") || isLoopbackAddress
+}
+
+func remoteServer(url string) Server {
+	parts := parseURL(url)
+	host := parts.printableHost()
+
+	// One server often answers at both "/mcp" and "/sse", which differ only in their transport.
+	path := strings.TrimRight(parts.path, "/")
+	path = strings.TrimSuffix(path, "/sse")
+	path = strings.TrimSuffix(path, "/mcp")
+	if host == unknownName {
+		// Every unknown host has the same identity, so the whole URL must tell them apart.
+		path = url
+	}
+	return Server{
+		ID:       URL.ID(host),
+		location: secret.Hide(parts.explicitPort() + path),
+		args:     secret.HideAll(strings.Split(parts.query, "&")),
+	}
+}
+
+// repositoryID returns the identity of the repository in a git URL, or in npm's shorthand for one.
+func repositoryID(spec string) (ID, bool) {
 	if rest, ok := strings.CutPrefix(spec, "github:"); ok {
 		spec = "git+https://github.com/" + rest
 	}
 	if rest, ok := strings.CutPrefix(spec, "git@"); ok {
 		spec = "git+ssh://" + strings.Replace(rest, ":", "/", 1)
 	}
-	a := parseAddress(spec)
-	if !strings.HasPrefix(a.scheme, "git") && (a.scheme != "https" || a.host != "github.com") {
+	parts := parseURL(spec)
+	isGitHubPage := parts.scheme == "https" && parts.host == "github.com"
+	if !strings.HasPrefix(parts.scheme, "git") && !isGitHubPage {
 		return "", false
 	}
-	path, _, _ := strings.Cut(a.path, "@")
-	parts := strings.Split(strings.Trim(path, "/"), "/")
-	path = strings.TrimSuffix(strings.Join(parts[:min(len(parts), 2)], "/"), ".git")
-	return Git.ID(a.name() + "/" + strings.ToLower(path)), wellFormed(path, "/")
+
+	// Only the owner and the name count, and not a folder inside or a version after "@".
+	path, _, _ := strings.Cut(parts.path, "@")
+	segments := strings.Split(strings.Trim(path, "/"), "/")
+	ownerAndName := strings.Join(segments[:min(len(segments), 2)], "/")
+	ownerAndName = strings.TrimSuffix(ownerAndName, ".git")
+	if !isWellFormed(ownerAndName, "/") {
+		return "", false
+	}
+	return Git.ID(parts.printableHost() + "/" + strings.ToLower(ownerAndName)), true
+}
+
+// urlParts is a URL without its user, password and fragment.
+type urlParts struct {
+	scheme string
+	host   string
+	port   string
+	path   string
+	query  string
+}
+
+// parseURL accepts any text. It is used instead of net/url, which refuses what
+// configs often hold: a variable for a host, a password with a slash, or no scheme.
+func parseURL(text string) urlParts {
+	var parts urlParts
+	rest := strings.TrimSpace(text)
+	scheme, afterScheme, hasScheme := strings.Cut(rest, "://")
+	if hasScheme && !strings.ContainsAny(scheme, "/?") {
+		parts.scheme = strings.ToLower(scheme)
+		rest = afterScheme
+	}
+
+	authority, tail := cutAuthority(rest)
+	at := strings.LastIndexByte(tail, '@')
+	if at >= 0 && endsInsidePassword(authority, tail[:at]) {
+		authority, tail = cutAuthority(tail[at+1:])
+	}
+	hostAndPort := authority[strings.LastIndexByte(authority, '@')+1:]
+	parts.host, parts.port = cutPort(hostAndPort)
+
+	tail, _, _ = strings.Cut(tail, "#")
+	parts.path, parts.query, _ = strings.Cut(tail, "?")
+	return parts
+}
+
+// cutAuthority splits text where the "user:password@host:port" at its start ends.
+func cutAuthority(text string) (authority, tail string) {
+	end := strings.IndexAny(text, `/?#\ `)
+	if end < 0 {
+		return text, ""
+	}
+	return text[:end], text[end:]
+}
+
+// endsInsidePassword reports whether authority was cut short by a slash or a
+// similar character in a password. In "user:pa/ss@host", authority is "user:pa",
+// which looks like a host and a port, and untilAt is "/ss".
+func endsInsidePassword(authority, untilAt string) bool {
+	_, port, hasColon := strings.Cut(authority, ":")
+	// An "@" already ends the password, "[" starts an IPv6 address, and "$" a variable.
+	if !hasColon || strings.ContainsAny(authority, "@[$") {
+		return false
+	}
+	isNumber := port != "" && strings.Trim(port, "0123456789") == ""
+	// In "/@team", the "@" starts a segment of the path.
+	return !isNumber && !strings.HasSuffix(untilAt, "/")
+}
+
+// cutPort splits "host:port", where the host may be an IPv6 address and either part may be a variable.
+func cutPort(hostAndPort string) (host, port string) {
+	colon := strings.LastIndexByte(hostAndPort, ':')
+	if colon > strings.LastIndexAny(hostAndPort, "]}") {
+		return hostAndPort[:colon], hostAndPort[colon+1:]
+	}
+	if host, variable, ok := strings.Cut(hostAndPort, ":$"); ok {
+		return host, "$" + variable
+	}
+	return hostAndPort, ""
+}
+
+// explicitPort returns the port, or "" if it is the default one for the scheme.
+func (u urlParts) explicitPort() string {
+	isDefault := u.scheme == "https" && u.port == "443" || u.scheme == "http" && u.port == "80"
+	if isDefault {
+		return ""
+	}
+	return u.port
+}
+
+// printableHost returns the host in a standard spelling. Text that does not
+// look like a host may be a key that was pasted in its place, and is not returned.
+func (u urlParts) printableHost() string {
+	if u.scheme == "unix" || u.scheme == "pipe" {
+		return "localhost"
+	}
+	// An environment variable is allowed, so a letter stands in for it while the characters are checked.
+	literal := vars.Replace(u.host, func(ref vars.Ref) string {
+		if ref.Syntax == vars.Indirect {
+			return ""
+		}
+		return "x"
+	})
+	if !isWellFormedHost(literal) {
+		return unknownName
+	}
+	hasVariable := literal != u.host
+	if hasVariable {
+		return u.host // The case of a variable's name matters.
+	}
+
+	host := strings.ToLower(strings.TrimSuffix(u.host, "."))
+	isBareWord := u.scheme == "" && u.port == "" && !strings.Contains(host, ".")
+	if isBareWord && host != "localhost" {
+		return unknownName
+	}
+	if host == "127.0.0.1" || host == "[::1]" || host == "0.0.0.0" {
+		return "localhost"
+	}
+	return host
+}
+
+func isWellFormedHost(host string) bool {
+	for _, char := range host {
+		if !unicode.IsLetter(char) && !unicode.IsDigit(char) && !strings.ContainsRune(".-_[]:", char) {
+			return false
+		}
+	}
+	return strings.Trim(host, ".") != ""
 }
