@@ -9,18 +9,20 @@ import (
 
 // Provider is a service or program that serves models.
 type Provider struct {
-	ID      string   `json:"id"`
-	Name    string   `json:"name"`
+	ID   string `json:"id"`
+	Name string `json:"name"`
+	// Aliases holds the other names that runtimes use for the provider, in lower case.
 	Aliases []string `json:"aliases"`
-	Hosts   []string `json:"hosts"`
-	// Local providers run on the user's machine unless told otherwise.
+	// Hosts holds the hosts of the provider's API. A leading "*" matches any text.
+	Hosts []string `json:"hosts"`
+	// Local is set if the provider runs on the user's machine, unless a config gives it another address.
 	Local bool `json:"local"`
 }
 
 // Role is what a model is for.
 type Role string
 
-// The roles. An empty one is not known, and counts as Chat.
+// The roles. An empty role means that it is not known, and counts as Chat.
 const (
 	Chat      Role = "chat"
 	Embedding Role = "embedding"
@@ -28,43 +30,56 @@ const (
 	Reranker  Role = "reranker"
 )
 
-// Family is models that share a name and what is true of all of them.
+// Family is a group of related models, with the facts that hold for all of them.
 type Family struct {
-	Name    string   `json:"name"`
-	Match   []string `json:"match"`
-	Role    Role     `json:"role"`
-	Context int      `json:"context"`
-	Tools   bool     `json:"tools"`
+	Name string `json:"name"`
+	// Match holds the phrases that put a model in the family when they occur in its name.
+	Match []string `json:"match"`
+	Role  Role     `json:"role"`
+	// Context is the size of the context window, in tokens.
+	Context int `json:"context"`
+	// Tools is set if the models can call tools.
+	Tools bool `json:"tools"`
 }
 
 // Provider returns the provider that a runtime calls name, or nil.
 func (c *Catalog) Provider(name string) *Provider {
 	name = strings.ToLower(name)
-	return c.findProvider(func(p *Provider) bool { return p.ID == name || slices.Contains(p.Aliases, name) })
-}
-
-// ProviderAt returns the provider that answers at host, or nil.
-func (c *Catalog) ProviderAt(host string) *Provider {
-	return c.findProvider(func(p *Provider) bool {
-		return slices.ContainsFunc(p.Hosts, func(known string) bool {
-			return known == host || strings.HasPrefix(known, "*") && strings.HasSuffix(host, known[1:])
-		})
-	})
-}
-
-func (c *Catalog) findProvider(is func(*Provider) bool) *Provider {
 	for i := range c.Providers {
-		if is(&c.Providers[i]) {
-			return &c.Providers[i]
+		provider := &c.Providers[i]
+		if provider.ID == name || slices.Contains(provider.Aliases, name) {
+			return provider
 		}
 	}
 	return nil
 }
 
-// Family returns the first family that model's name matches, or an empty one.
-func (c *Catalog) Family(model string) Family {
-	if matches := c.families.Find(words.Of(model)); len(matches) > 0 {
-		return c.Families[slices.Min(matches)]
+// ProviderAt returns the provider that answers at host, or nil.
+func (c *Catalog) ProviderAt(host string) *Provider {
+	for i := range c.Providers {
+		provider := &c.Providers[i]
+		for _, pattern := range provider.Hosts {
+			if hostMatches(pattern, host) {
+				return provider
+			}
+		}
 	}
-	return Family{}
+	return nil
+}
+
+func hostMatches(pattern, host string) bool {
+	if suffix, hasWildcard := strings.CutPrefix(pattern, "*"); hasWildcard {
+		return strings.HasSuffix(host, suffix)
+	}
+	return host == pattern
+}
+
+// Family returns the family that a model's name matches, or the zero value. If
+// several match, it returns the one that the catalog lists first.
+func (c *Catalog) Family(model string) Family {
+	positions := c.familyPositions.Find(words.Of(model))
+	if len(positions) == 0 {
+		return Family{}
+	}
+	return c.Families[slices.Min(positions)]
 }

@@ -1,5 +1,3 @@
-// Package catalog looks up what is known about servers and models. The curated
-// package holds the data.
 package catalog
 
 import (
@@ -8,25 +6,30 @@ import (
 
 	"ambit/core/identity"
 	"ambit/core/node"
-	"ambit/core/words"
 )
 
-// Server is a product, under every identity that it is published as.
+// Server is a known MCP server. One server may be published as several packages, images and hosts.
 type Server struct {
-	ID         string        `json:"id"`
-	Name       string        `json:"name"`
-	Gives      string        `json:"gives"`
+	ID   string `json:"id"`
+	Name string `json:"name"`
+	// Gives says in a few words what the server is for, such as "browser automation".
+	Gives string `json:"gives"`
+	// Identities holds every package, image and host that the server is
+	// published as. A host may start with "*." to cover its subdomains.
 	Identities []identity.ID `json:"identities"`
-	// General are those identities that are a server only when told "mcp".
-	General  []identity.ID `json:"general"`
-	Provides []string      `json:"provides"`
-	// Target lists what picks the resource; see identity.Server.Target.
+	// General holds those of Identities that have other uses too. They count as
+	// this server only if their arguments or their URL mention "mcp".
+	General []identity.ID `json:"general"`
+	// Provides holds the names of the capabilities that the server provides.
+	Provides []string `json:"provides"`
+	// Target lists the settings that pick the resource that the server works on,
+	// as selectors of the identity package: "--flag", "VARIABLE", "?parameter" or "args".
 	Target []string `json:"target"`
-	// Words suggest that an unknown server provides the same.
+	// Words holds phrases that suggest the same capabilities when they occur in the name of an unknown server.
 	Words []string `json:"words"`
 }
 
-// Capabilities returns the ids of what the server provides.
+// Capabilities returns the IDs of the capabilities that the server provides.
 func (s *Server) Capabilities() []node.ID {
 	ids := make([]node.ID, len(s.Provides))
 	for i, name := range s.Provides {
@@ -35,63 +38,52 @@ func (s *Server) Capabilities() []node.ID {
 	return ids
 }
 
-// Catalog is the known servers, model providers and model families.
-type Catalog struct {
-	Servers   []Server
-	Providers []Provider
-	Families  []Family
-
-	byIdentity map[identity.ID]*Server
-	byWord     words.Index[*Server]
-	families   words.Index[int]
-}
-
-// New indexes the three lists.
-func New(servers []Server, providers []Provider, families []Family) *Catalog {
-	c := &Catalog{Servers: servers, Providers: providers, Families: families, byIdentity: map[identity.ID]*Server{}}
-	for i := range servers {
-		for _, id := range servers[i].Identities {
-			c.byIdentity[normal(id)] = &servers[i]
-		}
-		for _, word := range servers[i].Words {
-			c.byWord.Add(word, &servers[i])
-		}
+// Server returns the catalog's entry for a server from a config, or nil if it has none.
+func (c *Catalog) Server(configured identity.Server) *Server {
+	server := c.serverByIdentity(configured.ID)
+	if server == nil {
+		return nil
 	}
-	for i, family := range families {
-		for _, match := range family.Match {
-			c.families.Add(match, i)
-		}
-	}
-	return c
-}
-
-// PyPI takes "." and "-" in a name for the same.
-func normal(id identity.ID) identity.ID {
-	if scheme, name := id.Split(); scheme == identity.PyPI {
-		return scheme.ID(strings.ReplaceAll(name, ".", "-"))
-	}
-	return id
-}
-
-// Server returns the product that runs is, or nil.
-func (c *Catalog) Server(runs identity.Server) *Server {
-	server := c.byIdentity[normal(runs.ID)]
-	if scheme, host := runs.ID.Split(); scheme == identity.URL {
-		for more := true; server == nil && more; {
-			_, host, more = strings.Cut(host, ".")
-			server = c.byIdentity[scheme.ID("*."+host)]
-		}
-	}
-	if server != nil && slices.Contains(server.General, runs.ID) && !runs.SaysMCP() {
+	isGeneralPurpose := slices.Contains(server.General, configured.ID)
+	if isGeneralPurpose && !configured.SaysMCP() {
 		return nil
 	}
 	return server
 }
 
-// Suggested returns what the products named among parts provide.
-func (c *Catalog) Suggested(parts []string) []node.ID {
+// serverByIdentity looks id up. For a host that is not listed, it tries the
+// wildcard of each parent domain, from the nearest one up.
+func (c *Catalog) serverByIdentity(id identity.ID) *Server {
+	if server, ok := c.serversByIdentity[normalizeID(id)]; ok {
+		return server
+	}
+	scheme, domain := id.Split()
+	if scheme != identity.URL {
+		return nil
+	}
+	for domain != "" {
+		_, domain, _ = strings.Cut(domain, ".")
+		if server, ok := c.serversByIdentity[scheme.ID("*."+domain)]; ok {
+			return server
+		}
+	}
+	return nil
+}
+
+// normalizeID writes "." as "-" in the name of a PyPI package, because PyPI treats them as equal.
+func normalizeID(id identity.ID) identity.ID {
+	scheme, name := id.Split()
+	if scheme != identity.PyPI {
+		return id
+	}
+	return scheme.ID(strings.ReplaceAll(name, ".", "-"))
+}
+
+// Suggested guesses the capabilities of an unknown server from the words of its
+// name. It returns those of every known server that the words mention.
+func (c *Catalog) Suggested(nameWords []string) []node.ID {
 	var ids []node.ID
-	for _, server := range c.byWord.Find(parts) {
+	for _, server := range c.serversByWord.Find(nameWords) {
 		ids = append(ids, server.Capabilities()...)
 	}
 	return ids

@@ -1,4 +1,5 @@
-// Package node names the things on the map.
+// Package node defines the IDs of the things on the capability map, such as
+// capabilities, runtimes and MCP servers.
 package node
 
 import (
@@ -7,10 +8,10 @@ import (
 	"ambit/core/words"
 )
 
-// ID is "kind:name", such as "mcp:playwright" or "combo:browser-automation".
+// ID identifies one thing on the map. It is "kind:name", such as "mcp:playwright" or "combo:browser-automation".
 type ID string
 
-// Kind says what an ID stands for.
+// Kind is the type of thing that an ID stands for.
 type Kind string
 
 // The kinds, in the order that lists show them.
@@ -31,28 +32,31 @@ const (
 	Credential Kind = "credential"
 )
 
-// Kinds lists every Kind in order.
+// Kinds returns every kind, in the order that lists show them.
 func Kinds() []Kind {
-	return []Kind{Capability, Action, Runtime, Server, Provider, Model, Agent, Skill, Command, Plugin, Tool, Device, Service, Credential}
+	return []Kind{
+		Capability, Action, Runtime, Server, Provider, Model, Agent,
+		Skill, Command, Plugin, Tool, Device, Service, Credential,
+	}
 }
 
-// ID returns the id of the thing of this kind called name.
+// ID returns the ID for a name of this kind. It replaces control characters,
+// because names come from config files and IDs are printed.
 func (k Kind) ID(name string) ID { return ID(string(k) + ":" + words.Printable(name)) }
 
-// Kind is the part before the colon.
+// Kind returns the part of the ID before the first colon.
 func (id ID) Kind() Kind {
 	kind, _, _ := strings.Cut(string(id), ":")
 	return Kind(kind)
 }
 
-// Name is the part after the colon.
+// Name returns the part of the ID after the first colon.
 func (id ID) Name() string {
 	_, name, _ := strings.Cut(string(id), ":")
 	return name
 }
 
-// Capabilities that the code itself hands out. All others are named only in
-// the curated data.
+// The capabilities that Go code refers to. All others are named only in the curated data.
 const (
 	ShellExecution     ID = "combo:shell-execution"
 	FileEditing        ID = "combo:file-editing"

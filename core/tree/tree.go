@@ -1,5 +1,6 @@
-// Package tree describes the capabilities that a setup can reach, what each
-// requires and how to get it. The curated package holds the data.
+// Package tree defines the capability tree: the capabilities that a setup can
+// reach, what each requires and how to get it. It also finds the capabilities
+// that a sentence asks for. The curated package holds the data.
 package tree
 
 import (
@@ -8,19 +9,19 @@ import (
 	"ambit/core/node"
 )
 
-// Tree is the eras and their capabilities, in the order shown.
+// Tree holds the eras and the capabilities, each in the order in which they are shown.
 type Tree struct {
 	Eras         []Era        `json:"eras"`
 	Capabilities []Capability `json:"capabilities"`
 }
 
-// Era groups capabilities. Eras give an order, not a rank.
+// Era is a group of capabilities. Its number orders the groups, and does not rate them.
 type Era struct {
 	Number int    `json:"number"`
 	Name   string `json:"name"`
 }
 
-// Mode is what an agent may do unasked.
+// Mode says whether an agent may do something freely, only after asking, or never.
 type Mode string
 
 // The modes, from loosest to strictest.
@@ -32,32 +33,40 @@ const (
 
 // Capability is something an agent can do.
 type Capability struct {
-	ID          node.ID   `json:"id"`
-	Name        string    `json:"name"`
-	Description string    `json:"description"`
-	Era         int       `json:"era"`
-	Domain      string    `json:"domain"`
-	Minutes     int       `json:"minutes"`
-	Requires    []node.ID `json:"requires"`
-	Optional    []node.ID `json:"optional"`
-	// Composed capabilities are reached by their prerequisites alone.
+	ID          node.ID `json:"id"`
+	Name        string  `json:"name"`
+	Description string  `json:"description"`
+	Era         int     `json:"era"`
+	Domain      string  `json:"domain"`
+	// Minutes estimates how long the capability takes to set up.
+	Minutes int `json:"minutes"`
+	// Requires holds the capabilities that must be reached first.
+	Requires []node.ID `json:"requires"`
+	// Optional holds the capabilities that help this one but are not needed.
+	Optional []node.ID `json:"optional"`
+	// Composed is set if the capability needs no provider, and is reached once its prerequisites are.
 	Composed bool `json:"composed"`
-	// Quorum is how many providers it takes, where that is more than one.
-	Quorum  int      `json:"quorum"`
-	Observe Mode     `json:"observe"`
+	// Quorum is how many providers the capability needs, if that is more than one.
+	Quorum int `json:"quorum"`
+	// Observe is the default mode for a use that only reads and that no action covers.
+	Observe Mode `json:"observe"`
+	// Execute is the default mode for any other use that no action covers.
 	Execute Mode     `json:"execute"`
 	Actions []Action `json:"actions"`
-	// Nouns tell its tools from those of the server's other capabilities, and
-	// Looks is the action of one that only reads and that no action names.
+	// Nouns holds the words that assign an MCP tool to this capability by its
+	// name, when the tool's server provides several capabilities.
 	Nouns []string `json:"nouns"`
-	Looks string   `json:"looks"`
-	// Phrases are what a person might ask for.
+	// Looks names the action for an MCP tool that only reads and matches no action's patterns.
+	Looks string `json:"looks"`
+	// Phrases holds the ways in which a person might ask for the capability.
 	Phrases []string `json:"phrases"`
-	// Hints are words by which an entry's name suggests this capability. Those
-	// for actions are for the names of a server's tools.
+	// Hints holds, for each kind of config entry, the words that suggest this
+	// capability when they occur in the entry's name. The words under the kind
+	// for actions are matched against the names of a server's tools.
 	Hints map[node.Kind][]string `json:"hints"`
-	Ways  []Way                  `json:"ways"`
-	// Own marks a composition from the user's ambit.toml.
+	// Ways holds the ways to add a provider of the capability.
+	Ways []Way `json:"ways"`
+	// Own is set for a composed capability that the user defined in ambit.toml.
 	Own bool `json:"-"`
 }
 
@@ -66,38 +75,45 @@ type Action struct {
 	Name        string `json:"name"`
 	Description string `json:"description"`
 	Mode        Mode   `json:"mode"`
-	// Tools are patterns for the names of MCP tools that do it: "verb|verb noun|noun".
+	// Tools holds patterns for the names of the MCP tools that perform the action.
+	// A pattern is verbs, and optionally nouns: "create|open issue|ticket".
 	Tools []string `json:"tools,omitempty"`
 }
 
-// ActionID is the id of one of the capability's actions.
+// ActionID returns the ID of one of the capability's actions.
 func (c *Capability) ActionID(action Action) node.ID {
 	return node.Action.ID(c.ID.Name() + "/" + action.Name)
 }
 
-// Way is a concrete way to get a provider. One of its last five fields is set.
+// Way is one concrete way to add a provider of a capability. Besides the title
+// and the note, exactly one field is set.
 type Way struct {
 	Title  string  `json:"title"`
 	Note   string  `json:"note"`
 	Server *Server `json:"server,omitempty"`
 	Skill  *Prompt `json:"skill,omitempty"`
 	Agent  *Prompt `json:"agent,omitempty"`
-	Run    string  `json:"run,omitempty"`
-	Hosted bool    `json:"hosted,omitempty"`
+	// Run is a command for the user to run.
+	Run string `json:"run,omitempty"`
+	// Hosted is set if the way is to add a hosted model provider.
+	Hosted bool `json:"hosted,omitempty"`
 }
 
-// Server is an MCP server to add, in no runtime's syntax.
+// Server is an MCP server to add, in a form that does not depend on the runtime.
 type Server struct {
-	Name    string            `json:"name"`
-	Command string            `json:"command,omitempty"`
-	Args    []string          `json:"args,omitempty"`
-	Env     []string          `json:"env,omitempty"` // variables that the person exports
-	Values  map[string]string `json:"values,omitempty"`
-	URL     string            `json:"url,omitempty"`
-	Bearer  string            `json:"bearer,omitempty"` // the variable that holds the token
+	Name    string   `json:"name"`
+	Command string   `json:"command,omitempty"`
+	Args    []string `json:"args,omitempty"`
+	// Env names the variables that the user has to export.
+	Env []string `json:"env,omitempty"`
+	// Values holds the variables whose values are written into the config.
+	Values map[string]string `json:"values,omitempty"`
+	URL    string            `json:"url,omitempty"`
+	// Bearer names the variable that holds the bearer token for URL.
+	Bearer string `json:"bearer,omitempty"`
 }
 
-// Prompt is a skill or an agent to write.
+// Prompt is the text of a skill or a subagent to add.
 type Prompt struct {
 	Name        string `json:"name"`
 	Description string `json:"description"`
@@ -105,7 +121,7 @@ type Prompt struct {
 	SmallModel  bool   `json:"smallModel"`
 }
 
-// Find returns the capability with this id, or nil.
+// Find returns the capability with this ID, or nil.
 func (t *Tree) Find(id node.ID) *Capability {
 	for i := range t.Capabilities {
 		if t.Capabilities[i].ID == id {
@@ -115,53 +131,68 @@ func (t *Tree) Find(id node.ID) *Capability {
 	return nil
 }
 
-// With returns a tree that also holds the user's own compositions, each in the
-// era of its latest prerequisite. They must hold no cycle.
-func (t *Tree) With(own []Capability) *Tree {
-	extended := &Tree{Eras: t.Eras, Capabilities: slices.Concat(t.Capabilities, own)}
-	var eraOf func(*Capability) int
-	eraOf = func(c *Capability) int {
-		if c.Era == 0 {
-			c.Era = 1
-			for _, id := range c.Requires {
-				c.Era = max(c.Era, eraOf(extended.Find(id)))
-			}
-		}
-		return c.Era
-	}
+// With returns a copy of the tree that also holds the user's own composed
+// capabilities. Their prerequisites must exist, and must not form a cycle.
+func (t *Tree) With(userDefined []Capability) *Tree {
+	extended := &Tree{Eras: t.Eras, Capabilities: slices.Concat(t.Capabilities, userDefined)}
 	for i := range extended.Capabilities {
-		eraOf(&extended.Capabilities[i])
+		extended.assignEra(&extended.Capabilities[i])
 	}
 	return extended
 }
 
+// assignEra puts a capability that has no era into that of its latest prerequisite.
+func (t *Tree) assignEra(capability *Capability) {
+	if capability.Era != 0 {
+		return
+	}
+	capability.Era = 1
+	for _, id := range capability.Requires {
+		prerequisite := t.Find(id)
+		t.assignEra(prerequisite)
+		capability.Era = max(capability.Era, prerequisite.Era)
+	}
+}
+
 // Cycle returns a chain of required prerequisites that ends where it began, or
-// nil where capabilities hold none.
+// nil if capabilities have no such chain.
 func Cycle(capabilities []Capability) []node.ID {
-	requires := map[node.ID][]node.ID{}
-	for _, c := range capabilities {
-		requires[c.ID] = c.Requires
+	search := cycleSearch{requires: map[node.ID][]node.ID{}, acyclic: map[node.ID]bool{}}
+	for _, capability := range capabilities {
+		search.requires[capability.ID] = capability.Requires
 	}
-	cleared := map[node.ID]bool{}
-	var walk func(chain []node.ID, id node.ID) []node.ID
-	walk = func(chain []node.ID, id node.ID) []node.ID {
-		if start := slices.Index(chain, id); start >= 0 {
-			return append(chain[start:], id)
-		}
-		if !cleared[id] {
-			for _, required := range requires[id] {
-				if cycle := walk(append(chain, id), required); cycle != nil {
-					return cycle
-				}
-			}
-			cleared[id] = true
-		}
-		return nil
-	}
-	for _, c := range capabilities {
-		if cycle := walk(nil, c.ID); cycle != nil {
+	for _, capability := range capabilities {
+		cycle := search.visit(nil, capability.ID)
+		if cycle != nil {
 			return cycle
 		}
 	}
+	return nil
+}
+
+// cycleSearch is a depth-first search through prerequisites.
+type cycleSearch struct {
+	requires map[node.ID][]node.ID
+	// acyclic holds the capabilities that are known to lead to no cycle.
+	acyclic map[node.ID]bool
+}
+
+// visit returns a cycle that can be reached from id, or nil. chain holds the capabilities that led to id.
+func (s cycleSearch) visit(chain []node.ID, id node.ID) []node.ID {
+	start := slices.Index(chain, id)
+	if start >= 0 {
+		return append(chain[start:], id)
+	}
+	if s.acyclic[id] {
+		return nil
+	}
+	chain = append(chain, id)
+	for _, required := range s.requires[id] {
+		cycle := s.visit(chain, required)
+		if cycle != nil {
+			return cycle
+		}
+	}
+	s.acyclic[id] = true
 	return nil
 }

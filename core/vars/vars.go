@@ -1,5 +1,6 @@
-// Package vars finds references to variables in config text. Each runtime has
-// its own spelling, and takes the others for plain text.
+// Package vars finds and rewrites references to variables, such as ${TOKEN}, in
+// the values of a config. Each runtime expands only some of the spellings, and
+// takes the others for plain text.
 package vars
 
 import (
@@ -8,7 +9,7 @@ import (
 	"ambit/core/secret"
 )
 
-// Syntax is a set of spellings.
+// Syntax is one spelling of a reference, or a set of them joined with "|".
 type Syntax uint8
 
 // The spellings.
@@ -19,10 +20,11 @@ const (
 	NoDollar                     // {env:NAME}
 	Secrets                      // ${{ secrets.NAME }}
 	Percent                      // %NAME%
-	Indirect                     // ${input:id}, ${file:path}, {file:path}: not the environment
+	Indirect                     // ${input:id}, ${file:path}, {file:path}: a prompt or a file, not the environment
 )
 
-// Write spells a reference to name, or returns "" for a runtime that has none.
+// Write returns a reference to name in one of the spellings of the set. It
+// returns "" if the set has none that Ambit writes.
 func (s Syntax) Write(name string) string {
 	switch {
 	case s&Braced != 0:
@@ -37,15 +39,16 @@ func (s Syntax) Write(name string) string {
 	return ""
 }
 
-// Ref is one reference.
+// Ref is one reference to a variable.
 type Ref struct {
+	// Start and End are the byte offsets of the reference in the text.
 	Start, End int
 	Syntax     Syntax
-	// Name is a variable's name; for Indirect it is "input:id" or "file:path".
+	// Name is the variable's name. For a prompt or a file it is "input:id" or "file:path".
 	Name       string
 	Default    string
 	HasDefault bool
-	// Pasted marks a key where the name belongs. Name does not hold it.
+	// Pasted is set if someone put a key where the name belongs. Name is then "REDACTED".
 	Pasted bool
 }
 
@@ -53,95 +56,127 @@ type Ref struct {
 func Find(text string) []Ref {
 	var refs []Ref
 	for i := 0; i < len(text); i++ {
-		if c := text[i]; c != '$' && c != '{' && c != '%' {
+		if text[i] != '$' && text[i] != '{' && text[i] != '%' {
 			continue
 		}
-		if ref, ok := refAt(text, i); ok {
-			if ref.Pasted = ref.Syntax != Indirect && secret.IsKey(ref.Name); ref.Pasted {
-				ref.Name = "REDACTED"
-			}
-			refs = append(refs, ref)
-			i = ref.End - 1
+		ref, ok := parseRefAt(text, i)
+		if !ok {
+			continue
 		}
+		if ref.Syntax != Indirect && secret.IsKey(ref.Name) {
+			ref.Pasted = true
+			ref.Name = "REDACTED"
+		}
+		refs = append(refs, ref)
+		i = ref.End - 1
 	}
 	return refs
 }
 
-func refAt(text string, start int) (Ref, bool) {
-	const longest = 512
-	rest := text[start:min(len(text), start+longest)]
-	for _, form := range []struct {
-		open, close string
-		syntax      Syntax
-	}{
-		{"${{", "}}", Secrets}, {"${env:", "}", EnvPrefix}, {"{env:", "}", NoDollar},
-		{"${", "}", Braced}, {"{", "}", Indirect}, {"%", "%", Percent},
-	} {
-		after, opened := strings.CutPrefix(rest, form.open)
-		if !opened {
-			continue
+// delimitedForm is a spelling that has a text before the name and one after it.
+type delimitedForm struct {
+	prefix string
+	suffix string
+	syntax Syntax
+}
+
+// delimitedForms is tried in order, so a prefix comes before any shorter one that it starts with.
+var delimitedForms = []delimitedForm{
+	{prefix: "${{", suffix: "}}", syntax: Secrets},
+	{prefix: "${env:", suffix: "}", syntax: EnvPrefix},
+	{prefix: "{env:", suffix: "}", syntax: NoDollar},
+	{prefix: "${", suffix: "}", syntax: Braced},
+	{prefix: "{", suffix: "}", syntax: Indirect},
+	{prefix: "%", suffix: "%", syntax: Percent},
+}
+
+// parseRefAt parses the reference that begins with the "$", "{" or "%" at text[start].
+func parseRefAt(text string, start int) (Ref, bool) {
+	// This limit keeps the search linear on a long text that is full of unclosed braces.
+	const maxRefLength = 512
+	text = text[:min(len(text), start+maxRefLength)]
+	for _, form := range delimitedForms {
+		if strings.HasPrefix(text[start:], form.prefix) {
+			return form.parseAt(text, start)
 		}
-		inner, _, closed := strings.Cut(after, form.close)
-		ref := Ref{Start: start, End: start + len(form.open) + len(inner) + len(form.close), Syntax: form.syntax, Name: inner}
-		switch {
-		case !closed:
-			return ref, false
-		case strings.HasPrefix(inner, "input:"), strings.HasPrefix(inner, "file:"):
-			ref.Syntax = Indirect
-			return ref, true
-		case form.syntax == Secrets:
-			ref.Name = strings.TrimPrefix(strings.TrimSpace(inner), "secrets.")
-		case form.syntax == Braced:
-			ref.Name, ref.Default, ref.HasDefault = strings.Cut(inner, ":-")
-		case form.syntax == Percent:
-			return ref, len(inner) > 2 && IsConventional(inner) && standsApart(text, start)
-		}
-		return ref, form.syntax != Indirect && IsName(ref.Name)
 	}
-	// A "$" inside a password is no reference, and naming it would print half a key.
-	name := rest[1 : 1+nameLength(rest[1:])]
-	return Ref{Start: start, End: start + 1 + len(name), Syntax: Bare, Name: name}, IsConventional(name) && standsApart(text, start)
+	afterDollar := text[start+1:]
+	name := afterDollar[:nameLength(afterDollar)]
+	ref := Ref{Start: start, End: start + len("$") + len(name), Syntax: Bare, Name: name}
+	// A "$" inside a password is not a reference, and taking it for one would print half of the password.
+	return ref, IsConventional(name) && startsWord(text, start)
 }
 
-func standsApart(text string, start int) bool {
-	return start == 0 || strings.IndexByte(` =:/"'@`, text[start-1]) >= 0
+func (f delimitedForm) parseAt(text string, start int) (Ref, bool) {
+	innerStart := start + len(f.prefix)
+	inner, _, closed := strings.Cut(text[innerStart:], f.suffix)
+	if !closed {
+		return Ref{}, false
+	}
+	ref := Ref{Start: start, End: innerStart + len(inner) + len(f.suffix), Syntax: f.syntax, Name: inner}
+	if strings.HasPrefix(inner, "input:") || strings.HasPrefix(inner, "file:") {
+		ref.Syntax = Indirect
+		return ref, true
+	}
+	switch f.syntax {
+	case Indirect:
+		return Ref{}, false // Other text in plain braces, such as JSON, is not a reference.
+	case Percent:
+		// Percent signs also encode bytes in a URL or a password, as in "%C3%A9".
+		return ref, len(inner) > 2 && IsConventional(inner) && startsWord(text, start)
+	case Secrets:
+		ref.Name = strings.TrimPrefix(strings.TrimSpace(inner), "secrets.")
+	case Braced:
+		ref.Name, ref.Default, ref.HasDefault = strings.Cut(inner, ":-")
+	}
+	return ref, IsName(ref.Name)
 }
 
+// startsWord reports whether text[start] is at the start of text or follows a separator.
+func startsWord(text string, start int) bool {
+	const separators = ` =:/"'@`
+	return start == 0 || strings.IndexByte(separators, text[start-1]) >= 0
+}
+
+// nameLength returns the length of the variable name at the start of text.
 func nameLength(text string) int {
 	for i := range len(text) {
-		c := text[i]
-		if letter := c == '_' || 'a' <= c|0x20 && c|0x20 <= 'z'; !letter && (i == 0 || c < '0' || c > '9') {
+		char := text[i]
+		isLetter := 'a' <= char && char <= 'z' || 'A' <= char && char <= 'Z' || char == '_'
+		isLaterDigit := i > 0 && '0' <= char && char <= '9'
+		if !isLetter && !isLaterDigit {
 			return i
 		}
 	}
 	return len(text)
 }
 
-// IsName reports whether text can name a variable.
+// IsName reports whether text can be the name of a variable.
 func IsName(text string) bool { return text != "" && nameLength(text) == len(text) }
 
-// IsConventional reports whether text is a variable's name in capitals, unlike
-// an editor's own ${workspaceFolder}.
+// IsConventional reports whether text is a name in capitals, as those of
+// environment variables are. An editor's own variables, such as workspaceFolder, are not.
 func IsConventional(text string) bool { return IsName(text) && text == strings.ToUpper(text) }
 
-// Replace returns text with each reference replaced by what with returns for it.
-func Replace(text string, with func(Ref) string) string {
+// Replace returns text with each reference replaced by the result of replacement.
+func Replace(text string, replacement func(Ref) string) string {
 	refs := Find(text)
 	if len(refs) == 0 {
 		return text
 	}
 	var replaced strings.Builder
-	done := 0
+	copied := 0
 	for _, ref := range refs {
-		replaced.WriteString(text[done:ref.Start])
-		replaced.WriteString(with(ref))
-		done = ref.End
+		replaced.WriteString(text[copied:ref.Start])
+		replaced.WriteString(replacement(ref))
+		copied = ref.End
 	}
-	return replaced.String() + text[done:]
+	replaced.WriteString(text[copied:])
+	return replaced.String()
 }
 
-// Canonical respells every reference as ${NAME}, or as its default, so that
-// texts from two runtimes can be compared.
+// Canonical rewrites every reference as its default, or else as ${NAME}, so
+// that texts from two runtimes can be compared.
 func Canonical(text string) string {
 	return Replace(text, func(ref Ref) string {
 		if ref.Default != "" {

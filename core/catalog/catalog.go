@@ -1,0 +1,45 @@
+// Package catalog looks up what Ambit knows about published MCP servers, model
+// providers and model families. The curated package holds the data.
+package catalog
+
+import (
+	"ambit/core/identity"
+	"ambit/core/words"
+)
+
+// Catalog holds the known servers, model providers and model families.
+type Catalog struct {
+	Servers   []Server
+	Providers []Provider
+	Families  []Family
+
+	serversByIdentity map[identity.ID]*Server
+	serversByWord     words.Index[*Server]
+	// familyPositions maps each phrase that names a family to the family's index in Families.
+	familyPositions words.Index[int]
+}
+
+// New returns a catalog of these lists, indexed for lookup.
+func New(servers []Server, providers []Provider, families []Family) *Catalog {
+	catalog := &Catalog{
+		Servers:           servers,
+		Providers:         providers,
+		Families:          families,
+		serversByIdentity: map[identity.ID]*Server{},
+	}
+	for i := range servers {
+		server := &servers[i]
+		for _, id := range server.Identities {
+			catalog.serversByIdentity[normalizeID(id)] = server
+		}
+		for _, word := range server.Words {
+			catalog.serversByWord.Add(word, server)
+		}
+	}
+	for position, family := range families {
+		for _, phrase := range family.Match {
+			catalog.familyPositions.Add(phrase, position)
+		}
+	}
+	return catalog
+}
