@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"ambit/core/catalog"
 	"ambit/core/health"
@@ -12,36 +11,25 @@ import (
 	"ambit/core/secret"
 )
 
-// Check is a way to find out whether an entry or a capability works, and what
-// it last found.
+// Check is a way to find out whether an entry or a capability works, together
+// with its stored results.
 type Check struct {
 	ID   node.ID
 	Name string
-	// Entry is nil for a capability's own check. Command is then what
-	// ambit.toml declares for it, or nil for one that is built in.
-	Entry   *Entry
+	// Entry is the entry that is checked. It is nil for the check of a capability.
+	Entry *Entry
+	// Command is the command that ambit.toml declares as the check of a
+	// capability. It is nil for a built-in check and for the check of an entry.
 	Command *OwnCheck
-	// Record is nil where it never ran on the thing as it is now.
+	// Record is nil if the check has never run on the entry or command as it is declared now.
 	Record    *health.Record
 	Lifecycle health.Lifecycle
 }
 
-// OwnCheck is a command that ambit.toml declares as a capability's check.
-type OwnCheck struct {
-	Mention
-	Argv    []secret.Text
-	Timeout time.Duration
-	// Cloned marks one that came with the project.
-	Cloned bool
-}
-
-// Tests is the id of the entry that a declared check of Automated Tests makes.
-const Tests node.ID = "tool:test-command"
-
-// Check returns the check of an entry or a capability, or nil.
+// Check returns the check of an entry or a capability, or nil if it has none.
 func (s *Setup) Check(id node.ID) *Check { return s.checkByID[id] }
 
-// Lifecycle is what the check of id shows, where it has one.
+// Lifecycle returns what the check of id has shown. Without a check, that is health.Configured.
 func (s *Setup) Lifecycle(id node.ID) health.Lifecycle {
 	if id == Tests {
 		id = node.AutomatedTests
@@ -52,7 +40,8 @@ func (s *Setup) Lifecycle(id node.ID) health.Lifecycle {
 	return health.Configured
 }
 
-// Subject is what a result of check is filed under.
+// Subject returns the key under which the results of check are stored. The key
+// changes when the checked declarations do, so that old results stop counting.
 func (s *Setup) Subject(check *Check, seal func(string) string) health.Subject {
 	var parts []string
 	if check.Command != nil {
@@ -60,76 +49,93 @@ func (s *Setup) Subject(check *Check, seal func(string) string) health.Subject {
 	}
 	if check.Entry != nil && check.ID != Git {
 		for _, d := range check.Entry.Declared {
-			switch {
-			case !d.Enabled():
-			case d.Cloned:
-				parts = append(parts, s.Root+" "+d.written())
-			default:
-				parts = append(parts, d.written())
+			if !d.Enabled() {
+				continue
 			}
+			text := d.sealText()
+			if d.Cloned {
+				// The same command can run a different program in another project.
+				text = s.Root + " " + text
+			}
+			parts = append(parts, text)
 		}
 	}
 	slices.Sort(parts)
-	return health.Subject{ID: check.ID, Seal: seal(strings.Join(slices.Compact(parts), "\n"))}
+	parts = slices.Compact(parts)
+	return health.Subject{ID: check.ID, Seal: seal(strings.Join(parts, "\n"))}
 }
 
-func (d *Declaration) written() string {
-	if d.Launch != nil {
-		return d.Launch.written()
+func (b *builder) addEntryChecks() {
+	for _, entry := range b.Entries {
+		if b.canCheck(entry) {
+			b.addCheck(&Check{ID: entry.ID, Name: entry.Name, Entry: entry})
+		}
 	}
-	if d.Model != nil {
-		return fmt.Sprintf("%q %q %q %q", d.Model.Provider, d.Name, d.Model.BaseURL.Reveal(), d.Model.Key.Reveal())
-	}
-	return d.Address.Reveal()
 }
 
-func (a *assembly) hasCheck(entry *Entry) bool {
-	switch d := entry.Declared[0]; d.Kind {
+// canCheck reports whether Ambit has a way to test entry.
+func (b *builder) canCheck(entry *Entry) bool {
+	d := entry.Declared[0]
+	switch d.Kind {
 	case node.Server:
 		return d.Launch.Extension == ""
 	case node.Model:
-		return a.roleOf(d) == catalog.Chat && Endpoint(d).BaseURL != ""
+		return b.roleOf(d.Name, d.Model.Role) == catalog.Chat && Endpoint(d).BaseURL != ""
 	case node.Device, node.Service:
 		return d.Address.Reveal() != ""
 	}
 	return entry.ID == Git
 }
 
-func (a *assembly) addCheck(check *Check) {
-	a.Checks, a.checkByID[check.ID] = append(a.Checks, check), check
-	if records := a.found.Evidence.Records[check.ID]; records != nil {
-		check.Record = records[a.Subject(check, a.found.Evidence.Seal).Seal]
-	}
-	check.Lifecycle = check.Record.Lifecycle(a.found.Evidence.Now)
-}
-
-func (a *assembly) addEntryChecks() {
-	for _, entry := range a.Entries {
-		if a.hasCheck(entry) {
-			a.addCheck(&Check{ID: entry.ID, Name: entry.Name, Entry: entry})
-		}
-	}
-}
-
-// addCapabilityChecks adds the declared checks, of which a project's come last
-// and win, and the built-in ones that they leave.
-func (a *assembly) addCapabilityChecks() {
-	for _, own := range slices.Backward(a.Own.Checks) {
-		ids, _ := a.capabilities([]Mention{own.Mention}, a.Tree.Capabilities)
-		if len(ids) == 0 || a.checkByID[ids[0]] != nil {
+// addCommandChecks adds the checks that ambit.toml declares. If a capability
+// has several, the last one in the list wins.
+func (b *builder) addCommandChecks() {
+	for _, command := range slices.Backward(b.Own.Checks) {
+		id, ok := b.findCapability(command.Mention, b.Tree.Capabilities)
+		if !ok || b.checkByID[id] != nil {
 			continue
 		}
-		a.addCheck(&Check{ID: ids[0], Name: a.Tree.Find(ids[0]).Name, Command: &own})
-		if ids[0] == node.AutomatedTests && (a.Trusted || !own.Cloned) {
-			a.join(Tests, Tests.Name(), &Declaration{
-				Kind: node.Tool, Name: Tests.Name(), Runtime: Ambit, Scope: User, File: own.File, Line: own.Line, BuiltIn: ids,
-			})
+		b.addCheck(&Check{ID: id, Name: b.Tree.Find(id).Name, Command: &command})
+		mayRun := b.Trusted || !command.Cloned
+		if id == node.AutomatedTests && mayRun {
+			b.addTestCommand(command)
 		}
 	}
+}
+
+// addTestCommand adds the entry through which a declared test command provides Automated Tests.
+func (b *builder) addTestCommand(command OwnCheck) {
+	b.addDeclaration(Tests, Tests.Name(), &Declaration{
+		Kind:    node.Tool,
+		Name:    Tests.Name(),
+		Runtime: Ambit,
+		Scope:   User,
+		File:    command.File,
+		Line:    command.Line,
+		BuiltIn: []node.ID{node.AutomatedTests},
+	})
+}
+
+// addBuiltInChecks adds Ambit's own checks of the shell and of file editing, if
+// a runtime has that capability built in and ambit.toml declares no check for it.
+func (b *builder) addBuiltInChecks() {
 	for _, id := range []node.ID{node.ShellExecution, node.FileEditing} {
-		builtIn := slices.ContainsFunc(a.found.Declarations, func(d Declaration) bool { return slices.Contains(d.BuiltIn, id) })
-		if builtIn && a.checkByID[id] == nil {
-			a.addCheck(&Check{ID: id, Name: a.Tree.Find(id).Name})
+		hasBuiltIn := func(d Declaration) bool { return slices.Contains(d.BuiltIn, id) }
+		if b.checkByID[id] == nil && slices.ContainsFunc(b.found.Declarations, hasBuiltIn) {
+			b.addCheck(&Check{ID: id, Name: b.Tree.Find(id).Name})
 		}
 	}
+}
+
+// addCheck adds check to the setup and attaches its stored results.
+func (b *builder) addCheck(check *Check) {
+	b.Checks = append(b.Checks, check)
+	b.checkByID[check.ID] = check
+
+	evidence := &b.found.Evidence
+	if recordsBySeal := evidence.Records[check.ID]; recordsBySeal != nil {
+		subject := b.Subject(check, evidence.Seal)
+		check.Record = recordsBySeal[subject.Seal]
+	}
+	check.Lifecycle = check.Record.Lifecycle(evidence.Now)
 }

@@ -10,16 +10,19 @@ import (
 	"ambit/core/secret"
 )
 
-// Vendor is a model provider whose API Ambit speaks.
+// Vendor is a model provider whose API Ambit can call.
 type Vendor struct {
 	ID      string
 	BaseURL string
-	// URLVariable moves BaseURL, and KeyVariable holds the key that is its alone.
-	URLVariable, KeyVariable string
-	DefaultModel             string
+	// URLVariable is the environment variable that overrides BaseURL.
+	URLVariable string
+	// KeyVariable is the environment variable that holds the key for this vendor and no other.
+	KeyVariable  string
+	DefaultModel string
 }
 
-// Address is the base URL to call: the one given, else the environment's, else the vendor's own.
+// Address returns the base URL to call. It prefers the given URL, then the one
+// in the environment, then the vendor's default.
 func (v Vendor) Address(given string, env map[string]string) string {
 	address := strings.TrimRight(cmp.Or(given, env[v.URLVariable], v.BaseURL), "/")
 	if !strings.Contains(address, "://") {
@@ -28,26 +31,47 @@ func (v Vendor) Address(given string, env map[string]string) string {
 		}
 	}
 	if v.ID == "ollama" {
-		address = strings.TrimSuffix(strings.TrimSuffix(address, "/api"), "/v1") + "/v1"
+		address = strings.TrimSuffix(address, "/api")
+		address = strings.TrimSuffix(address, "/v1") + "/v1"
 	}
 	return address
 }
 
-// Owns reports whether an address is the vendor's, or a proxy on this machine.
+// Owns reports whether an address is the vendor's own host over HTTPS, or a proxy on this machine.
 func (v Vendor) Owns(address string) bool {
 	host := identity.Host(secret.Hide(address))
-	return identity.IsLoopback(host) || strings.HasPrefix(address, "https://") && host == identity.Host(secret.Hide(v.BaseURL))
+	if identity.IsLoopback(host) {
+		return true
+	}
+	return strings.HasPrefix(address, "https://") && host == identity.Host(secret.Hide(v.BaseURL))
 }
 
-// VendorOf returns the vendor that a runtime calls name, or the zero Vendor.
+// VendorOf returns the vendor with this name, or the zero Vendor if there is none.
 func VendorOf(name string) Vendor {
 	switch strings.ToLower(name) {
 	case "anthropic":
-		return Vendor{"anthropic", "https://api.anthropic.com", "ANTHROPIC_BASE_URL", "ANTHROPIC_API_KEY", "claude-opus-5-5"}
+		return Vendor{
+			ID:           "anthropic",
+			BaseURL:      "https://api.anthropic.com",
+			URLVariable:  "ANTHROPIC_BASE_URL",
+			KeyVariable:  "ANTHROPIC_API_KEY",
+			DefaultModel: "claude-opus-5-5",
+		}
 	case "openai":
-		return Vendor{"openai", "https://api.openai.com/v1", "OPENAI_BASE_URL", "OPENAI_API_KEY", "gpt-6.1-sol"}
+		return Vendor{
+			ID:           "openai",
+			BaseURL:      "https://api.openai.com/v1",
+			URLVariable:  "OPENAI_BASE_URL",
+			KeyVariable:  "OPENAI_API_KEY",
+			DefaultModel: "gpt-6.1-sol",
+		}
 	case "openrouter":
-		return Vendor{"openrouter", "https://openrouter.ai/api/v1", "", "OPENROUTER_API_KEY", "openai/gpt-4.1"}
+		return Vendor{
+			ID:           "openrouter",
+			BaseURL:      "https://openrouter.ai/api/v1",
+			KeyVariable:  "OPENROUTER_API_KEY",
+			DefaultModel: "openai/gpt-4.1",
+		}
 	case "ollama":
 		return Vendor{"ollama", "http://localhost:11434/v1", "OLLAMA_HOST", "", "qwen2.5-coder:7b"}
 	case "lmstudio":
@@ -56,27 +80,32 @@ func VendorOf(name string) Vendor {
 	return Vendor{}
 }
 
-// Endpoint is the vendor of a model. Its BaseURL is empty where Ambit cannot
-// call the model, and "custom" stands for any other that the config gives.
+// Endpoint returns the vendor that serves the model d. Its BaseURL is empty if
+// Ambit cannot call the model. Its ID is "custom" if the config gives a base URL
+// for a vendor that Ambit does not know.
 func Endpoint(d *Declaration) Vendor {
 	vendor := VendorOf(d.Model.Provider)
 	if d.OnDisk() {
 		vendor = VendorOf(string(d.Runtime))
 	}
 	if d.Model.BaseURL.Reveal() != "" {
-		vendor.ID, vendor.BaseURL = cmp.Or(vendor.ID, "custom"), cmp.Or(vendor.BaseURL, "http://localhost:8000/v1")
+		vendor.ID = cmp.Or(vendor.ID, "custom")
+		vendor.BaseURL = cmp.Or(vendor.BaseURL, "http://localhost:8000/v1")
 	}
 	return vendor
 }
 
-// OnDisk reports whether d is a model's own files, which no runtime need use.
+// OnDisk reports whether d stands for a downloaded model's files. Such a model
+// is listed even if no agent is configured to use it.
 func (d *Declaration) OnDisk() bool { return d.Runtime == "ollama" || d.Runtime == "lmstudio" }
 
-// NameModel declares the model that text, as in "model:openai/gpt-6.1-sol",
-// names at a known vendor. "default" stands for the vendor's default.
-func (f *Findings) NameModel(text string) (id node.ID, ok bool) {
-	provider, name, _ := strings.Cut(strings.TrimPrefix(text, "model:"), "/")
-	vendor := VendorOf(provider)
+// NameModel adds a declaration for a model that was named on the command line,
+// as in "model:openai/gpt-6.1-sol", and returns the id that its entry will have.
+// The name "default" stands for the vendor's default model. It reports false if
+// text does not name a model at a known vendor.
+func (f *Findings) NameModel(text string) (node.ID, bool) {
+	vendorName, name, _ := strings.Cut(strings.TrimPrefix(text, "model:"), "/")
+	vendor := VendorOf(vendorName)
 	if name == "default" {
 		name = vendor.DefaultModel
 	}
@@ -84,10 +113,17 @@ func (f *Findings) NameModel(text string) (id node.ID, ok bool) {
 		return "", false
 	}
 	f.Declarations = append(slices.Clip(f.Declarations), Declaration{
-		Kind: node.Model, Name: name, Runtime: Ambit, Scope: User, File: "(command line)", Line: 1, Model: &Model{Provider: vendor.ID},
+		Kind:    node.Model,
+		Name:    name,
+		Runtime: Ambit,
+		Scope:   User,
+		File:    "(command line)",
+		Line:    1,
+		Model:   &Model{Provider: vendor.ID},
 	})
-	if provider = vendor.ID; vendor.KeyVariable == "" {
-		provider = LocalProvider
+	// The vendors that take no key are the ones that run on this machine.
+	if vendor.KeyVariable == "" {
+		return modelID(LocalProvider, name), true
 	}
-	return modelID(provider, name), true
+	return modelID(vendor.ID, name), true
 }

@@ -1,6 +1,7 @@
-// Package setup turns what the readers found into entries: it merges
-// declarations of one thing, says what each provides, and finds the credentials
-// that they share.
+// Package setup turns what the readers found into entries. It merges the
+// declarations of one server, model or skill, works out which capabilities each
+// entry provides, finds the credentials that entries share, and decides whether
+// the project is trusted.
 package setup
 
 import (
@@ -13,48 +14,47 @@ import (
 
 // Findings is what the readers found, before anything is merged.
 type Findings struct {
-	// Runtimes are those found, in the order that decides an entry's id.
+	// Runtimes are the runtimes that were found. When several of them declare
+	// one server, the earliest in this list names the entry.
 	Runtimes     []Runtime
 	Declarations []Declaration
 	Problems     []Problem
-	// Own is the user's ambit.toml, and ProjectOwn the project's.
-	Own, ProjectOwn Own
-	// Evidence is for whoever has the database to fill in.
+	// Own is the user's ambit.toml.
+	Own Own
+	// ProjectOwn is the project's ambit.toml.
+	ProjectOwn Own
+	// Evidence holds the stored check results and trust records. The readers
+	// leave it empty, and a caller that has the database fills it in.
 	Evidence health.Evidence
-	// Partial is set where only some files were read, so that an id in
-	// ambit.toml may well name something in the others.
+	// Partial is true when only some config files were read. A name in
+	// ambit.toml that matches no entry is then not reported, because the entry
+	// may be in a file that was not read.
 	Partial bool
-	// Root is the project's folder, and Project the same where its files had a say.
-	Root, Project string
-	// Env is the environment, where it is known.
+	// Root is the project's folder.
+	Root string
+	// Project is the project's folder if files in it affect the setup, and empty otherwise.
+	Project string
+	// Env is the environment, if it is known.
 	Env map[string]secret.Text
 }
 
 // RuntimeID names an agent program, such as "claude-code".
 type RuntimeID string
 
-// Declarations that no known runtime is behind.
+// The ids for declarations that belong to no known runtime.
 const (
-	// UnknownRuntime is for text whose shape fits several runtimes.
+	// UnknownRuntime is for a config whose shape fits several runtimes.
 	UnknownRuntime RuntimeID = "unknown"
-	// Shared is for what lies on the machine for any runtime to use.
+	// Shared is for things installed on the machine that any runtime can use.
 	Shared RuntimeID = "shared"
 	// Ambit is for what ambit.toml declares.
 	Ambit RuntimeID = "ambit"
 )
 
-// Node is the runtime's id on the map.
+// Node returns the id of the runtime's node on the map.
 func (id RuntimeID) Node() node.ID { return node.Runtime.ID(string(id)) }
 
-// Runtime is an agent program whose files were found.
-type Runtime struct {
-	ID    RuntimeID
-	Name  string
-	Files []string
-	Habits
-}
-
-// Scope is how widely a declaration holds.
+// Scope is how widely a declaration applies.
 type Scope string
 
 // The scopes.
@@ -65,63 +65,70 @@ const (
 	Local   Scope = "local" // one user in one project
 )
 
-// Declaration is one mention of a server, model, skill or the like.
+// Declaration is one place where a config declares a server, model, skill or the like.
 type Declaration struct {
 	Kind node.Kind
 	Name string
-	// Nameless marks a server that the reader named after what it runs.
+	// Nameless is true for a server that has no name in its config. The reader
+	// made up a name from what the server runs.
 	Nameless bool
 	Runtime  RuntimeID
 	Scope    Scope
 	File     string
 	Line     int
-	// Off says why the runtime does not load it. It is empty where it does.
+	// Off says why the runtime does not load the declaration. It is empty if the runtime does.
 	Off  string
 	Note string
-	// Cloned marks one that files in the project have a hand in.
+	// Cloned is true if any part of the declaration comes from the project's files.
 	Cloned bool
-	// Switch marks a server that its runtime has a way to turn on and off.
+	// Switch is true for a server that its runtime can turn on and off.
 	Switch bool
-	// Via is the plugin or agent that brings it.
+	// Via is the plugin or agent that the declaration is part of.
 	Via node.ID
-	// BuiltIn is what a runtime or one of its own tools provides.
+	// BuiltIn lists the capabilities that a runtime, or one of its own tools, provides.
 	BuiltIn []node.ID
-	Launch  *Launch     // for a server
-	Model   *Model      // for a model or a provider
-	Address secret.Text // for a device or a service
+	Launch  *Launch     // set for a server
+	Model   *Model      // set for a model or a provider
+	Address secret.Text // set for a device or a service
 
-	// Needs is all that it stops without. Assemble fills it in.
+	// Needs lists the entries and credentials without which the declaration
+	// stops working. Assemble fills it in.
 	Needs []node.ID
-	runs  identity.Server
+	// server is what Launch starts or connects to. Assemble fills it in.
+	server identity.Server
 }
 
-// Enabled reports whether the runtime loads it.
+// Enabled reports whether the runtime loads the declaration.
 func (d *Declaration) Enabled() bool { return d.Off == "" }
 
-// Model is a model and where it is served. For a provider, only the latter.
+// Model describes a model and where it is served. The declaration of a provider
+// uses only the fields that say where.
 type Model struct {
 	Provider string
 	BaseURL  secret.Text
 	// Key is the API key, or a reference to the variable that holds it.
 	Key secret.Text
-	// Job is what the runtime uses it for, where it is more than listed.
+	// Job is what the runtime uses the model for. It is empty for a model that is only listed.
 	Job string
-	// Implied marks a vendor's default that no file names.
+	// Implied is true for a vendor's default model, which no file names.
 	Implied bool
-	// The rest is what the config or the model's own files say, if anything.
+
+	// The fields below hold what the config or the model's own files state.
+	// Each is zero if they state nothing.
+
 	Role    catalog.Role
-	Context int
-	Tools   *bool
+	Context int   // the context window, in tokens
+	Tools   *bool // whether the model can call tools
 }
 
-// Severity tells whom a Problem stops.
+// Severity says whether a Problem affects Ambit or the runtime.
 type Severity string
 
 // The severities.
 const (
-	// Error is something that Ambit could not read or use.
+	// Error is for something that Ambit could not read or use.
 	Error Severity = "error"
-	// Warning is something that Ambit read and the runtime would not.
+	// Warning is for something that Ambit could read but the runtime would not.
 	Warning Severity = "warning"
 )
 

@@ -9,8 +9,6 @@ import (
 
 	"ambit/core/identity"
 	"ambit/core/secret"
-	"ambit/core/vars"
-	"ambit/core/words"
 )
 
 // Transport is how a runtime speaks to a server.
@@ -23,10 +21,10 @@ const (
 	SSE   Transport = "sse"
 )
 
-// Launch is how a server is started or reached, with its variables unfilled.
+// Launch is how a server is started or reached. Its variables are not expanded.
 type Launch struct {
 	Transport Transport
-	// Guessed marks a URL whose transport the runtime finds out by trying.
+	// Guessed is true if the config gives only a URL, and the runtime finds the transport by trying.
 	Guessed bool
 	Command secret.Text
 	Args    []secret.Text
@@ -35,43 +33,49 @@ type Launch struct {
 	Env     map[string]secret.Text
 	EnvFile secret.Text
 	Headers map[string]secret.Text
-	// HeaderVariables name the variable that holds a header, and Bearer the one
-	// that holds the token.
+	// HeaderVariables maps the name of a header to the variable that holds its value.
 	HeaderVariables map[string]string
-	Bearer          string
+	// Bearer is the name of the variable that holds the bearer token.
+	Bearer string
 	// Helper is a shell command that prints more headers.
 	Helper secret.Text
-	// SignIn is the entry's OAuth settings.
+	// SignIn holds the server's OAuth settings.
 	SignIn map[string]secret.Text
-	// Forwarded are variables that the entry names without a value.
+	// Forwarded lists the variables that the config names without a value.
 	Forwarded []string
-	// Supplied are variables that the runtime sets or loads from files of its own.
+	// Supplied holds the variables that the runtime sets, or loads from files of its own.
 	Supplied map[string]secret.Text
 	// Extension is set for a server that the runtime installs by name.
 	Extension identity.ID
-	// Limit is how long the runtime waits for it to start, if that is known.
+	// Limit is how long the runtime waits for the server to start, or zero if that is not known.
 	Limit time.Duration
-	// Only, unless it is nil, and Except pick its tools. They may hold a "*".
-	Only, Except []string
+	// Only lists the tools that the runtime offers to the model. Nil means all. A name may hold "*".
+	Only []string
+	// Except lists the tools that the runtime keeps from the model. A name may hold "*".
+	Except []string
 }
 
-// Runs returns what the launch turns out to start or reach.
+// Runs identifies the server that the launch starts or connects to.
 func (l *Launch) Runs() identity.Server {
-	switch {
-	case l.Extension != "":
+	if l.Extension != "" {
 		return identity.Named(l.Extension)
-	case l.Transport == Stdio:
+	}
+	if l.Transport == Stdio {
 		return identity.OfCommand(l.Command, l.Args)
 	}
 	return identity.OfURL(l.URL)
 }
 
-// written is all of the launch that decides what runs. Stored seals are made of
-// it, so a change here makes every entry unproven and every project untrusted.
-func (l *Launch) written() string {
+// sealText returns every part of the launch that decides what runs, secrets
+// included. Stored check results and trust records are keyed by a hash of this
+// text, so changing its format makes every entry unproven and every project untrusted.
+func (l *Launch) sealText() string {
+	forwarded := slices.Sorted(slices.Values(l.Forwarded))
+	fields := append([]secret.Text{l.Dir, l.URL, l.EnvFile, l.Helper, l.Command}, l.Args...)
+
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s %q %q %q %q %q", l.Transport, l.Extension, l.Bearer, slices.Sorted(slices.Values(l.Forwarded)), l.HeaderVariables,
-		secret.RevealAll(append([]secret.Text{l.Dir, l.URL, l.EnvFile, l.Helper, l.Command}, l.Args...)))
+	fmt.Fprintf(&text, "%s %q %q %q %q %q",
+		l.Transport, l.Extension, l.Bearer, forwarded, l.HeaderVariables, secret.RevealAll(fields))
 	for _, values := range []map[string]secret.Text{l.Env, l.Headers, l.Supplied} {
 		for _, name := range slices.Sorted(maps.Keys(values)) {
 			fmt.Fprintf(&text, " %q=%q", name, values[name].Reveal())
@@ -81,63 +85,14 @@ func (l *Launch) written() string {
 	return text.String()
 }
 
-// Habits are how a runtime treats every server that it starts.
-type Habits struct {
-	Vars     vars.Syntax
-	Inherits Inheritance
-	// Desktop programs are not started from a shell, and may lack its PATH.
-	Desktop bool
-	// SplitsCommand runtimes take a whole command line as the command.
-	SplitsCommand bool
-	// KeepsSecrets runtimes hold forwarded variables in a store of their own.
-	KeepsSecrets bool
-	// NoSignIn runtimes reach a model by its key alone.
-	NoSignIn bool
-	// LimitSetting is what raises the start-up limit.
-	LimitSetting string
-	// ToolName spells a tool for the model, from the server's name and its own.
-	ToolName string
-	// Shortens runtimes cut a tool's name to what providers take.
-	Shortens bool
-	// Defers runtimes send only the tools' names until one is needed.
-	Defers bool
-	// Hidden are tools, as ToolName spells them, that the model never gets.
-	Hidden []string
-}
-
-// Inheritance is how much of its own environment a runtime passes to a server.
-type Inheritance uint8
-
-// The inheritances.
-const (
-	Everything Inheritance = iota
-	AllButSecrets
-	Basics // HOME, PATH and their like
-)
-
-// Spell is the name under which the model gets a server's tool.
-func (h Habits) Spell(server, tool string) string {
-	if h.ToolName == "" {
-		return tool
+// sealText returns every part of the declaration that decides what runs or is
+// called. Its format is as fixed as that of Launch.sealText.
+func (d *Declaration) sealText() string {
+	if d.Launch != nil {
+		return d.Launch.sealText()
 	}
-	return fmt.Sprintf(h.ToolName, server, tool)
-}
-
-// Offers reports whether the runtime passes a tool of d on to the model.
-func (h Habits) Offers(d *Declaration, tool string) bool {
-	among := func(patterns []string, name string) bool {
-		return slices.ContainsFunc(patterns, func(pattern string) bool { return words.Wildcard(pattern, name) })
+	if d.Model != nil {
+		return fmt.Sprintf("%q %q %q %q", d.Model.Provider, d.Name, d.Model.BaseURL.Reveal(), d.Model.Key.Reveal())
 	}
-	return (d.Launch.Only == nil || among(d.Launch.Only, tool)) && !among(d.Launch.Except, tool) && !among(h.Hidden, h.Spell(d.Name, tool))
-}
-
-// RuntimeOf returns the runtime behind d. One that is not known takes every
-// spelling of a variable, and the longest of a tool's name.
-func (s *Setup) RuntimeOf(d *Declaration) Runtime {
-	for _, runtime := range s.Runtimes {
-		if runtime.ID == d.Runtime {
-			return runtime
-		}
-	}
-	return Runtime{ID: d.Runtime, Name: "the runtime", Habits: Habits{Vars: ^(vars.Percent | vars.Bare), SplitsCommand: true, ToolName: "mcp__%s__%s"}}
+	return d.Address.Reveal()
 }

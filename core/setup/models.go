@@ -10,97 +10,122 @@ import (
 	"ambit/core/node"
 )
 
-// LocalProvider is where every model served from this machine is filed.
+// LocalProvider is the provider of every model that is served from this machine.
 const LocalProvider = "local"
 
-// extendedContext is the smallest window that counts as extended, in tokens.
-const extendedContext = 32_000
+// extendedContextTokens is the smallest context window that provides Extended Context.
+const extendedContextTokens = 32_000
 
-func (a *assembly) addModels(providers, models []*Declaration) {
-	type listing struct {
-		provider, file string
-		runtime        RuntimeID
-		via            node.ID
-	}
-	listed := map[listing]bool{}
+// unknownHost stands for the host of a model whose base URL is missing or cannot be parsed.
+const unknownHost = "unknown"
+
+// providerListing identifies one provider in one config of one runtime.
+type providerListing struct {
+	provider string
+	file     string
+	runtime  RuntimeID
+	via      node.ID
+}
+
+func listingOf(provider string, d *Declaration) providerListing {
+	return providerListing{provider: provider, file: d.File, runtime: d.Runtime, via: d.Via}
+}
+
+// addModels adds an entry for each provider and each model, and makes each model need its provider.
+func (b *builder) addModels(providers, models []*Declaration) {
+	listed := map[providerListing]bool{}
 	for _, d := range providers {
-		entry := a.joinProvider(d)
-		entry.provide(Inherent, served(entry))
-		listed[listing{entry.ID.Name(), d.File, d.Runtime, d.Via}] = d.Enabled()
+		provider := b.addProvider(d)
+		provider.provide(Inherent, capabilityOfProvider(provider))
+		listed[listingOf(provider.ID.Name(), d)] = d.Enabled()
 	}
-	inUse := map[RuntimeID][]*Entry{}
+
+	chatModels := map[RuntimeID][]*Entry{}
 	for _, d := range models {
-		providerID, _ := a.providerOf(d)
-		// A provider that only a model names provides nothing without that model.
-		if key := (listing{providerID, d.File, d.Runtime, d.Via}); !listed[key] {
-			listed[key] = true
-			implied := *d
-			implied.Kind, implied.Name, implied.Needs = node.Provider, providerID, slices.Clone(d.Needs)
-			a.joinProvider(&implied)
+		providerID, _ := b.providerOf(d)
+		if listing := listingOf(providerID, d); !listed[listing] {
+			listed[listing] = true
+			b.addImpliedProvider(providerID, d)
 		}
-		provider := a.byID[node.Provider.ID(providerID)]
-		d.Needs = append(d.Needs, provider.ID)
-		entry := a.join(modelID(providerID, d.Name), d.Name, d)
-		if d.Model.Implied {
-			entry.Name = provider.Name + " default model"
-		}
-		if d.Enabled() && d.Model.Job != "" && a.roleOf(d) == catalog.Chat && !slices.Contains(inUse[d.Runtime], entry) {
-			inUse[d.Runtime] = append(inUse[d.Runtime], entry)
+		model := b.addModel(providerID, d)
+		if b.isChatModelInUse(d) && !slices.Contains(chatModels[d.Runtime], model) {
+			chatModels[d.Runtime] = append(chatModels[d.Runtime], model)
 		}
 	}
-	for _, entry := range a.Entries {
-		if entry.Declared[0].Kind == node.Model {
-			a.placeModel(entry)
+
+	for _, entry := range b.Entries {
+		if entry.kind() == node.Model {
+			b.assignModelCapabilities(entry)
 		}
 	}
-	for _, entries := range inUse {
-		for _, entry := range entries {
-			if len(entries) > 1 {
-				entry.provide(Metadata, node.ModelRouting)
-			}
-		}
+	assignModelRouting(chatModels)
+}
+
+func (b *builder) addProvider(d *Declaration) *Entry {
+	id, name := b.providerOf(d)
+	provider := b.addDeclaration(node.Provider.ID(id), name, d)
+	if name == identity.Host(d.Model.BaseURL) {
+		provider.NamedAfterPlace = true
 	}
+	return provider
+}
+
+// addImpliedProvider declares a provider that a config names only as part of a
+// model. That gives the provider no capability, because it is of no use without the model.
+func (b *builder) addImpliedProvider(providerID string, model *Declaration) {
+	implied := *model
+	implied.Kind = node.Provider
+	implied.Name = providerID
+	implied.Needs = slices.Clone(model.Needs)
+	b.addProvider(&implied)
+}
+
+func (b *builder) addModel(providerID string, d *Declaration) *Entry {
+	provider := b.entryByID[node.Provider.ID(providerID)]
+	d.Needs = append(d.Needs, provider.ID)
+	model := b.addDeclaration(modelID(providerID, d.Name), d.Name, d)
+	if d.Model.Implied {
+		model.Name = provider.Name + " default model"
+	}
+	return model
 }
 
 func modelID(provider, name string) node.ID {
 	return node.Model.ID(provider + "/" + strings.TrimSuffix(name, ":latest"))
 }
 
-func (a *assembly) joinProvider(d *Declaration) *Entry {
-	id, name := a.providerOf(d)
-	entry := a.join(node.Provider.ID(id), name, d)
-	entry.NamedAfterPlace = entry.NamedAfterPlace || name == identity.Host(d.Model.BaseURL)
-	return entry
-}
-
-func served(provider *Entry) node.ID {
+func capabilityOfProvider(provider *Entry) node.ID {
 	if provider.ID == node.Provider.ID(LocalProvider) {
 		return node.LocalRuntime
 	}
 	return node.HostedInference
 }
 
-// providerOf goes by where requests are sent before what the config calls it:
-// "openai" with a base URL on loopback is a local model.
-func (a *assembly) providerOf(d *Declaration) (id, name string) {
-	known := a.catalog.Provider(d.Model.Provider)
-	host := "unknown"
+// providerOf returns the id and display name of the provider that serves d.
+// The host that requests go to counts for more than the provider's name in the
+// config: "openai" with a base URL on loopback is a local model.
+func (b *builder) providerOf(d *Declaration) (id, name string) {
+	known := b.catalog.Provider(d.Model.Provider)
+	isLocal := d.Model.Provider == LocalProvider || (known != nil && known.Local)
+
+	host := unknownHost
 	if d.Model.BaseURL.Reveal() != "" {
 		host = identity.Host(d.Model.BaseURL)
 	}
-	local := known != nil && known.Local || d.Model.Provider == LocalProvider
-	if host != "unknown" && !strings.Contains(host, "$") {
-		local = identity.IsLoopback(host)
-		if at := a.catalog.ProviderAt(host); at != nil {
-			known = at
-		} else if known != nil && !local {
+	if host != unknownHost && !strings.Contains(host, "$") {
+		isLocal = identity.IsLoopback(host)
+		atHost := b.catalog.ProviderAt(host)
+		if atHost == nil && known != nil && !isLocal {
+			// The config borrows a known provider's name for some other host.
 			return host, host
 		}
+		known = cmp.Or(atHost, known)
 	}
+
 	switch {
-	case local && (strings.HasSuffix(d.Name, ":cloud") || strings.HasSuffix(d.Name, "-cloud")):
+	case isLocal && hasCloudTag(d.Name):
 		return "ollama-cloud", "Ollama Cloud"
-	case local:
+	case isLocal:
 		return LocalProvider, "This machine"
 	case known != nil:
 		return known.ID, known.Name
@@ -109,56 +134,103 @@ func (a *assembly) providerOf(d *Declaration) (id, name string) {
 	return strings.ToLower(name), name
 }
 
-func (a *assembly) roleOf(d *Declaration) catalog.Role {
-	family := a.catalog.Family(d.Name).Role
-	// Weights tell an embedder from the rest, but not a judge from a chat model.
-	if d.Model.Role == catalog.Chat && family == catalog.Decision {
-		return family
-	}
-	return cmp.Or(d.Model.Role, family, catalog.Chat)
+// hasCloudTag reports whether a model's name says that the local server forwards it to a hosted service.
+func hasCloudTag(model string) bool {
+	return strings.HasSuffix(model, ":cloud") || strings.HasSuffix(model, "-cloud")
 }
 
-// placeModel believes a model's config and files before its family.
-func (a *assembly) placeModel(entry *Entry) {
-	facts := *entry.Declared[0]
-	stated := Model{}
-	for _, d := range entry.Declared {
-		stated.Role, stated.Tools = cmp.Or(stated.Role, d.Model.Role), cmp.Or(stated.Tools, d.Model.Tools)
+// roleOf returns what a model is for. stated is the role that its config or its files give, if any.
+func (b *builder) roleOf(model string, stated catalog.Role) catalog.Role {
+	familyRole := b.catalog.Family(model).Role
+	// A model's files tell an embedding model from a chat model, but a decision model looks like a chat model.
+	if stated == catalog.Chat && familyRole == catalog.Decision {
+		return familyRole
+	}
+	return cmp.Or(stated, familyRole, catalog.Chat)
+}
+
+// isChatModelInUse reports whether d is a chat model that its runtime uses, and does not merely list.
+func (b *builder) isChatModelInUse(d *Declaration) bool {
+	return d.Enabled() && d.Model.Job != "" && b.roleOf(d.Name, d.Model.Role) == catalog.Chat
+}
+
+// assignModelRouting gives Model Routing to the chat models of each runtime that uses more than one.
+func assignModelRouting(chatModels map[RuntimeID][]*Entry) {
+	for _, models := range chatModels {
+		if len(models) < 2 {
+			continue
+		}
+		for _, model := range models {
+			model.provide(Metadata, node.ModelRouting)
+		}
+	}
+}
+
+// assignModelCapabilities works out what a model provides. What its config and
+// its files state counts for more than what the catalog says of its family.
+func (b *builder) assignModelCapabilities(model *Entry) {
+	stated := statedFacts(model)
+	if isLocalModel(model) {
+		model.provide(Inherent, node.LocalRuntime)
+	}
+	switch b.roleOf(model.Declared[0].Name, stated.Role) {
+	case catalog.Embedding:
+		basis := modelBasis(stated.Role != "")
+		model.provide(basis, node.Embeddings)
+		if isLocalModel(model) {
+			model.provide(basis, node.LocalEmbeddings)
+		}
+	case catalog.Decision:
+		model.provide(Catalog, node.TypedJudgment)
+		if isLocalModel(model) {
+			model.provide(Catalog, node.LocalTypedJudgment)
+		}
+	case catalog.Chat:
+		b.assignChatCapabilities(model, stated)
+	}
+}
+
+func (b *builder) assignChatCapabilities(model *Entry, stated Model) {
+	first := model.Declared[0]
+	family := b.catalog.Family(first.Name)
+	if !isLocalModel(model) {
+		model.provide(Inherent, node.HostedInference)
+	}
+
+	callsTools := family.Tools
+	if stated.Tools != nil {
+		callsTools = *stated.Tools
+	}
+	if callsTools && isLocalModel(model) {
+		model.provide(modelBasis(stated.Tools != nil), node.LocalToolCalling)
+	}
+
+	// An implied model is a vendor's default, and none of those has a window under 100k tokens.
+	window := cmp.Or(stated.Context, family.Context)
+	if window >= extendedContextTokens || first.Model.Implied {
+		model.provide(modelBasis(stated.Context > 0), node.ExtendedContext)
+	}
+}
+
+// statedFacts combines what the declarations of a model state: the first role,
+// the first answer on tool calling and the largest context window.
+func statedFacts(model *Entry) Model {
+	var stated Model
+	for _, d := range model.Declared {
+		stated.Role = cmp.Or(stated.Role, d.Model.Role)
+		stated.Tools = cmp.Or(stated.Tools, d.Model.Tools)
 		stated.Context = max(stated.Context, d.Model.Context)
 	}
-	facts.Model = &stated
-	family := a.catalog.Family(facts.Name)
-	local := strings.HasPrefix(entry.ID.Name(), LocalProvider+"/")
-	provide := func(isStated bool, capability, onThisMachine node.ID) {
-		basis := Catalog
-		if isStated {
-			basis = Metadata
-		}
-		if capability != "" {
-			entry.provide(basis, capability)
-		}
-		if local && onThisMachine != "" {
-			entry.provide(basis, onThisMachine)
-		}
+	return stated
+}
+
+func isLocalModel(model *Entry) bool { return strings.HasPrefix(model.ID.Name(), LocalProvider+"/") }
+
+// modelBasis returns the evidence for a fact about a model. A fact that its
+// config and its files do not state comes from the catalog.
+func modelBasis(isStated bool) Basis {
+	if isStated {
+		return Metadata
 	}
-	if local {
-		entry.provide(Inherent, node.LocalRuntime)
-	}
-	switch a.roleOf(&facts) {
-	case catalog.Embedding:
-		provide(stated.Role != "", node.Embeddings, node.LocalEmbeddings)
-	case catalog.Decision:
-		provide(false, node.TypedJudgment, node.LocalTypedJudgment)
-	case catalog.Chat:
-		if !local {
-			entry.provide(Inherent, node.HostedInference)
-		}
-		if *cmp.Or(stated.Tools, &family.Tools) {
-			provide(stated.Tools != nil, "", node.LocalToolCalling)
-		}
-		// No vendor's default model has a window under 100k tokens.
-		if cmp.Or(stated.Context, family.Context) >= extendedContext || entry.Declared[0].Model.Implied {
-			provide(stated.Context > 0, node.ExtendedContext, "")
-		}
-	}
+	return Catalog
 }

@@ -5,52 +5,73 @@ import (
 	"ambit/core/node"
 )
 
-// sameServer is what two declarations must agree on to be one entry.
-type sameServer struct {
+// serverKey is what two declarations must have in common to be one entry.
+type serverKey struct {
 	identity identity.ID
-	target   string
+	// target is the resource that the server is pointed at, such as a database.
+	target string
 }
 
-// addServers merges declarations that run the same thing on the same target.
-// They arrive sorted, with those of one file together.
-func (a *assembly) addServers(declarations []*Declaration) {
-	groups := map[sameServer][]*Declaration{}
+// addServers merges the declarations that run the same server on the same
+// target into entries, and gives each entry an id. The declarations arrive
+// sorted, with those of one file next to each other.
+func (b *builder) addServers(declarations []*Declaration) {
+	groups := map[serverKey][]*Declaration{}
 	for _, d := range declarations {
-		d.runs = d.Launch.Runs()
-		var selectors []string
-		if product := a.catalog.Server(d.runs); product != nil {
-			selectors = product.Target
-		}
-		key := sameServer{d.runs.ID, d.runs.Target(selectors, d.Launch.Env).Reveal()}
+		d.server = d.Launch.Runs()
+		key := b.serverKeyOf(d)
 		groups[key] = append(groups[key], d)
 	}
-	startedBy := make(map[*Declaration]*Entry, len(groups))
+	byFirstDeclaration := make(map[*Declaration]*Entry, len(groups))
 	for _, group := range groups {
 		for _, entry := range mergeAcrossFiles(group) {
-			startedBy[entry.Declared[0]] = entry
+			byFirstDeclaration[entry.Declared[0]] = entry
 		}
 	}
-	var entries []*Entry
-	var names []string
-	// On a clash the plain id goes to a server that is in use.
-	for _, enabled := range []bool{true, false} {
-		for _, d := range declarations {
-			if entry := startedBy[d]; entry != nil && entry.Enabled() == enabled {
-				entry.Name, entry.Identity, entry.Product = d.Name, d.runs.ID, a.catalog.Server(d.runs)
-				entry.NamedAfterPlace = d.Nameless
-				entries, names = append(entries, entry), append(names, d.Name)
-			}
+
+	var enabled, disabled []*Entry
+	for _, d := range declarations {
+		entry := byFirstDeclaration[d]
+		if entry == nil {
+			continue
 		}
+		entry.Name = d.Name
+		entry.NamedAfterPlace = d.Nameless
+		entry.Identity = d.server.ID
+		entry.Product = b.catalog.Server(d.server)
+		if entry.Enabled() {
+			enabled = append(enabled, entry)
+		} else {
+			disabled = append(disabled, entry)
+		}
+	}
+	// If two servers have one name, the id without a suffix goes to the one that is in use.
+	b.addServerEntries(append(enabled, disabled...))
+}
+
+func (b *builder) serverKeyOf(d *Declaration) serverKey {
+	var selectors []string
+	if product := b.catalog.Server(d.server); product != nil {
+		selectors = product.Target
+	}
+	return serverKey{identity: d.server.ID, target: d.server.Target(selectors, d.Launch.Env).Reveal()}
+}
+
+// addServerEntries gives each entry a unique id and adds it to the setup.
+func (b *builder) addServerEntries(entries []*Entry) {
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = entry.Name
 	}
 	for i, id := range UniqueIDs(node.Server, names) {
 		entries[i].ID = id
-		a.add(entries[i])
+		b.addEntry(entries[i])
 	}
 }
 
-// mergeAcrossFiles makes as few entries as it can of declarations of one
-// server, but never puts two names from one file together: a person who wrote
-// both meant two. Like names pair up first.
+// mergeAcrossFiles turns the declarations of one server into as few entries as
+// it can. Two names in one file stay two entries, because a person who wrote
+// both meant two. Declarations with the same name are paired first.
 func mergeAcrossFiles(group []*Declaration) []*Entry {
 	if len(group) == 1 {
 		return []*Entry{{Declared: group}}
@@ -63,30 +84,42 @@ func mergeAcrossFiles(group []*Declaration) []*Entry {
 		}
 		byFile[d.File] = append(byFile[d.File], d)
 	}
-	var entries []*Entry
-	byName := map[string]*Entry{}
+	merger := serverMerger{byName: map[string]*Entry{}}
 	for _, file := range files {
-		nameIn := map[*Entry]string{}
-		for _, d := range byFile[file] {
-			if entry := byName[d.Name]; entry != nil && nameIn[entry] == "" {
-				nameIn[entry] = d.Name
-			}
-		}
-		free := 0
-		for _, d := range byFile[file] {
-			entry := byName[d.Name]
-			if entry == nil || nameIn[entry] != d.Name {
-				for free < len(entries) && nameIn[entries[free]] != "" {
-					free++
-				}
-				if free == len(entries) {
-					entries = append(entries, &Entry{})
-				}
-				entry = entries[free]
-				byName[d.Name], nameIn[entry] = entry, d.Name
-			}
-			entry.Declared = append(entry.Declared, d)
+		merger.addFile(byFile[file])
+	}
+	return merger.entries
+}
+
+// serverMerger shares out the declarations of one server among entries, a file at a time.
+type serverMerger struct {
+	entries []*Entry
+	// byName maps a declared name to the entry that last took a declaration of that name.
+	byName map[string]*Entry
+}
+
+func (m *serverMerger) addFile(declarations []*Declaration) {
+	// An entry takes one name from this file. Names that are already known reserve their entries first.
+	reservedFor := map[*Entry]string{}
+	for _, d := range declarations {
+		if entry := m.byName[d.Name]; entry != nil && reservedFor[entry] == "" {
+			reservedFor[entry] = d.Name
 		}
 	}
-	return entries
+	firstFree := 0
+	for _, d := range declarations {
+		entry := m.byName[d.Name]
+		if entry == nil || reservedFor[entry] != d.Name {
+			for firstFree < len(m.entries) && reservedFor[m.entries[firstFree]] != "" {
+				firstFree++
+			}
+			if firstFree == len(m.entries) {
+				m.entries = append(m.entries, &Entry{})
+			}
+			entry = m.entries[firstFree]
+			m.byName[d.Name] = entry
+			reservedFor[entry] = d.Name
+		}
+		entry.Declared = append(entry.Declared, d)
+	}
 }

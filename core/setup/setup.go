@@ -3,35 +3,82 @@ package setup
 import (
 	"cmp"
 	"slices"
-	"strconv"
+	"strings"
 
 	"ambit/core/catalog"
 	"ambit/core/identity"
 	"ambit/core/node"
 	"ambit/core/tree"
-	"ambit/core/words"
 )
 
-// Setup is everything a person has declared, each thing once.
+// Git is the id of the entry for the git program.
+const Git node.ID = "tool:git"
+
+// Tests is the id of the entry that provides Automated Tests when ambit.toml
+// declares a check for that capability.
+const Tests node.ID = "tool:test-command"
+
+// Setup is everything that a person has declared, with each thing listed once.
 type Setup struct {
-	// Tree is the curated tree and the user's own compositions.
+	// Tree is the curated tree plus the combos from ambit.toml.
 	Tree        *tree.Tree
 	Runtimes    []Runtime
 	Entries     []*Entry
 	Credentials []*Credential
 	Problems    []Problem
-	// Root is the project's folder, and Project the same where its files had a say.
-	Root, Project string
-	// Checks are those of entries in their order, then those of capabilities.
+	// Root is the project's folder.
+	Root string
+	// Project is the project's folder if files in it affect the setup, and empty otherwise.
+	Project string
+	// Checks lists the checks of entries, in the order of the entries, and then those of capabilities.
 	Checks []*Check
-	// Claims are what the project asks for, and Trusted whether all may have it.
-	Claims  []Claim
+	// Claims lists the parts of the project that need the user's trust.
+	Claims []Claim
+	// Trusted is true if the user has trusted all of those parts, or there are none.
 	Trusted bool
-	// Own is what counts of both ambit.toml files.
-	Own, ProjectOwn Own
+	// Own is what is in effect from the user's and the project's ambit.toml together.
+	Own Own
+	// ProjectOwn is the project's whole ambit.toml, whether or not it is in effect.
+	ProjectOwn Own
 
-	byID      map[node.ID]*Entry
+	entryByID map[node.ID]*Entry
 	checkByID map[node.ID]*Check
+}
+
+// Entry returns the entry with this id, or nil.
+func (s *Setup) Entry(id node.ID) *Entry { return s.entryByID[id] }
+
+// Named returns the entries that text may refer to. It tries text as a full id,
+// then as an id without its kind, then as a name in a config.
+func (s *Setup) Named(text string) []*Entry {
+	if entry := s.entryByID[node.ID(text)]; entry != nil {
+		return []*Entry{entry}
+	}
+	if entries := s.entriesWithIDName(text); len(entries) > 0 {
+		return entries
+	}
+	var entries []*Entry
+	for _, entry := range s.Entries {
+		if entry.matchesIgnoringCase(text) {
+			entries = append(entries, entry)
+		}
+	}
+	return entries
+}
+
+// entriesWithIDName returns the entries of any kind whose id is "kind:name".
+func (s *Setup) entriesWithIDName(name string) []*Entry {
+	var entries []*Entry
+	for _, kind := range node.Kinds() {
+		if entry := s.entryByID[kind.ID(name)]; entry != nil {
+			entries = append(entries, entry)
+		}
+	}
+	if len(entries) < 2 {
+		return entries
+	}
+	// A person who writes "github" means the server, not the provider of Copilot's model.
+	return slices.DeleteFunc(entries, func(entry *Entry) bool { return entry.ID.Kind() == node.Provider })
 }
 
 // Entry is one server, model, skill or the like, however often it is declared.
@@ -39,14 +86,15 @@ type Entry struct {
 	ID       node.ID
 	Name     string
 	Identity identity.ID
-	// Product is the catalog's record of a server, if it has one.
+	// Product is the catalog's record of a server, or nil if the catalog has none.
 	Product *catalog.Server
-	// Unknown marks a server that nothing places on the map.
+	// Unknown is true for a server of which nothing tells what it provides.
 	Unknown bool
-	// NamedAfterPlace marks a name that was made from a host or a program.
+	// NamedAfterPlace is true if Name was made from a host or a program, and not chosen by a person.
 	NamedAfterPlace bool
 	Provides        []Provision
-	Declared        []*Declaration
+	// Declared lists the entry's declarations. There is at least one.
+	Declared []*Declaration
 }
 
 // Provision is a capability that an entry provides, and how that is known.
@@ -58,15 +106,18 @@ type Provision struct {
 // Basis is the evidence for a Provision.
 type Basis string
 
-// The bases.
+// The kinds of evidence.
 const (
-	Inherent Basis = "inherent" // true of anything of its kind, or built in
-	Declared Basis = "declared" // in ambit.toml
-	Catalog  Basis = "catalog"
-	ToolList Basis = "tools"    // what it listed when it was verified
-	Metadata Basis = "metadata" // a model's config or its own files
-	Guess    Basis = "guess"    // its name alone
+	Inherent Basis = "inherent" // every entry of its kind provides it, or it is built in
+	Declared Basis = "declared" // ambit.toml says so
+	Catalog  Basis = "catalog"  // the catalog says so
+	ToolList Basis = "tools"    // the tools that the server listed in its check suggest it
+	Metadata Basis = "metadata" // the model's config or its own files say so
+	Guess    Basis = "guess"    // only the entry's name suggests it
 )
+
+// ByID orders entries by their ids.
+func ByID(x, y *Entry) int { return cmp.Compare(x.ID, y.ID) }
 
 // Enabled reports whether any runtime loads the entry.
 func (e *Entry) Enabled() bool { return slices.ContainsFunc(e.Declared, (*Declaration).Enabled) }
@@ -81,162 +132,35 @@ func (e *Entry) Basis(capability node.ID) Basis {
 	return ""
 }
 
+func (e *Entry) kind() node.Kind { return e.Declared[0].Kind }
+
+// provide adds capabilities to the entry. One that it already provides keeps its first basis.
 func (e *Entry) provide(basis Basis, capabilities ...node.ID) {
 	for _, capability := range capabilities {
 		if e.Basis(capability) == "" {
-			e.Provides = append(e.Provides, Provision{capability, basis})
+			e.Provides = append(e.Provides, Provision{Capability: capability, Basis: basis})
 		}
 	}
 }
 
-// Entry returns the entry with this id, or nil.
-func (s *Setup) Entry(id node.ID) *Entry { return s.byID[id] }
-
-// assembly is a Setup in the making.
-type assembly struct {
-	*Setup
-	found   *Findings
-	catalog *catalog.Catalog
-	hints   map[node.Kind]*words.Index[node.ID]
+// addNeed records that every declaration of the entry stops working without id.
+func (e *Entry) addNeed(id node.ID) {
+	for _, d := range e.Declared {
+		d.Needs = append(d.Needs, id)
+	}
 }
 
-// Assemble merges findings into a Setup. The result does not depend on the
-// order of entries in any file.
-func Assemble(found *Findings, curated *tree.Tree, known *catalog.Catalog) *Setup {
-	a := assembly{found: found, catalog: known, hints: map[node.Kind]*words.Index[node.ID]{}, Setup: &Setup{
-		Tree: curated, Runtimes: found.Runtimes, Problems: slices.Clone(found.Problems),
-		Root: found.Root, Project: found.Project, byID: map[node.ID]*Entry{}, checkByID: map[node.ID]*Check{},
-	}}
-	a.weighTrust()
-	a.joinOwn()
-	a.addCombos()
-	declared := a.declarationsByKind()
-	a.addServers(declared[node.Server])
-	a.addModels(declared[node.Provider], declared[node.Model])
-	for _, kind := range []node.Kind{node.Runtime, node.Agent, node.Skill, node.Command, node.Plugin, node.Tool} {
-		for _, d := range declared[kind] {
-			a.join(kind.ID(d.Name), d.Name, d)
+// matchesIgnoringCase reports whether text is the entry's id, or the name of
+// one of its declarations with or without the kind in front.
+func (e *Entry) matchesIgnoringCase(text string) bool {
+	if strings.EqualFold(string(e.ID), text) {
+		return true
+	}
+	for _, d := range e.Declared {
+		withoutKind := strings.TrimPrefix(text, string(d.Kind)+":")
+		if strings.EqualFold(d.Name, text) || strings.EqualFold(d.Name, withoutKind) {
+			return true
 		}
 	}
-	a.addSites()
-	a.addEntryChecks()
-	a.addCapabilityChecks()
-	a.place()
-	a.tieGitToShells()
-	a.addCredentials()
-	a.sort()
-	return a.Setup
-}
-
-// declarationsByKind copies the declarations, in the order that decides ids.
-func (a *assembly) declarationsByKind() map[node.Kind][]*Declaration {
-	rank := map[RuntimeID]int{}
-	for i, runtime := range a.Runtimes {
-		rank[runtime.ID] = i - len(a.Runtimes)
-	}
-	byKind := map[node.Kind][]*Declaration{}
-	copies := slices.Clone(a.found.Declarations)
-	for i := range copies {
-		d := &copies[i]
-		if _, ok := rank[d.Runtime]; ok && d.Kind != node.Runtime {
-			d.Needs = append(d.Needs, d.Runtime.Node())
-		}
-		if d.Via != "" {
-			d.Needs = append(d.Needs, d.Via)
-		}
-		byKind[d.Kind] = append(byKind[d.Kind], d)
-	}
-	// The user's own files come first, so that an id means the same in every project.
-	scopes := []Scope{System, User, Project, Local}
-	for _, declarations := range byKind {
-		slices.SortStableFunc(declarations, func(x, y *Declaration) int {
-			if x.Runtime != y.Runtime {
-				return cmp.Or(cmp.Compare(rank[x.Runtime], rank[y.Runtime]), cmp.Compare(x.Runtime, y.Runtime))
-			}
-			if x.Scope != y.Scope {
-				return cmp.Compare(slices.Index(scopes, x.Scope), slices.Index(scopes, y.Scope))
-			}
-			return cmp.Or(cmp.Compare(x.File, y.File), cmp.Compare(x.Name, y.Name))
-		})
-	}
-	return byKind
-}
-
-// join adds d to the entry with this id, which it creates if need be.
-func (a *assembly) join(id node.ID, name string, d *Declaration) *Entry {
-	entry := a.byID[id]
-	if entry == nil {
-		entry = &Entry{ID: id, Name: name, Identity: identity.ID(id)}
-		a.add(entry)
-	}
-	entry.Declared = append(entry.Declared, d)
-	return entry
-}
-
-func (a *assembly) add(entry *Entry) {
-	a.byID[entry.ID] = entry
-	a.Entries = append(a.Entries, entry)
-}
-
-// UniqueIDs gives each name an id. A name that repeats gets the first suffix
-// that no other name has of its own.
-func UniqueIDs(kind node.Kind, names []string) []node.ID {
-	ids := make([]node.ID, len(names))
-	taken := make(map[node.ID]bool, len(names))
-	for i, name := range names {
-		if id := kind.ID(name); !taken[id] {
-			ids[i], taken[id] = id, true
-		}
-	}
-	suffix := map[string]int{}
-	for i, name := range names {
-		for ids[i] == "" {
-			suffix[name]++
-			if id := kind.ID(name + "-" + strconv.Itoa(suffix[name]+1)); !taken[id] {
-				ids[i], taken[id] = id, true
-			}
-		}
-	}
-	return ids
-}
-
-// tieGitToShells makes git, which is only a program on disk, count for as long
-// as some agent has a shell to run it in.
-func (a *assembly) tieGitToShells() {
-	git := a.byID[Git]
-	if git == nil {
-		return
-	}
-	found := git.Declared[0]
-	git.Declared = nil
-	for _, shell := range a.Entries {
-		if shell != git && shell.Enabled() && shell.Basis(node.ShellExecution) != "" {
-			through := *found
-			through.Runtime, through.Via, through.Needs = shell.Declared[0].Runtime, shell.ID, []node.ID{shell.ID}
-			git.Declared = append(git.Declared, &through)
-		}
-	}
-	if git.Declared == nil {
-		found.Off = "no agent has a shell to run it in"
-		git.Declared = []*Declaration{found}
-	}
-}
-
-// Git is the id of the git program.
-const Git node.ID = "tool:git"
-
-func (a *assembly) sort() {
-	kinds := map[node.Kind]int{}
-	for i, kind := range node.Kinds() {
-		kinds[kind] = i
-	}
-	slices.SortFunc(a.Entries, func(x, y *Entry) int {
-		return cmp.Or(cmp.Compare(kinds[x.Declared[0].Kind], kinds[y.Declared[0].Kind]), cmp.Compare(x.ID, y.ID))
-	})
-	order := func(c *Check) int { return (kinds[c.ID.Kind()] + len(kinds) - 1) % len(kinds) }
-	slices.SortFunc(a.Checks, func(x, y *Check) int { return cmp.Or(cmp.Compare(order(x), order(y)), cmp.Compare(x.ID, y.ID)) })
-	slices.SortFunc(a.Problems, func(x, y Problem) int {
-		return cmp.Or(cmp.Compare(x.Severity, y.Severity), cmp.Compare(x.File, y.File), cmp.Compare(x.Line, y.Line), cmp.Compare(x.Message, y.Message))
-	})
-	a.Problems = slices.Compact(a.Problems)
+	return false
 }

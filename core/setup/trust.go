@@ -9,61 +9,100 @@ import (
 	"ambit/core/secret"
 )
 
-// Claim is something that a project's files would have Ambit run, reach or believe.
+// Claim is a part of a project that needs the user's trust: a server that Ambit
+// would start, a model that it would call, or the project's ambit.toml.
 type Claim struct {
 	// Declaration is the server or model. It is nil for the project's ambit.toml.
 	Declaration *Declaration
 	File        string
 	Line        int
-	// Known marks one that was trusted as it is now.
+	// Known is true if the user has trusted this part exactly as it is now.
 	Known bool
 
-	text secret.Text
+	sealText secret.Text
 }
 
-// Seal is what "ambit trust" records of the claim.
-func (c Claim) Seal(seal func(string) string) string { return seal(c.text.Reveal()) }
+// Seal returns the hash that "ambit trust" records for this part of the project.
+func (c Claim) Seal(seal func(string) string) string { return seal(c.sealText.Reveal()) }
 
-// weighTrust lists the project's claims. It is trusted only if all are known.
-func (a *assembly) weighTrust() {
-	for i := range a.found.Declarations {
-		// One that is off counts too, since its switch is no part of the seal.
-		if d := &a.found.Declarations[i]; d.Cloned && (d.Launch != nil || d.Model != nil && !d.Model.Implied) {
-			text := fmt.Sprintf("%q %q %s", d.File, d.Name, d.written())
-			a.Claims = append(a.Claims, Claim{Declaration: d, File: d.File, Line: d.Line, text: secret.Hide(text)})
+// decideTrust lists the parts of the project that need trust. The project is
+// trusted only if every one of them is.
+func (b *builder) decideTrust() {
+	b.Claims = claimsOf(b.found)
+	evidence := &b.found.Evidence
+	b.Trusted = true
+	for i := range b.Claims {
+		claim := &b.Claims[i]
+		// The hash function may be nil when nothing has been trusted.
+		claim.Known = evidence.Trusted != nil && slices.Contains(evidence.Trusted, claim.Seal(evidence.Seal))
+		if !claim.Known {
+			b.Trusted = false
 		}
 	}
-	if own := a.found.ProjectOwn; own.File != "" {
-		a.Claims = append(a.Claims, Claim{File: own.File, Line: 1, text: own.Text})
-	}
-	evidence := a.found.Evidence
-	for i, claim := range a.Claims {
-		a.Claims[i].Known = evidence.Trusted != nil && slices.Contains(evidence.Trusted, claim.Seal(evidence.Seal))
-	}
-	a.Trusted = !slices.ContainsFunc(a.Claims, func(c Claim) bool { return !c.Known })
 }
 
-// joinOwn adds the project's declarations to the user's. Until it is trusted
-// only its checks are listed, to be skipped.
-func (a *assembly) joinOwn() {
-	user, project := a.found.Own, a.found.ProjectOwn
-	a.Own, a.ProjectOwn = user, project
-	if a.Own.Rules = user.Rules.With(project.Rules, a.Trusted); !a.Trusted {
-		a.Own.Checks = slices.Concat(project.Checks, user.Checks)
-		for _, table := range project.Tables {
-			a.Problems = append(a.Problems, Problem{
-				File: table.File, Line: table.Line, Severity: Warning,
-				Message: fmt.Sprintf(`this project is not trusted, so its [%s] has no effect; read it, and run "ambit trust"`, table.Text),
-			})
+func claimsOf(found *Findings) []Claim {
+	var claims []Claim
+	for i := range found.Declarations {
+		d := &found.Declarations[i]
+		if !d.needsTrust() {
+			continue
 		}
+		text := fmt.Sprintf("%q %q %s", d.File, d.Name, d.sealText())
+		claims = append(claims, Claim{Declaration: d, File: d.File, Line: d.Line, sealText: secret.Hide(text)})
+	}
+	if config := found.ProjectOwn; config.File != "" {
+		claims = append(claims, Claim{File: config.File, Line: 1, sealText: config.Text})
+	}
+	return claims
+}
+
+// needsTrust reports whether d is a server or a model that the project's files
+// name. A disabled one needs trust too, because enabling it does not change its hash.
+func (d *Declaration) needsTrust() bool {
+	if !d.Cloned {
+		return false
+	}
+	return d.Launch != nil || (d.Model != nil && !d.Model.Implied)
+}
+
+// mergeConfigs combines the user's and the project's ambit.toml. An untrusted
+// project adds only the rules that restrict an agent, and its checks, which are
+// listed so that they can be reported as skipped.
+func (b *builder) mergeConfigs() {
+	user := b.found.Own
+	project := b.found.ProjectOwn
+	b.ProjectOwn = project
+	if b.Trusted {
+		b.Own = mergeTrusted(user, project)
 		return
 	}
-	a.Own = Own{
-		Credentials: slices.Concat(user.Credentials, project.Credentials), Provides: slices.Concat(user.Provides, project.Provides),
-		Combos: slices.Concat(user.Combos, project.Combos), Checks: slices.Concat(user.Checks, project.Checks),
-		Sites: slices.Concat(user.Sites, project.Sites), Rules: a.Own.Rules,
-		Prices: map[string]ledger.Price{}, People: slices.Concat(user.People, project.People), Agent: project.Agent.Over(user.Agent),
+
+	b.Own = user
+	b.Own.Rules = user.Rules.With(project.Rules, false)
+	// The last check of a capability wins, so an untrusted one cannot displace the user's.
+	b.Own.Checks = slices.Concat(project.Checks, user.Checks)
+	for _, table := range project.Tables {
+		b.reportf(Warning, table,
+			`this project is not trusted, so its [%s] has no effect; read it, and run "ambit trust"`, table.Text)
 	}
-	maps.Copy(a.Own.Prices, user.Prices)
-	maps.Copy(a.Own.Prices, project.Prices)
+}
+
+// mergeTrusted adds all of a trusted project's config to the user's. The
+// project's checks, prices and agent settings override the user's.
+func mergeTrusted(user, project Own) Own {
+	prices := map[string]ledger.Price{}
+	maps.Copy(prices, user.Prices)
+	maps.Copy(prices, project.Prices)
+	return Own{
+		Credentials: slices.Concat(user.Credentials, project.Credentials),
+		Provides:    slices.Concat(user.Provides, project.Provides),
+		Combos:      slices.Concat(user.Combos, project.Combos),
+		Checks:      slices.Concat(user.Checks, project.Checks),
+		Sites:       slices.Concat(user.Sites, project.Sites),
+		Prices:      prices,
+		People:      slices.Concat(user.People, project.People),
+		Agent:       project.Agent.Over(user.Agent),
+		Rules:       user.Rules.With(project.Rules, true),
+	}
 }

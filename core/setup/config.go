@@ -1,0 +1,133 @@
+package setup
+
+import (
+	"cmp"
+	"time"
+
+	"ambit/core/ledger"
+	"ambit/core/node"
+	"ambit/core/rule"
+	"ambit/core/secret"
+)
+
+// Own is the contents of an ambit.toml file.
+type Own struct {
+	Credentials []OwnList // each is a credential and the entries that use it
+	Provides    []OwnList // each is an entry and the capabilities that it provides
+	Combos      []Combo
+	Checks      []OwnCheck
+	Sites       []Site
+	Prices      map[string]ledger.Price
+	People      []Person
+	Agent       Agent
+	Rules       rule.Set
+
+	// The fields below matter only for a project's file.
+
+	// File is the path of the file.
+	File string
+	// Text is the whole text of the file, which is what the user trusts.
+	Text secret.Text
+	// Tables lists the tables in the file that have no effect until the project is trusted.
+	Tables []Mention
+}
+
+// Mention is a name as it is written in ambit.toml, before it is looked up.
+type Mention struct {
+	Text string
+	File string
+	Line int
+}
+
+// OwnList is a key of ambit.toml and the names listed under it.
+type OwnList struct {
+	Mention
+	Items []Mention
+}
+
+// Combo is a capability that the user composed of other capabilities.
+type Combo struct {
+	Mention
+	Name     string
+	Requires []Mention
+	Optional []Mention
+}
+
+// OwnCheck is a command that ambit.toml declares as the check of a capability.
+type OwnCheck struct {
+	Mention
+	Argv    []secret.Text
+	Timeout time.Duration
+	// Cloned is true if the check is in the project's ambit.toml.
+	Cloned bool
+}
+
+// Site is a device or a service that ambit.toml declares.
+type Site struct {
+	Mention
+	Kind    node.Kind
+	Address secret.Text
+	// Device names the device that a service runs on. It is empty if the file names none.
+	Device []Mention
+	// UsedBy names the entries that stop working without the device or service.
+	UsedBy []Mention
+	// Cloned is true if the device or service is in the project's ambit.toml.
+	Cloned bool
+}
+
+// Person is someone whose time has a price.
+type Person struct {
+	ID   string
+	Name string
+	// Hourly is the price of an hour, in dollars.
+	Hourly float64
+}
+
+// Agent holds the settings of "ambit run". Any of them may be empty.
+type Agent struct {
+	Provider string
+	Model    string
+	API      string
+	Effort   string
+	Mode     string
+	Sandbox  string
+	Fallback string
+	BaseURL  secret.Text
+	Key      secret.Text
+	// KeyVariable is the environment variable that holds the key of a custom provider.
+	KeyVariable string
+	MaxTokens   int
+}
+
+// Over returns a with its empty settings filled in from defaults. A model, an
+// address and a key only make sense with their provider, so they are not taken
+// from defaults that name another provider.
+func (a Agent) Over(defaults Agent) Agent {
+	providersDiffer := a.Provider != "" && defaults.Provider != "" && a.Provider != defaults.Provider
+	if providersDiffer {
+		defaults = Agent{
+			Effort:    defaults.Effort,
+			Mode:      defaults.Mode,
+			Sandbox:   defaults.Sandbox,
+			MaxTokens: defaults.MaxTokens,
+		}
+	}
+	// The default key belongs to the default address, and must not be sent to another.
+	if a.BaseURL.Reveal() == "" {
+		a.BaseURL = defaults.BaseURL
+		a.Key = secret.Hide(cmp.Or(a.Key.Reveal(), defaults.Key.Reveal()))
+	}
+	return Agent{
+		Provider:    cmp.Or(a.Provider, defaults.Provider),
+		Model:       cmp.Or(a.Model, defaults.Model),
+		API:         cmp.Or(a.API, defaults.API),
+		Effort:      cmp.Or(a.Effort, defaults.Effort),
+		Mode:        cmp.Or(a.Mode, defaults.Mode),
+		Sandbox:     cmp.Or(a.Sandbox, defaults.Sandbox),
+		Fallback:    cmp.Or(a.Fallback, defaults.Fallback),
+		BaseURL:     a.BaseURL,
+		Key:         a.Key,
+		KeyVariable: cmp.Or(a.KeyVariable, defaults.KeyVariable),
+		MaxTokens:   cmp.Or(a.MaxTokens, defaults.MaxTokens),
+	}
+}

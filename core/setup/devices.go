@@ -1,0 +1,47 @@
+package setup
+
+// addDevicesAndServices adds an entry for each device and service in ambit.toml.
+// They are linked only after all are added, because one may name a later one.
+func (b *builder) addDevicesAndServices() {
+	declarations := make([]*Declaration, len(b.Own.Sites))
+	for i, site := range b.Own.Sites {
+		declarations[i] = b.addDeviceOrService(site)
+	}
+	for i, site := range b.Own.Sites {
+		b.linkDeviceOrService(site, declarations[i])
+	}
+}
+
+func (b *builder) addDeviceOrService(site Site) *Declaration {
+	d := &Declaration{
+		Kind:    site.Kind,
+		Name:    site.Text,
+		Runtime: Ambit,
+		Scope:   User,
+		File:    site.File,
+		Line:    site.Line,
+		Address: site.Address,
+		Cloned:  site.Cloned,
+	}
+	if site.Cloned {
+		d.Scope = Project
+		b.Project = b.Root
+	}
+	b.addDeclaration(d.Kind.ID(d.Name), d.Name, d)
+	return d
+}
+
+// linkDeviceOrService makes d need the device that it runs on, and makes its users need d.
+func (b *builder) linkDeviceOrService(site Site, d *Declaration) {
+	id := d.Kind.ID(d.Name)
+	for _, mention := range site.Device {
+		if device := b.findDevice(mention); device != nil && device.ID != id {
+			d.Needs = append(d.Needs, device.ID)
+		}
+	}
+	for _, mention := range site.UsedBy {
+		if user := b.findEntry(mention); user != nil && user.ID != id {
+			user.addNeed(id)
+		}
+	}
+}
