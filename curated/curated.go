@@ -1,5 +1,6 @@
-// Package curated embeds the data that is the same for everyone: the tree, the
-// catalog, the glossary and the sample setup. Each is parsed when first asked for.
+// Package curated embeds the data that is the same for everyone: the capability
+// tree, the catalog, the prices, the glossary and the sample setup. Each function
+// parses its data on every call, so that a command pays only for what it uses.
 package curated
 
 import (
@@ -42,8 +43,10 @@ var (
 	sampleChecksJSON []byte
 )
 
-// The data is part of the program, so a fault in it is a bug that any test finds.
-func decode[T any](data []byte) (value T) {
+// decode parses embedded JSON. It panics on an error, because the data is part
+// of the program and a mistake in it is a bug that any test finds.
+func decode[T any](data []byte) T {
+	var value T
 	if err := json.Unmarshal(data, &value); err != nil {
 		panic(err)
 	}
@@ -53,19 +56,23 @@ func decode[T any](data []byte) (value T) {
 // Tree parses the capability tree.
 func Tree() *tree.Tree { return decode[*tree.Tree](treeJSON) }
 
+// modelsFile is the layout of models.json.
+type modelsFile struct {
+	Providers []catalog.Provider `json:"providers"`
+	Families  []catalog.Family   `json:"families"`
+}
+
 // Catalog parses the known servers and models.
 func Catalog() *catalog.Catalog {
-	models := decode[struct {
-		Providers []catalog.Provider `json:"providers"`
-		Families  []catalog.Family   `json:"families"`
-	}](modelsJSON)
-	return catalog.New(decode[[]catalog.Server](serversJSON), models.Providers, models.Families)
+	servers := decode[[]catalog.Server](serversJSON)
+	models := decode[modelsFile](modelsJSON)
+	return catalog.New(servers, models.Providers, models.Families)
 }
 
 // Prices parses the list prices of models.
 func Prices() ledger.Prices { return decode[ledger.Prices](pricesJSON) }
 
-// Digest changes whenever the tree or the catalog does.
+// Digest returns a hash that changes whenever the tree or the catalog does.
 func Digest() string {
 	hash := fnv.New64a()
 	for _, data := range [][]byte{treeJSON, serversJSON, modelsJSON} {
@@ -78,14 +85,14 @@ func Digest() string {
 type Term struct {
 	Name    string `json:"name"`
 	Meaning string `json:"meaning"`
-	// Command is the one that shows it.
+	// Command is the ambit command whose output shows the term.
 	Command string `json:"command"`
 }
 
 // Glossary parses the vocabulary.
 func Glossary() []Term { return decode[[]Term](glossaryJSON) }
 
-// Sample is the disk of a made-up person, whose home folder is called "~".
+// Sample returns the disk of a made-up person, whose home folder is called "~".
 func Sample() fs.FS {
 	files, err := txtar.FS(txtar.Parse(sampleFiles))
 	if err != nil {
@@ -94,45 +101,71 @@ func Sample() fs.FS {
 	return files
 }
 
-// Stage is the sample at an earlier time.
+// Stage is one step in the history of the sample setup.
 type Stage struct {
 	At time.Time `json:"at"`
-	// Added are the entries that came at this time, by kind and declared name.
+	// Added lists the entries that were added at this time, each as its kind and declared name.
 	Added []node.ID `json:"added"`
 }
 
-// SamplePast parses how the sample grew, earliest first.
+// SamplePast parses the history of the sample setup, earliest step first.
 func SamplePast() []Stage { return decode[[]Stage](samplePastJSON) }
 
-// SampleEvidence parses the sample's made-up check results, a day apart. Its
-// subjects have no seal, since the sample never changes.
+// sampleChecksFile is the layout of sample-checks.json.
+type sampleChecksFile struct {
+	// At is the time of the last run of every check.
+	At     time.Time     `json:"at"`
+	Checks []sampleCheck `json:"checks"`
+}
+
+// sampleCheck is the made-up history of one check.
+type sampleCheck struct {
+	ID node.ID `json:"id"`
+	// Runs has one character for each run, oldest first: "!" for a failure and any other for a pass.
+	Runs string `json:"past"`
+
+	// The fields below describe the last run.
+
+	Detail string       `json:"detail"`
+	Fix    string       `json:"fix"`
+	Cause  health.Cause `json:"cause"`
+	// ToolTokens maps each tool that the server listed to its size in tokens.
+	ToolTokens map[string]int `json:"tools"`
+}
+
+// SampleEvidence parses the sample's made-up check results. They are stored
+// under an empty hash, because the sample's declarations never change.
 func SampleEvidence() health.Evidence {
-	sample := decode[struct {
-		At     time.Time
-		Checks []struct {
-			ID node.ID
-			// Past has a mark for each run, and the rest is about the last.
-			Past, Detail, Fix string
-			Cause             health.Cause
-			Tools             map[string]int
-		}
-	}](sampleChecksJSON)
+	sample := decode[sampleChecksFile](sampleChecksJSON)
 	evidence := health.Evidence{Now: sample.At, Seal: func(string) string { return "" }}
 	for _, check := range sample.Checks {
-		var record health.Record
-		past := []rune(check.Past)
-		for i, mark := range past {
-			result := health.Fail(check.Cause, "%s", check.Detail).Advise("%s", check.Fix)
-			if mark != '!' {
-				result = health.Pass("%s", cmp.Or(check.Detail, words.Count(len(check.Tools), "tool")))
-				for _, name := range slices.Sorted(maps.Keys(check.Tools)) {
-					result.Listed, result.Tools = len(check.Tools), append(result.Tools, health.Tool{Name: name, Tokens: check.Tools[name]})
-				}
-			}
-			result.At = sample.At.AddDate(0, 0, i+1-len(past))
-			record = record.With(result)
-		}
-		evidence.Add(health.Subject{ID: check.ID}, &record)
+		evidence.Add(health.Subject{ID: check.ID}, check.record(sample.At))
 	}
 	return evidence
+}
+
+// record returns the check's runs, a day apart and ending at lastRun.
+func (c sampleCheck) record(lastRun time.Time) *health.Record {
+	var record health.Record
+	runs := []rune(c.Runs)
+	for i, mark := range runs {
+		daysAgo := len(runs) - 1 - i
+		result := c.result(mark)
+		result.At = lastRun.AddDate(0, 0, -daysAgo)
+		record = record.With(result)
+	}
+	return &record
+}
+
+// result returns the result of the run that one character of Runs stands for.
+func (c sampleCheck) result(mark rune) health.Result {
+	if mark == '!' {
+		return health.Fail(c.Cause, "%s", c.Detail).Advise("%s", c.Fix)
+	}
+	result := health.Pass("%s", cmp.Or(c.Detail, words.Count(len(c.ToolTokens), "tool")))
+	result.Listed = len(c.ToolTokens)
+	for _, name := range slices.Sorted(maps.Keys(c.ToolTokens)) {
+		result.Tools = append(result.Tools, health.Tool{Name: name, Tokens: c.ToolTokens[name]})
+	}
+	return result
 }
