@@ -1,48 +1,57 @@
 package api
 
 import (
+	"slices"
+
 	"ambit/core/ledger"
 	"ambit/core/node"
 )
 
-// Budgets answers: what may each capability cost, and how much of that is gone?
+// Budgets answers: what may each capability cost, and how much of that is spent?
 type Budgets struct {
 	Origin
 	Budgets []Allowance `json:"budgets"`
 }
 
-// Allowance is a budget in its current period.
+// Allowance is a budget, and what has been spent in its current period.
 type Allowance struct {
 	ledger.Budget
 	Spent float64 `json:"spent_usd"`
-	// Unpriced are the models whose tokens Spent leaves out.
+	// Unpriced lists the models whose tokens Spent leaves out, because they have no price.
 	Unpriced []string `json:"unpriced"`
 }
 
-// Budgets lists them.
+// Budgets lists every budget with its spending.
 func (m *Map) Budgets() Budgets {
-	return Budgets{m.origin(), each(m.records.Budgets, func(b ledger.Budget) Allowance {
-		start, a := b.Period.Start(m.records.Now), Allowance{Budget: b, Unpriced: []string{}}
-		if b.Capability == node.HostedInference {
-			total := m.total(where(m.records.Used, func(u ledger.Used) bool { return !u.At.Before(start) }))
-			a.Spent, a.Unpriced = total.dollars(), total.Unpriced
-			return a
+	return Budgets{Origin: m.origin(), Budgets: each(m.records.Budgets, m.budgetStatus)}
+}
+
+// budgetStatus sums the spending in a budget's current period. Hosted Inference
+// is priced from its tokens, and any other capability from what runtimes reported.
+func (m *Map) budgetStatus(budget ledger.Budget) Allowance {
+	start := budget.Period.Start(m.records.Now)
+	if budget.Capability == node.HostedInference {
+		inPeriod := where(m.records.Used, func(use ledger.Used) bool { return !use.At.Before(start) })
+		total := m.totalUsage(inPeriod)
+		return Allowance{Budget: budget, Spent: total.costOrZero(), Unpriced: total.Unpriced}
+	}
+	spent := 0.0
+	for _, spend := range m.records.Spent {
+		if spend.Capability == budget.Capability && !spend.At.Before(start) {
+			spent = roundDollars(spent + spend.Dollars)
 		}
-		for _, spend := range m.records.Spent {
-			if spend.Capability == b.Capability && !spend.At.Before(start) {
-				a.Spent = dollars(a.Spent + spend.Dollars)
-			}
-		}
-		return a
-	})}
+	}
+	return Allowance{Budget: budget, Spent: spent, Unpriced: []string{}}
 }
 
 // Budgeted reports whether a capability has a budget.
 func (m *Map) Budgeted(id node.ID) bool {
-	return len(where(m.records.Budgets, func(b ledger.Budget) bool { return b.Capability == id })) > 0
+	return slices.ContainsFunc(m.records.Budgets, func(budget ledger.Budget) bool { return budget.Capability == id })
 }
 
-// past returns the budget that spending more would break, if there is one.
+// past returns the budgets of a capability that spending some more dollars would exceed.
 func (m *Map) past(id node.ID, more float64) []Allowance {
-	return where(m.Budgets().Budgets, func(a Allowance) bool { return a.Capability == id && dollars(a.Spent+more) > a.Amount })
+	return where(m.Budgets().Budgets, func(budget Allowance) bool {
+		return budget.Capability == id && roundDollars(budget.Spent+more) > budget.Amount
+	})
 }

@@ -3,20 +3,19 @@ package api
 import (
 	"slices"
 
-	"ambit/core/graph"
 	"ambit/core/health"
 	"ambit/core/node"
 	"ambit/core/setup"
 )
 
-// Verification answers: does it work?
+// Verification answers: do the checked entries and capabilities work?
 type Verification struct {
 	Origin
 	Checks  []Check `json:"checks"`
 	Passed  int     `json:"passed"`
 	Failed  int     `json:"failed"`
 	Skipped int     `json:"skipped"`
-	// Tally is the map's, with these results counted.
+	// Tally counts the whole map, with these results taken into account.
 	Tally Tally `json:"tally"`
 }
 
@@ -24,121 +23,115 @@ type Verification struct {
 type Check struct {
 	Ref
 	health.Result
-	// Tools is how many a server listed.
+	// Tools is how many tools a server listed. It is nil for anything but a server.
 	Tools     *int             `json:"tools,omitempty"`
 	Lifecycle health.Lifecycle `json:"lifecycle"`
 }
 
-func (m *Map) check(id node.ID, result health.Result) Check {
-	check := Check{Ref: m.ref(id), Result: result, Lifecycle: m.graph.Lifecycle(id)}
-	if check.Findings = listOf(result.Findings); id.Kind() == node.Server {
-		check.Tools = &result.Listed
-	}
-	return check
-}
-
-func (m *Map) lastCheck(c *setup.Check) Check { return m.check(c.ID, c.Record.Last) }
-
-// Verification reports runs, in the order given.
+// Verification reports the results of runs, in the order given.
 func (m *Map) Verification(runs []health.Run) Verification {
-	v := Verification{Origin: m.origin(), Tally: m.tally(), Checks: each(runs, func(run health.Run) Check { return m.check(run.ID, run.Result) })}
-	count := func(outcome health.Outcome) int {
-		return len(where(v.Checks, func(c Check) bool { return c.Outcome == outcome }))
+	answer := Verification{
+		Origin: m.origin(),
+		Checks: each(runs, func(run health.Run) Check { return m.checkResult(run.ID, run.Result) }),
+		Tally:  m.tally(),
 	}
-	v.Passed, v.Failed, v.Skipped = count(health.Passed), count(health.Failed), count(health.Skipped)
-	return v
+	for _, run := range runs {
+		switch run.Outcome {
+		case health.Passed:
+			answer.Passed++
+		case health.Failed:
+			answer.Failed++
+		case health.Skipped:
+			answer.Skipped++
+		}
+	}
+	return answer
 }
 
 // Sound reports whether at least one check ran, and all that ran passed.
 func (v Verification) Sound() bool { return v.Passed > 0 && v.Failed == 0 }
 
-// Selection is the checks that some names ask for.
+func (m *Map) checkResult(id node.ID, result health.Result) Check {
+	check := Check{Ref: m.ref(id), Result: result, Lifecycle: m.graph.Lifecycle(id)}
+	check.Findings = listOf(result.Findings)
+	if id.Kind() == node.Server {
+		check.Tools = &result.Listed
+	}
+	return check
+}
+
+// lastResult returns the last result of a check, which must have a record.
+func (m *Map) lastResult(check *setup.Check) Check { return m.checkResult(check.ID, check.Record.Last) }
+
+// Selection is the set of checks that a list of names asks for.
 type Selection struct {
 	Checks []*setup.Check
-	// Named are those that were asked for themselves, and not through something else.
+	// Named lists the ids that the names stand for, without those that were selected only through another.
 	Named []node.ID
-	// Unchecked are the names behind which there is no check.
+	// Unchecked lists those of Named for which there is no check to run.
 	Unchecked []node.ID
 }
 
-// LastRuns returns the last result of each check that has one.
+// LastRuns returns the last result of each selected check that has one.
 func (s Selection) LastRuns() []health.Run {
-	return each(where(s.Checks, func(c *setup.Check) bool { return c.Record != nil }), func(c *setup.Check) health.Run {
-		return health.Run{Subject: health.Subject{ID: c.ID}, Result: c.Record.Last}
-	})
+	runs := []health.Run{}
+	for _, check := range s.Checks {
+		if check.Record != nil {
+			runs = append(runs, health.Run{Subject: health.Subject{ID: check.ID}, Result: check.Record.Last})
+		}
+	}
+	return runs
 }
 
-// Select picks the checks of names, or with none those of all that is on. A
-// capability stands for its providers too, and a runtime, provider or
-// credential for what needs it.
+// Select picks the checks that names ask for. With no names, it picks every
+// check but those of inactive entries.
 func (m *Map) Select(names []string) (Selection, error) {
-	var s Selection
-	wanted := map[node.ID]bool{}
+	if len(names) == 0 {
+		return Selection{Checks: where(m.graph.Checks, m.isActiveCheck)}, nil
+	}
+	var selection Selection
+	selected := map[node.ID]bool{}
 	for _, name := range names {
 		id, err := m.resolve(name)
 		if err != nil {
-			return s, err
+			return Selection{}, err
 		}
-		var entries []*setup.Entry
-		if c := m.graph.Capability(id); c != nil {
-			entries = c.Providers
-		} else if m.graph.Check(id) == nil {
-			entries = m.graph.Users(id)
+		selection.Named = append(selection.Named, id)
+		checkIDs := m.checksSelectedBy(id)
+		for _, checkID := range checkIDs {
+			selected[checkID] = true
 		}
-		ids := where(append(each(entries, func(e *setup.Entry) node.ID { return e.ID }), id), func(id node.ID) bool { return m.graph.Check(id) != nil })
-		for _, id := range ids {
-			wanted[id] = true
-		}
-		if s.Named = append(s.Named, id); len(ids) == 0 && !slices.Contains(s.Unchecked, id) {
-			s.Unchecked = append(s.Unchecked, id)
+		if len(checkIDs) == 0 && !slices.Contains(selection.Unchecked, id) {
+			selection.Unchecked = append(selection.Unchecked, id)
 		}
 	}
-	s.Checks = where(m.graph.Checks, func(c *setup.Check) bool {
-		return wanted[c.ID] || len(names) == 0 && (c.Entry == nil || m.graph.Live(c.Entry))
-	})
-	return s, nil
+	selection.Checks = where(m.graph.Checks, func(check *setup.Check) bool { return selected[check.ID] })
+	return selection, nil
 }
 
-// Assembled is the setup itself, for planning checks.
+// checksSelectedBy returns the ids of the checks that naming id asks for. A
+// capability selects its own check and those of its providers. Something with no
+// check of its own, such as a runtime or a credential, selects the entries that need it.
+func (m *Map) checksSelectedBy(id node.ID) []node.ID {
+	c := m.graph.Capability(id)
+	var entries []*setup.Entry
+	switch {
+	case c != nil:
+		entries = c.Providers
+	case m.graph.Check(id) == nil:
+		entries = m.graph.Users(id)
+	}
+	ids := []node.ID{id}
+	for _, entry := range entries {
+		ids = append(ids, entry.ID)
+	}
+	return where(ids, func(id node.ID) bool { return m.graph.Check(id) != nil })
+}
+
+// isActiveCheck reports whether check belongs to a capability, or to an entry that some runtime loads.
+func (m *Map) isActiveCheck(check *setup.Check) bool {
+	return check.Entry == nil || m.graph.Live(check.Entry)
+}
+
+// Assembled returns the setup behind the map, for callers that plan checks. They must not change it.
 func (m *Map) Assembled() *setup.Setup { return m.graph.Setup }
-
-// Fault is a failed check, and what is lost by it.
-type Fault struct {
-	Check
-	// Failing are the reached capabilities that fail by it, and Held those that require them.
-	Failing []Ref `json:"failing"`
-	Held    []Ref `json:"held"`
-}
-
-// faults lists the failed checks, those that cost the most first.
-func (m *Map) faults() []Fault {
-	failing := where(m.graph.Capabilities, func(c *graph.Capability) bool { return isReached(c) && c.Failing() })
-	lost := map[*setup.Check][]*graph.Capability{}
-	for _, c := range failing {
-		for _, check := range m.graph.Faults(c) {
-			lost[check] = append(lost[check], c)
-		}
-	}
-	broken := where(m.graph.Checks, func(c *setup.Check) bool {
-		return c.Lifecycle == health.Broken && (c.Entry == nil || m.graph.Live(c.Entry))
-	})
-	faults := each(broken, func(check *setup.Check) Fault {
-		held := where(m.graph.Capabilities, func(c *graph.Capability) bool {
-			return isReached(c) && !c.Failing() && slices.ContainsFunc(m.graph.Gap(c), func(p *graph.Capability) bool { return slices.Contains(lost[check], p) })
-		})
-		return Fault{m.lastCheck(check), each(lost[check], capabilityRef), each(held, capabilityRef)}
-	})
-	slices.SortStableFunc(faults, func(x, y Fault) int { return len(y.Failing) + len(y.Held) - len(x.Failing) - len(x.Held) })
-	return faults
-}
-
-// faultsOf returns the failed checks that keep c from being used.
-func (m *Map) faultsOf(c *graph.Capability) []Check {
-	var checks []*setup.Check
-	for _, link := range append(m.graph.Gap(c), c) {
-		if link.Failing() {
-			checks = append(checks, where(m.graph.Faults(link), func(check *setup.Check) bool { return !slices.Contains(checks, check) })...)
-		}
-	}
-	return each(checks, m.lastCheck)
-}

@@ -10,7 +10,7 @@ import (
 	"ambit/core/tree"
 )
 
-// Graph answers: what is on the map, and how does it hang together?
+// Graph answers: what is on the map, and what depends on what?
 type Graph struct {
 	Origin
 	Eras  []tree.Era `json:"eras"`
@@ -18,27 +18,30 @@ type Graph struct {
 	Edges []Edge     `json:"edges"`
 }
 
-// Node is a capability, action, entry or credential. An entry is reached where
-// a runtime loads it, and blocked where none does.
+// Node is a capability, action, entry or credential. An entry is reached if a
+// runtime loads it, and blocked if none does.
 type Node struct {
 	Ref
 	Kind      node.Kind        `json:"kind"`
 	State     graph.State      `json:"state"`
 	Lifecycle health.Lifecycle `json:"lifecycle"`
-	// The rest is for capabilities, and the description for actions too.
+	// Description is set for a capability and for an action.
 	Description string `json:"description,omitempty"`
-	Era         int    `json:"era,omitempty"`
-	Domain      string `json:"domain,omitempty"`
-	Minutes     int    `json:"minutes,omitempty"`
-	Composed    bool   `json:"composed,omitempty"`
-	Keystone    bool   `json:"keystone,omitempty"`
-	// Held marks one that is reached, and requires one that is failing.
+
+	// The fields below are set only for a capability.
+
+	Era      int    `json:"era,omitempty"`
+	Domain   string `json:"domain,omitempty"`
+	Minutes  int    `json:"minutes,omitempty"`
+	Composed bool   `json:"composed,omitempty"`
+	Keystone bool   `json:"keystone,omitempty"`
+	// Held is true if the capability is reached and does not fail itself, but requires one that does.
 	Held      bool       `json:"held,omitempty"`
 	Providers []Provider `json:"providers,omitempty"`
 	Missing   []Ref      `json:"missing,omitempty"`
 }
 
-// Provider is an entry behind a capability, and where it is declared.
+// Provider is an entry that provides a capability, and where the entry is declared.
 type Provider struct {
 	Ref
 	Basis setup.Basis `json:"basis"`
@@ -46,7 +49,7 @@ type Provider struct {
 	Line  int         `json:"line"`
 }
 
-// Edge points from what is needed to what needs it.
+// Edge points from a node to one that needs it.
 type Edge struct {
 	From node.ID  `json:"from"`
 	To   node.ID  `json:"to"`
@@ -56,66 +59,111 @@ type Edge struct {
 // EdgeKind is what an Edge means.
 type EdgeKind string
 
-// The kinds of Edge.
+// The kinds of edge that make up the map itself.
 const (
-	Requires      EdgeKind = "requires"      // prerequisite to capability
-	Optional      EdgeKind = "optional"      // the same, where it never blocks
-	Provides      EdgeKind = "provides"      // entry to capability
-	Allows        EdgeKind = "allows"        // capability to its action
-	Brings        EdgeKind = "brings"        // runtime, plugin or provider to entry
-	Authenticates EdgeKind = "authenticates" // credential to entry
+	Requires      EdgeKind = "requires"      // from a prerequisite to a capability
+	Optional      EdgeKind = "optional"      // from a prerequisite that never blocks to a capability
+	Provides      EdgeKind = "provides"      // from an entry to a capability
+	Allows        EdgeKind = "allows"        // from a capability to its action
+	Brings        EdgeKind = "brings"        // from a runtime, plugin or provider to an entry
+	Authenticates EdgeKind = "authenticates" // from a credential to an entry
 )
 
-// Graph lists every node and edge.
+// Graph lists every node and edge. The capabilities come first, then the
+// actions, the entries and the credentials.
 func (m *Map) Graph() Graph {
-	g := Graph{Origin: m.origin(), Eras: m.graph.Tree.Eras, Nodes: each(m.graph.Capabilities, m.capabilityNode)}
-	for i, c := range m.graph.Capabilities {
-		for _, id := range c.Requires {
-			g.Edges = append(g.Edges, Edge{id, c.ID, Requires})
-		}
-		for _, id := range c.Optional {
-			g.Edges = append(g.Edges, Edge{id, c.ID, Optional})
-		}
-		for _, action := range c.Actions {
-			id := c.ActionID(action)
-			g.Nodes = append(g.Nodes, Node{Ref: Ref{id, action.Name}, Kind: node.Action, State: c.State, Lifecycle: g.Nodes[i].Lifecycle, Description: action.Description})
-			g.Edges = append(g.Edges, Edge{c.ID, id, Allows})
-		}
+	answer := Graph{
+		Origin: m.origin(),
+		Eras:   m.graph.Tree.Eras,
+		Nodes:  each(m.graph.Capabilities, m.capabilityNode),
+	}
+	for _, c := range m.graph.Capabilities {
+		answer.Nodes = append(answer.Nodes, actionNodes(c)...)
+		answer.Edges = append(answer.Edges, capabilityEdges(c)...)
 	}
 	for _, entry := range m.graph.Entries {
-		state := graph.Blocked
-		if m.graph.Live(entry) {
-			state = graph.Reached
-		}
-		g.Nodes = append(g.Nodes, Node{Ref: entryRef(entry), Kind: entry.ID.Kind(), State: state, Lifecycle: m.graph.LifecycleOf(entry)})
-		g.Edges = append(g.Edges, m.edgesOf(entry)...)
+		answer.Nodes = append(answer.Nodes, m.entryNode(entry))
+		answer.Edges = append(answer.Edges, m.entryEdges(entry)...)
 	}
 	for _, credential := range m.graph.Credentials {
-		g.Nodes = append(g.Nodes, Node{Ref: m.ref(credential.ID), Kind: node.Credential, State: graph.Reached, Lifecycle: health.Configured})
+		answer.Nodes = append(answer.Nodes, Node{
+			Ref:       m.ref(credential.ID),
+			Kind:      node.Credential,
+			State:     graph.Reached,
+			Lifecycle: health.Configured,
+		})
 	}
-	return g
+	return answer
 }
 
 func (m *Map) capabilityNode(c *graph.Capability) Node {
 	return Node{
-		Ref: capabilityRef(c), Kind: node.Capability, State: c.State, Lifecycle: c.Lifecycle, Held: isReached(c) && !c.Available() && !c.Failing(), Description: c.Description,
-		Era: c.Era, Domain: c.Domain, Minutes: c.Minutes, Composed: c.Composed, Keystone: m.graph.Keystone(c),
-		Providers: m.providers(c, c.Providers), Missing: each(m.graph.Missing(c), capabilityRef),
+		Ref:         capabilityRef(c),
+		Kind:        node.Capability,
+		State:       c.State,
+		Lifecycle:   c.Lifecycle,
+		Description: c.Description,
+		Era:         c.Era,
+		Domain:      c.Domain,
+		Minutes:     c.Minutes,
+		Composed:    c.Composed,
+		Keystone:    m.graph.Keystone(c),
+		Held:        isReached(c) && !c.Available() && !c.Failing(),
+		Providers:   describeProviders(c, c.Providers),
+		Missing:     each(m.graph.Missing(c), capabilityRef),
 	}
 }
 
-func (m *Map) providers(c *graph.Capability, entries []*setup.Entry) []Provider {
+// describeProviders describes entries that provide c, each by its first enabled declaration.
+func describeProviders(c *graph.Capability, entries []*setup.Entry) []Provider {
 	return each(entries, func(entry *setup.Entry) Provider {
-		d := entry.Declared[slices.IndexFunc(entry.Declared, (*setup.Declaration).Enabled)]
-		return Provider{entryRef(entry), entry.Basis(c.ID), d.File, d.Line}
+		firstEnabled := slices.IndexFunc(entry.Declared, (*setup.Declaration).Enabled)
+		d := entry.Declared[firstEnabled]
+		return Provider{Ref: entryRef(entry), Basis: entry.Basis(c.ID), File: d.File, Line: d.Line}
 	})
 }
 
-func (m *Map) edgesOf(entry *setup.Entry) []Edge {
+func actionNodes(c *graph.Capability) []Node {
+	return each(c.Actions, func(action tree.Action) Node {
+		return Node{
+			Ref:         Ref{ID: c.ActionID(action), Name: action.Name},
+			Kind:        node.Action,
+			State:       c.State,
+			Lifecycle:   c.Lifecycle,
+			Description: action.Description,
+		}
+	})
+}
+
+func (m *Map) entryNode(entry *setup.Entry) Node {
+	state := graph.Blocked
+	if m.graph.Live(entry) {
+		state = graph.Reached
+	}
+	return Node{Ref: entryRef(entry), Kind: entry.ID.Kind(), State: state, Lifecycle: m.graph.LifecycleOf(entry)}
+}
+
+// capabilityEdges returns the edges from the prerequisites of c, and those to its actions.
+func capabilityEdges(c *graph.Capability) []Edge {
+	var edges []Edge
+	for _, id := range c.Requires {
+		edges = append(edges, Edge{From: id, To: c.ID, Kind: Requires})
+	}
+	for _, id := range c.Optional {
+		edges = append(edges, Edge{From: id, To: c.ID, Kind: Optional})
+	}
+	for _, action := range c.Actions {
+		edges = append(edges, Edge{From: c.ID, To: c.ActionID(action), Kind: Allows})
+	}
+	return edges
+}
+
+// entryEdges returns the edges from what entry needs, and those to what it provides.
+func (m *Map) entryEdges(entry *setup.Entry) []Edge {
 	var edges []Edge
 	for _, d := range entry.Declared {
 		for _, need := range d.Needs {
-			edge := Edge{need, entry.ID, Brings}
+			edge := Edge{From: need, To: entry.ID, Kind: Brings}
 			if need.Kind() == node.Credential {
 				edge.Kind = Authenticates
 			}
@@ -124,41 +172,11 @@ func (m *Map) edgesOf(entry *setup.Entry) []Edge {
 			}
 		}
 	}
+	if !m.graph.Live(entry) {
+		return edges
+	}
 	for _, provision := range entry.Provides {
-		if m.graph.Live(entry) {
-			edges = append(edges, Edge{entry.ID, provision.Capability, Provides})
-		}
+		edges = append(edges, Edge{From: entry.ID, To: provision.Capability, Kind: Provides})
 	}
 	return edges
-}
-
-// Combos answers: what comes of putting things together, and what nearly does?
-type Combos struct {
-	Origin
-	Composed   []Combo `json:"composed"`
-	NearMisses []Combo `json:"near_misses"`
-}
-
-// Combo is a capability and what it is short of.
-type Combo struct {
-	Ref
-	State    graph.State `json:"state"`
-	Requires []Ref       `json:"requires"`
-	Missing  []Ref       `json:"missing"`
-	// Provided is true where the prerequisites are all that it lacks.
-	Provided bool `json:"provided"`
-}
-
-// Combos lists composed capabilities, and near misses with the nearest first.
-func (m *Map) Combos() Combos {
-	combo := func(c *graph.Capability) Combo {
-		return Combo{capabilityRef(c), c.State, each(c.Prerequisites, capabilityRef), each(m.graph.Missing(c), capabilityRef), c.Provided()}
-	}
-	misses := where(m.graph.Capabilities, func(c *graph.Capability) bool { return m.graph.NearMiss(c) && len(m.faultsOf(c)) == 0 })
-	unprovided := func(c *graph.Capability) bool { return !c.Provided() }
-	return Combos{
-		Origin:     m.origin(),
-		Composed:   each(where(m.graph.Capabilities, func(c *graph.Capability) bool { return c.Composed }), combo),
-		NearMisses: each(slices.Concat(where(misses, (*graph.Capability).Provided), where(misses, unprovided)), combo),
-	}
 }

@@ -6,34 +6,40 @@ import (
 	"ambit/core/history"
 )
 
-// History answers: how did the frontier move?
+// History answers: which capabilities were gained and lost over time?
 type History struct {
 	Origin
-	// Began is when the first snapshot was taken, with what it reached.
-	Began   time.Time        `json:"began,omitzero"`
+	// Began is when the first snapshot was taken.
+	Began time.Time `json:"began,omitzero"`
+	// Reached is how many capabilities were reached in the first snapshot.
 	Reached int              `json:"reached"`
 	Changes []history.Change `json:"changes"`
 }
 
-// History tells the changes along line that were seen from since up to until.
-// A zero until is no limit.
-func (m *Map) History(line []history.Snapshot, since, until time.Time) History {
+// History lists the changes between consecutive snapshots that were seen at or
+// after since, and before until. A zero until sets no limit.
+func (m *Map) History(snapshots []history.Snapshot, since, until time.Time) History {
 	answer := History{Origin: m.origin(), Changes: []history.Change{}}
-	for i, snapshot := range line {
-		if i == 0 {
-			answer.Began, answer.Reached = snapshot.At, len(snapshot.Frontier.Reached)
+	if len(snapshots) == 0 {
+		return answer
+	}
+	answer.Began = snapshots[0].At
+	answer.Reached = len(snapshots[0].Frontier.Reached)
+	for i := 1; i < len(snapshots); i++ {
+		seenAt := snapshots[i].At
+		inPeriod := !seenAt.Before(since) && (until.IsZero() || seenAt.Before(until))
+		if !inPeriod {
 			continue
 		}
-		if snapshot.At.Before(since) || !until.IsZero() && !snapshot.At.Before(until) {
-			continue
-		}
-		if change := history.Compare(line[i-1], snapshot); !change.Empty() {
+		if change := history.Compare(snapshots[i-1], snapshots[i]); !change.Empty() {
 			answer.Changes = append(answer.Changes, change)
 		}
 	}
 	return answer
 }
 
-// Frontier is what a snapshot taken now would hold. curated is a digest of the
-// tree and the catalog.
-func (m *Map) Frontier(curated string) history.Frontier { return history.FrontierOf(m.graph, curated) }
+// Frontier returns what a snapshot taken now would hold. curatedDigest
+// identifies the version of the tree and the catalog.
+func (m *Map) Frontier(curatedDigest string) history.Frontier {
+	return history.FrontierOf(m.graph, curatedDigest)
+}

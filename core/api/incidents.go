@@ -5,18 +5,17 @@ import (
 
 	"ambit/core/health"
 	"ambit/core/node"
-	"ambit/core/setup"
 )
 
-// Incidents answers: which devices and services are down, and for how long were they?
+// Incidents answers: which devices and services are down, and how long did past outages last?
 type Incidents struct {
 	Origin
-	// Checks are the probes that were just made.
+	// Checks are the results of the probes that were just made.
 	Checks    []Check    `json:"checks"`
 	Incidents []Incident `json:"incidents"`
-	// Open counts those that are open, of what is still declared.
+	// Open counts the open incidents of devices and services that are still declared.
 	Open int `json:"open"`
-	// MeanSeconds is the mean time to repair of those that are closed, if any are.
+	// MeanSeconds is the mean time to repair of the closed incidents, or nil if there are none.
 	MeanSeconds *int `json:"mean_seconds_to_repair,omitempty"`
 }
 
@@ -24,32 +23,49 @@ type Incidents struct {
 type Incident struct {
 	health.Incident
 	Open bool `json:"open"`
-	// Seconds is its time to repair, or its age while it is open.
+	// Seconds is the time to repair of a closed incident, and the age of an open one.
 	Seconds int `json:"seconds"`
 }
 
-// Sites are the ids of the devices and services that can be probed.
+// Sites returns the ids of the devices and services that can be probed.
 func (m *Map) Sites() []string {
-	sites := where(m.graph.Checks, func(c *setup.Check) bool { return c.ID.Kind() == node.Device || c.ID.Kind() == node.Service })
-	return each(sites, func(c *setup.Check) string { return string(c.ID) })
+	ids := []string{}
+	for _, check := range m.graph.Checks {
+		if kind := check.ID.Kind(); kind == node.Device || kind == node.Service {
+			ids = append(ids, string(check.ID))
+		}
+	}
+	return ids
 }
 
-// Incidents reports probes and incidents as they stand at a time.
+// Incidents reports the probes, and the incidents as they stand at now. An open
+// incident of a device or service that is no longer declared is left out.
 func (m *Map) Incidents(probes []Check, incidents []health.Incident, now time.Time) Incidents {
-	answer := Incidents{Origin: m.origin(), Checks: listOf(probes)}
-	closed, seconds := 0, 0
-	declared := func(i health.Incident) bool { return !i.Closed.IsZero() || m.graph.Entry(i.ID) != nil }
-	answer.Incidents = each(where(incidents, declared), func(i health.Incident) Incident {
-		if i.Closed.IsZero() {
-			answer.Open++
-			return Incident{i, true, int(now.Sub(i.Opened).Seconds())}
+	answer := Incidents{Origin: m.origin(), Checks: listOf(probes), Incidents: []Incident{}}
+	closed := 0
+	repairSeconds := 0
+	for _, stored := range incidents {
+		incident := describeIncident(stored, now)
+		if incident.Open && m.graph.Entry(incident.ID) == nil {
+			continue
 		}
-		incident := Incident{i, false, int(i.Closed.Sub(i.Opened).Seconds())}
-		closed, seconds = closed+1, seconds+incident.Seconds
-		return incident
-	})
+		answer.Incidents = append(answer.Incidents, incident)
+		if incident.Open {
+			answer.Open++
+		} else {
+			closed++
+			repairSeconds += incident.Seconds
+		}
+	}
 	if closed > 0 {
-		answer.MeanSeconds = new(seconds / closed)
+		answer.MeanSeconds = new(repairSeconds / closed)
 	}
 	return answer
+}
+
+func describeIncident(stored health.Incident, now time.Time) Incident {
+	if stored.Closed.IsZero() {
+		return Incident{Incident: stored, Open: true, Seconds: int(now.Sub(stored.Opened).Seconds())}
+	}
+	return Incident{Incident: stored, Seconds: int(stored.Closed.Sub(stored.Opened).Seconds())}
 }

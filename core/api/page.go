@@ -1,7 +1,6 @@
 package api
 
 import (
-	"cmp"
 	"time"
 
 	"ambit/core/graph"
@@ -12,7 +11,14 @@ import (
 	"ambit/core/tree"
 )
 
-// Page answers all that the page shows, at once.
+const (
+	// timelineSnapshots is how many of the latest snapshots the page's timeline covers.
+	timelineSnapshots = 60
+	// usageChartDays is how many days the page's chart of model usage covers.
+	usageChartDays = 30
+)
+
+// Page is everything that the page shows, in one answer.
 type Page struct {
 	Chart     Chart   `json:"chart"`
 	Setup     Setup   `json:"setup"`
@@ -21,75 +27,60 @@ type Page struct {
 	Proposals []Card  `json:"proposals"`
 	Briefing  string  `json:"briefing"`
 	Account   Account `json:"account"`
-	// Changeable is true where the page may decide proposals and switch servers.
+	// Changeable is true if the page may decide proposals and turn servers on and off.
 	Changeable bool `json:"changeable"`
-	// Modes counts the actions within reach.
+	// Modes counts, by mode, the actions of the capabilities that are reached or have a grant.
 	Modes map[tree.Mode]int `json:"modes"`
 	// Details has an item for each capability.
 	Details  []Detail `json:"details"`
 	Timeline []Moment `json:"timeline"`
-	// Project is the repository whose own entries are on the map, if any.
+	// Project is the folder of the project whose own entries are on the map, if any.
 	Project string `json:"project"`
-	// Home is the folder to show as "~".
+	// Home is the folder that the page shows as "~".
 	Home string `json:"home"`
 }
 
-// Detail is what the panel says of a capability beyond the Chart.
+// Detail is what the page's side panel shows of a capability, in addition to what the Chart has.
 type Detail struct {
 	ID          node.ID    `json:"id"`
 	Description string     `json:"description"`
 	Minutes     int        `json:"minutes"`
 	Providers   []Provider `json:"providers"`
 	Ways        []Snippet  `json:"ways"`
-	// First are the prerequisites that it lacks, in the order to take them.
+	// First lists the prerequisites that are not reached, in the order in which to set them up.
 	First []node.ID `json:"first"`
-	// Faults are the failed checks that keep it from being used.
+	// Faults lists the failed checks that keep the capability from being used.
 	Faults    []Check  `json:"faults"`
 	Authority Standing `json:"authority"`
 }
 
-// Moment is the map after a change, or at the start of the record.
+// Moment is one point on the timeline: the map after a change, or where the timeline starts.
 type Moment struct {
 	Change  history.Change `json:"change"`
 	Reached []node.ID      `json:"reached"`
 	Next    []node.ID      `json:"next"`
 }
 
-// Page gathers the page's answer. line is the setup's history, if it has one.
-func (m *Map) Page(line []history.Snapshot, home string) Page {
-	authority, _ := m.Authority("") // only a name can be wrong
-	return Page{
-		Modes: authority.Modes, Proposals: each(m.records.Proposals, m.Card), Briefing: m.Briefing().Text, Account: m.account(line),
-		Chart: m.Chart(), Setup: m.Setup(), Tally: m.tally(), Faults: m.faults(), Timeline: m.timeline(line), Project: m.graph.Project, Home: home,
-		Details: each(m.graph.Capabilities, func(c *graph.Capability) Detail {
-			return Detail{c.ID, c.Description, c.Minutes, m.providers(c, c.Providers), m.ways(c), each(m.graph.Missing(c), capabilityID), m.faultsOf(c), m.standing(c)}
-		}),
-	}
+// Account is the ledger as the page shows it.
+type Account struct {
+	// Days lists the last 30 dates, oldest first.
+	Days []string `json:"days"`
+	// Series has a list for each row of Models, with one sum for each day on which that model was used.
+	Series        [][]Sum       `json:"series"`
+	Models        Usage         `json:"models"`
+	Attention     Attention     `json:"attention"`
+	Opportunities Opportunities `json:"opportunities"`
+	Uncovered     []ToolWork    `json:"uncovered"`
+	NeverCalled   []Ref         `json:"never_called"`
+	Audit         Audit         `json:"audit"`
+	// Week lists the changes to the map in the last seven days.
+	Week []history.Change `json:"week"`
 }
 
-func (m *Map) timeline(line []history.Snapshot) []Moment {
-	const most = 60
-	moments := []Moment{}
-	for i := max(0, len(line)-most); i < len(line); i++ {
-		change := history.Compare(line[max(0, i-1)], line[i])
-		if len(moments) > 0 && change.Empty() {
-			continue
-		}
-		moment := Moment{Change: change, Reached: each(line[i].Frontier.Reached, func(r history.Reach) node.ID { return r.ID })}
-		moment.Next = each(m.graph.NextAfter(moment.Reached), capabilityID)
-		moments = append(moments, moment)
-	}
-	// One moment is no history.
-	if len(moments) == 1 {
-		return moments[:0]
-	}
-	return moments
-}
-
-// Verdicts is the page's request to decide proposals.
+// Verdicts is the page's request to approve or reject proposals.
 type Verdicts struct {
 	Approve bool `json:"approve"`
-	// Hashes are those that were shown, by id.
+	// Hashes maps the id of each proposal to the hash of the version that the page showed.
 	Hashes map[string]string `json:"hashes"`
 }
 
@@ -101,35 +92,86 @@ type Toggle struct {
 	On      bool            `json:"on"`
 }
 
-// Account is the ledger as the page shows it.
-type Account struct {
-	// Days are the last 30. Series has, for each of Models, those on which it was used.
-	Days          []string      `json:"days"`
-	Series        [][]Sum       `json:"series"`
-	Models        Usage         `json:"models"`
-	Attention     Attention     `json:"attention"`
-	Opportunities Opportunities `json:"opportunities"`
-	Uncovered     []ToolWork    `json:"uncovered"`
-	NeverCalled   []Ref         `json:"never_called"`
-	Audit         Audit         `json:"audit"`
-	// Week is how the frontier moved in the last seven days.
-	Week []history.Change `json:"week"`
+// Page gathers everything that the page shows. snapshots is the setup's history, if it has one.
+func (m *Map) Page(snapshots []history.Snapshot, home string) Page {
+	authority, _ := m.Authority("") // It fails only for an unknown name.
+	return Page{
+		Chart:     m.Chart(),
+		Setup:     m.Setup(),
+		Tally:     m.tally(),
+		Faults:    m.faults(),
+		Proposals: each(m.records.Proposals, m.Card),
+		Briefing:  m.Briefing().Text,
+		Account:   m.ledgerSummary(snapshots),
+		Modes:     authority.Modes,
+		Details:   each(m.graph.Capabilities, m.capabilityDetail),
+		Timeline:  m.timeline(snapshots),
+		Project:   m.graph.Project,
+		Home:      home,
+	}
 }
 
-func (m *Map) account(line []history.Snapshot) Account {
-	const days, week = 30, 7
+func (m *Map) capabilityDetail(c *graph.Capability) Detail {
+	return Detail{
+		ID:          c.ID,
+		Description: c.Description,
+		Minutes:     c.Minutes,
+		Providers:   describeProviders(c, c.Providers),
+		Ways:        m.snippetsFor(c),
+		First:       each(m.graph.Missing(c), capabilityID),
+		Faults:      m.faultsOf(c),
+		Authority:   m.standing(c),
+	}
+}
+
+// timeline returns a point for the first of the latest snapshots, and for each
+// later one that changed something. It is empty if none did.
+func (m *Map) timeline(snapshots []history.Snapshot) []Moment {
+	var points []Moment
+	start := max(0, len(snapshots)-timelineSnapshots)
+	for i := start; i < len(snapshots); i++ {
+		previous := snapshots[max(0, i-1)]
+		change := history.Compare(previous, snapshots[i])
+		if i > start && change.Empty() {
+			continue
+		}
+		reached := each(snapshots[i].Frontier.Reached, func(reach history.Reach) node.ID { return reach.ID })
+		next := each(m.graph.NextAfter(reached), capabilityID)
+		points = append(points, Moment{Change: change, Reached: reached, Next: next})
+	}
+	if len(points) < 2 {
+		return []Moment{}
+	}
+	return points
+}
+
+func (m *Map) ledgerSummary(snapshots []history.Snapshot) Account {
 	now := m.records.Now
-	models, _ := m.Usage("model") // only the grouping can be wrong
-	a := Account{
-		Models: models, Attention: m.Attention(), Opportunities: m.Opportunities(), Uncovered: m.uncovered(), NeverCalled: m.neverCalled(),
-		Audit: m.Audit(""), Week: m.History(line, now.AddDate(0, 0, -week), time.Time{}).Changes,
+	weekAgo := now.AddDate(0, 0, -7)
+	models, _ := m.Usage("model") // It fails only for an unknown grouping.
+	return Account{
+		Days:          datesUpTo(now, usageChartDays),
+		Series:        each(models.Rows, func(row Sum) []Sum { return m.dailyUsageOf(row.Name) }),
+		Models:        models,
+		Attention:     m.Attention(),
+		Opportunities: m.Opportunities(),
+		Uncovered:     m.uncoveredTools(),
+		NeverCalled:   m.neverCalledServers(),
+		Audit:         m.Audit(""),
+		Week:          m.History(snapshots, weekAgo, time.Time{}).Changes,
 	}
-	for back := days - 1; back >= 0; back-- {
-		a.Days = append(a.Days, now.AddDate(0, 0, -back).Format(time.DateOnly))
+}
+
+// datesUpTo returns a number of consecutive dates, of which the last is that of now.
+func datesUpTo(now time.Time, days int) []string {
+	var dates []string
+	for daysAgo := days - 1; daysAgo >= 0; daysAgo-- {
+		dates = append(dates, now.AddDate(0, 0, -daysAgo).Format(time.DateOnly))
 	}
-	a.Series = each(models.Rows, func(model Sum) []Sum {
-		own := where(m.records.Used, func(u ledger.Used) bool { return cmp.Or(u.Model, "unknown") == model.Name })
-		return m.sums(own, func(u ledger.Used) string { return u.At.In(now.Location()).Format(time.DateOnly) })
-	})
-	return a
+	return dates
+}
+
+func (m *Map) dailyUsageOf(model string) []Sum {
+	uses := where(m.records.Used, func(use ledger.Used) bool { return modelOfUse(use) == model })
+	return m.sumUsage(uses, m.dateOfUse)
 }

@@ -19,7 +19,7 @@ type Setup struct {
 	Problems []setup.Problem `json:"problems"`
 }
 
-// Runtime is an agent program and the files of it that were read.
+// Runtime is an agent program and those of its files that were read.
 type Runtime struct {
 	ID    setup.RuntimeID `json:"id"`
 	Name  string          `json:"name"`
@@ -31,87 +31,133 @@ type Entry struct {
 	Ref
 	Kind     node.Kind   `json:"kind"`
 	Identity identity.ID `json:"identity"`
-	// Product and Gives are the catalog's words for a server that it knows.
-	Product   string           `json:"product,omitempty"`
+	// Product is the catalog's name for a server that it knows.
+	Product string `json:"product,omitempty"`
+	// Gives is the catalog's short description of that server.
 	Gives     string           `json:"gives,omitempty"`
 	Enabled   bool             `json:"enabled"`
 	Lifecycle health.Lifecycle `json:"lifecycle"`
 	Provides  []node.ID        `json:"provides"`
-	// Guessed are those of Provides that rest on its name alone.
+	// Guessed lists those of Provides that only the entry's name suggests.
 	Guessed []node.ID `json:"guessed"`
-	// Unknown marks a server that nothing places. Placement is then the line
-	// for [provides] in ambit.toml that would, as it is for a guess.
-	Unknown   bool          `json:"unknown"`
+	// Unknown is true for a server of which nothing tells what it provides.
+	Unknown bool `json:"unknown"`
+	// Placement is a line for the [provides] table of ambit.toml that would
+	// settle what the entry provides. It is set if that is unknown or guessed.
 	Placement string        `json:"placement,omitempty"`
 	Declared  []Declaration `json:"declared"`
-	// Check is its last, and Marks the latest few, where it has any as it is now.
-	Check *Check        `json:"check,omitempty"`
+	// Check is the last result, if the entry has been checked as it is declared now.
+	Check *Check `json:"check,omitempty"`
+	// Marks lists the outcomes of the latest few checks, oldest first.
 	Marks []health.Mark `json:"marks"`
-	// Tokens estimates the cost of a server's whole tool list, where that is known.
+	// Tokens estimates the size of a server's whole tool list, if the list is known.
 	Tokens int `json:"tokens,omitempty"`
 }
 
-// Declaration is one mention of an entry.
+// Declaration is one place where a config declares an entry.
 type Declaration struct {
 	Runtime setup.RuntimeID `json:"runtime"`
 	Name    string          `json:"name"`
 	File    string          `json:"file"`
 	Line    int             `json:"line"`
 	Scope   setup.Scope     `json:"scope"`
-	// Enabled is whether the runtime loads it; Reason says why not.
-	Enabled   bool            `json:"enabled"`
+	// Enabled is true if the runtime loads the declaration.
+	Enabled bool `json:"enabled"`
+	// Reason says why the runtime does not load it.
 	Reason    string          `json:"reason,omitempty"`
 	Note      string          `json:"note,omitempty"`
 	Via       node.ID         `json:"via,omitempty"`
 	Transport setup.Transport `json:"transport,omitempty"`
-	Switch    bool            `json:"switch,omitempty"`
+	// Switch is true for a server that its runtime can turn on and off.
+	Switch bool `json:"switch,omitempty"`
 }
 
-// Setup lists every entry and problem.
+// Setup lists every runtime, entry and problem.
 func (m *Map) Setup() Setup {
-	return Setup{Origin: m.origin(), Runtimes: m.runtimes(), Entries: each(m.graph.Entries, m.entry), Problems: listOf(m.graph.Problems)}
-}
-
-func (m *Map) runtimes() []Runtime {
-	return each(m.graph.Runtimes, func(r setup.Runtime) Runtime { return Runtime{r.ID, r.Name, listOf(r.Files)} })
-}
-
-func (m *Map) entry(e *setup.Entry) Entry {
-	capability := func(p setup.Provision) node.ID { return p.Capability }
-	entry := Entry{
-		Ref: entryRef(e), Kind: e.ID.Kind(), Identity: e.Identity, Enabled: m.graph.Live(e), Lifecycle: m.graph.LifecycleOf(e),
-		Provides: each(e.Provides, capability),
-		Guessed:  each(where(e.Provides, func(p setup.Provision) bool { return p.Basis == setup.Guess }), capability),
-		Unknown:  e.Unknown, Declared: slices.Compact(each(e.Declared, declaration)),
+	return Setup{
+		Origin:   m.origin(),
+		Runtimes: each(m.graph.Runtimes, describeRuntime),
+		Entries:  each(m.graph.Entries, m.describeEntry),
+		Problems: listOf(m.graph.Problems),
 	}
-	entry.Marks = []health.Mark{}
-	if check := m.graph.Check(e.ID); check != nil && check.Record != nil {
-		entry.Check, entry.Marks = new(m.lastCheck(check)), check.Record.Marks
+}
+
+// Errors returns the problems that kept Ambit from reading or using something.
+func (m *Map) Errors() []setup.Problem {
+	return where(m.graph.Problems, func(problem setup.Problem) bool { return problem.Severity == setup.Error })
+}
+
+// Unread reports whether reading the configs gave errors and no entries at all.
+func (m *Map) Unread() bool { return len(m.graph.Entries) == 0 && len(m.Errors()) > 0 }
+
+func describeRuntime(runtime setup.Runtime) Runtime {
+	return Runtime{ID: runtime.ID, Name: runtime.Name, Files: listOf(runtime.Files)}
+}
+
+func (m *Map) describeEntry(entry *setup.Entry) Entry {
+	described := Entry{
+		Ref:       entryRef(entry),
+		Kind:      entry.ID.Kind(),
+		Identity:  entry.Identity,
+		Enabled:   m.graph.Live(entry),
+		Lifecycle: m.graph.LifecycleOf(entry),
+		Provides:  []node.ID{},
+		Guessed:   []node.ID{},
+		Unknown:   entry.Unknown,
+		Declared:  slices.Compact(each(entry.Declared, describeDeclaration)),
+		Marks:     []health.Mark{},
+	}
+	if entry.Product != nil {
+		described.Product = entry.Product.Name
+		described.Gives = entry.Product.Gives
+	}
+	for _, provision := range entry.Provides {
+		described.Provides = append(described.Provides, provision.Capability)
+		if provision.Basis == setup.Guess {
+			described.Guessed = append(described.Guessed, provision.Capability)
+		}
+	}
+	described.Placement = suggestProvidesLine(described)
+	if check := m.graph.Check(entry.ID); check != nil && check.Record != nil {
+		described.Check = new(m.lastResult(check))
+		described.Marks = check.Record.Marks
 		for _, tool := range check.Record.Tools {
-			entry.Tokens += tool.Tokens
+			described.Tokens += tool.Tokens
 		}
 	}
-	if e.Product != nil {
-		entry.Product, entry.Gives = e.Product.Name, e.Product.Gives
-	}
-	if e.Unknown || len(entry.Guessed) > 0 {
-		names := each(entry.Guessed, func(id node.ID) string { return strconv.Quote(id.Name()) })
-		if e.Unknown {
-			names = []string{`"<capability>"`}
-		}
-		key := strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(string(e.ID))
-		entry.Placement = `"` + key + `" = [` + strings.Join(names, ", ") + "]"
-	}
-	return entry
+	return described
 }
 
-func declaration(d *setup.Declaration) Declaration {
-	declared := Declaration{
-		Runtime: d.Runtime, Name: d.Name, File: d.File, Line: d.Line, Scope: d.Scope,
-		Enabled: d.Enabled(), Reason: d.Off, Note: d.Note, Via: d.Via, Switch: d.Switch,
+// suggestProvidesLine returns the line for [provides] in ambit.toml that would
+// settle what entry provides, or "" if that is neither unknown nor guessed.
+func suggestProvidesLine(entry Entry) string {
+	names := each(entry.Guessed, func(id node.ID) string { return strconv.Quote(id.Name()) })
+	if entry.Unknown {
+		names = []string{`"<capability>"`}
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	// strconv.Quote would write escapes that TOML does not have.
+	key := strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(string(entry.ID))
+	return `"` + key + `" = [` + strings.Join(names, ", ") + "]"
+}
+
+func describeDeclaration(d *setup.Declaration) Declaration {
+	described := Declaration{
+		Runtime: d.Runtime,
+		Name:    d.Name,
+		File:    d.File,
+		Line:    d.Line,
+		Scope:   d.Scope,
+		Enabled: d.Enabled(),
+		Reason:  d.Off,
+		Note:    d.Note,
+		Via:     d.Via,
+		Switch:  d.Switch,
 	}
 	if d.Launch != nil {
-		declared.Transport = d.Launch.Transport
+		described.Transport = d.Launch.Transport
 	}
-	return declared
+	return described
 }

@@ -1,30 +1,32 @@
 package api
 
 import (
+	"maps"
 	"slices"
 	"time"
 
 	"ambit/core/graph"
 	"ambit/core/health"
 	"ambit/core/node"
-	"ambit/core/setup"
 	"ambit/core/tree"
 )
 
-// Reach counts what is reached out of a whole.
+// readoutSteps is how many next steps the overview shows.
+const readoutSteps = 3
+
+// Reach counts how much of a group of capabilities or actions is reached.
 type Reach struct {
 	Name    string `json:"name"`
 	Reached int    `json:"reached"`
 	Total   int    `json:"total"`
 }
 
-func (m *Map) reach(name string, in func(*graph.Capability) bool) Reach {
-	all := where(m.graph.Capabilities, in)
-	return Reach{name, len(where(all, isReached)), len(all)}
+func countReached(name string, group []*graph.Capability) Reach {
+	return Reach{Name: name, Reached: countWhere(group, isReached), Total: len(group)}
 }
 
-// Tally is the counts that every summary shares. Reached is the sum of Proven,
-// Unproven and Failing, and Total that of Reached, Next and Blocked.
+// Tally holds the counts of capabilities that every summary shows. Reached is the
+// sum of Proven, Unproven and Failing. Total is the sum of Reached, Next and Blocked.
 type Tally struct {
 	Reached  int `json:"reached"`
 	Total    int `json:"total"`
@@ -33,82 +35,95 @@ type Tally struct {
 	Failing  int `json:"failing"`
 	Next     int `json:"next"`
 	Blocked  int `json:"blocked"`
+	// Problems counts the problems in config files.
 	Problems int `json:"problems"`
-	// Provable are those of Unproven that have a check. The rest have none.
+	// Provable counts those of Unproven that a check could prove.
 	Provable int `json:"provable"`
 }
 
 func (m *Map) tally() Tally {
 	tally := Tally{Total: len(m.graph.Capabilities), Problems: len(m.graph.Problems)}
 	for _, c := range m.graph.Capabilities {
-		switch c.State {
-		case graph.Reached:
-			tally.Reached++
-			switch c.Lifecycle {
-			case health.Verified:
-				tally.Proven++
-			case health.Broken:
-				tally.Failing++
-			default:
-				if tally.Unproven++; m.graph.Provable(c) {
-					tally.Provable++
-				}
-			}
-		case graph.Next:
+		switch {
+		case c.State == graph.Next:
 			tally.Next++
-		case graph.Blocked:
+		case c.State == graph.Blocked:
 			tally.Blocked++
+		case c.Lifecycle == health.Verified:
+			tally.Proven++
+		case c.Lifecycle == health.Broken:
+			tally.Failing++
+		default:
+			tally.Unproven++
+			if m.graph.Provable(c) {
+				tally.Provable++
+			}
 		}
 	}
+	tally.Reached = tally.Proven + tally.Unproven + tally.Failing
 	return tally
 }
 
-// Readout answers: what do I have, how far does it reach, and what next?
+// Readout answers: what do I have, how far does it reach, and what should I do next?
 type Readout struct {
 	Origin
 	Tally
 	Runtimes []Runtime `json:"runtimes"`
-	// Kinds counts the entries that are on, of each kind that has any.
+	// Kinds counts the entries that some runtime loads, for each kind that has any.
 	Kinds  []KindCount `json:"kinds"`
 	Eras   []EraReach  `json:"eras"`
 	Steps  []Step      `json:"steps"`
 	Faults []Fault     `json:"faults"`
 }
 
-// KindCount is how many entries of a kind there are.
+// KindCount is the number of entries of one kind.
 type KindCount struct {
 	Kind  node.Kind `json:"kind"`
 	Count int       `json:"count"`
 }
 
-// EraReach is one era's share of the reach.
+// EraReach counts the capabilities of one era by their state.
 type EraReach struct {
 	Reach
 	Next    int `json:"next"`
 	Failing int `json:"failing"`
 }
 
-// Readout is the first thing that a person sees.
+// Readout returns the overview that "ambit" prints when it is given no command.
 func (m *Map) Readout() Readout {
+	return Readout{
+		Origin:   m.origin(),
+		Tally:    m.tally(),
+		Runtimes: each(m.graph.Runtimes, describeRuntime),
+		Kinds:    m.countKinds(),
+		Eras:     each(m.graph.Tree.Eras, m.countEra),
+		Steps:    m.Next(readoutSteps).Steps,
+		Faults:   m.faults(),
+	}
+}
+
+func (m *Map) countKinds() []KindCount {
 	counts := map[node.Kind]int{}
 	for _, entry := range m.graph.Entries {
 		if m.graph.Live(entry) {
 			counts[entry.ID.Kind()]++
 		}
 	}
-	kinds := each([]node.Kind{node.Server, node.Model, node.Agent, node.Skill, node.Command, node.Plugin},
-		func(kind node.Kind) KindCount { return KindCount{kind, counts[kind]} })
-	return Readout{
-		Origin: m.origin(), Tally: m.tally(), Runtimes: m.runtimes(), Steps: m.Next(3).Steps, Faults: m.faults(),
-		Kinds: where(kinds, func(k KindCount) bool { return k.Count > 0 }),
-		Eras: each(m.graph.Tree.Eras, func(era tree.Era) EraReach {
-			own := where(m.graph.Capabilities, func(c *graph.Capability) bool { return c.Era == era.Number })
-			return EraReach{
-				Reach{era.Name, len(where(own, isReached)), len(own)},
-				len(where(own, func(c *graph.Capability) bool { return c.State == graph.Next })),
-				len(where(own, func(c *graph.Capability) bool { return isReached(c) && c.Failing() })),
-			}
-		}),
+	kinds := []KindCount{}
+	for _, kind := range []node.Kind{node.Server, node.Model, node.Agent, node.Skill, node.Command, node.Plugin} {
+		if counts[kind] > 0 {
+			kinds = append(kinds, KindCount{Kind: kind, Count: counts[kind]})
+		}
+	}
+	return kinds
+}
+
+func (m *Map) countEra(era tree.Era) EraReach {
+	inEra := where(m.graph.Capabilities, func(c *graph.Capability) bool { return c.Era == era.Number })
+	return EraReach{
+		Reach:   countReached(era.Name, inEra),
+		Next:    countWhere(inEra, func(c *graph.Capability) bool { return c.State == graph.Next }),
+		Failing: countWhere(inEra, isReachedButFailing),
 	}
 }
 
@@ -120,37 +135,52 @@ type Status struct {
 	Domains       []Reach        `json:"domains"`
 	SoleProviders []SoleProvider `json:"sole_providers"`
 	Faults        []Fault        `json:"faults"`
-	// Waiting counts the proposals that wait for a person.
+	// Waiting counts the proposals that wait for a person's decision.
 	Waiting int `json:"waiting_proposals"`
-	// LastChecked is when the latest check of anything on the map ran, if one did.
+	// LastChecked is when the latest check of anything on the map ran, or zero if none has.
 	LastChecked time.Time `json:"last_checked,omitzero"`
 }
 
 // Status counts the whole map.
 func (m *Map) Status() Status {
-	status := Status{Origin: m.origin(), Tally: m.tally(), Actions: Reach{Name: "actions"}, SoleProviders: m.soleProviders(), Faults: m.faults(), Waiting: len(m.waiting())}
-	for _, check := range m.graph.Checks {
-		if check.Record != nil && check.Record.Last.At.After(status.LastChecked) {
-			status.LastChecked = check.Record.Last.At
-		}
+	return Status{
+		Origin:        m.origin(),
+		Tally:         m.tally(),
+		Actions:       m.countActions(),
+		Domains:       m.countDomains(),
+		SoleProviders: m.soleProviders(),
+		Faults:        m.faults(),
+		Waiting:       len(m.waitingProposals()),
+		LastChecked:   m.lastCheckTime(),
 	}
+}
+
+func (m *Map) countActions() Reach {
+	actions := Reach{Name: "actions"}
 	for _, c := range m.graph.Capabilities {
-		if status.Actions.Total += len(c.Actions); isReached(c) {
-			status.Actions.Reached += len(c.Actions)
+		actions.Total += len(c.Actions)
+		if isReached(c) {
+			actions.Reached += len(c.Actions)
 		}
 	}
-	domains := each(m.graph.Capabilities, func(c *graph.Capability) string { return c.Domain })
-	slices.Sort(domains)
-	status.Domains = each(slices.Compact(domains), func(domain string) Reach {
-		return m.reach(domain, func(c *graph.Capability) bool { return c.Domain == domain })
-	})
-	return status
+	return actions
 }
 
-// Errors are the problems that kept Ambit from reading or using something.
-func (m *Map) Errors() []setup.Problem {
-	return where(m.graph.Problems, func(p setup.Problem) bool { return p.Severity == setup.Error })
+func (m *Map) countDomains() []Reach {
+	byDomain := map[string][]*graph.Capability{}
+	for _, c := range m.graph.Capabilities {
+		byDomain[c.Domain] = append(byDomain[c.Domain], c)
+	}
+	domains := slices.Sorted(maps.Keys(byDomain))
+	return each(domains, func(domain string) Reach { return countReached(domain, byDomain[domain]) })
 }
 
-// Unread reports whether there were errors, and nothing besides them to map.
-func (m *Map) Unread() bool { return len(m.graph.Entries) == 0 && len(m.Errors()) > 0 }
+func (m *Map) lastCheckTime() time.Time {
+	var last time.Time
+	for _, check := range m.graph.Checks {
+		if check.Record != nil && check.Record.Last.At.After(last) {
+			last = check.Record.Last.At
+		}
+	}
+	return last
+}

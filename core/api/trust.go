@@ -11,88 +11,138 @@ import (
 	"ambit/core/words"
 )
 
-// Trust answers: what would this project's files run, reach or have believed?
+// Trust answers: what would this project's files make Ambit run, call or apply?
 type Trust struct {
 	Origin
-	Project string  `json:"project"`
+	Project string `json:"project"`
+	// Trusted is true if the project has parts that need trust, and the user has trusted them all.
 	Trusted bool    `json:"trusted"`
 	Claims  []Claim `json:"claims"`
 }
 
-// Claim is one server, model or ambit.toml of the project's.
+// Claim is a part of a project that needs trust: a server, a model or its ambit.toml.
 type Claim struct {
 	Name string `json:"name"`
 	File string `json:"file"`
 	Line int    `json:"line"`
-	// Known is true where it was trusted as it is now.
+	// Known is true if the user has trusted this part exactly as it is now.
 	Known bool `json:"known"`
-	// Shows is what it would do, with secrets masked.
+	// Shows describes what the part would do, a line at a time, with secrets masked.
 	Shows []string `json:"shows"`
 }
 
-// Trust lists the project's claims.
+// Trust lists the parts of the project that need trust.
 func (m *Map) Trust() Trust {
-	claims := each(m.graph.Claims, func(c setup.Claim) Claim {
-		claim := Claim{Name: "ambit.toml", File: c.File, Line: c.Line, Known: c.Known}
-		switch d := c.Declaration; {
-		case d == nil:
-			claim.Shows = where(strings.FieldsFunc(m.graph.ProjectOwn.Text.Reveal(), func(r rune) bool { return r == '\n' || r == '\r' }),
-				func(line string) bool { return strings.TrimSpace(line) != "" })
-		case d.Kind == node.Server:
-			claim.Name, claim.Shows = string(d.Kind.ID(d.Name)), launchLines(d.Launch)
-		default:
-			claim.Name, claim.Shows = string(d.Kind.ID(d.Name)), slices.Concat(line("calls", d.Model.BaseURL), line("with key =", d.Model.Key))
-		}
-		claim.Shows = each(claim.Shows, func(text string) string { return secret.Mask(text) })
-		return claim
-	})
-	// Several runtimes read one .mcp.json.
-	var distinct []Claim
-	for _, claim := range claims {
-		if !slices.ContainsFunc(distinct, func(c Claim) bool {
-			return c.Name == claim.Name && c.File == claim.File && slices.Equal(c.Shows, claim.Shows)
-		}) {
-			distinct = append(distinct, claim)
+	claims := []Claim{}
+	for _, claim := range each(m.graph.Claims, m.describeClaim) {
+		// Several runtimes read one .mcp.json, and each has its own declaration of the servers in it.
+		if !slices.ContainsFunc(claims, claim.looksLike) {
+			claims = append(claims, claim)
 		}
 	}
-	return Trust{m.origin(), m.graph.Root, m.graph.Trusted && len(claims) > 0, listOf(distinct)}
-}
-
-func line(label string, value secret.Text) []string {
-	if value.Reveal() == "" {
-		return nil
+	return Trust{
+		Origin:  m.origin(),
+		Project: m.graph.Root,
+		Trusted: m.graph.Trusted && len(claims) > 0,
+		Claims:  claims,
 	}
-	return []string{label + " " + value.Reveal()}
 }
 
-// launchLines masks before it quotes, since a quoted secret is no longer itself.
-func launchLines(l *setup.Launch) []string {
+func (c Claim) looksLike(other Claim) bool {
+	return c.Name == other.Name && c.File == other.File && slices.Equal(c.Shows, other.Shows)
+}
+
+func (m *Map) describeClaim(claim setup.Claim) Claim {
+	name, lines := m.claimContents(claim.Declaration)
+	return Claim{
+		Name:  name,
+		File:  claim.File,
+		Line:  claim.Line,
+		Known: claim.Known,
+		Shows: each(lines, func(line string) string { return secret.Mask(line) }),
+	}
+}
+
+// claimContents returns the name of a server or model, and lines that describe
+// it. For a nil d it returns the name and the lines of the project's ambit.toml.
+func (m *Map) claimContents(d *setup.Declaration) (name string, lines []string) {
+	if d == nil {
+		return "ambit.toml", nonBlankLines(m.graph.ProjectOwn.Text.Reveal())
+	}
+	name = string(d.Kind.ID(d.Name))
+	if d.Kind == node.Server {
+		return name, describeLaunch(d.Launch)
+	}
+	lines = appendIfSet(lines, "calls", d.Model.BaseURL.Reveal())
+	lines = appendIfSet(lines, "with key =", d.Model.Key.Reveal())
+	return name, lines
+}
+
+func nonBlankLines(text string) []string {
+	lines := strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == '\r' })
+	return where(lines, func(line string) bool { return strings.TrimSpace(line) != "" })
+}
+
+// appendIfSet appends the line "label value" to lines, unless value is empty.
+func appendIfSet(lines []string, label, value string) []string {
+	if value == "" {
+		return lines
+	}
+	return append(lines, label+" "+value)
+}
+
+// describeLaunch says what starting or connecting to a server would do, with the server's own secrets masked.
+func describeLaunch(launch *setup.Launch) []string {
+	argv := secret.RevealAll(append([]secret.Text{launch.Command}, launch.Args...))
+	var masker launchMasker
+	masker.secrets.InArguments(argv)
+	masker.secrets.InURL(launch.URL.Reveal())
+
 	var lines []string
-	var own secret.Finder
-	argv := secret.RevealAll(append([]secret.Text{l.Command}, l.Args...))
-	own.InArguments(argv)
-	own.InURL(l.URL.Reveal())
-	shown := func(word string) string {
-		if masked := secret.Mask(word, own.Found...); masked != word && !strings.Contains(word, "$(") && !strings.HasPrefix(word, "${") {
-			return masked
-		}
-		return words.Shell(word)
-	}
 	if argv[0] != "" {
-		lines = []string{"runs " + strings.Join(each(argv, shown), " ")}
+		lines = append(lines, "runs "+strings.Join(each(argv, masker.maskOrQuote), " "))
 	}
-	lines = slices.Concat(lines, line("calls", secret.Hide(secret.Mask(l.URL.Reveal(), own.Found...))), line("runs", l.Helper), line("in", l.Dir), line("loads", l.EnvFile))
-	for i, values := range []map[string]secret.Text{l.Env, l.Supplied, l.Headers} {
-		for _, name := range slices.Sorted(maps.Keys(values)) {
-			value := values[name].Reveal()
-			if own.InURL(value); secret.IsName(name) && !strings.Contains(value, "${") {
-				own.Hide(value)
-			}
-			lines = append(lines, []string{"sets ", "sets ", "sends "}[i]+name+"="+shown(value))
+	lines = appendIfSet(lines, "calls", masker.mask(launch.URL.Reveal()))
+	lines = appendIfSet(lines, "runs", launch.Helper.Reveal())
+	lines = appendIfSet(lines, "in", launch.Dir.Reveal())
+	lines = appendIfSet(lines, "loads", launch.EnvFile.Reveal())
+	lines = append(lines, masker.describeSettings("sets", launch.Env)...)
+	lines = append(lines, masker.describeSettings("sets", launch.Supplied)...)
+	lines = append(lines, masker.describeSettings("sends", launch.Headers)...)
+	if len(launch.Forwarded) > 0 {
+		lines = append(lines, "reads your "+words.List(launch.Forwarded, "and"))
+	}
+	return lines
+}
+
+// launchMasker masks the secrets that have been found so far in one server's declaration.
+type launchMasker struct{ secrets secret.Finder }
+
+func (l *launchMasker) mask(text string) string { return secret.Mask(text, l.secrets.Found...) }
+
+// maskOrQuote masks a word that holds a secret, and quotes any other for the
+// shell. It masks first, because quoting can change a secret so that it is no
+// longer found. A word that runs a command or starts with a variable is quoted
+// instead, so that the person sees what it would do.
+func (l *launchMasker) maskOrQuote(word string) string {
+	masked := l.mask(word)
+	isExpanded := strings.Contains(word, "$(") || strings.HasPrefix(word, "${")
+	if masked != word && !isExpanded {
+		return masked
+	}
+	return words.Shell(word)
+}
+
+// describeSettings returns a line "verb name=value" for each variable or header, sorted by name.
+func (l *launchMasker) describeSettings(verb string, values map[string]secret.Text) []string {
+	var lines []string
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		value := values[name].Reveal()
+		l.secrets.InURL(value)
+		if secret.IsName(name) && !strings.Contains(value, "${") {
+			l.secrets.Hide(value)
 		}
-	}
-	if len(l.Forwarded) > 0 {
-		lines = append(lines, "reads your "+words.List(l.Forwarded, "and"))
+		lines = append(lines, verb+" "+name+"="+l.maskOrQuote(value))
 	}
 	return lines
 }

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -9,112 +10,155 @@ import (
 	"ambit/core/setup"
 )
 
-// Weights answers: what do the servers' tool lists cost in context? Every
-// figure is an estimate, in tokens.
+// How many of a server's largest tools are listed.
+const (
+	heaviestToolsOfEach = 3  // when every server is weighed
+	heaviestToolsOfOne  = 10 // when one server is named
+)
+
+// Weights answers: how much of the model's context do the servers' tool lists
+// take? Every figure is an estimate, in tokens.
 type Weights struct {
 	Origin
 	Estimate bool            `json:"estimate"`
 	Runtimes []RuntimeWeight `json:"runtimes"`
-	// Unweighed are the servers that have not listed their tools to Ambit yet.
+	// Unweighed lists the servers whose tools Ambit has not seen yet.
 	Unweighed []Ref `json:"unweighed"`
-	// NeverCalled are those with no call on record, in runtimes that have some.
+	// NeverCalled lists the servers with no recorded call, although their runtimes have recorded other calls.
 	NeverCalled []Ref `json:"never_called"`
 }
 
-// Weight is the tools that reach the model, after the runtime's filters.
+// Weight measures the tools that reach the model, after the runtime's filters.
 type Weight struct {
 	Tools  int `json:"tools"`
 	Tokens int `json:"tokens"`
-	// NameTokens is the cost of their names alone, where the runtime sends only
-	// those until a tool is needed.
+	// NameTokens is the size of the tools' names alone. It is set for a runtime
+	// that sends only the names until the model needs a tool.
 	NameTokens int `json:"name_tokens,omitempty"`
 }
 
-// RuntimeWeight is what one runtime's servers cost, the heaviest first.
+// RuntimeWeight is the size of the tool lists of one runtime's servers.
 type RuntimeWeight struct {
 	ID   setup.RuntimeID `json:"id"`
 	Name string          `json:"name"`
 	Weight
+	// Servers has the largest first.
 	Servers []ServerWeight `json:"servers"`
 }
 
-// ServerWeight is what one server costs in one runtime.
+// ServerWeight is the size of one server's tool list in one runtime.
 type ServerWeight struct {
 	Ref
 	Weight
-	// Filtered counts the tools that the runtime leaves out.
+	// Filtered counts the tools that the runtime keeps from the model.
 	Filtered int          `json:"filtered"`
 	Heaviest []ToolWeight `json:"heaviest"`
 }
 
-// ToolWeight is what one tool costs.
+// ToolWeight is the size of one tool's definition.
 type ToolWeight struct {
 	Name   string `json:"name"`
 	Tokens int    `json:"tokens"`
 }
 
-// Weigh weighs every server that is on, or the one that name stands for.
+// Weigh measures the tool list of the server that name refers to. If name is
+// empty, it measures every server that some runtime loads.
 func (m *Map) Weigh(name string) (Weights, error) {
-	servers, heaviest := where(m.graph.Entries, func(e *setup.Entry) bool { return e.ID.Kind() == node.Server && m.graph.Live(e) }), 3
-	if name != "" {
-		id, err := m.resolve(name)
-		if err != nil {
-			return Weights{}, err
-		}
-		if servers, heaviest = where(servers, func(e *setup.Entry) bool { return e.ID == id }), 10; len(servers) == 0 {
-			return Weights{}, fmt.Errorf("%s is not a server that is on, so it has no tools in any context", id)
-		}
+	if name == "" {
+		return m.weighServers(where(m.graph.Entries, m.isActiveServer), heaviestToolsOfEach), nil
 	}
-	w := Weights{Origin: m.origin(), Estimate: true, Runtimes: []RuntimeWeight{}}
-	w.NeverCalled = where(m.neverCalled(), func(r Ref) bool { return slices.Contains(servers, m.graph.Entry(r.ID)) })
-	w.Unweighed = each(where(servers, func(e *setup.Entry) bool { return m.toolsOf(e, "") == nil }), entryRef)
-	for _, entry := range servers {
-		for _, d := range entry.Declared {
-			if d.Enabled() && m.toolsOf(entry, d.Runtime) != nil {
-				w.add(m.graph.RuntimeOf(d), m.weigh(entry, d, heaviest))
+	id, err := m.resolve(name)
+	if err != nil {
+		return Weights{}, err
+	}
+	entry := m.graph.Entry(id)
+	if entry == nil || !m.isActiveServer(entry) {
+		return Weights{}, fmt.Errorf("%s is not a server that is on, so it has no tools in any context", id)
+	}
+	return m.weighServers([]*setup.Entry{entry}, heaviestToolsOfOne), nil
+}
+
+func (m *Map) isActiveServer(entry *setup.Entry) bool {
+	return entry.ID.Kind() == node.Server && m.graph.Live(entry)
+}
+
+// weighServers measures servers in every runtime that loads them, and lists up to toolLimit tools of each.
+func (m *Map) weighServers(servers []*setup.Entry, toolLimit int) Weights {
+	isWeighed := func(ref Ref) bool { return slices.Contains(servers, m.graph.Entry(ref.ID)) }
+	weights := Weights{
+		Origin:      m.origin(),
+		Estimate:    true,
+		Runtimes:    []RuntimeWeight{},
+		Unweighed:   []Ref{},
+		NeverCalled: where(m.neverCalledServers(), isWeighed),
+	}
+	for _, server := range servers {
+		if m.listedTools(server, "") == nil {
+			weights.Unweighed = append(weights.Unweighed, entryRef(server))
+		}
+		for _, d := range server.Declared {
+			if d.Enabled() && m.listedTools(server, d.Runtime) != nil {
+				weights.add(m.graph.RuntimeOf(d), m.weighDeclaration(server, d, toolLimit))
 			}
 		}
 	}
-	slices.SortStableFunc(w.Runtimes, func(x, y RuntimeWeight) int { return y.Tokens - x.Tokens })
-	for _, runtime := range w.Runtimes {
-		slices.SortStableFunc(runtime.Servers, func(x, y ServerWeight) int { return y.Tokens - x.Tokens })
+	slices.SortStableFunc(weights.Runtimes, func(x, y RuntimeWeight) int { return cmp.Compare(y.Tokens, x.Tokens) })
+	for _, runtime := range weights.Runtimes {
+		slices.SortStableFunc(runtime.Servers, func(x, y ServerWeight) int { return cmp.Compare(y.Tokens, x.Tokens) })
 	}
-	return w, nil
+	return weights
 }
 
 func (w *Weights) add(runtime setup.Runtime, server ServerWeight) {
-	i := slices.IndexFunc(w.Runtimes, func(r RuntimeWeight) bool { return r.ID == runtime.ID })
+	i := slices.IndexFunc(w.Runtimes, func(row RuntimeWeight) bool { return row.ID == runtime.ID })
 	if i < 0 {
-		i, w.Runtimes = len(w.Runtimes), append(w.Runtimes, RuntimeWeight{ID: runtime.ID, Name: runtime.Name})
+		i = len(w.Runtimes)
+		w.Runtimes = append(w.Runtimes, RuntimeWeight{ID: runtime.ID, Name: runtime.Name})
 	}
-	r := &w.Runtimes[i]
-	r.Weight, r.Servers = Weight{r.Tools + server.Tools, r.Tokens + server.Tokens, r.NameTokens + server.NameTokens}, append(r.Servers, server)
+	row := &w.Runtimes[i]
+	row.Tools += server.Tools
+	row.Tokens += server.Tokens
+	row.NameTokens += server.NameTokens
+	row.Servers = append(row.Servers, server)
 }
 
-func (m *Map) toolsOf(entry *setup.Entry, runtime setup.RuntimeID) []health.Tool {
-	check := m.graph.Check(entry.ID)
+// listedTools returns the tools that a server listed when it was started as a
+// runtime starts it, or nil if no list is known. With an empty runtime it
+// returns the list that is not specific to any.
+func (m *Map) listedTools(server *setup.Entry, runtime setup.RuntimeID) []health.Tool {
+	check := m.graph.Check(server.ID)
 	if check == nil || check.Record == nil {
 		return nil
 	}
-	if i := slices.IndexFunc(check.Record.Apart, func(l health.Listing) bool { return l.Runtime == string(runtime) }); i >= 0 {
-		return check.Record.Apart[i].Tools
+	for _, listing := range check.Record.Apart {
+		if listing.Runtime == string(runtime) {
+			return listing.Tools
+		}
 	}
 	return check.Record.Tools
 }
 
-func (m *Map) weigh(entry *setup.Entry, d *setup.Declaration, heaviest int) ServerWeight {
-	runtime, listed := m.graph.RuntimeOf(d), m.toolsOf(entry, d.Runtime)
-	offered := where(listed, func(t health.Tool) bool { return runtime.Offers(d, t.Name) })
-	server := ServerWeight{Ref: entryRef(entry), Weight: Weight{Tools: len(offered)}, Filtered: len(listed) - len(offered)}
-	tools := each(offered, func(t health.Tool) ToolWeight {
-		spelled := runtime.Spell(d.Name, t.Name)
-		tool := ToolWeight{t.Name, t.Tokens + health.Tokens(spelled) - health.Tokens(t.Name)}
-		if server.Tokens += tool.Tokens; runtime.Defers {
-			server.NameTokens += health.Tokens(spelled + "\n")
+// weighDeclaration measures the tools of server as the runtime of d sends them to the model.
+func (m *Map) weighDeclaration(server *setup.Entry, d *setup.Declaration, toolLimit int) ServerWeight {
+	runtime := m.graph.RuntimeOf(d)
+	weight := ServerWeight{Ref: entryRef(server)}
+	tools := []ToolWeight{}
+	for _, tool := range m.listedTools(server, d.Runtime) {
+		if !runtime.Offers(d, tool.Name) {
+			weight.Filtered++
+			continue
 		}
-		return tool
-	})
-	slices.SortStableFunc(tools, func(x, y ToolWeight) int { return y.Tokens - x.Tokens })
-	server.Heaviest = tools[:min(len(tools), heaviest)]
-	return server
+		// The stored size counts the tool's own name, but the model gets the runtime's name for it.
+		fullName := runtime.Spell(d.Name, tool.Name)
+		tokens := tool.Tokens - health.Tokens(tool.Name) + health.Tokens(fullName)
+		tools = append(tools, ToolWeight{Name: tool.Name, Tokens: tokens})
+		weight.Tools++
+		weight.Tokens += tokens
+		if runtime.Defers {
+			weight.NameTokens += health.Tokens(fullName + "\n")
+		}
+	}
+	slices.SortStableFunc(tools, func(x, y ToolWeight) int { return cmp.Compare(y.Tokens, x.Tokens) })
+	weight.Heaviest = atMost(tools, toolLimit)
+	return weight
 }

@@ -2,7 +2,7 @@ package api
 
 import "ambit/core/setup"
 
-// Where answers: which files does Ambit keep, and where does it look?
+// Where answers: which files does Ambit keep, and where does it look for configs?
 type Where struct {
 	Origin
 	Config   Place    `json:"config"`
@@ -12,14 +12,14 @@ type Where struct {
 	Looks    []Places `json:"looks"`
 }
 
-// Places are the paths that Ambit looks in for one program.
+// Places lists the paths in which Ambit looks for the files of one runtime.
 type Places struct {
 	ID    setup.RuntimeID `json:"id"`
 	Name  string          `json:"name"`
 	Paths []Place         `json:"paths"`
 }
 
-// Place is a file or folder.
+// Place is the path of a file or folder, and whether it exists.
 type Place struct {
 	Path   string `json:"path"`
 	Exists bool   `json:"exists"`

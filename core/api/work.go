@@ -3,13 +3,11 @@ package api
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 
 	"ambit/core/ledger"
 	"ambit/core/node"
 	"ambit/core/setup"
-	"ambit/core/words"
 )
 
 // Work answers: what have agents been doing?
@@ -18,12 +16,12 @@ type Work struct {
 	Absence
 	Calls    int `json:"tool_runs"`
 	Failures int `json:"failures"`
-	// Runs are the conversations, newest first.
+	// Runs lists the sessions, the most recently active first.
 	Runs  []Run      `json:"runs"`
 	Tools []ToolWork `json:"tools"`
 }
 
-// Run is one conversation.
+// Run sums what happened in one session of an agent.
 type Run struct {
 	ID       string    `json:"id"`
 	Runtime  string    `json:"runtime"`
@@ -37,99 +35,127 @@ type Run struct {
 	Cost     *float64  `json:"cost_usd"`
 }
 
-// ToolWork is the use of one tool.
+// ToolWork sums the calls of one tool.
 type ToolWork struct {
 	Name     string `json:"name"`
 	Calls    int    `json:"tool_runs"`
 	Failures int    `json:"failures"`
-	// Capability is empty for a tool that no node covers.
+	// Capability is empty for a tool that belongs to no capability.
 	Capability node.ID `json:"capability"`
 }
 
-// Work sums the ledger by conversation and by tool.
+// Work sums the ledger by session and by tool.
 func (m *Map) Work() Work {
-	work, index := Work{Origin: m.origin(), Runs: []Run{}, Tools: m.tools()}, map[string]int{}
-	run := func(s ledger.Source, at time.Time) *Run {
-		if _, known := index[s.Session]; !known {
-			index[s.Session], work.Runs = len(work.Runs), append(work.Runs, Run{ID: s.Session, Runtime: s.Runtime, First: at, Last: at})
-		}
-		r := &work.Runs[index[s.Session]]
-		r.Project = cmp.Or(r.Project, s.Project)
-		r.First, r.Last = slices.MinFunc([]time.Time{r.First, at}, time.Time.Compare), slices.MaxFunc([]time.Time{r.Last, at}, time.Time.Compare)
-		return r
+	work := Work{Origin: m.origin(), Runs: m.sumSessions(), Tools: m.sumTools()}
+	for _, session := range work.Runs {
+		work.Calls += session.Calls
+		work.Failures += session.Failures
 	}
-	for _, u := range m.records.Used {
-		run(u.Source, u.At)
+	if len(work.Runs) == 0 {
+		const reason = "No run is on record in this time, from a log or a hook."
+		work.Absence = m.explainNoData(reason, m.connectLedgerCommand())
 	}
-	for _, use := range m.records.Tools {
-		r := run(use.Source, use.At)
-		r.Calls, r.Failures, work.Calls, work.Failures = r.Calls+use.Calls, r.Failures+use.Failures, work.Calls+use.Calls, work.Failures+use.Failures
-	}
-	for _, wait := range m.records.Waits {
-		run(wait.Source, wait.At).Asked++
-	}
-	for _, sum := range m.sums(m.records.Used, func(u ledger.Used) string { return u.Session }) {
-		work.Runs[index[sum.Name]].Tokens, work.Runs[index[sum.Name]].Cost = sum.Total, sum.Cost
-	}
-	slices.SortStableFunc(work.Runs, func(x, y Run) int { return y.Last.Compare(x.Last) })
-	work.Absence = m.absent(len(work.Runs) == 0, "No run is on record in this time, from a log or a hook.", m.connectLedger())
 	return work
 }
 
-// tools sums the ledger by tool, the most used first.
-func (m *Map) tools() []ToolWork {
-	tools, index := []ToolWork{}, map[string]int{}
-	for _, use := range m.records.Tools {
-		if _, known := index[use.Tool]; !known {
-			index[use.Tool], tools = len(tools), append(tools, ToolWork{Name: use.Tool, Capability: m.capabilityOfTool(use.Tool)})
-		}
-		tools[index[use.Tool]].Calls += use.Calls
-		tools[index[use.Tool]].Failures += use.Failures
+// sessionIndex collects sessions in the order in which the ledger first mentions them.
+type sessionIndex struct {
+	inOrder []*Run
+	byID    map[string]*Run
+}
+
+// observe records that a session was active at a time, and returns the session.
+func (x *sessionIndex) observe(source ledger.Source, at time.Time) *Run {
+	session := x.byID[source.Session]
+	if session == nil {
+		session = &Run{ID: source.Session, Runtime: source.Runtime, First: at, Last: at}
+		x.byID[source.Session] = session
+		x.inOrder = append(x.inOrder, session)
 	}
-	slices.SortStableFunc(tools, func(x, y ToolWork) int { return y.Calls - x.Calls })
+	session.Project = cmp.Or(session.Project, source.Project)
+	if at.Before(session.First) {
+		session.First = at
+	}
+	if at.After(session.Last) {
+		session.Last = at
+	}
+	return session
+}
+
+// sumSessions sums the ledger by session, the most recently active first.
+func (m *Map) sumSessions() []Run {
+	index := sessionIndex{byID: map[string]*Run{}}
+	for _, use := range m.records.Used {
+		index.observe(use.Source, use.At)
+	}
+	for _, use := range m.records.Tools {
+		session := index.observe(use.Source, use.At)
+		session.Calls += use.Calls
+		session.Failures += use.Failures
+	}
+	for _, wait := range m.records.Waits {
+		session := index.observe(wait.Source, wait.At)
+		session.Asked++
+	}
+	for _, sum := range m.sumUsage(m.records.Used, sessionOfUse) {
+		session := index.byID[sum.Name]
+		session.Tokens = sum.Total
+		session.Cost = sum.Cost
+	}
+	sessions := each(index.inOrder, func(session *Run) Run { return *session })
+	slices.SortStableFunc(sessions, func(x, y Run) int { return y.Last.Compare(x.Last) })
+	return sessions
+}
+
+// sumTools sums the ledger by tool, the most used first.
+func (m *Map) sumTools() []ToolWork {
+	tools := []ToolWork{}
+	indexByName := map[string]int{}
+	for _, use := range m.records.Tools {
+		i, ok := indexByName[use.Tool]
+		if !ok {
+			i = len(tools)
+			indexByName[use.Tool] = i
+			tools = append(tools, ToolWork{Name: use.Tool, Capability: m.capabilityOfTool(use.Tool)})
+		}
+		tools[i].Calls += use.Calls
+		tools[i].Failures += use.Failures
+	}
+	slices.SortStableFunc(tools, func(x, y ToolWork) int { return cmp.Compare(y.Calls, x.Calls) })
 	return tools
 }
 
-// uncovered are the tools that agents used and that no node stands for. A runtime's own bookkeeping is none.
-func (m *Map) uncovered() []ToolWork {
-	const bookkeeping = "todowrite todoread todo_write write_todos update_plan exitplanmode enterplanmode askuserquestion question toolsearch " +
-		"taskcreate taskupdate tasklist taskget taskoutput taskstop report_intent"
-	return where(m.tools(), func(t ToolWork) bool { return t.Capability == "" && !words.Among(bookkeeping, strings.ToLower(t.Name)) })
+// uncoveredTools returns the tools that agents used and that belong to no
+// capability, apart from those that a runtime uses for its own bookkeeping.
+func (m *Map) uncoveredTools() []ToolWork {
+	return where(m.sumTools(), func(tool ToolWork) bool {
+		return tool.Capability == "" && !isBookkeepingTool(tool.Name)
+	})
 }
 
-// neverCalled are the servers that are on in a runtime with tool runs on record, and have none of them.
-func (m *Map) neverCalled() []Ref {
-	called, seen, logged := map[node.ID]bool{}, map[string]bool{}, map[string]bool{}
+// neverCalledServers returns the active servers that have no recorded call. A
+// server counts only if every runtime that loads it has recorded calls of some
+// tool, because otherwise its calls may just not have been recorded.
+func (m *Map) neverCalledServers() []Ref {
+	hasRecords := map[string]bool{}
+	toolNames := map[string]bool{}
 	for _, use := range m.records.Tools {
-		if logged[use.Runtime] = true; !seen[use.Tool] {
-			if entry, _ := m.called("", callOf(use.Tool)); entry != nil {
-				called[entry.ID] = true
-			}
-		}
-		seen[use.Tool] = true
+		hasRecords[use.Runtime] = true
+		toolNames[use.Tool] = true
 	}
+	wasCalled := map[node.ID]bool{}
+	for tool := range toolNames {
+		if server, _ := m.called("", parseToolName(tool)); server != nil {
+			wasCalled[server.ID] = true
+		}
+	}
+
+	isUnrecorded := func(d *setup.Declaration) bool { return d.Enabled() && !hasRecords[string(d.Runtime)] }
 	refs := []Ref{}
-	for _, entry := range m.graph.Entries {
-		watched := len(where(entry.Declared, func(d *setup.Declaration) bool { return d.Enabled() && !logged[string(d.Runtime)] })) == 0
-		if entry.ID.Kind() == node.Server && m.graph.Live(entry) && watched && !called[entry.ID] {
-			refs = append(refs, entryRef(entry))
+	for _, server := range where(m.graph.Entries, m.isActiveServer) {
+		if !wasCalled[server.ID] && !slices.ContainsFunc(server.Declared, isUnrecorded) {
+			refs = append(refs, entryRef(server))
 		}
 	}
 	return refs
-}
-
-// Audit answers: who did what, newest first?
-type Audit struct {
-	Origin
-	Absence
-	Events []ledger.Event `json:"events"`
-}
-
-// Audit lists those of the trail that a query matches.
-func (m *Map) Audit(query string) Audit {
-	audit := Audit{Origin: m.origin(), Events: where(m.records.Trail, func(e ledger.Event) bool { return e.Matches(query) })}
-	if len(audit.Events) == 0 && query == "" {
-		audit.Absence = Absence{"The trail shows nothing. It holds checks, grants, proposals, approvals, the gate's refusals and runs.", "ambit verify"}
-	}
-	return audit
 }

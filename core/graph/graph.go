@@ -1,8 +1,9 @@
-// Package graph works out what a setup reaches, and what would change if
-// something were added or taken away.
+// Package graph works out which capabilities a setup reaches, and what would
+// change if a provider were added or lost.
 package graph
 
 import (
+	"cmp"
 	"slices"
 
 	"ambit/core/health"
@@ -11,140 +12,158 @@ import (
 	"ambit/core/tree"
 )
 
-// State is where a capability stands.
+const (
+	// nearMissLimit is the most prerequisites that a near miss can lack.
+	nearMissLimit = 2
+	// keystoneMinimum is the fewest capabilities that depend on a keystone.
+	keystoneMinimum = 3
+)
+
+// State says whether a setup has a capability, and if not, why.
 type State string
 
 // The states.
 const (
-	// Reached has its prerequisites and a provider.
+	// Reached means that the capability has its prerequisites and a provider.
 	Reached State = "reached"
-	// Next has its prerequisites and lacks a provider.
+	// Next means that the capability has its prerequisites but no provider.
 	Next State = "next"
-	// Blocked lacks a required prerequisite.
+	// Blocked means that a required prerequisite is not reached.
 	Blocked State = "blocked"
 )
 
-// Capability is a capability of the tree, as this setup has it.
+// Capability is a capability of the tree, together with its state in one setup.
 type Capability struct {
 	*tree.Capability
+	// State goes by the configs alone. A failed check does not change it.
 	State State
-	// Providers are the entries that provide it and that some runtime loads.
+	// Providers lists the entries that provide the capability and that some runtime loads.
 	Providers []*setup.Entry
-	// Working are those of them that no check has shown to be failing.
+	// Working lists the providers that no check has shown to be failing.
 	Working   []*setup.Entry
 	Lifecycle health.Lifecycle
-	// Prerequisites are what it requires, and Dependents what requires it.
-	Prerequisites, Dependents []*Capability
+	// Prerequisites lists the capabilities that this one requires directly.
+	Prerequisites []*Capability
+	// Dependents lists the capabilities that require this one directly.
+	Dependents []*Capability
 
+	// index is the capability's position in Graph.Capabilities.
 	index int
-	// usable is its state once all that is failing is taken away.
-	usable        State
+	// workingState is the state that the capability would have if everything that fails were removed.
+	workingState  State
 	ownCheckFails bool
 }
 
-// Graph is a setup and all that follows from it.
+// Provided reports whether c has enough providers, whatever the state of its prerequisites.
+func (c *Capability) Provided() bool { return c.isEnough(len(c.Providers)) }
+
+// isEnough reports whether a number of providers is enough for c. A composed capability needs none.
+func (c *Capability) isEnough(providers int) bool { return c.Composed || providers >= c.quorum() }
+
+// quorum returns how many providers c needs, unless it is composed.
+func (c *Capability) quorum() int { return max(1, c.Quorum) }
+
+// Graph is a setup and everything that follows from it. No method changes a
+// Graph, so several goroutines may read one at once.
 type Graph struct {
 	*setup.Setup
-	// Capabilities are in the tree's order.
+	// Capabilities are in the order of the tree.
 	Capabilities []*Capability
-	// Demand is what the ledger says of each capability, where there is one.
+	// Demand says how much recent work needed each capability. It is nil if there is no ledger.
 	Demand map[node.ID]Demand
 
 	byID map[node.ID]*Capability
-	// ordered has every capability after its prerequisites.
-	ordered []*Capability
-	// users are the entries with a declaration that needs the key.
+	// prerequisitesFirst lists every capability after all of its prerequisites.
+	prerequisitesFirst []*Capability
+	// users maps an entry or a credential to the entries that need it in some declaration.
 	users map[node.ID][]*setup.Entry
-	// idle are the entries that nothing loads, and down those that fail or need one that does.
-	idle, down map[node.ID]bool
-	outages    map[node.ID]*Outage
+	// inactive holds the entries that are disabled, or cannot work without a disabled entry.
+	inactive map[node.ID]bool
+	// failing holds the active entries whose check failed, or that cannot work without such an entry.
+	failing map[node.ID]bool
 }
 
-// Build derives the graph of s.
+// Build derives the graph of s. It does not change s.
 func Build(s *setup.Setup) *Graph {
-	g := &Graph{
-		Setup: s, byID: map[node.ID]*Capability{}, users: map[node.ID][]*setup.Entry{},
-		idle: map[node.ID]bool{}, outages: map[node.ID]*Outage{},
+	g := &Graph{Setup: s}
+	g.linkCapabilities()
+	g.indexUsers()
+	g.findInactiveEntries()
+	g.assignProviders()
+	for i, state := range g.states((*Capability).Provided) {
+		g.Capabilities[i].State = state
 	}
-	g.link()
-	var off []node.ID
-	for _, entry := range s.Entries {
-		if !entry.Enabled() {
-			off = append(off, entry.ID)
+	g.applyCheckResults()
+	return g
+}
+
+// linkCapabilities makes a Capability for each one in the tree, and links it to its prerequisites.
+func (g *Graph) linkCapabilities() {
+	g.byID = map[node.ID]*Capability{}
+	for i := range g.Tree.Capabilities {
+		c := &Capability{Capability: &g.Tree.Capabilities[i], index: i}
+		g.Capabilities = append(g.Capabilities, c)
+		g.byID[c.ID] = c
+	}
+	for _, c := range g.Capabilities {
+		for _, id := range c.Requires {
+			prerequisite := g.byID[id]
+			c.Prerequisites = append(c.Prerequisites, prerequisite)
+			prerequisite.Dependents = append(prerequisite.Dependents, c)
 		}
+	}
+	g.prerequisitesFirst = g.postorder(g.Capabilities, func(c *Capability) []*Capability { return c.Prerequisites })
+}
+
+func (g *Graph) indexUsers() {
+	g.users = map[node.ID][]*setup.Entry{}
+	for _, entry := range g.Entries {
 		for _, d := range entry.Declared {
 			for _, need := range d.Needs {
-				if users := g.users[need]; len(users) == 0 || users[len(users)-1] != entry {
+				users := g.users[need]
+				// Entries are added one at a time, so a repeat can only be the last in the list.
+				alreadyListed := len(users) > 0 && users[len(users)-1] == entry
+				if !alreadyListed {
 					g.users[need] = append(users, entry)
 				}
 			}
 		}
 	}
-	g.idle = g.takenWith(off...)
-	for _, entry := range s.Entries {
+}
+
+func (g *Graph) findInactiveEntries() {
+	var disabled []node.ID
+	for _, entry := range g.Entries {
+		if !entry.Enabled() {
+			disabled = append(disabled, entry.ID)
+		}
+	}
+	g.inactive = g.lostWith(disabled...)
+}
+
+func (g *Graph) assignProviders() {
+	for _, entry := range g.Entries {
+		if g.inactive[entry.ID] {
+			continue
+		}
 		for _, provision := range entry.Provides {
-			if c := g.byID[provision.Capability]; !g.idle[entry.ID] {
-				c.Providers = append(c.Providers, entry)
-			}
+			c := g.byID[provision.Capability]
+			c.Providers = append(c.Providers, entry)
 		}
 	}
-	for i, state := range g.states(func(c *Capability) bool { return c.providedBy(len(c.Providers)) }) {
-		g.Capabilities[i].State = state
-	}
-	g.weigh()
-	return g
 }
 
-func (g *Graph) link() {
-	for i := range g.Tree.Capabilities {
-		c := &Capability{Capability: &g.Tree.Capabilities[i], index: i}
-		g.Capabilities, g.byID[c.ID] = append(g.Capabilities, c), c
-	}
-	for _, c := range g.Capabilities {
-		for _, id := range c.Requires {
-			c.Prerequisites = append(c.Prerequisites, g.byID[id])
-			g.byID[id].Dependents = append(g.byID[id].Dependents, c)
-		}
-	}
-	g.ordered = g.walk(g.Capabilities, func(c *Capability) []*Capability { return c.Prerequisites })
-}
-
-// walk returns from and all that links lead to, each after what it links to.
-func (g *Graph) walk(from []*Capability, links func(*Capability) []*Capability) []*Capability {
-	var visited []*Capability
-	seen := make([]bool, len(g.Capabilities))
-	var visit func(*Capability)
-	visit = func(c *Capability) {
-		if !seen[c.index] {
-			seen[c.index] = true
-			for _, linked := range links(c) {
-				visit(linked)
-			}
-			visited = append(visited, c)
-		}
-	}
-	for _, c := range from {
-		visit(c)
-	}
-	return visited
-}
-
-func (c *Capability) providedBy(providers int) bool {
-	return c.Composed || providers >= max(1, c.Quorum)
-}
-
-// Provided reports whether c lacks nothing but its prerequisites.
-func (c *Capability) Provided() bool { return c.providedBy(len(c.Providers)) }
-
-// states is the one rule of the graph. Every simulation is this with another
-// answer to what is provided.
-func (g *Graph) states(provided func(*Capability) bool) []State {
+// states returns the state of each capability, in the order of g.Capabilities,
+// given which of them are provided. This is the only rule of the graph: every
+// simulation calls it with a different isProvided.
+func (g *Graph) states(isProvided func(*Capability) bool) []State {
 	states := make([]State, len(g.Capabilities))
-	for _, c := range g.ordered {
+	isUnreached := func(c *Capability) bool { return states[c.index] != Reached }
+	for _, c := range g.prerequisitesFirst {
 		switch {
-		case slices.ContainsFunc(c.Prerequisites, func(p *Capability) bool { return states[p.index] != Reached }):
+		case slices.ContainsFunc(c.Prerequisites, isUnreached):
 			states[c.index] = Blocked
-		case provided(c):
+		case isProvided(c):
 			states[c.index] = Reached
 		default:
 			states[c.index] = Next
@@ -153,37 +172,63 @@ func (g *Graph) states(provided func(*Capability) bool) []State {
 	return states
 }
 
+// postorder returns roots and every capability that links lead to from them.
+// Each comes after all the capabilities that it links to.
+func (g *Graph) postorder(roots []*Capability, links func(*Capability) []*Capability) []*Capability {
+	var order []*Capability
+	seen := make([]bool, len(g.Capabilities))
+	var visit func(*Capability)
+	visit = func(c *Capability) {
+		if seen[c.index] {
+			return
+		}
+		seen[c.index] = true
+		for _, linked := range links(c) {
+			visit(linked)
+		}
+		order = append(order, c)
+	}
+	for _, c := range roots {
+		visit(c)
+	}
+	return order
+}
+
 // Capability returns the capability with this id, or nil.
 func (g *Graph) Capability(id node.ID) *Capability { return g.byID[id] }
 
 // Users returns the entries that need id in some declaration.
 func (g *Graph) Users(id node.ID) []*setup.Entry { return g.users[id] }
 
-// Live reports whether some runtime loads the entry and all that it needs.
-func (g *Graph) Live(entry *setup.Entry) bool { return !g.idle[entry.ID] }
+// Live reports whether some runtime loads the entry and everything that it needs.
+func (g *Graph) Live(entry *setup.Entry) bool { return !g.inactive[entry.ID] }
 
-// Missing returns the prerequisites of c that are not reached, however far
-// back, in an order in which they can be taken.
+// Missing returns the direct and indirect prerequisites of c that are not
+// reached, in an order in which they can be set up.
 func (g *Graph) Missing(c *Capability) []*Capability {
-	return g.lacking(c, func(p *Capability) bool { return p.State == Reached })
+	return g.unmetPrerequisites(c, func(prerequisite *Capability) bool { return prerequisite.State == Reached })
 }
 
-func (g *Graph) lacking(c *Capability, has func(*Capability) bool) []*Capability {
-	path := g.walk([]*Capability{c}, func(c *Capability) []*Capability {
-		return slices.DeleteFunc(slices.Clone(c.Prerequisites), has)
+// unmetPrerequisites returns the direct and indirect prerequisites of target
+// that are not met, each after its own. It does not look behind one that is met.
+func (g *Graph) unmetPrerequisites(target *Capability, isMet func(*Capability) bool) []*Capability {
+	withTarget := g.postorder([]*Capability{target}, func(c *Capability) []*Capability {
+		return slices.DeleteFunc(slices.Clone(c.Prerequisites), isMet)
 	})
-	return path[:len(path)-1]
+	return withTarget[:len(withTarget)-1]
 }
 
-// NearMiss reports whether c is one or two prerequisites short.
-func (g *Graph) NearMiss(c *Capability) bool { return c.State == Blocked && len(g.Missing(c)) <= 2 }
+// NearMiss reports whether c is blocked by only one or two prerequisites.
+func (g *Graph) NearMiss(c *Capability) bool {
+	return c.State == Blocked && len(g.Missing(c)) <= nearMissLimit
+}
 
-// Resting returns all that requires c, however far on, in the tree's order.
+// Resting returns the capabilities that require c, directly or indirectly, in the order of the tree.
 func (g *Graph) Resting(c *Capability) []*Capability {
-	resting := g.walk(c.Dependents, func(c *Capability) []*Capability { return c.Dependents })
-	slices.SortFunc(resting, func(x, y *Capability) int { return x.index - y.index })
-	return resting
+	dependents := g.postorder(c.Dependents, func(c *Capability) []*Capability { return c.Dependents })
+	slices.SortFunc(dependents, func(x, y *Capability) int { return cmp.Compare(x.index, y.index) })
+	return dependents
 }
 
-// Keystone reports whether three or more capabilities depend on c.
-func (g *Graph) Keystone(c *Capability) bool { return len(g.Resting(c)) >= 3 }
+// Keystone reports whether three or more capabilities require c, directly or indirectly.
+func (g *Graph) Keystone(c *Capability) bool { return len(g.Resting(c)) >= keystoneMinimum }

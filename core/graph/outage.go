@@ -7,77 +7,64 @@ import (
 	"ambit/core/setup"
 )
 
-// Outage is what follows from the loss of an entry, credential or capability.
+// Outage is what follows from the loss of one entry, credential or capability.
 type Outage struct {
-	// Stops were available and no longer are.
+	// Stops lists the capabilities that were available and no longer are.
 	Stops []*Capability
-	// Survives lose a provider and stay reached.
+	// Survives lists the capabilities that lose a provider and stay available.
 	Survives []*Capability
 
-	gone map[node.ID]bool
-	// lost counts the providers that each capability loses.
-	lost []int
+	// lost holds the id that was lost, and the entries that stop working with it.
+	lost map[node.ID]bool
+	// providersLost counts the providers that each capability loses, in the order of Graph.Capabilities.
+	providersLost []int
 }
 
-// TakesFrom reports whether the outage takes a provider of c.
-func (o *Outage) TakesFrom(c *Capability) bool { return o.lost[c.index] > 0 }
+// TakesFrom reports whether c loses a provider in the outage.
+func (o *Outage) TakesFrom(c *Capability) bool { return o.providersLost[c.index] > 0 }
 
-// Takes reports whether the outage takes the entry with it.
-func (o *Outage) Takes(entry *setup.Entry) bool { return o.gone[entry.ID] }
+// Takes reports whether the entry stops working in the outage.
+func (o *Outage) Takes(entry *setup.Entry) bool { return o.lost[entry.ID] }
 
-// Without simulates the loss of id. It costs only as much as id takes with it.
+// Without simulates the loss of an entry, credential or capability. Its cost
+// grows with the number of entries that are lost, not with the size of the setup.
 func (g *Graph) Without(id node.ID) *Outage {
-	if outage := g.outages[id]; outage != nil {
-		return outage
-	}
-	lost := make([]int, len(g.Capabilities))
-	outage := &Outage{gone: g.takenWith(id), lost: lost}
-	for gone := range outage.gone {
-		if entry := g.Entry(gone); entry != nil {
-			for _, provision := range entry.Provides {
-				lost[g.byID[provision.Capability].index]++
-			}
+	outage := &Outage{lost: g.lostWith(id), providersLost: make([]int, len(g.Capabilities))}
+	for lost := range outage.lost {
+		entry := g.Entry(lost)
+		if entry == nil {
+			continue
+		}
+		for _, provision := range entry.Provides {
+			c := g.byID[provision.Capability]
+			outage.providersLost[c.index]++
 		}
 	}
-	states := g.states(func(c *Capability) bool { return c.ID != id && c.worksWith(len(c.Working)-lost[c.index]) })
-	for i, c := range g.Capabilities {
+
+	states := g.states(func(c *Capability) bool {
+		providersLeft := len(c.Working) - outage.providersLost[c.index]
+		return c.ID != id && c.worksWith(providersLeft)
+	})
+	for _, c := range g.Capabilities {
+		if !c.Available() {
+			continue
+		}
 		switch {
-		case !c.Available():
-		case states[i] != Reached:
+		case states[c.index] != Reached:
 			outage.Stops = append(outage.Stops, c)
-		case lost[i] > 0:
+		case outage.TakesFrom(c):
 			outage.Survives = append(outage.Survives, c)
 		}
 	}
-	g.outages[id] = outage
 	return outage
 }
 
-// takenWith returns ids and the entries that are then left with no working
-// declaration, but none that was idle or down already.
-func (g *Graph) takenWith(ids ...node.ID) map[node.ID]bool {
-	gone := map[node.ID]bool{}
-	isGone := func(id node.ID) bool { return gone[id] || g.idle[id] || g.down[id] }
-	works := func(d *setup.Declaration) bool { return d.Enabled() && !slices.ContainsFunc(d.Needs, isGone) }
-	for queue := slices.Clone(ids); len(queue) > 0; queue = queue[1:] {
-		if isGone(queue[0]) {
-			continue
-		}
-		gone[queue[0]] = true
-		for _, user := range g.users[queue[0]] {
-			if !isGone(user.ID) && !slices.ContainsFunc(user.Declared, works) {
-				queue = append(queue, user.ID)
-			}
-		}
-	}
-	return gone
-}
-
-// Taken returns the entries that go with id, itself among them, by their ids.
-func (g *Graph) Taken(id node.ID) []*setup.Entry {
+// LostEntries returns the entries that stop working in an outage, sorted by id.
+// If the outage is the loss of an entry, that entry is among them.
+func (g *Graph) LostEntries(outage *Outage) []*setup.Entry {
 	var entries []*setup.Entry
-	for gone := range g.Without(id).gone {
-		if entry := g.Entry(gone); entry != nil {
+	for id := range outage.lost {
+		if entry := g.Entry(id); entry != nil {
 			entries = append(entries, entry)
 		}
 	}
@@ -85,49 +72,98 @@ func (g *Graph) Taken(id node.ID) []*setup.Entry {
 	return entries
 }
 
-// Sole returns the entries and credentials whose loss alone leaves c without
-// its providers, the most direct first. Two providers behind one credential or
-// in one runtime have that in common, and so are no redundancy.
-func (g *Graph) Sole(c *Capability) []node.ID {
-	if !c.Available() || c.Composed {
-		return nil
-	}
-	// Whatever takes enough of the providers takes one of the first few.
-	var suspects []node.ID
-	for _, provider := range c.Working[:max(1, c.Quorum)] {
-		suspects = append(suspects, provider.ID)
-	}
-	for i := 0; i < len(suspects); i++ {
-		if entry := g.Entry(suspects[i]); entry != nil {
-			for _, need := range g.needsOf(entry) {
-				if !slices.Contains(suspects, need) {
-					suspects = append(suspects, need)
-				}
+// lostWith returns ids, and the entries that have no working declaration once
+// ids are lost. It leaves out whatever is inactive or failing already.
+func (g *Graph) lostWith(ids ...node.ID) map[node.ID]bool {
+	lost := map[node.ID]bool{}
+	isLost := func(id node.ID) bool { return lost[id] || g.isUnusable(id) }
+	stillWorks := func(d *setup.Declaration) bool { return d.Enabled() && !slices.ContainsFunc(d.Needs, isLost) }
+
+	queue := slices.Clone(ids)
+	for len(queue) > 0 {
+		id := queue[0]
+		queue = queue[1:]
+		if isLost(id) {
+			continue
+		}
+		lost[id] = true
+		for _, user := range g.users[id] {
+			if !isLost(user.ID) && !slices.ContainsFunc(user.Declared, stillWorks) {
+				queue = append(queue, user.ID)
 			}
 		}
 	}
-	return slices.DeleteFunc(suspects, func(id node.ID) bool {
-		outage, left := g.Without(id), 0
-		for _, provider := range c.Working {
-			if !outage.Takes(provider) {
-				if left++; c.providedBy(left) {
-					return true
-				}
-			}
-		}
-		return false
-	})
+	return lost
 }
 
-// needsOf lists what a working declaration of entry needs, its runtime last.
-// What the entry cannot do without is among them, whichever one is taken.
+func (g *Graph) isUnusable(id node.ID) bool { return g.inactive[id] || g.failing[id] }
+
+// SinglePointsOfFailure returns, for each available capability, the entries and
+// credentials whose loss alone leaves it with too few providers, the most direct
+// first. Two providers that share a credential or a runtime fail together, so
+// what they share is a single point of failure.
+func (g *Graph) SinglePointsOfFailure() map[node.ID][]node.ID {
+	points := map[node.ID][]node.ID{}
+	// A runtime is a candidate for most capabilities, and its loss can reach every entry.
+	lostByCandidate := map[node.ID]map[node.ID]bool{}
+	for _, c := range g.Capabilities {
+		if !c.Available() || c.Composed {
+			continue
+		}
+		for _, id := range g.failureCandidates(c) {
+			if lostByCandidate[id] == nil {
+				lostByCandidate[id] = g.lostWith(id)
+			}
+			if !c.keepsEnoughProviders(lostByCandidate[id]) {
+				points[c.ID] = append(points[c.ID], id)
+			}
+		}
+	}
+	return points
+}
+
+// failureCandidates returns the entries and credentials that may be a single
+// point of failure for c. Any loss that leaves c short of its quorum of n
+// providers includes one of the first n, so only those and their needs are listed.
+func (g *Graph) failureCandidates(c *Capability) []node.ID {
+	var candidates []node.ID
+	for _, provider := range c.Working[:c.quorum()] {
+		candidates = append(candidates, provider.ID)
+	}
+	// The list grows during the loop, to take in what the needs themselves need.
+	for i := 0; i < len(candidates); i++ {
+		if entry := g.Entry(candidates[i]); entry != nil {
+			candidates = appendMissing(candidates, g.needsOf(entry))
+		}
+	}
+	return candidates
+}
+
+// needsOf returns what the first working declaration of entry needs, with its
+// runtime last. One declaration is enough, because anything that the entry
+// cannot do without is needed by every working declaration.
 func (g *Graph) needsOf(entry *setup.Entry) []node.ID {
 	for _, d := range entry.Declared {
-		if d.Enabled() && !slices.ContainsFunc(d.Needs, func(id node.ID) bool { return g.idle[id] || g.down[id] }) {
+		if d.Enabled() && !slices.ContainsFunc(d.Needs, g.isUnusable) {
 			needs := slices.Clone(d.Needs)
 			slices.Reverse(needs)
 			return needs
 		}
 	}
 	return nil
+}
+
+// keepsEnoughProviders reports whether c has enough working providers outside of lost.
+func (c *Capability) keepsEnoughProviders(lost map[node.ID]bool) bool {
+	left := 0
+	for _, provider := range c.Working {
+		if lost[provider.ID] {
+			continue
+		}
+		left++
+		if c.isEnough(left) {
+			return true
+		}
+	}
+	return false
 }

@@ -7,83 +7,130 @@ import (
 	"ambit/core/node"
 )
 
-// shortestSetup is the least that any step is counted as taking, in minutes.
-const shortestSetup = 5
+// minSetupMinutes is the least time that the ranking assumes any step to take.
+const minSetupMinutes = 5
 
-// Step is a capability that one more provider would reach.
+// Step is a capability that one more provider would reach, and what would follow from that.
 type Step struct {
 	*Capability
-	// Reaches are reached along with it, and Opens become next steps.
-	Reaches, Opens []*Capability
-	// Demand is its own and that of all that waits for it.
+	// Reaches lists the other capabilities that would be reached along with it.
+	Reaches []*Capability
+	// Opens lists the capabilities that would become next steps.
+	Opens []*Capability
+	// Demand sums the demand for this capability and for every capability that it blocks.
 	Demand
 }
 
-// Demand is how much work has wanted a capability.
+// Gain returns how many capabilities the step reaches or opens, including its own.
+func (s Step) Gain() int { return 1 + len(s.Reaches) + len(s.Opens) }
+
+// Cost returns the step's setup time as the ranking counts it, in minutes.
+func (s Step) Cost() int { return max(s.Minutes, minSetupMinutes) }
+
+// Demand measures how much recent work has needed a capability.
 type Demand struct {
-	// Deficits counts refusals for want of it, and Failures those of its tools that keep failing.
-	Deficits, Failures int
-	// Waited is how long a person was kept from other work by it, in seconds.
+	// Deficits counts the times that work needed the capability and did not have it.
+	Deficits int
+	// Failures counts the failed calls of those of its tools that keep failing.
+	Failures int
+	// Waited is the time that a person spent answering prompts about it, in seconds.
 	Waited int
 }
 
-// Plus adds two demands.
+// Plus returns the sum of two demands.
 func (d Demand) Plus(other Demand) Demand {
-	return Demand{d.Deficits + other.Deficits, d.Failures + other.Failures, d.Waited + other.Waited}
+	return Demand{
+		Deficits: d.Deficits + other.Deficits,
+		Failures: d.Failures + other.Failures,
+		Waited:   d.Waited + other.Waited,
+	}
 }
 
-// With simulates giving c a provider.
-func (g *Graph) With(c *Capability) Step {
-	step := Step{Capability: c}
-	for id, demand := range g.Demand {
-		if other := g.byID[id]; other == c || other != nil && slices.Contains(g.Missing(other), c) {
-			step.Demand = step.Plus(demand)
+// Setbacks returns how often work was held up by a deficit or a failure.
+func (d Demand) Setbacks() int { return d.Deficits + d.Failures }
+
+// Steps returns the next steps, best first. They are ranked by setbacks, then
+// by time waited, then by gain per minute, then in the order of the tree. A step
+// that requires a failing capability is left out.
+func (g *Graph) Steps() []Step {
+	var steps []Step
+	for _, c := range g.Capabilities {
+		if c.State == Next && c.workingState == Next {
+			steps = append(steps, g.simulateStep(c))
 		}
 	}
-	for i, state := range g.states(func(other *Capability) bool { return other == c || other.works() }) {
-		switch other := g.Capabilities[i]; {
-		case other == c || state == other.usable || other.Failing():
-		case state == Reached:
-			step.Reaches = append(step.Reaches, other)
-		case state == Next:
-			step.Opens = append(step.Opens, other)
+	slices.SortStableFunc(steps, func(x, y Step) int {
+		return cmp.Or(
+			cmp.Compare(y.Setbacks(), x.Setbacks()),
+			cmp.Compare(y.Waited, x.Waited),
+			// Gain/Cost, cross-multiplied so that the comparison is exact.
+			cmp.Compare(y.Gain()*x.Cost(), x.Gain()*y.Cost()),
+		)
+	})
+	return steps
+}
+
+// simulateStep works out what would follow if target had a working provider.
+func (g *Graph) simulateStep(target *Capability) Step {
+	step := Step{Capability: target, Demand: g.demandThrough(target)}
+	states := g.states(func(c *Capability) bool { return c == target || c.works() })
+	for _, c := range g.Capabilities {
+		state := states[c.index]
+		if c == target || state == c.workingState || c.Failing() {
+			continue
+		}
+		switch state {
+		case Reached:
+			step.Reaches = append(step.Reaches, c)
+		case Next:
+			step.Opens = append(step.Opens, c)
 		}
 	}
 	return step
 }
 
-// Gain is how many capabilities the step moves, its own included.
-func (s Step) Gain() int { return 1 + len(s.Reaches) + len(s.Opens) }
-
-// Cost is the step's setup time as the ranking counts it, in minutes.
-func (s Step) Cost() int { return max(s.Minutes, shortestSetup) }
-
-// Steps returns the next steps, by demand, then by gain per hour, then in the
-// tree's order. One that requires something failing is left out.
-func (g *Graph) Steps() []Step {
-	var steps []Step
-	for _, c := range g.Capabilities {
-		if c.State == Next && c.usable == Next {
-			steps = append(steps, g.With(c))
+// demandThrough sums the demand for target and for every capability that it blocks.
+func (g *Graph) demandThrough(target *Capability) Demand {
+	var total Demand
+	for id, demand := range g.Demand {
+		c := g.byID[id]
+		if c == nil {
+			continue
+		}
+		if c == target || slices.Contains(g.Missing(c), target) {
+			total = total.Plus(demand)
 		}
 	}
-	slices.SortStableFunc(steps, func(x, y Step) int {
-		return cmp.Or(y.Deficits+y.Failures-x.Deficits-x.Failures, y.Waited-x.Waited, y.Gain()*x.Cost()-x.Gain()*y.Cost())
-	})
-	return steps
+	return total
 }
 
-// NextAfter returns what would be the next steps if only reached were.
+// NextAfter returns the capabilities that would be next steps if only the given ones were reached.
 func (g *Graph) NextAfter(reached []node.ID) []*Capability {
 	states := g.states(func(c *Capability) bool { return slices.Contains(reached, c.ID) })
-	return slices.DeleteFunc(slices.Clone(g.Capabilities), func(c *Capability) bool { return states[c.index] != Next })
+	var next []*Capability
+	for _, c := range g.Capabilities {
+		if states[c.index] == Next {
+			next = append(next, c)
+		}
+	}
+	return next
 }
 
-// ReachedWith returns what would come within reach if each of added had a working provider.
+// ReachedWith returns the capabilities that would become available if each of added had a working provider.
 func (g *Graph) ReachedWith(added []*Capability) []*Capability {
-	serves := slices.ContainsFunc(added, func(c *Capability) bool { return len(c.Ways) > 0 && c.Ways[0].Server != nil })
+	// Every server provides Tool Protocol.
+	addsServer := slices.ContainsFunc(added, (*Capability).FirstWayIsServer)
 	states := g.states(func(c *Capability) bool {
-		return c.works() || slices.Contains(added, c) || serves && c.ID == node.ToolProtocol
+		return c.works() || slices.Contains(added, c) || (addsServer && c.ID == node.ToolProtocol)
 	})
-	return slices.DeleteFunc(slices.Clone(g.Capabilities), func(c *Capability) bool { return c.Available() || states[c.index] != Reached })
+	var gained []*Capability
+	for _, c := range g.Capabilities {
+		if !c.Available() && states[c.index] == Reached {
+			gained = append(gained, c)
+		}
+	}
+	return gained
 }
+
+// FirstWayIsServer reports whether the first way that the tree suggests for c is to add a server.
+func (c *Capability) FirstWayIsServer() bool { return len(c.Ways) > 0 && c.Ways[0].Server != nil }

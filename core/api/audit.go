@@ -1,0 +1,25 @@
+package api
+
+import "ambit/core/ledger"
+
+// Audit answers: who did what?
+type Audit struct {
+	Origin
+	Absence
+	// Events has the newest first.
+	Events []ledger.Event `json:"events"`
+}
+
+// Audit lists the events of the audit trail that match query.
+func (m *Map) Audit(query string) Audit {
+	events := where(m.records.Trail, func(event ledger.Event) bool { return event.Matches(query) })
+	audit := Audit{Origin: m.origin(), Events: events}
+	if len(events) == 0 && query == "" {
+		audit.Absence = Absence{
+			Missing: "The trail shows nothing. " +
+				"It holds checks, grants, proposals, approvals, the gate's refusals and runs.",
+			Start: "ambit verify",
+		}
+	}
+	return audit
+}

@@ -1,0 +1,119 @@
+package api
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"ambit/core/graph"
+	"ambit/core/ledger"
+	"ambit/core/proposal"
+	"ambit/core/words"
+)
+
+// What it takes to judge an applied proposal.
+const (
+	// minDaysAfter is how many days must have passed since it was applied.
+	minDaysAfter = 7
+	// minSecondsBefore is how much time the trouble that it addresses must have cost before.
+	minSecondsBefore = 3 * secondsPerSetback
+)
+
+// ROI answers: did a change save what it promised?
+type ROI struct {
+	Origin
+	Absence
+	Rate
+	Proposals []Return `json:"proposals"`
+}
+
+// Return is what one applied proposal has saved. Forecast, Before and After are
+// seconds of a person's attention a week.
+type Return struct {
+	ID       string `json:"id"`
+	Title    string `json:"title"`
+	Minutes  int    `json:"setup_minutes"`
+	Forecast int    `json:"forecast_seconds"`
+	Before   int    `json:"before_seconds"`
+	// After and Saved are null while there is too little data to tell.
+	After   *int     `json:"after_seconds"`
+	Saved   *float64 `json:"saved_usd"`
+	Verdict string   `json:"verdict"`
+}
+
+// ROI compares the 30 days before each proposal was applied with up to 30 days
+// after. With no ids, it covers every applied proposal.
+func (m *Map) ROI(ids ...string) (ROI, error) {
+	listed, err := m.Proposals(ids...)
+	if err != nil {
+		return ROI{}, err
+	}
+	answer := ROI{Origin: m.origin(), Rate: m.hourlyRate(), Proposals: []Return{}}
+	resolver := m.newToolResolver()
+	for _, card := range listed.Proposals {
+		// A proposal to run one command changes nothing that could save time later.
+		if card.Command != nil {
+			continue
+		}
+		if card.State == proposal.Applied || len(ids) > 0 {
+			answer.Proposals = append(answer.Proposals, m.savingsOf(card.Proposal, resolver))
+		}
+	}
+	if len(answer.Proposals) == 0 {
+		answer.Absence = Absence{
+			Missing: "No proposal has been applied, so there is no before and after.",
+			Start:   "ambit opportunities",
+		}
+	}
+	return answer, nil
+}
+
+func (m *Map) savingsOf(p proposal.Proposal, resolver *toolResolver) Return {
+	appliedAt := m.records.Now
+	if p.State == proposal.Applied {
+		appliedAt = p.Applied
+	}
+	elapsed := min(m.records.Now.Sub(appliedAt), ledger.Recent)
+	before := m.sumDemand(resolver, appliedAt.Add(-ledger.Recent), appliedAt)[p.Capability]
+	savings := Return{
+		ID:       p.ID,
+		Title:    p.Title,
+		Minutes:  p.Minutes,
+		Forecast: p.Forecast,
+		Before:   secondsPerWeek(before, ledger.Recent),
+	}
+	if reason := m.whyTooLittleData(p, elapsed, before); reason != "" {
+		savings.Verdict = "Too little to tell: " + reason + "."
+		return savings
+	}
+
+	after := m.sumDemand(resolver, appliedAt, appliedAt.Add(elapsed))[p.Capability]
+	secondsAfter := secondsPerWeek(after, elapsed)
+	saved := m.hourlyRate().costOf(savings.Before - secondsAfter)
+	savings.After = &secondsAfter
+	savings.Saved = &saved
+	savings.Verdict = "It has saved nothing so far."
+	if saved > 0 {
+		savings.Verdict = fmt.Sprintf("It saves about $%.2f of attention a week.", saved)
+	}
+	return savings
+}
+
+// whyTooLittleData says why the savings of p cannot be judged, or returns "" if
+// they can. elapsed is the time since p was applied, and before the demand until then.
+func (m *Map) whyTooLittleData(p proposal.Proposal, elapsed time.Duration, before graph.Demand) string {
+	if p.State != proposal.Applied {
+		return fmt.Sprintf("it is %s", p.State)
+	}
+	if elapsed < minDaysAfter*oneDay {
+		return fmt.Sprintf("%s of the %d that it takes", words.Count(int(elapsed/oneDay), "day"), minDaysAfter)
+	}
+	if attentionSeconds(before) < minSecondsBefore {
+		return "hardly any trouble was recorded before it"
+	}
+	isLater := func(use ledger.ToolUse) bool { return use.At.After(p.Applied) }
+	if !slices.ContainsFunc(m.records.Tools, isLater) {
+		return "no work was recorded after it"
+	}
+	return ""
+}

@@ -1,0 +1,128 @@
+package api
+
+import (
+	"cmp"
+	"strings"
+
+	"ambit/core/grant"
+	"ambit/core/ledger"
+	"ambit/core/node"
+	"ambit/core/policy"
+	"ambit/core/tree"
+	"ambit/core/words"
+)
+
+// UseOfTool returns the capability or action that a tool uses. name is the
+// tool's name as a runtime spells it, or the name of a server whose tool is action.
+func (m *Map) UseOfTool(name, action string) (grant.Use, bool) {
+	server := m.ServerOf("", parseToolName(name))
+	if server == nil {
+		server = m.ServerOf("", policy.Call{Server: strings.TrimPrefix(name, "mcp:"), Tool: action})
+	}
+	if server != nil {
+		use := mostSpecificUse(server)
+		use.Default = cmp.Or(use.Default, tree.Autonomous)
+		return use, true
+	}
+	use, err := m.Use(string(m.capabilityOfTool(name)))
+	return use, err == nil
+}
+
+// mostSpecificUse returns the last of a call's uses. The first is always Tool Protocol.
+func mostSpecificUse(server *policy.Server) grant.Use { return server.Uses[len(server.Uses)-1] }
+
+// parseToolName splits the name of an MCP tool into its server and tool, as far
+// as that can be done without the configs. Only "mcp__server__tool" gives a server.
+func parseToolName(name string) policy.Call {
+	if rest, ok := strings.CutPrefix(name, "mcp__"); ok {
+		server, tool, _ := strings.Cut(rest, "__")
+		return policy.Call{Server: server, Tool: tool}
+	}
+	return policy.Call{Tool: strings.TrimPrefix(name, "mcp_")}
+}
+
+// capabilityOfTool returns the capability of a built-in tool of any runtime, or
+// of a tool on one of this setup's servers. It returns "" for any other tool.
+func (m *Map) capabilityOfTool(tool string) node.ID {
+	if id := capabilityOfBuiltInTool(tool); id != "" {
+		return id
+	}
+	if server := m.ServerOf("", parseToolName(tool)); server != nil {
+		return mostSpecificUse(server).Capability
+	}
+	return ""
+}
+
+func capabilityOfBuiltInTool(tool string) node.ID {
+	switch strings.ToLower(tool) {
+	case "bash", "shell", "run_shell_command", "exec_command", "shell_command", "local_shell",
+		"write_stdin", "powershell", "bashoutput", "killshell":
+		return node.ShellExecution
+	case "read", "write", "edit", "multiedit", "glob", "grep", "ls", "list", "view", "create", "patch",
+		"apply_patch", "notebookedit", "read_file", "write_file", "edit_file", "create_file", "replace",
+		"read_many_files", "list_directory", "grep_search", "search_file_content", "delete":
+		return node.FileEditing
+	case "webfetch", "websearch", "web_fetch", "web_search", "google_web_search", "read_web_page":
+		return node.WebResearch
+	case "task", "agent", "spawn_agent":
+		return node.Subagents
+	case "skill", "activate_skill":
+		return node.SkillLibrary
+	}
+	return ""
+}
+
+// isBookkeepingTool reports whether a runtime uses tool only to plan its work or to talk to the user.
+func isBookkeepingTool(tool string) bool {
+	switch strings.ToLower(tool) {
+	case "todowrite", "todoread", "todo_write", "write_todos", "update_plan", "exitplanmode", "enterplanmode",
+		"askuserquestion", "question", "toolsearch", "taskcreate", "taskupdate", "tasklist", "taskget",
+		"taskoutput", "taskstop", "report_intent":
+		return true
+	}
+	return false
+}
+
+// guessCapabilityOfTool is capabilityOfTool, except that for a tool that this
+// setup does not have it returns the capability that the tool's name suggests.
+func (m *Map) guessCapabilityOfTool(tool string) node.ID {
+	if id := m.capabilityOfTool(tool); id != "" {
+		return id
+	}
+	call := parseToolName(tool)
+	sentence := strings.Join(words.OfName(call.Server+" "+call.Tool), " ")
+	if matches := m.graph.Tree.Match(sentence); len(matches) > 0 {
+		return matches[0].ID
+	}
+	return ""
+}
+
+// toolResolver caches guessCapabilityOfTool, which searches every entry and the
+// whole tree, for one pass over the ledger. The cache is not kept in the Map,
+// because several goroutines may read a Map at once.
+type toolResolver struct {
+	source *Map
+	cache  map[string]node.ID
+}
+
+func (m *Map) newToolResolver() *toolResolver {
+	return &toolResolver{source: m, cache: map[string]node.ID{}}
+}
+
+func (r *toolResolver) capabilityOf(tool string) node.ID {
+	id, ok := r.cache[tool]
+	if !ok {
+		id = r.source.guessCapabilityOfTool(tool)
+		r.cache[tool] = id
+	}
+	return id
+}
+
+// capabilityOfWait returns the capability that a prompt was about: the one that
+// the hook recorded, or else that of the tool.
+func (r *toolResolver) capabilityOfWait(wait ledger.Wait) node.ID {
+	if c := r.source.capabilityNamed(string(wait.Use)); c != nil {
+		return c.ID
+	}
+	return r.capabilityOf(wait.Tool)
+}
