@@ -1,5 +1,5 @@
-// Package health holds what checks found, and says what that shows of whether
-// something works.
+// Package health holds the results of checks, and works out from them whether
+// an entry or a capability is verified, broken or recovering.
 package health
 
 import (
@@ -36,12 +36,12 @@ const (
 // The causes of a skip.
 const (
 	NeedsSignIn Cause = "needs-sign-in"
-	NeedsInput  Cause = "needs-input" // a value that only the runtime holds
-	Untrusted   Cause = "untrusted"
-	Remote      Cause = "remote"
-	NotNamed    Cause = "not-named" // a model that costs money or memory to call
-	Off         Cause = "off"
-	NoCheck     Cause = "no-check"
+	NeedsInput  Cause = "needs-input" // it needs a value that only the runtime holds
+	Untrusted   Cause = "untrusted"   // it comes from a project that is not trusted
+	Remote      Cause = "remote"      // it is on another machine
+	NotNamed    Cause = "not-named"   // it is a model that costs money or memory, and nobody asked for it
+	Off         Cause = "off"         // its runtime does not load it
+	NoCheck     Cause = "no-check"    // Ambit has no way to check it
 )
 
 // Result is one run of a check, with every secret masked. It is stored as JSON,
@@ -54,55 +54,60 @@ type Result struct {
 	Findings []Finding `json:"findings"`
 	At       time.Time `json:"at"`
 	Millis   int       `json:"ms"`
-	// Listed counts the Tools that a server listed. A Record keeps the last list.
-	Listed int       `json:"tools,omitempty"`
-	Tools  []Tool    `json:"-"`
-	Apart  []Listing `json:"-"`
+	// Listed is the number of tools that a server listed.
+	Listed int `json:"tools,omitempty"`
+	// The tool lists are not stored with a result, because a Record keeps the latest ones.
+	Tools []Tool    `json:"-"`
+	Apart []Listing `json:"-"`
 }
 
-// Pass is a passed check.
+// Pass returns the result of a check that passed, with the formatted text as its detail.
 func Pass(format string, args ...any) Result {
 	return Result{Outcome: Passed, Detail: fmt.Sprintf(format, args...)}
 }
 
-// Fail is a failed check.
+// Fail returns the result of a check that failed, with the formatted text as its detail.
 func Fail(cause Cause, format string, args ...any) Result {
 	return Result{Outcome: Failed, Cause: cause, Detail: fmt.Sprintf(format, args...)}
 }
 
-// Skip is a check that shows nothing either way.
+// Skip returns the result of a check that could not tell whether its subject works.
 func Skip(cause Cause, format string, args ...any) Result {
 	return Result{Outcome: Skipped, Cause: cause, Detail: fmt.Sprintf(format, args...)}
 }
 
-// Advise returns r with its fix.
+// Advise returns a copy of r with the formatted text as its fix.
 func (r Result) Advise(format string, args ...any) Result {
 	r.Fix = fmt.Sprintf(format, args...)
 	return r
 }
 
-// Masked returns r with mask applied to all of its text.
+// Masked returns a copy of r with mask applied to all of its text.
 func (r Result) Masked(mask func(string) string) Result {
 	masked := r
-	masked.Detail, masked.Fix, masked.Findings = mask(r.Detail), mask(r.Fix), nil
-	for _, f := range r.Findings {
-		masked.Findings = append(masked.Findings, Finding{f.Kind, mask(f.Detail), mask(f.Fix)})
+	masked.Detail = mask(r.Detail)
+	masked.Fix = mask(r.Fix)
+	masked.Findings = nil
+	for _, finding := range r.Findings {
+		finding.Detail = mask(finding.Detail)
+		finding.Fix = mask(finding.Fix)
+		masked.Findings = append(masked.Findings, finding)
 	}
 	return masked
 }
 
-// IsEvidence reports whether r says anything of its subject. A call for a
-// sign-in does: whatever was wrong before, the server now answers.
+// IsEvidence reports whether r is worth recording. A skip is not, unless the
+// server asked for a sign-in: whatever was wrong before, it now answers.
 func (r Result) IsEvidence() bool { return r.Outcome != Skipped || r.Cause == NeedsSignIn }
 
-// Finding is something amiss in a check that passed.
+// Finding is a problem that a check noticed although it passed.
 type Finding struct {
 	Kind   FindingKind `json:"kind"`
 	Detail string      `json:"detail"`
 	Fix    string      `json:"fix"`
 }
 
-// FindingKind sorts findings.
+// FindingKind is the category of a Finding.
 type FindingKind string
 
 // The kinds of Finding.
@@ -114,6 +119,6 @@ const (
 	ToolSchema     FindingKind = "tool-schema"
 	StuckCursor    FindingKind = "stuck-cursor"
 	ToolsChanged   FindingKind = "tools-changed"
-	FailsElsewhere FindingKind = "fails-elsewhere" // as another runtime starts it
+	FailsElsewhere FindingKind = "fails-elsewhere" // the entry works in one runtime and fails in another
 	NoToolCall     FindingKind = "no-tool-call"
 )
