@@ -8,37 +8,59 @@ import (
 )
 
 func TestANewerTreeIsNeitherGainNorLoss(t *testing.T) {
-	old, added := Entry{"mcp:a", "npm:a"}, Entry{"mcp:b", "npm:b"}
-	before := Frontier{Curated: "1", Entries: []Entry{old}, Reached: []Reach{{ID: "combo:dropped", Providers: []node.ID{old.ID}}}}
-	after := Frontier{Curated: "2", Entries: []Entry{old, added}, Reached: []Reach{
-		{ID: "combo:relabelled", Providers: []node.ID{old.ID}},
-		{ID: "combo:on-relabelled", Requires: []node.ID{"combo:relabelled"}},
-		{ID: "combo:new", Providers: []node.ID{added.ID}},
-		{ID: "combo:on-new", Requires: []node.ID{"combo:new"}},
-	}}
+	old := Entry{ID: "mcp:a", Identity: "npm:a"}
+	added := Entry{ID: "mcp:b", Identity: "npm:b"}
+	before := Frontier{
+		Curated: "1",
+		Entries: []Entry{old},
+		Reached: []Reach{{ID: "combo:dropped", Providers: []node.ID{old.ID}}},
+	}
+	after := Frontier{
+		Curated: "2",
+		Entries: []Entry{old, added},
+		Reached: []Reach{
+			{ID: "combo:relabelled", Providers: []node.ID{old.ID}},
+			{ID: "combo:on-relabelled", Requires: []node.ID{"combo:relabelled"}},
+			{ID: "combo:new", Providers: []node.ID{added.ID}},
+			{ID: "combo:on-new", Requires: []node.ID{"combo:new"}},
+		},
+	}
 	change := Compare(Snapshot{Frontier: before}, Snapshot{Frontier: after})
-	if len(change.Revised) != 3 || len(change.Lost) != 0 || len(change.Acquired) != 1 || len(change.Emerged) != 1 || change.Emerged[0].ID != "combo:on-new" {
-		t.Errorf("got %+v", change)
+	if len(change.Revised) != 3 || len(change.Lost) != 0 || len(change.Acquired) != 1 {
+		t.Errorf("got %+v, want three revised, none lost and one acquired", change)
+	}
+	if len(change.Emerged) != 1 || change.Emerged[0].ID != "combo:on-new" {
+		t.Errorf("%+v emerged, want only combo:on-new", change.Emerged)
 	}
 }
 
 func TestARenamedServerIsNoChange(t *testing.T) {
-	before := Frontier{Entries: []Entry{{"mcp:browser", "npm:a"}}}
-	after := Frontier{Entries: []Entry{{"mcp:playwright", "npm:a"}}}
+	before := Frontier{Entries: []Entry{{ID: "mcp:browser", Identity: "npm:a"}}}
+	after := Frontier{Entries: []Entry{{ID: "mcp:playwright", Identity: "npm:a"}}}
 	if change := Compare(Snapshot{Frontier: before}, Snapshot{Frontier: after}); !change.Empty() {
 		t.Errorf("got %+v", change)
 	}
 }
 
-func TestWindow(t *testing.T) {
-	now := time.Date(2026, 3, 10, 12, 0, 0, 0, time.UTC)
-	from, to, err := Window("7d", "2026-03-09", now)
-	if err != nil || !from.Equal(now.AddDate(0, 0, -7)) || !to.Equal(now.Add(-12*time.Hour)) {
+var noon = time.Date(2026, 3, 10, 12, 0, 0, 0, time.UTC)
+
+func TestWindowIncludesTheWholeLastDay(t *testing.T) {
+	from, to, err := Window("7d", "2026-03-09", noon)
+	if err != nil || !from.Equal(noon.AddDate(0, 0, -7)) || !to.Equal(noon.Add(-12*time.Hour)) {
 		t.Errorf("got %v to %v, %v", from, to, err)
 	}
-	for _, times := range [][2]string{{"yesterday", ""}, {"-1d", ""}, {"2026-13-01", ""}, {"1d", "7d"}} {
-		if _, _, err := Window(times[0], times[1], now); err == nil {
-			t.Errorf("%v was taken", times)
+}
+
+func TestWindowRefusesBadTimes(t *testing.T) {
+	tests := []struct{ since, until string }{
+		{since: "yesterday"},
+		{since: "-1d"},
+		{since: "2026-13-01"},
+		{since: "1d", until: "7d"},
+	}
+	for _, test := range tests {
+		if _, _, err := Window(test.since, test.until, noon); err == nil {
+			t.Errorf("%+v was accepted", test)
 		}
 	}
 }

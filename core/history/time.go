@@ -6,48 +6,83 @@ import (
 	"time"
 )
 
-// Window reads two times, each a date such as "2026-03-02" or a span such as
-// "7d" before now. A date is taken whole, and an empty text is the zero time.
+const day = 24 * time.Hour
+
+// Window parses the two ends of a time range. Each is a date such as
+// "2026-03-02", an RFC 3339 time, or a duration before now such as "7d". The
+// range includes the whole day of a date. An empty text gives the zero time.
 func Window(since, until string, now time.Time) (from, to time.Time, err error) {
-	if from, _, err = moment(since, now); err != nil {
-		return from, to, err
+	first, err := parseInterval(since, now)
+	if err != nil {
+		return time.Time{}, time.Time{}, err
 	}
-	if _, to, err = moment(until, now); err == nil && !to.IsZero() && !from.Before(to) {
-		err = fmt.Errorf("%s is not before %s; give the earlier time first", since, until)
+	last, err := parseInterval(until, now)
+	if err != nil {
+		return time.Time{}, time.Time{}, err
 	}
-	return from, to, err
+	if !last.end.IsZero() && !first.start.Before(last.end) {
+		return time.Time{}, time.Time{}, fmt.Errorf("%s is not before %s; give the earlier time first", since, until)
+	}
+	return first.start, last.end, nil
 }
 
-func moment(text string, now time.Time) (start, end time.Time, err error) {
+// interval is the time that a text names: a whole day for a date, and otherwise an instant.
+type interval struct {
+	start, end time.Time
+}
+
+func parseInterval(text string, now time.Time) (interval, error) {
 	if text == "" {
-		return start, end, nil
+		return interval{}, nil
 	}
-	if day, err := time.ParseInLocation(time.DateOnly, text, now.Location()); err == nil {
-		return day, day.AddDate(0, 0, 1), nil
+	if midnight, err := time.ParseInLocation(time.DateOnly, text, now.Location()); err == nil {
+		return interval{start: midnight, end: midnight.AddDate(0, 0, 1)}, nil
 	}
-	if at, err := time.Parse(time.RFC3339, text); err == nil {
-		return at, at, nil
+	if instant, err := time.Parse(time.RFC3339, text); err == nil {
+		return interval{start: instant, end: instant}, nil
 	}
-	if span, err := Span(text); err == nil {
-		return now.Add(-span), now.Add(-span), nil
+	if ago, err := Span(text); err == nil {
+		instant := now.Add(-ago)
+		return interval{start: instant, end: instant}, nil
 	}
-	return start, end, fmt.Errorf("%q is not a time; write a date such as 2026-03-02 or a span such as 7d", text)
+	return interval{}, fmt.Errorf("%q is not a time; write a date such as 2026-03-02 or a span such as 7d", text)
 }
 
-// Span reads a length of time such as "90m", "1h30m" or "7d". An empty text is none.
+// Span parses a length of time such as "90m", "1h30m" or "7d". Only an empty
+// text gives zero, so that callers can tell "0d" from a flag that was not given.
 func Span(text string) (time.Duration, error) {
-	const day = 24 * time.Hour
-	const longest = 200 * 365 * day // a Duration ends at 292 years
+	const maxDuration = 200 * 365 * day // a Duration overflows at 292 years
 	if text == "" {
 		return 0, nil
 	}
 	last := len(text) - 1
-	unit := map[byte]time.Duration{'s': time.Second, 'm': time.Minute, 'h': time.Hour, 'd': day, 'w': 7 * day, 'y': 365 * day}[text[last]]
-	if count, err := strconv.ParseUint(text[:last], 10, 32); err == nil && unit > 0 {
-		return max(1, min(time.Duration(count), longest/unit)*unit), nil
+	unit := unitOf(text[last])
+	count, err := strconv.ParseUint(text[:last], 10, 32)
+	if err == nil && unit > 0 {
+		units := min(time.Duration(count), maxDuration/unit)
+		return max(time.Nanosecond, units*unit), nil
 	}
-	if span, err := time.ParseDuration(text); err == nil && span > 0 {
-		return span, nil
+	if duration, err := time.ParseDuration(text); err == nil && duration > 0 {
+		return duration, nil
 	}
 	return 0, fmt.Errorf("%q is not a length of time; write one such as 90m or 7d", text)
+}
+
+// unitOf returns the length of time that a suffix stands for, or zero.
+func unitOf(suffix byte) time.Duration {
+	switch suffix {
+	case 's':
+		return time.Second
+	case 'm':
+		return time.Minute
+	case 'h':
+		return time.Hour
+	case 'd':
+		return day
+	case 'w':
+		return 7 * day
+	case 'y':
+		return 365 * day
+	}
+	return 0
 }
