@@ -1,17 +1,17 @@
-// Package ledger is the record of what was decided, done and spent, and the
-// sums over it.
+// Package ledger has the types that record what was decided, done and spent:
+// the audit trail, tool calls, waits for a person, tokens, prices and budgets.
 package ledger
 
 import "time"
 
-// Action is what an Event tells of.
+// Action is the kind of an Event.
 type Action string
 
 // The actions.
 const (
 	Granted      Action = "grant"
 	Revoked      Action = "revoke"
-	Ruled        Action = "rule"
+	Ruled        Action = "rule" // a permission rule was added or removed
 	Proposed     Action = "propose"
 	Approved     Action = "approve"
 	Rejected     Action = "reject"
@@ -19,20 +19,21 @@ const (
 	RolledBack   Action = "rollback"
 	Connected    Action = "connect"
 	Disconnected Action = "disconnect"
-	Switched     Action = "switch"
+	Switched     Action = "switch" // a server was turned on or off
 	Checked      Action = "check"
 	Budgeted     Action = "budget"
 	Refusal      Action = "refuse"
-	Run          Action = "run"
-	// The control plane evaluates a step, challenges a person for it, and gives a receipt.
+	Run          Action = "run" // an agent's session began or ended
+	// The control plane records up to three events for a step: its evaluation
+	// against the rules, the request for a person's approval, and the outcome.
 	Evaluation Action = "evaluation"
 	Challenge  Action = "challenge"
 	Receipt    Action = "receipt"
-	// Deficit is a capability that work needed and did not have.
+	// Deficit records that some work needed a capability that the setup lacked.
 	Deficit Action = "deficit"
 )
 
-// Event is one line of the audit trail. Its texts are masked.
+// Event is one line of the audit trail. Secrets in its texts are masked.
 type Event struct {
 	At     time.Time `json:"at"`
 	Actor  string    `json:"actor"`
@@ -42,5 +43,5 @@ type Event struct {
 	Span   *Span     `json:"span,omitempty"`
 }
 
-// Recent is how long a deficit bears on the next steps.
+// Recent is how long a deficit counts when the next steps are ranked.
 const Recent = 30 * 24 * time.Hour

@@ -1,15 +1,18 @@
 package ledger
 
-import "strconv"
+import (
+	"strconv"
+	"time"
+)
 
 // Span places an event of the control plane in its trace. It is stored as JSON.
 type Span struct {
-	// Trace has 32 hexadecimal digits, and ID and Parent 16.
+	// Trace has 32 hexadecimal digits. ID and Parent have 16 each.
 	Trace   string `json:"trace_id"`
 	ID      string `json:"span_id"`
 	Parent  string `json:"parent_span_id,omitempty"`
 	Adapter string `json:"adapter"`
-	// Micros is how long it took from the event's time on.
+	// Micros is the span's duration in microseconds. It starts at the event's time.
 	Micros int64 `json:"micros"`
 	Failed bool  `json:"failed"`
 }
@@ -19,35 +22,61 @@ type Traces struct {
 	ResourceSpans []any `json:"resourceSpans"`
 }
 
+// object is a JSON object.
 type object = map[string]any
 
-func attributes(pairs ...string) (list []object) {
-	for i := 0; i < len(pairs); i += 2 {
-		list = append(list, object{"key": pairs[i], "value": object{"stringValue": pairs[i+1]}})
+// Values of OTLP's SpanKind and StatusCode enums.
+const (
+	spanKindInternal = 1
+	statusCodeOK     = 1
+	statusCodeError  = 2
+)
+
+// OTLP returns an export request with every event that has a span. version is Ambit's own.
+func OTLP(events []Event, version string) Traces {
+	spans := []object{}
+	for _, event := range events {
+		if event.Span != nil {
+			spans = append(spans, encodeSpan(event))
+		}
 	}
-	return list
+	service := []object{
+		stringAttribute("service.name", "ambit"),
+		stringAttribute("service.version", version),
+	}
+	resourceSpans := object{
+		"resource":   object{"attributes": service},
+		"scopeSpans": []object{{"scope": object{"name": "ambit"}, "spans": spans}},
+	}
+	return Traces{ResourceSpans: []any{resourceSpans}}
 }
 
-// OTLP writes the events that are spans.
-func OTLP(events []Event, version string) Traces {
-	const internal, ok, failed, nanosInMicro = 1, 1, 2, 1000
-	spans := []object{}
-	for _, e := range events {
-		if e.Span == nil {
-			continue
-		}
-		start, status := e.At.UnixNano(), ok
-		if e.Span.Failed {
-			status = failed
-		}
-		spans = append(spans, object{
-			"traceId": e.Span.Trace, "spanId": e.Span.ID, "parentSpanId": e.Span.Parent, "name": "ambit." + string(e.Action), "kind": internal,
-			"startTimeUnixNano": strconv.FormatInt(start, 10), "endTimeUnixNano": strconv.FormatInt(start+e.Span.Micros*nanosInMicro, 10), "status": object{"code": status},
-			"attributes": attributes("ambit.adapter", e.Span.Adapter, "ambit.actor", e.Actor, "ambit.capability", e.Target, "ambit.detail", e.Detail),
-		})
+func encodeSpan(event Event) object {
+	span := event.Span
+	startNanos := event.At.UnixNano()
+	endNanos := startNanos + span.Micros*int64(time.Microsecond)
+	statusCode := statusCodeOK
+	if span.Failed {
+		statusCode = statusCodeError
 	}
-	return Traces{[]any{object{
-		"resource":   object{"attributes": attributes("service.name", "ambit", "service.version", version)},
-		"scopeSpans": []object{{"scope": object{"name": "ambit"}, "spans": spans}},
-	}}}
+	return object{
+		"traceId":           span.Trace,
+		"spanId":            span.ID,
+		"parentSpanId":      span.Parent,
+		"name":              "ambit." + string(event.Action),
+		"kind":              spanKindInternal,
+		"startTimeUnixNano": strconv.FormatInt(startNanos, 10),
+		"endTimeUnixNano":   strconv.FormatInt(endNanos, 10),
+		"status":            object{"code": statusCode},
+		"attributes": []object{
+			stringAttribute("ambit.adapter", span.Adapter),
+			stringAttribute("ambit.actor", event.Actor),
+			stringAttribute("ambit.capability", event.Target),
+			stringAttribute("ambit.detail", event.Detail),
+		},
+	}
+}
+
+func stringAttribute(key, value string) object {
+	return object{"key": key, "value": object{"stringValue": value}}
 }

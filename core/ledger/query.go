@@ -1,20 +1,28 @@
 package ledger
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
-// Matches reports whether an event holds every word of a query. A word may
-// start with "actor:", "action:" or "target:".
+// Matches reports whether the event contains every word of query, in any case.
+// A word that starts with "actor:", "action:" or "target:" searches only that field.
 func (e Event) Matches(query string) bool {
-	fields := map[string]string{"actor": e.Actor, "action": string(e.Action), "target": e.Target}
-	return !slices.ContainsFunc(strings.Fields(strings.ToLower(query)), func(word string) bool {
-		text := e.Actor + " " + string(e.Action) + " " + e.Target + " " + e.Detail
-		field, rest, colon := strings.Cut(word, ":")
-		if only, named := fields[field]; named && colon {
-			text, word = only, rest
+	for word := range strings.FieldsSeq(strings.ToLower(query)) {
+		if !e.matchesWord(word) {
+			return false
 		}
-		return !strings.Contains(strings.ToLower(text), word)
-	})
+	}
+	return true
+}
+
+func (e Event) matchesWord(word string) bool {
+	contains := func(text, part string) bool { return strings.Contains(strings.ToLower(text), part) }
+	if value, ok := strings.CutPrefix(word, "actor:"); ok {
+		return contains(e.Actor, value)
+	}
+	if value, ok := strings.CutPrefix(word, "action:"); ok {
+		return contains(string(e.Action), value)
+	}
+	if value, ok := strings.CutPrefix(word, "target:"); ok {
+		return contains(e.Target, value)
+	}
+	return contains(e.Actor+" "+string(e.Action)+" "+e.Target+" "+e.Detail, word)
 }

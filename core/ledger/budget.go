@@ -1,0 +1,38 @@
+package ledger
+
+import (
+	"time"
+
+	"ambit/core/node"
+)
+
+// Budget is a ceiling on what a capability may cost in each period.
+type Budget struct {
+	Capability node.ID `json:"capability"`
+	Amount     float64 `json:"amount_usd"`
+	Period     Period  `json:"period"`
+}
+
+// Period is how often a Budget starts again.
+type Period string
+
+// The periods, by the local calendar. A week starts on Monday.
+const (
+	Day   Period = "day"
+	Week  Period = "week"
+	Month Period = "month"
+)
+
+// Start returns the midnight at which the current period began.
+func (p Period) Start(now time.Time) time.Time {
+	const daysInWeek = 7
+	year, month, day := now.Date()
+	switch p {
+	case Week:
+		daysSinceMonday := (int(now.Weekday()-time.Monday) + daysInWeek) % daysInWeek
+		day -= daysSinceMonday
+	case Month:
+		day = 1
+	}
+	return time.Date(year, month, day, 0, 0, 0, 0, now.Location())
+}
