@@ -1,10 +1,10 @@
-// Package proposal is a drafted change, and the approval that lets it happen once.
+// Package proposal holds a drafted change or command, and the signed approval
+// that lets it be carried out once.
 package proposal
 
 import (
 	"encoding/hex"
 	"encoding/json"
-	"fmt"
 	"hash/fnv"
 	"time"
 
@@ -13,22 +13,24 @@ import (
 	"ambit/core/tree"
 )
 
-// Draft is all that a person approves. It is stored as JSON, whose hash is signed.
+// Draft is everything that a person approves. It is stored as JSON, and an
+// approval signs the hash of that JSON.
 type Draft struct {
 	Capability node.ID `json:"capability"`
 	Title      string  `json:"title"`
-	// Purpose is in the words of whoever drafted it. All the rest is Ambit's.
+	// Purpose is free text from whoever drafted the proposal. Ambit writes every other field.
 	Purpose string `json:"purpose"`
-	// Runtime is the one that the diffs are for.
+	// Runtime is the runtime whose files the steps change.
 	Runtime      setup.RuntimeID `json:"runtime"`
 	Steps        []Task          `json:"steps"`
 	Irreversible []string        `json:"irreversible"`
 	Unlocks      []string        `json:"unlocks"`
 	Minutes      int             `json:"minutes"`
 	Cost         string          `json:"cost"`
-	// Forecast is the seconds of attention a week that its lack has cost.
+	// Forecast is the expected saving: the seconds of a person's attention that
+	// the lack of the capability has cost each week.
 	Forecast int `json:"forecast_seconds"`
-	// Command is set for one run of a command, in place of a change.
+	// Command is set if the proposal is to run a command once, instead of changing a config.
 	Command *Command `json:"command,omitempty"`
 }
 
@@ -36,26 +38,26 @@ type Draft struct {
 type Task struct {
 	Title string   `json:"title"`
 	Way   tree.Way `json:"way"`
-	// File and Diff are set where Ambit writes it, and ByHand where a person must act.
+	// File and Diff are set if Ambit makes the change, and ByHand if a person has something to do.
 	File   string `json:"file"`
 	Diff   string `json:"diff"`
 	ByHand string `json:"by_hand"`
 }
 
-// Command is a step that the control plane refused.
+// Command is a command that the control plane refused to run without an approval.
 type Command struct {
-	// Shown is the command with its secrets masked. Seal binds all of it, with
-	// the capability, adapter and folder.
+	// Shown is the command with its secrets masked.
 	Shown   string `json:"shown"`
 	Adapter string `json:"adapter"`
 	Dir     string `json:"dir"`
-	Seal    string `json:"seal"`
+	// Seal is a keyed hash of the unmasked command, its capability and target, the adapter and the folder.
+	Seal string `json:"seal"`
 }
 
 // Stage is how far a proposal has come.
 type Stage string
 
-// The stages. Expired is never stored: it is an approval that has run out.
+// The stages. Expired is never stored: it is worked out from the time and the expiry of an approval.
 const (
 	Waiting    Stage = "waiting"
 	Approved   Stage = "approved"
@@ -70,11 +72,12 @@ const (
 type Proposal struct {
 	ID string `json:"id"`
 	Draft
+	// Hash is the hash of the Draft as it is stored.
 	Hash string `json:"hash"`
 	Course
 }
 
-// Course is the part of a Proposal that changes. It is stored as JSON.
+// Course is the part of a Proposal that changes after it is drafted. It is stored as JSON.
 type Course struct {
 	State     Stage     `json:"state"`
 	DraftedBy string    `json:"drafted_by"`
@@ -87,77 +90,28 @@ type Course struct {
 	Written   []Write   `json:"written,omitempty"`
 }
 
-// Write is what it takes to undo one thing that was added.
+// Write records one server or file that was added, with what it takes to undo that.
 type Write struct {
 	File string `json:"file"`
-	// Key leads to the server called Name, and Digest is its identity. A whole file has only the Digest of its bytes.
-	Key    []string `json:"key,omitempty"`
-	Name   string   `json:"name,omitempty"`
-	Digest string   `json:"digest,omitempty"`
-	// Backup is empty where there was no file.
+	// Key is the path within the file to the server called Name. Both are empty for a whole file.
+	Key  []string `json:"key,omitempty"`
+	Name string   `json:"name,omitempty"`
+	// Digest stands for the server's identity, or for the bytes of a whole file.
+	Digest string `json:"digest,omitempty"`
+	// Backup is the path of a copy of the old file, or empty if there was no file.
 	Backup string `json:"backup,omitempty"`
 }
 
-// Digest tells some bytes from a later edit of them. It signs nothing, and so
-// need not bring Go's cryptography into the wasm.
+// Digest hashes data so that a later edit can be noticed. Nothing is signed with
+// it, so it uses FNV and keeps Go's cryptography out of the wasm build.
 func Digest(data []byte) string {
 	hash := fnv.New128a()
-	_, _ = hash.Write(data) // it never fails
+	_, _ = hash.Write(data) // writing to a hash never fails
 	return hex.EncodeToString(hash.Sum(nil))
 }
 
-// Encoded is the draft as it is stored.
+// Encoded returns the draft as the JSON that is stored and hashed.
 func (d Draft) Encoded() []byte {
-	data, _ := json.Marshal(d) // it holds nothing that cannot be
+	data, _ := json.Marshal(d) // every field of a Draft can be marshalled
 	return data
-}
-
-// UsualLife is how long an approval lasts unless the person says otherwise.
-const UsualLife = 24 * time.Hour
-
-// At returns the proposal as it stands at a time.
-func (p Proposal) At(now time.Time) Proposal {
-	if p.State == Approved && !now.Before(p.Expires) {
-		p.State = Expired
-	}
-	return p
-}
-
-// Open reports whether it can still be decided.
-func (p Proposal) Open() bool { return p.State == Waiting || p.State == Approved || p.State == Expired }
-
-func (p Proposal) signed() string {
-	return fmt.Sprintf("approval %q %s %q %d", p.ID, p.Hash, p.DecidedBy, p.Expires.UnixMilli())
-}
-
-// Decide approves the proposal until a time, with the keyed hash seal, or without one rejects it.
-func (p *Proposal) Decide(by string, now, until time.Time, seal func(string) string) error {
-	if !p.Open() {
-		return fmt.Errorf("%s is %s, and cannot be decided again; draft it anew", p.ID, p.State)
-	}
-	p.State, p.DecidedBy, p.Decided, p.Expires, p.Signature = Rejected, by, now, time.Time{}, ""
-	if seal != nil {
-		p.State, p.Expires = Approved, until
-		p.Signature = seal(p.signed())
-	}
-	return nil
-}
-
-// Spend uses the approval up, if it is good.
-func (p *Proposal) Spend(now time.Time, seal func(string) string) error {
-	switch state := p.At(now).State; {
-	case state == Waiting:
-		return fmt.Errorf(`%s is not approved; a person runs "ambit approve %[1]s"`, p.ID)
-	case state == Expired:
-		return fmt.Errorf(`the approval of %s has expired; a person runs "ambit approve %[1]s" again`, p.ID)
-	case state == Rejected:
-		return fmt.Errorf("%s was rejected by %s", p.ID, p.DecidedBy)
-	case state != Approved:
-		return fmt.Errorf("the approval of %s is spent; draft it anew", p.ID)
-	// Both are sealed again, so that the time that this takes tells nothing of the right one.
-	case seal(p.Signature) != seal(seal(p.signed())):
-		return fmt.Errorf(`%s has changed since it was approved; read it with "ambit proposals %[1]s"`, p.ID)
-	}
-	p.State, p.Applied = Applied, now
-	return nil
 }

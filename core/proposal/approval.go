@@ -1,0 +1,74 @@
+package proposal
+
+import (
+	"fmt"
+	"time"
+)
+
+// UsualLife is how long an approval lasts unless the person says otherwise.
+const UsualLife = 24 * time.Hour
+
+// At returns a copy of the proposal as it stands at the time now, when its approval may have expired.
+func (p Proposal) At(now time.Time) Proposal {
+	if p.State == Approved && !now.Before(p.Expires) {
+		p.State = Expired
+	}
+	return p
+}
+
+// Open reports whether the proposal can still be approved or rejected.
+func (p Proposal) Open() bool { return p.State == Waiting || p.State == Approved || p.State == Expired }
+
+// Decide records the decision of the person by, in place of any earlier one.
+// Given the keyed hash seal, it approves the proposal until the time until and
+// signs the approval. Given a nil seal, it rejects the proposal.
+func (p *Proposal) Decide(by string, now, until time.Time, seal func(string) string) error {
+	if !p.Open() {
+		return fmt.Errorf("%s is %s, and cannot be decided again; draft it anew", p.ID, p.State)
+	}
+	p.DecidedBy = by
+	p.Decided = now
+	if seal == nil {
+		p.State = Rejected
+		p.Expires = time.Time{}
+		p.Signature = ""
+		return nil
+	}
+	p.State = Approved
+	p.Expires = until
+	p.Signature = seal(p.textToSign())
+	return nil
+}
+
+// Spend uses the approval up and marks the proposal as applied. If the approval
+// is missing, expired, spent or wrongly signed, it says so and changes nothing.
+func (p *Proposal) Spend(now time.Time, seal func(string) string) error {
+	state := p.At(now).State
+	switch {
+	case state == Waiting:
+		return fmt.Errorf(`%s is not approved; a person runs "ambit approve %[1]s"`, p.ID)
+	case state == Expired:
+		return fmt.Errorf(`the approval of %s has expired; a person runs "ambit approve %[1]s" again`, p.ID)
+	case state == Rejected:
+		return fmt.Errorf("%s was rejected by %s", p.ID, p.DecidedBy)
+	case state != Approved:
+		return fmt.Errorf("the approval of %s is spent; draft it anew", p.ID)
+	case !p.hasValidSignature(seal):
+		return fmt.Errorf(`%s has changed since it was approved; read it with "ambit proposals %[1]s"`, p.ID)
+	}
+	p.State = Applied
+	p.Applied = now
+	return nil
+}
+
+// textToSign ties an approval to one proposal, its draft, the approver and the expiry.
+func (p Proposal) textToSign() string {
+	return fmt.Sprintf("approval %q %s %q %d", p.ID, p.Hash, p.DecidedBy, p.Expires.UnixMilli())
+}
+
+func (p Proposal) hasValidSignature(seal func(string) string) bool {
+	expected := seal(p.textToSign())
+	// Both signatures are hashed once more, so that the time that the comparison
+	// takes reveals nothing about the expected one.
+	return seal(p.Signature) == seal(expected)
+}
