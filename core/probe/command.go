@@ -6,88 +6,74 @@ import (
 	"time"
 
 	"ambit/core/health"
-	"ambit/core/identity"
 	"ambit/core/node"
 	"ambit/core/secret"
 	"ambit/core/setup"
 )
 
-// Command is a program that must end with status 0. Without one, it is the
-// check that a file can be written.
+// Command is a check that passes if its program ends with status 0. A Command
+// with no Argv is the check that a temporary file can be written and read back.
 type Command struct {
 	Program
+	// Wait is how long Ambit waits for the program to end.
 	Wait time.Duration
 
-	secrets []secret.Text
-	// shows is what a pass shows, and fix what to do about a failure.
-	shows, fix string
+	secrets    secret.Finder
+	passDetail string
+	failureFix string
 }
 
-func (p Planner) command(check *setup.Check) Way {
-	const usualTimeout = time.Minute
-	f := p.filler(&setup.Declaration{})
-	c := &Command{Program: Program{Env: p.Env, Dir: p.Dir}, Wait: cmp.Or(p.Timeout, usualTimeout)}
-	switch own := check.Command; {
-	case own != nil && own.Cloned && !p.Trusted:
-		return settled(untrusted())
-	case own != nil:
-		c.Argv, c.Program.Dir, c.Wait = secret.RevealAll(own.Argv), cmp.Or(p.Root, p.Dir), cmp.Or(p.Timeout, own.Timeout, usualTimeout)
-		c.shows, c.fix = "its command passes", fmt.Sprintf("run the command at %s:%d by hand, or mend it or its timeout there", own.File, own.Line)
-		f.InArguments(c.Argv)
-	case check.ID == setup.Git:
-		c.Argv, c.shows = []string{"git", "var", "GIT_COMMITTER_IDENT"}, "git knows its committer"
-		c.fix = `run "git config --global user.name NAME" and "git config --global user.email ADDRESS"`
-	case check.ID == node.ShellExecution:
-		c.Argv, c.shows, c.fix = p.shell("exit 0"), "a shell runs", "set SHELL to a shell that is installed"
-		if !p.Windows {
-			c.Argv[0] = cmp.Or(p.Env["SHELL"], c.Argv[0])
-		}
-	default:
-		c.shows, c.fix = "a file is written and read back", "make room in the temporary folder, or set TMPDIR to one that can be written"
+// planCommand plans a check that ambit.toml declares, or one that is built in.
+func (p Planner) planCommand(check *setup.Check) Way {
+	const defaultTimeout = time.Minute
+	declared := check.Command
+	if declared != nil && declared.Cloned && !p.Trusted {
+		return Way{Settled: skipUntrusted()}
 	}
-	c.secrets = f.Found
-	return Way{Command: c, Secrets: f.Found}
-}
-
-// Judge says what a sighting of the command comes to.
-func (c *Command) Judge(seen Sighting) health.Result {
-	output := saying(tail(seen.Output, c.secrets))
+	command := &Command{
+		Program: Program{Env: p.Env, Dir: p.Dir},
+		Wait:    cmp.Or(p.Timeout, defaultTimeout),
+	}
+	command.secrets.InEnvironment(p.Env)
 	switch {
-	case seen.Cause == "":
-		return health.Pass("%s", c.shows)
-	case seen.Cause == health.Timeout:
-		return health.Fail(seen.Cause, "it did not end in %s%s", seconds(c.Wait), output).Advise("%s", c.fix)
-	case seen.Cause == health.Exited && c.Argv != nil:
-		return health.Fail(seen.Cause, "it ended with %s%s", seen.Error, output).Advise("%s", c.fix)
+	case declared != nil:
+		command.Argv = secret.RevealAll(declared.Argv)
+		command.Dir = cmp.Or(p.Root, p.Dir)
+		command.Wait = cmp.Or(p.Timeout, declared.Timeout, defaultTimeout)
+		command.secrets.InArguments(command.Argv)
+		command.passDetail = "its command passes"
+		command.failureFix = fmt.Sprintf("run the command at %s:%d by hand, or mend it or its timeout there",
+			declared.File, declared.Line)
+	case check.ID == setup.Git:
+		command.Argv = []string{"git", "var", "GIT_COMMITTER_IDENT"}
+		command.passDetail = "git knows its committer"
+		command.failureFix = `run "git config --global user.name NAME" and "git config --global user.email ADDRESS"`
+	case check.ID == node.ShellExecution:
+		command.Argv = p.shellCommand("exit 0")
+		if userShell := p.Env["SHELL"]; userShell != "" && !p.Windows {
+			command.Argv[0] = userShell
+		}
+		command.passDetail = "a shell runs"
+		command.failureFix = "set SHELL to a shell that is installed"
+	default:
+		command.passDetail = "a file is written and read back"
+		command.failureFix = "make room in the temporary folder, or set TMPDIR to one that can be written"
 	}
-	return health.Fail(seen.Cause, "%s", seen.Error).Advise("%s", c.fix)
+	return Way{Secrets: command.secrets.Found, Command: command}
 }
 
-// Site is the address of a device or service.
-type Site struct {
-	URL  string
-	Wait time.Duration
-
-	fix string
-}
-
-func (p Planner) site(check *setup.Check, d *setup.Declaration, named bool) Way {
-	const usualTimeout = 5 * time.Second
-	if skip := p.remote(identity.Host(d.Address), named); skip != nil {
-		return Way{Settled: skip}
+// Judge turns an observation of the command into a result.
+func (c *Command) Judge(observed Sighting) health.Result {
+	if observed.Cause == "" {
+		return health.Pass("%s", c.passDetail)
 	}
-	f := p.filler(d)
-	f.InURL(d.Address.Reveal())
-	return Way{Secrets: f.Found, Site: &Site{
-		URL: d.Address.Reveal(), Wait: cmp.Or(p.Timeout, usualTimeout), fix: fmt.Sprintf("start %s, or mend its url at %s", check.Name, f.at()),
-	}}
-}
-
-// Judge says what a sighting of the site comes to.
-func (s *Site) Judge(seen Sighting) health.Result {
-	host := hostAndPort(s.URL)
-	if seen.Cause == "" {
-		return health.Pass("%s answers", host)
+	output := outputSuffix(observed.Output, c.secrets.Found)
+	detail := observed.Error
+	switch {
+	case observed.Cause == health.Timeout:
+		detail = fmt.Sprintf("it did not end in %s%s", formatDuration(c.Wait), output)
+	case observed.Cause == health.Exited && c.Argv != nil:
+		detail = fmt.Sprintf("it ended with %s%s", observed.Error, output)
 	}
-	return health.Fail(seen.Cause, "%s cannot be reached: %s", host, seen.Error).Advise("%s", s.fix)
+	return health.Fail(observed.Cause, "%s", detail).Advise("%s", c.failureFix)
 }

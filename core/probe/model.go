@@ -13,108 +13,177 @@ import (
 	"ambit/core/vars"
 )
 
-// Model is a model, and all that it takes to call it.
+// Model is a model to check, with all that it takes to call it. Its key is not masked.
 type Model struct {
 	// Vendor is the id of a setup.Vendor.
-	Vendor, BaseURL, Key, Name string
-	Wait                       time.Duration
+	Vendor  string
+	BaseURL string
+	Key     string
+	Name    string
+	// Wait is how long Ambit waits for both test calls together.
+	Wait time.Duration
 
 	host string
-	*filler
+	*expander
 }
 
-func (p Planner) model(check *setup.Check, d *setup.Declaration, named bool) Way {
-	// A local model may first have to be read from disk.
-	const usualTimeout = 2 * time.Minute
-	f, vendor := p.filler(d), setup.Endpoint(d)
-	f.runtime.Vars |= vars.Braced
-	m := &Model{Vendor: vendor.ID, Name: d.Name, Wait: cmp.Or(p.Timeout, usualTimeout), filler: f}
-	if d.Model.Implied {
-		m.Name = vendor.DefaultModel
+func (p Planner) planModel(check *setup.Check, declaration *setup.Declaration, named bool) Way {
+	// The timeout is long because a local model may first have to be read from disk.
+	const defaultTimeout = 2 * time.Minute
+	vendor := setup.Endpoint(declaration)
+	model := &Model{
+		Vendor:   vendor.ID,
+		Name:     declaration.Name,
+		Wait:     cmp.Or(p.Timeout, defaultTimeout),
+		expander: p.newExpander(declaration),
 	}
-	m.locate(vendor)
-	m.findKey(vendor)
-	local := identity.IsLoopback(m.host)
-	// A gateway on loopback may well bill, which its key or its vendor's name gives away.
-	free := vendor.KeyVariable == "" && (m.Key == "" && local || vendor.ID != "custom") && !strings.HasSuffix(m.Name, "cloud") && m.host != "ollama.com"
-	way := Way{Secrets: f.Found}
-	switch name := "ambit verify " + string(check.ID); {
-	case !named && !free:
-		way.Settled = new(health.Skip(health.NotNamed, "a call to it may cost money").Advise(`name it to make two small calls: "%s"`, name))
-	case !named && d.OnDisk():
-		way.Settled = new(health.Skip(health.NotNamed, "no runtime names it, and a call loads it into memory").Advise(`name it: "%s"`, name))
-	case d.Runtime == "claude-code" && slices.Contains([]string{"opus", "sonnet", "haiku", "opusplan"}, strings.TrimSuffix(m.Name, "[1m]")):
-		way.Settled = new(health.Skip(health.NoCheck, "%s is an alias that only Claude Code resolves", m.Name).
-			Advise(`name a model by its id: "ambit verify model:anthropic/%s"`, vendor.DefaultModel))
-	case m.Key != "" || local || vendor.KeyVariable == "" || f.unfilled() != nil:
-		way.Settled = cmp.Or(f.unfilled(), p.remote(m.host, named))
-	case f.runtime.NoSignIn || d.Runtime == setup.Ambit:
-		way.Settled = new(health.Fail(health.MissingVariable, "it has no key for %s", m.host).Advise(`run "export %s=…"`, vendor.KeyVariable))
-	default:
-		way.Settled = new(health.Skip(health.NeedsSignIn, "Ambit has no key for %s, where %s may use its own sign-in", m.host, f.runtime.Name).
-			Advise(`run "export %s=…" to check it`, vendor.KeyVariable))
+	if declaration.Model.Implied {
+		model.Name = vendor.DefaultModel
 	}
-	if way.Settled == nil {
-		way.Model = m
+	// A model's address and key may refer to a variable as ${NAME}, whatever the runtime's own syntax.
+	model.runtime.Vars |= vars.Braced
+	model.resolveAddress(vendor)
+	model.resolveKey(vendor)
+
+	secrets := model.secrets.Found
+	if skip := model.skipIfCostly(check, vendor); skip != nil && !named {
+		return Way{Secrets: secrets, Settled: skip}
 	}
-	return way
+	if result := model.resultIfUncallable(vendor); result != nil {
+		return Way{Secrets: secrets, Settled: result}
+	}
+	if skip := p.skipIfRemote(model.host, named); skip != nil {
+		return Way{Secrets: secrets, Settled: skip}
+	}
+	return Way{Secrets: secrets, Model: model}
 }
 
-func (m *Model) locate(vendor setup.Vendor) {
-	m.BaseURL = vendor.Address(m.fill(m.d.Model.BaseURL, false), m.Env)
+func (m *Model) resolveAddress(vendor setup.Vendor) {
+	m.BaseURL = vendor.Address(m.expand(m.declaration.Model.BaseURL), m.machine.Env)
 	m.host = identity.Host(secret.Hide(m.BaseURL))
-	m.InURL(m.BaseURL)
+	m.secrets.InURL(m.BaseURL)
 }
 
-// findKey lets the vendor's variable beat a saved key. It goes only to the
-// vendor itself, to the address that the environment gives for it, or to a
+// resolveKey prefers the key in the vendor's environment variable to one that
+// is written out in the config. The environment's key is sent only to the vendor
+// itself, to the address that the environment gives for the vendor, or to a
 // proxy on this machine.
-func (m *Model) findKey(vendor setup.Vendor) {
-	belongs := m.d.Model.BaseURL.Reveal() == "" || vendor.Owns(m.BaseURL)
-	saved := m.d.Model.Key
-	if key := m.Env[vendor.KeyVariable]; key != "" && belongs && len(vars.Find(saved.Reveal())) == 0 {
-		m.Key = key
+func (m *Model) resolveKey(vendor setup.Vendor) {
+	declared := m.declaration.Model
+	environmentKey := m.machine.Env[vendor.KeyVariable]
+	addressIsVendors := declared.BaseURL.Reveal() == "" || vendor.Owns(m.BaseURL)
+	configNamesVariable := len(vars.Find(declared.Key.Reveal())) > 0
+	if environmentKey != "" && addressIsVendors && !configNamesVariable {
+		m.Key = environmentKey
 	} else {
-		m.Key = m.fill(saved, false)
+		m.Key = m.expand(declared.Key)
 	}
-	m.Hide(m.Key)
+	m.secrets.Hide(m.Key)
 }
 
-// Reply is how a model took the two test calls.
+// skipIfCostly returns a skip if a call to the model may cost money or memory, and otherwise nil.
+func (m *Model) skipIfCostly(check *setup.Check, vendor setup.Vendor) *health.Result {
+	command := "ambit verify " + string(check.ID)
+	if m.mayCostMoney(vendor) {
+		skip := health.Skip(health.NotNamed, "a call to it may cost money").
+			Advise(`name it to make two small calls: "%s"`, command)
+		return &skip
+	}
+	if m.declaration.OnDisk() {
+		skip := health.Skip(health.NotNamed, "no runtime names it, and a call loads it into memory").
+			Advise(`name it: "%s"`, command)
+		return &skip
+	}
+	return nil
+}
+
+// mayCostMoney does not take loopback to mean free: a gateway on this machine
+// may well bill, which its key or the name of its vendor gives away.
+func (m *Model) mayCostMoney(vendor setup.Vendor) bool {
+	isOllamaCloud := strings.HasSuffix(m.Name, "cloud") || m.host == "ollama.com"
+	if vendor.KeyVariable != "" || isOllamaCloud {
+		return true
+	}
+	return vendor.ID == "custom" && (m.Key != "" || !identity.IsLoopback(m.host))
+}
+
+// resultIfUncallable returns the reason why Ambit cannot call the model, or nil if it can.
+func (m *Model) resultIfUncallable(vendor setup.Vendor) *health.Result {
+	if isRuntimeAlias(m.declaration, m.Name) {
+		skip := health.Skip(health.NoCheck, "%s is an alias that only Claude Code resolves", m.Name).
+			Advise(`name a model by its id: "ambit verify model:anthropic/%s"`, vendor.DefaultModel)
+		return &skip
+	}
+	if result := m.unresolvedResult(); result != nil {
+		return result
+	}
+	needsKey := vendor.KeyVariable != "" && !identity.IsLoopback(m.host)
+	if m.Key != "" || !needsKey {
+		return nil
+	}
+	if m.runtime.NoSignIn || m.declaration.Runtime == setup.Ambit {
+		failure := health.Fail(health.MissingVariable, "it has no key for %s", m.host).
+			Advise(`run "export %s=…"`, vendor.KeyVariable)
+		return &failure
+	}
+	const detail = "Ambit has no key for %s, where %s may use its own sign-in"
+	skip := health.Skip(health.NeedsSignIn, detail, m.host, m.runtime.Name).
+		Advise(`run "export %s=…" to check it`, vendor.KeyVariable)
+	return &skip
+}
+
+// isRuntimeAlias reports whether only the declaration's runtime can turn name into the id of a model.
+func isRuntimeAlias(declaration *setup.Declaration, name string) bool {
+	aliases := []string{"opus", "sonnet", "haiku", "opusplan"}
+	return declaration.Runtime == "claude-code" && slices.Contains(aliases, strings.TrimSuffix(name, "[1m]"))
+}
+
+// Reply is what happened when a model got the two test calls: a plain prompt,
+// and then a request to call a tool.
 type Reply struct {
-	// Cause is empty where it replied. Error then says why it did not.
+	// Cause is why the model did not reply, and is empty if it did.
 	Cause health.Cause
+	// Error describes the failure. With an empty Cause, it is why the second call was refused, if it was.
 	Error string
-	// CalledTool tells of the second call, and Error why that was refused, if it was.
+	// CalledTool is set if the model answered the second call with a tool call.
 	CalledTool bool
 }
 
-// Judge says what a reply comes to.
+// Judge turns the model's reply to the test calls into a result.
 func (m *Model) Judge(reply Reply) health.Result {
-	said := saying(tail(reply.Error, m.Found))
-	failed := func(what string) health.Result { return health.Fail(reply.Cause, "%s %s%s", m.host, what, said) }
+	reason := outputSuffix(reply.Error, m.secrets.Found)
+	fail := func(problem string) health.Result {
+		return health.Fail(reply.Cause, "%s %s%s", m.host, problem, reason)
+	}
 	switch reply.Cause {
 	case "":
-		result := health.Pass("it replies, and calls a tool")
-		if !reply.CalledTool {
-			result.Detail, result.Findings = "it replies", []health.Finding{{
-				Kind: health.NoToolCall, Detail: "it did not call a tool when asked to" + said, Fix: "give agents a model that calls tools",
-			}}
+		if reply.CalledTool {
+			return health.Pass("it replies, and calls a tool")
 		}
+		result := health.Pass("it replies")
+		result.Findings = []health.Finding{{
+			Kind:   health.NoToolCall,
+			Detail: "it did not call a tool when asked to" + reason,
+			Fix:    "give agents a model that calls tools",
+		}}
 		return result
 	case health.CredentialRejected:
-		return failed("refused the key").Advise("make a new key, and put it in %s", cmp.Or(setup.VendorOf(m.Vendor).KeyVariable, m.at()))
+		keyPlace := cmp.Or(setup.VendorOf(m.Vendor).KeyVariable, m.location())
+		return fail("refused the key").Advise("make a new key, and put it in %s", keyPlace)
 	case health.RateLimited:
-		return failed("is over its rate limit or quota").Advise("wait and try again, or look at the account's limits and credit")
+		return fail("is over its rate limit or quota").
+			Advise("wait and try again, or look at the account's limits and credit")
 	case health.UnknownModel:
+		result := fail("has no model " + m.Name)
 		if m.Vendor == "ollama" {
-			return failed("has no model " + m.Name).Advise(`run "ollama pull" for it, or mend its name`)
+			return result.Advise(`run "ollama pull" for it, or mend its name`)
 		}
-		return failed("has no model " + m.Name).Advise("mend its name, or pick a model that the key may use")
+		return result.Advise("mend its name, or pick a model that the key may use")
 	case health.Timeout:
-		return health.Fail(reply.Cause, "%s did not reply in %s", m.host, seconds(m.Wait)).Advise("try again with a longer --timeout")
+		return health.Fail(reply.Cause, "%s did not reply in %s", m.host, formatDuration(m.Wait)).
+			Advise("try again with a longer --timeout")
 	case health.Unreachable:
-		return failed("cannot be reached").Advise("start the model's server, or mend its base URL")
+		return fail("cannot be reached").Advise("start the model's server, or mend its base URL")
 	}
-	return failed("does not answer as a model's API does").Advise(`mend its base URL, which mostly ends in "/v1"`)
+	return fail("does not answer as a model's API does").Advise(`mend its base URL, which mostly ends in "/v1"`)
 }

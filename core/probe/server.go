@@ -2,7 +2,6 @@ package probe
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -14,164 +13,210 @@ import (
 	"ambit/core/setup"
 )
 
-// Program is a process to start. Like the types that hold it, it has secrets in
-// the clear, and so is never printed.
+// Program is a process to start. It holds unmasked secrets, so neither it nor a
+// type that contains it may be printed.
 type Program struct {
 	Argv []string
 	Env  map[string]string
 	Dir  string
 }
 
-// Server is an MCP server, with all filled in that it takes to reach it.
+// Server is an MCP server to check, with every variable in its entry expanded.
 type Server struct {
 	Transport setup.Transport
-	// Program is the server itself, or for a URL what prints its headers, if anything does.
+	// Program starts a stdio server. For a server with a URL, it is the helper
+	// that prints more headers, and has no Argv if there is no helper.
 	Program
 	URL     string
 	Headers map[string]string
-	// Limit is how long its runtime waits, where that is known, and Wait how long Ambit does.
-	Limit, Wait time.Duration
+	// Limit is how long the runtime waits for the server to start, or zero if that is not known.
+	Limit time.Duration
+	// Wait is how long Ambit waits for the server.
+	Wait time.Duration
 
-	*filler
-	// own is the variables that the entry sets.
-	own map[string]string
+	*expander
+	// entryEnv is the variables that the entry sets, without the inherited ones.
+	entryEnv map[string]string
 }
 
-const usualWait = 30 * time.Second
-
-func (p Planner) server(d *setup.Declaration, named bool) Way {
-	l, f := d.Launch, p.filler(d)
-	s := &Server{Transport: l.Transport, filler: f, own: map[string]string{}, Headers: map[string]string{}}
-	s.setLimits()
-	s.fillEnvironment()
-	host := "localhost"
-	if l.Transport == setup.Stdio {
-		s.fillCommand()
-		// A bridge such as mcp-remote is a way to its host.
-		if scheme, name := identity.OfCommand(secret.Hide(s.Argv[0]), secret.HideAll(s.Argv[1:])).ID.Split(); scheme == identity.URL {
-			host = name
-		}
+func (p Planner) planServer(declaration *setup.Declaration, named bool) Way {
+	launch := declaration.Launch
+	server := &Server{
+		Transport: launch.Transport,
+		Headers:   map[string]string{},
+		Limit:     launch.Limit,
+		Wait:      cmp.Or(p.Timeout, serverTimeout(launch.Limit)),
+		expander:  p.newExpander(declaration),
+		entryEnv:  map[string]string{},
+	}
+	server.expandEnvironment()
+	server.expandDirectory()
+	if launch.Transport == setup.Stdio {
+		server.expandCommand()
 	} else {
-		s.fillRequest()
-		host = identity.Host(secret.Hide(s.URL))
+		server.expandRequest()
 	}
-	way := Way{Secrets: f.Found, Settled: cmp.Or(f.unfilled(), s.unspoken(), p.remote(host, named))}
-	if way.Settled == nil {
-		way.Server = s
+	secrets := server.secrets.Found
+	if result := p.serverResultWithoutRun(server, named); result != nil {
+		return Way{Secrets: secrets, Settled: result}
 	}
-	return way
+	return Way{Secrets: secrets, Server: server}
 }
 
-// setLimits waits past the runtime's limit, to tell a slow first start from a hang.
-func (s *Server) setLimits() {
-	const leastGrace, mostGrace, longest = 5 * time.Second, 15 * time.Second, 2 * time.Minute
-	s.Limit, s.Wait = s.d.Launch.Limit, usualWait
-	if s.Limit > 0 {
-		s.Wait = min(longest, s.Limit+min(max(2*s.Limit, leastGrace), mostGrace))
+// serverResultWithoutRun returns the reason why a server cannot or may not be tried, or nil.
+func (p Planner) serverResultWithoutRun(server *Server, named bool) *health.Result {
+	if result := server.unresolvedResult(); result != nil {
+		return result
 	}
-	s.Wait = cmp.Or(s.Timeout, s.Wait)
+	if skip := server.skipIfUnsupportedScheme(); skip != nil {
+		return skip
+	}
+	return p.skipIfRemote(server.contactedHost(), named)
 }
 
-func (s *Server) fillEnvironment() {
-	l := s.d.Launch
-	for name, value := range l.Supplied {
-		s.values[name], s.own[name] = value.Reveal(), value.Reveal()
+// serverTimeout returns how long to wait for a server whose runtime waits
+// runtimeLimit. Waiting past that limit tells a slow first start from a hang.
+func serverTimeout(runtimeLimit time.Duration) time.Duration {
+	const (
+		defaultTimeout = 30 * time.Second
+		maxTimeout     = 2 * time.Minute
+		minGrace       = 5 * time.Second
+		maxGrace       = 15 * time.Second
+	)
+	if runtimeLimit <= 0 {
+		return defaultTimeout
 	}
-	if l.EnvFile.Reveal() != "" {
-		file := s.absolute(s.fill(l.EnvFile, false))
-		text, err := s.Read(file)
-		if err != nil {
-			s.missing = append(s.missing, "the file "+file)
+	grace := min(max(2*runtimeLimit, minGrace), maxGrace)
+	return min(runtimeLimit+grace, maxTimeout)
+}
+
+// expandEnvironment sets the variables that the server starts with. A later source overrides an earlier one.
+func (s *Server) expandEnvironment() {
+	launch := s.declaration.Launch
+	for name, value := range launch.Supplied {
+		s.variables[name] = value.Reveal()
+		s.entryEnv[name] = value.Reveal()
+	}
+	if launch.EnvFile.Reveal() != "" {
+		text := s.requireFile(s.expand(launch.EnvFile))
+		maps.Copy(s.entryEnv, s.machine.Dotenv(text))
+	}
+	for _, name := range launch.Forwarded {
+		s.entryEnv[name] = s.require(name)
+	}
+	for name, value := range launch.Env {
+		s.entryEnv[name] = s.expand(value)
+	}
+	for name, value := range s.entryEnv {
+		s.secrets.InSetting(name, value)
+		// A runtime with its own store of secrets lets the rest of the entry refer to these variables.
+		if s.runtime.KeepsSecrets && value != "" {
+			s.variables[name] = value
 		}
-		maps.Copy(s.own, s.Dotenv(text))
 	}
-	for _, name := range l.Forwarded {
-		s.own[name] = s.need(name)
-	}
-	for name, value := range l.Env {
-		s.own[name] = s.fill(value, false)
-	}
-	for name, value := range s.own {
-		if s.InSetting(name, value); s.runtime.KeepsSecrets && value != "" {
-			s.values[name] = value
-		}
-	}
-	s.Program.Env = s.inherited()
-	maps.Copy(s.Program.Env, s.own)
-	// An editor is not started from the shell's folder.
-	if s.runtime.Desktop {
-		s.World.Dir = cmp.Or(s.Root, s.World.Dir)
-	}
-	s.Program.Dir = s.absolute(s.fill(l.Dir, false))
+	s.Env = inheritedEnvironment(s.machine.Env, s.runtime.Inherits)
+	maps.Copy(s.Env, s.entryEnv)
 }
 
-func (s *Server) fillCommand() {
-	command := s.fill(s.d.Launch.Command, true)
+func (s *Server) expandDirectory() {
+	// An editor is not started from the shell's folder, so its paths are relative to the project.
+	if s.runtime.Desktop && s.projectRoot != "" {
+		s.machine.Dir = s.projectRoot
+	}
+	s.Dir = s.absolutePath(s.expand(s.declaration.Launch.Dir))
+}
+
+func (s *Server) expandCommand() {
+	launch := s.declaration.Launch
+	command := s.expandArgument(launch.Command)
 	s.Argv = []string{command}
 	if words := identity.SplitProgram(command); s.runtime.SplitsCommand && len(words) > 0 {
 		s.Argv = words
 	}
-	for _, arg := range s.d.Launch.Args {
-		s.Argv = append(s.Argv, s.fill(arg, true))
+	for _, argument := range launch.Args {
+		s.Argv = append(s.Argv, s.expandArgument(argument))
 	}
-	s.InArguments(s.Argv)
+	s.secrets.InArguments(s.Argv)
 }
 
-func (s *Server) fillRequest() {
-	l := s.d.Launch
-	s.URL = strings.TrimSpace(s.fill(l.URL, false))
-	s.InURL(s.URL)
-	for name, value := range l.Headers {
-		s.Headers[name] = s.fill(value, false)
+// expandRequest sets the URL and the headers of a server that is reached over HTTP.
+func (s *Server) expandRequest() {
+	launch := s.declaration.Launch
+	s.URL = strings.TrimSpace(s.expand(launch.URL))
+	s.secrets.InURL(s.URL)
+	for name, value := range launch.Headers {
+		s.Headers[name] = s.expand(value)
 	}
-	for name, variable := range l.HeaderVariables {
-		s.Headers[name] = s.need(variable)
+	for name, variable := range launch.HeaderVariables {
+		s.Headers[name] = s.require(variable)
 	}
-	if l.Bearer != "" {
-		s.Headers["Authorization"] = "Bearer " + s.need(l.Bearer)
+	if launch.Bearer != "" {
+		s.Headers["Authorization"] = "Bearer " + s.require(launch.Bearer)
 	}
 	for name, value := range s.Headers {
-		s.InSetting(name, value)
+		s.secrets.InSetting(name, value)
 	}
-	if helper := l.Helper.Reveal(); helper != "" {
-		s.Argv = s.shell(helper)
+	if helper := launch.Helper.Reveal(); helper != "" {
+		s.Argv = s.machine.shellCommand(helper)
 	}
 }
 
-func (w World) shell(script string) []string {
-	if w.Windows {
-		return []string{"cmd", "/c", script}
+// contactedHost returns the host that a check of the server would talk to.
+func (s *Server) contactedHost() string {
+	if s.Transport != setup.Stdio {
+		return identity.Host(secret.Hide(s.URL))
 	}
-	return []string{"/bin/sh", "-c", script}
+	// A bridge such as mcp-remote runs here, but talks to the host of its URL.
+	target := identity.OfCommand(secret.Hide(s.Argv[0]), secret.HideAll(s.Argv[1:]))
+	if scheme, host := target.ID.Split(); scheme == identity.URL {
+		return host
+	}
+	return "localhost"
 }
 
-// unspoken is the skip for a transport that Ambit has no client for, or nil.
-func (s *Server) unspoken() *health.Result {
-	if scheme, _, _ := strings.Cut(strings.ToLower(s.URL), "://"); slices.Contains([]string{"ws", "wss", "unix", "pipe"}, scheme) {
-		return new(health.Skip(health.NoCheck, "Ambit does not speak MCP over %s", scheme).Advise("start it in %s to see that it works", s.runtime.Name))
+// skipIfUnsupportedScheme returns a skip if Ambit has no client for the server's URL, and otherwise nil.
+func (s *Server) skipIfUnsupportedScheme() *health.Result {
+	scheme, _, _ := strings.Cut(strings.ToLower(s.URL), "://")
+	if !slices.Contains([]string{"ws", "wss", "unix", "pipe"}, scheme) {
+		return nil
 	}
-	return nil
+	skip := health.Skip(health.NoCheck, "Ambit does not speak MCP over %s", scheme).
+		Advise("start it in %s to see that it works", s.runtime.Name)
+	return &skip
 }
 
-// Learn takes the headers that the helper printed, and returns their secrets.
+// Learn adds the headers that the server's helper printed. It returns all of
+// the server's secrets, which now include those in the new headers.
 func (s *Server) Learn(headers map[string]string) []secret.Text {
 	for name, value := range headers {
 		s.Headers[name] = value
-		s.InSetting(name, value)
+		s.secrets.InSetting(name, value)
 	}
-	return s.Found
+	return s.secrets.Found
 }
 
-// StandsFor reports whether what was seen of s is also what other would show.
-func (s *Server) StandsFor(other *Server, seen Sighting) bool {
-	describe := func(s *Server) string {
-		return fmt.Sprintf("%s %q %q %q %q %q", s.Transport, s.Argv, s.own, s.Program.Dir, s.URL, s.Headers)
-	}
-	if describe(s) != describe(other) {
+// StandsFor reports whether other would behave as s was observed to, so that it need not be tried as well.
+func (s *Server) StandsFor(other *Server, observed Sighting) bool {
+	if !s.hasSameLaunch(other) {
 		return false
 	}
-	if seen.Cause == "" {
-		return other.Limit == 0 || seen.Took <= other.Limit
+	if observed.Cause == "" {
+		// A start that is too slow for the other runtime may have been a download, and gets a second try.
+		return other.Limit == 0 || observed.Took <= other.Limit
 	}
-	return s.runtime.Inherits == other.runtime.Inherits && (seen.Cause != health.Timeout || s.Wait >= other.Wait)
+	// A failure may not recur with more variables, and a timeout may not recur with more time.
+	if s.runtime.Inherits != other.runtime.Inherits {
+		return false
+	}
+	return observed.Cause != health.Timeout || s.Wait >= other.Wait
+}
+
+// hasSameLaunch reports whether two servers are started or reached alike, apart from inherited variables.
+func (s *Server) hasSameLaunch(other *Server) bool {
+	return s.Transport == other.Transport &&
+		slices.Equal(s.Argv, other.Argv) &&
+		maps.Equal(s.entryEnv, other.entryEnv) &&
+		s.Dir == other.Dir &&
+		s.URL == other.URL &&
+		maps.Equal(s.Headers, other.Headers)
 }

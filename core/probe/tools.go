@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"ambit/core/health"
@@ -15,85 +16,139 @@ import (
 	"ambit/core/words"
 )
 
-// longestName is the most that the strictest providers take for a tool's name.
-const longestName = 64
+// maxNameLength is the longest name of a tool or a property that the strictest model providers accept.
+const maxNameLength = 64
 
-// inspect weighs each tool, and finds those that a provider would refuse. One
-// such tool fails every request of a session.
-func (s *Server) inspect(listed []json.RawMessage) ([]health.Tool, []health.Finding) {
-	tools := []health.Tool{}
-	var long, odd, repeated, schemas []string
-	for _, raw := range listed {
-		var tool struct {
-			Name        string          `json:"name"`
-			Description string          `json:"description"`
-			Schema      json.RawMessage `json:"inputSchema"`
-		}
-		_ = json.Unmarshal(raw, &tool) // a field of the wrong type stays empty, and is found below
-		var schema map[string]any
-		_ = json.Unmarshal(tool.Schema, &schema)
-		text := asSent(tool.Name, tool.Description, schema)
-		sum, name := sha256.Sum256(text), s.safeName(tool.Name)
-		if slices.ContainsFunc(tools, func(t health.Tool) bool { return t.Name == name }) {
-			repeated = append(repeated, name)
-		}
-		tools = append(tools, health.Tool{Name: name, Tokens: health.Tokens(string(text)), Digest: hex.EncodeToString(sum[:8])})
-		if !s.runtime.Offers(s.d, tool.Name) {
-			continue
-		}
-		if spelled := s.runtime.Spell(s.d.Name, name); len(spelled) > longestName && !s.runtime.Shortens {
-			long = append(long, fmt.Sprintf("%s is %d characters", spelled, len(spelled)))
-		}
-		if !isPlain(tool.Name, "_-") {
-			odd = append(odd, fmt.Sprintf("%q", name))
-		}
-		if fault := schemaFault(schema); fault != "" {
-			schemas = append(schemas, name+" "+fault)
-		}
-	}
-	var findings []health.Finding
-	find := func(kind health.FindingKind, names []string, format, fix string) {
-		if len(names) > 0 {
-			findings = append(findings, health.Finding{Kind: kind, Detail: fmt.Sprintf(format, words.Few(names, 3)), Fix: fix})
-		}
-	}
-	const leaveOut = "update the server, or leave that tool out in the runtime's settings"
-	find(health.ToolName, long, "%s, over the 64 that some providers take for a tool's name", "give the server a shorter name at "+s.at())
-	find(health.ToolName, odd, `providers take only letters, digits, "_" and "-" in a tool's name, and not every runtime renames %s`, leaveOut)
-	find(health.ToolName, repeated, "it lists %s twice, and providers reject two tools of one name", leaveOut)
-	find(health.ToolSchema, schemas, "some providers reject every request over one tool's input schema: %s", leaveOut)
-	return tools, findings
+// toolDefinition is one tool of a server's tool list.
+type toolDefinition struct {
+	name, description string
+	schema            map[string]any
 }
 
-func (s *Server) safeName(name string) string {
-	const longest = 200
-	for _, own := range s.Found {
-		if secret.IsDistinctive(own.Reveal()) {
-			name = strings.ReplaceAll(name, own.Reveal(), "[REDACTED:secret]")
+// parseTool reads as much of a tool as it can. A field of the wrong type stays
+// empty, and an empty name or schema then becomes a finding.
+func parseTool(raw json.RawMessage) toolDefinition {
+	var fields struct {
+		Name        string          `json:"name"`
+		Description string          `json:"description"`
+		Schema      json.RawMessage `json:"inputSchema"`
+	}
+	_ = json.Unmarshal(raw, &fields)
+	tool := toolDefinition{name: fields.Name, description: fields.Description}
+	_ = json.Unmarshal(fields.Schema, &tool.schema)
+	return tool
+}
+
+// encodeForModel returns the tool as a request to a model holds it.
+func (t toolDefinition) encodeForModel() []byte {
+	var encoded bytes.Buffer
+	encoder := json.NewEncoder(&encoded)
+	encoder.SetEscapeHTML(false)
+	// Encoding cannot fail, since every value was decoded from JSON.
+	_ = encoder.Encode(map[string]any{"name": t.name, "description": t.description, "input_schema": t.schema})
+	return bytes.TrimSpace(encoded.Bytes())
+}
+
+// toolProblems describes the tools that a model provider would refuse, by the reason.
+type toolProblems struct {
+	longNames      []string
+	invalidNames   []string
+	duplicateNames []string
+	invalidSchemas []string
+}
+
+// inspectTools estimates the tokens of each tool, and finds the tools that a
+// model provider would refuse. One such tool fails every request of a session.
+func (s *Server) inspectTools(listed []json.RawMessage) ([]health.Tool, []health.Finding) {
+	tools := []health.Tool{}
+	seenNames := map[string]bool{}
+	var problems toolProblems
+	for _, raw := range listed {
+		tool := parseTool(raw)
+		name := s.maskToolName(tool.name)
+		encoded := tool.encodeForModel()
+		sum := sha256.Sum256(encoded)
+		tools = append(tools, health.Tool{
+			Name:   name,
+			Tokens: health.Tokens(string(encoded)),
+			Digest: hex.EncodeToString(sum[:8]),
+		})
+		if seenNames[name] {
+			problems.duplicateNames = append(problems.duplicateNames, name)
+		}
+		seenNames[name] = true
+
+		if !s.runtime.Offers(s.declaration, tool.name) {
+			continue
+		}
+		fullName := s.runtime.Spell(s.declaration.Name, name)
+		if len(fullName) > maxNameLength && !s.runtime.Shortens {
+			problems.longNames = append(problems.longNames, fmt.Sprintf("%s is %d characters", fullName, len(fullName)))
+		}
+		if !isAlphanumericOr(tool.name, "_-") {
+			problems.invalidNames = append(problems.invalidNames, strconv.Quote(name))
+		}
+		if problem := schemaProblem(tool.schema); problem != "" {
+			problems.invalidSchemas = append(problems.invalidSchemas, name+" "+problem)
+		}
+	}
+	return tools, problems.findings(s.location())
+}
+
+// findings returns a finding for each reason that applies to some tool. location is that of the server's entry.
+func (p toolProblems) findings(location string) []health.Finding {
+	var findings []health.Finding
+	add := func(kind health.FindingKind, tools []string, detailFormat, fix string) {
+		const maxToolsShown = 3
+		if len(tools) > 0 {
+			detail := fmt.Sprintf(detailFormat, words.Few(tools, maxToolsShown))
+			findings = append(findings, health.Finding{Kind: kind, Detail: detail, Fix: fix})
+		}
+	}
+	const leaveToolOut = "update the server, or leave that tool out in the runtime's settings"
+	add(health.ToolName, p.longNames,
+		"%s, over the 64 that some providers take for a tool's name",
+		"give the server a shorter name at "+location)
+	add(health.ToolName, p.invalidNames,
+		`providers take only letters, digits, "_" and "-" in a tool's name, and not every runtime renames %s`,
+		leaveToolOut)
+	add(health.ToolName, p.duplicateNames,
+		"it lists %s twice, and providers reject two tools of one name",
+		leaveToolOut)
+	add(health.ToolSchema, p.invalidSchemas,
+		"some providers reject every request over one tool's input schema: %s",
+		leaveToolOut)
+	return findings
+}
+
+// maskToolName makes a tool's name fit to store and show: free of secrets, valid UTF-8 and of bounded length.
+func (s *Server) maskToolName(name string) string {
+	const maxBytes = 200
+	for _, value := range secret.RevealAll(s.secrets.Found) {
+		if secret.IsDistinctive(value) {
+			name = strings.ReplaceAll(name, value, "[REDACTED:secret]")
 		}
 	}
 	name = secret.MaskKeys(name)
-	return strings.ToValidUTF8(name[:min(len(name), longest)], "")
+	return strings.ToValidUTF8(name[:min(len(name), maxBytes)], "")
 }
 
-// asSent is a tool as a request to a model holds it.
-func asSent(name, description string, schema map[string]any) []byte {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(map[string]any{"name": name, "description": description, "input_schema": schema}) // it came from JSON
-	return bytes.TrimSpace(text.Bytes())
+// isAlphanumericOr reports whether name is not empty, and has only ASCII letters, digits and the given punctuation.
+func isAlphanumericOr(name, punctuation string) bool {
+	for _, char := range name {
+		isLetter := 'a' <= char && char <= 'z' || 'A' <= char && char <= 'Z'
+		isDigit := '0' <= char && char <= '9'
+		if !isLetter && !isDigit && !strings.ContainsRune(punctuation, char) {
+			return false
+		}
+	}
+	return name != ""
 }
 
-func isPlain(name, also string) bool {
-	return name != "" && !strings.ContainsFunc(name, func(r rune) bool {
-		return (r|0x20 < 'a' || r|0x20 > 'z') && (r < '0' || r > '9') && !strings.ContainsRune(also, r)
-	})
-}
-
-func schemaFault(schema map[string]any) string {
+// schemaProblem says why some model provider would refuse a tool's input schema, or returns "".
+func schemaProblem(schema map[string]any) string {
 	for _, keyword := range []string{"anyOf", "oneOf", "allOf", "not", "enum"} {
-		if _, has := schema[keyword]; has {
+		if _, ok := schema[keyword]; ok {
 			return "has " + keyword + " at its root"
 		}
 	}
@@ -102,23 +157,31 @@ func schemaFault(schema map[string]any) string {
 	}
 	properties, _ := schema["properties"].(map[string]any)
 	for _, name := range slices.Sorted(maps.Keys(properties)) {
-		if !isPlain(name, "_-.") || len(name) > longestName {
+		if !isAlphanumericOr(name, "_-.") || len(name) > maxNameLength {
 			return fmt.Sprintf("has a property named %q", name)
 		}
-		if lacksItems(properties[name]) {
+		if hasArrayWithoutItems(properties[name]) {
 			return fmt.Sprintf(`has an array without "items" in %s`, name)
 		}
 	}
 	return ""
 }
 
-func lacksItems(value any) bool {
-	schema, _ := value.(map[string]any)
-	if schema == nil {
+// hasArrayWithoutItems reports whether a schema, or one nested in it, is an array that does not describe its items.
+func hasArrayWithoutItems(value any) bool {
+	schema, ok := value.(map[string]any)
+	if !ok {
 		return false
 	}
+	if schema["type"] == "array" && schema["items"] == nil && schema["prefixItems"] == nil {
+		return true
+	}
 	properties, _ := schema["properties"].(map[string]any)
+	for _, property := range properties {
+		if hasArrayWithoutItems(property) {
+			return true
+		}
+	}
 	alternatives, _ := schema["anyOf"].([]any)
-	return schema["type"] == "array" && schema["items"] == nil && schema["prefixItems"] == nil ||
-		slices.ContainsFunc(slices.Concat(slices.Collect(maps.Values(properties)), alternatives, []any{schema["items"]}), lacksItems)
+	return slices.ContainsFunc(alternatives, hasArrayWithoutItems) || hasArrayWithoutItems(schema["items"])
 }
