@@ -14,104 +14,170 @@ import (
 	"ambit/core/setup"
 )
 
-// observe tries a server. One that was too slow gets a second start, since the
-// first may only have been a download.
-func observe(ctx context.Context, way *probe.Way) probe.Sighting {
-	server := way.Server
-	try := func() probe.Sighting {
-		if server.Transport == setup.Stdio {
-			return overStdio(ctx, server)
-		}
-		return overNetwork(ctx, way)
+// tryServer connects to an MCP server and lists its tools. A server that is too
+// slow for its runtime gets a second start, since the first may have been a download.
+func tryServer(ctx context.Context, attempt *probe.Way) probe.Sighting {
+	first := tryServerOnce(ctx, attempt)
+	limit := attempt.Server.Limit
+	tooSlow := first.Cause == "" && limit > 0 && first.Took > limit
+	if !tooSlow {
+		return first
 	}
-	seen := try()
-	if first := seen.Took; seen.Cause == "" && server.Limit > 0 && first > server.Limit {
-		seen = try()
-		seen.FirstTook = first
-	}
-	return seen
+	second := tryServerOnce(ctx, attempt)
+	second.FirstTook = first.Took
+	return second
 }
 
-// converse shakes hands and lists the tools. It opens with "initialize", since
-// some older servers exit on anything else, and the newest say what they want.
-func converse(ctx context.Context, connection transport.Interface, seen *probe.Sighting) (*client.Client, error) {
-	wire := &tap{Interface: connection}
-	hello := mcp.InitializeRequest{Params: mcp.InitializeParams{ClientInfo: mcp.Implementation{Name: "ambit", Version: "1"}}}
-	speaker := client.NewClient(wire, client.WithLegacyProtocolOnly()) //nolint:staticcheck // most servers are of that age
-	if err := speaker.Start(ctx); err != nil {
-		return nil, err
+func tryServerOnce(ctx context.Context, attempt *probe.Way) probe.Sighting {
+	if attempt.Server.Transport == setup.Stdio {
+		return tryStdioServer(ctx, attempt.Server)
 	}
-	answer, err := speaker.Initialize(ctx, hello)
-	if err != nil && ctx.Err() == nil && !errors.Is(err, transport.ErrTransportClosed) {
-		speaker = client.NewClient(wire)
-		if newer, newerErr := speaker.Initialize(ctx, hello); newerErr == nil {
-			answer, err = newer, nil
-		}
-	}
+	return tryHTTPServer(ctx, attempt)
+}
+
+// connectAndListTools shakes hands with a server, and records its tools in observed.
+func connectAndListTools(
+	ctx context.Context, connection transport.Interface, observed *probe.Sighting,
+) (*client.Client, error) {
+	recorder := &toolListRecorder{Interface: connection}
+	mcpClient, answer, err := handshake(ctx, recorder)
 	if err != nil {
 		return nil, err
 	}
-	if err = listTools(ctx, speaker, wire, seen); answer.Capabilities.Tools == nil && !errors.As(err, new(*transport.Error)) {
-		return speaker, nil // it never said that it has any
+	err = listTools(ctx, mcpClient, recorder, observed)
+	if answer.Capabilities.Tools == nil && !isTransportError(err) {
+		// A server that never said that it has tools may refuse to list them.
+		return mcpClient, nil
 	}
-	return speaker, err
+	return mcpClient, err
 }
 
-func listTools(ctx context.Context, speaker *client.Client, wire *tap, seen *probe.Sighting) error {
-	const mostPages, mostTools = 500, 10_000
+// handshake tries the older protocol first, which opens with "initialize". Some
+// older servers exit on any other request, while the newest only refuse this one.
+func handshake(ctx context.Context, connection transport.Interface) (*client.Client, *mcp.InitializeResult, error) {
+	request := mcp.InitializeRequest{
+		Params: mcp.InitializeParams{ClientInfo: mcp.Implementation{Name: "ambit", Version: "1"}},
+	}
+	legacyOnly := client.WithLegacyProtocolOnly() //nolint:staticcheck // most servers still speak only that protocol
+	legacyClient := client.NewClient(connection, legacyOnly)
+	if err := legacyClient.Start(ctx); err != nil {
+		return nil, nil, err
+	}
+	answer, legacyErr := legacyClient.Initialize(ctx, request)
+	if legacyErr == nil {
+		return legacyClient, answer, nil
+	}
+	if ctx.Err() != nil || errors.Is(legacyErr, transport.ErrTransportClosed) {
+		return nil, nil, legacyErr
+	}
+	modernClient := client.NewClient(connection)
+	answer, err := modernClient.Initialize(ctx, request)
+	if err != nil {
+		// Most servers speak the older protocol, so the first error is the one that explains the failure.
+		return nil, nil, legacyErr
+	}
+	return modernClient, answer, nil
+}
+
+// isTransportError reports whether the connection failed, as opposed to the server answering with an error.
+func isTransportError(err error) bool {
+	var transportErr *transport.Error
+	return errors.As(err, &transportErr)
+}
+
+// listTools reads every page of a server's tool list into observed.
+func listTools(
+	ctx context.Context, mcpClient *client.Client, recorder *toolListRecorder, observed *probe.Sighting,
+) error {
+	const (
+		maxPages = 500
+		maxTools = 10_000
+	)
 	var request mcp.ListToolsRequest
-	var followed []mcp.Cursor
-	had := map[string]bool{}
+	var followedCursors []mcp.Cursor
+	onEarlierPages := map[string]bool{}
 	for {
-		if _, err := speaker.ListToolsByPage(ctx, request); err != nil {
+		if _, err := mcpClient.ListToolsByPage(ctx, request); err != nil {
 			return err
 		}
-		var page struct {
-			Tools      []json.RawMessage
-			NextCursor mcp.Cursor
+		page, err := recorder.lastPage()
+		if err != nil {
+			return err
 		}
-		if json.Unmarshal(wire.listed, &page) != nil || page.Tools == nil {
-			return errors.New("its answer to tools/list holds no list of tools")
+		newTools := page.toolsNotIn(onEarlierPages)
+		for _, tool := range newTools {
+			onEarlierPages[string(tool)] = true
 		}
-		// A page that comes again is not counted again.
-		fresh := slices.DeleteFunc(slices.Clone(page.Tools), func(tool json.RawMessage) bool { return had[string(tool)] })
-		for _, tool := range fresh {
-			had[string(tool)] = true
-		}
-		if seen.Tools = append(seen.Tools, fresh...); len(seen.Tools) > mostTools {
+		observed.Tools = append(observed.Tools, newTools...)
+		if len(observed.Tools) > maxTools {
 			return errFlood
 		}
-		repeats := len(fresh) == 0 && len(page.Tools) > 0 || slices.Contains(followed, page.NextCursor) || len(followed) == mostPages
-		if seen.StuckCursor = repeats && page.NextCursor != ""; seen.StuckCursor || page.NextCursor == "" {
+		if page.NextCursor == "" {
 			return nil
 		}
-		followed, request.Params.Cursor = append(followed, page.NextCursor), page.NextCursor
+		pageRepeats := len(page.Tools) > 0 && len(newTools) == 0
+		if pageRepeats || slices.Contains(followedCursors, page.NextCursor) || len(followedCursors) == maxPages {
+			observed.StuckCursor = true
+			return nil
+		}
+		followedCursors = append(followedCursors, page.NextCursor)
+		request.Params.Cursor = page.NextCursor
 	}
 }
 
-// tap keeps a tool list as the server sent it. The client would drop or refuse
-// the very schemas that are to be found.
-type tap struct {
-	transport.Interface
-	listed json.RawMessage
+// toolPage is one answer to tools/list, with each tool as the server sent it.
+type toolPage struct {
+	Tools      []json.RawMessage
+	NextCursor mcp.Cursor
 }
 
-func (t *tap) SendRequest(ctx context.Context, request transport.JSONRPCRequest) (*transport.JSONRPCResponse, error) {
-	response, err := t.Interface.SendRequest(ctx, request)
+func (p toolPage) toolsNotIn(known map[string]bool) []json.RawMessage {
+	var tools []json.RawMessage
+	for _, tool := range p.Tools {
+		if !known[string(tool)] {
+			tools = append(tools, tool)
+		}
+	}
+	return tools
+}
+
+// toolListRecorder is a transport that keeps each answer to tools/list as the
+// server sent it, and gives the client an empty list instead. The client would
+// drop or refuse the very schemas that a check is meant to find.
+type toolListRecorder struct {
+	transport.Interface
+	lastAnswer json.RawMessage
+}
+
+func (r *toolListRecorder) lastPage() (toolPage, error) {
+	var page toolPage
+	if err := json.Unmarshal(r.lastAnswer, &page); err != nil || page.Tools == nil {
+		return toolPage{}, errors.New("its answer to tools/list holds no list of tools")
+	}
+	return page, nil
+}
+
+func (r *toolListRecorder) SendRequest(
+	ctx context.Context, request transport.JSONRPCRequest,
+) (*transport.JSONRPCResponse, error) {
+	response, err := r.Interface.SendRequest(ctx, request)
 	if err == nil && request.Method == string(mcp.MethodToolsList) {
-		t.listed, response.Result = response.Result, json.RawMessage(`{"tools":[]}`)
+		r.lastAnswer = response.Result
+		response.Result = json.RawMessage(`{"tools":[]}`)
 	}
 	return response, err
 }
 
-func (t *tap) SetProtocolVersion(version string) {
-	if connection, ok := t.Interface.(transport.HTTPConnection); ok {
+// SetProtocolVersion passes on an optional method, which embedding the transport would hide from the client.
+func (r *toolListRecorder) SetProtocolVersion(version string) {
+	if connection, ok := r.Interface.(transport.HTTPConnection); ok {
 		connection.SetProtocolVersion(version)
 	}
 }
 
-func (t *tap) SetRequestHandler(handler transport.RequestHandler) {
-	if connection, ok := t.Interface.(transport.BidirectionalInterface); ok {
+// SetRequestHandler passes on an optional method, which embedding the transport would hide from the client.
+func (r *toolListRecorder) SetRequestHandler(handler transport.RequestHandler) {
+	if connection, ok := r.Interface.(transport.BidirectionalInterface); ok {
 		connection.SetRequestHandler(handler)
 	}
 }

@@ -13,74 +13,90 @@ import (
 	"ambit/native/process"
 )
 
-// launch starts a program, or says in seen why it cannot be.
-func launch(program probe.Program, seen *probe.Sighting) *process.Process {
-	find := func(name string) ([]string, error) {
+// startProgram starts a program. It also returns the files on PATH for each
+// name that it looked up: the command, and the interpreter of a script.
+func startProgram(program probe.Program) (*process.Process, map[string][]string, error) {
+	foundOnPath := map[string][]string{}
+	find := func(name string) (string, error) {
 		files, err := process.Find(name, program.Env, program.Dir)
+		if err != nil {
+			return "", err
+		}
 		if filepath.Base(name) == name {
-			seen.Found[name] = files
+			foundOnPath[name] = files
 		}
-		return files, err
+		return files[0], nil
 	}
-	seen.Found = map[string][]string{}
-	files, err := find(program.Argv[0])
-	if err == nil {
-		if interpreter := process.Interpreter(files[0]); interpreter != "" {
-			_, err = find(interpreter)
-		}
-	}
-	var started *process.Process
-	if err == nil {
-		started, err = process.Start(files[0], program.Argv, program.Env, program.Dir)
-	}
+	file, err := find(program.Argv[0])
 	if err != nil {
-		seen.Cause, seen.Error = health.CommandNotFound, err.Error()
+		return nil, nil, err
 	}
-	return started
+	if interpreter := process.Interpreter(file); interpreter != "" {
+		if _, err := find(interpreter); err != nil {
+			return nil, nil, err
+		}
+	}
+	child, err := process.Start(file, program.Argv, program.Env, program.Dir)
+	return child, foundOnPath, err
 }
 
-// keepEnd reads a stream to its end. What it returns waits for that, and gives
-// the last whole lines.
-func keepEnd(stream io.Reader) func() string {
-	const size = 32 << 10
-	done := make(chan string, 1)
-	go func() {
-		var kept []byte
-		cut := false
-		for chunk, err := make([]byte, size), error(nil); err == nil; {
-			var n int
-			n, err = stream.Read(chunk)
-			if kept = append(kept, chunk[:n]...); len(kept) > 2*size {
-				kept, cut = kept[:copy(kept, kept[len(kept)-size:])], true
-			}
-		}
-		if cut { // what is left of a word may be half a key
-			kept = kept[bytes.IndexAny(kept, " \n")+1:]
-		}
-		done <- string(kept)
-	}()
-	return sync.OnceValue(func() string { return <-done })
-}
-
-// runCommand runs a program to its end, and returns the end of its stdout too.
-func runCommand(ctx context.Context, program probe.Program, wait time.Duration) (seen probe.Sighting, stdout string) {
-	started := launch(program, &seen)
-	if started == nil {
-		return seen, ""
+// runCommand runs a program until it ends or times out. It also returns the end of the program's stdout.
+func runCommand(ctx context.Context, program probe.Program, timeout time.Duration) (probe.Sighting, string) {
+	child, foundOnPath, err := startProgram(program)
+	if err != nil {
+		return probe.Sighting{Cause: health.CommandNotFound, Error: err.Error()}, ""
 	}
-	_ = started.Stdin.Close()
-	out, errors := keepEnd(started.Stdout), keepEnd(started.Stderr)
-	ctx, cancel := context.WithTimeout(ctx, wait)
+	_ = child.Stdin.Close()
+	waitForStdout := captureTail(child.Stdout)
+	waitForStderr := captureTail(child.Stderr)
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
+
+	observed := probe.Sighting{Found: foundOnPath}
 	select {
-	case <-started.Done:
-		if status, ok := started.Status(); !ok {
-			seen.Cause, seen.Error = health.Exited, status
+	case <-child.Done:
+		if status, ok := child.Status(); !ok {
+			observed.Cause = health.Exited
+			observed.Error = status
 		}
 	case <-ctx.Done():
-		seen.Cause = health.Timeout
+		observed.Cause = health.Timeout
 	}
-	started.End()
-	seen.Output = out() + "\n" + errors()
-	return seen, out()
+	child.End()
+	stdout := waitForStdout()
+	observed.Output = stdout + "\n" + waitForStderr()
+	return observed, stdout
+}
+
+// captureTail reads a stream in the background. The function that it returns
+// waits for the stream to end, and returns the last part of it.
+func captureTail(stream io.Reader) (wait func() string) {
+	tail := make(chan string, 1)
+	go func() { tail <- readTail(stream) }()
+	return sync.OnceValue(func() string { return <-tail })
+}
+
+// readTail reads a stream to its end, and keeps at most the last 64 KiB.
+func readTail(stream io.Reader) string {
+	const chunkSize = 32 << 10
+	chunk := make([]byte, chunkSize)
+	var tail []byte
+	truncated := false
+	for {
+		count, err := stream.Read(chunk)
+		tail = append(tail, chunk[:count]...)
+		if len(tail) > 2*chunkSize {
+			copy(tail, tail[len(tail)-chunkSize:])
+			tail = tail[:chunkSize]
+			truncated = true
+		}
+		if err != nil {
+			break
+		}
+	}
+	if truncated {
+		// The first word may be the second half of a key, which masking would not recognize.
+		tail = tail[bytes.IndexAny(tail, " \n")+1:]
+	}
+	return string(tail)
 }

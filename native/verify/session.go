@@ -15,73 +15,99 @@ import (
 	"ambit/core/setup"
 )
 
-// Session is a server that stays open, for its tools to be called.
+// Session is a connection to an MCP server that stays open, so that its tools can be called.
 type Session struct {
-	Tools   []json.RawMessage
-	speaker *client.Client
-	// Close ends it, with all its children.
+	// Tools are the tools as the server listed them.
+	Tools []json.RawMessage
+	// Close ends the connection, and a stdio server with all its children.
 	Close func()
+
+	client *client.Client
 }
 
-// Open starts a server as a check would. Its error is not masked.
-func Open(ctx context.Context, way *probe.Way) (*Session, error) {
-	var seen probe.Sighting
-	var connection transport.Interface
-	server, s := way.Server, &Session{}
-	if server.Transport == setup.Stdio {
-		started := launch(server.Program, &seen)
-		if started == nil {
-			return nil, errors.New(seen.Error)
-		}
-		messages, toClient := io.Pipe()
-		go func() { _, _ = io.Copy(io.Discard, started.Stderr) }()
-		go func() {
-			_, _ = sift(started.Stdout, toClient) // a flood ends the session
-			_ = toClient.Close()
-		}()
-		connection, s.Close = transport.NewIO(messages, started.Stdin, nil), func() { _ = toClient.Close(); started.End() }
-	} else {
-		var err error
-		if seen = askForHeaders(ctx, way); seen.Cause != "" {
-			return nil, errors.New(seen.Error)
-		} else if connection, err = dial(server, server.Transport, nil); err != nil {
-			return nil, errors.New("its URL is malformed")
-		}
-		s.Close = func() { _ = connection.Close() }
+// Open connects to a server as a check would. Secrets in its error are not masked.
+func Open(ctx context.Context, attempt *probe.Way) (*Session, error) {
+	connection, disconnect, err := openConnection(ctx, attempt)
+	if err != nil {
+		return nil, err
 	}
-	// The connection lives as long as its context, so only the handshake may be cut short.
+	// The connection lives only as long as its context, so that can have no
+	// deadline. A timer that is stopped afterwards limits the handshake instead.
 	ctx, cancel := context.WithCancel(ctx)
-	late, end := time.AfterFunc(server.Wait, cancel), s.Close
-	s.Close = func() { end(); cancel() }
-	speaker, err := converse(ctx, connection, &seen)
-	if late.Stop(); err != nil {
-		s.Close()
+	closeSession := func() {
+		disconnect()
+		cancel()
+	}
+	handshakeTimer := time.AfterFunc(attempt.Server.Wait, cancel)
+	var observed probe.Sighting
+	mcpClient, err := connectAndListTools(ctx, connection, &observed)
+	handshakeTimer.Stop()
+	if err != nil {
+		closeSession()
 		return nil, errors.New(Plainly(err))
 	}
-	s.Tools, s.speaker = seen.Tools, speaker
-	return s, nil
+	return &Session{Tools: observed.Tools, Close: closeSession, client: mcpClient}, nil
 }
 
-// Call returns the texts of a tool's result, and whether the tool says that it failed.
-func (s *Session) Call(ctx context.Context, tool string, arguments json.RawMessage) (texts []string, failed bool, err error) {
-	result, err := s.speaker.CallTool(ctx, mcp.CallToolRequest{Params: mcp.CallToolParams{Name: tool, Arguments: arguments}})
+// openConnection returns a connection to the attempt's server, and the function that ends it.
+func openConnection(ctx context.Context, attempt *probe.Way) (transport.Interface, func(), error) {
+	server := attempt.Server
+	if server.Transport == setup.Stdio {
+		return openStdioConnection(server)
+	}
+	if helper := runHeadersHelper(ctx, attempt); helper.Cause != "" {
+		return nil, nil, errors.New(helper.Error)
+	}
+	connection, err := newHTTPConnection(server, server.Transport, nil)
+	if err != nil {
+		return nil, nil, errMalformedURL
+	}
+	disconnect := func() { _ = connection.Close() }
+	return connection, disconnect, nil
+}
+
+func openStdioConnection(server *probe.Server) (transport.Interface, func(), error) {
+	child, _, err := startProgram(server.Program)
+	if err != nil {
+		return nil, nil, err
+	}
+	// The server would block once the pipe of an unread stderr is full.
+	go func() { _, _ = io.Copy(io.Discard, child.Stderr) }()
+	stdout := filterStdout(child.Stdout)
+	disconnect := func() {
+		stdout.close()
+		child.End()
+	}
+	return transport.NewIO(stdout.messages, child.Stdin, nil), disconnect, nil
+}
+
+// Call calls a tool. It returns the texts of the result, and whether the tool says that it failed.
+func (s *Session) Call(
+	ctx context.Context, tool string, arguments json.RawMessage,
+) (texts []string, failed bool, err error) {
+	request := mcp.CallToolRequest{Params: mcp.CallToolParams{Name: tool, Arguments: arguments}}
+	result, err := s.client.CallTool(ctx, request)
 	if err != nil {
 		return nil, true, errors.New(Plainly(err))
 	}
 	for _, content := range result.Content {
-		text := "[content that is not text]"
-		if plain, ok := content.(mcp.TextContent); ok {
-			text = plain.Text
-		} else if embedded, ok := content.(mcp.EmbeddedResource); ok {
-			if resource, ok := embedded.Resource.(mcp.TextResourceContents); ok {
-				text = resource.Text
-			}
-		}
-		texts = append(texts, text)
+		texts = append(texts, textOf(content))
 	}
-	if texts == nil && result.StructuredContent != nil {
-		data, _ := json.Marshal(result.StructuredContent) // it came as JSON
+	if len(texts) == 0 && result.StructuredContent != nil {
+		data, _ := json.Marshal(result.StructuredContent) // it was decoded from JSON, so this cannot fail
 		texts = []string{string(data)}
 	}
 	return texts, result.IsError, nil
+}
+
+func textOf(content mcp.Content) string {
+	switch content := content.(type) {
+	case mcp.TextContent:
+		return content.Text
+	case mcp.EmbeddedResource:
+		if resource, ok := content.Resource.(mcp.TextResourceContents); ok {
+			return resource.Text
+		}
+	}
+	return "[content that is not text]"
 }

@@ -1,13 +1,11 @@
-// Package verify runs the jobs that core/probe plans, and hands back to it what
-// it saw.
+// Package verify runs the checks that core/probe plans. It starts the processes
+// and opens the sockets, and hands what it observed back to core/probe to judge.
 package verify
 
 import (
 	"context"
-	"errors"
 	"io/fs"
 	"os"
-	"slices"
 	"sync"
 	"time"
 
@@ -18,129 +16,139 @@ import (
 	"ambit/readers/doc"
 )
 
-// World describes m to the planner.
-func World(m readers.Machine) probe.World {
+// World describes a machine to the planner.
+func World(machine readers.Machine) probe.World {
 	return probe.World{
-		Env: m.Env, Home: m.Home, Dir: m.Dir, Windows: m.OS == readers.Windows,
-		Dotenv: func(text string) map[string]string { return doc.Dotenv([]byte(text)) },
-		Read: func(path string) (string, error) {
-			// A pipe in its place would block for ever.
-			if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > doc.MaxSize {
-				return "", fs.ErrNotExist
-			}
-			data, err := os.ReadFile(path)
-			return string(doc.Decode(data)), err
-		},
+		Env:     machine.Env,
+		Home:    machine.Home,
+		Dir:     machine.Dir,
+		Windows: machine.OS == readers.Windows,
+		Read:    readTextFile,
+		Dotenv:  func(text string) map[string]string { return doc.Dotenv([]byte(text)) },
 	}
 }
 
-// atOnce bounds the memory that a large setup's servers take.
-const atOnce = 24
+// readTextFile reads only a regular file of a config's size. Reading a pipe could block for ever.
+func readTextFile(path string) (string, error) {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() || info.Size() > doc.MaxSize {
+		return "", fs.ErrNotExist
+	}
+	data, err := os.ReadFile(path)
+	return string(doc.Decode(data)), err
+}
 
-// Run runs jobs side by side, and tells done of each as it ends, one at a time.
-// A job that ctx cuts short has no result. No process is left when Run returns.
+// maxConcurrentJobs bounds the memory that the servers of a large setup take.
+const maxConcurrentJobs = 24
+
+// Run runs jobs concurrently, and calls done as each one ends. Calls of done
+// never overlap. A job that ctx cuts short has no result. When Run returns, no
+// process that it started is left.
 func Run(ctx context.Context, jobs []probe.Job, done func(probe.Job, health.Result)) {
-	defer process.Adopt()()
-	r := runner{lanes: map[string]*sync.Mutex{}}
-	var all sync.WaitGroup
-	var telling sync.Mutex
-	slots := make(chan struct{}, atOnce)
+	killLeftovers := process.Adopt()
+	defer killLeftovers()
+	var (
+		runner    jobRunner
+		running   sync.WaitGroup
+		doneMutex sync.Mutex
+	)
+	slots := make(chan struct{}, maxConcurrentJobs)
 	for _, job := range jobs {
-		if slots <- struct{}{}; ctx.Err() != nil {
+		slots <- struct{}{}
+		if ctx.Err() != nil {
 			break
 		}
-		all.Go(func() {
+		running.Go(func() {
 			defer func() { <-slots }()
-			if result := r.run(ctx, job); ctx.Err() == nil {
-				telling.Lock()
-				defer telling.Unlock()
-				done(job, result)
+			result := runner.run(ctx, job)
+			if ctx.Err() != nil {
+				return
 			}
+			doneMutex.Lock()
+			defer doneMutex.Unlock()
+			done(job, result)
 		})
 	}
-	all.Wait()
+	running.Wait()
 }
 
-type runner struct {
-	mutex sync.Mutex
-	lanes map[string]*sync.Mutex
+// jobRunner makes the checks that would get in each other's way take turns.
+type jobRunner struct {
+	// modelServers has a *sync.Mutex for each base URL, so that one server gets one model at a time.
+	modelServers sync.Map
+	// declaredCommands is held by each command from ambit.toml, since they all run in one project.
+	declaredCommands sync.Mutex
 }
 
-// inLane waits its turn among the checks that would get in each other's way:
-// the models of one server, and the commands of one project.
-func (r *runner) inLane(name string) (leave func()) {
-	r.mutex.Lock()
-	if r.lanes[name] == nil {
-		r.lanes[name] = &sync.Mutex{}
-	}
-	lane := r.lanes[name]
-	r.mutex.Unlock()
-	lane.Lock()
-	return lane.Unlock
+// modelAccount is an address and a key. A model replies alike to every runtime that calls it with the same ones.
+type modelAccount struct {
+	baseURL, key string
 }
 
-func (r *runner) run(ctx context.Context, job probe.Job) health.Result {
+// triedServer is a server that a job has tried, and what came of it.
+type triedServer struct {
+	server   *probe.Server
+	observed probe.Sighting
+}
+
+// run makes each of a job's attempts, except those that an earlier one stands for.
+func (r *jobRunner) run(ctx context.Context, job probe.Job) health.Result {
 	start := time.Now()
-	results, sightings := make([]health.Result, len(job.Ways)), make([]probe.Sighting, len(job.Ways))
-	replies := map[[2]string]probe.Reply{}
-	for i, way := range job.Ways {
+	results := make([]health.Result, len(job.Ways))
+	var tried []triedServer
+	replies := map[modelAccount]probe.Reply{}
+	for i := range job.Ways {
+		attempt := &job.Ways[i]
 		switch {
-		case way.Settled != nil:
-			results[i] = *way.Settled
-		case way.Server != nil:
-			if twin := twinOf(job.Ways[:i], sightings, way.Server); twin >= 0 {
-				sightings[i] = sightings[twin]
-			} else {
-				sightings[i] = observe(ctx, &job.Ways[i])
+		case attempt.Settled != nil:
+			results[i] = *attempt.Settled
+		case attempt.Server != nil:
+			observed := reuseOrTryServer(ctx, attempt, tried)
+			tried = append(tried, triedServer{server: attempt.Server, observed: observed})
+			results[i] = attempt.Server.Judge(observed)
+		case attempt.Model != nil:
+			account := modelAccount{baseURL: attempt.Model.BaseURL, key: attempt.Model.Key}
+			if _, ok := replies[account]; !ok {
+				replies[account] = r.tryModelInTurn(ctx, attempt.Model)
 			}
-			results[i] = way.Server.Judge(sightings[i])
-		case way.Model != nil:
-			account := [2]string{way.Model.BaseURL, way.Model.Key}
-			if _, asked := replies[account]; !asked {
-				leave := r.inLane(way.Model.BaseURL)
-				replies[account] = ask(ctx, way.Model)
-				leave()
-			}
-			results[i] = way.Model.Judge(replies[account])
-		case way.Site != nil:
-			results[i] = way.Site.Judge(reach(ctx, way.Site))
-		case way.Command.Argv == nil:
-			results[i] = way.Command.Judge(writeFile())
+			results[i] = attempt.Model.Judge(replies[account])
+		case attempt.Site != nil:
+			results[i] = attempt.Site.Judge(trySite(ctx, attempt.Site))
 		default:
-			if job.Command != nil {
-				defer r.inLane("declared")()
-			}
-			seen, _ := runCommand(ctx, way.Command.Program, way.Command.Wait)
-			results[i] = way.Command.Judge(seen)
+			results[i] = attempt.Command.Judge(r.tryCommand(ctx, job, attempt.Command))
 		}
 	}
 	result := job.Conclude(results)
-	result.At, result.Millis = time.Now().Truncate(time.Millisecond), int(time.Since(start).Milliseconds())
+	result.At = time.Now().Truncate(time.Millisecond)
+	result.Millis = int(time.Since(start).Milliseconds())
 	return result
 }
 
-func twinOf(earlier []probe.Way, sightings []probe.Sighting, server *probe.Server) int {
-	for i, way := range earlier {
-		if way.Server != nil && way.Server.StandsFor(server, sightings[i]) {
-			return i
+func reuseOrTryServer(ctx context.Context, attempt *probe.Way, tried []triedServer) probe.Sighting {
+	for _, earlier := range tried {
+		if earlier.server.StandsFor(attempt.Server, earlier.observed) {
+			return earlier.observed
 		}
 	}
-	return -1
+	return tryServer(ctx, attempt)
 }
 
-func writeFile() probe.Sighting {
-	const text = "ambit\n"
-	file, err := os.CreateTemp("", "ambit-check-")
-	if err == nil {
-		defer os.Remove(file.Name())
-		_, err = file.WriteString(text)
-		err = errors.Join(err, file.Close())
-		if read, _ := os.ReadFile(file.Name()); err == nil && !slices.Equal(read, []byte(text)) {
-			err = errors.New("a file did not read back as it was written")
-		}
+func (r *jobRunner) tryModelInTurn(ctx context.Context, model *probe.Model) probe.Reply {
+	stored, _ := r.modelServers.LoadOrStore(model.BaseURL, &sync.Mutex{})
+	serverMutex := stored.(*sync.Mutex)
+	serverMutex.Lock()
+	defer serverMutex.Unlock()
+	return tryModel(ctx, model)
+}
+
+func (r *jobRunner) tryCommand(ctx context.Context, job probe.Job, command *probe.Command) probe.Sighting {
+	if command.Argv == nil {
+		return tryWritingFile()
 	}
-	if err != nil {
-		return probe.Sighting{Cause: health.Exited, Error: err.Error()}
+	if job.Check.Command != nil {
+		r.declaredCommands.Lock()
+		defer r.declaredCommands.Unlock()
 	}
-	return probe.Sighting{}
+	observed, _ := runCommand(ctx, command.Program, command.Wait)
+	return observed
 }

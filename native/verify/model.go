@@ -1,0 +1,58 @@
+package verify
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+
+	"ambit/core/health"
+	"ambit/core/probe"
+	"ambit/native/llm"
+)
+
+// tryModel makes the two test calls: a plain prompt, and a request to call a tool.
+func tryModel(ctx context.Context, model *probe.Model) probe.Reply {
+	// This leaves room for a model that reasons before it answers. Only what it uses is billed.
+	const maxTokens = 1024
+	ctx, cancel := context.WithTimeout(ctx, model.Wait)
+	defer cancel()
+	client := llm.New(HTTPClient(nil), model.Vendor, model.BaseURL, model.Key, model.Name)
+
+	plainRequest := llm.Request{Prompt: "Reply with the word: ready", MaxTokens: maxTokens}
+	if _, err := client.Send(ctx, plainRequest); err != nil {
+		return failedReply(ctx, err)
+	}
+
+	const schema = `{"type":"object","properties":{"word":{"type":"string"}},"required":["word"]}`
+	toolRequest := llm.Request{
+		Prompt:    `Call the ping tool with the word "ready".`,
+		MaxTokens: maxTokens,
+		Tools: []llm.Tool{{
+			Name:        "ping",
+			Description: "Shows that a tool can be called.",
+			Schema:      json.RawMessage(schema),
+		}},
+	}
+	answer, err := client.Send(ctx, toolRequest)
+	if err == nil {
+		return probe.Reply{CalledTool: len(answer.Calls) > 0}
+	}
+	reply := failedReply(ctx, err)
+	if reply.Cause == health.Protocol || reply.Cause == health.UnknownModel {
+		// The model has just replied to the first call, so what the server refuses is the tool.
+		reply.Cause = ""
+	}
+	return reply
+}
+
+// failedReply works out why a call to a model failed.
+func failedReply(ctx context.Context, err error) probe.Reply {
+	var refusal *llm.Error
+	switch {
+	case errors.As(err, &refusal):
+		return probe.Reply{Cause: refusal.Cause(), Error: refusal.Error()}
+	case ctx.Err() != nil:
+		return probe.Reply{Cause: health.Timeout}
+	}
+	return probe.Reply{Cause: health.Unreachable, Error: Plainly(err)}
+}
