@@ -1,5 +1,5 @@
-// Package process starts programs so that they can be ended with all their
-// children.
+// Package process finds and starts programs in such a way that they can be
+// ended together with every process that they start.
 package process
 
 import (
@@ -15,42 +15,56 @@ import (
 
 // Process is a running program and whatever it starts.
 type Process struct {
-	command *exec.Cmd
-	family  family
-	// Stdin, Stdout and Stderr are this side's ends of its pipes.
+	// Stdin, Stdout and Stderr are Ambit's ends of the program's pipes.
 	Stdin, Stdout, Stderr *os.File
-	// Done is closed when the program itself has ended.
+	// Done is closed when the program itself has exited. Its children may still run.
 	Done chan struct{}
-	end  sync.Once
+
+	command *exec.Cmd
+	tree    processTree
+	endOnce sync.Once
 }
 
-// Start runs file, which Find returned, with exactly the environment given.
+// Start runs file, which Find returned, with no variables other than those in env.
 func Start(file string, argv []string, env map[string]string, dir string) (*Process, error) {
-	p := &Process{command: command(file, argv), Done: make(chan struct{})}
-	p.command.Dir, p.command.Env = dir, []string{}
+	command := newCommand(file, argv)
+	command.Dir = dir
+	command.Env = []string{} // a nil Env would inherit Ambit's own environment
 	for name, value := range env {
-		p.command.Env = append(p.command.Env, name+"="+value)
+		command.Env = append(command.Env, name+"="+value)
 	}
-	// Pipes of our own, since Wait would close exec's while a child still writes.
-	stdin, toStdin, errIn := os.Pipe()
-	fromStdout, stdout, errOut := os.Pipe()
-	fromStderr, stderr, errErr := os.Pipe()
-	defer closeAll(stdin, stdout, stderr)
-	p.Stdin, p.Stdout, p.Stderr = toStdin, fromStdout, fromStderr
-	p.command.Stdin, p.command.Stdout, p.command.Stderr = stdin, stdout, stderr
-	err := errors.Join(errIn, errOut, errErr)
-	if err == nil {
-		p.family, err = start(p.command)
-	}
-	if err != nil {
-		closeAll(toStdin, fromStdout, fromStderr)
-		return nil, explain(argv[0], dir, err)
+	p := &Process{command: command, Done: make(chan struct{})}
+	if err := p.startWithPipes(); err != nil {
+		closeAll(p.Stdin, p.Stdout, p.Stderr)
+		return nil, explainStartError(argv[0], dir, err)
 	}
 	go func() {
-		_ = p.command.Wait() // Status tells
+		_ = command.Wait() // Status and Code report how it ended
 		close(p.Done)
 	}()
 	return p, nil
+}
+
+// startWithPipes makes its own pipes, because Wait closes those of exec.Cmd
+// while a child of the program may still be writing to them.
+func (p *Process) startWithPipes() error {
+	stdinReader, stdinWriter, stdinErr := os.Pipe()
+	stdoutReader, stdoutWriter, stdoutErr := os.Pipe()
+	stderrReader, stderrWriter, stderrErr := os.Pipe()
+	// Once it has started, the program has its own copies of its ends.
+	defer closeAll(stdinReader, stdoutWriter, stderrWriter)
+	p.Stdin = stdinWriter
+	p.Stdout = stdoutReader
+	p.Stderr = stderrReader
+	err := errors.Join(stdinErr, stdoutErr, stderrErr)
+	if err != nil {
+		return err
+	}
+	p.command.Stdin = stdinReader
+	p.command.Stdout = stdoutWriter
+	p.command.Stderr = stderrWriter
+	p.tree, err = startTree(p.command)
+	return err
 }
 
 func closeAll(files ...*os.File) {
@@ -59,20 +73,23 @@ func closeAll(files ...*os.File) {
 	}
 }
 
-func explain(program, dir string, err error) error {
-	var pathErr *fs.PathError
-	switch _, dirErr := os.Stat(dir); {
-	case dir != "" && dirErr != nil:
+// explainStartError names the real cause of a failed start. The system says "no
+// such file" of the program when it is the folder or the interpreter that is missing.
+func explainStartError(program, dir string, err error) error {
+	if _, statErr := os.Stat(dir); dir != "" && statErr != nil {
 		return fmt.Errorf("its working folder %s is not there", dir)
-	case errors.Is(err, fs.ErrNotExist):
+	}
+	if errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("the interpreter that %s names on its first line is not there", program)
-	case errors.As(err, &pathErr):
+	}
+	var pathErr *fs.PathError
+	if errors.As(err, &pathErr) {
 		err = pathErr.Err
 	}
 	return fmt.Errorf("%s cannot be run: %w", program, err)
 }
 
-// Status says how the program ended, and whether that was well. Call it after Done.
+// Status describes how the program ended, and reports whether it succeeded. Call it after Done is closed.
 func (p *Process) Status() (text string, ok bool) {
 	state := p.command.ProcessState
 	if state.Exited() {
@@ -81,39 +98,47 @@ func (p *Process) Status() (text string, ok bool) {
 	return state.String(), false
 }
 
-// Code is the program's exit status, and for a signal a shell's number for it. Call it after Done.
+// Code returns the program's exit status. For a program that a signal killed, it
+// is 128 plus the signal's number, as in a shell. Call it after Done is closed.
 func (p *Process) Code() int {
-	const bySignal = 128
-	if status, ok := p.command.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
-		return bySignal + int(status.Signal())
+	const signalOffset = 128
+	state := p.command.ProcessState
+	if status, ok := state.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+		return signalOffset + int(status.Signal())
 	}
-	return p.command.ProcessState.ExitCode()
+	return state.ExitCode()
 }
 
-// Ends reports whether the program ends within a time.
-func (p *Process) Ends(within time.Duration) bool {
+// Ends waits up to timeout for the program to exit, and reports whether it did.
+func (p *Process) Ends(timeout time.Duration) bool {
 	select {
 	case <-p.Done:
 		return true
-	case <-time.After(within):
+	case <-time.After(timeout):
 		return false
 	}
 }
 
-// End stops the program and its children: by closing its input, which lets a
-// container's client clean up, then by asking, then by force.
-func (p *Process) End() {
-	p.end.Do(func() {
-		const toNotice, toCleanUp = 100 * time.Millisecond, time.Second
-		p.family.note()
-		_ = p.Stdin.Close()
-		if !p.Ends(toNotice) {
-			p.family.ask()
-			p.Ends(toCleanUp)
-		}
-		p.family.kill()
-		p.Ends(toCleanUp)
-		// What was written is still read, but no escaped child holds a reader up.
-		time.AfterFunc(toNotice, func() { closeAll(p.Stdout, p.Stderr) })
-	})
+// End stops the program and its children. It first closes the program's input,
+// which lets a container's client clean up, then asks it to exit, and then kills
+// whatever is left. It may be called more than once.
+func (p *Process) End() { p.endOnce.Do(p.end) }
+
+func (p *Process) end() {
+	const (
+		timeToNoticeEOF = 100 * time.Millisecond
+		timeToExit      = time.Second
+		timeToDrain     = 100 * time.Millisecond
+	)
+	p.tree.recordDescendants()
+	_ = p.Stdin.Close()
+	if !p.Ends(timeToNoticeEOF) {
+		p.tree.terminate()
+		p.Ends(timeToExit)
+	}
+	p.tree.kill()
+	p.Ends(timeToExit)
+	// Readers get a moment for what is already in the pipes. Then the pipes are
+	// closed, so that a child that escaped cannot keep a reader waiting.
+	time.AfterFunc(timeToDrain, func() { closeAll(p.Stdout, p.Stderr) })
 }
