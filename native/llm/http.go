@@ -17,88 +17,102 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-const largest = 32 << 20
+const maxResponseBytes = 32 << 20
 
-func (c *Client) post(ctx context.Context, body object, stream func(string)) (Reply, error) {
-	data, err := json.Marshal(body)
+// post sends one request, and passes the text of the reply to onText as it arrives.
+func (c *Client) post(ctx context.Context, body object, onText func(string)) (Reply, error) {
+	request, err := c.newRequest(ctx, body)
 	if err != nil {
 		return Reply{}, err
-	}
-	address, query, _ := strings.Cut(c.baseURL, "?")
-	if c.onMessages() {
-		address = strings.TrimSuffix(address, "/v1")
-	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, strings.TrimSuffix(address+c.wire.path+"?"+query, "?"), bytes.NewReader(data))
-	if err != nil {
-		return Reply{}, &url.Error{Err: errors.New("its base URL is not a URL")}
-	}
-	request.Header.Set("Content-Type", "application/json")
-	if c.onMessages() {
-		request.Header.Set("Anthropic-Version", "2023-06-01")
-		request.Header.Set("X-Api-Key", c.key)
-	} else if c.key != "" {
-		request.Header.Set("Authorization", "Bearer "+c.key)
 	}
 	response, err := c.http.Do(request)
 	if err != nil {
 		return Reply{}, err
 	}
 	defer response.Body.Close()
-	if response.StatusCode == http.StatusOK && strings.HasPrefix(response.Header.Get("Content-Type"), "text/event-stream") {
-		return readEvents(io.LimitReader(response.Body, largest), c.wire.decoder(), stream)
+
+	limitedBody := io.LimitReader(response.Body, maxResponseBytes)
+	isStream := strings.HasPrefix(response.Header.Get("Content-Type"), "text/event-stream")
+	if response.StatusCode == http.StatusOK && isStream {
+		return readEvents(limitedBody, c.api.newDecoder(), onText)
 	}
-	if data, err = io.ReadAll(io.LimitReader(response.Body, largest)); err != nil {
+	data, err := io.ReadAll(limitedBody)
+	if err != nil {
 		return Reply{}, err
 	}
-	if decoder := c.wire.decoder(); response.StatusCode == http.StatusOK && json.Valid(data) {
-		decoder.whole(gjson.ParseBytes(data))
-		if reply, ok := decoder.reply(); ok {
-			stream(reply.Text)
+	if response.StatusCode == http.StatusOK && json.Valid(data) {
+		decoder := c.api.newDecoder()
+		decoder.readBody(gjson.ParseBytes(data))
+		if reply, ok := decoder.finish(); ok {
+			onText(reply.Text)
 			return reply, nil
 		}
 	}
-	refusal := refusalOf(response.StatusCode, data)
+	refusal := parseError(response.StatusCode, data)
 	if seconds, err := strconv.ParseUint(response.Header.Get("Retry-After"), 10, 16); err == nil {
 		refusal.RetryAfter = new(time.Duration(seconds) * time.Second)
 	}
 	return Reply{}, refusal
 }
 
-// readEvents reads a streamed reply. One that breaks off counts as the server's failure.
-func readEvents(body io.Reader, d decoder, stream func(string)) (Reply, error) {
-	lines := bufio.NewScanner(body)
-	lines.Buffer(nil, largest)
-	for lines.Scan() {
-		data, isData := bytes.CutPrefix(lines.Bytes(), []byte("data:"))
+func (c *Client) newRequest(ctx context.Context, body object) (*http.Request, error) {
+	data, err := json.Marshal(body)
+	if err != nil {
+		return nil, err
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.endpoint(), bytes.NewReader(data))
+	if err != nil {
+		// The original error quotes the URL, which may hold a key.
+		return nil, &url.Error{Err: errors.New("its base URL is not a URL")}
+	}
+	request.Header.Set("Content-Type", "application/json")
+	switch {
+	case c.api == messagesAPI:
+		request.Header.Set("Anthropic-Version", "2023-06-01")
+		request.Header.Set("X-Api-Key", c.key)
+	case c.key != "":
+		request.Header.Set("Authorization", "Bearer "+c.key)
+	}
+	return request, nil
+}
+
+// endpoint returns the base URL with the API's path inserted before any query.
+func (c *Client) endpoint() string {
+	base, query, _ := strings.Cut(c.baseURL, "?")
+	if c.api == messagesAPI {
+		// The path of Messages has its own "/v1".
+		base = strings.TrimSuffix(base, "/v1")
+	}
+	if query == "" {
+		return base + c.api.path
+	}
+	return base + c.api.path + "?" + query
+}
+
+// readEvents reads a streamed reply. A stream that breaks off counts as a failure of the server.
+func readEvents(body io.Reader, decoder decoder, onText func(string)) (Reply, error) {
+	scanner := bufio.NewScanner(body)
+	scanner.Buffer(nil, maxResponseBytes)
+	for scanner.Scan() {
+		data, isData := bytes.CutPrefix(scanner.Bytes(), []byte("data:"))
 		if !isData || !json.Valid(data) {
 			continue
 		}
 		event := gjson.ParseBytes(data)
-		if event.Get("type").Str == "error" || event.Get("error").IsObject() || event.Get("response.error").IsObject() {
-			return Reply{}, refusalOf(http.StatusServiceUnavailable, []byte(cmp.Or(event.Get("response").Raw, event.Raw)))
+		if isErrorEvent(event) {
+			// Responses wraps the error in a "response" object.
+			errorBody := cmp.Or(event.Get("response").Raw, event.Raw)
+			return Reply{}, parseError(http.StatusServiceUnavailable, []byte(errorBody))
 		}
-		stream(d.event(event))
+		onText(decoder.readEvent(event))
 	}
-	if reply, ok := d.reply(); ok {
-		return reply, nil
+	reply, ok := decoder.finish()
+	if !ok {
+		return Reply{}, &Error{Status: http.StatusBadGateway, Message: "its reply broke off"}
 	}
-	return Reply{}, &Error{Status: http.StatusBadGateway, Message: "its reply broke off"}
+	return reply, nil
 }
 
-func refusalOf(status int, data []byte) *Error {
-	var nested struct {
-		Error struct {
-			Message, Param string
-			Code           any
-		}
-	}
-	var flat struct{ Error, Message, Detail string }
-	// Each server has one of these shapes, and the other stays empty.
-	_, _ = json.Unmarshal(data, &nested), json.Unmarshal(data, &flat)
-	// OpenRouter may send its refusal with a 200.
-	if code, isStatus := nested.Error.Code.(float64); isStatus && status == http.StatusOK {
-		status = int(code)
-	}
-	code, _ := nested.Error.Code.(string)
-	return &Error{Status: status, Message: cmp.Or(nested.Error.Message, flat.Error, flat.Message, flat.Detail, "with no reply in it"), code: code, param: nested.Error.Param}
+func isErrorEvent(event gjson.Result) bool {
+	return event.Get("type").Str == "error" || event.Get("error").IsObject() || event.Get("response.error").IsObject()
 }

@@ -2,58 +2,78 @@ package llm
 
 import (
 	"encoding/json"
+	"io"
+	"os"
 	"strings"
 	"testing"
 )
 
-// Each stream has some reasoning, the text "Hi" and one call.
-var streams = map[string]string{
-	"messages": `{"type":"content_block_start","index":0,"content_block":{"type":"thinking","thinking":""}}
-		{"type":"content_block_delta","index":0,"delta":{"type":"thinking_delta","thinking":"pon"}}
-		{"type":"content_block_delta","index":0,"delta":{"type":"thinking_delta","thinking":"dered"}}
-		{"type":"content_block_delta","index":0,"delta":{"type":"signature_delta","signature":"sig"}}
-		{"type":"content_block_start","index":1,"content_block":{"type":"text","text":"Hi"}}
-		{"type":"content_block_start","index":2,"content_block":{"type":"tool_use","id":"c","name":"read","input":{}}}
-		{"type":"content_block_delta","index":2,"delta":{"partial_json":"{\"a\":1}"}}
-		{"type":"message_delta","delta":{"stop_reason":"tool_use"}}`,
-	"chat": `{"choices":[{"delta":{"reasoning_content":"pon"}}]}
-		{"choices":[{"delta":{"reasoning_content":"dered","content":"Hi"}}]}
-		{"choices":[{"delta":{"tool_calls":[{"index":0,"id":"c","function":{"name":"read","arguments":"{\"a\":1}"}}]}}]}
-		{"choices":[{"delta":{},"finish_reason":"tool_calls"}]}`,
-	"responses": `{"type":"response.output_item.done","item":{"type":"reasoning","encrypted_content":"pondered"}}
-		{"type":"response.output_text.delta","delta":"Hi"}
-		{"type":"response.output_item.done","item":{"type":"message","content":[{"type":"output_text","text":"Hi"}]}}
-		{"type":"response.output_item.done","item":{"type":"function_call","call_id":"c","name":"read","arguments":"{\"a\":1}"}}
-		{"type":"response.completed","response":{"status":"completed","output":[]}}`,
+var apiNames = []string{"messages", "chat", "responses"}
+
+// loadEvents returns the events of a streamed reply in one API. Each reply has
+// the reasoning "pondered", the text "Hi" and one tool call.
+func loadEvents(t *testing.T, apiName string) []string {
+	t.Helper()
+	data, err := os.ReadFile("testdata/" + apiName + ".jsonl")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.Split(strings.TrimSpace(string(data)), "\n")
 }
 
-func events(lines string) *strings.Reader {
-	return strings.NewReader("data: " + strings.ReplaceAll(lines, "\n", "\r\n\r\ndata:"))
+// eventStream writes "data:" both with and without a space after it, since servers do either.
+func eventStream(events []string) io.Reader {
+	return strings.NewReader("data: " + strings.Join(events, "\r\n\r\ndata:"))
+}
+
+func newOfflineClient(model, apiName string) *Client {
+	return New(nil, "", "", "", model).Speaking(apiName)
+}
+
+// encodeFollowUp returns the request that a client would send once the reply's call has the result "found".
+func encodeFollowUp(t *testing.T, client *Client, reply Reply) string {
+	t.Helper()
+	turn := Turn{Reply: reply, Results: []Result{{Text: "found"}}}
+	body, err := json.Marshal(client.api.encode(client, Request{Turns: []Turn{turn}}))
+	if err != nil || !strings.Contains(string(body), "found") {
+		t.Fatalf("the result is not sent to %s: %s, %v", client.model, body, err)
+	}
+	return string(body)
 }
 
 func TestReasoningGoesBackOnlyToItsModel(t *testing.T) {
-	for api, lines := range streams {
-		author, other := New(nil, "", "", "", "first").Speaking(api), New(nil, "", "", "", "second").Speaking(api)
-		var streamed string
-		reply, err := readEvents(events(lines), author.wire.decoder(), func(text string) { streamed += text })
-		if err != nil || streamed != "Hi" || reply.Text != "Hi" || len(reply.Calls) != 1 || string(reply.Calls[0].Arguments) != `{"a":1}` {
-			t.Fatalf("%s gives %+v, %v", api, reply, err)
-		}
-		reply.author = author.author()
-		for client, wanted := range map[*Client]bool{author: true, other: false} {
-			body, _ := json.Marshal(client.wire.encode(client, Request{Turns: []Turn{{reply, []Result{{Text: "found"}}}}}))
-			if strings.Contains(string(body), "pondered") != wanted || !strings.Contains(string(body), "found") {
-				t.Errorf("%s sends %s this: %s", api, client.model, body)
+	for _, apiName := range apiNames {
+		t.Run(apiName, func(t *testing.T) {
+			first := newOfflineClient("first", apiName)
+			second := newOfflineClient("second", apiName)
+			streamed := ""
+			onText := func(text string) { streamed += text }
+			reply, err := readEvents(eventStream(loadEvents(t, apiName)), first.api.newDecoder(), onText)
+			if err != nil || streamed != "Hi" || reply.Text != "Hi" {
+				t.Fatalf("streamed %q, and got %+v, %v", streamed, reply, err)
 			}
-		}
+			if len(reply.Calls) != 1 || string(reply.Calls[0].Arguments) != `{"a":1}` {
+				t.Fatalf("got the calls %+v", reply.Calls)
+			}
+			reply.author = first.author()
+			if body := encodeFollowUp(t, first, reply); !strings.Contains(body, "pondered") {
+				t.Errorf("the reasoning does not go back to its model: %s", body)
+			}
+			if body := encodeFollowUp(t, second, reply); strings.Contains(body, "pondered") {
+				t.Errorf("the reasoning goes to another model: %s", body)
+			}
+		})
 	}
 }
 
 func TestAStreamThatBreaksOffIsNoReply(t *testing.T) {
-	for api, lines := range streams {
-		wire := New(nil, "", "", "", "m").Speaking(api).wire
-		if reply, err := readEvents(events(lines[:strings.LastIndexByte(lines, '\n')]), wire.decoder(), func(string) {}); err == nil {
-			t.Errorf("%s gives %+v", api, reply)
-		}
+	for _, apiName := range apiNames {
+		t.Run(apiName, func(t *testing.T) {
+			events := loadEvents(t, apiName)
+			withoutLast := eventStream(events[:len(events)-1])
+			if reply, err := readEvents(withoutLast, apiNamed(apiName).newDecoder(), func(string) {}); err == nil {
+				t.Errorf("got %+v", reply)
+			}
+		})
 	}
 }

@@ -9,100 +9,149 @@ import (
 	"ambit/core/ledger"
 )
 
-func messages() wire {
-	return wire{"/v1/messages", encodeMessages, func() decoder { return &messagesDecoder{} }}
-}
-
-func encodeMessages(c *Client, r Request) object {
-	history := []object{{"role": "user", "content": r.Prompt}}
-	for _, turn := range r.Turns {
-		said := c.thoughts(turn)
-		if turn.Text != "" {
-			said = append(said, object{"type": "text", "text": turn.Text})
-		}
-		var results []object
-		for i, call := range turn.Calls {
-			said = append(said, object{"type": "tool_use", "id": call.ID, "name": call.Name, "input": call.input()})
-			results = append(results, object{"type": "tool_result", "tool_use_id": call.ID, "content": turn.Results[i].Text, "is_error": turn.Results[i].Failed})
-		}
-		history = append(history, object{"role": "assistant", "content": said}, object{"role": "user", "content": results})
+// encodeMessages returns the body of a request to the Messages API.
+func encodeMessages(client *Client, request Request) object {
+	messages := []object{{"role": "user", "content": request.Prompt}}
+	for _, turn := range request.Turns {
+		messages = append(messages, encodeMessagesTurn(turn, client.ownReasoning(turn))...)
 	}
-	body := object{"model": c.model, "max_tokens": r.MaxTokens, "messages": history}
-	if r.System != "" {
-		body["system"], body["cache_control"] = r.System, object{"type": "ephemeral"}
+	body := object{"model": client.model, "max_tokens": request.MaxTokens, "messages": messages}
+	if request.System != "" {
+		body["system"] = request.System
+		body["cache_control"] = object{"type": "ephemeral"}
 	}
-	if r.Effort != "" && r.Effort != "none" {
-		body["thinking"], body["output_config"] = object{"type": "adaptive"}, object{"effort": r.Effort}
+	if request.Effort != "" && request.Effort != "none" {
+		body["thinking"] = object{"type": "adaptive"}
+		body["output_config"] = object{"effort": request.Effort}
 	}
-	return withTools(body, r.Tools, func(t Tool) object {
-		return object{"name": t.Name, "description": t.Description, "input_schema": t.Schema}
+	setTools(body, request.Tools, func(tool Tool) object {
+		return object{"name": tool.Name, "description": tool.Description, "input_schema": tool.Schema}
 	})
+	return body
 }
 
-type block struct {
-	start                            gjson.Result
-	text, thinking, signature, input string
-}
-
-type messagesDecoder struct {
-	blocks []*block
-	tokens ledger.Tokens
-	stop   string
-}
-
-func (d *messagesDecoder) count(usage gjson.Result) {
-	t := &d.tokens
-	t.Input, t.Output = cmp.Or(usage.Get("input_tokens").Int(), t.Input), cmp.Or(usage.Get("output_tokens").Int(), t.Output)
-	t.CacheRead = cmp.Or(usage.Get("cache_read_input_tokens").Int(), t.CacheRead)
-	t.CacheWrite = cmp.Or(usage.Get("cache_creation_input_tokens").Int(), t.CacheWrite)
-}
-
-func (d *messagesDecoder) add(start gjson.Result) string {
-	d.blocks = append(d.blocks, &block{start: start, text: start.Get("text").Str, thinking: start.Get("thinking").Str, signature: start.Get("signature").Str})
-	return start.Get("text").Str
-}
-
-func (d *messagesDecoder) whole(body gjson.Result) {
-	if content := body.Get("content"); content.IsArray() {
-		for _, start := range content.Array() {
-			d.add(start)
-		}
-		d.count(body.Get("usage"))
-		d.stop = cmp.Or(body.Get("stop_reason").Str, "end_turn")
+// encodeMessagesTurn returns the assistant's message, and a user message with the results of its calls.
+func encodeMessagesTurn(turn Turn, reasoning []any) []object {
+	content := reasoning
+	if turn.Text != "" {
+		content = append(content, object{"type": "text", "text": turn.Text})
+	}
+	var results []object
+	for i, call := range turn.Calls {
+		content = append(content, object{
+			"type":  "tool_use",
+			"id":    call.ID,
+			"name":  call.Name,
+			"input": call.validArguments(),
+		})
+		results = append(results, object{
+			"type":        "tool_result",
+			"tool_use_id": call.ID,
+			"content":     turn.Results[i].Text,
+			"is_error":    turn.Results[i].Failed,
+		})
+	}
+	return []object{
+		{"role": "assistant", "content": content},
+		{"role": "user", "content": results},
 	}
 }
 
-func (d *messagesDecoder) event(e gjson.Result) string {
-	switch delta, i := e.Get("delta"), int(e.Get("index").Int()); e.Get("type").Str {
+// messagesDecoder decodes a reply from the Messages API.
+type messagesDecoder struct {
+	blocks     []*contentBlock
+	tokens     ledger.Tokens
+	stopReason string
+}
+
+// contentBlock is one part of a reply: a text, a tool call or some reasoning.
+type contentBlock struct {
+	// start is the block as it first arrived. In a stream, later events add to the fields below.
+	start     gjson.Result
+	text      string
+	thinking  string
+	signature string
+	inputJSON string
+}
+
+func (d *messagesDecoder) readBody(body gjson.Result) {
+	content := body.Get("content")
+	if !content.IsArray() {
+		return
+	}
+	for _, block := range content.Array() {
+		d.startBlock(block)
+	}
+	d.readUsage(body.Get("usage"))
+	d.stopReason = cmp.Or(body.Get("stop_reason").Str, "end_turn")
+}
+
+func (d *messagesDecoder) readEvent(event gjson.Result) string {
+	switch event.Get("type").Str {
 	case "message_start":
-		d.count(e.Get("message.usage"))
+		d.readUsage(event.Get("message.usage"))
 	case "content_block_start":
-		return d.add(e.Get("content_block"))
+		return d.startBlock(event.Get("content_block"))
 	case "content_block_delta":
-		if 0 <= i && i < len(d.blocks) {
-			b := d.blocks[i]
-			b.text, b.input = b.text+delta.Get("text").Str, b.input+delta.Get("partial_json").Str
-			b.thinking, b.signature = b.thinking+delta.Get("thinking").Str, b.signature+delta.Get("signature").Str
-			return delta.Get("text").Str
-		}
+		return d.extendBlock(int(event.Get("index").Int()), event.Get("delta"))
 	case "message_delta":
-		d.count(e.Get("usage"))
-		d.stop = delta.Get("stop_reason").Str
+		d.readUsage(event.Get("usage"))
+		d.stopReason = event.Get("delta.stop_reason").Str
 	}
 	return ""
 }
 
-func (d *messagesDecoder) reply() (Reply, bool) {
-	reply := Reply{Tokens: d.tokens, Cut: d.stop == "max_tokens"}
-	for _, b := range d.blocks {
-		switch reply.Text += b.text; b.start.Get("type").Str {
+// readUsage keeps the earlier value of any count that usage leaves out.
+func (d *messagesDecoder) readUsage(usage gjson.Result) {
+	d.tokens.Input = cmp.Or(usage.Get("input_tokens").Int(), d.tokens.Input)
+	d.tokens.Output = cmp.Or(usage.Get("output_tokens").Int(), d.tokens.Output)
+	d.tokens.CacheRead = cmp.Or(usage.Get("cache_read_input_tokens").Int(), d.tokens.CacheRead)
+	d.tokens.CacheWrite = cmp.Or(usage.Get("cache_creation_input_tokens").Int(), d.tokens.CacheWrite)
+}
+
+// startBlock adds a block to the reply, and returns its text.
+func (d *messagesDecoder) startBlock(start gjson.Result) string {
+	block := &contentBlock{
+		start:     start,
+		text:      start.Get("text").Str,
+		thinking:  start.Get("thinking").Str,
+		signature: start.Get("signature").Str,
+	}
+	d.blocks = append(d.blocks, block)
+	return block.text
+}
+
+// extendBlock adds a delta to the block at index, and returns the text that it adds.
+func (d *messagesDecoder) extendBlock(index int, delta gjson.Result) string {
+	if index < 0 || index >= len(d.blocks) {
+		return ""
+	}
+	text := delta.Get("text").Str
+	block := d.blocks[index]
+	block.text += text
+	block.thinking += delta.Get("thinking").Str
+	block.signature += delta.Get("signature").Str
+	block.inputJSON += delta.Get("partial_json").Str
+	return text
+}
+
+func (d *messagesDecoder) finish() (Reply, bool) {
+	reply := Reply{Tokens: d.tokens, Cut: d.stopReason == "max_tokens"}
+	for _, block := range d.blocks {
+		reply.Text += block.text
+		switch block.start.Get("type").Str {
 		case "tool_use":
-			reply.Calls = append(reply.Calls, Call{b.start.Get("id").Str, b.start.Get("name").Str, json.RawMessage(cmp.Or(b.input, b.start.Get("input").Raw))})
+			reply.Calls = append(reply.Calls, Call{
+				ID:        block.start.Get("id").Str,
+				Name:      block.start.Get("name").Str,
+				Arguments: json.RawMessage(cmp.Or(block.inputJSON, block.start.Get("input").Raw)),
+			})
 		case "thinking":
-			reply.thoughts = append(reply.thoughts, object{"type": "thinking", "thinking": b.thinking, "signature": b.signature})
+			thinking := object{"type": "thinking", "thinking": block.thinking, "signature": block.signature}
+			reply.reasoning = append(reply.reasoning, thinking)
 		case "redacted_thinking":
-			reply.thoughts = append(reply.thoughts, json.RawMessage(b.start.Raw))
+			reply.reasoning = append(reply.reasoning, json.RawMessage(block.start.Raw))
 		}
 	}
-	return reply, d.stop != ""
+	return reply, d.stopReason != ""
 }
