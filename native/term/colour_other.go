@@ -4,4 +4,5 @@ package term
 
 import "os"
 
+// enableColour has nothing to do, since these terminals always understand escape codes.
 func enableColour(*os.File) bool { return true }

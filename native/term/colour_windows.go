@@ -6,10 +6,14 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// The older console prints escape codes as text until it is told not to.
+// enableColour reports whether the console now understands escape codes. The
+// older Windows console prints them as text until it is told not to.
 func enableColour(file *os.File) bool {
-	var mode uint32
 	handle := windows.Handle(file.Fd())
-	return windows.GetConsoleMode(handle, &mode) == nil &&
-		windows.SetConsoleMode(handle, mode|windows.ENABLE_VIRTUAL_TERMINAL_PROCESSING) == nil
+	var mode uint32
+	if err := windows.GetConsoleMode(handle, &mode); err != nil {
+		return false
+	}
+	err := windows.SetConsoleMode(handle, mode|windows.ENABLE_VIRTUAL_TERMINAL_PROCESSING)
+	return err == nil
 }

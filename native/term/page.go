@@ -10,91 +10,102 @@ import (
 	"golang.org/x/term"
 )
 
+// Widths of a page, in columns.
 const (
-	usualWidth, narrowest, widest = 80, 40, 110
-	gutter                        = 2
+	defaultWidth = 80
+	minWidth     = 40
+	maxWidth     = 110
 )
 
-// Page collects output, to be written at once.
+// Page collects output until Flush writes it all at once.
 type Page struct {
-	out    io.Writer
-	buffer bytes.Buffer
 	// Width is the number of columns to fill.
-	Width  int
-	colour bool
-	home   string
-	// overwritten is the width of the line that Overwrite last wrote.
-	overwritten int
+	Width int
+
+	out       io.Writer
+	buffer    bytes.Buffer
+	useColour bool
+	home      string
+	// progressWidth is the width of the line that Overwrite last wrote.
+	progressWidth int
 }
 
-// NewPage returns a page for out. Paths under home are shown with "~".
+// NewPage returns a page that writes to out. home is the folder that may be shown as "~".
 func NewPage(out io.Writer, env map[string]string, home string) *Page {
-	page := &Page{out: out, Width: usualWidth, home: home}
-	if file, ok := out.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
-		page.colour = env["NO_COLOR"] == "" && env["TERM"] != "dumb" && enableColour(file)
-		if width, _, err := term.GetSize(int(file.Fd())); err == nil && width > 0 {
-			page.Width = width
-		}
-	} else if width, err := strconv.Atoi(env["COLUMNS"]); err == nil {
-		page.Width = width
+	page := &Page{out: out, home: home}
+	var width int
+	if file, ok := out.(*os.File); ok && IsTerminal(file) {
+		wantsColour := env["NO_COLOR"] == "" && env["TERM"] != "dumb"
+		page.useColour = wantsColour && enableColour(file)
+		width = terminalWidth(file)
+	} else {
+		width = environmentWidth(env)
 	}
-	page.Width = max(narrowest, min(page.Width, widest))
+	page.Width = max(minWidth, min(width, maxWidth))
 	return page
 }
 
-// Short writes the home folder as "~" wherever a path in text starts with it.
+func terminalWidth(terminal *os.File) int {
+	width, _, err := term.GetSize(int(terminal.Fd()))
+	if err != nil || width <= 0 {
+		return defaultWidth
+	}
+	return width
+}
+
+func environmentWidth(env map[string]string) int {
+	width, err := strconv.Atoi(env["COLUMNS"])
+	if err != nil {
+		return defaultWidth
+	}
+	return width
+}
+
+// Flush writes out all that the page has collected.
+func (p *Page) Flush() error {
+	_, err := p.buffer.WriteTo(p.out)
+	return err
+}
+
+// Short returns text with "~" in place of the home folder, wherever a word starts with that folder.
 func (p *Page) Short(text string) string {
 	if len(p.home) <= 1 {
 		return text
 	}
-	return strings.ReplaceAll(" "+text, " "+p.home+"/", " ~/")[1:]
-}
-
-func (p *Page) write(text Text) {
-	for i, s := range text {
-		styled := p.colour && s.style != Plain
-		if styled && (i == 0 || text[i-1].style != s.style) {
-			p.buffer.WriteString("\x1b[" + string(s.style) + "m")
-		}
-		p.buffer.WriteString(s.text)
-		if styled && (i == len(text)-1 || text[i+1].style != s.style) {
-			p.buffer.WriteString("\x1b[0m")
-		}
+	prefix := p.home + "/"
+	if rest, ok := strings.CutPrefix(text, prefix); ok {
+		text = "~/" + rest
 	}
+	return strings.ReplaceAll(text, " "+prefix, " ~/")
 }
 
-func (p *Page) pad(columns int) { p.buffer.WriteString(strings.Repeat(" ", max(0, columns))) }
-
-// hang writes text from column at, where the line already is, and wraps it to there.
-func (p *Page) hang(at int, text Text) {
-	for i, line := range text.wrap(p.Width - at) {
-		if i > 0 {
-			p.pad(at)
-		}
-		p.write(line)
-		p.buffer.WriteByte('\n')
-	}
-}
-
-// Say writes a paragraph.
+// Say writes texts as a paragraph, wrapped to the page.
 func (p *Page) Say(texts ...Text) { p.Indented(0, texts...) }
 
-// Indented writes a paragraph that starts at a column.
-func (p *Page) Indented(at int, texts ...Text) {
-	if text := Join(" ", texts...); len(text) > 0 {
-		p.pad(at)
-		p.hang(at, text)
+// Indented writes texts as a paragraph whose lines all start at a column.
+func (p *Page) Indented(column int, texts ...Text) {
+	text := Join(" ", texts...)
+	if len(text) == 0 {
+		return
 	}
+	p.writeSpaces(column)
+	p.writeWrapped(column, text)
 }
 
-// Item writes a paragraph after its mark, and wraps it clear of the mark.
-func (p *Page) Item(mark Text, texts ...Text) {
-	p.write(mark)
-	p.pad(1)
-	p.hang(mark.width()+1, Join(" ", texts...))
+// Item writes texts as a paragraph after a bullet, and indents later lines past the bullet.
+func (p *Page) Item(bullet Text, texts ...Text) {
+	p.write(bullet)
+	p.writeSpaces(1)
+	p.writeWrapped(bullet.width()+1, Join(" ", texts...))
 }
 
-// Gap leaves one blank line, unless there is one or the page is empty.
+// Line writes texts on one line, however long.
+func (p *Page) Line(texts ...Text) {
+	p.write(Join(" ", texts...))
+	p.buffer.WriteByte('\n')
+}
+
+// Gap writes a blank line, unless the page is empty or already ends in one.
 func (p *Page) Gap() {
 	if p.buffer.Len() > 0 && !bytes.HasSuffix(p.buffer.Bytes(), []byte("\n\n")) {
 		p.buffer.WriteByte('\n')
@@ -107,62 +118,43 @@ func (p *Page) Heading(title string) {
 	p.Say(Bold.Of(title))
 }
 
-// Code writes lines that are to be copied, and so never wraps them.
-func (p *Page) Code(at int, code string, style Style) {
+// Code writes lines that start at a column. They are meant to be copied, and so are never wrapped.
+func (p *Page) Code(column int, code string, style Style) {
 	for line := range strings.SplitSeq(code, "\n") {
 		if line != "" {
-			p.pad(at)
+			p.writeSpaces(column)
 		}
 		p.write(style.Of(line))
 		p.buffer.WriteByte('\n')
 	}
 }
 
-// Row is the cells of one line of a table.
-type Row []Text
-
-// Table writes rows in columns, and wraps the last. A cell too wide for its
-// column keeps its line to itself.
-func (p *Page) Table(rows ...Row) {
-	var widths []int
-	for _, row := range rows {
-		for i, cell := range row[:len(row)-1] {
-			if i == len(widths) {
-				widths = append(widths, 0)
-			}
-			if width := cell.width(); width <= p.Width*3/8 {
-				widths[i] = max(widths[i], width)
-			}
+// write adds text to the current line. Neighbouring spans of one style share their escape codes.
+func (p *Page) write(text Text) {
+	for i, span := range text {
+		styled := p.useColour && span.style != Plain
+		startsStyle := i == 0 || text[i-1].style != span.style
+		endsStyle := i == len(text)-1 || text[i+1].style != span.style
+		if styled && startsStyle {
+			p.buffer.WriteString("\x1b[" + string(span.style) + "m")
 		}
-	}
-	for _, row := range rows {
-		for len(row) > 1 && len(row[len(row)-1]) == 0 {
-			row = row[:len(row)-1]
-		}
-		column, used := gutter, 0
-		for i, cell := range row {
-			if used > column-gutter && i > 0 {
-				p.buffer.WriteByte('\n')
-				used = 0
-			}
-			if p.pad(column - used); i == len(row)-1 {
-				p.hang(column, cell)
-				break
-			}
-			p.write(cell)
-			used, column = column+cell.width(), column+widths[i]+gutter
+		p.buffer.WriteString(span.text)
+		if styled && endsStyle {
+			p.buffer.WriteString("\x1b[0m")
 		}
 	}
 }
 
-// Flush writes the page out.
-func (p *Page) Flush() error {
-	_, err := p.buffer.WriteTo(p.out)
-	return err
-}
+func (p *Page) writeSpaces(count int) { p.buffer.WriteString(strings.Repeat(" ", max(0, count))) }
 
-// Line writes texts on one line, however long.
-func (p *Page) Line(texts ...Text) {
-	p.write(Join(" ", texts...))
-	p.buffer.WriteByte('\n')
+// writeWrapped finishes the current line, which has reached column, with text.
+// What does not fit goes on further lines that start at the same column.
+func (p *Page) writeWrapped(column int, text Text) {
+	for i, line := range text.wrap(p.Width - column) {
+		if i > 0 {
+			p.writeSpaces(column)
+		}
+		p.write(line)
+		p.buffer.WriteByte('\n')
+	}
 }

@@ -6,20 +6,24 @@ import (
 	"golang.org/x/term"
 )
 
-// IsTerminal reports whether stream, a reader or a writer, is one.
+// IsTerminal reports whether stream, a reader or a writer, is a terminal.
 func IsTerminal(stream any) bool {
 	file, ok := stream.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd()))
 }
 
-// Overwrite replaces the terminal's last line with as much of text as fits it.
+// Overwrite replaces the terminal's current line with as much of text as fits,
+// and flushes the page. It is for showing progress.
 func (p *Page) Overwrite(text Text) {
 	p.buffer.WriteString("\r")
-	p.pad(p.overwritten)
+	p.writeSpaces(p.progressWidth)
 	p.buffer.WriteString("\r")
-	line := text.wrap(p.Width - 1)[0]
-	if p.overwritten = min(line.width(), p.Width-1); line.width() < p.Width {
+	// Writing to the last column may move the cursor to the next line, which could not be overwritten.
+	usableWidth := p.Width - 1
+	line := text.wrap(usableWidth)[0]
+	p.progressWidth = min(line.width(), usableWidth)
+	if line.width() <= usableWidth {
 		p.write(line)
 	}
-	_ = p.Flush() // progress is no answer
+	_ = p.Flush() // a command does not fail because its progress cannot be shown
 }

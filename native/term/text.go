@@ -1,9 +1,9 @@
-// Package term lays text out for a terminal. Everything printed passes through
-// it, which is how no control character in a name ever gets there.
+// Package term lays out styled text, paragraphs and tables for a terminal. All
+// that Ambit prints passes through it, so that a control character in a name
+// from a config never reaches the terminal.
 package term
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/rivo/uniseg"
@@ -11,10 +11,10 @@ import (
 	"ambit/core/words"
 )
 
-// Style is an SGR code. The zero Style is plain.
+// Style is the parameter of the terminal's escape code for a colour or weight (SGR). The zero Style is plain.
 type Style string
 
-// The styles. Colour only ever repeats what a mark or a word says.
+// The styles. A colour must only repeat what a symbol or a word already says, since it may be turned off.
 const (
 	Plain  Style = ""
 	Bold   Style = "1"
@@ -33,12 +33,12 @@ type span struct {
 	style Style
 }
 
-// Of returns text in this style.
+// Of returns text in this style, with its control characters made harmless.
 func (s Style) Of(text string) Text {
 	if text == "" {
 		return nil
 	}
-	return Text{{words.Printable(text), s}}
+	return Text{{text: words.Printable(text), style: s}}
 }
 
 // Join puts texts together, with separator between those that are not empty.
@@ -53,54 +53,71 @@ func Join(separator string, texts ...Text) Text {
 	return joined
 }
 
+// width returns the number of columns that the text takes.
 func (t Text) width() int {
 	total := 0
-	for _, s := range t {
-		total += widthOf(s.text)
+	for _, span := range t {
+		total += displayWidth(span.text)
 	}
 	return total
 }
 
-func widthOf(text string) int {
-	if !strings.ContainsFunc(text, func(r rune) bool { return r > '~' }) {
+func displayWidth(text string) int {
+	// Most text is ASCII, where a byte is a column and segmenting would be wasted work.
+	if !strings.ContainsFunc(text, func(char rune) bool { return char > '~' }) {
 		return len(text)
 	}
 	return uniseg.StringWidth(text)
 }
 
-// wrap breaks t at spaces into lines of at most width. A longer word, which is
-// mostly a path, stays whole so that it can be copied.
+// wrap breaks the text at spaces into lines of at most width columns. A longer
+// word, which is usually a path, stays whole so that it can be copied.
 func (t Text) wrap(width int) []Text {
 	if t.width() <= width {
 		return []Text{t}
 	}
 	var lines []Text
-	var line, word Text
-	gap := 0
-	place := func() {
-		if len(line) > 0 && line.width()+gap+word.width() > width {
-			lines, line = append(lines, line), nil
+	var line Text
+	for _, word := range t.splitWords() {
+		if len(line) > 0 && line.width()+word.spacesBefore+word.text.width() > width {
+			lines = append(lines, line)
+			line = nil
 		}
 		if len(line) > 0 {
-			line = append(line, span{strings.Repeat(" ", gap), line[len(line)-1].style})
+			previousStyle := line[len(line)-1].style
+			line = append(line, span{text: strings.Repeat(" ", word.spacesBefore), style: previousStyle})
 		}
-		line, word, gap = slices.Concat(line, word), nil, 0
-	}
-	for _, s := range t {
-		for i, part := range strings.Split(s.text, " ") {
-			if i > 0 && len(word) > 0 {
-				place()
-			}
-			if i > 0 {
-				gap++
-			}
-			if part != "" {
-				word = append(word, span{part, s.style})
-			}
-		}
-	}
-	if len(word) > 0 {
-		place()
+		line = append(line, word.text...)
 	}
 	return append(lines, line)
+}
+
+// word is a run of text without spaces. It may have several styles.
+type word struct {
+	spacesBefore int
+	text         Text
+}
+
+func (t Text) splitWords() []word {
+	var finished []word
+	var current word
+	for _, styled := range t {
+		for i, part := range strings.Split(styled.text, " ") {
+			followsSpace := i > 0
+			if followsSpace && len(current.text) > 0 {
+				finished = append(finished, current)
+				current = word{}
+			}
+			if followsSpace {
+				current.spacesBefore++
+			}
+			if part != "" {
+				current.text = append(current.text, span{text: part, style: styled.style})
+			}
+		}
+	}
+	if len(current.text) > 0 {
+		finished = append(finished, current)
+	}
+	return finished
 }

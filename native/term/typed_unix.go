@@ -8,17 +8,24 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// DropTyped discards the lines typed so far, so that none answers a question that was not yet shown.
+// DropTyped discards the input that is waiting on stream, so that nothing typed
+// earlier can answer a question that has not been shown yet.
 func DropTyped(stream any) {
 	file, ok := stream.(*os.File)
 	if !ok {
 		return
 	}
-	for buffer := make([]byte, 4096); ; {
-		if ready, _ := unix.Poll([]unix.PollFd{{Fd: int32(file.Fd()), Events: unix.POLLIN}}, 0); ready <= 0 {
-			return
-		} else if n, _ := file.Read(buffer); n == 0 {
+	buffer := make([]byte, 4096)
+	for hasPendingInput(file) {
+		if count, _ := file.Read(buffer); count == 0 {
 			return
 		}
 	}
+}
+
+// hasPendingInput reports whether a read of file would return at once.
+func hasPendingInput(file *os.File) bool {
+	const noWait = 0
+	ready, _ := unix.Poll([]unix.PollFd{{Fd: int32(file.Fd()), Events: unix.POLLIN}}, noWait)
+	return ready > 0
 }

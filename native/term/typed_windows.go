@@ -6,9 +6,11 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// DropTyped discards the lines typed so far, so that none answers a question that was not yet shown.
+// DropTyped discards the input that is waiting on stream, so that nothing typed
+// earlier can answer a question that has not been shown yet.
 func DropTyped(stream any) {
 	if file, ok := stream.(*os.File); ok {
-		_ = windows.FlushConsoleInputBuffer(windows.Handle(file.Fd())) // then nothing was typed
+		// This fails only for a file that is not a console, where nothing was typed.
+		_ = windows.FlushConsoleInputBuffer(windows.Handle(file.Fd()))
 	}
 }
