@@ -8,22 +8,24 @@ import (
 	"syscall"
 )
 
-// keepOwner matters under sudo, where a new file would be root's.
-func keepOwner(file *os.File, like fs.FileInfo) {
-	if stat, ok := like.Sys().(*syscall.Stat_t); ok {
+// copyOwner gives file the owner and group of source. Under sudo, a new file would otherwise be root's.
+func copyOwner(file *os.File, source fs.FileInfo) {
+	if stat, ok := source.Sys().(*syscall.Stat_t); ok {
 		_ = file.Chown(int(stat.Uid), int(stat.Gid))
 	}
 }
 
-// lock keeps another Ambit from replacing a file in dir between the last look and the rename.
-func lock(dir string) (unlock func()) {
+// lockDir keeps another Ambit process from replacing a file in dir between this
+// one's last comparison of that file and its rename. Where a folder cannot be
+// locked, the caller goes on without the lock.
+func lockDir(dir string) (unlock func()) {
 	folder, err := os.Open(dir)
 	if err != nil {
 		return func() {}
 	}
 	_ = syscall.Flock(int(folder.Fd()), syscall.LOCK_EX)
 	return func() {
-		_ = folder.Sync() // so that the rename outlasts a power cut
+		_ = folder.Sync() // so that the rename survives a power cut
 		_ = folder.Close()
 	}
 }

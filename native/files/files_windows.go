@@ -5,6 +5,8 @@ import (
 	"os"
 )
 
-func keepOwner(*os.File, fs.FileInfo) {}
+// copyOwner does nothing on Windows, where a new file inherits its folder's permissions.
+func copyOwner(*os.File, fs.FileInfo) {}
 
-func lock(string) (unlock func()) { return func() {} }
+// lockDir does nothing on Windows, which has no lock on a folder.
+func lockDir(string) (unlock func()) { return func() {} }
