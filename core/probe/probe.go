@@ -46,11 +46,11 @@ type Planner struct {
 // Job is one check, ready to run.
 type Job struct {
 	*setup.Check
-	// Ways has one attempt for each declaration of an entry, or a single one for a command.
+	// Ways has one item for each declaration of an entry, or a single one for a command.
 	Ways []Way
 }
 
-// Way is one attempt at a check, made as one runtime would make it. Exactly one
+// Way is one run of a check, prepared as one runtime would run it. Exactly one
 // of its last five fields is set.
 type Way struct {
 	Runtime setup.Runtime

@@ -25,7 +25,7 @@ type Process struct {
 	endOnce sync.Once
 }
 
-// Start runs file, which Find returned, with no variables other than those in env.
+// Start runs the executable at file with no variables other than those in env.
 func Start(file string, argv []string, env map[string]string, dir string) (*Process, error) {
 	command := newCommand(file, argv)
 	command.Dir = dir
@@ -39,7 +39,7 @@ func Start(file string, argv []string, env map[string]string, dir string) (*Proc
 		return nil, explainStartError(argv[0], dir, err)
 	}
 	go func() {
-		_ = command.Wait() // Status and Code report how it ended
+		_ = command.Wait() // the outcome is kept in command.ProcessState
 		close(p.Done)
 	}()
 	return p, nil
