@@ -2,6 +2,7 @@ package store
 
 import (
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/ncruces/go-sqlite3"
@@ -9,55 +10,73 @@ import (
 	"ambit/core/ledger"
 )
 
-// Note adds to the audit trail.
-func (s *Store) Note(event ledger.Event) error { return s.explain(s.note(event)) }
-
-func (s *Store) note(e ledger.Event) error {
-	return s.query(`INSERT INTO audit (at, actor, action, target, detail, span) VALUES (?, ?, ?, ?, ?, ?)`,
-		[]any{e.At, e.Actor, string(e.Action), e.Target, e.Detail, asJSON{e.Span}}, nil)
+// Note adds an event to the audit trail.
+func (s *Store) Note(event ledger.Event) error {
+	return s.explain(s.insertEvent(event))
 }
 
-// audited makes a change and its line in the trail, or neither.
-func (s *Store) audited(event ledger.Event, change func() error) error {
-	return s.explain(s.write(func() error {
+func (s *Store) insertEvent(event ledger.Event) error {
+	const sql = `INSERT INTO audit (at, actor, action, target, detail, span) VALUES (?, ?, ?, ?, ?, ?)`
+	return s.exec(sql, event.At, event.Actor, string(event.Action), event.Target, event.Detail, asJSON{event.Span})
+}
+
+// eventDetail joins a summary and its reason, which may be empty, for an event's Detail.
+func eventDetail(summary, reason string) string {
+	return strings.TrimSuffix(summary+": "+reason, ": ")
+}
+
+// changeWithEvent runs change and adds event to the audit trail, in one transaction.
+func (s *Store) changeWithEvent(event ledger.Event, change func() error) error {
+	err := s.transaction(func() error {
 		if err := change(); err != nil {
 			return err
 		}
-		return s.note(event)
-	}))
+		return s.insertEvent(event)
+	})
+	return s.explain(err)
 }
 
-func eventAt(row *sqlite3.Stmt) (ledger.Event, error) {
-	e := ledger.Event{At: timeAt(row, 0), Actor: row.ColumnText(1), Action: ledger.Action(row.ColumnText(2)), Target: row.ColumnText(3), Detail: row.ColumnText(4)}
-	return e, decode(row, 5, &e.Span)
-}
-
-// Events returns those of an action since a time, newest first.
-func (s *Store) Events(action ledger.Action, since time.Time) (events []ledger.Event, err error) {
-	err = s.query(`SELECT at, actor, action, target, detail, span FROM audit WHERE action = ? AND at >= ? ORDER BY at DESC, id DESC`, []any{string(action), since},
-		func(row *sqlite3.Stmt) error {
-			event, err := eventAt(row)
-			events = append(events, event)
-			return err
-		})
+// Events returns the events of one action since a time, newest first.
+func (s *Store) Events(action ledger.Action, since time.Time) ([]ledger.Event, error) {
+	const sql = `SELECT at, actor, action, target, detail, span FROM audit
+		WHERE action = ? AND at >= ? ORDER BY at DESC, id DESC`
+	events, err := queryAll(s, sql, []any{string(action), since}, scanEvent)
 	return events, s.explain(err)
 }
 
-var errEnough = errors.New("enough rows")
+// errLimitReached ends a query early. It never leaves this package.
+var errLimitReached = errors.New("enough rows")
 
-// Trail returns the latest events that are wanted, newest first: at most so many, or with 0 all.
-func (s *Store) Trail(since time.Time, most int, wanted func(ledger.Event) bool) (events []ledger.Event, err error) {
-	err = s.query(`SELECT at, actor, action, target, detail, span FROM audit WHERE at >= ? ORDER BY at DESC, id DESC`, []any{since}, func(row *sqlite3.Stmt) error {
-		event, err := eventAt(row)
-		if err == nil && wanted(event) {
-			if events = append(events, event); len(events) == most {
-				return errEnough
-			}
+// Trail returns up to limit events since a time that satisfy matches, newest first.
+// A limit of 0 returns them all.
+func (s *Store) Trail(since time.Time, limit int, matches func(ledger.Event) bool) ([]ledger.Event, error) {
+	const sql = `SELECT at, actor, action, target, detail, span FROM audit WHERE at >= ? ORDER BY at DESC, id DESC`
+	var events []ledger.Event
+	err := s.query(sql, []any{since}, func(row *sqlite3.Stmt) error {
+		event, err := scanEvent(row)
+		if err != nil || !matches(event) {
+			return err
 		}
-		return err
+		events = append(events, event)
+		if len(events) == limit {
+			return errLimitReached
+		}
+		return nil
 	})
-	if errors.Is(err, errEnough) {
-		err = nil
+	if errors.Is(err, errLimitReached) {
+		return events, nil
 	}
 	return events, s.explain(err)
+}
+
+func scanEvent(row *sqlite3.Stmt) (ledger.Event, error) {
+	event := ledger.Event{
+		At:     columnTime(row, 0),
+		Actor:  row.ColumnText(1),
+		Action: ledger.Action(row.ColumnText(2)),
+		Target: row.ColumnText(3),
+		Detail: row.ColumnText(4),
+	}
+	err := columnJSON(row, 5, &event.Span)
+	return event, err
 }

@@ -3,69 +3,123 @@ package store
 import (
 	"cmp"
 
-	"github.com/ncruces/go-sqlite3"
-
 	"ambit/core/ledger"
 )
 
-// AddEntries stores what read finds in a file of the spool after the place
-// that it was read to. That place is looked up under the lock, so no entry counts twice.
+// AddEntries stores the entries of a spool file, now size bytes long, that have not been stored yet.
+// The function read returns the entries from an offset on, and the offset at which it stopped.
 func (s *Store) AddEntries(path string, size int64, read func(from int64) ([]ledger.Entry, int64)) error {
-	var from int64
-	look := func() error {
-		return s.query(`SELECT read_to FROM cursors WHERE path = ?`, []any{path}, func(row *sqlite3.Stmt) error {
-			from = row.ColumnInt64(0)
-			return nil
-		})
-	}
-	if err := look(); err != nil || from == size {
+	offset, err := s.cursorOffset(path)
+	if err != nil || offset == size {
 		return s.explain(err)
 	}
-	return s.tallied(func(t *tally) {
-		t.err = look()
-		entries, to := read(from)
-		for _, entry := range entries {
-			t.enter(entry)
+	return s.inBatch(func(b *batch) error {
+		// Read the offset again under the lock, so that two processes do not count the same entries.
+		start, err := s.cursorOffset(path)
+		if err != nil {
+			return err
 		}
-		t.err = cmp.Or(t.err, s.setCursor(Cursor{Path: path, Offset: to}))
+		entries, end := read(start)
+		for _, entry := range entries {
+			if err := b.addEntry(entry); err != nil {
+				return err
+			}
+		}
+		return s.setCursor(Cursor{Path: path, Offset: end})
 	})
 }
 
-// Enter stores an entry that comes through no spool.
-func (s *Store) Enter(entry ledger.Entry) error { return s.tallied(func(t *tally) { t.enter(entry) }) }
+// Enter stores one entry directly, for a caller that does not write to the spool.
+func (s *Store) Enter(entry ledger.Entry) error {
+	return s.inBatch(func(b *batch) error { return b.addEntry(entry) })
+}
 
-func (t *tally) enter(e ledger.Entry) {
-	// The person's part of the wait is what the tool's own run leaves of it.
-	answer := func() {
-		t.do(`UPDATE waits SET took = max(0, ?1 - at), open = 0 WHERE id =
-			(SELECT max(id) FROM waits WHERE open AND session = ?2 AND match IN (?3, ''))`, nil, e.At.UnixMilli()-int64(e.Millis), e.Session, e.Match)
-	}
-	note := func(action ledger.Action, target, detail string) {
-		t.err = cmp.Or(t.err, t.note(ledger.Event{At: e.At, Actor: e.Runtime, Action: action, Target: target, Detail: detail}))
-	}
-	const wait = `INSERT INTO waits (at, runtime, session, project, tool, capability, match, took, open) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`
-	switch e.Kind {
+func (b *batch) addEntry(entry ledger.Entry) error {
+	switch entry.Kind {
 	case ledger.Ran, ledger.CallFailed:
-		failures := map[ledger.Happening]int64{ledger.CallFailed: 1}[e.Kind]
-		t.addCalls(t.cell(line{ledger.Source{Runtime: e.Runtime, Session: e.Session, Project: e.Project}, ofHookedTool, e.Tool}, e.At), 1, failures)
-		t.do(`UPDATE waits SET tool = ? WHERE open AND session = ? AND tool = ''`, nil, e.Tool, e.Session)
-		answer()
-	case ledger.Answered:
-		answer()
+		return b.addHookedCall(entry)
 	case ledger.Asked:
-		// The same question again means that the first was waved away.
-		t.do(`UPDATE waits SET open = 0 WHERE open AND session = ? AND match = ?`, nil, e.Session, e.Match)
-		t.do(wait, nil, e.At, e.Runtime, e.Session, e.Project, e.Tool, string(e.Use), e.Match, int64(-1), true)
+		return b.openWait(entry)
+	case ledger.Answered:
+		return b.closeAnsweredWait(entry)
 	case ledger.Waited:
-		t.do(wait, nil, e.At, e.Runtime, e.Session, e.Project, e.Tool, string(e.Use), "", int64(e.Millis), false)
+		return b.insertFinishedWait(entry)
 	case ledger.Paid:
-		t.do(`INSERT INTO spends (at, capability, dollars) VALUES (?, ?, ?)`, nil, e.At, string(e.Use), e.Dollars)
+		const sql = `INSERT INTO spends (at, capability, dollars) VALUES (?, ?, ?)`
+		return b.exec(sql, entry.At, string(entry.Use), entry.Dollars)
 	case ledger.Began:
-		note(ledger.Run, e.Session, "began")
+		return b.insertEntryEvent(entry, ledger.Run, entry.Session, "began")
 	case ledger.Ended:
-		t.do(`UPDATE waits SET open = 0 WHERE open AND session = ?`, nil, e.Session)
-		note(ledger.Run, e.Session, "ended")
+		return b.endSession(entry)
 	case ledger.Stopped:
-		note(ledger.Refusal, cmp.Or(string(e.Use), e.Tool), e.Rule)
+		return b.insertEntryEvent(entry, ledger.Refusal, cmp.Or(string(entry.Use), entry.Tool), entry.Rule)
+	default:
+		return nil
 	}
+}
+
+// addHookedCall counts a tool call that a hook reported. That the tool ran also means that its
+// permission prompt, if it had one, was answered.
+func (b *batch) addHookedCall(entry ledger.Entry) error {
+	source := ledger.Source{Runtime: entry.Runtime, Session: entry.Session, Project: entry.Project}
+	key, err := b.keyFor(line{Source: source, kind: hookedToolLine, name: entry.Tool}, entry.At)
+	if err != nil {
+		return err
+	}
+	added := callSum{calls: 1}
+	if entry.Kind == ledger.CallFailed {
+		added.failures = 1
+	}
+	b.addCalls(key, added)
+
+	// A prompt that named no tool is taken to have been about the tool that ran next.
+	const sql = `UPDATE waits SET tool = ? WHERE open AND session = ? AND tool = ''`
+	if err := b.exec(sql, entry.Tool, entry.Session); err != nil {
+		return err
+	}
+	return b.closeAnsweredWait(entry)
+}
+
+// openWait records a permission prompt that has no answer yet.
+func (s *Store) openWait(entry ledger.Entry) error {
+	// If the same prompt is still open, the person dismissed it without an answer.
+	const closeSQL = `UPDATE waits SET open = 0 WHERE open AND session = ? AND match = ?`
+	if err := s.exec(closeSQL, entry.Session, entry.Match); err != nil {
+		return err
+	}
+	const insertSQL = `INSERT INTO waits (at, runtime, session, project, tool, capability, match, took, open)
+		VALUES (?, ?, ?, ?, ?, ?, ?, -1, 1)`
+	return s.exec(insertSQL,
+		entry.At, entry.Runtime, entry.Session, entry.Project, entry.Tool, string(entry.Use), entry.Match)
+}
+
+// closeAnsweredWait closes the session's latest open prompt that entry answers, and records its length.
+func (s *Store) closeAnsweredWait(entry ledger.Entry) error {
+	// A hook fires after the tool has run, and the tool's running time was not spent waiting for the person.
+	answeredAt := entry.At.UnixMilli() - int64(entry.Millis)
+	const sql = `UPDATE waits SET took = max(0, ?1 - at), open = 0
+		WHERE id = (SELECT max(id) FROM waits WHERE open AND session = ?2 AND match IN (?3, ''))`
+	return s.exec(sql, answeredAt, entry.Session, entry.Match)
+}
+
+// insertFinishedWait records a wait whose length is already known.
+func (s *Store) insertFinishedWait(entry ledger.Entry) error {
+	const sql = `INSERT INTO waits (at, runtime, session, project, tool, capability, match, took, open)
+		VALUES (?, ?, ?, ?, ?, ?, '', ?, 0)`
+	return s.exec(sql,
+		entry.At, entry.Runtime, entry.Session, entry.Project, entry.Tool, string(entry.Use), int64(entry.Millis))
+}
+
+// endSession closes the session's open prompts as unanswered, and adds its end to the audit trail.
+func (s *Store) endSession(entry ledger.Entry) error {
+	if err := s.exec(`UPDATE waits SET open = 0 WHERE open AND session = ?`, entry.Session); err != nil {
+		return err
+	}
+	return s.insertEntryEvent(entry, ledger.Run, entry.Session, "ended")
+}
+
+// insertEntryEvent adds an event to the audit trail, with the entry's time and its runtime as the actor.
+func (s *Store) insertEntryEvent(entry ledger.Entry, action ledger.Action, target, detail string) error {
+	event := ledger.Event{At: entry.At, Actor: entry.Runtime, Action: action, Target: target, Detail: detail}
+	return s.insertEvent(event)
 }

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -11,114 +10,165 @@ import (
 	"ambit/core/node"
 )
 
-func sourceAt(row *sqlite3.Stmt, first int) ledger.Source {
-	return ledger.Source{Runtime: row.ColumnText(first), Session: row.ColumnText(first + 1), Project: row.ColumnText(first + 2)}
-}
-
 // Parts says how much of the ledger to read.
 type Parts uint8
 
-// The parts.
+// The parts of the ledger that can be read.
 const (
+	// Everything is the waits, spends, tokens and tool calls.
 	Everything Parts = iota
-	// Troubles is failures and waits, which every ranking needs.
+	// Troubles is the waits and the tool calls with failures, which every ranking of next steps needs.
 	Troubles
-	// Costs is tokens, spends and waits, without the calls.
+	// Costs is the waits, spends and tokens, without the tool calls.
 	Costs
 )
 
-// Ledger reads what is on record since a time.
-func (s *Store) Ledger(since time.Time, parts Parts) (l ledger.Ledger, err error) {
-	l.Since = since
-	err = s.query(`SELECT runtime, session, project, at, tool, capability, took FROM waits WHERE at >= ? ORDER BY at`, []any{since}, func(row *sqlite3.Stmt) error {
-		l.Waits = append(l.Waits, ledger.Wait{
-			Source: sourceAt(row, 0), At: timeAt(row, 3), Tool: row.ColumnText(4), Use: node.ID(row.ColumnText(5)), Took: time.Duration(row.ColumnInt64(6)) * time.Millisecond,
-		})
-		return nil
-	})
-	if err == nil && parts != Troubles {
-		err = s.query(`SELECT at, capability, dollars FROM spends WHERE at >= ?`, []any{since}, func(row *sqlite3.Stmt) error {
-			l.Spent = append(l.Spent, ledger.Spend{At: timeAt(row, 0), Capability: node.ID(row.ColumnText(1)), Dollars: row.ColumnFloat(2)})
-			return nil
-		})
+// Ledger reads the given parts of the ledger, from a time on.
+func (s *Store) Ledger(since time.Time, parts Parts) (ledger.Ledger, error) {
+	records := ledger.Ledger{Since: since}
+	var err error
+	records.Waits, err = s.readWaits(since)
+	if err != nil {
+		return records, s.explain(err)
 	}
-	if err == nil && parts != Troubles {
-		err = s.readSums(`SELECT * FROM token_sums WHERE minute >= ? AND count > 0 ORDER BY minute`, since, func(of *line, at time.Time, row *sqlite3.Stmt) {
-			l.Used = append(roomy(l.Used), ledger.Used{Source: of.Source, At: at, Model: of.name, Responses: row.ColumnInt(2), Tokens: tokensAt(row, 3)})
-		})
-	}
-	if err == nil && parts != Costs {
-		err = s.readTools(&l, parts)
-	}
-	return l, s.explain(err)
-}
-
-// readSums runs a query whose rows start with a minute and a line.
-func (s *Store) readSums(sql string, since time.Time, each func(of *line, at time.Time, row *sqlite3.Stmt)) error {
-	const minute = int64(time.Minute / time.Second)
-	lines := map[int64]*line{}
-	return s.query(sql, []any{since.Unix() / minute}, func(row *sqlite3.Stmt) (err error) {
-		id := row.ColumnInt64(1)
-		if lines[id] == nil {
-			lines[id] = &line{}
-			err = s.query(`SELECT runtime, session, project, kind, name FROM lines WHERE id = ?`, []any{id}, func(row *sqlite3.Stmt) error {
-				*lines[id] = line{sourceAt(row, 0), row.ColumnText(3), row.ColumnText(4)}
-				return nil
-			})
+	if parts != Troubles {
+		records.Spent, err = s.readSpends(since)
+		if err != nil {
+			return records, s.explain(err)
 		}
-		each(lines[id], time.Unix(row.ColumnInt64(0)*minute, 0), row)
-		return err
+		records.Used, err = s.readTokenUse(since)
+		if err != nil {
+			return records, s.explain(err)
+		}
+	}
+	if parts != Costs {
+		records.Tools, err = s.readToolUse(since, parts)
+	}
+	return records, s.explain(err)
+}
+
+func (s *Store) readWaits(since time.Time) ([]ledger.Wait, error) {
+	const sql = `SELECT runtime, session, project, at, tool, capability, took FROM waits WHERE at >= ? ORDER BY at`
+	return queryAll(s, sql, []any{since}, func(row *sqlite3.Stmt) (ledger.Wait, error) {
+		return ledger.Wait{
+			Source: scanSource(row),
+			At:     columnTime(row, 3),
+			Tool:   row.ColumnText(4),
+			Use:    node.ID(row.ColumnText(5)),
+			Took:   time.Duration(row.ColumnInt64(6)) * time.Millisecond,
+		}, nil
 	})
 }
 
-func (s *Store) readTools(l *ledger.Ledger, parts Parts) error {
-	sql := `SELECT * FROM call_sums WHERE minute >= ?`
+func (s *Store) readSpends(since time.Time) ([]ledger.Spend, error) {
+	const sql = `SELECT at, capability, dollars FROM spends WHERE at >= ?`
+	return queryAll(s, sql, []any{since}, func(row *sqlite3.Stmt) (ledger.Spend, error) {
+		return ledger.Spend{
+			At:         columnTime(row, 0),
+			Capability: node.ID(row.ColumnText(1)),
+			Dollars:    row.ColumnFloat(2),
+		}, nil
+	})
+}
+
+func (s *Store) readTokenUse(since time.Time) ([]ledger.Used, error) {
+	const sql = `SELECT minute, line, count, input, output, cache_read, cache_write, thoughts, long_write
+		FROM token_sums WHERE minute >= ? AND count > 0 ORDER BY minute`
+	var uses []ledger.Used
+	err := s.querySums(sql, since, func(counted *line, at time.Time, row *sqlite3.Stmt) {
+		uses = append(doubleIfFull(uses), ledger.Used{
+			Source:    counted.Source,
+			At:        at,
+			Model:     counted.name,
+			Responses: row.ColumnInt(2),
+			Tokens:    columnTokens(row, 3),
+		})
+	})
+	return uses, err
+}
+
+// readToolUse returns the sums of tool calls. A log and the hooks may both have recorded a session,
+// and then only the one that recorded more calls counts. The log wins a tie.
+func (s *Store) readToolUse(since time.Time, parts Parts) ([]ledger.ToolUse, error) {
+	sql := `SELECT minute, line, count, failures FROM call_sums WHERE minute >= ?`
 	if parts == Troubles {
 		sql += ` AND failures > 0`
 	}
-	// lead is how many more of a conversation's calls its hooks saw than its log.
-	lead, hooked := map[string]int{}, []bool{}
-	err := s.readSums(sql, l.Since, func(of *line, at time.Time, row *sqlite3.Stmt) {
-		use := ledger.ToolUse{Source: of.Source, At: at, Tool: of.name, Calls: row.ColumnInt(2), Failures: row.ColumnInt(3)}
-		if l.Tools, hooked = append(roomy(l.Tools), use), append(hooked, of.kind == ofHookedTool); of.kind == ofHookedTool {
-			lead[of.Session] += use.Calls
+	var uses []ledger.ToolUse
+	var isHooked []bool // for each of uses
+	hookedMinusLogged := map[string]int{}
+	err := s.querySums(sql, since, func(counted *line, at time.Time, row *sqlite3.Stmt) {
+		use := ledger.ToolUse{
+			Source:   counted.Source,
+			At:       at,
+			Tool:     counted.name,
+			Calls:    row.ColumnInt(2),
+			Failures: row.ColumnInt(3),
+		}
+		hooked := counted.kind == hookedToolLine
+		uses = append(doubleIfFull(uses), use)
+		isHooked = append(isHooked, hooked)
+		if hooked {
+			hookedMinusLogged[use.Session] += use.Calls
 		} else {
-			lead[of.Session] -= use.Calls
+			hookedMinusLogged[use.Session] -= use.Calls
 		}
 	})
-	// A log and a hook may both have seen a conversation. The one that saw more of it counts.
-	next := 0
-	l.Tools = slices.DeleteFunc(l.Tools, func(use ledger.ToolUse) bool {
-		next++
-		return hooked[next-1] != (lead[use.Session] > 0)
-	})
-	return err
+
+	kept := uses[:0]
+	for i, use := range uses {
+		hooksRecordedMore := hookedMinusLogged[use.Session] > 0
+		if isHooked[i] == hooksRecordedMore {
+			kept = append(kept, use)
+		}
+	}
+	return kept, err
 }
 
-// roomy doubles a full slice. append would add a quarter, and copy a long ledger many times over.
-func roomy[T any](list []T) []T {
+// querySums runs a query whose one parameter is the first minute to read, and whose rows start with
+// a minute and a line id. It calls readRow with that line and minute.
+func (s *Store) querySums(sql string, since time.Time, readRow func(*line, time.Time, *sqlite3.Stmt)) error {
+	lines := map[int64]*line{}
+	return s.query(sql, []any{since.Unix() / secondsPerMinute}, func(row *sqlite3.Stmt) error {
+		id := row.ColumnInt64(1)
+		counted, ok := lines[id]
+		if !ok {
+			var err error
+			counted, err = s.readLine(id)
+			if err != nil {
+				return err
+			}
+			lines[id] = counted
+		}
+		readRow(counted, time.Unix(row.ColumnInt64(0)*secondsPerMinute, 0), row)
+		return nil
+	})
+}
+
+func (s *Store) readLine(id int64) (*line, error) {
+	const sql = `SELECT runtime, session, project, kind, name FROM lines WHERE id = ?`
+	var found line
+	err := s.query(sql, []any{id}, func(row *sqlite3.Stmt) error {
+		found = line{Source: scanSource(row), kind: row.ColumnText(3), name: row.ColumnText(4)}
+		return nil
+	})
+	return &found, err
+}
+
+// scanSource reads the runtime, session and project with which a row starts.
+func scanSource(row *sqlite3.Stmt) ledger.Source {
+	return ledger.Source{
+		Runtime: row.ColumnText(0),
+		Session: row.ColumnText(1),
+		Project: row.ColumnText(2),
+	}
+}
+
+// doubleIfFull doubles the capacity of a full slice. On its own, append grows a long slice by a
+// quarter, and would copy a large ledger many times.
+func doubleIfFull[T any](list []T) []T {
 	if len(list) < cap(list) {
 		return list
 	}
 	return slices.Grow(list, len(list))
-}
-
-// Budgets returns them all.
-func (s *Store) Budgets() (budgets []ledger.Budget, err error) {
-	err = s.query(`SELECT capability, amount, period FROM budgets ORDER BY capability`, nil, func(row *sqlite3.Stmt) error {
-		budgets = append(budgets, ledger.Budget{Capability: node.ID(row.ColumnText(0)), Amount: row.ColumnFloat(1), Period: ledger.Period(row.ColumnText(2))})
-		return nil
-	})
-	return budgets, s.explain(err)
-}
-
-// SetBudget replaces a capability's. One with no Period is removed.
-func (s *Store) SetBudget(b ledger.Budget, event ledger.Event) error {
-	return s.audited(event, func() error {
-		err := s.query(`DELETE FROM budgets WHERE capability = ?`, []any{string(b.Capability)}, nil)
-		if b.Period == "" {
-			return err
-		}
-		return cmp.Or(err, s.query(`INSERT INTO budgets VALUES (?, ?, ?)`, []any{string(b.Capability), b.Amount, string(b.Period)}, nil))
-	})
 }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -11,73 +12,110 @@ import (
 	"ambit/core/proposal"
 )
 
-func (s *Store) proposals(condition string, args ...any) (all []proposal.Proposal, err error) {
-	err = s.query(`SELECT id, draft, course FROM proposals WHERE `+condition+` ORDER BY id DESC`, args, func(row *sqlite3.Stmt) error {
-		// The hash is never stored, so a draft that was changed has another.
-		p := proposal.Proposal{ID: fmt.Sprint("p", row.ColumnInt64(0)), Hash: fmt.Sprintf("%x", sha256.Sum256(row.ColumnRawText(1)))}
-		if decode(row, 1, &p.Draft) != nil || decode(row, 2, &p.Course) != nil {
-			return errDamaged
-		}
-		all = append(all, p)
-		return nil
-	})
-	return all, err
-}
+// proposalPrefix and a row id make a proposal's id, such as "p12".
+const proposalPrefix = "p"
 
-// Proposals returns them all, newest first.
+// Proposals returns every proposal, newest first.
 func (s *Store) Proposals() ([]proposal.Proposal, error) {
-	all, err := s.proposals("true")
-	return all, s.explain(err)
+	proposals, err := s.proposalsWhere("true")
+	return proposals, s.explain(err)
 }
 
-// Propose stores a draft and returns its id, or that of the same draft if one is waiting.
-func (s *Store) Propose(draft proposal.Draft, course proposal.Course) (id string, err error) {
-	err = s.write(func() error {
-		text := string(draft.Encoded())
-		same, err := s.proposals(`course ->> 'state' = 'waiting' AND json_remove(draft, '$.purpose', '$.forecast_seconds') = json_remove(?, '$.purpose', '$.forecast_seconds')`, text)
-		if err != nil || len(same) > 0 {
-			id = append(same, proposal.Proposal{})[0].ID
-			return err
-		}
-		if err := s.query(`INSERT INTO proposals (draft, course) VALUES (?, ?)`, []any{text, asJSON{course}}, nil); err != nil {
-			return err
-		}
-		id = fmt.Sprint("p", s.conn.LastInsertRowID())
-		return s.note(ledger.Event{At: course.Drafted, Actor: course.DraftedBy, Action: ledger.Proposed, Target: id, Detail: draft.Title})
+func (s *Store) proposalsWhere(condition string, args ...any) ([]proposal.Proposal, error) {
+	sql := `SELECT id, draft, course FROM proposals WHERE ` + condition + ` ORDER BY id DESC`
+	return queryAll(s, sql, args, scanProposal)
+}
+
+func scanProposal(row *sqlite3.Stmt) (proposal.Proposal, error) {
+	stored := proposal.Proposal{
+		ID: fmt.Sprint(proposalPrefix, row.ColumnInt64(0)),
+		// The hash is computed on every read, so a draft that was edited in the database loses its approval.
+		Hash: fmt.Sprintf("%x", sha256.Sum256(row.ColumnRawText(1))),
+	}
+	if err := columnJSON(row, 1, &stored.Draft); err != nil {
+		return stored, err
+	}
+	err := columnJSON(row, 2, &stored.Course)
+	return stored, err
+}
+
+// Propose stores a draft and returns its id. If a waiting proposal has the same draft, apart from its
+// purpose and forecast, Propose stores nothing and returns the id of that proposal.
+func (s *Store) Propose(draft proposal.Draft, course proposal.Course) (string, error) {
+	var id string
+	err := s.transaction(func() error {
+		var err error
+		id, err = s.findOrInsertProposal(draft, course)
+		return err
 	})
 	return id, s.explain(err)
 }
 
-// refusal is an error that is not the database's.
-type refusal struct{ error }
+func (s *Store) findOrInsertProposal(draft proposal.Draft, course proposal.Course) (string, error) {
+	const isDuplicate = `course ->> 'state' = 'waiting'
+		AND json_remove(draft, '$.purpose', '$.forecast_seconds') = json_remove(?, '$.purpose', '$.forecast_seconds')`
+	encoded := string(draft.Encoded())
+	duplicates, err := s.proposalsWhere(isDuplicate, encoded)
+	if err != nil {
+		return "", err
+	}
+	if len(duplicates) > 0 {
+		return duplicates[0].ID, nil
+	}
+	if err := s.exec(`INSERT INTO proposals (draft, course) VALUES (?, ?)`, encoded, asJSON{course}); err != nil {
+		return "", err
+	}
+	id := fmt.Sprint(proposalPrefix, s.conn.LastInsertRowID())
+	event := ledger.Event{
+		At:     course.Drafted,
+		Actor:  course.DraftedBy,
+		Action: ledger.Proposed,
+		Target: id,
+		Detail: draft.Title,
+	}
+	return id, s.insertEvent(event)
+}
 
-// Advance changes the course of proposals as they are stored at this moment:
-// of all, or if change refuses one, of none. It notes event for each.
+// refusalError wraps an error that is about the request and not about the database, so that it is
+// returned without the database's path.
+type refusalError struct{ error }
+
+// Advance calls change on each of the proposals, as stored at this moment, and saves its new Course.
+// If change returns an error for one, none is saved. For each proposal, a copy of event goes into the
+// audit trail, unless event has no Action.
 func (s *Store) Advance(ids []string, event ledger.Event, change func(*proposal.Proposal) error) error {
-	err := s.write(func() error {
+	err := s.transaction(func() error {
 		for _, id := range ids {
-			found, err := s.proposals(`id = ?`, strings.TrimPrefix(id, "p"))
-			if err != nil || len(found) == 0 {
-				return refusal{fmt.Errorf("no proposal %q", id)}
-			}
-			p := &found[0]
-			if err := change(p); err != nil {
-				return refusal{err}
-			}
-			if err := s.query(`UPDATE proposals SET course = ? WHERE id = ?`, []any{asJSON{p.Course}, p.ID[1:]}, nil); err != nil {
+			if err := s.updateProposal(id, event, change); err != nil {
 				return err
-			}
-			noted := event
-			if noted.Target, noted.Detail = p.ID, strings.TrimSuffix(p.Title+": "+event.Detail, ": "); event.Action != "" {
-				if err := s.note(noted); err != nil {
-					return err
-				}
 			}
 		}
 		return nil
 	})
-	if refused, ok := err.(refusal); ok { //nolint:errorlint // it is never wrapped
-		return refused.error
+	var refusal refusalError
+	if errors.As(err, &refusal) {
+		return refusal.error
 	}
 	return s.explain(err)
+}
+
+func (s *Store) updateProposal(id string, event ledger.Event, change func(*proposal.Proposal) error) error {
+	rowID := strings.TrimPrefix(id, proposalPrefix)
+	found, err := s.proposalsWhere(`id = ?`, rowID)
+	if err != nil || len(found) == 0 {
+		return refusalError{fmt.Errorf("no proposal %q", id)}
+	}
+	stored := &found[0]
+	if err := change(stored); err != nil {
+		return refusalError{err}
+	}
+	if err := s.exec(`UPDATE proposals SET course = ? WHERE id = ?`, asJSON{stored.Course}, rowID); err != nil {
+		return err
+	}
+	if event.Action == "" {
+		return nil
+	}
+	event.Target = stored.ID
+	event.Detail = eventDetail(stored.Title, event.Detail)
+	return s.insertEvent(event)
 }

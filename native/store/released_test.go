@@ -8,110 +8,135 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ncruces/go-sqlite3"
-
 	"ambit/core/ledger"
 	"ambit/readers/logs"
 )
 
-// testdata/1.db was written by the commands of version 0.1, and is never
-// written again. A later schema adds a file of its own beside it.
-func TestTheFirstReleasesDatabaseOpensWhole(t *testing.T) {
+// firstRelease was written by the commands of version 0.1. Never write it again: a later schema adds
+// a file of its own beside it.
+const firstRelease = "testdata/1.db"
+
+// countedLogLine holds a response and a tool call that firstRelease has already counted.
+const countedLogLine = `{"type":"assistant","sessionId":"one","requestId":"r1",` +
+	`"message":{"id":"m1","model":"claude-sonnet-4-5",` +
+	`"usage":{"input_tokens":1200,"output_tokens":340,"cache_read_input_tokens":56,"cache_creation_input_tokens":7},` +
+	`"content":[{"type":"tool_use","id":"t1","name":"mcp__notes__search"}]}}`
+
+func TestEveryTableOfTheFirstReleaseIsRead(t *testing.T) {
 	const project = "/home/ana/app"
-	s := openCopy(t, "testdata/1.db")
-	read := func(value any, err error) string {
-		t.Helper()
-		text, _ := json.Marshal(value)
-		if err != nil {
-			t.Fatal(err)
-		}
-		return string(text)
-	}
-	evidence, err := s.Evidence(project)
+	db := openCopy(t, firstRelease)
+	toJSON := resultEncoder(t)
+	evidence, err := db.Evidence(project)
 	if err != nil {
 		t.Fatal(err)
 	}
-	before := read(s.Ledger(time.Time{}, Everything))
-	// What was counted then is known again by its key, and does not count twice.
-	again := &logs.Reader{Format: logs.ClaudeCode, Modified: time.Now()}
-	again.Line([]byte(`{"type":"assistant","sessionId":"one","requestId":"r1","message":{"id":"m1","model":"claude-sonnet-4-5",` +
-		`"usage":{"input_tokens":1200,"output_tokens":340,"cache_read_input_tokens":56,"cache_creation_input_tokens":7},` +
-		`"content":[{"type":"tool_use","id":"t1","name":"mcp__notes__search"}]}}`))
-	if len(again.Responses) != 1 || len(again.Calls) != 1 {
-		t.Fatalf("the line holds %+v", again.Facts)
-	}
-	after := func(facts ledger.Facts) string {
-		if err := s.AddFacts(facts, nil); err != nil {
+	storedLedger := toJSON(db.Ledger(time.Time{}, Everything))
+	counted := readCountedLogLine(t)
+	ledgerAfterAdding := func(facts ledger.Facts) string {
+		if err := db.AddFacts(facts, nil); err != nil {
 			t.Fatal(err)
 		}
-		return read(s.Ledger(time.Time{}, Everything))
+		return toJSON(db.Ledger(time.Time{}, Everything))
 	}
+
 	tables := map[string]struct{ got, want string }{
-		"snapshots":  {read(s.Snapshots(project)), `{"id":"mcp:helper","identity":"exec:fake"`},
-		"checks":     {read(s.Runs(nil, 10)), `"outcome":"failed","cause":"unreachable"`},
-		"evidence":   {read(evidence.Records["mcp:notes"], nil), `"tools":[{"name":"ping","tokens":21,`},
-		"trust":      {read(evidence.Trusted, nil), `["cb1fbd564db1205e7539484828043cd78bef5d1b65f5b4bcde4fc26333542591"]`},
-		"incidents":  {read(s.Incidents()), `"service:db"`},
-		"grants":     {read(s.Grants(time.Now())), `"act:payments/issue_refund"`},
-		"audit":      {read(s.Events(ledger.Checked, time.Time{})), `"failed: unreachable"`},
-		"proposals":  {read(s.Proposals()), `"hash":"96d343a156e09ec8e8f2d7970ba47d36534b09355c10aa5d08701cfa47806637","state":"approved","drafted_by":"ana"`},
-		"budgets":    {read(s.Budgets()), `{"capability":"combo:payments","amount_usd":50,"period":"month"}`},
-		"cursors":    {read(s.Cursors()), `"Path":"/home/ana/.claude/projects/app/one.jsonl","Size":495,`},
-		"lines":      {before, `"Model":"claude-sonnet-4-5"`},
-		"token_sums": {before, `"input_tokens":1200,"output_tokens":340,"cache_read_tokens":56,"cache_write_tokens":7`},
-		"call_sums":  {before, `"Tool":"mcp__notes__search","Calls":1,"Failures":1`},
-		"waits":      {before, `"Tool":"refund","Use":"combo:payments","Took":42000000000`},
-		"spends":     {before, `"Capability":"combo:payments","Dollars":1.25`},
-		"responses":  {after(ledger.Facts{Responses: again.Responses}), before},
-		"calls":      {after(ledger.Facts{Calls: again.Calls}), before},
+		"snapshots": {toJSON(db.Snapshots(project)), `{"id":"mcp:helper","identity":"exec:fake"`},
+		"checks":    {toJSON(db.Runs(nil, 10)), `"outcome":"failed","cause":"unreachable"`},
+		"evidence":  {toJSON(evidence.Records["mcp:notes"], nil), `"tools":[{"name":"ping","tokens":21,`},
+		"trust": {
+			toJSON(evidence.Trusted, nil),
+			`["cb1fbd564db1205e7539484828043cd78bef5d1b65f5b4bcde4fc26333542591"]`,
+		},
+		"incidents": {toJSON(db.Incidents()), `"service:db"`},
+		"grants":    {toJSON(db.Grants(time.Now())), `"act:payments/issue_refund"`},
+		"audit":     {toJSON(db.Events(ledger.Checked, time.Time{})), `"failed: unreachable"`},
+		"proposals": {
+			toJSON(db.Proposals()),
+			`"hash":"96d343a156e09ec8e8f2d7970ba47d36534b09355c10aa5d08701cfa47806637",` +
+				`"state":"approved","drafted_by":"ana"`,
+		},
+		"budgets": {toJSON(db.Budgets()), `{"capability":"combo:payments","amount_usd":50,"period":"month"}`},
+		"cursors": {toJSON(db.Cursors()), `"Path":"/home/ana/.claude/projects/app/one.jsonl","Size":495,`},
+		"lines":   {storedLedger, `"Model":"claude-sonnet-4-5"`},
+		"token_sums": {
+			storedLedger,
+			`"input_tokens":1200,"output_tokens":340,"cache_read_tokens":56,"cache_write_tokens":7`,
+		},
+		"call_sums": {storedLedger, `"Tool":"mcp__notes__search","Calls":1,"Failures":1`},
+		"waits":     {storedLedger, `"Tool":"refund","Use":"combo:payments","Took":42000000000`},
+		"spends":    {storedLedger, `"Capability":"combo:payments","Dollars":1.25`},
+		// These two tables hold only keys. They work if adding the same facts again changes nothing.
+		"responses": {ledgerAfterAdding(ledger.Facts{Responses: counted.Responses}), storedLedger},
+		"calls":     {ledgerAfterAdding(ledger.Facts{Calls: counted.Calls}), storedLedger},
 	}
 	for table, check := range tables {
 		if !strings.Contains(check.got, check.want) {
 			t.Errorf("%s lacks %s in %s", table, check.want, check.got)
 		}
 	}
-	for _, table := range column(t, s, `SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite_%'`) {
-		if _, covered := tables[table]; !covered {
+	const tableNames = `SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite_%'`
+	for _, table := range queryTexts(t, db, tableNames) {
+		if _, ok := tables[table]; !ok {
 			t.Errorf("no value of the table %s is checked", table)
 		}
 	}
 }
 
-// A database in use gets only the migrations that it lacks, so it never sees an edit to an earlier one.
-func TestAnUpgradedDatabaseHasTheSchemaOfANewOne(t *testing.T) {
-	fresh, err := Open(filepath.Join(t.TempDir(), "graph.db"))
-	if err != nil {
-		t.Fatal(err)
+// An existing database gets only the migrations that it lacks, so an edit to a released migration
+// would leave it with a different schema from a new database.
+func TestUpgradedDatabaseHasTheSchemaOfANewOne(t *testing.T) {
+	upgraded := schemaOf(t, openCopy(t, firstRelease))
+	fresh := schemaOf(t, mustOpen(t, filepath.Join(t.TempDir(), "graph.db")))
+	if upgraded != fresh {
+		t.Errorf("a released migration was edited; add a new one instead\nupgraded:\n%s\nnew:\n%s", upgraded, fresh)
 	}
-	defer fresh.Close()
-	const schema = `SELECT sql FROM sqlite_schema ORDER BY name`
-	if got, want := strings.Join(column(t, openCopy(t, "testdata/1.db"), schema), "\n"), strings.Join(column(t, fresh, schema), "\n"); got != want {
-		t.Errorf("a released migration was edited; add a new one instead\nupgraded:\n%s\nnew:\n%s", got, want)
+}
+
+func readCountedLogLine(t *testing.T) ledger.Facts {
+	t.Helper()
+	reader := &logs.Reader{Format: logs.ClaudeCode, Modified: time.Now()}
+	reader.Line([]byte(countedLogLine))
+	if len(reader.Responses) != 1 || len(reader.Calls) != 1 {
+		t.Fatalf("the line holds %+v", reader.Facts)
+	}
+	return reader.Facts
+}
+
+// resultEncoder returns a function that takes both results of a Store method, fails the test on an
+// error, and returns the value as JSON.
+func resultEncoder(t *testing.T) func(value any, err error) string {
+	return func(value any, err error) string {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+		text, err := json.Marshal(value)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return string(text)
 	}
 }
 
 func openCopy(t *testing.T, file string) *Store {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "graph.db")
-	data, err := os.ReadFile(file)
-	if err == nil {
-		err = os.WriteFile(path, data, 0o600)
-	}
-	if err != nil {
+	if err := os.WriteFile(path, mustRead(t, file), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	s, err := Open(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(s.Close)
-	return s
+	return mustOpen(t, path)
 }
 
-func column(t *testing.T, s *Store, sql string) (values []string) {
+func schemaOf(t *testing.T, db *Store) string {
 	t.Helper()
-	if err := s.query(sql, nil, func(row *sqlite3.Stmt) error { values = append(values, row.ColumnText(0)); return nil }); err != nil {
+	return strings.Join(queryTexts(t, db, `SELECT sql FROM sqlite_schema ORDER BY name`), "\n")
+}
+
+func queryTexts(t *testing.T, db *Store, sql string) []string {
+	t.Helper()
+	texts, err := queryAll(db, sql, nil, scanText)
+	if err != nil {
 		t.Fatal(err)
 	}
-	return values
+	return texts
 }

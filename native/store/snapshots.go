@@ -9,51 +9,67 @@ import (
 	"ambit/core/history"
 )
 
-// Record keeps snapshot unless its project's last one is the same, and reports
-// whether it did. Most runs change nothing, and then take no lock.
-func (s *Store) Record(snapshot history.Snapshot) (recorded bool, err error) {
+// Record stores a snapshot, unless the project's last snapshot has the same frontier.
+// It reports whether it stored the snapshot.
+func (s *Store) Record(snapshot history.Snapshot) (bool, error) {
 	encoded, err := json.Marshal(snapshot.Frontier)
 	if err != nil {
 		return false, err
 	}
 	frontier := string(encoded)
-	if same, err := s.lastIs(snapshot.Project, frontier); same || err != nil {
+
+	// Most runs change nothing, so compare before taking the write lock.
+	unchanged, err := s.isLastFrontier(snapshot.Project, frontier)
+	if err != nil || unchanged {
 		return false, s.explain(err)
 	}
-	err = s.write(func() error {
-		if same, err := s.lastIs(snapshot.Project, frontier); same || err != nil {
+	recorded := false
+	err = s.transaction(func() error {
+		// Another process may have stored the same snapshot before this one got the lock.
+		unchanged, err := s.isLastFrontier(snapshot.Project, frontier)
+		if err != nil || unchanged {
 			return err
 		}
 		recorded = true
-		return s.query(`INSERT INTO snapshots (taken_at, project, frontier) VALUES (?, ?, ?)`,
-			[]any{snapshot.At.UnixMilli(), snapshot.Project, frontier}, nil)
+		const sql = `INSERT INTO snapshots (taken_at, project, frontier) VALUES (?, ?, ?)`
+		return s.exec(sql, snapshot.At.UnixMilli(), snapshot.Project, frontier)
 	})
-	return recorded && err == nil, s.explain(err)
+	if err != nil {
+		return false, s.explain(err)
+	}
+	return recorded, nil
 }
 
-func (s *Store) lastIs(project, frontier string) (same bool, err error) {
-	err = s.query(`SELECT frontier FROM snapshots WHERE project = ? ORDER BY id DESC LIMIT 1`, []any{project}, func(row *sqlite3.Stmt) error {
+// isLastFrontier reports whether frontier is the JSON of the project's last snapshot.
+func (s *Store) isLastFrontier(project, frontier string) (bool, error) {
+	const sql = `SELECT frontier FROM snapshots WHERE project = ? ORDER BY id DESC LIMIT 1`
+	same := false
+	err := s.query(sql, []any{project}, func(row *sqlite3.Stmt) error {
 		same = string(row.ColumnRawText(0)) == frontier
 		return nil
 	})
 	return same, err
 }
 
-// Follows reports whether project has snapshots of its own.
-func (s *Store) Follows(project string) (follows bool, err error) {
-	err = s.query(`SELECT 1 FROM snapshots WHERE project = ? LIMIT 1`, []any{project}, func(*sqlite3.Stmt) error {
-		follows = true
+// Follows reports whether any snapshot was taken in project.
+func (s *Store) Follows(project string) (bool, error) {
+	found := false
+	err := s.query(`SELECT 1 FROM snapshots WHERE project = ? LIMIT 1`, []any{project}, func(*sqlite3.Stmt) error {
+		found = true
 		return nil
 	})
-	return follows, s.explain(err)
+	return found, s.explain(err)
 }
 
-// Snapshots returns the user's own and project's, in the order taken.
-func (s *Store) Snapshots(project string) (snapshots []history.Snapshot, err error) {
-	err = s.query(`SELECT taken_at, project, frontier FROM snapshots WHERE project IN ('', ?) ORDER BY id`, []any{project}, func(row *sqlite3.Stmt) error {
-		snapshot := history.Snapshot{At: time.UnixMilli(row.ColumnInt64(0)), Project: row.ColumnText(1)}
-		snapshots = append(snapshots, snapshot)
-		return decode(row, 2, &snapshots[len(snapshots)-1].Frontier)
-	})
+// Snapshots returns the snapshots that were taken in project or outside any project, oldest first.
+func (s *Store) Snapshots(project string) ([]history.Snapshot, error) {
+	const sql = `SELECT taken_at, project, frontier FROM snapshots WHERE project IN ('', ?) ORDER BY id`
+	snapshots, err := queryAll(s, sql, []any{project}, scanSnapshot)
 	return snapshots, s.explain(err)
+}
+
+func scanSnapshot(row *sqlite3.Stmt) (history.Snapshot, error) {
+	snapshot := history.Snapshot{At: time.UnixMilli(row.ColumnInt64(0)), Project: row.ColumnText(1)}
+	err := columnJSON(row, 2, &snapshot.Frontier)
+	return snapshot, err
 }
