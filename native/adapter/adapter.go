@@ -1,5 +1,6 @@
-// Package adapter holds the places where a step can run. None decides whether
-// it may, and none stands in for another.
+// Package adapter runs an approved step in a sandbox, a container or a WebAssembly runtime, or only
+// pretends to run it. An adapter never decides whether a step is allowed, and one that cannot run a
+// step never falls back to another.
 package adapter
 
 import (
@@ -8,20 +9,18 @@ import (
 	"fmt"
 	"io"
 	"runtime"
+	"slices"
 	"strings"
-	"sync"
-
-	"ambit/core/words"
-	"ambit/native/process"
 )
 
-// Adapter runs steps within some limits.
+// Adapter runs steps within Bounds.
 type Adapter interface {
-	// String is its name and every setting that widens it. An approval is bound to it.
+	// String returns the adapter's name and every setting that widens what a step can do.
+	// An approval is valid only for this exact text.
 	String() string
-	// Ready says why it could not run argv.
+	// Ready returns the reason why the adapter cannot run argv, or nil. Call it before Run.
 	Ready(ctx context.Context, argv []string) error
-	// Run returns the step's exit status. Nothing of the step is left when it returns.
+	// Run returns the step's exit status. No process of the step is left when it returns.
 	Run(ctx context.Context, argv []string, stdout, stderr io.Writer) (int, error)
 }
 
@@ -33,100 +32,70 @@ const (
 	Simulated = "simulated"
 )
 
-// Level is how much the sandbox holds back.
+// Level is how tightly the sandbox confines a step.
 type Level string
 
-// The levels.
+// The levels of the sandbox.
 const (
+	// Workspace lets a step write the project and the package caches, and use the network.
 	Workspace Level = "workspace"
-	Strict    Level = "strict"
-	Off       Level = "off"
+	// Strict lets a step write the project, and gives it no network.
+	Strict Level = "strict"
+	// Off runs a step with no sandbox.
+	Off Level = "off"
 )
 
-// Choice is an adapter as the person names it.
+// Choice is an adapter and its settings, as the user gave them.
 type Choice struct {
-	Name  string
+	// Name is one of the adapters' names. Empty means Sandbox.
+	Name string
+	// Level applies to the sandbox. Empty means Workspace.
 	Level Level
-	// Folders are what a WebAssembly module may see.
+	// Folders are the folders that a WebAssembly module may read. It may also write one that ends in ":rw".
 	Folders []string
 }
 
-// Check refuses a choice that names nothing, or has a setting of another adapter.
+// Check returns an error if the choice names an unknown adapter or level, or gives folders to an
+// adapter that takes none.
 func (c Choice) Check() error {
-	switch name := cmp.Or(c.Name, Sandbox); {
-	case !words.Among("sandbox docker wasi simulated", name):
+	name := cmp.Or(c.Name, Sandbox)
+	if !slices.Contains([]string{Sandbox, Docker, WASI, Simulated}, name) {
 		return fmt.Errorf("no adapter %q; write sandbox, docker, wasi or simulated", name)
-	case c.Level != "" && c.Level != Workspace && c.Level != Strict && c.Level != Off:
+	}
+	if !slices.Contains([]Level{"", Workspace, Strict, Off}, c.Level) {
 		return fmt.Errorf("no sandbox %q; write workspace, strict or off", c.Level)
-	case len(c.Folders) > 0 && name != WASI:
+	}
+	if len(c.Folders) > 0 && name != WASI {
 		return fmt.Errorf("--dir is for the adapter wasi, not for %s", name)
 	}
 	return nil
 }
 
-// New makes the adapter of a choice that passed its Check.
-func New(c Choice, b Bounds) Adapter {
-	switch c.Name {
+// New returns the adapter for a choice that has passed Check.
+func New(choice Choice, bounds Bounds) Adapter {
+	switch choice.Name {
 	case Docker:
-		return newContainer(b)
+		return newContainer(bounds)
 	case WASI:
-		return module{b, c.Folders}
+		return wasiModule{Bounds: bounds, folders: choice.Folders}
 	case Simulated:
 		return simulation{}
 	default:
-		return sandbox{b, cmp.Or(c.Level, Workspace), runtime.GOOS}
+		return sandbox{Bounds: bounds, level: cmp.Or(choice.Level, Workspace), goos: runtime.GOOS}
 	}
 }
 
-// NameOf is an adapter's name without its settings.
-func NameOf(a Adapter) string {
-	name, _, _ := strings.Cut(a.String(), " ")
+// NameOf returns an adapter's name without its settings.
+func NameOf(adapter Adapter) string {
+	name, _, _ := strings.Cut(adapter.String(), " ")
 	return name
 }
 
+// simulation runs nothing, and reports that every step succeeded.
 type simulation struct{}
 
-func (simulation) String() string                        { return Simulated }
+func (simulation) String() string { return Simulated }
+
 func (simulation) Ready(context.Context, []string) error { return nil }
 
 func (simulation) Run(context.Context, []string, io.Writer, io.Writer) (int, error) { return 0, nil }
-
-// NotFound is the status of a step whose program is not there, as a shell has it.
-const NotFound = 127
-
-// runProgram runs argv with no input, and ends all that it started.
-func runProgram(ctx context.Context, argv []string, env map[string]string, dir string, stdout, stderr io.Writer) (int, error) {
-	files, err := process.Find(argv[0], env, dir)
-	if err != nil {
-		return NotFound, err
-	}
-	started, err := process.Start(files[0], argv, env, dir)
-	if err != nil {
-		return NotFound, err
-	}
-	_ = started.Stdin.Close()
-	var copying sync.WaitGroup
-	copying.Go(func() { _, _ = io.Copy(stdout, started.Stdout) })
-	copying.Go(func() { _, _ = io.Copy(stderr, started.Stderr) })
-	select {
-	case <-started.Done:
-	case <-ctx.Done():
-		err = ctx.Err()
-	}
-	started.End()
-	if copying.Wait(); err != nil {
-		return 0, err
-	}
-	return started.Code(), nil
-}
-
-// try runs a program that should end well, and otherwise returns its last words.
-func try(ctx context.Context, argv []string, env map[string]string, dir string) error {
-	var said strings.Builder
-	code, err := runProgram(ctx, argv, env, dir, io.Discard, &said)
-	if err != nil || code == 0 {
-		return err
-	}
-	text := strings.TrimSpace(said.String())
-	return fmt.Errorf("%s", cmp.Or(text[strings.LastIndexByte(text, '\n')+1:], fmt.Sprintf("%s ended with status %d", argv[0], code)))
-}

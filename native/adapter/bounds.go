@@ -2,85 +2,137 @@ package adapter
 
 import (
 	"fmt"
-	"maps"
 	"os"
 	"path"
 	"slices"
 	"strings"
 
 	"ambit/core/policy"
-	"ambit/core/secret"
-	"ambit/core/setup"
 )
 
-// Bounds is what a step may touch, whichever adapter runs it. Its paths have no links in them.
+// Bounds is what a step may touch, whichever adapter runs it. Every path in it has its links resolved.
 type Bounds struct {
-	Home, Project, Dir string
-	// Fixed is never written, and Hidden never read.
-	Fixed, Hidden []string
-	Caches        []string
-	// Env holds no provider's key.
-	Env     map[string]string
+	Home    string
+	Project string
+	// Dir is the step's working directory.
+	Dir string
+	// Fixed lists the files and folders that a step may never write.
+	Fixed []string
+	// Hidden lists the files and folders that a step may never read.
+	Hidden []string
+	// Caches lists the package managers' caches, which a step may write at the level Workspace.
+	Caches []string
+	// Env is the environment, without any model provider's key.
+	Env map[string]string
+	// Resolve returns a path with its links resolved.
 	Resolve func(string) string
 }
 
-const (
-	credentials = `.ssh .gnupg .aws .azure .kube .docker .netrc .npmrc .pypirc .pgpass .git-credentials .password-store .vault-token
-		.terraform.d/credentials.tfrc.json .cargo/credentials.toml .config/gcloud .config/gh .config/op .local/share/keyrings Library/Keychains
-		.cache/huggingface/token .claude.json .claude/.credentials.json .codex/auth.json .gemini/oauth_creds.json .amness/config.json
-		.local/share/opencode/auth.json`
-	caches = `.cache .npm .bun/install/cache .local/share/pnpm/store .cargo/registry .cargo/git go/pkg .m2/repository .gradle/caches Library/Caches`
-)
-
-// NewBounds draws the bounds around a world's project. keys are more variables that hold a provider's key.
-func NewBounds(w policy.World, keys ...string) Bounds {
-	resolved := func(files ...string) (found []string) {
-		for _, file := range files {
-			if file != "" && file != "." {
-				found = append(found, w.Resolve(file))
-			}
-		}
-		return found
+// NewBounds returns the bounds for steps in the world's project. The keyVariables name environment
+// variables that hold a model provider's key, besides the well-known ones.
+func NewBounds(world policy.World, keyVariables ...string) Bounds {
+	own := world.Own
+	project := world.Resolve(world.Roots[0])
+	readOnly := []string{
+		project + "/.git",
+		project + "/.ambit",
+		own.Config,
+		own.State,
+		own.Program,
+		own.Database,
+		own.Database + "-wal",
+		own.Database + "-shm",
 	}
-	inHome := func(list string) (files []string) {
-		for name := range strings.FieldsSeq(list) {
-			files = append(files, path.Join(w.Home, name))
-		}
-		return resolved(files...)
-	}
-	own, project := w.Own, w.Resolve(w.Roots[0])
+	readOnly = append(readOnly, own.Hooks...)
+	hidden := slices.Concat(
+		joinAll(world.Home, credentialFiles()),
+		joinAll(world.Home, agentKeyFiles()),
+		[]string{own.Key},
+	)
 	return Bounds{
-		Home: w.Resolve(w.Home), Project: project, Dir: w.Resolve(w.Dir), Env: WithoutKeys(w.Env, keys...), Resolve: w.Resolve,
-		Fixed: resolved(append([]string{
-			project + "/.git", project + "/.ambit", own.Config, own.State, own.Program, own.Database, own.Database + "-wal", own.Database + "-shm",
-		}, own.Hooks...)...),
-		Hidden: append(inHome(credentials), resolved(own.Key)...), Caches: inHome(caches),
+		Home:    world.Resolve(world.Home),
+		Project: project,
+		Dir:     world.Resolve(world.Dir),
+		Fixed:   resolveAll(world, readOnly),
+		Hidden:  resolveAll(world, hidden),
+		Caches:  resolveAll(world, joinAll(world.Home, cacheFolders())),
+		Env:     WithoutKeys(world.Env, keyVariables...),
+		Resolve: world.Resolve,
 	}
 }
 
-// WithoutKeys is an environment without the model providers' keys, under any name.
-func WithoutKeys(env map[string]string, more ...string) map[string]string {
-	names := append(strings.Fields("ANTHROPIC_AUTH_TOKEN CLAUDE_CODE_OAUTH_TOKEN GEMINI_API_KEY GOOGLE_API_KEY AZURE_OPENAI_API_KEY"), more...)
-	for _, vendor := range []string{"anthropic", "openai", "openrouter"} {
-		names = append(names, setup.VendorOf(vendor).KeyVariable)
+// credentialFiles lists where common tools keep credentials, relative to the home folder.
+func credentialFiles() []string {
+	return []string{
+		".ssh",
+		".gnupg",
+		".aws",
+		".azure",
+		".kube",
+		".docker",
+		".netrc",
+		".npmrc",
+		".pypirc",
+		".pgpass",
+		".git-credentials",
+		".password-store",
+		".vault-token",
+		".terraform.d/credentials.tfrc.json",
+		".cargo/credentials.toml",
+		".config/gcloud",
+		".config/gh",
+		".config/op",
+		".local/share/keyrings",
+		"Library/Keychains",
+		".cache/huggingface/token",
 	}
-	kept := maps.Clone(env)
-	maps.DeleteFunc(kept, func(name, value string) bool {
-		return slices.ContainsFunc(names, func(key string) bool { return name == key || value == env[key] && secret.IsDistinctive(value) })
-	})
-	return kept
 }
 
-func (b Bounds) withoutSecrets() map[string]string {
-	kept := maps.Clone(b.Env)
-	maps.DeleteFunc(kept, func(name, value string) bool {
-		var found secret.Finder
-		if strings.Contains(value, "://") {
-			found.InURL(value)
+// agentKeyFiles lists where coding agents keep their own keys, relative to the home folder.
+func agentKeyFiles() []string {
+	return []string{
+		".claude.json",
+		".claude/.credentials.json",
+		".codex/auth.json",
+		".gemini/oauth_creds.json",
+		".amness/config.json",
+		".local/share/opencode/auth.json",
+	}
+}
+
+// cacheFolders lists where package managers keep downloads, relative to the home folder.
+func cacheFolders() []string {
+	return []string{
+		".cache",
+		".npm",
+		".bun/install/cache",
+		".local/share/pnpm/store",
+		".cargo/registry",
+		".cargo/git",
+		"go/pkg",
+		".m2/repository",
+		".gradle/caches",
+		"Library/Caches",
+	}
+}
+
+func joinAll(folder string, names []string) []string {
+	paths := make([]string, len(names))
+	for i, name := range names {
+		paths[i] = path.Join(folder, name)
+	}
+	return paths
+}
+
+// resolveAll resolves the links in each of files, and drops the paths that are not set.
+func resolveAll(world policy.World, files []string) []string {
+	var resolved []string
+	for _, file := range files {
+		if file != "" && file != "." {
+			resolved = append(resolved, world.Resolve(file))
 		}
-		return secret.IsName(name) || secret.HasKeyFormat(value) || len(found.Found) > 0 || name == "SSH_AUTH_SOCK"
-	})
-	return kept
+	}
+	return resolved
 }
 
 // Within reports whether a file is one of folders, or in one.
@@ -90,58 +142,72 @@ func Within(file string, folders ...string) bool {
 	})
 }
 
-// Writable reports whether the project may be written. One that holds the home folder is too much to hand over.
+// Writable reports whether a step may write the project. It may not if the project contains the home
+// folder, since it could then change any of the user's files.
 func (b Bounds) Writable() bool { return !Within(b.Home, b.Project) }
 
-// Locate returns the real path of a name, which is taken from the working directory.
+// Locate returns the absolute path of name with its links resolved. A relative name starts at Dir.
 func (b Bounds) Locate(name string) string {
-	if !path.IsAbs(name) && !strings.HasPrefix(name[min(1, len(name)):], ":/") {
-		name = b.Dir + "/" + name
+	hasDriveLetter := name != "" && strings.HasPrefix(name[1:], ":/")
+	if path.IsAbs(name) || hasDriveLetter {
+		return b.Resolve(name)
 	}
-	return b.Resolve(name)
+	return b.Resolve(b.Dir + "/" + name)
 }
 
-// Guard refuses a real path that is outside root, or that no step may use so.
+// Guard returns the reason why a step that is confined to root may not read file, or may not write it
+// if writes is set. The links in file must already be resolved.
 func (b Bounds) Guard(file, root string, writes bool) error {
 	switch {
 	case !Within(file, root):
 		return fmt.Errorf("%s is outside %s", file, root)
 	case Within(file, b.Hidden...):
 		return fmt.Errorf("%s holds credentials, and is hidden", file)
-	case writes && Within(b.Home, root):
+	case !writes:
+		return nil
+	case Within(b.Home, root):
 		return fmt.Errorf("%s holds the home folder, and so is read-only; work in a project's folder", root)
-	case writes && (Within(file, b.Fixed...) || slices.Contains(strings.Split(strings.ToLower(file), "/"), ".git")):
+	case Within(file, b.Fixed...), inGitFolder(file):
 		return fmt.Errorf("%s is read-only", file)
 	}
 	return nil
 }
 
-// lend checks a folder that is to be shown whole to a container or a module.
-func (b Bounds) lend(name string) (string, error) {
+func inGitFolder(file string) bool {
+	return slices.Contains(strings.Split(strings.ToLower(file), "/"), ".git")
+}
+
+// mountableFolder returns the resolved path of a folder, or the reason why it is not safe to mount
+// the whole folder in a container or a WebAssembly module.
+func (b Bounds) mountableFolder(name string) (string, error) {
 	folder := b.Locate(name)
-	holds := func(file string) bool { return Within(file, folder) || Within(folder, file) }
-	switch info, err := os.Stat(folder); {
+	overlaps := func(other string) bool { return Within(other, folder) || Within(folder, other) }
+	systemPaths := append(b.socketPaths(), "/proc", "/sys", "/dev")
+	info, err := os.Stat(folder)
+	switch {
 	case err != nil || !info.IsDir():
 		return "", fmt.Errorf("%s is not a folder", name)
 	case Within(b.Home, folder):
 		return "", fmt.Errorf("%s holds the home folder", name)
 	case strings.HasPrefix(folder, b.Home+"/."):
 		return "", fmt.Errorf("%s is among the home folder's settings", name)
-	case slices.ContainsFunc(b.Hidden, holds):
+	case slices.ContainsFunc(b.Hidden, overlaps):
 		return "", fmt.Errorf("%s holds credentials", name)
-	case slices.ContainsFunc(append(b.sockets(), "/proc", "/sys", "/dev"), holds):
+	case slices.ContainsFunc(systemPaths, overlaps):
 		return "", fmt.Errorf("%s holds the system's sockets or devices", name)
 	}
 	return folder, nil
 }
 
-// sockets are where daemons listen that would do for a step what it may not.
-func (b Bounds) sockets() []string {
-	places := []string{b.Resolve("/run"), b.Resolve("/var/run")}
-	for _, name := range []string{"XDG_RUNTIME_DIR", "DOCKER_HOST", "CONTAINER_HOST", "SSH_AUTH_SOCK"} {
-		if place := strings.TrimPrefix(b.Env[name], "unix://"); path.IsAbs(place) {
-			places = append(places, b.Resolve(place))
+// socketPaths lists the sockets, and folders of sockets, of daemons such as Docker and ssh-agent.
+// A step that could connect to one could have the daemon act outside the bounds.
+func (b Bounds) socketPaths() []string {
+	paths := []string{b.Resolve("/run"), b.Resolve("/var/run")}
+	for _, variable := range []string{"XDG_RUNTIME_DIR", "DOCKER_HOST", "CONTAINER_HOST", "SSH_AUTH_SOCK"} {
+		socket := strings.TrimPrefix(b.Env[variable], "unix://")
+		if path.IsAbs(socket) {
+			paths = append(paths, b.Resolve(socket))
 		}
 	}
-	return slices.Compact(places)
+	return slices.Compact(paths)
 }

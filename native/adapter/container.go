@@ -7,32 +7,45 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"time"
 
 	"ambit/core/words"
 )
 
-// container is a throwaway container of Docker's or Podman's.
+const (
+	// statusEngineFailed is the exit status of "docker run" when the engine failed, and not the step.
+	statusEngineFailed = 125
+	removalTimeout     = 20 * time.Second
+)
+
+// container runs each step in a new Docker or Podman container, which is removed afterwards.
 type container struct {
 	Bounds
-	image, network, workdir string
-	// engine is the program that has the image. Ready finds it.
+	image   string
+	network string
+	// workdir is the host's folder that the step can read at /work, or empty.
+	workdir string
+	// engine is the path of docker or podman, whichever has the image. Ready sets it.
 	engine string
 }
 
-func newContainer(b Bounds) *container {
-	c := &container{Bounds: b, image: cmp.Or(b.Env["AMBIT_DOCKER_IMAGE"], "alpine:3"), network: cmp.Or(b.Env["AMBIT_DOCKER_NETWORK"], "none")}
-	if folder := b.Env["AMBIT_DOCKER_WORKDIR"]; folder != "" {
-		c.workdir = b.Locate(folder)
+func newContainer(bounds Bounds) *container {
+	c := &container{
+		Bounds:  bounds,
+		image:   cmp.Or(bounds.Env["AMBIT_DOCKER_IMAGE"], "alpine:3"),
+		network: cmp.Or(bounds.Env["AMBIT_DOCKER_NETWORK"], "none"),
+	}
+	folder := bounds.Env["AMBIT_DOCKER_WORKDIR"]
+	if folder != "" {
+		c.workdir = bounds.Locate(folder)
 	}
 	return c
 }
 
-// WantsNetwork reports whether an adapter would give a step a network that needs a grant.
-func WantsNetwork(a Adapter) bool {
-	c, ok := a.(*container)
+// WantsNetwork reports whether the adapter is a container with network access, which needs a grant.
+func WantsNetwork(adapter Adapter) bool {
+	c, ok := adapter.(*container)
 	return ok && c.network == "bridge"
 }
 
@@ -48,6 +61,18 @@ func (c *container) String() string {
 }
 
 func (c *container) Ready(ctx context.Context, _ []string) error {
+	if err := c.checkSettings(); err != nil {
+		return err
+	}
+	engine, err := c.findEngine(ctx)
+	if err != nil {
+		return err
+	}
+	c.engine = engine
+	return nil
+}
+
+func (c *container) checkSettings() error {
 	switch {
 	case c.network != "none" && c.network != "bridge":
 		return fmt.Errorf("AMBIT_DOCKER_NETWORK is none or bridge, not %q", c.network)
@@ -55,42 +80,78 @@ func (c *container) Ready(ctx context.Context, _ []string) error {
 		return fmt.Errorf("AMBIT_DOCKER_IMAGE names no image: %q", c.image)
 	case strings.ContainsAny(c.workdir, ",\"\n"):
 		return errors.New("AMBIT_DOCKER_WORKDIR has a comma or a quote in it, which an engine cannot mount")
-	case c.workdir != "":
-		if _, err := c.lend(c.workdir); err != nil {
-			return fmt.Errorf("AMBIT_DOCKER_WORKDIR is not mounted: %w", err)
-		}
+	case c.workdir == "":
+		return nil
 	}
+	if _, err := c.mountableFolder(c.workdir); err != nil {
+		return fmt.Errorf("AMBIT_DOCKER_WORKDIR is not mounted: %w", err)
+	}
+	return nil
+}
+
+// findEngine returns the path of the first of docker and podman that already has the image.
+func (c *container) findEngine(ctx context.Context) (string, error) {
 	var reasons []string
 	for _, name := range []string{"docker", "podman"} {
-		if program, err := c.trusted(name); err == nil {
-			if err = try(ctx, []string{program, "image", "inspect", c.image}, c.Env, c.Dir); err == nil {
-				c.engine = program
-				return nil
-			}
-			reasons = append(reasons, fmt.Sprintf("%s says %q", name, err))
+		program, err := c.findTrustedProgram(name)
+		if err != nil {
+			continue
 		}
+		err = runQuietly(ctx, []string{program, "image", "inspect", c.image}, c.Env, c.Dir)
+		if err == nil {
+			return program, nil
+		}
+		reasons = append(reasons, fmt.Sprintf("%s says %q", name, err))
 	}
-	if reasons == nil {
-		return errors.New("neither docker nor podman is installed")
+	if len(reasons) == 0 {
+		return "", errors.New("neither docker nor podman is installed")
 	}
-	return fmt.Errorf("no engine has the image %s, and Ambit pulls none: %s", c.image, words.List(reasons, "and"))
+	return "", fmt.Errorf("no engine has the image %s, and Ambit pulls none: %s", c.image, words.List(reasons, "and"))
 }
 
 func (c *container) Run(ctx context.Context, argv []string, stdout, stderr io.Writer) (int, error) {
-	const limits = `--rm --pull never --read-only --tmpfs /tmp --cap-drop ALL --security-opt no-new-privileges --user 65534:65534
-		--memory 512m --memory-swap 512m --cpus 1 --pids-limit 128 --ulimit nofile=1024:1024 --ulimit nproc=256:256 --stop-timeout 0`
-	const engineFailed, toRemove = 125, 20 * time.Second
 	name := "ambit-" + strings.ToLower(rand.Text())
-	args := slices.Concat([]string{c.engine, "run", "--name", name, "--network", c.network, "--entrypoint", argv[0]}, strings.Fields(limits))
+	status, err := runProgram(ctx, c.runCommand(name, argv), c.Env, c.Dir, stdout, stderr)
+	if err != nil || status == statusEngineFailed {
+		// Ending the engine's client does not stop the container that it started.
+		c.remove(ctx, name)
+	}
+	return status, err
+}
+
+// runCommand returns the engine's command line that runs argv in a container of the given name.
+func (c *container) runCommand(name string, argv []string) []string {
+	command := []string{
+		c.engine, "run",
+		"--name", name,
+		"--network", c.network,
+		"--entrypoint", argv[0],
+		"--rm",
+		"--pull", "never",
+		"--read-only",
+		"--tmpfs", "/tmp",
+		"--cap-drop", "ALL",
+		"--security-opt", "no-new-privileges",
+		"--user", "65534:65534",
+		"--memory", "512m",
+		"--memory-swap", "512m",
+		"--cpus", "1",
+		"--pids-limit", "128",
+		"--ulimit", "nofile=1024:1024",
+		"--ulimit", "nproc=256:256",
+		"--stop-timeout", "0",
+	}
 	if c.workdir != "" {
-		args = append(args, "--mount", "type=bind,readonly,dst=/work,src="+c.workdir, "--workdir", "/work")
+		command = append(command, "--mount", "type=bind,readonly,dst=/work,src="+c.workdir, "--workdir", "/work")
 	}
-	code, err := runProgram(ctx, slices.Concat(args, []string{c.image}, argv[1:]), c.Env, c.Dir, stdout, stderr)
-	if err != nil || code == engineFailed {
-		// A container outlives the client that started it.
-		removing, cancel := context.WithTimeout(context.WithoutCancel(ctx), toRemove)
-		defer cancel()
-		_ = try(removing, []string{c.engine, "rm", "--force", name}, c.Env, c.Dir) // it may never have been made
-	}
-	return code, err
+	command = append(command, c.image)
+	return append(command, argv[1:]...)
+}
+
+// remove deletes a container, even after ctx has been cancelled.
+func (c *container) remove(ctx context.Context, name string) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), removalTimeout)
+	defer cancel()
+	// The error is ignored because the container may never have been created.
+	_ = runQuietly(ctx, []string{c.engine, "rm", "--force", name}, c.Env, c.Dir)
 }

@@ -1,0 +1,57 @@
+package adapter
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"ambit/core/secret"
+	"ambit/core/setup"
+)
+
+// WithoutKeys returns a copy of env without the model providers' keys. It drops the well-known
+// variables, the extraVariables, and any other variable that holds a copy of one of their values.
+func WithoutKeys(env map[string]string, extraVariables ...string) map[string]string {
+	keyVariables := append(providerKeyVariables(), extraVariables...)
+	kept := maps.Clone(env)
+	maps.DeleteFunc(kept, func(name, value string) bool {
+		return slices.ContainsFunc(keyVariables, func(keyVariable string) bool {
+			isCopy := value == env[keyVariable] && secret.IsDistinctive(value)
+			return name == keyVariable || isCopy
+		})
+	})
+	return kept
+}
+
+func providerKeyVariables() []string {
+	variables := []string{
+		"ANTHROPIC_AUTH_TOKEN",
+		"CLAUDE_CODE_OAUTH_TOKEN",
+		"GEMINI_API_KEY",
+		"GOOGLE_API_KEY",
+		"AZURE_OPENAI_API_KEY",
+	}
+	for _, vendor := range []string{"anthropic", "openai", "openrouter"} {
+		variables = append(variables, setup.VendorOf(vendor).KeyVariable)
+	}
+	return variables
+}
+
+// withoutSecrets returns a copy of env without the variables that look like secrets, and without the
+// address of the SSH agent.
+func withoutSecrets(env map[string]string) map[string]string {
+	kept := maps.Clone(env)
+	maps.DeleteFunc(kept, func(name, value string) bool {
+		return name == "SSH_AUTH_SOCK" || secret.IsName(name) || secret.HasKeyFormat(value) || isURLWithSecret(value)
+	})
+	return kept
+}
+
+func isURLWithSecret(value string) bool {
+	if !strings.Contains(value, "://") {
+		return false
+	}
+	var finder secret.Finder
+	finder.InURL(value)
+	return len(finder.Found) > 0
+}

@@ -1,0 +1,74 @@
+package adapter
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"sync"
+
+	"ambit/native/process"
+)
+
+// statusNotFound is the exit status of a step whose program does not exist, as in a shell.
+const statusNotFound = 127
+
+// runProgram runs argv with no input and returns its exit status. It ends every process that argv started.
+func runProgram(
+	ctx context.Context, argv []string, env map[string]string, dir string, stdout, stderr io.Writer,
+) (int, error) {
+	candidates, err := process.Find(argv[0], env, dir)
+	if err != nil {
+		return statusNotFound, err
+	}
+	child, err := process.Start(candidates[0], argv, env, dir)
+	if err != nil {
+		return statusNotFound, err
+	}
+	_ = child.Stdin.Close()
+	var copying sync.WaitGroup
+	copying.Go(func() { _, _ = io.Copy(stdout, child.Stdout) })
+	copying.Go(func() { _, _ = io.Copy(stderr, child.Stderr) })
+	select {
+	case <-child.Done:
+	case <-ctx.Done():
+		err = ctx.Err()
+	}
+	child.End()
+	copying.Wait()
+	if err != nil {
+		return 0, err
+	}
+	return child.Code(), nil
+}
+
+// runQuietly runs argv and discards its output. If argv fails, the error is the last line of its stderr.
+func runQuietly(ctx context.Context, argv []string, env map[string]string, dir string) error {
+	var stderr strings.Builder
+	status, err := runProgram(ctx, argv, env, dir, io.Discard, &stderr)
+	if err != nil || status == 0 {
+		return err
+	}
+	text := strings.TrimSpace(stderr.String())
+	if text == "" {
+		return fmt.Errorf("%s ended with status %d", argv[0], status)
+	}
+	lastLine := text[strings.LastIndexByte(text, '\n')+1:]
+	return errors.New(lastLine)
+}
+
+// findTrustedProgram looks for a program on PATH. It skips the folders that a step can write, where an
+// earlier step could have planted a program of that name.
+func (b Bounds) findTrustedProgram(name string) (string, error) {
+	candidates, err := process.Find(name, b.Env, b.Dir)
+	for _, candidate := range candidates {
+		realPath := b.Locate(candidate)
+		inWritableProject := b.Writable() && Within(realPath, b.Project)
+		if !inWritableProject && !Within(realPath, b.Caches...) {
+			return candidate, nil
+		}
+	}
+	return "", errors.Join(err, os.ErrNotExist)
+}
