@@ -10,35 +10,42 @@ import (
 	"sync"
 )
 
-// bridge puts a stdio server behind HTTP, one request at a time, for a suite that speaks only that.
+// bridge serves a stdio MCP server over HTTP, one request at a time, because the MCP conformance
+// suite speaks only HTTP.
 type bridge struct {
-	sync.Mutex
-	argv    []string
-	in      io.WriteCloser
-	answers *bufio.Reader
+	argv   []string
+	mutex  sync.Mutex
+	stdin  io.WriteCloser
+	stdout *bufio.Reader
 }
 
-func (b *bridge) ServeHTTP(w http.ResponseWriter, in *http.Request) {
-	b.Lock()
-	defer b.Unlock()
-	var r request
-	data, _ := io.ReadAll(in.Body)
-	if json.Unmarshal(data, &r) != nil {
+func (b *bridge) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	body, _ := io.ReadAll(r.Body)
+	var request rpcRequest
+	if err := json.Unmarshal(body, &request); err != nil {
 		w.WriteHeader(http.StatusMethodNotAllowed)
 		return
 	}
-	if b.in == nil || r.Method == "initialize" {
-		command := exec.Command(b.argv[0], b.argv[1:]...)
-		out, _ := command.StdoutPipe()
-		b.in, _ = command.StdinPipe()
-		b.answers = bufio.NewReader(out)
-		_ = command.Start() // the read below then gets nothing
+	if b.stdin == nil || request.Method == "initialize" {
+		b.startServer()
 	}
-	if _, _ = b.in.Write(append(bytes.TrimSpace(data), '\n')); r.ID == nil {
+	_, _ = b.stdin.Write(append(bytes.TrimSpace(body), '\n'))
+	if request.isNotification() {
 		w.WriteHeader(http.StatusAccepted)
 		return
 	}
-	answer, _ := b.answers.ReadBytes('\n')
+	response, _ := b.stdout.ReadBytes('\n')
 	w.Header().Set("Content-Type", "application/json")
-	_, _ = w.Write(answer)
+	_, _ = w.Write(response)
+}
+
+// startServer starts a new server process. If that fails, every response is empty.
+func (b *bridge) startServer() {
+	command := exec.Command(b.argv[0], b.argv[1:]...)
+	stdout, _ := command.StdoutPipe()
+	b.stdout = bufio.NewReader(stdout)
+	b.stdin, _ = command.StdinPipe()
+	_ = command.Start()
 }

@@ -1,5 +1,5 @@
-// Package fake plays MCP servers and models for the tests and benchmarks, each
-// as well or as badly as its flags say. It is not linked into ambit.
+// Package fake provides fake MCP servers, model APIs and agent logs for the tests and benchmarks.
+// Flags make a server or a model misbehave in a chosen way. The package is not linked into ambit.
 package fake
 
 import (
@@ -17,52 +17,62 @@ const usage = `usage: fake server [flags]
 
 // Main runs the command line and returns the exit code.
 func Main() int {
-	var err error
-	switch args := os.Args[1:]; {
-	case len(args) > 0 && args[0] == "server":
-		return newServer(args[1:]).overStdio()
-	case len(args) > 3 && args[0] == "listen" && slices.Contains(args, "--"):
-		end := slices.Index(args, "--")
-		err = listenDuring(args[1], Handler(args[2:end]), args[end+1:])
-	default:
-		err = errors.New(usage)
+	args := os.Args[1:]
+	if len(args) > 0 && args[0] == "server" {
+		return newServer(args[1:]).serveStdio()
 	}
-	if err != nil {
+	if err := runListen(args); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		return 1
 	}
 	return 0
 }
 
-// Handler is the fake that args describe: "server" or "model" and its flags, or "bridge" and a command.
-func Handler(args []string) http.Handler {
-	switch args[0] {
-	case "model":
-		return newModel(args[1:])
-	case "bridge":
-		return &bridge{argv: args[1:]}
+// runListen runs "fake listen", which serves a fake over HTTP for as long as a command runs.
+func runListen(args []string) error {
+	separator := slices.Index(args, "--")
+	if len(args) < 4 || args[0] != "listen" || separator < 0 {
+		return errors.New(usage)
 	}
-	return newServer(args[1:])
-}
+	address := args[1]
+	handler := Handler(args[2:separator])
+	argv := args[separator+1:]
 
-func listenDuring(address string, handler http.Handler, argv []string) error {
 	listener, err := net.Listen("tcp", address)
 	if err != nil {
 		return err
 	}
 	defer listener.Close()
 	go func() { _ = http.Serve(listener, handler) }()
+
 	command := exec.Command(argv[0], argv[1:]...)
-	command.Stdout, command.Stderr = os.Stdout, os.Stderr
+	command.Stdout = os.Stdout
+	command.Stderr = os.Stderr
 	return command.Run()
 }
 
+// Handler returns the fake that args describe: "server" or "model" and its flags, or "bridge" and
+// the command of a stdio server.
+func Handler(args []string) http.Handler {
+	switch args[0] {
+	case "model":
+		return newModel(args[1:])
+	case "bridge":
+		return &bridge{argv: args[1:]}
+	default:
+		return newServer(args[1:])
+	}
+}
+
+// object is a JSON object.
 type object = map[string]any
 
-// note appends a line to file, if one is named.
-func note(file, format string, args ...any) {
-	if log, err := os.OpenFile(file, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600); err == nil {
-		fmt.Fprintf(log, format+"\n", args...)
-		_ = log.Close()
+// appendLine appends a formatted line to file. It does nothing if file is empty or cannot be opened.
+func appendLine(file, format string, args ...any) {
+	log, err := os.OpenFile(file, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
+	if err != nil {
+		return
 	}
+	fmt.Fprintf(log, format+"\n", args...)
+	_ = log.Close()
 }

@@ -2,7 +2,6 @@ package fake
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -13,112 +12,224 @@ import (
 	"ambit/core/ledger"
 )
 
-// Totals is what some logs hold, with each thing counted once.
+// Totals is what a reader should find in generated logs, with each response and call counted once.
 type Totals struct {
 	ledger.Tokens
-	Responses, Calls, Failures int
+	Responses int
+	Calls     int
+	Failures  int
 }
 
-// Private is in every prompt, command and result of the generated logs.
+// Private is a word in every prompt, command and result of the generated logs. A test looks for it
+// to show that no such text is stored.
 const Private = "wombat-marmalade"
 
-// ClaudeLogs writes at least size bytes of Claude Code's logs under home, the same for the
-// same seed. They have streamed copies, forks, subagents that replay their parent, and failed requests.
+// ClaudeLogs writes at least size bytes of Claude Code's logs under home. The same seed gives the
+// same logs. They hold what a reader could count twice or wrongly: streamed copies of a response,
+// forked sessions, subagents that replay their parent's last response, and failed requests.
 func ClaudeLogs(home string, seed uint64, size int) (Totals, error) {
-	const forkEvery, subagentEvery, projects = 5, 3, 12
-	w := transcript{
-		Rand: rand.New(rand.NewPCG(seed, 0)), at: time.Date(2026, 3, 2, 9, 0, 0, 0, time.UTC),
-		prose: strings.Repeat(Private+` func main() { fmt.Println(\"héllo\", max_tokens) }\n\tand some more of a file;`, 1000),
+	const fillerLine = Private + ` func main() { fmt.Println(\"héllo\", max_tokens) }\n\tand some more of a file;`
+	writer := logWriter{
+		home:   home,
+		random: rand.New(rand.NewPCG(seed, 0)),
+		filler: strings.Repeat(fillerLine, 1000),
+		now:    time.Date(2026, 3, 2, 9, 0, 0, 0, time.UTC),
 	}
-	var err error
-	save := func(name string) (saved []byte) {
-		path := filepath.Join(home, ".claude/projects", strings.ReplaceAll(w.project, "/", "-"), name+".jsonl")
-		saved, w.lines, size = w.lines, nil, size-len(w.lines)
-		err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, saved, 0o600))
-		return saved
-	}
-	for n := 0; size > 0 && err == nil; n++ {
-		w.session, w.project, w.side = w.uuid(), fmt.Sprint("/home/dev/app", w.IntN(projects)), false
-		w.turns(5 + w.IntN(120))
-		parent := save(w.session)
-		if n%subagentEvery == 0 {
-			w.side = true
-			w.assistant(w.last.id, w.uuid(), w.last.model, w.last.Tokens, `{"type":"text","text":"replayed"}`)
-			w.turns(1 + w.IntN(20))
-			save(w.session + "/subagents/agent-1")
-		}
-		if original := w.session; n%forkEvery == 0 {
-			w.session, w.side = w.uuid(), false
-			w.lines = bytes.ReplaceAll(parent, []byte(original), []byte(w.session))
-			w.turns(1 + w.IntN(20))
-			save(w.session)
+	for number := 0; writer.bytesWritten < size; number++ {
+		if err := writer.writeSession(number); err != nil {
+			return writer.totals, err
 		}
 	}
-	return w.Totals, err
+	return writer.totals, nil
 }
 
-// transcript is the log being written.
-type transcript struct {
-	*rand.Rand
-	Totals
-	lines                   []byte
-	session, project, prose string
-	side                    bool
-	at                      time.Time
-	last                    struct {
-		id, model string
-		ledger.Tokens
+// logWriter generates Claude Code's logs, one file at a time.
+type logWriter struct {
+	home   string
+	random *rand.Rand
+	// filler is the text from which prompts and results are cut. It is already escaped for JSON.
+	filler       string
+	totals       Totals
+	bytesWritten int
+
+	now          time.Time
+	session      string
+	project      string
+	inSubagent   bool
+	lastResponse loggedResponse
+	// lines is the file that is being generated.
+	lines []byte
+}
+
+type loggedResponse struct {
+	id        string
+	requestID string
+	model     string
+	tokens    ledger.Tokens
+}
+
+// writeSession writes a session's log. Some sessions, chosen by number, also get a subagent or a fork.
+func (w *logWriter) writeSession(number int) error {
+	const (
+		projectCount  = 12
+		subagentEvery = 3
+		forkEvery     = 5
+	)
+	w.session = w.randomUUID()
+	w.project = fmt.Sprint("/home/dev/app", w.random.IntN(projectCount))
+	w.addTurns(5 + w.random.IntN(120))
+	parentLines := w.lines
+	if err := w.saveFile(w.session); err != nil {
+		return err
+	}
+	if number%subagentEvery == 0 {
+		if err := w.writeSubagent(); err != nil {
+			return err
+		}
+	}
+	if number%forkEvery == 0 {
+		return w.writeFork(parentLines)
+	}
+	return nil
+}
+
+// writeSubagent writes a log that starts by replaying the session's last response under a new request id.
+func (w *logWriter) writeSubagent() error {
+	w.inSubagent = true
+	replayed := w.lastResponse
+	replayed.requestID = w.randomUUID()
+	w.addResponse(replayed, textBlock("replayed"))
+	w.addTurns(1 + w.random.IntN(20))
+	w.inSubagent = false
+	return w.saveFile(w.session + "/subagents/agent-1")
+}
+
+// writeFork writes a new session that starts with a copy of every line of the current one.
+func (w *logWriter) writeFork(parentLines []byte) error {
+	parent := w.session
+	w.session = w.randomUUID()
+	w.lines = bytes.ReplaceAll(parentLines, []byte(parent), []byte(w.session))
+	w.addTurns(1 + w.random.IntN(20))
+	return w.saveFile(w.session)
+}
+
+// saveFile writes the generated lines to the project's folder, and starts a new file.
+func (w *logWriter) saveFile(name string) error {
+	path := filepath.Join(w.home, ".claude/projects", strings.ReplaceAll(w.project, "/", "-"), name+".jsonl")
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	if err := os.WriteFile(path, w.lines, 0o600); err != nil {
+		return err
+	}
+	w.bytesWritten += len(w.lines)
+	w.lines = nil
+	return nil
+}
+
+func (w *logWriter) addTurns(count int) {
+	const promptEvery = 10
+	for number := range count {
+		if number%promptEvery == 0 {
+			w.addPromptAndFailedRequest()
+		}
+		w.addToolTurn()
 	}
 }
 
-func (w *transcript) uuid() string {
-	return fmt.Sprintf("%08x-%04x-4%03x-8%03x-%012x", w.Uint32(), w.IntN(1<<16), w.IntN(1<<12), w.IntN(1<<12), w.Int64N(1<<48))
+func (w *logWriter) addPromptAndFailedRequest() {
+	w.addLine("user", `"message":{"role":"user","content":"`+w.randomText(600)+`"}`)
+	w.addResponse(loggedResponse{id: w.randomUUID(), model: "<synthetic>"}, textBlock("API Error"))
 }
 
-// text is up to about most bytes, fit to go between quotes.
-func (w *transcript) text(most int) string {
-	length := w.IntN(most)
-	return w.prose[:length+strings.IndexByte(w.prose[length:], ' ')]
+// addToolTurn adds a response that calls a tool, after up to two partial copies of it, and the result.
+func (w *logWriter) addToolTurn() {
+	const failEvery = 15
+	models := []string{"claude-sonnet-4-5-20250929", "claude-opus-4-5", "claude-haiku-4-5"}
+	tools := []string{"Bash", "Read", "Edit", "mcp__github__get_issue"}
+
+	id := w.randomUUID()
+	model := w.randomChoice(models)
+	failed := w.random.IntN(failEvery) == 0
+	response := loggedResponse{id: id, requestID: id, model: model, tokens: w.randomTokens()}
+
+	partial := response
+	partial.tokens.Output = 1
+	for range w.random.IntN(3) {
+		w.addResponse(partial, textBlock(w.randomText(800)))
+	}
+	const toolUseFormat = `{"type":"tool_use","id":"toolu_%s","name":%q,"input":{"command":"%s"}}`
+	w.addResponse(response, fmt.Sprintf(toolUseFormat, id, w.randomChoice(tools), w.randomText(400)))
+	w.addToolResult(id, failed)
+
+	w.lastResponse = response
+	w.totals.Tokens = w.totals.Plus(response.tokens, 1)
+	w.totals.Responses++
+	w.totals.Calls++
+	if failed {
+		w.totals.Failures++
+	}
 }
 
-func (w *transcript) line(kind, members string) {
-	w.at = w.at.Add(time.Duration(w.IntN(8000)) * time.Millisecond)
-	w.lines = fmt.Appendf(w.lines, `{"parentUuid":%q,"isSidechain":%t,%s,"type":%q,"uuid":%q,"timestamp":%q,"userType":"external","cwd":%q,"sessionId":%q,"version":"2.1.358"}`+"\n",
-		w.uuid(), w.side, members, kind, w.uuid(), w.at.Format("2006-01-02T15:04:05.000Z"), w.project, w.session)
+func (w *logWriter) addToolResult(id string, failed bool) {
+	const largeEvery = 20
+	const format = `"message":{"role":"user","content":[` +
+		`{"tool_use_id":"toolu_%s","type":"tool_result","content":"%s","is_error":%t}]},` +
+		`"toolUseResult":{"stdout":"%s"}`
+	result := w.randomText(3000)
+	if w.random.IntN(largeEvery) == 0 {
+		result = w.randomText(60_000)
+	}
+	w.addLine("user", fmt.Sprintf(format, id, result, failed, result))
 }
 
-func (w *transcript) assistant(id, request, model string, t ledger.Tokens, block string) {
-	w.line("assistant", fmt.Sprintf(`"message":{"id":"msg_%s","type":"message","role":"assistant","model":%q,"content":[%s],`+
-		`"usage":{"input_tokens":%d,"cache_creation_input_tokens":%d,"cache_read_input_tokens":%d,"output_tokens":%d,`+
-		`"cache_creation":{"ephemeral_1h_input_tokens":0,"ephemeral_5m_input_tokens":%[5]d},"service_tier":"standard"}},"requestId":"req_%[8]s"`,
-		id, model, block, t.Input, t.CacheWrite, t.CacheRead, t.Output, request))
+func (w *logWriter) addResponse(response loggedResponse, block string) {
+	const usageFormat = `{"input_tokens":%d,"cache_creation_input_tokens":%d,` +
+		`"cache_read_input_tokens":%d,"output_tokens":%d,` +
+		`"cache_creation":{"ephemeral_1h_input_tokens":0,"ephemeral_5m_input_tokens":%d},"service_tier":"standard"}`
+	const format = `"message":{"id":"msg_%s","type":"message","role":"assistant","model":%q,` +
+		`"content":[%s],"usage":%s},"requestId":"req_%s"`
+	tokens := response.tokens
+	usage := fmt.Sprintf(usageFormat,
+		tokens.Input, tokens.CacheWrite, tokens.CacheRead, tokens.Output, tokens.CacheWrite)
+	w.addLine("assistant", fmt.Sprintf(format, response.id, response.model, block, usage, response.requestID))
 }
 
-func (w *transcript) turns(count int) {
-	const promptEvery, failEvery, largeEvery = 10, 15, 20
-	models, tools := []string{"claude-sonnet-4-5-20250929", "claude-opus-4-5", "claude-haiku-4-5"}, []string{"Bash", "Read", "Edit", "mcp__github__get_issue"}
-	for turn := range count {
-		if turn%promptEvery == 0 {
-			w.line("user", `"message":{"role":"user","content":"`+w.text(600)+`"}`)
-			w.assistant(w.uuid(), "", "<synthetic>", ledger.Tokens{}, `{"type":"text","text":"API Error"}`)
-		}
-		id, model, failed := w.uuid(), models[w.IntN(len(models))], w.IntN(failEvery) == 0
-		whole := ledger.Tokens{Input: 1 + w.Int64N(500), Output: 2 + w.Int64N(2000), CacheRead: w.Int64N(150_000), CacheWrite: w.Int64N(8000)}
-		begun := whole
-		begun.Output = 1
-		for range w.IntN(3) {
-			w.assistant(id, id, model, begun, `{"type":"text","text":"`+w.text(800)+`"}`)
-		}
-		w.assistant(id, id, model, whole, fmt.Sprintf(`{"type":"tool_use","id":"toolu_%s","name":%q,"input":{"command":"%s"}}`, id, tools[w.IntN(len(tools))], w.text(400)))
-		result := w.text(3000)
-		if w.IntN(largeEvery) == 0 {
-			result = w.text(60_000)
-		}
-		w.line("user", fmt.Sprintf(`"message":{"role":"user","content":[{"tool_use_id":"toolu_%s","type":"tool_result","content":"%s","is_error":%t}]},"toolUseResult":{"stdout":"%[2]s"}`, id, result, failed))
-		w.last.id, w.last.model, w.last.Tokens = id, model, whole
-		w.Tokens, w.Responses, w.Calls = w.Plus(whole, 1), w.Responses+1, w.Calls+1
-		if failed {
-			w.Failures++
-		}
+// addLine adds a line with the given JSON members, and those that every line has.
+func (w *logWriter) addLine(lineType, members string) {
+	const format = `{"parentUuid":%q,"isSidechain":%t,%s,"type":%q,"uuid":%q,"timestamp":%q,` +
+		`"userType":"external","cwd":%q,"sessionId":%q,"version":"2.1.358"}` + "\n"
+	w.now = w.now.Add(time.Duration(w.random.IntN(8000)) * time.Millisecond)
+	timestamp := w.now.Format("2006-01-02T15:04:05.000Z")
+	w.lines = fmt.Appendf(w.lines, format,
+		w.randomUUID(), w.inSubagent, members, lineType, w.randomUUID(), timestamp, w.project, w.session)
+}
+
+func textBlock(text string) string {
+	return `{"type":"text","text":"` + text + `"}`
+}
+
+func (w *logWriter) randomUUID() string {
+	return fmt.Sprintf("%08x-%04x-4%03x-8%03x-%012x",
+		w.random.Uint32(), w.random.IntN(1<<16), w.random.IntN(1<<12), w.random.IntN(1<<12), w.random.Int64N(1<<48))
+}
+
+// randomText returns up to about maxBytes of filler. It ends before a space, and so never inside an escape.
+func (w *logWriter) randomText(maxBytes int) string {
+	length := w.random.IntN(maxBytes)
+	length += strings.IndexByte(w.filler[length:], ' ')
+	return w.filler[:length]
+}
+
+func (w *logWriter) randomChoice(choices []string) string {
+	return choices[w.random.IntN(len(choices))]
+}
+
+func (w *logWriter) randomTokens() ledger.Tokens {
+	return ledger.Tokens{
+		Input:      1 + w.random.Int64N(500),
+		Output:     2 + w.random.Int64N(2000),
+		CacheRead:  w.random.Int64N(150_000),
+		CacheWrite: w.random.Int64N(8000),
 	}
 }

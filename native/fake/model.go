@@ -10,126 +10,215 @@ import (
 	"os"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"sync/atomic"
 )
 
+// statusOverloaded is the HTTP status with which Anthropic's API asks a client to retry.
+const statusOverloaded = 529
+
+// toolResultPattern matches a tool result in a request to any of the four APIs.
+var toolResultPattern = regexp.MustCompile(
+	`"type":"(tool_result|function_call_output)"|"role":"tool"|"functionResponse":`)
+
+// model is a fake model API that makes the tool calls of a script, and then answers with text.
+// Each field but requestCount is set by a flag, which newModel describes.
 type model struct {
-	script, log, key, only, refuse, known string
-	status, busy                          int
-	noTools, wantsResponses               bool
-	requests                              atomic.Int64
+	scriptFile     string
+	logFile        string
+	apiKey         string
+	onlyRoute      string
+	refusedOption  string
+	knownModel     string
+	errorStatus    int
+	busyRequests   int
+	noTools        bool
+	wantsResponses bool
+	requestCount   atomic.Int64
 }
 
 func newModel(args []string) *model {
-	m, flags := &model{}, flag.NewFlagSet("model", flag.ExitOnError)
-	flags.StringVar(&m.script, "script", "", "a file with a line for each call: the end of a tool's name, then its arguments")
-	flags.StringVar(&m.log, "log", "", "a file to note each request in")
-	flags.StringVar(&m.key, "key", "", "the key to demand")
-	flags.StringVar(&m.only, "only", "", `the one route that it has, such as "completions"`)
-	flags.StringVar(&m.refuse, "refuse", "", "an option to refuse")
-	flags.StringVar(&m.known, "known", "", "the one model that it has")
-	flags.IntVar(&m.status, "status", 0, "refuse everything with this status")
-	flags.IntVar(&m.busy, "busy", 0, "be overloaded for this many requests")
+	m := &model{}
+	flags := flag.NewFlagSet("model", flag.ExitOnError)
+	flags.StringVar(&m.scriptFile, "script", "",
+		"a file with a line for each call: the end of a tool's name, then its arguments")
+	flags.StringVar(&m.logFile, "log", "", "a file to log each request in")
+	flags.StringVar(&m.apiKey, "key", "", "the API key to require")
+	flags.StringVar(&m.onlyRoute, "only", "", `the only route to serve, such as "completions"`)
+	flags.StringVar(&m.refusedOption, "refuse", "", "a request option to refuse as unsupported")
+	flags.StringVar(&m.knownModel, "known", "", "the only model name to accept")
+	flags.IntVar(&m.errorStatus, "status", 0, "refuse every request with this status")
+	flags.IntVar(&m.busyRequests, "busy", 0, "be overloaded for this many requests")
 	flags.BoolVar(&m.noTools, "no-tools", false, "never call a tool")
 	flags.BoolVar(&m.wantsResponses, "wants-responses", false, "refuse tools on chat, as a reasoning model does")
-	_ = flags.Parse(args) // it exits
+	_ = flags.Parse(args) // exits on an error
 	return m
 }
 
-type offered struct {
-	Name                        string
-	Function                    struct{ Name string }
-	Tools, FunctionDeclarations []offered
+// modelRequest holds the parts of a request, to any of the four APIs, that the fake reads.
+type modelRequest struct {
+	Model  string
+	Stream bool
+	Tools  []offeredTool
+	Effort string `json:"reasoning_effort"`
+
+	body []byte
+	// route is the last segment of the URL's path.
+	route  string
+	apiKey string
+	// number counts the requests, from 1.
+	number int64
 }
 
-// turn is what to answer: a call if Name is set, and else text.
+// offeredTool is an item of a request's tool list, which is one tool or a group of them.
+type offeredTool struct {
+	Name string
+	// Function names the tool in Chat Completions.
+	Function struct{ Name string }
+	// Tools are the members of a namespace in Responses.
+	Tools []offeredTool
+	// FunctionDeclarations are the members of a group in Gemini.
+	FunctionDeclarations []offeredTool
+}
+
+// turn is what the model answers: a tool call if toolName is set, and otherwise replyText.
 type turn struct {
-	ID, Name, Namespace string
-	Arguments           json.RawMessage
-	model               string
+	id        string
+	model     string
+	toolName  string
+	namespace string
+	arguments json.RawMessage
+}
+
+func (t turn) isToolCall() bool { return t.toolName != "" }
+
+// apiError is a refusal, in the fields that OpenAI's API gives one.
+type apiError struct {
+	status  int
+	code    string
+	param   string
+	message string
+	// retryNow adds a Retry-After header of 0, so that a test does not wait.
+	retryNow bool
 }
 
 func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	data, _ := io.ReadAll(r.Body)
-	var body struct {
-		Model  string
-		Stream bool
-		Tools  []offered
-		Effort string `json:"reasoning_effort"`
-	}
-	_ = json.Unmarshal(data, &body)
-	route, key := path.Base(r.URL.Path), cmp.Or(r.Header.Get("X-Api-Key"), strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "))
-	note(m.log, "%s key=%s %s", r.URL.Path, key, data)
-	refuse := func(status int, code, param, message string) {
-		w.WriteHeader(status)
-		_ = json.NewEncoder(w).Encode(object{"error": object{"message": message, "code": code, "param": param}})
-	}
-	number := m.requests.Add(1)
-	switch wire := wires()[route[strings.IndexByte(route, ':')+1:]]; {
-	case wire == nil, m.only != "" && route != m.only:
+	request := readModelRequest(r)
+	appendLine(m.logFile, "%s key=%s %s", r.URL.Path, request.apiKey, request.body)
+	request.number = m.requestCount.Add(1)
+
+	encode := encoderFor(request.route)
+	if encode == nil || (m.onlyRoute != "" && request.route != m.onlyRoute) {
 		http.NotFound(w, r)
-	case m.status != 0:
-		refuse(m.status, "", "", http.StatusText(m.status))
-	case number <= int64(m.busy):
-		w.Header().Set("Retry-After", "0")
-		refuse(529, "", "", "Overloaded")
-	case m.key != "" && key != m.key:
-		refuse(http.StatusUnauthorized, "invalid_api_key", "", "Wrong key: "+key)
-	case m.known != "" && body.Model != m.known:
-		refuse(http.StatusNotFound, "model_not_found", "", "There is no model "+body.Model)
-	case m.refuse != "" && strings.Contains(string(data), `"`+m.refuse+`":`):
-		refuse(http.StatusBadRequest, "unsupported_parameter", m.refuse, "That option is not supported")
-	case m.wantsResponses && route == "completions" && body.Tools != nil && body.Effort != "none":
-		refuse(http.StatusBadRequest, "", "", "Function tools need /v1/responses")
-	default:
-		t := m.next(body.Tools, data)
-		t.ID, t.model = fmt.Sprint(number), body.Model
-		whole, events := wire(t)
-		send(w, whole, events, body.Stream || strings.Contains(route, ":stream"))
+		return
 	}
+	if refusal, refused := m.refusalFor(request); refused {
+		refusal.write(w)
+		return
+	}
+	answer := m.nextTurn(request)
+	answer.id = fmt.Sprint(request.number)
+	answer.model = request.Model
+	if request.Stream || strings.Contains(request.route, ":stream") {
+		encode(answer).writeStream(w)
+		return
+	}
+	encode(answer).writeWhole(w)
 }
 
-// next finds its place in the script by counting the tool results so far.
-func (m *model) next(tools []offered, request []byte) turn {
-	lines := []string{`ping {"word": "ready"}`}
-	if text, err := os.ReadFile(m.script); err == nil {
-		lines = strings.Split(strings.TrimSpace(string(text)), "\n")
+func readModelRequest(r *http.Request) modelRequest {
+	bearerToken := strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")
+	request := modelRequest{
+		route:  path.Base(r.URL.Path),
+		apiKey: cmp.Or(r.Header.Get("X-Api-Key"), bearerToken),
 	}
-	done := len(regexp.MustCompile(`"type":"(tool_result|function_call_output)"|"role":"tool"|"functionResponse":`).FindAll(request, -1))
-	if done >= len(lines) || m.noTools {
+	request.body, _ = io.ReadAll(r.Body)
+	_ = json.Unmarshal(request.body, &request) // a malformed body is answered like an empty one
+	return request
+}
+
+// refusalFor returns the error with which the flags say to answer a request, if there is one.
+func (m *model) refusalFor(request modelRequest) (apiError, bool) {
+	hasToolsOnChat := request.route == "completions" && request.Tools != nil && request.Effort != "none"
+	switch {
+	case m.errorStatus != 0:
+		return apiError{status: m.errorStatus, message: http.StatusText(m.errorStatus)}, true
+	case request.number <= int64(m.busyRequests):
+		return apiError{status: statusOverloaded, message: "Overloaded", retryNow: true}, true
+	case m.apiKey != "" && request.apiKey != m.apiKey:
+		return apiError{
+			status:  http.StatusUnauthorized,
+			code:    "invalid_api_key",
+			message: "Wrong key: " + request.apiKey,
+		}, true
+	case m.knownModel != "" && request.Model != m.knownModel:
+		return apiError{
+			status:  http.StatusNotFound,
+			code:    "model_not_found",
+			message: "There is no model " + request.Model,
+		}, true
+	case m.refusedOption != "" && strings.Contains(string(request.body), `"`+m.refusedOption+`":`):
+		return apiError{
+			status:  http.StatusBadRequest,
+			code:    "unsupported_parameter",
+			param:   m.refusedOption,
+			message: "That option is not supported",
+		}, true
+	case m.wantsResponses && hasToolsOnChat:
+		return apiError{status: http.StatusBadRequest, message: "Function tools need /v1/responses"}, true
+	}
+	return apiError{}, false
+}
+
+func (e apiError) write(w http.ResponseWriter) {
+	if e.retryNow {
+		w.Header().Set("Retry-After", "0")
+	}
+	w.WriteHeader(e.status)
+	_ = json.NewEncoder(w).Encode(object{"error": object{"message": e.message, "code": e.code, "param": e.param}})
+}
+
+// nextTurn returns the script's next tool call. The number of tool results in the request says how
+// many lines are done. After the last line, or if the tool is not offered, the turn is text.
+func (m *model) nextTurn(request modelRequest) turn {
+	script := m.scriptLines()
+	linesDone := len(toolResultPattern.FindAll(request.body, -1))
+	if linesDone >= len(script) || m.noTools {
 		return turn{}
 	}
-	ending, arguments, _ := strings.Cut(lines[done], " ")
-	for _, group := range tools {
-		for _, tool := range append(append(group.Tools, group.FunctionDeclarations...), offered{Name: cmp.Or(group.Name, group.Function.Name)}) {
-			if strings.HasSuffix(tool.Name, ending) {
-				t := turn{Name: tool.Name, Arguments: json.RawMessage(arguments)}
-				if group.Tools != nil {
-					t.Namespace = group.Name
-				}
-				return t
+	nameSuffix, arguments, _ := strings.Cut(script[linesDone], " ")
+	for _, offered := range request.Tools {
+		for _, name := range offered.names() {
+			if strings.HasSuffix(name, nameSuffix) {
+				return turn{toolName: name, namespace: offered.namespace(), arguments: json.RawMessage(arguments)}
 			}
 		}
 	}
 	return turn{}
 }
 
-func send(w http.ResponseWriter, whole object, events []object, stream bool) {
-	if !stream {
-		w.Header().Set("Content-Type", "application/json")
-		_ = json.NewEncoder(w).Encode(whole)
-		return
+// scriptLines returns the lines of the -script file or, if that cannot be read, one call of ping.
+func (m *model) scriptLines() []string {
+	text, err := os.ReadFile(m.scriptFile)
+	if err != nil {
+		return []string{`ping {"word": "ready"}`}
 	}
-	w.Header().Set("Content-Type", "text/event-stream")
-	for _, event := range events {
-		if kind, named := event["type"]; named {
-			fmt.Fprintf(w, "event: %s\n", kind)
-		}
-		data, _ := json.Marshal(event)
-		fmt.Fprintf(w, "data: %s\n\n", data)
+	return strings.Split(strings.TrimSpace(string(text)), "\n")
+}
+
+// names returns the names of the item's members, and then its own.
+func (o offeredTool) names() []string {
+	var names []string
+	for _, member := range slices.Concat(o.Tools, o.FunctionDeclarations) {
+		names = append(names, member.Name)
 	}
-	if whole["choices"] != nil {
-		fmt.Fprint(w, "data: [DONE]\n\n")
+	return append(names, cmp.Or(o.Name, o.Function.Name))
+}
+
+func (o offeredTool) namespace() string {
+	if o.Tools == nil {
+		return ""
 	}
+	return o.Name
 }

@@ -15,54 +15,88 @@ import (
 	"time"
 )
 
+// server is a fake MCP server. Each field is set by a flag, which newServer describes.
 type server struct {
-	tools, list, result, stdout, stderr, log, pids, once, token string
-	exit                                                        int
-	delay                                                       time.Duration
-	hang, flood, fork, paged, stuck, garble, env                bool
+	toolNames    string
+	toolListFile string
+	callResult   string
+	stdoutLine   string
+	stderrLine   string
+	logFile      string
+	pidFile      string
+	onceFile     string
+	bearerToken  string
+	exitStatus   int
+	startDelay   time.Duration
+	hang         bool
+	flood        bool
+	fork         bool
+	paged        bool
+	stuckCursor  bool
+	garble       bool
+	logEnv       bool
 }
 
 func newServer(args []string) *server {
-	s, flags := &server{}, flag.NewFlagSet("server", flag.ExitOnError)
-	flags.StringVar(&s.tools, "tools", "ping", "the tools' names, with commas")
-	flags.StringVar(&s.list, "list", "", "a file with the tool list, in place of -tools")
-	flags.StringVar(&s.result, "result", "done", "what a call returns")
-	flags.StringVar(&s.stdout, "stdout", "", "a line to print first, with $VARIABLES filled in")
-	flags.StringVar(&s.stderr, "stderr", "", "the same, on stderr")
-	flags.StringVar(&s.log, "log", "", "a file to note each call in")
-	flags.StringVar(&s.pids, "pids", "", "a file to note each process in")
-	flags.StringVar(&s.once, "once", "", "a file whose absence makes -delay apply")
-	flags.StringVar(&s.token, "token", "", "the bearer token to demand over HTTP")
-	flags.IntVar(&s.exit, "exit", 0, "end at once with this status")
-	flags.DurationVar(&s.delay, "delay", 0, "how long it takes to start")
+	s := &server{}
+	flags := flag.NewFlagSet("server", flag.ExitOnError)
+	flags.StringVar(&s.toolNames, "tools", "ping", "the tools' names, separated by commas")
+	flags.StringVar(&s.toolListFile, "list", "", "a JSON file with the tool list, in place of -tools")
+	flags.StringVar(&s.callResult, "result", "done", "the text that a tool call returns")
+	flags.StringVar(&s.stdoutLine, "stdout", "", "a line to print first on stdout, with $VARIABLES filled in")
+	flags.StringVar(&s.stderrLine, "stderr", "", "a line to print first on stderr, with $VARIABLES filled in")
+	flags.StringVar(&s.logFile, "log", "", "a file to log each tool call in")
+	flags.StringVar(&s.pidFile, "pids", "", "a file to log each process id in")
+	flags.StringVar(&s.onceFile, "once", "", "a file that the first start creates, so that only that start is delayed")
+	flags.StringVar(&s.bearerToken, "token", "", "the bearer token to require over HTTP")
+	flags.IntVar(&s.exitStatus, "exit", 0, "exit with this status instead of serving")
+	flags.DurationVar(&s.startDelay, "delay", 0, "how long the server takes to start")
 	flags.BoolVar(&s.hang, "hang", false, "never answer, and ignore SIGTERM")
 	flags.BoolVar(&s.flood, "flood", false, "print without end")
 	flags.BoolVar(&s.fork, "fork", false, "leave behind a daemon in a session of its own")
 	flags.BoolVar(&s.paged, "paged", false, "list one tool to a page")
-	flags.BoolVar(&s.stuck, "stuck", false, "give the same cursor on every page")
-	flags.BoolVar(&s.garble, "garble", false, "refuse every request")
-	flags.BoolVar(&s.env, "env", false, "note its environment in -log")
-	_ = flags.Parse(args) // it exits
+	flags.BoolVar(&s.stuckCursor, "stuck", false, "give the same cursor on every page")
+	flags.BoolVar(&s.garble, "garble", false, "refuse to initialize over stdio, and answer with HTML over HTTP")
+	flags.BoolVar(&s.logEnv, "env", false, "write the environment to the -log file")
+	_ = flags.Parse(args) // exits on an error
 	return s
 }
 
-func (s *server) overStdio() int {
-	note(s.pids, "%d", os.Getpid())
-	if s.env {
-		note(s.log, "%s", strings.Join(os.Environ(), "\n"))
+// serveStdio answers requests until stdin ends, and returns the exit status.
+func (s *server) serveStdio() int {
+	s.startUp()
+	if s.exitStatus != 0 {
+		return s.exitStatus
 	}
-	for stream, line := range map[*os.File]string{os.Stdout: s.stdout, os.Stderr: s.stderr} {
-		if line != "" {
-			fmt.Fprintln(stream, os.ExpandEnv(line))
+	lines := bufio.NewScanner(os.Stdin)
+	for lines.Scan() {
+		var request rpcRequest
+		err := json.Unmarshal(lines.Bytes(), &request)
+		if err == nil && !request.isNotification() {
+			_ = json.NewEncoder(os.Stdout).Encode(s.respond(request))
 		}
 	}
-	if s.fork {
-		self, _ := os.Executable()
-		_ = exec.Command("/bin/sh", "-c", `PATH=/usr/bin:/bin; $(command -v setsid) "$0" server -hang & echo $! >>"$1"`, self, s.pids).Run()
+	return 0
+}
+
+// startUp does everything that the flags ask for before the first request is read.
+func (s *server) startUp() {
+	appendLine(s.pidFile, "%d", os.Getpid())
+	if s.logEnv {
+		appendLine(s.logFile, "%s", strings.Join(os.Environ(), "\n"))
 	}
-	if _, err := os.Stat(s.once); err != nil {
-		note(s.once, "")
-		time.Sleep(s.delay)
+	if s.stdoutLine != "" {
+		fmt.Fprintln(os.Stdout, os.ExpandEnv(s.stdoutLine))
+	}
+	if s.stderrLine != "" {
+		fmt.Fprintln(os.Stderr, os.ExpandEnv(s.stderrLine))
+	}
+	if s.fork {
+		s.startDaemon()
+	}
+	if _, err := os.Stat(s.onceFile); err != nil {
+		appendLine(s.onceFile, "")
+		time.Sleep(s.startDelay)
 	}
 	for s.flood {
 		fmt.Println(strings.Repeat("noise ", 1000))
@@ -71,70 +105,104 @@ func (s *server) overStdio() int {
 		signal.Ignore(syscall.SIGTERM, syscall.SIGINT)
 		time.Sleep(time.Minute)
 	}
-	for lines := bufio.NewScanner(os.Stdin); s.exit == 0 && lines.Scan(); {
-		var r request
-		if json.Unmarshal(lines.Bytes(), &r) == nil && r.ID != nil {
-			_ = json.NewEncoder(os.Stdout).Encode(s.answer(r))
-		}
-	}
-	return s.exit
 }
 
-func (s *server) ServeHTTP(w http.ResponseWriter, in *http.Request) {
-	var r request
-	switch {
-	case s.token != "" && in.Header.Get("Authorization") != "Bearer "+s.token:
+// startDaemon leaves a hanging server behind, in a new session where the system has setsid.
+func (s *server) startDaemon() {
+	const script = `PATH=/usr/bin:/bin; $(command -v setsid) "$0" server -hang & echo $! >>"$1"`
+	self, _ := os.Executable()
+	_ = exec.Command("/bin/sh", "-c", script, self, s.pidFile).Run()
+}
+
+func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if s.bearerToken != "" && r.Header.Get("Authorization") != "Bearer "+s.bearerToken {
 		w.Header().Set("WWW-Authenticate", "Bearer")
 		w.WriteHeader(http.StatusUnauthorized)
-	case s.garble:
-		fmt.Fprint(w, "<html>Welcome</html>")
-	case json.NewDecoder(in.Body).Decode(&r) != nil:
-		w.WriteHeader(http.StatusMethodNotAllowed)
-	case r.ID == nil:
-		w.WriteHeader(http.StatusAccepted)
-	default:
-		w.Header().Set("Content-Type", "application/json")
-		_ = json.NewEncoder(w).Encode(s.answer(r))
+		return
 	}
+	if s.garble {
+		fmt.Fprint(w, "<html>Welcome</html>")
+		return
+	}
+	var request rpcRequest
+	if err := json.NewDecoder(r.Body).Decode(&request); err != nil {
+		w.WriteHeader(http.StatusMethodNotAllowed)
+		return
+	}
+	if request.isNotification() {
+		w.WriteHeader(http.StatusAccepted)
+		return
+	}
+	w.Header().Set("Content-Type", "application/json")
+	_ = json.NewEncoder(w).Encode(s.respond(request))
 }
 
-type request struct {
+// rpcRequest holds the fields of an MCP request that the fakes read.
+type rpcRequest struct {
 	ID     json.RawMessage
 	Method string
 	Params struct{ ProtocolVersion, Cursor, Name string }
 }
 
-func (s *server) answer(r request) object {
-	reply := object{"jsonrpc": "2.0", "id": r.ID}
+func (r rpcRequest) isNotification() bool { return r.ID == nil }
+
+func (s *server) respond(request rpcRequest) object {
+	const methodNotFound = -32601
+	response := object{"jsonrpc": "2.0", "id": request.ID}
 	switch {
-	case r.Method == "initialize" && !s.garble:
-		reply["result"] = object{
-			"protocolVersion": r.Params.ProtocolVersion, "capabilities": object{"tools": object{}}, "serverInfo": object{"name": "fake", "version": "1"},
+	case request.Method == "initialize" && !s.garble:
+		response["result"] = object{
+			"protocolVersion": request.Params.ProtocolVersion,
+			"capabilities":    object{"tools": object{}},
+			"serverInfo":      object{"name": "fake", "version": "1"},
 		}
-	case r.Method == "tools/list":
-		reply["result"] = s.page(r.Params.Cursor)
-	case r.Method == "tools/call":
-		note(s.log, "called %s", r.Params.Name)
-		reply["result"] = object{"content": []object{{"type": "text", "text": s.result}}}
+	case request.Method == "tools/list":
+		response["result"] = s.toolPage(request.Params.Cursor)
+	case request.Method == "tools/call":
+		appendLine(s.logFile, "called %s", request.Params.Name)
+		response["result"] = object{"content": []object{{"type": "text", "text": s.callResult}}}
 	default:
-		reply["error"] = object{"code": -32601, "message": "no such method"}
+		response["error"] = object{"code": methodNotFound, "message": "no such method"}
 	}
-	return reply
+	return response
 }
 
-func (s *server) page(cursor string) object {
-	var tools []object
-	if text, err := os.ReadFile(s.list); err != nil || json.Unmarshal(text, &tools) != nil {
-		for name := range strings.SplitSeq(s.tools, ",") {
-			tools = append(tools, object{"name": name, "description": "Does " + name + ".", "inputSchema": object{"type": "object", "properties": object{}}})
-		}
-	}
-	switch at, _ := strconv.Atoi(cursor); {
-	case s.stuck:
+// toolPage returns the result of tools/list. A cursor is the index of the page's first tool.
+func (s *server) toolPage(cursor string) object {
+	tools := s.tools()
+	if s.stuckCursor {
 		return object{"tools": tools, "nextCursor": "again"}
-	case s.paged && at+1 < len(tools):
-		return object{"tools": tools[at : at+1], "nextCursor": strconv.Itoa(at + 1)}
-	default:
-		return object{"tools": tools[at:]}
 	}
+	first, _ := strconv.Atoi(cursor) // 0 for the first page, which has no cursor
+	next := first + 1
+	if s.paged && next < len(tools) {
+		return object{"tools": tools[first:next], "nextCursor": strconv.Itoa(next)}
+	}
+	return object{"tools": tools[first:]}
+}
+
+// tools returns the tools in the -list file or, if that cannot be read, the tools that -tools names.
+func (s *server) tools() []object {
+	if tools, err := readToolList(s.toolListFile); err == nil {
+		return tools
+	}
+	var tools []object
+	for name := range strings.SplitSeq(s.toolNames, ",") {
+		tools = append(tools, object{
+			"name":        name,
+			"description": "Does " + name + ".",
+			"inputSchema": object{"type": "object", "properties": object{}},
+		})
+	}
+	return tools
+}
+
+func readToolList(file string) ([]object, error) {
+	text, err := os.ReadFile(file)
+	if err != nil {
+		return nil, err
+	}
+	var tools []object
+	err = json.Unmarshal(text, &tools)
+	return tools, err
 }
