@@ -1,5 +1,5 @@
-// Package page holds the page's bundle, and writes the HTML around it for each
-// of its three sources.
+// Package page embeds the built page, and writes the HTML that loads it: for the static site, for
+// "ambit web" and for a shared snapshot.
 package page
 
 import (
@@ -7,7 +7,6 @@ import (
 	_ "embed" // for the directives below
 	"encoding/base64"
 	"encoding/json"
-	"fmt"
 	"strings"
 
 	"ambit/core/api"
@@ -17,51 +16,67 @@ var (
 	// Script is the bundle, built from site/src by "make bundle".
 	//go:embed assets/app.js
 	Script string
-	// Style is its style sheet.
+	// Style is the page's style sheet, built in the same way.
 	//go:embed assets/app.css
 	Style string
 	//go:embed index.html
-	shell string
+	htmlTemplate string
 )
 
-// Source is where a page gets its answers.
+// Source is where a page gets the data that it shows.
 type Source string
 
-// The sources.
+// The sources of a page's data.
 const (
-	Site  Source = "site"  // the wasm, in a worker
-	Web   Source = "web"   // "ambit web"
-	Share Source = "share" // frozen into the file
+	Site  Source = "site"  // the wasm build, which runs in a worker
+	Web   Source = "web"   // the server of "ambit web"
+	Share Source = "share" // JSON inside the HTML file
 )
 
-// Images are only ever the icon and the map on its way to a PNG.
-const policy = "default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; "
+// basePolicy starts every Content-Security-Policy. It allows only "data:" images, which are the icon
+// and the map while it is being saved as a PNG.
+const basePolicy = "default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; "
 
-// Policy is the Content-Security-Policy of a page that is served.
+// Policy returns the Content-Security-Policy of a page that is served over HTTP.
 func (s Source) Policy() string {
+	scripts := "script-src 'self'; "
 	if s == Site {
-		return policy + "script-src 'self' 'wasm-unsafe-eval'; worker-src 'self'; style-src 'self'; connect-src 'self'"
+		scripts = "script-src 'self' 'wasm-unsafe-eval'; worker-src 'self'; "
 	}
-	return policy + "script-src 'self'; style-src 'self'; connect-src 'self'"
+	return basePolicy + scripts + "style-src 'self'; connect-src 'self'"
 }
 
-// HTML is the page that loads app.js and app.css from beside it.
+// HTML returns a page that loads app.js and app.css from its own folder.
 func (s Source) HTML() string {
-	return s.fill(s.Policy(), `<link rel="stylesheet" href="app.css">`, `<script src="app.js"></script>`)
+	return s.fillTemplate(s.Policy(), `<link rel="stylesheet" href="app.css">`, `<script src="app.js"></script>`)
 }
 
-func (s Source) fill(policy, style, script string) string {
-	return strings.NewReplacer("{policy}", policy, "{style}", style, "{source}", string(s), "{script}", script).Replace(shell)
+func (s Source) fillTemplate(policy, styleTag, scriptTags string) string {
+	replacer := strings.NewReplacer(
+		"{policy}", policy,
+		"{style}", styleTag,
+		"{source}", string(s),
+		"{script}", scriptTags,
+	)
+	return replacer.Replace(htmlTemplate)
 }
 
-// Snapshot is one file that shows chart and can make no request.
+// Snapshot returns a self-contained HTML file that shows chart. Its policy forbids every request.
 func Snapshot(chart api.Chart) (string, error) {
-	// Marshal escapes "<", so no name can close the element.
+	// Marshal escapes "<", so a name in the chart cannot close the script element.
 	data, err := json.Marshal(chart)
-	hash := func(text string) string {
-		sum := sha256.Sum256([]byte(text))
-		return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+	if err != nil {
+		return "", err
 	}
-	return Share.fill(policy+"script-src "+hash(Script)+"; style-src "+hash(Style), "<style>"+Style+"</style>",
-		fmt.Sprintf("<script type=\"application/json\" id=\"chart\">%s</script>\n<script>%s</script>", data, Script)), err
+	policy := basePolicy + "script-src " + hashSource(Script) + "; style-src " + hashSource(Style)
+	styleTag := "<style>" + Style + "</style>"
+	dataTag := `<script type="application/json" id="chart">` + string(data) + "</script>"
+	scriptTag := "<script>" + Script + "</script>"
+	return Share.fillTemplate(policy, styleTag, dataTag+"\n"+scriptTag), nil
+}
+
+// hashSource returns the Content-Security-Policy source that allows exactly this inline text.
+func hashSource(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
 }

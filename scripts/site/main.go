@@ -18,28 +18,43 @@ import (
 )
 
 //go:embed llms.txt
-var llms string
+var llmsText string
 
 func main() {
 	log.SetFlags(0)
 	dir := flag.String("dir", "dist/site", "the site's folder")
-	serve := flag.String("serve", "", "serve on this port of 127.0.0.1")
+	port := flag.String("serve", "", "serve on this port of 127.0.0.1")
 	flag.Parse()
-	if *serve != "" {
-		log.Fatal(serveUnderSubPath(*dir, *serve))
+	if *port != "" {
+		log.Fatal(serveUnderSubPath(*dir, *port))
 	}
-	start, err := json.Marshal(load.New().Start())
-	if err != nil {
+	if err := writeSite(*dir); err != nil {
 		log.Fatal(err)
-	}
-	for name, content := range map[string]string{"index.html": page.Site.HTML(), "app.js": page.Script, "app.css": page.Style, "start.json": string(start), "llms.txt": llms} {
-		if err := os.WriteFile(filepath.Join(*dir, name), []byte(content), 0o644); err != nil {
-			log.Fatal(err)
-		}
 	}
 }
 
-// GitHub Pages serves a project under its name, so the demo and the tests do too.
+func writeSite(dir string) error {
+	start, err := json.Marshal(load.New().Start())
+	if err != nil {
+		return err
+	}
+	files := map[string]string{
+		"index.html": page.Site.HTML(),
+		"app.js":     page.Script,
+		"app.css":    page.Style,
+		"start.json": string(start),
+		"llms.txt":   llmsText,
+	}
+	for name, content := range files {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o644); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// serveUnderSubPath serves dir at /ambit/. GitHub Pages serves a project under its name, so the demo
+// and the tests do too.
 func serveUnderSubPath(dir, port string) error {
 	listener, err := net.Listen("tcp4", "127.0.0.1:"+port)
 	if err != nil {
