@@ -95,11 +95,12 @@ browser: $(SITE)
 clean:
 	rm -rf bin dist
 
+# The MCP conformance suite needs Node 22 or later.
 .tools/newer-node: | node
-	scripts/newer-node.sh $@
+	scripts/link-tool.sh $@ node 'nodejs>=22' -e 'process.exit(parseInt(process.versions.node) < 22 ? 1 : 0)'
 
 .tools/goreleaser-$(GORELEASER_VERSION):
-	scripts/goreleaser.sh $@ $(GORELEASER_VERSION)
+	scripts/link-tool.sh $@ goreleaser goreleaser=$(GORELEASER_VERSION)
 
 $(LINT):
 	GOBIN=$(CURDIR)/.tools go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
