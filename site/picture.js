@@ -3,12 +3,15 @@ import { chromium } from "@playwright/test";
 import { launchOptions } from "./test/browser.js";
 import { serveSite } from "./test/programs.js";
 
+const viewport = { width: 1440, height: 900 };
+
 const [site, browser] = await Promise.all([serveSite(), chromium.launch(launchOptions)]);
 try {
-  const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, deviceScaleFactor: 1.5 });
+  const page = await browser.newPage({ viewport, deviceScaleFactor: 1.5 });
   await page.goto(site.url);
-  const { y } = await page.locator(".panel").boundingBox();
-  await page.screenshot({ path: "../docs/map.png", clip: { x: 0, y: 0, width: 1440, height: y } });
+  const panel = await page.locator(".panel").boundingBox();
+  const abovePanel = { x: 0, y: 0, width: viewport.width, height: panel.y };
+  await page.screenshot({ path: "../docs/map.png", clip: abovePanel });
 } finally {
   await browser.close();
   site.stop();

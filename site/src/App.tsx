@@ -1,151 +1,143 @@
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { AuditView } from "./AuditView";
-import { link, usePlace } from "./address";
 import type { Page } from "./api.gen";
-import { Atlas } from "./atlas";
-import { Bring } from "./bring/Bring";
 import { CostView } from "./cost/CostView";
-import { Finding } from "./Finding";
-import { Help } from "./Help";
-import { useKeys } from "./keys";
+import { Graph } from "./graph";
+import { Header } from "./Header";
+import { Headline } from "./Headline";
+import { HelpDialog } from "./HelpDialog";
 import { MapView } from "./map/MapView";
 import { Panel } from "./panel/Panel";
+import { PasteDialog } from "./paste/PasteDialog";
 import { ProposalsView } from "./proposals/ProposalsView";
-import { Search } from "./Search";
+import { useRoute } from "./route";
 import { Scene } from "./scene";
 import { SetupView } from "./setup/SetupView";
 import type { Site } from "./sources/site";
-import type { Changes } from "./sources/web";
+import type { WebServer } from "./sources/web";
+import { useKeys } from "./useKeys";
+import { ErrorAlert } from "./ViewParts";
+import { currentView, stepView } from "./views";
 
 interface Props {
-  atlas: Atlas;
+  /** The graph from the page's source. On the static site it is the sample, which a pasted setup replaces. */
+  sourceGraph: Graph;
+  /** Set only on the static site. */
   site?: Site;
-  /** Absent where the page only reads. */
-  changes?: Changes;
-  trouble?: string;
+  /** Set only where the page may change something. */
+  server?: WebServer;
+  error?: string;
 }
 
-const viewNames = { "": "Map", setup: "My Setup", cost: "Time & cost", audit: "Audit", proposals: "Proposals" };
-
-/** A count beside a view's name. A phone has room for the number alone. */
-function Due({ count, what }: { count: number; what: string }) {
-  if (count === 0) return null;
-  return (
-    <span class="badge">
-      {count} <span>{what}</span>
-    </span>
-  );
+/** The ids that could reveal something about a pasted setup: all but those of the built-in capabilities. */
+function privateIdsOf(pasted: Graph | undefined, sample: Graph) {
+  const ids = pasted?.chart.nodes.map(({ id }) => id) ?? [];
+  return ids.filter((id) => sample.node(id)?.kind !== "combo");
 }
 
-export function App({ atlas: given, site, changes, trouble }: Props) {
-  const [pasted, setPasted] = useState<Atlas>();
-  const [dialog, setDialog] = useState<"help" | "bring">();
-  // A new key gives the dialog a fresh start.
-  const [visit, setVisit] = useState(0);
-  const atlas = pasted ?? given;
-  const { page } = atlas;
-  const secrets = useMemo(
-    () => pasted?.chart.nodes.map(({ id }) => id).filter((id) => given.node(id)?.kind !== "combo") ?? [],
-    [pasted, given],
-  );
-  const [place, go] = usePlace(secrets);
-  const scene = new Scene(atlas, place, go);
-  const views = page ? Object.entries(viewNames) : [];
-  const view = views.find(([id]) => id === place.view)?.[0] ?? "";
-  const problems = page?.setup.problems.length ?? 0;
-  const waiting = page?.proposals.filter(({ state }) => state === "waiting").length ?? 0;
+/** Ends the tour, or else closes the innermost thing that is open. */
+function closeOneLayer(scene: Scene) {
+  if (scene.route.tour) {
+    scene.clearSelection();
+    return;
+  }
+  const innermostFirst = ["sim", "focus", "node", "at", "lens"] as const;
+  const layer = innermostFirst.find((key) => scene.route[key]);
+  if (layer) scene.navigate({ [layer]: "" });
+}
 
-  const turn = (by: number) => {
-    const next = views.at((views.findIndex(([id]) => id === view) + by) % views.length);
-    if (next) go({ view: next[0], section: "", tour: "" });
+export function App({ sourceGraph, site, server, error }: Props) {
+  const [pastedGraph, setPastedGraph] = useState<Graph>();
+  const [dialog, setDialog] = useState<"help" | "paste">();
+  // A new key remounts the paste dialog, which clears what was typed into it.
+  const [pasteDialogKey, setPasteDialogKey] = useState(0);
+  const graph = pastedGraph ?? sourceGraph;
+  const privateIds = useMemo(() => privateIdsOf(pastedGraph, sourceGraph), [pastedGraph, sourceGraph]);
+  const [route, navigate] = useRoute(privateIds);
+  const scene = new Scene(graph, route, navigate);
+
+  const openHelp = () => setDialog("help");
+  const openPasteDialog = site && (() => setDialog("paste"));
+  const closeDialog = () => setDialog(undefined);
+  const showPasted = (page: Page) => {
+    setPastedGraph(new Graph(page.chart, page));
+    closeDialog();
+    scene.clearSelection();
   };
-  // Esc closes the last layer that was opened.
-  const layer = (["sim", "focus", "node", "at", "lens"] as const).find((key) => place[key]);
+  const showSample = () => {
+    setPastedGraph(undefined);
+    setPasteDialogKey(pasteDialogKey + 1);
+    closeDialog();
+    scene.clearSelection();
+  };
+
   useKeys({
-    "?": () => setDialog("help"),
-    "[": () => turn(-1),
-    "]": () => turn(1),
-    Escape: () => (place.tour ? scene.select() : layer && go({ [layer]: "" })),
+    "?": openHelp,
+    "[": () => stepView(scene, -1),
+    "]": () => stepView(scene, 1),
+    Escape: () => closeOneLayer(scene),
   });
+  // The page's benchmark reads this mark.
   useLayoutEffect(() => {
     performance.mark("drawn");
-  }, [atlas]);
-
-  const show = (answer?: Page) => {
-    setPasted(answer && new Atlas(answer.chart, answer));
-    setDialog(undefined);
-    scene.select();
-  };
-  const bring = site && (() => setDialog("bring"));
+  }, [graph]);
 
   return (
     <>
-      <header class="top">
-        <span class="brand">
-          <svg viewBox="0 0 24 24" aria-hidden="true">
-            <circle cx="12" cy="12" r="10" />
-            <circle cx="9.5" cy="12" r="5" />
-          </svg>
-          Ambit
-        </span>
-        {views.length > 0 && (
-          <nav aria-label="Views">
-            {views.map(([id, name]) => (
-              <a key={id} href={link({ view: id })} aria-current={id === view ? "page" : undefined}>
-                {name}
-                {id === "setup" && <Due count={problems} what="to fix" />}
-                {id === "proposals" && <Due count={waiting} what="waiting" />}
-              </a>
-            ))}
-          </nav>
-        )}
-        <Search scene={scene} />
-        <button type="button" class="round" aria-label="Help and keys" onClick={() => setDialog("help")}>
-          ?
-        </button>
-        {bring && (
-          <button type="button" class="primary" onClick={bring}>
-            {pasted ? "Change your setup" : "Map your setup"}
-          </button>
-        )}
-      </header>
+      <Header scene={scene} isPasted={Boolean(pastedGraph)} openHelp={openHelp} openPasteDialog={openPasteDialog} />
       <main>
-        {trouble && (
-          <p class="trouble" role="alert">
-            {trouble}
-          </p>
-        )}
-        {page && view === "setup" && <SetupView scene={scene} page={page} changes={changes} />}
-        {page && view === "cost" && <CostView scene={scene} page={page} />}
-        {page && view === "audit" && <AuditView atlas={atlas} audit={page.account.audit} />}
-        {page && view === "proposals" && <ProposalsView scene={scene} page={page} changes={changes} bring={bring} />}
-        {view === "" && (
-          <>
-            <Finding scene={scene} bring={bring} />
-            <MapView scene={scene} />
-            <Panel scene={scene} />
-          </>
-        )}
+        <ErrorAlert message={error} />
+        <CurrentView scene={scene} server={server} openPasteDialog={openPasteDialog} />
       </main>
       <footer>
         {site && "Nothing that you paste leaves this tab or is stored. Once loaded, the page needs no network."}
-        {!page && "A snapshot made by “ambit share”. It holds names and states, and makes no request."}
-        {pasted && (
-          <button type="button" class="link" onClick={() => [show(), setVisit(visit + 1)]}>
+        {!graph.page && "This snapshot was made by “ambit share”. It holds only names and states, and uses no network."}
+        {pastedGraph && (
+          <button type="button" class="link" onClick={showSample}>
             Back to the sample
           </button>
         )}
       </footer>
-      {dialog === "help" && <Help close={() => setDialog(undefined)} />}
+      {dialog === "help" && <HelpDialog close={closeDialog} />}
       {site && (
-        <Bring
-          key={visit}
+        <PasteDialog
+          key={pasteDialogKey}
           site={site}
-          open={dialog === "bring"}
-          setOpen={(open) => setDialog(open ? "bring" : undefined)}
-          show={show}
+          isOpen={dialog === "paste"}
+          open={() => setDialog("paste")}
+          close={closeDialog}
+          onMapped={showPasted}
         />
       )}
+    </>
+  );
+}
+
+interface CurrentViewProps {
+  scene: Scene;
+  server?: WebServer;
+  openPasteDialog?: () => void;
+}
+
+function CurrentView({ scene, server, openPasteDialog }: CurrentViewProps) {
+  const { page } = scene.graph;
+  if (page) {
+    switch (currentView(scene).id) {
+      case "setup":
+        return <SetupView scene={scene} page={page} server={server} />;
+      case "cost":
+        return <CostView scene={scene} page={page} />;
+      case "audit":
+        return <AuditView graph={scene.graph} audit={page.account.audit} />;
+      case "proposals":
+        return <ProposalsView scene={scene} page={page} server={server} openPasteDialog={openPasteDialog} />;
+    }
+  }
+  return (
+    <>
+      <Headline scene={scene} openPasteDialog={openPasteDialog} />
+      <MapView scene={scene} />
+      <Panel scene={scene} />
     </>
   );
 }

@@ -1,41 +1,55 @@
 import { useState } from "preact/hooks";
 import type { Audit, Event } from "./api.gen";
-import type { Atlas } from "./atlas";
-import { Absent, Head } from "./View";
-import { count, day } from "./words";
+import type { Graph } from "./graph";
+import { EmptyState, ViewHeader } from "./ViewParts";
+import { countOf, formatDateTime } from "./words";
 
-/** The rule of "ambit audit": every word must be found, in the field that it names if it names one. */
-function matches({ actor, action, target, detail }: Event, words: string[]) {
-  const fields = Object.entries({ "actor:": actor, "action:": action, "target:": target });
-  return words.every((word) => {
-    const [prefix, text] = fields.find(([name]) => word.startsWith(name)) ?? ["", `${actor} ${action} ${target} ${detail}`];
-    return text.toLowerCase().includes(word.slice(prefix.length));
-  });
+const actionPrefix = "action:";
+
+/** Matches one lower-case term as "ambit audit" does: in the field that its prefix names, or else in any field. */
+function matchesTerm(event: Event, term: string) {
+  for (const field of ["actor", "action", "target"] as const) {
+    const prefix = `${field}:`;
+    if (term.startsWith(prefix)) return event[field].toLowerCase().includes(term.slice(prefix.length));
+  }
+  const allFields = `${event.actor} ${event.action} ${event.target} ${event.detail}`;
+  return allFields.toLowerCase().includes(term);
 }
 
-export function AuditView({ atlas, audit }: { atlas: Atlas; audit: Audit }) {
+function describeMatches(found: number, total: number) {
+  if (found === 0) return `None of the last ${countOf(total, "event")} matches. `;
+  return `Found ${found} of ${total}. `;
+}
+
+export function AuditView({ graph, audit }: { graph: Graph; audit: Audit }) {
   const [query, setQuery] = useState("");
-  const sample = audit.sample && "Sample data";
+  const sampleLabel = audit.sample && "Sample data";
   if (audit.missing) {
     return (
       <section class="view">
-        <Head sample={sample} title={audit.missing} />
-        <Absent start={audit.start} />
+        <ViewHeader sampleLabel={sampleLabel} title={audit.missing} />
+        <EmptyState command={audit.start} />
       </section>
     );
   }
-  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
-  const found = audit.events.filter((event) => matches(event, words));
-  const filters = [...new Set(audit.events.map(({ action }) => `action:${action}`))].sort();
-  const flip = (filter: string) =>
-    setQuery([...words.filter((word) => !word.startsWith("action:")), ...(words.includes(filter) ? [] : [filter])].join(" "));
+
+  const { events } = audit;
+  const terms = query.toLowerCase().split(/\s+/).filter(Boolean);
+  const found = events.filter((event) => terms.every((term) => matchesTerm(event, term)));
+  const actions = [...new Set(events.map(({ action }) => action))].sort();
+  const isFilteredBy = (action: string) => terms.includes(actionPrefix + action);
+  const toggleAction = (action: string) => {
+    const newTerms = terms.filter((term) => !term.startsWith(actionPrefix));
+    if (!isFilteredBy(action)) newTerms.push(actionPrefix + action);
+    setQuery(newTerms.join(" "));
+  };
   return (
     <section class="view">
-      <Head sample={sample} title={`The last ${count(audit.events.length, "event")}, newest first.`} />
+      <ViewHeader sampleLabel={sampleLabel} title={`The last ${countOf(events.length, "event")}, newest first.`} />
       <div class="sift">
         <input
           type="search"
-          aria-label="Search the trail"
+          aria-label="Search the audit trail"
           placeholder="Words, or actor: action: target:"
           autocomplete="off"
           spellcheck={false}
@@ -43,41 +57,51 @@ export function AuditView({ atlas, audit }: { atlas: Atlas; audit: Audit }) {
           onInput={(event) => setQuery(event.currentTarget.value)}
         />
         <div class="chips actions">
-          {filters.map((filter) => (
-            <button key={filter} type="button" class="chip" aria-pressed={words.includes(filter)} onClick={() => flip(filter)}>
-              {filter.slice("action:".length)}
+          {actions.map((action) => (
+            <button
+              key={action}
+              type="button"
+              class="chip"
+              aria-pressed={isFilteredBy(action)}
+              onClick={() => toggleAction(action)}
+            >
+              {action}
             </button>
           ))}
         </div>
       </div>
       <p class="quiet" role="status">
-        {words.length > 0 && `${found.length > 0 ? `Found ${found.length} of ${audit.events.length}` : "Nothing here matches"}. `}
-        “ambit audit” searches the whole trail.
+        {terms.length > 0 && describeMatches(found.length, events.length)}
+        “ambit audit” searches the whole audit trail.
       </p>
-      {found.length > 0 && (
-        <table class="figures trail">
-          <thead>
-            <tr>
-              <th scope="col">when</th>
-              <th scope="col">actor</th>
-              <th scope="col">action</th>
-              <th scope="col">target</th>
-            </tr>
-          </thead>
-          <tbody>
-            {found.map((event) => (
-              <tr key={event}>
-                <td class="quiet">{day(event.at)}</td>
-                <td>{event.actor}</td>
-                <th scope="row">{event.action}</th>
-                <td>
-                  <code>{event.target}</code> <span class="quiet">{atlas.short(event.detail)}</span>
-                </td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      )}
+      {found.length > 0 && <EventTable graph={graph} events={found} />}
     </section>
+  );
+}
+
+function EventTable({ graph, events }: { graph: Graph; events: Event[] }) {
+  return (
+    <table class="figures trail">
+      <thead>
+        <tr>
+          <th scope="col">when</th>
+          <th scope="col">actor</th>
+          <th scope="col">action</th>
+          <th scope="col">target</th>
+        </tr>
+      </thead>
+      <tbody>
+        {events.map((event) => (
+          <tr key={event}>
+            <td class="quiet">{formatDateTime(event.at)}</td>
+            <td>{event.actor}</td>
+            <th scope="row">{event.action}</th>
+            <td>
+              <code>{event.target}</code> <span class="quiet">{graph.abbreviateHome(event.detail)}</span>
+            </td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
   );
 }

@@ -1,39 +1,66 @@
 import { useRef, useState } from "preact/hooks";
 import type { ChartNode } from "./api.gen";
-import { useKeys } from "./keys";
-import { focusBar } from "./panel/Bar";
+import type { Graph } from "./graph";
+import { selectAndFocus } from "./panel/SelectionBar";
 import type { Scene } from "./scene";
-import { kindName, standing } from "./words";
+import { useKeys } from "./useKeys";
+import { describeState, kindName } from "./words";
 
-const most = 8;
+const maxResults = 8;
+
+/** The nodes whose name or id holds the lower-case `query`, and then those whose description does. */
+function searchNodes(graph: Graph, query: string) {
+  if (!query) return [];
+  const matches = (text: string) => text.toLowerCase().includes(query);
+  const byName = graph.chart.nodes.filter((node) => matches(`${node.name} ${node.id}`));
+  const byDescription = graph.chart.nodes.filter((node) => matches(graph.detail(node.id)?.description ?? ""));
+  const distinct = new Set([...byName, ...byDescription]);
+  return [...distinct].slice(0, maxResults);
+}
 
 export function Search({ scene }: { scene: Scene }) {
   const input = useRef<HTMLInputElement>(null);
   const [text, setText] = useState("");
-  const [active, setActive] = useState(0);
+  const [activeIndex, setActiveIndex] = useState(0);
   useKeys({ "/": () => input.current?.focus() });
 
-  const { atlas } = scene;
-  const wanted = text.trim().toLowerCase();
-  const having = (field: (node: ChartNode) => string) =>
-    wanted ? atlas.chart.nodes.filter((node) => field(node).toLowerCase().includes(wanted)) : [];
-  const found = [
-    ...new Set([...having((node) => `${node.name} ${node.id}`), ...having((node) => atlas.detail(node.id)?.description ?? "")]),
-  ].slice(0, most);
+  const query = text.trim().toLowerCase();
+  const results = searchNodes(scene.graph, query);
+  const hasResults = results.length > 0;
 
-  const leave = (chosen?: ChartNode) => {
+  const changeText = (newText: string) => {
+    setText(newText);
+    setActiveIndex(0);
+  };
+  const moveActive = (step: 1 | -1) => {
+    setActiveIndex(hasResults ? (activeIndex + step + results.length) % results.length : 0);
+  };
+  const close = () => {
     setText("");
     input.current?.blur();
-    if (!chosen) return;
-    scene.select(chosen.id);
-    focusBar();
+  };
+  const choose = (node?: ChartNode) => {
+    close();
+    if (node) selectAndFocus(scene, node.id);
   };
   const onKeyDown = (event: KeyboardEvent) => {
-    const step = { ArrowDown: 1, ArrowUp: found.length - 1 }[event.key];
-    if (step !== undefined) setActive((active + step) % found.length || 0);
-    else if (event.key === "Enter" && found.length > 0) leave(found[active]);
-    else if (event.key === "Escape") leave();
-    else return;
+    switch (event.key) {
+      case "ArrowDown":
+        moveActive(1);
+        break;
+      case "ArrowUp":
+        moveActive(-1);
+        break;
+      case "Enter":
+        if (!hasResults) return;
+        choose(results[activeIndex]);
+        break;
+      case "Escape":
+        close();
+        break;
+      default:
+        return;
+    }
     event.preventDefault();
   };
 
@@ -43,35 +70,35 @@ export function Search({ scene }: { scene: Scene }) {
         ref={input}
         role="combobox"
         aria-label="Search the map"
-        aria-expanded={found.length > 0}
+        aria-expanded={hasResults}
         aria-controls="found"
-        aria-activedescendant={found.length > 0 ? `found-${active}` : undefined}
+        aria-activedescendant={hasResults ? `found-${activeIndex}` : undefined}
         placeholder="Search  /"
         autocomplete="off"
         spellcheck={false}
         value={text}
-        onInput={(event) => [setText(event.currentTarget.value), setActive(0)]}
+        onInput={(event) => changeText(event.currentTarget.value)}
         onKeyDown={onKeyDown}
         onBlur={() => setText("")}
       />
-      <div id="found" class="found" role="listbox" aria-label="Matches" hidden={found.length === 0}>
-        {found.map((node, i) => (
+      <div id="found" class="found" role="listbox" aria-label="Matches" hidden={!hasResults}>
+        {results.map((node, i) => (
           <div
             key={node.id}
             id={`found-${i}`}
             role="option"
             tabIndex={-1}
-            aria-selected={i === active}
-            onMouseDown={() => leave(node)}
+            aria-selected={i === activeIndex}
+            onMouseDown={() => choose(node)}
           >
             {node.name}
             <small>
-              {kindName(node.kind)}, {standing(node)}
+              {kindName(node.kind)}, {describeState(node)}
             </small>
           </div>
         ))}
       </div>
-      {wanted && found.length === 0 && (
+      {query && !hasResults && (
         <p class="found" role="status">
           Nothing on the map has that name.
         </p>

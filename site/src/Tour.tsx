@@ -1,51 +1,70 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Place } from "./address";
+import type { Graph } from "./graph";
+import type { Route } from "./route";
 import type { Scene } from "./scene";
 
-/** A walk through the sample, which ends at the visitor's own setup. */
-export function Tour({ scene, bring }: { scene: Scene; bring?: () => void }) {
-  const stops: { text: string; place: Place }[] = [
+interface TourStop {
+  text: string;
+  route: Route;
+}
+
+/** Each stop starts from this route, so that nothing stays open from the stop before. */
+const blankRoute: Route = { view: "", node: "", sim: "", focus: "", at: "", lens: "", tour: "" };
+
+function tourStops(graph: Graph, canPaste: boolean): TourStop[] {
+  return [
     {
-      text: "One step can open several. Blue rings show what this one does.",
-      place: { node: scene.atlas.chart.best[0], sim: "unlock" },
+      text: "One step can open several capabilities. Blue rings mark what this step opens.",
+      route: { node: graph.chart.best[0], sim: "unlock" },
     },
     {
-      text: "Two agents list this server, but it is one server. Red is what stops.",
-      place: { node: "mcp:playwright", sim: "outage" },
+      text: "Two agents list this server, and it counts once. Red marks what stops without it.",
+      route: { node: "mcp:playwright", sim: "outage" },
     },
     {
-      text: "Configured is not working. This server is on, and fails when it is started.",
-      place: { node: scene.atlas.page?.faults[0]?.id },
+      text: "A configured server may not work. This one is on, but it fails when it is started.",
+      route: { node: graph.page?.faults[0]?.id },
     },
     {
-      text: "An agent that lacks something drafts the change. Nothing is written until you approve and apply it.",
-      place: { view: "proposals" },
+      text: "An agent that lacks a capability drafts the change. Nothing is written until you approve and apply it.",
+      route: { view: "proposals" },
     },
     {
-      text: bring ? "Now yours. It is read in this tab and sent nowhere." : "Now yours: run “ambit web” without --demo.",
-      place: {},
+      text: canPaste
+        ? "Now map your own setup. Your config is read in this tab and sent nowhere."
+        : "To map your own setup, run “ambit web” without --demo.",
+      route: {},
     },
   ];
-  const number = Number(scene.place.tour ?? 0);
+}
+
+/** A guided tour of the sample, which ends by inviting the visitor to map their own setup. */
+export function Tour({ scene, openPasteDialog }: { scene: Scene; openPasteDialog?: () => void }) {
+  const stops = tourStops(scene.graph, Boolean(openPasteDialog));
+  // Stops are numbered from 1 in the route.
+  const number = Number(scene.route.tour ?? 0);
   const stop = stops[number - 1];
-  const next = stops[stop ? number : 0];
-  // A stop in another view draws the tour anew, which would drop the keyboard's place.
+  const nextNumber = stop ? number + 1 : 1;
+  const nextStop = stops[nextNumber - 1];
+
+  // A stop in another view mounts the tour again, and the button would lose the keyboard's focus.
   const button = useRef<HTMLButtonElement>(null);
   useLayoutEffect(() => {
     if (stop) button.current?.focus({ preventScroll: true });
   }, []);
+
   const advance = () => {
-    scene.go({
-      view: "",
-      node: "",
-      sim: "",
-      focus: "",
-      at: "",
-      lens: "",
-      tour: next ? String(stops.indexOf(next) + 1) : "",
-      ...next?.place,
-    });
-    if (!next) bring?.();
+    if (nextStop) {
+      scene.navigate({ ...blankRoute, ...nextStop.route, tour: String(nextNumber) });
+      return;
+    }
+    scene.navigate(blankRoute);
+    openPasteDialog?.();
+  };
+  const buttonLabel = () => {
+    if (!stop) return "Take the tour";
+    if (nextStop) return "Next";
+    return openPasteDialog ? "Map mine" : "Done";
   };
   return (
     <div class={stop ? "tour on" : "tour"}>
@@ -58,10 +77,10 @@ export function Tour({ scene, bring }: { scene: Scene; bring?: () => void }) {
         </p>
       )}
       <button key="advance" ref={button} type="button" onClick={advance}>
-        {!stop ? "Take the tour" : next ? "Next" : bring ? "Map mine" : "Done"}
+        {buttonLabel()}
       </button>
       {stop && (
-        <button type="button" class="round" aria-label="End the tour" onClick={() => scene.select()}>
+        <button type="button" class="round" aria-label="End the tour" onClick={() => scene.clearSelection()}>
           ×
         </button>
       )}

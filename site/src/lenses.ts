@@ -1,73 +1,87 @@
-import { burden, lasting } from "./amounts";
-import type { ChartNode, Mode } from "./api.gen";
-import type { Atlas } from "./atlas";
+import { addUp, describeInterruptions, formatSeconds } from "./amounts";
+import type { ChartNode, Standing } from "./api.gen";
+import type { Graph } from "./graph";
+import { modeNames } from "./words";
 
-/** Another way to colour the reached capabilities. */
+/** How a lens draws one capability. */
+export interface LensStyle {
+  className: string;
+  /** The line under the capability's name. */
+  note: string;
+}
+
+/** A lens colours the capabilities by something other than their state. */
 export interface Lens {
   id: string;
   name: string;
-  /** The class and the words of each mark. */
+  /** The legend's label for each class name. */
   legend: Record<string, string>;
-  /** A capability's mark, and the line under its name. One that has none fades. */
-  read: (atlas: Atlas, node: ChartNode) => { mark: string; note: string } | undefined;
-  finding: (atlas: Atlas) => string;
+  /** A capability for which this returns nothing is faded. */
+  styleOf: (graph: Graph, node: ChartNode) => LensStyle | undefined;
+  headline: (graph: Graph) => string;
 }
 
-export const modeNames: Record<Mode, string> = { autonomous: "unattended", confirm: "asks", forbidden: "forbidden" };
-
-/** What each capability has asked of a person, the costliest first. */
-function interrupting(atlas: Atlas) {
-  const sources = atlas.page?.account.attention.sources ?? [];
-  return atlas
-    .all([...new Set(sources.map(({ capability }) => capability))])
-    .map((node) => {
-      const own = sources.filter(({ capability }) => capability === node.id);
-      const sum = (field: "interruptions" | "unanswered" | "seconds") => own.reduce((total, source) => total + source[field], 0);
-      return { node, times: sum("interruptions"), timed: sum("interruptions") > sum("unanswered"), seconds: sum("seconds") };
-    })
-    .sort((a, b) => b.seconds - a.seconds || b.times - a.times);
+/** The interruptions that each capability has caused, with the longest total wait first. */
+function interruptionsByCapability(graph: Graph) {
+  const sources = graph.page?.account.attention.sources ?? [];
+  const ids = new Set(sources.map(({ capability }) => capability));
+  const totals = graph.nodes([...ids]).map((node) => {
+    const matching = sources.filter(({ capability }) => capability === node.id);
+    return {
+      node,
+      count: addUp(matching.map((source) => source.interruptions)),
+      unanswered: addUp(matching.map((source) => source.unanswered)),
+      seconds: addUp(matching.map((source) => source.seconds)),
+    };
+  });
+  return totals.sort((a, b) => b.seconds - a.seconds || b.count - a.count);
 }
 
-const attention: Lens = {
+const attentionLens: Lens = {
   id: "attention",
   name: "Attention",
   legend: { "interrupts-most": "interrupts most", interrupts: "interrupts" },
-  read(atlas, node) {
-    const all = interrupting(atlas);
-    const own = all.find((one) => one.node === node);
-    if (!own) return undefined;
+  styleOf(graph, node) {
+    const ranking = interruptionsByCapability(graph);
+    const total = ranking.find((candidate) => candidate.node === node);
+    if (!total) return undefined;
+    const hasDuration = total.count > total.unanswered;
     return {
-      mark: own === all[0] ? "interrupts-most" : "interrupts",
-      note: own.timed ? `${own.times}×, ${lasting(own.seconds)}` : `${own.times}×`,
+      className: total === ranking[0] ? "interrupts-most" : "interrupts",
+      note: hasDuration ? `${total.count}×, ${formatSeconds(total.seconds)}` : `${total.count}×`,
     };
   },
-  finding(atlas) {
-    const waits = atlas.page?.account.attention;
-    if (!waits) return "";
-    if (waits.missing) return `${waits.missing} Next: “${waits.start}”.`;
-    const [most] = interrupting(atlas);
-    return `${burden(waits)}.${most ? ` ${most.node.name} interrupts most.` : ""}`;
+  headline(graph) {
+    const attention = graph.page?.account.attention;
+    if (!attention) return "";
+    if (attention.missing) return `${attention.missing} Next: “${attention.start}”.`;
+    const summary = `${describeInterruptions(attention)}.`;
+    const [worst] = interruptionsByCapability(graph);
+    return worst ? `${summary} ${worst.node.name} interrupts most.` : summary;
   },
 };
 
-const authority: Lens = {
+function authorityNote({ mode, actions }: Standing) {
+  const forbidden = actions.filter((action) => action.mode === "forbidden").length;
+  if (forbidden === 0 || mode === "forbidden") return modeNames[mode];
+  // "unattended" would not fit in the box beside the count.
+  const verb = mode === "confirm" ? "asks" : "runs";
+  return `${verb}, ${forbidden} forbidden`;
+}
+
+const authorityLens: Lens = {
   id: "authority",
   name: "Authority",
   legend: modeNames,
-  read(atlas, node) {
-    const standing = atlas.detail(node.id)?.authority;
-    if (!standing || node.state !== "reached") return undefined;
-    const forbidden = standing.actions.filter(({ mode }) => mode === "forbidden").length;
-    const some = forbidden > 0 && standing.mode !== "forbidden";
-    return {
-      mark: standing.mode,
-      note: some ? `${standing.mode === "confirm" ? "asks" : "runs"}, ${forbidden} forbidden` : modeNames[standing.mode],
-    };
+  styleOf(graph, node) {
+    const authority = graph.detail(node.id)?.authority;
+    if (!authority || node.state !== "reached") return undefined;
+    return { className: authority.mode, note: authorityNote(authority) };
   },
-  finding(atlas) {
-    const modes = atlas.page?.modes ?? {};
-    return `${modes.autonomous} actions run unattended, ${modes.confirm} ask, and ${modes.forbidden} are forbidden.`;
+  headline(graph) {
+    const { autonomous, confirm, forbidden } = graph.page?.modes ?? {};
+    return `${autonomous} actions run unattended, ${confirm} ask, and ${forbidden} are forbidden.`;
   },
 };
 
-export const lenses = [attention, authority];
+export const lenses = [attentionLens, authorityLens];

@@ -1,33 +1,47 @@
+// The page's entry point. The HTML says where the data comes from: the static site, "ambit web" or a snapshot.
 import { render } from "preact";
 import { App } from "./App";
-import { Atlas } from "./atlas";
+import type { Chart } from "./api.gen";
+import { Graph } from "./graph";
 import { openSite } from "./sources/site";
-import { followServer } from "./sources/web";
+import { pollServer } from "./sources/web";
 
-const root = document.getElementById("app");
+function renderMessage(root: HTMLElement, message: string) {
+  render(<main class="alone">{message}</main>, root);
+}
 
-function fail(message: string) {
-  if (root) render(<main class="alone">{message}</main>, root);
+function startSnapshot(root: HTMLElement) {
+  const chart: Chart = JSON.parse(document.getElementById("chart")?.textContent ?? "");
+  render(<App sourceGraph={new Graph(chart)} />, root);
+}
+
+function startWeb(root: HTMLElement) {
+  return pollServer(({ page, error, server }) => {
+    if (!page) {
+      renderMessage(root, error ?? "");
+      return;
+    }
+    const graph = new Graph(page.chart, page);
+    render(<App sourceGraph={graph} server={page.changeable ? server : undefined} error={error} />, root);
+  });
+}
+
+async function startSite(root: HTMLElement) {
+  const site = await openSite();
+  const { sample } = site.start;
+  render(<App sourceGraph={new Graph(sample.chart, sample)} site={site} />, root);
 }
 
 async function start(root: HTMLElement) {
   switch (root.dataset.source) {
     case "share":
-      return render(<App atlas={new Atlas(JSON.parse(document.getElementById("chart")?.textContent ?? ""))} />, root);
+      return startSnapshot(root);
     case "web":
-      return followServer((changes, page, trouble) => {
-        if (page)
-          render(
-            <App atlas={new Atlas(page.chart, page)} changes={page.changeable ? changes : undefined} trouble={trouble} />,
-            root,
-          );
-        else fail(trouble ?? "");
-      });
-    default: {
-      const site = await openSite();
-      return render(<App atlas={new Atlas(site.start.sample.chart, site.start.sample)} site={site} />, root);
-    }
+      return startWeb(root);
+    default:
+      return startSite(root);
   }
 }
 
-if (root) start(root).catch(() => fail("The page could not be loaded. Try again."));
+const root = document.getElementById("app");
+if (root) start(root).catch(() => renderMessage(root, "The page could not be loaded. Try again."));

@@ -1,7 +1,10 @@
-import type { Go, Place } from "./address";
 import type { ChartNode, EdgeKind, Moment, State } from "./api.gen";
-import type { Atlas } from "./atlas";
+import type { Graph } from "./graph";
 import { type Lens, lenses } from "./lenses";
+import type { Navigate, Route } from "./route";
+
+/** "outage" shows the map without the selected node, and "unlock" shows it with that node added. */
+export type Simulation = "outage" | "unlock";
 
 /** What a simulation does to a capability. */
 export type Effect = Extract<EdgeKind, "stops" | "weakens" | "sets-back" | "reaches" | "opens">;
@@ -14,68 +17,103 @@ export const effectNames: Record<Effect, string> = {
   opens: "opens",
 };
 
-export type Simulation = "outage" | "unlock";
-
-export const effectsOf: Record<Simulation, Effect[]> = {
+export const simulationEffects: Record<Simulation, Effect[]> = {
   outage: ["stops", "weakens", "sets-back"],
   unlock: ["reaches", "opens"],
 };
 
-/** The simulation that a node in its state has, if any. */
-export function simulationOf(node: ChartNode): Simulation | undefined {
+/** The kinds of change that the timeline shows for a capability. */
+export const moveKinds = ["acquired", "emerged", "lost", "revised"] as const;
+
+/** The simulation that can be run on a node. A blocked node has none. */
+export function simulationFor(node: ChartNode): Simulation | undefined {
   if (node.state === "reached") return "outage";
-  return node.state === "next" ? "unlock" : undefined;
+  if (node.state === "next") return "unlock";
+  return undefined;
 }
 
-/** The atlas as seen from a place. Every part of the page draws from this. */
+/** The graph together with the route: what is selected, simulated and in focus. Every view draws from a Scene. */
 export class Scene {
   readonly selected?: ChartNode;
+  /** The point of the timeline that is shown in place of the present. */
   readonly moment?: Moment;
   readonly lens?: Lens;
   readonly simulation?: Simulation;
+  /** The simulation's effect on each capability that it changes, by id. */
   readonly effects = new Map<string, Effect>();
-  /** The capabilities that focus keeps, where it is on. */
-  readonly kept?: Set<string>;
+  /** While focus is on, the ids of the only nodes that are shown. */
+  readonly focusedIds?: Set<string>;
 
   constructor(
-    readonly atlas: Atlas,
-    readonly place: Place,
-    readonly go: Go,
+    readonly graph: Graph,
+    readonly route: Route,
+    readonly navigate: Navigate,
   ) {
-    this.moment = atlas.page?.timeline.findLast(({ change }) => change.at === place.at);
-    const selected = this.moment ? undefined : atlas.node(place.node);
-    this.selected = selected;
-    this.lens = atlas.page && !this.moment && !place.sim ? lenses.find(({ id }) => id === place.lens) : undefined;
-    if (!selected) return;
-    if (place.sim && place.sim === simulationOf(selected)) this.simulation = simulationOf(selected);
-    for (const effect of this.simulation ? effectsOf[this.simulation] : []) {
-      for (const node of atlas.from(selected.id, effect)) this.effects.set(node.id, effect);
+    this.moment = graph.page?.timeline.findLast(({ change }) => change.at === route.at);
+    // A past moment has no selection and no lens, because their data describes the present.
+    if (this.moment) return;
+    if (graph.page && !route.sim) this.lens = lenses.find(({ id }) => id === route.lens);
+
+    this.selected = graph.node(route.node);
+    if (!this.selected) return;
+    const simulation = simulationFor(this.selected);
+    if (simulation && simulation === route.sim) {
+      this.simulation = simulation;
+      this.effects = simulate(graph, this.selected, simulation);
     }
-    if (this.simulation && selected.kind === "combo")
-      this.effects.set(selected.id, this.simulation === "unlock" ? "reaches" : "stops");
-    if (["1", "2", "3"].includes(place.focus ?? "")) this.kept = this.within(selected, Number(place.focus));
+    if (["1", "2", "3"].includes(route.focus ?? "")) {
+      this.focusedIds = this.idsWithin(this.selected, Number(route.focus));
+    }
   }
 
+  /** What a node needs, and what depends on it. */
   neighbours(id: string) {
-    const { from, to } = this.atlas;
-    return [...from(id, "requires", "optional", "provides", "brings", "authenticates"), ...to(id, "requires", "optional")];
+    const dependents = this.graph.targets(id, "requires", "optional", "provides", "brings", "authenticates");
+    const prerequisites = this.graph.sources(id, "requires", "optional");
+    return [...dependents, ...prerequisites];
   }
 
-  private within(start: ChartNode, hops: number) {
-    const kept = new Set([start.id]);
+  private idsWithin(start: ChartNode, hops: number) {
+    const ids = new Set([start.id]);
     for (let hop = 0; hop < hops; hop++) {
-      for (const node of [...kept].flatMap((id) => this.neighbours(id))) kept.add(node.id);
+      const neighbours = [...ids].flatMap((id) => this.neighbours(id));
+      for (const node of neighbours) ids.add(node.id);
     }
-    return kept;
+    return ids;
   }
 
-  state(node: ChartNode): State {
+  /** False for a node that focus hides. */
+  isShown(id: string) {
+    return this.focusedIds?.has(id) ?? true;
+  }
+
+  /** A capability's state at the moment that is shown. */
+  stateOf(node: ChartNode): State {
     if (!this.moment) return node.state;
     if (this.moment.reached.includes(node.id)) return "reached";
-    return this.moment.next.includes(node.id) ? "next" : "blocked";
+    if (this.moment.next.includes(node.id)) return "next";
+    return "blocked";
   }
 
-  select(id?: string, sim?: Simulation, how?: "replace") {
-    this.go({ view: "", section: "", node: id ?? "", sim: sim ?? "", at: "", tour: "", ...(!id && { focus: "" }) }, how);
+  /** Goes to the map of the present, with a node selected. */
+  select(id: string, { simulation, replace = false }: { simulation?: Simulation; replace?: boolean } = {}) {
+    this.navigate({ ...plainMap, node: id, sim: simulation ?? "" }, { replace });
   }
+
+  /** Goes to the map of the present, with nothing selected. */
+  clearSelection() {
+    this.navigate({ ...plainMap, focus: "" });
+  }
+}
+
+/** The change of route that returns to the map of the present. It keeps the lens and the focus. */
+const plainMap: Route = { view: "", section: "", node: "", sim: "", at: "", tour: "" };
+
+function simulate(graph: Graph, subject: ChartNode, simulation: Simulation) {
+  const effects = new Map<string, Effect>();
+  for (const effect of simulationEffects[simulation]) {
+    for (const node of graph.targets(subject.id, effect)) effects.set(node.id, effect);
+  }
+  if (subject.kind === "combo") effects.set(subject.id, simulation === "unlock" ? "reaches" : "stops");
+  return effects;
 }

@@ -1,49 +1,101 @@
-import type { ChartNode, Kind, Lifecycle, Problem, State } from "./api.gen";
+// Names, lists, dates and short phrases that several views share.
+import type { ChartNode, Kind, Lifecycle, Mode, Problem, State } from "./api.gen";
+import type { Graph } from "./graph";
 
-export const stateNames: Record<State, string> = { reached: "reached", next: "next step", blocked: "blocked" };
+export const stateNames: Record<State, string> = {
+  reached: "reached",
+  next: "next step",
+  blocked: "blocked",
+};
 
-/** The lifecycles that have a mark. The paths draw the sign whatever the font. */
-export const proofs: Partial<Record<Lifecycle, { name: string; sign: string; path: string }>> = {
+export const modeNames: Record<Mode, string> = {
+  autonomous: "unattended",
+  confirm: "asks",
+  forbidden: "forbidden",
+};
+
+export const noConfigFound = "No agent config was found. “ambit where” lists the places that Ambit reads.";
+
+export interface CheckBadge {
+  name: string;
+  sign: string;
+  /** The sign as an SVG path, which looks the same in any font. */
+  path: string;
+}
+
+/** The badge that a capability gets for the result of its check. */
+export const checkBadges: Partial<Record<Lifecycle, CheckBadge>> = {
   verified: { name: "proven", sign: "✓", path: "M-3,0.200l2.200,2.300 3.800-4.800" },
   broken: { name: "failing", sign: "!", path: "M0-3.500v3.700M0,3.300v0.100" },
 };
 
-export function count(n: number, noun: string) {
-  return `${n} ${n === 1 ? noun : `${noun.replace(/y$/, "ie")}s`}`;
+/** Joins the parts that are not empty, false, 0 or undefined. */
+export function joinPresent(parts: (string | number | false | undefined)[], separator: string) {
+  return parts.filter(Boolean).join(separator);
 }
 
-/** Names as a sentence has them, cut short after `most`. */
-export function list(named: { name: string }[], most = 3) {
-  const names = named.map(({ name }) => name);
-  const shown = names.length > most + 1 ? [...names.slice(0, most), `${names.length - most} more`] : names;
-  return shown.length < 2 ? shown.join("") : `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}`;
+/** A number with its noun: "1 entry", "2 entries". */
+export function countOf(count: number, noun: string) {
+  if (count === 1) return `1 ${noun}`;
+  return `${count} ${noun.replace(/y$/, "ie")}s`;
 }
 
-export function duration(minutes: number) {
-  if (minutes < 120) return `${minutes} min`;
-  return `${Math.floor(minutes / 60)} h${minutes % 60 > 0 ? ` ${minutes % 60} min` : ""}`;
+/** "A, B and C". After `limit` words comes "and 2 more", but never "and 1 more". */
+export function listWords(words: string[], limit = 3) {
+  let shown = words;
+  if (words.length > limit + 1) shown = [...words.slice(0, limit), `${words.length - limit} more`];
+  if (shown.length < 2) return shown.join("");
+  return `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}`;
+}
+
+export function listNames(items: { name: string }[], limit?: number) {
+  const names = items.map(({ name }) => name);
+  return listWords(names, limit);
 }
 
 export function kindName(kind: Kind) {
-  return kind === "mcp" ? "server" : kind === "combo" ? "capability" : kind;
+  if (kind === "mcp") return "server";
+  if (kind === "combo") return "capability";
+  return kind;
 }
 
-/** An entry is on or off, where a capability is reached or not. */
-export function standing(node: ChartNode) {
-  const state = node.kind === "combo" ? stateNames[node.state] : node.state === "reached" ? "on" : "off";
-  const proof = node.lifecycle === "recovering" ? "recovering" : proofs[node.lifecycle]?.name;
-  return proof && node.state === "reached" ? `${state}, ${proof}` : state;
+/** A capability is reached, a next step or blocked. Any other node is on or off. */
+function stateName(node: ChartNode) {
+  if (node.kind === "combo") return stateNames[node.state];
+  return node.state === "reached" ? "on" : "off";
 }
 
-export function day(at: string) {
-  return new Date(at).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
+/** A node's state, and the result of its check if it is reached: "on, failing". */
+export function describeState(node: ChartNode) {
+  if (node.state !== "reached") return stateName(node);
+  const checkResult = node.lifecycle === "recovering" ? "recovering" : checkBadges[node.lifecycle]?.name;
+  return joinPresent([stateName(node), checkResult], ", ");
 }
 
-/** A date such as "2026-03-02", which is in no time zone, as "2 Mar". */
-export function shortDay(date: string) {
+/** What else a next step gives, as the end of a sentence: "also reaches A, and opens B". Empty if nothing. */
+export function describeGains(graph: Graph, step: ChartNode) {
+  const reached = graph.targets(step.id, "reaches");
+  const opened = graph.targets(step.id, "opens");
+  const phrases: string[] = [];
+  if (reached.length > 0) phrases.push(`also reaches ${listNames(reached)}`);
+  if (opened.length > 0) phrases.push(`opens ${listNames(opened)}`);
+  return phrases.join(", and ");
+}
+
+export function formatDateTime(timestamp: string) {
+  return new Date(timestamp).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
+}
+
+/** Writes a date such as "2026-03-02", which is in no time zone, as "2 Mar". */
+export function formatDay(date: string) {
   return new Date(date).toLocaleDateString("en-GB", { day: "numeric", month: "short", timeZone: "UTC" });
 }
 
-export function position({ file, line, column }: Problem) {
-  return [file, line, column].filter(Boolean).join(":");
+/** "file:line:column", without the parts that are not known. */
+export function formatPosition({ file, line, column }: Problem) {
+  return joinPresent([file, line, column], ":");
+}
+
+export function errorMessage(thrown: unknown) {
+  return thrown instanceof Error ? thrown.message : String(thrown);
 }

@@ -1,46 +1,60 @@
+// Accessibility and layout, in both colour schemes, on a desktop and on a phone.
 import { expect } from "@playwright/test";
-import { expectSound, openSite, paste, test } from "./page.js";
+import { expectAccessibleAndFitting, openSite, paste, test } from "./page.js";
 
-for (const [colorScheme, width] of [
-  ["light", 1440],
-  ["dark", 1440],
-  ["light", 390],
-  ["dark", 390],
-]) {
-  test(`the other views are as sound, ${colorScheme} at ${width}`, async ({ page }) => {
-    await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
-    await page.setViewportSize({ width, height: 900 });
+const screens = [
+  { colorScheme: "light", width: 1440 },
+  { colorScheme: "dark", width: 1440 },
+  { colorScheme: "light", width: 390 },
+  { colorScheme: "dark", width: 390 },
+];
+
+async function emulateScreen(page, { colorScheme, width }) {
+  await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
+  await page.setViewportSize({ width, height: 900 });
+}
+
+for (const screen of screens) {
+  const screenName = `${screen.colorScheme} at ${screen.width} px`;
+
+  test(`the report views are accessible and fit the window, ${screenName}`, async ({ page }) => {
+    await emulateScreen(page, screen);
     for (const view of ["cost", "audit", "proposals&tour=4", "setup&section=briefing", "setup&section=environment"]) {
       await openSite(page, `#view=${view}`);
-      await expectSound(page);
+      await expectAccessibleAndFitting(page);
     }
     await expect(page.getByRole("link", { name: "Proposals" })).toBeInViewport({ ratio: 0.99 });
   });
 
-  test(`axe finds nothing and nothing spills, ${colorScheme} at ${width}`, async ({ page }) => {
-    await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
-    await page.setViewportSize({ width, height: 900 });
+  test(`the map, My Setup and the paste dialog are accessible and fit the window, ${screenName}`, async ({ page }) => {
+    await emulateScreen(page, screen);
     for (const hash of ["", "#node=mcp:playwright&sim=outage&tour=2", "#node=combo:hosting", "#view=setup"]) {
       await openSite(page, hash);
-      await expectSound(page);
+      await expectAccessibleAndFitting(page);
     }
     await paste(page, "{", "cursor");
     await page.getByText("Or tick servers").click();
     await page.getByLabel("Filter the catalog").fill("post");
     await expect(page.getByRole("alert")).toContainText("Line 1");
-    await expectSound(page);
+    await expectAccessibleAndFitting(page);
   });
+}
+
+/** Runs in the page. Returns the ids of the boxes that are shrunk, off the screen, or too small for their text. */
+function badlyDrawnIds(boxes) {
+  const isBadlyDrawn = (box) => {
+    const face = box.querySelector(".face").getBoundingClientRect();
+    const texts = [...box.querySelectorAll(".name, .note")];
+    const isCut = texts.some((text) => text.textContent.includes("…"));
+    const overflows = texts.some((text) => text.getBoundingClientRect().right > face.right);
+    const isShrunk = face.width < 118;
+    const isOffScreen = face.right > innerWidth || face.bottom > innerHeight;
+    return isCut || overflows || isShrunk || isOffScreen;
+  };
+  return boxes.filter(isBadlyDrawn).map((box) => box.dataset.id);
 }
 
 test("at 1440 px the whole tree is in view at full size, and no label is cut or leaves its box", async ({ page }) => {
   await openSite(page);
-  const faults = await page.locator(".box").evaluateAll((all) =>
-    all.flatMap((box) => {
-      const face = box.querySelector(".face").getBoundingClientRect();
-      const texts = [...box.querySelectorAll(".name, .note")];
-      const spills = texts.some((text) => text.textContent.includes("…") || text.getBoundingClientRect().right > face.right);
-      return spills || face.width < 118 || face.right > innerWidth || face.bottom > innerHeight ? [box.dataset.id] : [];
-    }),
-  );
-  expect(faults).toEqual([]);
+  expect(await page.locator(".box").evaluateAll(badlyDrawnIds)).toEqual([]);
 });

@@ -1,32 +1,65 @@
-// What the tests do to the page, and the configs that they do it with.
+// Actions, assertions and sample configs that the page's tests share.
 import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect } from "@playwright/test";
 
-/** Any error on the console fails the test, and a breach of the CSP is one. */
+/** A test that also fails on any console error, which includes a breach of the Content-Security-Policy. */
 export const test = base.extend({
   page: async ({ page }, use) => {
     const errors = [];
     page.on("pageerror", (error) => errors.push(error.message));
     page.on("console", (message) => {
-      if (message.type() === "error" && !message.text().startsWith("Failed to load resource")) errors.push(message.text());
+      // Some tests make a request fail on purpose.
+      const isFailedRequest = message.text().startsWith("Failed to load resource");
+      if (message.type() === "error" && !isFailedRequest) errors.push(message.text());
     });
     await use(page);
     expect(errors).toEqual([]);
   },
 });
 
+/** A config in each format. The name "hush-hush" and the value "PLANTED…" are what tests look for in a leak. */
 export const configs = {
   "mcp.json": `{"mcpServers": {
-    "hush-hush": {"command": "npx", "args": ["-y", "@playwright/mcp@latest"], "env": {"API_KEY": "PLANTED123456"}, "envFile": ".env"},
+    "hush-hush": {
+      "command": "npx",
+      "args": ["-y", "@playwright/mcp@latest"],
+      "env": {"API_KEY": "PLANTED123456"},
+      "envFile": ".env"
+    },
     "errors": {"url": "https://mcp.sentry.dev/mcp"}
   }}`,
-  "config.toml":
-    '[mcp_servers.pay]\nurl = "https://mcp.stripe.com"\n\n[mcp_servers.db]\ncommand = "uvx"\nargs = ["mcp-server-sqlite"]\n',
-  "config.yaml": "extensions:\n  vectors:\n    type: stdio\n    enabled: true\n    cmd: uvx\n    args: [mcp-server-qdrant]\n",
+  "config.toml": `[mcp_servers.pay]
+url = "https://mcp.stripe.com"
+
+[mcp_servers.db]
+command = "uvx"
+args = ["mcp-server-sqlite"]
+`,
+  "config.yaml": `extensions:
+  vectors:
+    type: stdio
+    enabled: true
+    cmd: uvx
+    args: [mcp-server-qdrant]
+`,
 };
 
-export const box = (page, name) => page.locator(`.box[data-id="combo:${name}"]`);
-export const boxes = (page, mark) => page.locator(`.box.${mark}`).evaluateAll((all) => all.map((one) => one.dataset.id));
+export function capabilityBox(page, name) {
+  return page.locator(`.box[data-id="combo:${name}"]`);
+}
+
+/** The ids of the boxes on the map that have a class, such as "reached". */
+export function boxIds(page, className) {
+  return page.locator(`.box.${className}`).evaluateAll((boxes) => boxes.map((box) => box.dataset.id));
+}
+
+export function idsOf(items) {
+  return items.map(({ id }) => id);
+}
+
+export async function pressKeys(page, ...keys) {
+  for (const key of keys) await page.keyboard.press(key);
+}
 
 export async function openSite(page, hash = "") {
   await page.goto(process.env.SITE + hash);
@@ -40,23 +73,26 @@ export async function paste(page, text, agent) {
   await page.getByRole("button", { name: "Map it" }).click();
 }
 
-export async function drop(page, files) {
-  const dataTransfer = await page.evaluateHandle(
-    (files) => {
-      const transfer = new DataTransfer();
-      for (const [name, bytes] of files) transfer.items.add(new File([new Uint8Array(bytes)], name));
-      return transfer;
-    },
-    files.map(([name, content]) => [name, [...Buffer.from(content)]]),
-  );
+/** Drops files on the page. `files` maps each name to a string or a Buffer. */
+export async function dropFiles(page, files) {
+  const serializable = Object.entries(files).map(([name, content]) => ({ name, bytes: [...Buffer.from(content)] }));
+  const dataTransfer = await page.evaluateHandle((dropped) => {
+    const transfer = new DataTransfer();
+    for (const { name, bytes } of dropped) transfer.items.add(new File([new Uint8Array(bytes)], name));
+    return transfer;
+  }, serializable);
   await page.dispatchEvent("main", "drop", { dataTransfer });
 }
 
-/** Axe finds nothing, and nothing spills over the side. */
-export async function expectSound(page) {
+/** Expects axe to find no violation, and the page to be no wider than the window. */
+export async function expectAccessibleAndFitting(page) {
   const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
   expect(violations.map(({ id, nodes }) => [id, nodes[0].html])).toEqual([]);
-  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(page.viewportSize().width);
+  const pageWidth = await page.evaluate(() => document.documentElement.scrollWidth);
+  expect(pageWidth).toBeLessThanOrEqual(page.viewportSize().width);
 }
 
-export const mapped = (page) => expect(page.getByRole("button", { name: "Change your setup" })).toBeVisible();
+/** Waits until the map of a pasted setup has replaced the sample. */
+export async function expectOwnMap(page) {
+  await expect(page.getByRole("button", { name: "Change your setup" })).toBeVisible();
+}

@@ -1,35 +1,57 @@
+// The static site: pasting a config, the tour, links, the keyboard and saving the map.
 import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
-import { box, boxes, configs, drop, mapped, openSite, paste, test } from "./page.js";
+import {
+  boxIds,
+  capabilityBox,
+  configs,
+  dropFiles,
+  expectOwnMap,
+  idsOf,
+  openSite,
+  paste,
+  pressKeys,
+  test,
+} from "./page.js";
 import { scratchHome } from "./programs.js";
 
-/** The page must show the binary's states, its three steps and their snippets. */
-async function expectTheBinarysAnswer(page, ambit) {
-  await mapped(page);
+/**
+ * Expects the page to show the same states, three next steps and snippets as the binary.
+ * `ambit` runs a command on the config under test, and returns its JSON output.
+ */
+async function expectSameAsBinary(page, ambit) {
+  await expectOwnMap(page);
   const { nodes } = JSON.parse(ambit("graph"));
+  const capabilities = nodes.filter((node) => node.kind === "combo");
   for (const state of ["reached", "next", "blocked"]) {
-    expect(await boxes(page, state)).toEqual(nodes.filter((n) => n.kind === "combo" && n.state === state).map((n) => n.id));
+    const inState = capabilities.filter((node) => node.state === state);
+    expect(await boxIds(page, state)).toEqual(idsOf(inState));
   }
   const steps = JSON.parse(ambit("next")).steps.slice(0, 3);
   await expect(page.locator(".step h2 button")).toHaveText(steps.map(({ name }) => name));
   expect(await page.locator(".step pre").allTextContents()).toEqual(steps.map(({ ways }) => ways[0].text));
 }
 
+function ambitWithConfig(text) {
+  return (command) => scratchHome().ambit([command, "--json", "--config", "-"], text);
+}
+
 for (const [name, text] of Object.entries(configs)) {
   test(`a paste of ${name} gives the binary's answer`, async ({ page }) => {
     await openSite(page);
     await paste(page, text);
-    await expectTheBinarysAnswer(page, (command) => scratchHome().ambit([command, "--json", "--config", "-"], text));
+    await expectSameAsBinary(page, ambitWithConfig(text));
   });
 }
 
 test("dropped files, in any encoding, give the binary's answer", async ({ page }) => {
-  const files = { ...configs, "config.toml": Buffer.from(`\uFEFF${configs["config.toml"]}`, "utf16le") };
+  const utf16 = Buffer.from(`\uFEFF${configs["config.toml"]}`, "utf16le");
+  const files = { ...configs, "config.toml": utf16 };
   await openSite(page);
-  await drop(page, Object.entries(files));
+  await dropFiles(page, files);
   const flags = Object.keys(files).flatMap((name) => ["--config", name]);
-  await expectTheBinarysAnswer(page, (command) => scratchHome(files).ambit([command, "--json", ...flags]));
-  await expect(box(page, "payments")).toHaveClass(/reached/);
+  await expectSameAsBinary(page, (command) => scratchHome(files).ambit([command, "--json", ...flags]));
+  await expect(capabilityBox(page, "payments")).toHaveClass(/reached/);
 });
 
 test("ticked servers give what their config would", async ({ page }) => {
@@ -44,9 +66,7 @@ test("ticked servers give what their config would", async ({ page }) => {
     await page.getByRole("checkbox").first().check();
   }
   await page.getByRole("button", { name: "Map it" }).click();
-  await expectTheBinarysAnswer(page, (command) =>
-    scratchHome().ambit([command, "--json", "--config", "-"], configs["config.toml"]),
-  );
+  await expectSameAsBinary(page, ambitWithConfig(configs["config.toml"]));
 });
 
 test("a bad paste shows the line and the cause, and keeps the text", async ({ page }) => {
@@ -62,15 +82,15 @@ test("a bad paste shows the line and the cause, and keeps the text", async ({ pa
 test("a paste that holds nothing is refused, whichever agent is named", async ({ page }) => {
   await openSite(page);
   await paste(page, '{"name": "x"}', "claude-code");
-  await expect(page.getByRole("alert")).toContainText("no server or model is in this text");
+  await expect(page.getByRole("alert")).toContainText("this text lists no server or model");
 });
 
-test("the map says what it lacks: an unread file, and whose config it is", async ({ page }) => {
+test("the map warns of an unread file and of an unknown agent", async ({ page }) => {
   const good = '{"mcpServers": {"a": {"command": "x"}}}';
   await openSite(page);
-  await drop(page, Object.entries({ "a.json": good, "b.json": "{,}" }));
+  await dropFiles(page, { "a.json": good, "b.json": "{,}" });
   await expect(page.locator(".caveat")).toHaveText([/b.json:1:2 was not read/, /Name your agent/]);
-  await drop(page, [["b.json", good]]);
+  await dropFiles(page, { "b.json": good });
   await expect(page.locator(".caveat")).toHaveText([/Name your agent/]);
 });
 
@@ -80,8 +100,9 @@ test("on a phone, a swipe over the map scrolls, and a selection stays in sight",
   await expect(page.getByRole("button", { name: "Simulate an outage" })).toBeInViewport();
   const input = await page.context().newCDPSession(page);
   await input.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x: 200, y: 550 }] });
-  for (const y of [520, 480, 420, 350])
+  for (const y of [520, 480, 420, 350]) {
     await input.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: [{ x: 200, y }] });
+  }
   await expect.poll(() => page.evaluate(() => scrollY)).toBeGreaterThan(100);
 });
 
@@ -94,59 +115,64 @@ test("a paste reaches no request, address or storage, and needs no network", asy
 
   await context.setOffline(true);
   await paste(page, configs["mcp.json"]);
-  await mapped(page);
-  await box(page, "browser-automation").click();
+  await expectOwnMap(page);
+  await capabilityBox(page, "browser-automation").click();
   await page.getByRole("button", { name: "hush-hush" }).click();
   await page.getByRole("button", { name: "Simulate an outage" }).click();
   await expect(page.locator("h1")).toContainText("Without hush-hush");
   expect(page.url()).not.toContain("hush");
   expect(await page.content()).not.toContain("PLANTED");
-  expect(await page.evaluate(() => [localStorage.length, sessionStorage.length, document.cookie, history.state])).toEqual([
-    0,
-    0,
-    "",
-    null,
-  ]);
+  expect(await page.evaluate(() => localStorage.length)).toBe(0);
+  expect(await page.evaluate(() => sessionStorage.length)).toBe(0);
+  expect(await page.evaluate(() => document.cookie)).toBe("");
+  expect(await page.evaluate(() => history.state)).toBeNull();
   expect(requests.sort()).toEqual(onLoad);
 });
 
-test("the sample is drawn while the wasm is still on its way", async ({ page }) => {
+test("the sample is drawn while the wasm is still loading", async ({ page }) => {
   await page.route("**/ambit.wasm", () => {});
   await openSite(page);
   await expect(page.locator(".box")).toHaveCount(46);
-  await expect(box(page, "hosting")).toHaveClass(/lit/);
+  await expect(capabilityBox(page, "hosting")).toHaveClass(/lit/);
 });
 
-test("the tour shows both simulations, the failing check and the proposal as the binary works them out", async ({ page }) => {
+test("each stop of the tour agrees with the binary", async ({ page }) => {
   const ambit = (...args) => JSON.parse(scratchHome().ambit([...args, "--demo", "--json"]));
-  const ids = (refs) => refs.map(({ id }) => id);
+  const goToNextStop = () => page.getByRole("button", { name: "Next", exact: true }).click();
   await openSite(page);
   await page.getByRole("button", { name: "Take the tour" }).click();
   const [step] = ambit("next").steps;
-  expect(await boxes(page, "reaches")).toEqual(ids([step, ...step.reaches]));
-  expect(await boxes(page, "opens")).toEqual(ids(step.opens));
+  expect(await boxIds(page, "reaches")).toEqual(idsOf([step, ...step.reaches]));
+  expect(await boxIds(page, "opens")).toEqual(idsOf(step.opens));
 
-  await page.getByRole("button", { name: "Next", exact: true }).click();
+  await goToNextStop();
   const impact = ambit("impact", "mcp:playwright");
-  expect(await boxes(page, "stops")).toEqual(ids(impact.stops));
-  expect(await boxes(page, "weakens")).toEqual(ids(impact.survives));
-  expect(await boxes(page, "sets-back")).toEqual(ids(impact.unreached));
+  expect(await boxIds(page, "stops")).toEqual(idsOf(impact.stops));
+  expect(await boxIds(page, "weakens")).toEqual(idsOf(impact.survives));
+  expect(await boxIds(page, "sets-back")).toEqual(idsOf(impact.unreached));
 
-  await page.getByRole("button", { name: "Next", exact: true }).click();
+  await goToNextStop();
   const { faults, proven, unproven, failing } = ambit("status");
   await expect(page.locator(".result.failed")).toContainText(faults[0].detail);
   await expect(page.locator(".tally")).toContainText(`${proven} proven, ${unproven} unproven, ${failing} failing`);
-  expect(await boxes(page, "failing")).toEqual(ids(faults[0].failing));
+  expect(await boxIds(page, "failing")).toEqual(idsOf(faults[0].failing));
   await expect(page.locator(".proof.proven")).toHaveCount(proven);
 
-  await page.getByRole("button", { name: "Next", exact: true }).click();
+  await goToNextStop();
   await expect(page.getByRole("article")).toContainText(ambit("proposals").proposals[0].title);
 
-  // The stop is in another view, and the keyboard keeps its place.
+  // This stop is in another view. Enter works only if the tour's button kept the focus.
   await page.keyboard.press("Enter");
-  await expect(box(page, "hosting")).toBeVisible();
+  await expect(capabilityBox(page, "hosting")).toBeVisible();
   await page.getByRole("button", { name: "Map mine" }).click();
   await expect(page.getByRole("dialog")).toBeVisible();
+});
+
+test("the headline names the failing server and what does not work because of it", async ({ page }) => {
+  await openSite(page);
+  await expect(page.locator("h1")).toHaveText(
+    "The qdrant server failed its check, so Vector Store and Retrieval do not work.",
+  );
 });
 
 test("any state is a link, and Back undoes a step", async ({ page }) => {
@@ -160,32 +186,30 @@ test("any state is a link, and Back undoes a step", async ({ page }) => {
   await page.goBack();
   await expect(page.getByRole("list", { name: "Problems" })).toContainText("~/.claude.json:11");
   await page.goBack();
-  await expect(box(page, "product-analytics")).toHaveClass(/opens/);
+  await expect(capabilityBox(page, "product-analytics")).toHaveClass(/opens/);
   await page.goBack();
-  await expect(box(page, "product-analytics")).not.toHaveClass(/opens/);
+  await expect(capabilityBox(page, "product-analytics")).not.toHaveClass(/opens/);
 
   await openSite(page, "#at=2026-10-12T14:30:00Z");
   await expect(page.locator(".box.reached")).toHaveCount(12);
-  await expect(box(page, "continuous-delivery")).toContainText("emerged");
+  await expect(capabilityBox(page, "continuous-delivery")).toContainText("emerged");
 });
 
-test("the keyboard alone gets around", async ({ page }) => {
-  const press = async (...keys) => {
-    for (const key of keys) await page.keyboard.press(key);
-  };
+test("the page can be used with only the keyboard", async ({ page }) => {
+  const press = (...keys) => pressKeys(page, ...keys);
   await openSite(page);
   await press("/");
   await page.keyboard.type("vector st");
   await press("Enter");
   await expect(page.getByRole("region", { name: "Selection" })).toBeFocused();
   await press("ArrowDown");
-  await expect(box(page, "retrieval")).toBeFocused();
+  await expect(capabilityBox(page, "retrieval")).toBeFocused();
   await press("Enter");
   await expect(page.getByRole("region", { name: "Selection" })).toBeFocused();
   await press("Tab", "Enter");
-  await expect(box(page, "retrieval")).toHaveClass(/stops/);
+  await expect(capabilityBox(page, "retrieval")).toHaveClass(/stops/);
   await press("Escape");
-  await expect(box(page, "retrieval")).toHaveClass("box reached selected");
+  await expect(capabilityBox(page, "retrieval")).toHaveClass("box reached selected");
   await press("Escape", "+");
   await expect(page.locator(".selected")).toHaveCount(0);
   await expect(page.locator(".minimap")).toBeVisible();
@@ -205,9 +229,14 @@ test("the map is saved as SVG and as PNG", async ({ page }) => {
     return readFileSync(await download.path());
   };
   await openSite(page);
-  expect(String(await save("SVG"))).toMatch(/^<svg.*fails its check.*fill="rgb\(39, 88, 74\)".*Launch Ready.*>blocked</s);
+  const svg = String(await save("SVG"));
+  expect(svg).toMatch(/^<svg.*failed its check.*fill="rgb\(39, 88, 74\)".*Launch Ready.*>blocked</s);
   const png = await save("PNG");
-  expect([png.toString("latin1", 1, 4), png.readUInt32BE(16) > 2000, png.length > 50_000]).toEqual(["PNG", true, true]);
+  const signature = png.toString("latin1", 1, 4);
+  const width = png.readUInt32BE(16);
+  expect(signature).toBe("PNG");
+  expect(width).toBeGreaterThan(2000);
+  expect(png.length).toBeGreaterThan(50_000);
 });
 
 test("the Authority lens shows the binary's modes", async ({ page }) => {
@@ -215,7 +244,8 @@ test("the Authority lens shows the binary's modes", async ({ page }) => {
   await openSite(page);
   await page.getByRole("button", { name: "Authority" }).click();
   await expect(page.locator("h1")).toContainText(`${modes.autonomous} actions run unattended, ${modes.confirm} ask`);
-  expect(await boxes(page, "confirm")).toEqual(capabilities.filter(({ mode }) => mode === "confirm").map(({ id }) => id));
+  const asking = capabilities.filter(({ mode }) => mode === "confirm");
+  expect(await boxIds(page, "confirm")).toEqual(idsOf(asking));
   await page.keyboard.press("1");
   await expect(page.locator(".box.confirm")).toHaveCount(0);
 });

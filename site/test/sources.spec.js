@@ -1,55 +1,63 @@
+// The page's three sources of data: the static site, a shared snapshot and "ambit web".
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect } from "@playwright/test";
-import { box, boxes, configs, mapped, openSite, paste, test } from "./page.js";
+import { boxIds, capabilityBox, configs, expectOwnMap, openSite, paste, test } from "./page.js";
 import { scratchHome } from "./programs.js";
 
-const name = "</script><img src=x onerror=document.title='run'>";
-const hostile = JSON.stringify({ mcpServers: { [name]: { command: "npx", args: ["@playwright/mcp"] } } });
+const nameWithHTML = "</script><img src=x onerror=document.title='run'>";
+const configWithHTML = JSON.stringify({
+  mcpServers: { [nameWithHTML]: { command: "npx", args: ["@playwright/mcp"] } },
+});
 
+/** Runs "ambit share", and returns the path of the snapshot. */
 function share(home, ...flags) {
   home.ambit(["share", ...flags]);
   return join(home.dir, "ambit-map.html");
 }
 
-async function expectText(page) {
-  await box(page, "browser-automation").click();
-  await page.getByRole("button", { name }).click();
+/** Expects the server's name to be shown as text, and none of its HTML to take effect. */
+async function expectNameShownAsText(page) {
+  await capabilityBox(page, "browser-automation").click();
+  await page.getByRole("button", { name: nameWithHTML }).click();
   await page.getByRole("button", { name: "Simulate an outage" }).click();
-  await expect(page.locator("h1")).toContainText(`Without ${name}`);
-  expect([await page.locator("img").count(), await page.title()]).toEqual([0, "Ambit"]);
+  await expect(page.locator("h1")).toContainText(`Without ${nameWithHTML}`);
+  expect(await page.locator("img").count()).toBe(0);
+  expect(await page.title()).toBe("Ambit");
 }
 
 test("a name stays text in the static site", async ({ page }) => {
   await openSite(page);
-  await paste(page, hostile);
-  await mapped(page);
-  await expectText(page);
+  await paste(page, configWithHTML);
+  await expectOwnMap(page);
+  await expectNameShownAsText(page);
 });
 
 test("a name stays text in a snapshot", async ({ page }) => {
-  await page.goto(pathToFileURL(share(scratchHome({ ".cursor/mcp.json": hostile }))).href);
-  await expectText(page);
+  const file = share(scratchHome({ ".cursor/mcp.json": configWithHTML }));
+  await page.goto(pathToFileURL(file).href);
+  await expectNameShownAsText(page);
 });
 
 test("ambit web keeps a name as text, follows the files, and needs its link", async ({ page, browser }) => {
-  const home = scratchHome({ ".cursor/mcp.json": hostile });
+  const home = scratchHome({ ".cursor/mcp.json": configWithHTML });
   const { url, stop } = await home.web();
   try {
     await page.goto(url);
-    await expectText(page);
+    await expectNameShownAsText(page);
     expect(page.url()).not.toContain("token");
 
     await page.reload();
-    await expect(box(page, "payments")).toHaveClass(/next/);
+    await expect(capabilityBox(page, "payments")).toHaveClass(/next/);
     home.write(".codex/config.toml", configs["config.toml"]);
-    await expect(box(page, "payments")).toHaveClass(/reached/);
+    await expect(capabilityBox(page, "payments")).toHaveClass(/reached/);
     await expect(page.getByLabel("Timeline")).toBeVisible();
 
-    const stranger = await browser.newPage();
-    await stranger.goto(url.split("#")[0]);
-    await expect(stranger.locator("main")).toContainText("needs its key");
+    const otherBrowser = await browser.newPage();
+    const [urlWithoutToken] = url.split("#");
+    await otherBrowser.goto(urlWithoutToken);
+    await expect(otherBrowser.locator("main")).toContainText("needs its access token");
   } finally {
     stop();
   }
@@ -63,9 +71,9 @@ test("a redacted snapshot simulates offline and names nothing", async ({ page, c
   page.on("request", (request) => requests.push(request.url()));
   await context.setOffline(true);
   await page.goto(`${pathToFileURL(file)}#node=mcp:browser-automation-server&sim=outage`);
-  expect(await boxes(page, "stops")).toEqual(["combo:browser-automation", "combo:automated-tests"]);
-  await box(page, "hosting").click();
+  expect(await boxIds(page, "stops")).toEqual(["combo:browser-automation", "combo:automated-tests"]);
+  await capabilityBox(page, "hosting").click();
   await page.getByRole("button", { name: "Simulate adding it" }).click();
-  await expect(box(page, "error-tracking")).toHaveClass(/reaches/);
+  await expect(capabilityBox(page, "error-tracking")).toHaveClass(/reaches/);
   expect(requests).toHaveLength(1);
 });

@@ -2,21 +2,24 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
-import { test as base, configs, expectSound } from "./page.js";
+import { test as base, configs, expectAccessibleAndFitting, pressKeys } from "./page.js";
 import { scratchHome } from "./programs.js";
 
-const config = ".codex/config.toml";
-const original = `# Mine, with odd   spacing.\n${configs["config.toml"]}`;
+const configPath = ".codex/config.toml";
+const originalConfig = `# Mine, with odd   spacing.\n${configs["config.toml"]}`;
 
 const test = base.extend({
-  /** A scratch home, whose `open` serves it and shows a view. */
+  /** A scratch home with one config. Its `open` starts "ambit web" there and shows a view. */
   home: async ({ page }, use) => {
-    const home = scratchHome({ [config]: original });
+    const home = scratchHome({ [configPath]: originalConfig });
     let server;
     await use({
       ...home,
-      read: () => readFileSync(join(home.dir, config), "utf8"),
-      states: () => JSON.parse(home.ambit(["proposals", "--json"])).proposals.map(({ id, state }) => `${id} ${state}`),
+      readConfig: () => readFileSync(join(home.dir, configPath), "utf8"),
+      proposalStates() {
+        const { proposals } = JSON.parse(home.ambit(["proposals", "--json"]));
+        return proposals.map(({ id, state }) => `${id} ${state}`);
+      },
       async open(view) {
         server = await home.web();
         await page.goto(`${server.url}&view=${view}`);
@@ -37,31 +40,33 @@ test("proposals are decided together by keyboard, and none is applied", async ({
   await expect(page.getByRole("button", { name: "Approve" })).toBeDisabled();
 
   await card("p2").getByRole("checkbox").focus();
-  for (const key of ["Space", "Tab", "Space", "Tab", "Enter"]) await page.keyboard.press(key);
+  await pressKeys(page, "Space", "Tab", "Space", "Tab", "Enter");
   await expect(card("p1").locator(".code pre")).toHaveText("ambit apply p1");
   await expect(card("p2").locator(".code pre")).toHaveText("ambit apply p2");
   await expect(page.getByRole("status")).toContainText("Approved p2 and p1");
-  expect(home.states()).toEqual(["p3 waiting", "p2 approved", "p1 approved"]);
+  expect(home.proposalStates()).toEqual(["p3 waiting", "p2 approved", "p1 approved"]);
 
   await card("p3").getByRole("checkbox").check();
   await page.getByRole("button", { name: "Reject" }).click();
   await expect(card("p3")).toContainText("rejected by");
   await expect(card("p3").getByRole("checkbox")).toHaveCount(0);
-  expect(home.read()).toBe(original);
+  expect(home.readConfig()).toBe(originalConfig);
 
   home.ambit(["propose", "web-research"]);
   await expect(card("p4")).toContainText(/Earlier.*p3.*rejected/);
   await page.setViewportSize({ width: 390, height: 800 });
-  await expectSound(page);
+  await expectAccessibleAndFitting(page);
   await page.getByRole("link", { name: "Audit" }).click();
-  await page.getByLabel("Search the trail").fill("action:approve");
+  await page.getByLabel("Search the audit trail").fill("action:approve");
   await expect(page.locator("tbody tr")).toHaveCount(2);
 });
 
 test("a decision on a draft other than the one shown is refused, with the reason", async ({ page, home }) => {
   home.ambit(["propose", "hosting"]);
+  // The page is given a hash that the stored draft does not have, as if the draft had changed since.
   await page.route("**/api/page", async (route) => {
-    const response = await route.fetch({ headers: { ...route.request().headers(), "if-none-match": "" } }).catch(() => undefined);
+    const headers = { ...route.request().headers(), "if-none-match": "" };
+    const response = await route.fetch({ headers }).catch(() => undefined);
     if (!response) return;
     const json = await response.json();
     json.proposals[0].hash = "0".repeat(64);
@@ -71,30 +76,31 @@ test("a decision on a draft other than the one shown is refused, with the reason
   await page.getByRole("checkbox").check();
   await page.getByRole("button", { name: "Approve" }).click();
   await expect(page.getByRole("alert")).toContainText("p1 is not the draft that was shown");
-  expect(home.states()).toEqual(["p1 waiting"]);
+  expect(home.proposalStates()).toEqual(["p1 waiting"]);
   await page.unrouteAll({ behavior: "ignoreErrors" });
 });
 
-test("a server is switched off and on, and the file has its bytes back", async ({ page, home }) => {
+test("a server is switched off and on, which restores the file byte for byte", async ({ page, home }) => {
   await home.open("setup");
   const pay = page.getByRole("switch", { name: "pay in Codex" });
   await expect(page.getByRole("switch")).toHaveCount(2);
   await pay.click();
   await expect(pay).not.toBeChecked();
-  expect(home.read()).toContain("enabled = false");
+  expect(home.readConfig()).toContain("enabled = false");
   await expect(page.getByRole("switch", { name: "db in Codex" })).toBeChecked();
   await expect(pay).toBeEnabled();
-  await expectSound(page);
+  await expectAccessibleAndFitting(page);
 
   await page.keyboard.press("Space");
   await expect(pay).toBeChecked();
-  expect(home.read()).toBe(original);
+  expect(home.readConfig()).toBe(originalConfig);
 });
 
-test("with nothing on record, each part names the command that the terminal does", async ({ page, home }) => {
+test("with no records, each section suggests the same command as the terminal", async ({ page, home }) => {
   await home.open("cost");
-  const answers = ["usage", "attention", "opportunities"].map((command) => JSON.parse(home.ambit([command, "--json"])));
-  for (const [i, { missing, start }] of answers.entries()) {
+  const commandsInPageOrder = ["usage", "attention", "opportunities"];
+  for (const [i, command] of commandsInPageOrder.entries()) {
+    const { missing, start } = JSON.parse(home.ambit([command, "--json"]));
     await expect(page.locator("main")).toContainText(missing);
     await expect(page.locator(".absent pre").nth(i)).toHaveText(start);
   }
@@ -102,7 +108,7 @@ test("with nothing on record, each part names the command that the terminal does
 });
 
 test("a model with no price is unpriced, and never free", async ({ page, home }) => {
-  const response = (model) =>
+  const logLine = (model) =>
     JSON.stringify({
       type: "assistant",
       timestamp: new Date().toISOString(),
@@ -110,7 +116,7 @@ test("a model with no price is unpriced, and never free", async ({ page, home })
       requestId: model,
       message: { id: model, model, usage: { input_tokens: 12_250, output_tokens: 400_000 } },
     });
-  home.write(".claude/projects/shop/s.jsonl", `${response("claude-haiku-4-5")}\n${response("home-made")}\n`);
+  home.write(".claude/projects/shop/s.jsonl", `${logLine("claude-haiku-4-5")}\n${logLine("home-made")}\n`);
   await home.open("cost");
   const row = (name) => page.getByRole("table", { name: "By model" }).getByRole("row", { name });
   await expect(row("home-made").getByRole("cell")).toHaveText(["12.2k", "400k", "0", "0", "412k", "unpriced"]);
@@ -121,10 +127,14 @@ test("a model with no price is unpriced, and never free", async ({ page, home })
 });
 
 test("Environment lists the devices and services", async ({ page, home }) => {
-  home.write(
-    ".config/ambit/ambit.toml",
-    '[devices.nas]\nurl = "tcp://nas.invalid:22"\n[services.wiki]\nurl = "http://nas.invalid"\n',
-  );
+  const settings = `[devices.nas]
+url = "tcp://nas.invalid:22"
+
+[services.wiki]
+url = "http://nas.invalid"
+`;
+  home.write(".config/ambit/ambit.toml", settings);
   await home.open("setup&section=environment");
-  await expect(page.getByRole("region", { name: "Devices and services" }).getByRole("rowheader")).toHaveText(["nas", "wiki"]);
+  const section = page.getByRole("region", { name: "Devices and services" });
+  await expect(section.getByRole("rowheader")).toHaveText(["nas", "wiki"]);
 });

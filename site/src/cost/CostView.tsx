@@ -1,16 +1,19 @@
-import { compact, cost, priced, thousands } from "../amounts";
+import { formatCompact, formatCost, formatNumber, isPriced } from "../amounts";
 import type { Page, Sum } from "../api.gen";
 import type { Scene } from "../scene";
-import { Absent, Head, Part } from "../View";
-import { shortDay } from "../words";
-import { Interruptions, Savings } from "./Attention";
-import { NextSteps, Week } from "./Frontier";
-import { Tokens } from "./Tokens";
-import { Unasked } from "./Unasked";
+import { EmptyState, Section, ViewHeader } from "../ViewParts";
+import { formatDay } from "../words";
+import { Interruptions } from "./Interruptions";
+import { NextSteps } from "./NextSteps";
+import { OpportunityList } from "./OpportunityList";
+import { PastWeek } from "./PastWeek";
+import { TokenUsage } from "./TokenUsage";
+import { UnattendedActions } from "./UnattendedActions";
 
-function spent(sum: Sum) {
-  const responses = `${thousands(sum.responses)} ${sum.responses === 1 ? "response" : "responses"}`;
-  return `${compact(sum.total_tokens)} tokens in ${responses}, ${cost(sum)}${priced(sum) ? " at list prices" : ""}.`;
+function describeTotals(totals: Sum) {
+  const noun = totals.responses === 1 ? "response" : "responses";
+  const cost = isPriced(totals) ? `${formatCost(totals)} at list prices` : formatCost(totals);
+  return `${formatCompact(totals.total_tokens)} tokens in ${formatNumber(totals.responses)} ${noun}, ${cost}.`;
 }
 
 export function CostView({ scene, page }: { scene: Scene; page: Page }) {
@@ -18,34 +21,37 @@ export function CostView({ scene, page }: { scene: Scene; page: Page }) {
   const { models, days } = account;
   return (
     <section class="view">
-      <Head sample={page.chart.sample && "Sample data"} title={models.missing ?? spent(models.totals)} />
+      <ViewHeader
+        sampleLabel={page.chart.sample && "Sample data"}
+        title={models.missing ?? describeTotals(models.totals)}
+      />
       {models.missing ? (
-        <Absent start={models.start} />
+        <EmptyState command={models.start} />
       ) : (
         <>
           <p class="quiet">
-            The {days.length} days to {shortDay(days.at(-1) ?? "")}, from the logs that the agents keep.
+            The agents’ own logs give these figures, for the {days.length} days to {formatDay(days.at(-1) ?? "")}.
           </p>
-          <Tokens account={account} />
+          <TokenUsage account={account} />
         </>
       )}
       <div class="parts">
-        <Part title="Interruptions">
+        <Section title="Interruptions">
           <Interruptions attention={account.attention} />
-        </Part>
-        <Part title="Opportunities">
-          <Savings answer={account.opportunities} />
-        </Part>
-        <Part title="What acts unasked">
-          <Unasked scene={scene} page={page} />
-        </Part>
+        </Section>
+        <Section title="Opportunities">
+          <OpportunityList report={account.opportunities} />
+        </Section>
+        <Section title="What runs unattended">
+          <UnattendedActions scene={scene} page={page} />
+        </Section>
         <div>
-          <Part title="What to reach next">
+          <Section title="What to reach next">
             <NextSteps scene={scene} />
-          </Part>
-          <Part title="The past week">
-            <Week week={account.week} />
-          </Part>
+          </Section>
+          <Section title="The past week">
+            <PastWeek changes={account.week} />
+          </Section>
         </div>
       </div>
     </section>

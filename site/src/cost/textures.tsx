@@ -1,13 +1,24 @@
-// Each series has a texture as well as a colour.
-const strokes = ["", "M-1,1l2-2M0,6l6-6M5,7l2-2", "M3,2.500v1", "M0,3h6", "M-1,5l2,2M0,0l6,6M5-1l2,2"];
+// Each series of a chart has a texture as well as a colour, so that the series can be told apart without colour.
 
-/** The last texture stands for all the series from there on. */
-export const texture = (series: number) => `url(#series-${Math.min(series, strokes.length - 1)})`;
+/** The SVG path that is drawn over each series' colour, in a tile of 6 by 6. */
+const texturePaths = [
+  "", // plain
+  "M-1,1l2-2M0,6l6-6M5,7l2-2", // rising stripes
+  "M3,2.500v1", // dots
+  "M0,3h6", // horizontal stripes
+  "M-1,5l2,2M0,0l6,6M5-1l2,2", // falling stripes
+];
 
-export function Textures() {
+/** The fill of a series. When the textures run out, the remaining series share the last one. */
+export function seriesFill(series: number) {
+  return `url(#series-${Math.min(series, texturePaths.length - 1)})`;
+}
+
+/** Defines the patterns that seriesFill refers to. */
+export function SeriesPatterns() {
   return (
     <svg class="textures" aria-hidden="true">
-      {strokes.map((path, i) => (
+      {texturePaths.map((path, i) => (
         <pattern key={path} id={`series-${i}`} width={6} height={6} patternUnits="userSpaceOnUse">
           <rect width={6} height={6} />
           {path && <path d={path} />}
@@ -17,10 +28,10 @@ export function Textures() {
   );
 }
 
-export function Swatch({ series }: { series: number }) {
+export function SeriesSwatch({ series }: { series: number }) {
   return (
     <svg class="swatch" aria-hidden="true">
-      <rect width="100%" height="100%" rx={3} fill={texture(series)} />
+      <rect width="100%" height="100%" rx={3} fill={seriesFill(series)} />
     </svg>
   );
 }

@@ -1,19 +1,38 @@
-import { effectNames, effectsOf, type Scene } from "../scene";
-import { proofs, stateNames } from "../words";
+import { effectNames, type Scene, simulationEffects } from "../scene";
+import { checkBadges, stateNames } from "../words";
 
-export function Legend({ scene: { atlas, simulation, lens } }: { scene: Scene }) {
-  const checked = atlas.capabilities.some(({ lifecycle }) => proofs[lifecycle]) ? Object.values(proofs) : [];
-  const marks = simulation
-    ? effectsOf[simulation].map((effect) => [effect, effectNames[effect]])
-    : lens
-      ? Object.entries(lens.legend)
-      : [...Object.entries(stateNames), ...checked.map(({ name, sign }) => [name, name, sign]), ["keystone", "keystone"]];
+interface LegendItem {
+  className: string;
+  label: string;
+  sign?: string;
+}
+
+function itemsFromLabels(labels: Record<string, string>): LegendItem[] {
+  return Object.entries(labels).map(([className, label]) => ({ className, label }));
+}
+
+function legendItems({ graph, simulation, lens }: Scene): LegendItem[] {
+  if (simulation) {
+    return simulationEffects[simulation].map((effect) => ({ className: effect, label: effectNames[effect] }));
+  }
+  if (lens) return itemsFromLabels(lens.legend);
+
+  const items = itemsFromLabels(stateNames);
+  const anyIsChecked = graph.capabilities.some(({ lifecycle }) => checkBadges[lifecycle]);
+  if (anyIsChecked) {
+    for (const { name, sign } of Object.values(checkBadges)) items.push({ className: name, label: name, sign });
+  }
+  items.push({ className: "keystone", label: "keystone" });
+  return items;
+}
+
+export function Legend({ scene }: { scene: Scene }) {
   return (
     <ul class="legend" aria-label="Legend">
-      {marks.map(([mark, name, sign]) => (
-        <li key={mark}>
-          <i class={`mark ${mark}`} data-sign={sign} />
-          {name}
+      {legendItems(scene).map(({ className, label, sign }) => (
+        <li key={className}>
+          <i class={`mark ${className}`} data-sign={sign} />
+          {label}
         </li>
       ))}
     </ul>

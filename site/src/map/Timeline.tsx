@@ -1,12 +1,17 @@
 import type { Scene } from "../scene";
-import { day } from "../words";
+import { formatDateTime } from "../words";
 
+/** A slider over the recorded changes to the setup. Its last position is the present. */
 export function Timeline({ scene }: { scene: Scene }) {
-  const moments = scene.atlas.page?.timeline ?? [];
+  const { moment } = scene;
+  const moments = scene.graph.page?.timeline ?? [];
   if (moments.length === 0) return null;
-  const label = scene.moment ? day(scene.moment.change.at) : "Now";
-  const replay = (index: number) =>
-    scene.go({ at: moments[index]?.change.at ?? "", node: "", sim: "", focus: "", tour: "" }, scene.moment && "replace");
+  const label = moment ? formatDateTime(moment.change.at) : "Now";
+  const showMoment = (index: number) => {
+    const at = moments[index]?.change.at ?? "";
+    // Only the step out of the present adds to the browser's history, so that one Back returns to it.
+    scene.navigate({ at, node: "", sim: "", focus: "", tour: "" }, { replace: moment !== undefined });
+  };
   return (
     <label class="timeline">
       Timeline
@@ -14,9 +19,9 @@ export function Timeline({ scene }: { scene: Scene }) {
         type="range"
         min={0}
         max={moments.length}
-        value={scene.moment ? moments.indexOf(scene.moment) : moments.length}
+        value={moment ? moments.indexOf(moment) : moments.length}
         aria-valuetext={label}
-        onInput={(event) => replay(event.currentTarget.valueAsNumber)}
+        onInput={(event) => showMoment(event.currentTarget.valueAsNumber)}
       />
       <b aria-hidden="true">{label}</b>
     </label>

@@ -1,44 +1,45 @@
 import type { ChartNode } from "../api.gen";
 import type { Scene } from "../scene";
-import { kindName, standing } from "../words";
-import { focusBar } from "./Bar";
-import { Mark } from "./Mark";
+import { describeState, kindName } from "../words";
+import { selectAndFocus } from "./SelectionBar";
+import { StateMark } from "./StateMark";
 
+const maxChips = 24;
+
+/** A small button with a node's name and state, which selects that node. */
 export function Chip({ scene, node, note }: { scene: Scene; node: ChartNode; note?: string }) {
   return (
     <button
       type="button"
       class="chip"
-      title={`${kindName(node.kind)}, ${standing(node)}`}
-      onClick={() => [scene.select(node.id), focusBar()]}
+      title={`${kindName(node.kind)}, ${describeState(node)}`}
+      onClick={() => selectAndFocus(scene, node.id)}
     >
-      <Mark node={node} effect={scene.effects.get(node.id)} />
+      <StateMark node={node} effect={scene.effects.get(node.id)} />
       {node.name}
       {note && <small>{note}</small>}
     </button>
   );
 }
 
-interface Props {
+interface ChipGroupProps {
   scene: Scene;
   title: string;
   nodes: ChartNode[];
-  note?: (node: ChartNode) => string | undefined;
+  noteFor?: (node: ChartNode) => string | undefined;
 }
 
-const most = 24;
-
-/** A titled row of nodes to go to, or nothing where there are none. */
-export function Chips({ scene, title, nodes, note }: Props) {
+/** A titled row of chips. It is not drawn if there are no nodes. */
+export function ChipGroup({ scene, title, nodes, noteFor }: ChipGroupProps) {
   if (nodes.length === 0) return null;
   return (
     <div>
       <h3>{title}</h3>
       <div class="chips">
-        {nodes.slice(0, most).map((node) => (
-          <Chip key={node.id} scene={scene} node={node} note={note?.(node)} />
+        {nodes.slice(0, maxChips).map((node) => (
+          <Chip key={node.id} scene={scene} node={node} note={noteFor?.(node)} />
         ))}
-        {nodes.length > most && <small>and {nodes.length - most} more</small>}
+        {nodes.length > maxChips && <small>and {nodes.length - maxChips} more</small>}
       </div>
     </div>
   );

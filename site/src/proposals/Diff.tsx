@@ -1,11 +1,12 @@
-const classes: Record<string, string> = { "+": "added", "-": "removed", "@": "hunk" };
+const classByFirstCharacter: Record<string, string> = { "+": "added", "-": "removed", "@": "hunk" };
+const afterEachNewline = /(?<=\n)/;
 
-/** A diff, character for character. Each line keeps its sign, so colour only repeats it. */
+/** Shows a diff character for character. Each line keeps its "+" or "-", so the diff can be read without colour. */
 export function Diff({ text }: { text: string }) {
   return (
     <pre class="diff">
-      {text.split(/(?<=\n)/).map((line, i) => (
-        <span key={i} class={classes[line.charAt(0)]}>
+      {text.split(afterEachNewline).map((line, i) => (
+        <span key={i} class={classByFirstCharacter[line.charAt(0)]}>
           {line}
         </span>
       ))}

@@ -1,85 +1,108 @@
 import { useState } from "preact/hooks";
 import type { Card, Page } from "../api.gen";
-import { useAttempt } from "../attempt";
 import type { Scene } from "../scene";
-import type { Changes } from "../sources/web";
+import type { WebServer } from "../sources/web";
 import { Tour } from "../Tour";
-import { Absent, Head } from "../View";
-import { count, list } from "../words";
-import { Proposal } from "./Proposal";
+import { useChange } from "../useChange";
+import { EmptyState, ErrorAlert, ViewHeader } from "../ViewParts";
+import { countOf, listWords } from "../words";
+import { ProposalCard } from "./ProposalCard";
 
-const isOpen = ({ state }: Card) => state === "waiting" || state === "approved" || state === "expired";
+function canBeDecided({ state }: Card) {
+  return state === "waiting" || state === "approved" || state === "expired";
+}
+
+function listIds(cards: Card[]) {
+  return listWords(cards.map(({ id }) => id));
+}
 
 interface Props {
   scene: Scene;
   page: Page;
-  changes?: Changes;
-  bring?: () => void;
+  server?: WebServer;
+  openPasteDialog?: () => void;
 }
 
-export function ProposalsView({ scene, page: { proposals, chart }, changes, bring }: Props) {
-  // A tick holds the hash that was on show, so it lapses if the draft changes under it.
-  const [ticks, setTicks] = useState<Record<string, string>>({});
-  const [decided, setDecided] = useState("");
-  const { busy, refusal, attempt } = useAttempt();
-  const sample = chart.sample && "Sample data";
+export function ProposalsView({ scene, page, server, openPasteDialog }: Props) {
+  const { proposals, chart } = page;
+  const sampleLabel = chart.sample && "Sample data";
   if (proposals.length === 0) {
     return (
       <section class="view">
-        <Head sample={sample} title="Nothing has been drafted." />
-        <Absent missing="“ambit propose” drafts the way to a capability, and so can a connected agent." start="ambit next" />
+        <ViewHeader sampleLabel={sampleLabel} title="There are no proposals." />
+        <EmptyState
+          message="“ambit propose” drafts the changes that add a capability. A connected agent can draft them too."
+          command="ambit next"
+        />
       </section>
     );
   }
-
-  const open = proposals.filter(isOpen);
-  const chosen = open.filter(({ id, hash }) => ticks[id] === hash);
-  const named = list(chosen.map(({ id }) => ({ name: id })));
-  const idle = busy || chosen.length === 0;
-  const tick = (card: Card) => (on: boolean) => {
-    setTicks({ ...ticks, [card.id]: on ? card.hash : "" });
-    setDecided("");
-  };
-  const decide = (approve: boolean) => async () => {
-    if (idle || !changes) return;
-    await attempt(async () => {
-      await changes.decide({ approve, hashes: Object.fromEntries(chosen.map(({ id, hash }) => [id, hash])) });
-      setTicks({});
-      setDecided(approve ? `Approved ${named}. Each card has the line to run next.` : `Rejected ${named}.`);
-    });
-  };
-  const waiting = proposals.filter(({ state }) => state === "waiting").length;
+  const waiting = proposals.filter(({ state }) => state === "waiting");
+  const title = `${countOf(proposals.length, "proposal")}, ${waiting.length} waiting for a decision.`;
   return (
     <section class="view">
-      <Head sample={sample} title={`${waiting} waiting, of ${count(proposals.length, "proposal")}.`}>
-        {chart.sample && scene.place.tour && <Tour scene={scene} bring={bring} />}
-      </Head>
-      {!changes && <p class="caveat">This page only reads. Deciding needs “ambit web”, on your own setup.</p>}
+      <ViewHeader sampleLabel={sampleLabel} title={title}>
+        {chart.sample && scene.route.tour && <Tour scene={scene} openPasteDialog={openPasteDialog} />}
+      </ViewHeader>
+      {!server && (
+        <p class="caveat">This page is read-only. To approve or reject your own proposals, run “ambit web”.</p>
+      )}
+      <ProposalList scene={scene} proposals={proposals} server={server} />
+    </section>
+  );
+}
+
+/** The cards and, where the page may change things, the bar that approves or rejects the ticked ones. */
+function ProposalList({ scene, proposals, server }: { scene: Scene; proposals: Card[]; server?: WebServer }) {
+  // A tick is stored as the hash that was on screen, so it lapses if the draft changes afterwards.
+  const [tickedHashes, setTickedHashes] = useState<Record<string, string>>({});
+  const [confirmation, setConfirmation] = useState("");
+  const { busy, error, runChange } = useChange();
+  const decidable = server ? proposals.filter(canBeDecided) : [];
+  const ticked = decidable.filter(({ id, hash }) => tickedHashes[id] === hash);
+  const isDisabled = busy || ticked.length === 0;
+
+  const setTicked = (card: Card, isTicked: boolean) => {
+    setTickedHashes({ ...tickedHashes, [card.id]: isTicked ? card.hash : "" });
+    setConfirmation("");
+  };
+  const decide = (approve: boolean, newConfirmation: string) => {
+    if (isDisabled || !server) return;
+    const hashes = Object.fromEntries(ticked.map(({ id, hash }) => [id, hash]));
+    runChange(async () => {
+      await server.decideProposals({ approve, hashes });
+      setTickedHashes({});
+      setConfirmation(newConfirmation);
+    });
+  };
+  const approve = () => decide(true, `Approved ${listIds(ticked)}. Each card shows the command to run next.`);
+  const reject = () => decide(false, `Rejected ${listIds(ticked)}.`);
+
+  const status = ticked.length > 0 ? `Ticked: ${listIds(ticked)}.` : confirmation;
+  const showsBar = server && (decidable.length > 0 || confirmation || error);
+  return (
+    <>
       {proposals.map((card) => (
-        <Proposal
+        <ProposalCard
           key={card.id}
-          atlas={scene.atlas}
+          graph={scene.graph}
           card={card}
-          ticked={chosen.includes(card)}
-          tick={changes && isOpen(card) ? tick(card) : undefined}
+          isTicked={ticked.includes(card)}
+          onTick={decidable.includes(card) ? setTicked : undefined}
         />
       ))}
-      {changes && (open.length > 0 || decided || refusal) && (
+      {showsBar && (
         <div class="verdict">
-          {refusal && (
-            <p class="trouble" role="alert">
-              {refusal}
-            </p>
-          )}
-          <p role="status">{chosen.length > 0 ? `Ticked: ${named}.` : decided || "Tick the proposals to decide."}</p>
-          <button type="button" class="primary" aria-disabled={idle} onClick={decide(true)}>
+          <ErrorAlert message={error} />
+          <p role="status">{status || "Tick the proposals to approve or reject."}</p>
+          <button type="button" class="primary" aria-disabled={isDisabled} onClick={approve}>
             Approve
           </button>
-          <button type="button" aria-disabled={idle} onClick={decide(false)}>
+          <button type="button" aria-disabled={isDisabled} onClick={reject}>
             Reject
           </button>
         </div>
       )}
-    </section>
+    </>
   );
 }

@@ -1,50 +1,75 @@
-import type { Page } from "../api.gen";
-import { Code } from "../panel/Ways";
+import type { Entry, Page } from "../api.gen";
+import { CodeBlock } from "../CodeBlock";
 import type { Scene } from "../scene";
-import type { Changes } from "../sources/web";
-import { Part } from "../View";
-import { Entries } from "./Entries";
+import type { WebServer } from "../sources/web";
+import { Section } from "../ViewParts";
+import { EntryTables } from "./EntryTables";
 import { Problems } from "./Problems";
 
-const example = `[devices.nas]
-url = "tcp://nas.local:22"        # connects only
+const exampleDevices = `[devices.nas]
+url = "tcp://nas.local:22"        # passes if it connects
 
 [services.qdrant]
-url = "http://localhost:6333"     # any answer below 500 counts
+url = "http://localhost:6333"     # passes on a status below 500
 device = "nas"
 used_by = ["mcp:qdrant"]`;
 
-/** What is around the agents: this repository, devices and services. */
-export function Environment({ scene, page, changes }: { scene: Scene; page: Page; changes?: Changes }) {
-  const { entries, problems } = page.setup;
-  const own = entries.filter(({ declared }) => declared.some(({ scope }) => scope === "project" || scope === "local"));
-  const outside = entries.filter(({ kind }) => kind === "device" || kind === "service");
+interface Props {
+  scene: Scene;
+  page: Page;
+  server?: WebServer;
+}
+
+/** The section of My Setup for the current repository's entries, and for the declared devices and services. */
+export function Environment({ scene, page, server }: Props) {
   return (
     <>
-      <Part title="This repository">
+      <Section title="This repository">
+        <RepositoryEntries scene={scene} page={page} server={server} />
+      </Section>
+      <Section title="Devices and services">
+        <DevicesAndServices scene={scene} page={page} />
+      </Section>
+    </>
+  );
+}
+
+function isRepositoryEntry({ declared }: Entry) {
+  return declared.some(({ scope }) => scope === "project" || scope === "local");
+}
+
+function RepositoryEntries({ scene, page, server }: Props) {
+  const { project, setup } = page;
+  const entries = setup.entries.filter(isRepositoryEntry);
+  const problems = project ? setup.problems.filter(({ file }) => file.startsWith(`${project}/`)) : [];
+  return (
+    <>
+      <p class="quiet">
+        {entries.length === 0 ? "No entry is" : "These entries are"} declared just for{" "}
+        {project ? <code>{scene.graph.abbreviateHome(project)}</code> : "this repository"}.
+      </p>
+      <Problems graph={scene.graph} problems={problems} />
+      <EntryTables scene={scene} entries={entries} server={server} />
+    </>
+  );
+}
+
+function DevicesAndServices({ scene, page }: Props) {
+  const entries = page.setup.entries.filter(({ kind }) => kind === "device" || kind === "service");
+  if (entries.length === 0) {
+    return (
+      <div class="absent">
         <p class="quiet">
-          {own.length === 0 ? "No entry holds" : "What holds"} only in{" "}
-          {page.project ? <code>{scene.atlas.short(page.project)}</code> : "this repository"}.
+          No device or service is declared. Declare one, and “ambit incidents” checks that it answers.
         </p>
-        <Problems
-          atlas={scene.atlas}
-          problems={problems.filter(({ file }) => page.project && file.startsWith(`${page.project}/`))}
-        />
-        <Entries scene={scene} entries={own} changes={changes} />
-      </Part>
-      <Part title="Devices and services">
-        {outside.length > 0 ? (
-          <>
-            <p class="quiet">“ambit incidents” probes them.</p>
-            <Entries scene={scene} entries={outside} />
-          </>
-        ) : (
-          <div class="absent">
-            <p class="quiet">None is declared. Once one is, “ambit incidents” probes it.</p>
-            <Code caption="For example, in ambit.toml" text={example} />
-          </div>
-        )}
-      </Part>
+        <CodeBlock caption="For example, in ambit.toml" text={exampleDevices} />
+      </div>
+    );
+  }
+  return (
+    <>
+      <p class="quiet">“ambit incidents” checks that these devices and services answer.</p>
+      <EntryTables scene={scene} entries={entries} />
     </>
   );
 }

@@ -1,50 +1,74 @@
-import { link } from "../address";
 import type { Page } from "../api.gen";
-import { Code } from "../panel/Ways";
+import { CodeBlock } from "../CodeBlock";
+import { hrefFor } from "../route";
 import type { Scene } from "../scene";
-import type { Changes } from "../sources/web";
-import { Head } from "../View";
-import { count } from "../words";
-import { Entries } from "./Entries";
+import type { WebServer } from "../sources/web";
+import { ViewHeader } from "../ViewParts";
+import { countOf, noConfigFound } from "../words";
+import { EntryTables } from "./EntryTables";
 import { Environment } from "./Environment";
 import { Problems } from "./Problems";
-import { Use } from "./Use";
+import { UsageGaps } from "./UsageGaps";
 
-const sectionNames = { "": "All entries", problems: "Problems", briefing: "Briefing", environment: "Environment" };
+const allEntries = { id: "", name: "All entries" };
+const sections = [
+  allEntries,
+  { id: "problems", name: "Problems" },
+  { id: "briefing", name: "Briefing" },
+  { id: "environment", name: "Environment" },
+];
 
-export function SetupView({ scene, page, changes }: { scene: Scene; page: Page; changes?: Changes }) {
+interface Props {
+  scene: Scene;
+  page: Page;
+  server?: WebServer;
+}
+
+export function SetupView({ scene, page, server }: Props) {
   const { entries, problems } = page.setup;
-  const sections = Object.entries(sectionNames).filter(([id]) => id !== "problems" || problems.length > 0);
-  const shown = sections.find(([id]) => id === scene.place.section)?.[0] ?? "";
-  const on = entries.filter(({ enabled }) => enabled).length;
+  const available = sections.filter(({ id }) => id !== "problems" || problems.length > 0);
+  const current = available.find(({ id }) => id === scene.route.section) ?? allEntries;
+  const onCount = entries.filter(({ enabled }) => enabled).length;
+  const title = `${countOf(entries.length, "entry")}, ${onCount} on, and ${countOf(problems.length, "problem")}.`;
   return (
     <section class="view setup">
-      <Head
-        sample={page.chart.sample && "Sample setup"}
-        title={`${count(entries.length, "entry")}, ${on} on, and ${count(problems.length, "problem")}.`}
-      />
+      <ViewHeader sampleLabel={page.chart.sample && "Sample setup"} title={title} />
       <nav aria-label="Sections">
-        {sections.map(([id, name]) => (
-          <a key={id} href={link({ view: "setup", section: id })} aria-current={id === shown ? "page" : undefined}>
+        {available.map(({ id, name }) => (
+          <a
+            key={id}
+            href={hrefFor({ view: "setup", section: id })}
+            aria-current={id === current.id ? "page" : undefined}
+          >
             {name}
           </a>
         ))}
       </nav>
-      {(shown === "" || shown === "problems") && <Problems atlas={scene.atlas} problems={problems} />}
-      {shown === "" && (
-        <>
-          {entries.length === 0 && <p class="quiet">No agent config was found. “ambit where” lists the places.</p>}
-          <Entries scene={scene} entries={entries} changes={changes} />
-          <Use scene={scene} account={page.account} />
-        </>
-      )}
-      {shown === "briefing" && (
-        <div class="briefing">
-          <p class="quiet">What a connected agent is told about this setup, word for word.</p>
-          <Code caption="ambit briefing" text={page.briefing} />
-        </div>
-      )}
-      {shown === "environment" && <Environment scene={scene} page={page} changes={changes} />}
+      {current === allEntries && <AllEntries scene={scene} page={page} server={server} />}
+      {current.id === "problems" && <Problems graph={scene.graph} problems={problems} />}
+      {current.id === "briefing" && <Briefing text={page.briefing} />}
+      {current.id === "environment" && <Environment scene={scene} page={page} server={server} />}
     </section>
+  );
+}
+
+function AllEntries({ scene, page, server }: Props) {
+  const { entries, problems } = page.setup;
+  return (
+    <>
+      <Problems graph={scene.graph} problems={problems} />
+      {entries.length === 0 && <p class="quiet">{noConfigFound}</p>}
+      <EntryTables scene={scene} entries={entries} server={server} />
+      <UsageGaps scene={scene} account={page.account} />
+    </>
+  );
+}
+
+function Briefing({ text }: { text: string }) {
+  return (
+    <div class="briefing">
+      <p class="quiet">A connected agent is told exactly this about the setup.</p>
+      <CodeBlock caption="ambit briefing" text={text} />
+    </div>
   );
 }

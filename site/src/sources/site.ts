@@ -1,44 +1,58 @@
 import type { Failure, Page, Request, Start } from "../api.gen";
 
-/** The static site: its starting data, and the Go core in a worker. */
+export type PageRequest = Omit<Request, "ask">;
+
+/** The static site's source of data: a prebuilt sample, and the Go core as wasm in a worker. */
 export interface Site {
   start: Start;
-  ask(request: Omit<Request, "ask">): Promise<Page>;
+  computePage(request: PageRequest): Promise<Page>;
 }
 
-async function fetched(name: string) {
+async function fetchFile(name: string) {
   const response = await fetch(name);
   if (!response.ok) throw new Error(`${name} could not be loaded.`);
   return response;
 }
 
-// All three requests start here, so that none can come after a paste.
-export async function openSite(): Promise<Site> {
-  const start = fetched("start.json");
-  const worker = new Worker("worker.js");
-  const ready = fetched("ambit.wasm")
-    .then((response) => response.arrayBuffer())
-    .then((wasm) => worker.postMessage(wasm, [wasm]));
-  const broken = new Promise<never>((_, reject) => worker.addEventListener("error", reject));
-  Promise.all([ready, broken]).catch(() => {}); // reported when a question is asked
+async function sendWasm(worker: Worker) {
+  const response = await fetchFile("ambit.wasm");
+  const wasm = await response.arrayBuffer();
+  worker.postMessage(wasm, [wasm]);
+}
 
-  async function call(request: Request) {
-    await ready;
-    const { port1, port2 } = new MessageChannel();
-    worker.postMessage(JSON.stringify(request), [port2]);
+/** Starts all three of the site's requests at once, so that no request is made after a config is pasted. */
+export async function openSite(): Promise<Site> {
+  const startRequest = fetchFile("start.json");
+  const worker = new Worker("worker.js");
+  const wasmSent = sendWasm(worker);
+  const workerFailed = new Promise<never>((_, reject) => worker.addEventListener("error", reject));
+  // The sample works without the worker, so its failure is reported only by computePage.
+  Promise.all([wasmSent, workerFailed]).catch(() => {});
+
+  async function callWorker(request: Request) {
+    await wasmSent;
+    const channel = new MessageChannel();
+    worker.postMessage(JSON.stringify(request), [channel.port2]);
     return new Promise<string>((resolve) => {
-      port1.onmessage = (event: MessageEvent<string>) => resolve(event.data);
+      channel.port1.onmessage = (event: MessageEvent<string>) => resolve(event.data);
     });
   }
 
-  async function ask(request: Omit<Request, "ask">) {
-    const text = await Promise.race([call({ ...request, ask: "page" }), broken]).catch(() => {
-      throw new Error("The part of the page that reads configs did not load. Reload it while you are online.");
-    });
+  async function computePage(request: PageRequest) {
+    let text: string;
+    try {
+      text = await Promise.race([callWorker({ ...request, ask: "page" }), workerFailed]);
+    } catch {
+      throw new Error("The part of the page that reads configs did not load. Reload the page while you are online.");
+    }
+    // The page's benchmark reads this mark.
     performance.mark("answered");
     const reply: Page | Failure = JSON.parse(text);
     if ("error" in reply) throw new Error(reply.error);
     return reply;
   }
-  return { start: await (await start).json(), ask };
+
+  const startResponse = await startRequest;
+  const start: Start = await startResponse.json();
+  return { start, computePage };
 }

@@ -1,75 +1,92 @@
 import type { Page, Toggle, Verdicts } from "../api.gen";
+import { accessToken, shareTokenBetweenTabs } from "./token";
 
-/** All that the page can change. Each settles once the page shows the result, and throws the reason for a refusal. */
-export interface Changes {
-  decide(verdicts: Verdicts): Promise<void>;
-  toggle(toggle: Toggle): Promise<void>;
+/**
+ * Every change that the page can ask of "ambit web". Each promise settles once the page shows the result, and is
+ * rejected with the server's reason if the change is refused.
+ */
+export interface WebServer {
+  decideProposals(verdicts: Verdicts): Promise<void>;
+  toggleServer(toggle: Toggle): Promise<void>;
 }
 
-const pause = 1000;
-
-/** Takes the token out of the address, where it would be copied along with a link. */
-function token() {
-  const query = new URLSearchParams(location.hash.slice(1));
-  const given = query.get("token");
-  if (given) {
-    sessionStorage.setItem("token", given);
-    query.delete("token");
-    history.replaceState(null, "", query.size > 0 ? `#${query}` : location.pathname);
-  }
-  return sessionStorage.getItem("token");
+interface Update {
+  server: WebServer;
+  /** The latest page that was received, if any was. */
+  page?: Page;
+  /** Why the page is not up to date. */
+  error?: string;
 }
 
-/** A link opened in a new tab gets the token from a tab that has it. Only this origin can hear. */
-function shareBetweenTabs() {
-  const tabs = new BroadcastChannel("token");
-  tabs.onmessage = ({ data }: MessageEvent<string>) => {
-    if (data) sessionStorage.setItem("token", data);
-    else if (token()) tabs.postMessage(token());
-  };
-  if (!token()) tabs.postMessage("");
+const pollIntervalMs = 1000;
+const statusNotModified = 304;
+const statusUnauthorized = 401;
+
+/** Returns undefined if the server cannot be reached. */
+function request(path: string, headers: Record<string, string>, options?: RequestInit) {
+  const allHeaders = { Authorization: `Bearer ${accessToken()}`, ...headers };
+  return fetch(path, { ...options, headers: allHeaders }).catch(() => undefined);
 }
 
-async function post(route: string, request: Verdicts | Toggle) {
-  const headers = { Authorization: `Bearer ${token()}`, "Content-Type": "application/json" };
-  const response = await fetch(route, { method: "POST", headers, body: JSON.stringify(request) }).catch(() => undefined);
+async function post(path: string, change: Verdicts | Toggle) {
+  const body = JSON.stringify(change);
+  const response = await request(path, { "Content-Type": "application/json" }, { method: "POST", body });
   if (!response) throw new Error("“ambit web” did not answer. Start it again, and open its new link.");
-  if (!response.ok) throw new Error((await response.text()).trim());
+  if (response.ok) return;
+  const reason = await response.text();
+  throw new Error(reason.trim());
 }
 
-/** Shows the page that `ambit web` has, and again whenever it or the connection changes. */
-export async function followServer(show: (changes: Changes, page?: Page, trouble?: string) => void) {
-  let page: Page | undefined;
-  let shownTrouble: string | undefined;
-  let tag = "";
+/** Returns a new page with its ETag, or an error, or neither if the page with `etag` is still current. */
+async function fetchPage(etag: string): Promise<{ page?: Page; etag?: string; error?: string }> {
+  const response = await request("api/page", { "If-None-Match": etag });
+  if (response?.status === statusNotModified) return {};
+  if (response?.status === statusUnauthorized) {
+    return { error: "This page needs its access token. Open the link that “ambit web” printed." };
+  }
+  if (response?.ok) {
+    const page: Page | undefined = await response.json().catch(() => undefined);
+    if (page) return { page, etag: response.headers.get("ETag") ?? "" };
+  }
+  return { error: "“ambit web” has stopped, so this map no longer updates when your files change." };
+}
 
-  async function look() {
-    const headers = { Authorization: `Bearer ${token()}`, "If-None-Match": tag };
-    const response = await fetch("api/page", { headers }).catch(() => undefined);
-    const fresh: Page | undefined = response?.ok ? await response.json().catch(() => undefined) : undefined;
-    let trouble: string | undefined;
-    if (fresh) [page, tag] = [fresh, response?.headers.get("ETag") ?? ""];
-    else if (response?.status === 401) trouble = "This page needs its key. Open the link that “ambit web” printed.";
-    else if (response?.status !== 304) trouble = "“ambit web” has stopped, so this map no longer follows your files.";
-    if (fresh || trouble !== shownTrouble) show(changes, page, trouble);
-    shownTrouble = trouble;
+/** Waits for one interval, and for as long after it as the tab is hidden. */
+async function waitForNextPoll() {
+  do {
+    await new Promise((resolve) => setTimeout(resolve, pollIntervalMs));
+  } while (document.hidden);
+}
+
+/** Polls "ambit web" for ever, and calls `onUpdate` whenever the page or the state of the connection changes. */
+export async function pollServer(onUpdate: (update: Update) => void) {
+  let page: Page | undefined;
+  let error: string | undefined;
+  let etag = "";
+
+  async function poll() {
+    const result = await fetchPage(etag);
+    if (!result.page && result.error === error) return;
+    page = result.page ?? page;
+    etag = result.etag ?? etag;
+    error = result.error;
+    onUpdate({ server, page, error });
   }
 
-  // One look at a time, so that an answer from before a change cannot be drawn after it.
-  let looking = Promise.resolve();
+  // Polls run one after another, so that a page from before a change is never drawn after it.
+  let lastPoll = Promise.resolve();
   const refresh = () => {
-    looking = looking.then(look);
-    return looking;
+    lastPoll = lastPoll.then(poll);
+    return lastPoll;
   };
-  const changes: Changes = {
-    decide: (verdicts) => post("api/decide", verdicts).finally(refresh),
-    toggle: (toggle) => post("api/switch", toggle).finally(refresh),
+  const server: WebServer = {
+    decideProposals: (verdicts) => post("api/decide", verdicts).finally(refresh),
+    toggleServer: (toggle) => post("api/switch", toggle).finally(refresh),
   };
 
-  shareBetweenTabs();
+  shareTokenBetweenTabs();
   for (;;) {
     await refresh();
-    do await new Promise((resolve) => setTimeout(resolve, pause));
-    while (document.hidden);
+    await waitForNextPoll();
   }
 }

@@ -1,0 +1,44 @@
+import { Dialog } from "./Dialog";
+import { TermList } from "./ViewParts";
+
+const mapTerms = {
+  Reached: "A filled box. The capability has a provider and all its prerequisites.",
+  "Next step": "A bright ring, with the setup time. The capability lacks only a provider.",
+  Blocked: "A dashed box. A prerequisite is missing.",
+  Proven: "A ✓ marks a capability that passed its check in the last 30 days. “ambit verify” runs the checks.",
+  Failing: "A ! marks a capability that is configured but failed its check. Those that require it are “held up”.",
+  Keystone: "A ◆ marks the capabilities that the most others depend on.",
+  Lines: "A line runs from a prerequisite to what needs it. Optional ones are dotted, and appear on selection.",
+  Lenses: "Attention marks what interrupts you most. Authority marks what runs unattended, asks or is forbidden.",
+};
+
+const shortcuts = [
+  { keys: ["/"], action: "Search" },
+  { keys: ["←", "↑", "→", "↓"], action: "Move between capabilities" },
+  { keys: ["+", "-", "0"], action: "Zoom in, out, and to fit" },
+  { keys: ["1", "2", "3"], action: "Standard, Attention and Authority lens" },
+  { keys: ["[", "]"], action: "Previous and next view" },
+  { keys: ["Esc"], action: "Close the simulation, focus, selection or lens" },
+  { keys: ["?"], action: "This help" },
+];
+
+export function HelpDialog({ close }: { close: () => void }) {
+  return (
+    <Dialog title="Reading the map" close={close}>
+      <TermList terms={mapTerms} />
+      <h3>Keys</h3>
+      <dl class="terms">
+        {shortcuts.map(({ keys, action }) => (
+          <div key={action}>
+            <dt>
+              {keys.map((key) => (
+                <kbd key={key}>{key}</kbd>
+              ))}
+            </dt>
+            <dd>{action}</dd>
+          </div>
+        ))}
+      </dl>
+    </Dialog>
+  );
+}

@@ -1,0 +1,41 @@
+import type { ComponentChildren } from "preact";
+import type { Declaration, Entry } from "../api.gen";
+import type { Graph } from "../graph";
+
+interface Props {
+  graph: Graph;
+  entry: Entry;
+  /** Returns a control to draw in front of a declaration. */
+  renderControl?: (declaration: Declaration) => ComponentChildren;
+}
+
+/** Each runtime and file that lists an entry, with the reason where the entry is off. */
+export function Declarations({ graph, entry, renderControl }: Props) {
+  return (
+    <ul class="declared">
+      {entry.declared.map((declaration, i) => (
+        <li key={`${declaration.runtime} ${declaration.file} ${i}`}>
+          {renderControl?.(declaration)}
+          <DeclarationText graph={graph} entry={entry} declaration={declaration} />
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function DeclarationText({ graph, entry, declaration }: { graph: Graph; entry: Entry; declaration: Declaration }) {
+  const { runtime, file, line, name, reason, note } = declaration;
+  const hasOtherName = entry.kind === "mcp" && name !== entry.name;
+  const remark = reason ? `Off: ${reason}` : note;
+  return (
+    <>
+      {runtime !== "unknown" && graph.runtimeName(runtime)}{" "}
+      <code>
+        {graph.abbreviateHome(file)}
+        {line > 1 && `:${line}`}
+      </code>
+      {hasOtherName && ` as ${name}`}
+      {remark && <small>{graph.abbreviateHome(remark)}</small>}
+    </>
+  );
+}

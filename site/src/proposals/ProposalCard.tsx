@@ -1,0 +1,101 @@
+import type { Card, Command, Task } from "../api.gen";
+import { CodeBlock } from "../CodeBlock";
+import type { Graph } from "../graph";
+import { TermList } from "../ViewParts";
+import { formatDateTime, listWords } from "../words";
+import { Diff } from "./Diff";
+
+const shownHashLength = 12;
+
+function describeStage({ state, decided_by, expires }: Card) {
+  if (state === "approved" && expires) return `approved by ${decided_by} until ${formatDateTime(expires)}`;
+  if (state === "approved" || state === "rejected") return `${state} by ${decided_by}`;
+  return state;
+}
+
+interface Props {
+  graph: Graph;
+  card: Card;
+  isTicked: boolean;
+  /** Undefined if the proposal cannot be decided here. The card then has no checkbox. */
+  onTick?: (card: Card, isTicked: boolean) => void;
+}
+
+export function ProposalCard({ graph, card, isTicked, onTick }: Props) {
+  const title = `${card.id}: ${card.title}`;
+  const terms = {
+    Purpose: card.purpose,
+    Unlocks: listWords(card.unlocks, card.unlocks.length),
+    Cost: card.cost,
+    Irreversible: card.irreversible.join(" "),
+    Earlier: card.earlier.join(" "),
+  };
+  return (
+    <article class={isTicked ? "proposal ticked" : "proposal"} aria-label={title}>
+      <header>
+        <h2>
+          {onTick ? (
+            <label>
+              <input
+                type="checkbox"
+                checked={isTicked}
+                onChange={(event) => onTick(card, event.currentTarget.checked)}
+              />
+              {title}
+            </label>
+          ) : (
+            title
+          )}
+        </h2>
+        <span class={`badge stage ${card.state}`}>{describeStage(card)}</span>
+        <p class="quiet">
+          Drafted by {card.drafted_by} on {formatDateTime(card.drafted)}. Hash{" "}
+          <code title={card.hash}>{card.hash.slice(0, shownHashLength)}</code>.
+        </p>
+      </header>
+      <div class="tasks">
+        {card.command && <ProposedCommand graph={graph} command={card.command} />}
+        {card.steps.map((step, i) => (
+          <ProposedStep key={step.title} graph={graph} step={step} number={i + 1} />
+        ))}
+      </div>
+      <TermList terms={terms} />
+      {card.state === "approved" && <HowToApply card={card} />}
+    </article>
+  );
+}
+
+function ProposedCommand({ graph, command }: { graph: Graph; command: Command }) {
+  return (
+    <div>
+      <pre class="diff">
+        <span>{command.shown}</span>
+      </pre>
+      <p class="quiet">
+        The command may run once, in <code>{graph.abbreviateHome(command.dir)}</code>, with the adapter{" "}
+        {command.adapter}.
+      </p>
+    </div>
+  );
+}
+
+function ProposedStep({ graph, step, number }: { graph: Graph; step: Task; number: number }) {
+  return (
+    <div>
+      <p>
+        <b>
+          {number}. {step.title}
+        </b>{" "}
+        {step.file && <code>{graph.abbreviateHome(step.file)}</code>}
+      </p>
+      {step.diff && <Diff text={step.diff} />}
+      {step.by_hand && <p>{graph.abbreviateHome(step.by_hand)}</p>}
+      {step.way.note && <p class="quiet">{step.way.note}</p>}
+    </div>
+  );
+}
+
+function HowToApply({ card }: { card: Card }) {
+  if (card.command) return <CodeBlock caption="Run the same step again, with" text={`--approval ${card.id}`} />;
+  return <CodeBlock caption="Nothing is written until you run" text={`ambit apply ${card.id}`} />;
+}
