@@ -7,6 +7,7 @@ program=$(cd "$(dirname "$program")" && pwd)/$(basename "$program")
 home=$(mktemp -d)
 trap 'rm -rf "$home"' EXIT
 mkdir -p "$home/shop/.git"
+echo "ref: refs/heads/main" >"$home/shop/.git/HEAD"
 cd "$home/shop"
 printf '#!/bin/sh\necho "$1" >live.txt && echo "deployed $1"\n' >deploy.sh
 chmod +x deploy.sh
@@ -16,7 +17,7 @@ expect() {
   wanted=$1 who=$2 status=0
   shift 2
   printf '\n%s$ ambit %s\n' "$who" "$*"
-  env -i HOME="$home" PATH="$PATH" USER="$who" "$program" "$@" 2>&1 || status=$?
+  env -i HOME="$home" AMBIT_CEILING="$home" PATH="$PATH" USER="$who" "$program" "$@" 2>&1 || status=$?
   [ "$status" = "$wanted" ] || { echo "It ended with $status, not with $wanted." >&2; exit 1; }
 }
 

@@ -14,9 +14,9 @@ import (
 	"testing"
 
 	"ambit/core/api"
-	"ambit/readers"
 	"ambit/readers/doc"
 	"ambit/readers/fixture"
+	"ambit/readers/host"
 	"ambit/readers/load"
 )
 
@@ -97,13 +97,13 @@ func (c *comparison) askAboutHome(home fixture.Home) {
 func (c *comparison) askBinary(commandLine string, request load.Request, stdin []byte, flags ...string) {
 	home := filepath.Join(c.dir, "home")
 	request.Question = questions[commandLine]
-	request.OS = readers.OS(runtime.GOOS)
+	request.OS = host.OS(runtime.GOOS)
 	request.Home = home
 	request.Env = map[string]string{"HOME": home}
 	c.requests = append(c.requests, request)
 
 	command := exec.Command(c.binary(), slices.Concat(strings.Fields(commandLine), flags, []string{"--json"})...)
-	command.Env = []string{"HOME=" + home, "GIT_CEILING_DIRECTORIES=" + filepath.Dir(c.dir)}
+	command.Env = []string{"HOME=" + home, "AMBIT_CEILING=" + filepath.Dir(c.dir)}
 	command.Dir = c.dir
 	command.Stdin = bytes.NewReader(stdin)
 	c.binaryAnswers = append(c.binaryAnswers, string(output(c.t, command)))

@@ -32,7 +32,7 @@ func (m *Map) explainNoData(reason, command string) Absence {
 // connectLedgerCommand returns the command that installs the ledger's hooks. It
 // names the runtime that was used last, or the preferred one if no log tells.
 func (m *Map) connectLedgerCommand() string {
-	runtime := string(append(m.preferredRuntimes(), "claude-code")[0])
+	runtime := string(m.preferredRuntime())
 	uses := where(m.records.Used, func(use ledger.Used) bool { return use.Runtime != string(setup.Ambit) })
 	if len(uses) > 0 {
 		latest := slices.MaxFunc(uses, func(x, y ledger.Used) int { return x.At.Compare(y.At) })

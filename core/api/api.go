@@ -17,26 +17,39 @@ import (
 	"ambit/core/words"
 )
 
-// Map answers questions about one setup.
+// Map answers questions about one setup. It never changes, so any number of goroutines may ask it.
 type Map struct {
 	graph   *graph.Graph
-	write   Writer
 	records Records
-	// wants remembers what each tool counts for.
-	wants map[string]node.ID
+	options Options
+}
+
+// Options are what a Map needs beside its setup.
+type Options struct {
+	Runtimes Runtimes
 	// For is the runtime that snippets are asked for, if one is.
 	For setup.RuntimeID
 	// Sample marks the built-in sample setup.
 	Sample bool
 }
 
-// Writer renders a way to a capability for the first of runtimes that can take
-// it. That is the readers' knowledge, which the core does not import.
-type Writer func(way tree.Way, runtimes []setup.RuntimeID) Snippet
+// Runtimes is what the runtimes' tables know. Those are the readers', which the core does not import.
+type Runtimes interface {
+	// Default is the runtime to write for where none is installed or named.
+	Default() setup.RuntimeID
+	// Snippet writes a way to a capability, for the first of preferred that can take it.
+	Snippet(way tree.Way, preferred []setup.RuntimeID) Snippet
+	// CapabilityOfTool returns what a built-in tool of any runtime counts for, or "".
+	CapabilityOfTool(name string) node.ID
+	// IsBookkeepingTool reports whether a built-in tool only plans the agent's work or talks to the person.
+	IsBookkeepingTool(name string) bool
+	// WithLogs returns the names of the runtimes whose token logs Ambit reads.
+	WithLogs() []string
+}
 
-// New returns the Map of s.
-func New(s *setup.Setup, write Writer) *Map {
-	return &Map{graph: graph.Build(s), write: write, wants: map[string]node.ID{}}
+// New returns the Map of a setup, with no records.
+func New(s *setup.Setup, options Options) *Map {
+	return &Map{graph: graph.Build(s), options: options}
 }
 
 // Origin opens every answer.
@@ -45,7 +58,7 @@ type Origin struct {
 	Sample bool `json:"sample"`
 }
 
-func (m *Map) origin() Origin { return Origin{Sample: m.Sample} }
+func (m *Map) origin() Origin { return Origin{Sample: m.options.Sample} }
 
 // Ref names a capability, entry or credential.
 type Ref struct {

@@ -1,8 +1,6 @@
 package api
 
 import (
-	"slices"
-
 	"ambit/core/ledger"
 	"ambit/core/node"
 )
@@ -42,16 +40,4 @@ func (m *Map) budgetStatus(budget ledger.Budget) Allowance {
 		}
 	}
 	return Allowance{Budget: budget, Spent: spent, Unpriced: []string{}}
-}
-
-// Budgeted reports whether a capability has a budget.
-func (m *Map) Budgeted(id node.ID) bool {
-	return slices.ContainsFunc(m.records.Budgets, func(budget ledger.Budget) bool { return budget.Capability == id })
-}
-
-// past returns the budgets of a capability that spending some more dollars would exceed.
-func (m *Map) past(id node.ID, more float64) []Allowance {
-	return where(m.Budgets().Budgets, func(budget Allowance) bool {
-		return budget.Capability == id && roundDollars(budget.Spent+more) > budget.Amount
-	})
 }

@@ -1,13 +1,6 @@
 package api
 
-import (
-	"fmt"
-
-	"ambit/core/grant"
-	"ambit/core/health"
-	"ambit/core/ledger"
-	"ambit/core/policy"
-)
+import "ambit/core/ledger"
 
 // Blocked is the code of every refusal of the control plane.
 const Blocked = "AMBIT_BLOCKED_UNAUTHORIZED"
@@ -56,27 +49,4 @@ type Errand struct {
 	ledger.Tokens
 	// Steps come without their output.
 	Steps []Receipt `json:"steps"`
-}
-
-// The layers that come before the gate's.
-const (
-	CapabilityLayer policy.Layer = "capability"
-	AdapterLayer    policy.Layer = "adapter"
-)
-
-// Unfit refuses a use that is not reached, not shown to work, over its budget or forbidden.
-func (m *Map) Unfit(use grant.Use, target string) *policy.Verdict {
-	c := m.graph.Capability(use.Capability)
-	refuse := func(ground Ground, reason, lift string) *policy.Verdict {
-		return &policy.Verdict{Decision: policy.Deny, Layer: CapabilityLayer, Rule: string(ground), Reason: reason, Lift: lift, Use: use.ID()}
-	}
-	switch can := m.Can(use, target, 0); {
-	case can.Decision == Denied:
-		return refuse(can.Ground, can.Reason, can.Lift)
-	case c.Lifecycle == health.Verified, c.Lifecycle == health.Recovering:
-		return nil
-	case m.graph.Provable(c):
-		return refuse("unverified", c.Name+" has not passed a check", "ambit verify "+c.ID.Name())
-	}
-	return refuse("unverified", c.Name+" has no check to pass", fmt.Sprintf("declare a command for %s under [checks] in ambit.toml", c.ID.Name()))
 }

@@ -47,7 +47,7 @@ func (m *Map) Outline(name string, option int, purpose string) (proposal.Draft, 
 		return proposal.Draft{}, fmt.Errorf(`there is nothing to add for %s; "ambit goal %s" says what it waits for`,
 			target.Name, target.ID.Name())
 	}
-	d.Runtime = cmp.Or(m.For, d.Runtime, append(m.preferredRuntimes(), "claude-code")[0])
+	d.Runtime = cmp.Or(m.options.For, d.Runtime, m.preferredRuntime())
 	d.Unlocks = each(m.graph.ReachedWith(added), func(c *graph.Capability) string { return c.Name })
 	d.Cost = describeCost(d)
 	return d, nil

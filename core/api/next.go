@@ -103,7 +103,7 @@ func (m *Map) snippetsFor(c *graph.Capability) []Snippet {
 	usable := []Snippet{}
 	var forOtherRuntimes []Snippet
 	for _, way := range c.Ways {
-		snippet := m.write(way, runtimes)
+		snippet := m.options.Runtimes.Snippet(way, runtimes)
 		snippet.Variables = listOf(snippet.Variables)
 		if snippet.Runtime == "" || len(runtimes) == 0 || slices.Contains(runtimes, snippet.Runtime) {
 			usable = append(usable, snippet)
@@ -114,11 +114,19 @@ func (m *Map) snippetsFor(c *graph.Capability) []Snippet {
 	return append(usable, forOtherRuntimes...)
 }
 
+// preferredRuntime is the first of preferredRuntimes, or the default where there is none.
+func (m *Map) preferredRuntime() setup.RuntimeID {
+	if preferred := m.preferredRuntimes(); len(preferred) > 0 {
+		return preferred[0]
+	}
+	return m.options.Runtimes.Default()
+}
+
 // preferredRuntimes returns the runtime that snippets were asked for. If none
 // was, it returns the person's runtimes, those with the most enabled servers first.
 func (m *Map) preferredRuntimes() []setup.RuntimeID {
-	if m.For != "" {
-		return []setup.RuntimeID{m.For}
+	if m.options.For != "" {
+		return []setup.RuntimeID{m.options.For}
 	}
 	servers := map[setup.RuntimeID]int{}
 	for _, entry := range m.graph.Entries {

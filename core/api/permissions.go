@@ -15,11 +15,23 @@ type Permissions struct {
 	// Untrusted are the project's allow rules, which wait for "ambit trust".
 	Untrusted []rule.Rule `json:"untrusted"`
 	Taint     rule.Taint  `json:"taint"`
+	// Trouble names a file whose rules cannot all be read. Until it is fixed, the gate asks about every call.
+	Trouble string `json:"trouble,omitempty"`
 }
 
 // Permissions lists the user's rules and the project's.
 func (m *Map) Permissions() Permissions {
 	rules := m.graph.Own.Rules
-	untrusted := where(m.graph.ProjectOwn.Rules.Allow, func(rule.Rule) bool { return !m.graph.Trusted })
-	return Permissions{m.origin(), listOf(rules.Deny), listOf(rules.Ask), listOf(rules.Allow), untrusted, cmp.Or(rules.Taint, rule.TaintAsk)}
+	permissions := Permissions{
+		Origin:    m.origin(),
+		Deny:      listOf(rules.Deny),
+		Ask:       listOf(rules.Ask),
+		Allow:     listOf(rules.Allow),
+		Untrusted: []rule.Rule{},
+		Taint:     cmp.Or(rules.Taint, rule.TaintAsk),
+	}
+	if !m.graph.Trusted {
+		permissions.Untrusted = listOf(m.graph.ProjectOwn.Rules.Allow)
+	}
+	return permissions
 }

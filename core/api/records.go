@@ -8,8 +8,8 @@ import (
 	"ambit/core/proposal"
 )
 
-// Records is what the database holds beside checks. The zero value holds
-// nothing, and a shell reads only as much as its question needs.
+// Records is what the database holds beside check results. The zero value holds
+// nothing, and a caller loads only as much as its question needs.
 type Records struct {
 	Now time.Time
 	// Person is the login name.
@@ -25,8 +25,13 @@ type Records struct {
 	Given bool
 }
 
-// Know gives the map its records.
-func (m *Map) Know(records Records) {
-	m.records = records
-	m.graph.Demand = m.demand(records.Now.Add(-ledger.Recent), records.Now.Add(time.Minute))
+// WithRecords returns a map of the same setup with other records.
+func (m *Map) WithRecords(records Records) *Map {
+	changed := *m
+	changed.records = records
+	withDemand := *m.graph
+	// The end lies a little ahead, because another process may have just recorded something.
+	withDemand.Demand = changed.demand(records.Now.Add(-ledger.Recent), records.Now.Add(time.Minute))
+	changed.graph = &withDemand
+	return &changed
 }

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"strings"
 
+	"ambit/core/authority"
 	"ambit/core/grant"
 	"ambit/core/ledger"
 	"ambit/core/node"
-	"ambit/core/policy"
 	"ambit/core/tree"
 	"ambit/core/words"
 )
@@ -15,9 +15,9 @@ import (
 // UseOfTool returns the capability or action that a tool uses. name is the
 // tool's name as a runtime spells it, or the name of a server whose tool is action.
 func (m *Map) UseOfTool(name, action string) (grant.Use, bool) {
-	server := m.ServerOf("", parseToolName(name))
+	server := authority.FindServer(m.Assembled(), "", parseToolName(name))
 	if server == nil {
-		server = m.ServerOf("", policy.Call{Server: strings.TrimPrefix(name, "mcp:"), Tool: action})
+		server = authority.FindServer(m.Assembled(), "", authority.Call{Server: strings.TrimPrefix(name, "mcp:"), Tool: action})
 	}
 	if server != nil {
 		use := mostSpecificUse(server)
@@ -29,58 +29,28 @@ func (m *Map) UseOfTool(name, action string) (grant.Use, bool) {
 }
 
 // mostSpecificUse returns the last of a call's uses. The first is always Tool Protocol.
-func mostSpecificUse(server *policy.Server) grant.Use { return server.Uses[len(server.Uses)-1] }
+func mostSpecificUse(server *authority.Server) grant.Use { return server.Uses[len(server.Uses)-1] }
 
 // parseToolName splits the name of an MCP tool into its server and tool, as far
 // as that can be done without the configs. Only "mcp__server__tool" gives a server.
-func parseToolName(name string) policy.Call {
+func parseToolName(name string) authority.Call {
 	if rest, ok := strings.CutPrefix(name, "mcp__"); ok {
 		server, tool, _ := strings.Cut(rest, "__")
-		return policy.Call{Server: server, Tool: tool}
+		return authority.Call{Server: server, Tool: tool}
 	}
-	return policy.Call{Tool: strings.TrimPrefix(name, "mcp_")}
+	return authority.Call{Tool: strings.TrimPrefix(name, "mcp_")}
 }
 
 // capabilityOfTool returns the capability of a built-in tool of any runtime, or
 // of a tool on one of this setup's servers. It returns "" for any other tool.
 func (m *Map) capabilityOfTool(tool string) node.ID {
-	if id := capabilityOfBuiltInTool(tool); id != "" {
+	if id := m.options.Runtimes.CapabilityOfTool(tool); id != "" {
 		return id
 	}
-	if server := m.ServerOf("", parseToolName(tool)); server != nil {
+	if server := authority.FindServer(m.Assembled(), "", parseToolName(tool)); server != nil {
 		return mostSpecificUse(server).Capability
 	}
 	return ""
-}
-
-func capabilityOfBuiltInTool(tool string) node.ID {
-	switch strings.ToLower(tool) {
-	case "bash", "shell", "run_shell_command", "exec_command", "shell_command", "local_shell",
-		"write_stdin", "powershell", "bashoutput", "killshell":
-		return node.ShellExecution
-	case "read", "write", "edit", "multiedit", "glob", "grep", "ls", "list", "view", "create", "patch",
-		"apply_patch", "notebookedit", "read_file", "write_file", "edit_file", "create_file", "replace",
-		"read_many_files", "list_directory", "grep_search", "search_file_content", "delete":
-		return node.FileEditing
-	case "webfetch", "websearch", "web_fetch", "web_search", "google_web_search", "read_web_page":
-		return node.WebResearch
-	case "task", "agent", "spawn_agent":
-		return node.Subagents
-	case "skill", "activate_skill":
-		return node.SkillLibrary
-	}
-	return ""
-}
-
-// isBookkeepingTool reports whether a runtime uses tool only to plan its work or to talk to the user.
-func isBookkeepingTool(tool string) bool {
-	switch strings.ToLower(tool) {
-	case "todowrite", "todoread", "todo_write", "write_todos", "update_plan", "exitplanmode", "enterplanmode",
-		"askuserquestion", "question", "toolsearch", "taskcreate", "taskupdate", "tasklist", "taskget",
-		"taskoutput", "taskstop", "report_intent":
-		return true
-	}
-	return false
 }
 
 // guessCapabilityOfTool is capabilityOfTool, except that for a tool that this

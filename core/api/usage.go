@@ -58,7 +58,7 @@ func (m *Map) Usage(by string) (Usage, error) {
 		Priced: m.records.Prices.Dated,
 	}
 	if len(uses) == 0 {
-		const reason = "No log of Claude Code, Codex, OpenCode, Gemini CLI or Amp has tokens in this time."
+		reason := "No log of " + words.List(m.options.Runtimes.WithLogs(), "or") + " has tokens in this time."
 		usage.Absence = m.explainNoData(reason, "ambit where")
 	}
 	if by != "day" && by != "window" {

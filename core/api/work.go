@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"ambit/core/authority"
 	"ambit/core/ledger"
 	"ambit/core/node"
 	"ambit/core/setup"
@@ -129,7 +130,7 @@ func (m *Map) sumTools() []ToolWork {
 // capability, apart from those that a runtime uses for its own bookkeeping.
 func (m *Map) uncoveredTools() []ToolWork {
 	return where(m.sumTools(), func(tool ToolWork) bool {
-		return tool.Capability == "" && !isBookkeepingTool(tool.Name)
+		return tool.Capability == "" && !m.options.Runtimes.IsBookkeepingTool(tool.Name)
 	})
 }
 
@@ -145,7 +146,7 @@ func (m *Map) neverCalledServers() []Ref {
 	}
 	wasCalled := map[node.ID]bool{}
 	for tool := range toolNames {
-		if server, _ := m.called("", parseToolName(tool)); server != nil {
+		if server, _ := authority.MatchServer(m.graph.Entries, "", parseToolName(tool)); server != nil {
 			wasCalled[server.ID] = true
 		}
 	}

@@ -109,8 +109,8 @@ func (m *Model) mayCostMoney(vendor setup.Vendor) bool {
 
 // resultIfUncallable returns the reason why Ambit cannot call the model, or nil if it can.
 func (m *Model) resultIfUncallable(vendor setup.Vendor) *health.Result {
-	if isRuntimeAlias(m.declaration, m.Name) {
-		skip := health.Skip(health.NoCheck, "%s is an alias that only Claude Code resolves", m.Name).
+	if slices.Contains(m.runtime.ModelAliases, strings.TrimSuffix(m.Name, "[1m]")) {
+		skip := health.Skip(health.NoCheck, "%s is an alias that only %s resolves", m.Name, m.runtime.Name).
 			Advise(`name a model by its id: "ambit verify model:anthropic/%s"`, vendor.DefaultModel)
 		return &skip
 	}
@@ -130,12 +130,6 @@ func (m *Model) resultIfUncallable(vendor setup.Vendor) *health.Result {
 	skip := health.Skip(health.NeedsSignIn, detail, m.host, m.runtime.Name).
 		Advise(`run "export %s=…" to check it`, vendor.KeyVariable)
 	return &skip
-}
-
-// isRuntimeAlias reports whether only the declaration's runtime can turn name into the id of a model.
-func isRuntimeAlias(declaration *setup.Declaration, name string) bool {
-	aliases := []string{"opus", "sonnet", "haiku", "opusplan"}
-	return declaration.Runtime == "claude-code" && slices.Contains(aliases, strings.TrimSuffix(name, "[1m]"))
 }
 
 // Reply is what happened when a model got the two test calls: a plain prompt,

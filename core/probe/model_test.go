@@ -56,7 +56,7 @@ func TestPlanRunsOrSkipsAModel(t *testing.T) {
 		{"no key for Ambit itself", modelConfig{runtime: setup.Ambit, provider: "openai"}, notNamed, missing},
 		{
 			"a runtime's alias",
-			modelConfig{runtime: "claude-code", provider: "anthropic", name: "opus[1m]", key: "k"},
+			modelConfig{runtime: terminal, provider: "anthropic", name: "opus[1m]", key: "k"},
 			notNamed, "skipped no-check",
 		},
 	}

@@ -28,7 +28,11 @@ const password = "correct horse battery"
 
 func newPlanner() Planner {
 	runtimes := []setup.Runtime{
-		{ID: terminal, Name: "Terminal", Habits: setup.Habits{Vars: vars.Braced, ToolName: "mcp__%s__%s"}},
+		{ID: terminal, Name: "Terminal", Habits: setup.Habits{
+			Vars:         vars.Braced,
+			ToolName:     "mcp__%s__%s",
+			ModelAliases: []string{"opus"},
+		}},
 		{ID: editor, Name: "Editor", Habits: setup.Habits{Vars: vars.EnvPrefix | vars.Indirect, Desktop: true}},
 		{ID: cautious, Name: "Cautious", Habits: setup.Habits{Inherits: setup.AllButSecrets, NoSignIn: true}},
 		{ID: minimal, Name: "Minimal", Habits: setup.Habits{Inherits: setup.Basics, KeepsSecrets: true}},

@@ -21,11 +21,8 @@ type builder struct {
 	hints map[node.Kind]*words.Index[node.ID]
 }
 
-// Assemble merges findings into a Setup. The result does not depend on the
-// order of entries in any file. Assemble changes none of its arguments, but the
-// Setup points into them, so the caller must not change them while it is in use.
-func Assemble(found *Findings, curated *tree.Tree, known *catalog.Catalog) *Setup {
-	b := builder{
+func newBuilder(found *Findings, curated *tree.Tree, known *catalog.Catalog) builder {
+	return builder{
 		Setup: &Setup{
 			Tree:      curated,
 			Runtimes:  found.Runtimes,
@@ -39,6 +36,13 @@ func Assemble(found *Findings, curated *tree.Tree, known *catalog.Catalog) *Setu
 		catalog: known,
 		hints:   map[node.Kind]*words.Index[node.ID]{},
 	}
+}
+
+// Assemble merges findings into a Setup. The result does not depend on the
+// order of entries in any file. Assemble changes none of its arguments, but the
+// Setup points into them, so the caller must not change them while it is in use.
+func Assemble(found *Findings, curated *tree.Tree, known *catalog.Catalog) *Setup {
+	b := newBuilder(found, curated, known)
 	b.decideTrust()
 	b.mergeConfigs()
 	b.addCombos()
@@ -47,7 +51,7 @@ func Assemble(found *Findings, curated *tree.Tree, known *catalog.Catalog) *Setu
 	b.addEntryChecks()
 	b.addCommandChecks()
 	b.addBuiltInChecks()
-	b.assignCapabilities()
+	b.assignCapabilities(b.declaredCapabilities())
 	b.tieGitToShells()
 	b.addCredentials()
 	b.sortLists()

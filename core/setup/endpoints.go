@@ -26,9 +26,10 @@ type Vendor struct {
 func (v Vendor) Address(given string, env map[string]string) string {
 	address := strings.TrimRight(cmp.Or(given, env[v.URLVariable], v.BaseURL), "/")
 	if !strings.Contains(address, "://") {
-		if address = "http://" + address; v.ID == "ollama" && strings.Count(address, ":") == 1 {
+		if v.ID == "ollama" && !strings.Contains(address, ":") {
 			address += ":11434"
 		}
+		address = "http://" + address
 	}
 	if v.ID == "ollama" {
 		address = strings.TrimSuffix(address, "/api")
@@ -73,7 +74,12 @@ func VendorOf(name string) Vendor {
 			DefaultModel: "openai/gpt-4.1",
 		}
 	case "ollama":
-		return Vendor{"ollama", "http://localhost:11434/v1", "OLLAMA_HOST", "", "qwen2.5-coder:7b"}
+		return Vendor{
+			ID:           "ollama",
+			BaseURL:      "http://localhost:11434/v1",
+			URLVariable:  "OLLAMA_HOST",
+			DefaultModel: "qwen2.5-coder:7b",
+		}
 	case "lmstudio":
 		return Vendor{ID: "lmstudio", BaseURL: "http://localhost:1234/v1"}
 	}
@@ -97,7 +103,7 @@ func Endpoint(d *Declaration) Vendor {
 
 // OnDisk reports whether d stands for a downloaded model's files. Such a model
 // is listed even if no agent is configured to use it.
-func (d *Declaration) OnDisk() bool { return d.Runtime == "ollama" || d.Runtime == "lmstudio" }
+func (d *Declaration) OnDisk() bool { return d.Runtime.IsModelStore() }
 
 // NameModel adds a declaration for a model that was named on the command line,
 // as in "model:openai/gpt-6.1-sol", and returns the id that its entry will have.

@@ -13,8 +13,8 @@ import (
 )
 
 // assignCapabilities works out what each entry provides, and lists that in the order of the tree.
-func (b *builder) assignCapabilities() {
-	declared := b.declaredCapabilities()
+// declared is the result of declaredCapabilities.
+func (b *builder) assignCapabilities(declared map[node.ID][]node.ID) {
 	treeOrder := map[node.ID]int{}
 	for i, capability := range b.Tree.Capabilities {
 		treeOrder[capability.ID] = i

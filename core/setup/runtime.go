@@ -41,6 +41,8 @@ type Habits struct {
 	Defers bool
 	// Hidden lists the tools that the model never gets, by the names that the model would see.
 	Hidden []string
+	// ModelAliases are names such as "sonnet" that only the runtime itself resolves to a model.
+	ModelAliases []string
 }
 
 // Inheritance is how much of its own environment a runtime passes to a server.

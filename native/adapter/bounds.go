@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"ambit/core/policy"
+	"ambit/core/authority"
 )
 
 // Bounds is what a step may touch, whichever adapter runs it. Every path in it has its links resolved.
@@ -30,7 +30,7 @@ type Bounds struct {
 
 // NewBounds returns the bounds for steps in the world's project. The keyVariables name environment
 // variables that hold a model provider's key, besides the well-known ones.
-func NewBounds(world policy.World, keyVariables ...string) Bounds {
+func NewBounds(world authority.World, keyVariables ...string) Bounds {
 	own := world.Own
 	project := world.Resolve(world.Roots[0])
 	readOnly := []string{
@@ -38,15 +38,17 @@ func NewBounds(world policy.World, keyVariables ...string) Bounds {
 		project + "/.ambit",
 		own.Config,
 		own.State,
-		own.Program,
 		own.Database,
 		own.Database + "-wal",
 		own.Database + "-shm",
 	}
-	readOnly = append(readOnly, own.Hooks...)
+	readOnly = append(readOnly, own.Programs...)
+	for _, guard := range own.Hooks {
+		readOnly = append(readOnly, guard.UserFiles()...)
+	}
 	hidden := slices.Concat(
 		joinAll(world.Home, credentialFiles()),
-		joinAll(world.Home, agentKeyFiles()),
+		world.KeyFiles(),
 		[]string{own.Key},
 	)
 	return Bounds{
@@ -88,18 +90,6 @@ func credentialFiles() []string {
 	}
 }
 
-// agentKeyFiles lists where coding agents keep their own keys, relative to the home folder.
-func agentKeyFiles() []string {
-	return []string{
-		".claude.json",
-		".claude/.credentials.json",
-		".codex/auth.json",
-		".gemini/oauth_creds.json",
-		".amness/config.json",
-		".local/share/opencode/auth.json",
-	}
-}
-
 // cacheFolders lists where package managers keep downloads, relative to the home folder.
 func cacheFolders() []string {
 	return []string{
@@ -125,7 +115,7 @@ func joinAll(folder string, names []string) []string {
 }
 
 // resolveAll resolves the links in each of files, and drops the paths that are not set.
-func resolveAll(world policy.World, files []string) []string {
+func resolveAll(world authority.World, files []string) []string {
 	var resolved []string
 	for _, file := range files {
 		if file != "" && file != "." {
@@ -137,9 +127,7 @@ func resolveAll(world policy.World, files []string) []string {
 
 // Within reports whether a file is one of folders, or in one.
 func Within(file string, folders ...string) bool {
-	return slices.ContainsFunc(folders, func(folder string) bool {
-		return file == folder || strings.HasPrefix(file, strings.TrimSuffix(folder, "/")+"/")
-	})
+	return slices.ContainsFunc(folders, func(folder string) bool { return authority.Within(file, folder) })
 }
 
 // Writable reports whether a step may write the project. It may not if the project contains the home

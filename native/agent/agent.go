@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"ambit/core/api"
+	"ambit/core/authority"
 	"ambit/core/ledger"
 	"ambit/core/node"
-	"ambit/core/policy"
 	"ambit/core/setup"
 	"ambit/native/control"
 	"ambit/native/live"
@@ -161,7 +161,7 @@ func (a *Agent) call(ctx context.Context, call llm.Call, result *api.Errand) (ll
 	if err != nil {
 		return llm.Result{Text: a.Plane.Mask(fmt.Sprintf("The call was not understood: %s.", err)), Failed: true}, nil
 	}
-	r, err := a.Plane.Run(ctx, step, func(v policy.Verdict, r *api.Receipt) error { return a.challenge(ctx, call.Name, v, r) }, false)
+	r, err := a.Plane.Run(ctx, step, func(v authority.Verdict, r *api.Receipt) error { return a.challenge(ctx, call.Name, v, r) }, false)
 	if err != nil {
 		return llm.Result{}, err
 	}
@@ -186,8 +186,8 @@ func (a *Agent) call(ctx context.Context, call llm.Call, result *api.Errand) (ll
 	return llm.Result{Text: cmp.Or(text, "[No output.]"), Failed: r.Outcome == api.StepFailed}, a.enter(entry)
 }
 
-func (a *Agent) challenge(ctx context.Context, tool string, v policy.Verdict, r *api.Receipt) error {
-	switch floor := v.Layer == policy.FloorLayer; {
+func (a *Agent) challenge(ctx context.Context, tool string, v authority.Verdict, r *api.Receipt) error {
+	switch floor := v.Layer == authority.FloorLayer; {
 	case a.Yes && !floor:
 		return nil
 	case a.Ask == nil && floor:

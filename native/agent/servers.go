@@ -13,10 +13,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"ambit/core/authority"
 	"ambit/core/grant"
 	"ambit/core/node"
-	"ambit/core/policy"
-	"ambit/core/setup"
 	"ambit/core/words"
 	"ambit/native/control"
 	"ambit/native/llm"
@@ -83,15 +82,15 @@ func (a *Agent) serverTool(server string, session *verify.Session, listed gjson.
 		}
 		// What is judged and what is sent come from one parse, so a key given twice cannot split them.
 		sent, _ := json.Marshal(arguments)
-		judged := policy.Call{Server: server, Tool: name, Arguments: hook.Arguments(arguments)}
+		judged := authority.Call{Server: server, Tool: name, Arguments: hook.Arguments(arguments)}
 		use := grant.Use{Capability: node.ToolProtocol}
-		if uses := a.Plane.Setup.FindServer(setup.Ambit, judged).Uses; len(uses) > 0 {
+		if uses := a.Plane.Gate.FindServer(judged).Uses; len(uses) > 0 {
 			use = uses[len(uses)-1]
 		}
 		use, err := a.Plane.Setup.Use(use.ID().Name())
 		return control.Step{Use: use, Target: server, Call: judged, Shown: fmt.Sprintf("%s/%s %s", server, name, sent), Do: func(ctx context.Context, out io.Writer) error {
 			texts, failed, err := session.Call(ctx, name, sent)
-			if err = cmp.Or(ctx.Err(), err, a.Plane.Gate.Remember(a.Plane.Session, texts)); err == nil {
+			if err = cmp.Or(ctx.Err(), err, a.Plane.Gate.RecordResult(a.Plane.Session, texts)); err == nil {
 				_, err = io.WriteString(out, strings.Join(texts, "\n"))
 			}
 			if err == nil && failed {

@@ -12,7 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"ambit/core/policy"
+	"ambit/core/authority"
 	"ambit/core/proposal"
 	"ambit/core/shell"
 	"ambit/native/adapter"
@@ -56,7 +56,7 @@ func (a *Agent) shellTool(program string) tool {
 			if strings.TrimSpace(in.Command) == "" {
 				return control.Step{}, errors.New("it has no command")
 			}
-			return control.Step{Shown: in.Command, Call: policy.Call{Command: in.Command}, Argv: []string{program, "-c", in.Command}}, nil
+			return control.Step{Shown: in.Command, Call: authority.Call{Command: in.Command}, Argv: []string{program, "-c", in.Command}}, nil
 		})
 }
 
@@ -82,7 +82,7 @@ func (a *Agent) fileTools() []tool {
 		ownTool(a, "read", "file-editing/read_file", "Read a text file in the project. Of a long one you get a part, and the line to go on from.",
 			`{"type":"object","properties":{"path":{"type":"string"},"from_line":{"type":"integer"}},"required":["path"]}`,
 			func(in reading) (control.Step, error) {
-				return a.fileStep("read", policy.File{Path: in.Path, Effect: shell.Reads}, func(file string, out io.Writer) error { return a.read(file, in.From, out) })
+				return a.fileStep("read", authority.File{Path: in.Path, Effect: shell.Reads}, func(file string, out io.Writer) error { return a.read(file, in.From, out) })
 			}),
 		ownTool(a, "edit", "file-editing/write_file",
 			"Replace old_text, which must occur once, in a file that you have read. Without old_text, make new_text the whole file, or a new one.",
@@ -91,7 +91,7 @@ func (a *Agent) fileTools() []tool {
 				if in.New == nil {
 					return control.Step{}, errors.New("it has no new_text")
 				}
-				change := policy.File{Path: in.Path, Effect: shell.Writes, Content: in.New}
+				change := authority.File{Path: in.Path, Effect: shell.Writes, Content: in.New}
 				if in.Old != "" {
 					change.Content, change.Swaps = nil, [][2]string{{in.Old, *in.New}}
 				}
@@ -109,14 +109,14 @@ func prefixed(mark, text string) (lines string) {
 	return lines
 }
 
-func (a *Agent) fileStep(verb string, f policy.File, do func(file string, out io.Writer) error) (control.Step, error) {
+func (a *Agent) fileStep(verb string, f authority.File, do func(file string, out io.Writer) error) (control.Step, error) {
 	if f.Path == "" {
 		return control.Step{}, errors.New("it has no path")
 	}
 	b := a.Plane.Bounds
 	guard := func(file string) error { return b.Guard(file, b.Project, f.Effect != shell.Reads) }
 	return control.Step{
-		Shown: verb + " " + f.Path, Target: b.Locate(f.Path), Call: policy.Call{Files: []policy.File{f}}, OutOfBounds: guard(b.Locate(f.Path)),
+		Shown: verb + " " + f.Path, Target: b.Locate(f.Path), Call: authority.Call{Files: []authority.File{f}}, OutOfBounds: guard(b.Locate(f.Path)),
 		Do: func(_ context.Context, out io.Writer) error {
 			// A link may have changed while a person was asked.
 			file := b.Locate(f.Path)

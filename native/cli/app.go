@@ -21,13 +21,13 @@ import (
 	"ambit/native/live"
 	"ambit/native/store"
 	"ambit/native/term"
-	"ambit/readers"
+	"ambit/readers/host"
 	"ambit/readers/load"
 )
 
 // app is one run of the command.
 type app struct {
-	machine        readers.Machine
+	machine        host.Machine
 	loader         *load.Loader
 	stdin          io.Reader
 	stdout, stderr io.Writer
@@ -46,7 +46,7 @@ type app struct {
 	live *live.Setup
 	// missing is set where a file named by --config could not be opened.
 	missing bool
-	piped   map[string]readers.Config
+	piped   map[string]load.Given
 }
 
 // load builds the map that the flags ask for. It stores nothing.
@@ -56,22 +56,23 @@ func (a *app) load() *api.Map {
 	var m *api.Map
 	switch {
 	case a.demo:
-		m = a.loader.Sample()
+		m = a.loader.Sample(a.runtime)
 	case len(a.configs) > 0:
 		a.live = live.Read(a.loader, a.machine, a.given())
+		a.live.WriteFor(a.runtime)
 		m = a.live.Map
 	default:
 		a.live = live.Discover(a.loader, a.machine)
+		a.live.WriteFor(a.runtime)
 		m = a.live.Map
 	}
-	m.For = a.runtime
 	return m
 }
 
 // given reads the files that --config names. A pipe gives its text only once,
 // so that is kept for a command that reads again.
-func (a *app) given() []readers.Config {
-	var configs []readers.Config
+func (a *app) given() []load.Given {
+	var configs []load.Given
 	for i, name := range a.configs {
 		if slices.Contains(a.configs[:i], name) {
 			continue

@@ -11,7 +11,7 @@ import (
 	"ambit/core/words"
 	"ambit/native/live"
 	"ambit/native/term"
-	"ambit/readers"
+	"ambit/readers/runtimes"
 )
 
 func dryRunFlag(command *cobra.Command, dryRun *bool) {
@@ -24,7 +24,7 @@ func (a *app) apply() *cobra.Command {
 		Use: "apply <id>", Short: "Write an approved proposal, check it, and undo it if the server is broken", Args: cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			order.ID, order.By, order.To = args[0], a.person(), cmp.Or(order.To, a.runtime)
-			if err := readers.CheckRuntime(order.To); err != nil {
+			if err := runtimes.Check(order.To); err != nil {
 				return err
 			}
 			var result api.Application

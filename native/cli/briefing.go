@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"ambit/core/api"
-	"ambit/native/gate"
 	"ambit/native/live"
 	"ambit/native/term"
 )
@@ -36,7 +35,7 @@ func (a *app) statusline() *cobra.Command {
 	return &cobra.Command{
 		Use: "statusline", Short: "One segment for a status bar: what fails or waits, else what is proven", Args: onlySubcommands,
 		RunE: func(*cobra.Command, []string) error {
-			gate.Preload(a.loader)
+			a.loader.Preload()
 			if dir := a.dirOnStdin(); filepath.IsAbs(dir) {
 				a.machine.Dir = filepath.ToSlash(dir)
 			}

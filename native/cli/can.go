@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ambit/core/api"
+	"ambit/core/authority"
 	"ambit/core/ledger"
 	"ambit/native/term"
 )
@@ -25,7 +26,7 @@ func (a *app) can() *cobra.Command {
 			err := answer(a, func(m *api.Map) (api.Can, error) {
 				use, err := m.Use(args[0])
 				if err == nil && a.live == nil {
-					can = m.Can(use, a.place(target), spend)
+					can = m.Can(authority.Request{Use: use, Target: a.place(target), Spend: spend})
 				} else if err == nil {
 					can, err = a.live.Ask(a.person(), use, a.place(target), spend)
 				}
@@ -38,7 +39,7 @@ func (a *app) can() *cobra.Command {
 				a.warn(err.Error())
 				return exit(2)
 			}
-			return map[api.Decision]error{api.ToConfirm: exit(1), api.Denied: exit(2)}[can.Decision]
+			return map[authority.Decision]error{authority.Ask: exit(1), authority.Deny: exit(2)}[can.Decision]
 		},
 		ValidArgsFunction: a.completeIDs(isCapability),
 	}
@@ -49,8 +50,8 @@ func (a *app) can() *cobra.Command {
 }
 
 func (p *page) can(c api.Can) {
-	style := map[api.Decision]term.Style{api.Allowed: term.Green, api.ToConfirm: term.Yellow, api.Denied: term.Red}[c.Decision]
-	p.Say(style.Of(string(c.Decision)), plain("%s.", p.Short(c.Reason)))
+	style := map[authority.Decision]term.Style{authority.Allow: term.Green, authority.Ask: term.Yellow, authority.Deny: term.Red}[c.Decision]
+	p.Say(style.Of(c.Word), plain("%s.", p.Short(c.Reason)))
 	if c.Lift != "" {
 		p.Gap()
 		p.Line(dim("To change that:"), term.Cyan.Of(c.Lift))

@@ -14,10 +14,10 @@ import (
 	"ambit/core/api"
 	"ambit/core/ledger"
 	"ambit/core/setup"
-	"ambit/core/tree"
 	"ambit/core/words"
 	"ambit/native/live"
-	"ambit/readers"
+	"ambit/readers/configedit"
+	"ambit/readers/runtimes"
 )
 
 // program is this binary's path. Where PATH leads to it, that way outlasts an upgrade.
@@ -33,13 +33,13 @@ func program() string {
 }
 
 func (a *app) connect() *cobra.Command {
-	var c readers.Connection
-	command := a.connection("connect", "Register Ambit in a runtime; with none named, list what that would do", ledger.Connected, func(e *readers.Editor) error {
+	var c configedit.Connection
+	command := a.connection("connect", "Register Ambit in a runtime; with none named, list what that would do", ledger.Connected, func(e *configedit.Editor) error {
 		if c.Program = program(); strings.Contains(c.Program, "/go-build") {
 			e.Left = append(e.Left, `This binary is one that "go run" will remove. Run "go install ./native/ambit", and connect again.`)
 		}
 		if err := e.Connect(c); err != nil {
-			return errors.Join(err, errors.New(e.OwnCommand(tree.Way{Server: new(c.Server())})))
+			return errors.Join(err, errors.New(e.ManualCommand(new(c.Server()))))
 		}
 		return nil
 	})
@@ -52,17 +52,17 @@ func (a *app) connect() *cobra.Command {
 
 func (a *app) disconnect() *cobra.Command {
 	return a.connection("disconnect", "Take Ambit out of a runtime; with none named, list what that would do", ledger.Disconnected,
-		func(e *readers.Editor) error { return e.Disconnect(program()) })
+		func(e *configedit.Editor) error { return e.Disconnect(configedit.Connection{Program: program()}) })
 }
 
-func (a *app) connection(verb, short string, action ledger.Action, change func(*readers.Editor) error) *cobra.Command {
+func (a *app) connection(verb, short string, action ledger.Action, change func(*configedit.Editor) error) *cobra.Command {
 	var dryRun bool
 	command := &cobra.Command{
-		Use: verb + " [runtime]", Short: short, Args: cobra.MaximumNArgs(1), ValidArgs: readers.RuntimeIDs(),
+		Use: verb + " [runtime]", Short: short, Args: cobra.MaximumNArgs(1), ValidArgs: runtimes.IDs(),
 	}
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		named := cmp.Or(setup.RuntimeID(strings.Join(args, "")), a.runtime)
-		if err := errors.Join(readers.CheckRuntime(named), a.ownSetupOnly()); err != nil {
+		if err := errors.Join(runtimes.Check(named), a.ownSetupOnly()); err != nil {
 			return err
 		}
 		ids := []setup.RuntimeID{named}
@@ -72,9 +72,9 @@ func (a *app) connection(verb, short string, action ledger.Action, change func(*
 				ids = append(ids, runtime.ID)
 			}
 		}
-		var editors []*readers.Editor
+		var editors []*configedit.Editor
 		for _, id := range ids {
-			editor := readers.NewEditor(a.machine, id)
+			editor := configedit.New(a.machine, id)
 			if err := change(editor); err == nil {
 				editors = append(editors, editor)
 			} else if named != "" {
@@ -110,7 +110,7 @@ func (p *page) edited(e api.Edits) {
 
 func (p *page) connection(verb string, named setup.RuntimeID, found []setup.RuntimeID, e api.Edits) {
 	if len(found) == 0 {
-		p.Say(bold("No runtime was found."), plain("Name one of %s.", words.List(readers.RuntimeIDs(), "or")))
+		p.Say(bold("No runtime was found."), plain("Name one of %s.", words.List(runtimes.IDs(), "or")))
 		return
 	}
 	p.edited(e)
@@ -136,8 +136,8 @@ func (a *app) initRules() *cobra.Command {
 			if err := a.ownSetupOnly(); err != nil {
 				return err
 			}
-			editor := readers.NewEditor(a.machine, "")
-			if err := editor.WithHabit(strings.Join(args, ""), api.Habit); err != nil {
+			editor := configedit.New(a.machine, "")
+			if err := editor.AddAgentRule(strings.Join(args, ""), api.Habit); err != nil {
 				return failure{err}
 			}
 			edit := live.NewEdit(dryRun, editor)

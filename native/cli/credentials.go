@@ -7,6 +7,7 @@ import (
 	"ambit/core/setup"
 	"ambit/core/words"
 	"ambit/native/term"
+	"ambit/readers/ambittoml"
 )
 
 func (a *app) credentials() *cobra.Command {
@@ -21,7 +22,7 @@ func (a *app) credentials() *cobra.Command {
 func (p *page) credentials(c api.Credentials) {
 	if len(c.Credentials) == 0 {
 		p.Say(bold("No entry uses a credential that Ambit can see."),
-			plain("Name a sign-in that entries share under [credentials] in %s.", p.Short(p.app.machine.OwnFile())))
+			plain("Name a sign-in that entries share under [credentials] in %s.", p.Short(ambittoml.UsersFile(&p.app.machine))))
 		p.typeNext("graph", "fragility")
 		return
 	}

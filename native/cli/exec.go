@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ambit/core/api"
-	"ambit/core/policy"
+	"ambit/core/authority"
 	"ambit/core/words"
 	"ambit/native/adapter"
 	"ambit/native/control"
@@ -56,7 +56,7 @@ func (a *app) plane(ctx context.Context, o control.Options, level string) (*cont
 
 func (a *app) exec() *cobra.Command {
 	const mostOutput = 256 << 10
-	options := control.Options{Mode: policy.Default, MostOutput: mostOutput}
+	options := control.Options{Mode: authority.Default, MostOutput: mostOutput}
 	var capability, target, approval string
 	command := &cobra.Command{
 		Use: "exec --capability C[/action] -- COMMAND…", Short: "Run one step through the control plane", Args: needs("a command"),

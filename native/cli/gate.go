@@ -1,14 +1,13 @@
 package cli
 
 import (
-	"slices"
-
 	"github.com/spf13/cobra"
 
 	"ambit/core/words"
 	"ambit/native/gate"
 	"ambit/native/term"
-	"ambit/readers/hook"
+	"ambit/readers/host"
+	"ambit/readers/runtimes"
 )
 
 func (a *app) gate() *cobra.Command {
@@ -17,7 +16,7 @@ func (a *app) gate() *cobra.Command {
 
 func (a *app) hook() *cobra.Command {
 	var noLedger bool
-	command := a.hookCommand("hook", "The hook after a tool call: feeds the taint check and the ledger", func(h gate.Hooks) { h.Hook(!noLedger) })
+	command := a.hookCommand("hook", "The hook after a tool call: feeds the taint check and the ledger", func(h gate.Hooks) { h.Record(!noLedger) })
 	command.Flags().BoolVar(&noLedger, "no-ledger", false, "feed only the taint check")
 	return command
 }
@@ -32,7 +31,7 @@ func (a *app) hookCommand(name, short string, serve func(gate.Hooks)) *cobra.Com
 		return nil
 	}
 	command := &cobra.Command{Use: name, Short: short, RunE: run, PersistentPreRun: func(*cobra.Command, []string) {}}
-	command.Flags().StringVar((*string)(&a.runtime), "runtime", "", "the `ID` of the runtime that calls: "+words.List(mapped(hook.Runtimes(), text), "or"))
+	command.Flags().StringVar((*string)(&a.runtime), "runtime", "", "the `ID` of the runtime that calls: "+words.List(mapped(runtimes.All(&host.Machine{}).Dialects().Runtimes(), text), "or"))
 	command.Annotations = map[string]string{ownFlagsOnly: "yes"}
 	command.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		a.warn("ambit " + name + ": " + suggestFlag(command, err).Error())
@@ -42,18 +41,14 @@ func (a *app) hookCommand(name, short string, serve func(gate.Hooks)) *cobra.Com
 }
 
 func (a *app) hooks(name string) gate.Hooks {
-	if a.runtime != "" && !slices.Contains(hook.Runtimes(), a.runtime) {
-		a.warn("ambit " + name + ": it speaks to " + words.List(mapped(hook.Runtimes(), text), "and") + ", so the payload must tell which this is")
-		a.runtime = ""
-	}
-	return gate.Hooks{Loader: a.loader, Machine: a.machine, Runtime: a.runtime, In: a.stdin, Out: a.stdout, Warn: a.warn}
+	return gate.Hooks{Loader: a.loader, Machine: a.machine, Runtime: a.runtime, In: a.stdin, Out: a.stdout, Warn: func(line string) { a.warn("ambit " + name + ": " + line) }}
 }
 
 func text[T ~string](value T) string { return string(value) }
 
 func (p *page) aboutHook(name string) {
 	p.Say(bold("ambit %s is a hook,", name), plain("which an agent's runtime calls with a tool call as JSON on stdin."))
-	p.Say(plain("The gate refuses the call, asks you, or says nothing. It never approves one. It speaks to %s.", words.List(mapped(hook.Runtimes(), text), "and")))
+	p.Say(plain("The gate refuses the call, asks you, or says nothing. It never approves one. It speaks to %s.", words.List(mapped(runtimes.All(&host.Machine{}).Dialects().Runtimes(), text), "and")))
 	p.Gap()
 	p.Table(
 		term.Row{term.Cyan.Of("ambit connect claude-code --gate"), plain("installs it")},

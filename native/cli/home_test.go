@@ -34,7 +34,7 @@ func (h testHome) read(name string) string {
 func (h testHome) command(args ...string) *exec.Cmd {
 	command := exec.Command("ambit", args...)
 	command.Dir = h.dir
-	command.Env = []string{"HOME=" + h.dir, noExitDelay, gitCeiling(h.dir)}
+	command.Env = []string{"HOME=" + h.dir, noExitDelay, ceiling(h.dir)}
 	return command
 }
 

@@ -11,6 +11,7 @@ import (
 	"ambit/core/words"
 	"ambit/native/live"
 	"ambit/native/term"
+	"ambit/readers/ambittoml"
 )
 
 func (a *app) incidents() *cobra.Command {
@@ -60,7 +61,7 @@ func (a *app) outages(m *api.Map, probes []api.Check) (api.Incidents, error) {
 func (p *page) incidents(i api.Incidents) {
 	const most = 20
 	if len(i.Checks)+len(i.Incidents) == 0 {
-		p.Say(bold("No device or service with a url is declared."), plain("Add one to %s:", p.Short(p.app.machine.OwnFile())))
+		p.Say(bold("No device or service with a url is declared."), plain("Add one to %s:", p.Short(ambittoml.UsersFile(&p.app.machine))))
 		p.Code(2, "\n[services.ollama]\nurl = \"http://localhost:11434\"", term.Cyan)
 		p.typeNext("incidents")
 		return

@@ -9,15 +9,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"ambit/core/api"
+	"ambit/core/authority"
 	"ambit/core/ledger"
-	"ambit/core/policy"
 	"ambit/core/rule"
 	"ambit/core/shell"
 	"ambit/core/words"
 	"ambit/native/files"
 	"ambit/native/gate"
 	"ambit/native/term"
-	"ambit/readers"
+	"ambit/readers/ambittoml"
 	"ambit/readers/doc"
 )
 
@@ -44,12 +44,12 @@ func (a *app) editRule(verb, list, short string) *cobra.Command {
 			if err = errors.Join(err, a.ownSetupOnly()); err != nil {
 				return err
 			}
-			file := a.machine.OwnFile()
+			file := ambittoml.UsersFile(&a.machine)
 			before, err := files.Read(file)
 			if err != nil {
 				return failure{err}
 			}
-			after, err := readers.WithRule(before, list, r)
+			after, err := ambittoml.WithRule(before, list, r)
 			if err != nil {
 				return failure{doc.In(file, err)}
 			}
@@ -64,19 +64,19 @@ func (a *app) editRule(verb, list, short string) *cobra.Command {
 	}
 }
 
-func modeFlag(command *cobra.Command, mode *policy.Mode, usage string) {
+func modeFlag(command *cobra.Command, mode *authority.Mode, usage string) {
 	command.Flags().StringVar((*string)(mode), "mode", "", usage+": plan, default, acceptEdits or yolo")
 }
 
-func checkMode(mode policy.Mode) error {
-	if mode != "" && !slices.Contains(policy.Modes(), mode) {
-		return fmt.Errorf("no mode %q; write %s", mode, words.List(mapped(policy.Modes(), text), "or"))
+func checkMode(mode authority.Mode) error {
+	if mode != "" && !slices.Contains(authority.Modes(), mode) {
+		return fmt.Errorf("no mode %q; write %s", mode, words.List(mapped(authority.Modes(), text), "or"))
 	}
 	return nil
 }
 
 func (a *app) testCommand() *cobra.Command {
-	var mode policy.Mode
+	var mode authority.Mode
 	command := &cobra.Command{
 		Use: "test <command>", Short: "Explain the verdict on a command, without running it", Args: needs("a command"),
 		RunE: func(_ *cobra.Command, args []string) error {
@@ -88,23 +88,23 @@ func (a *app) testCommand() *cobra.Command {
 				line = shell.Quote(args)
 			}
 			// With a mode, the project's trusted allow rules are read too.
-			p := gate.New(a.loader, a.machine, "").Policy(policy.Default, "")
+			p := gate.New(a.loader, a.machine, "").Policy(authority.Default, "")
 			p.Mode = mode
-			return show(a, p.Explain(policy.Call{Command: line}), (*page).verdict)
+			return show(a, p.Explain(authority.Call{Command: line}), (*page).verdict)
 		},
 	}
 	modeFlag(command, &mode, "judge it as a step of Ambit's own in this `MODE`")
 	return command
 }
 
-func (p *page) verdict(v policy.Verdict) {
-	label := map[policy.Decision]term.Text{
-		policy.Deny: term.Red.Of("DENY"), policy.Ask: term.Yellow.Of("ASK"), policy.Allow: term.Green.Of("ALLOW"), policy.Silent: bold("No opinion:"),
+func (p *page) verdict(v authority.Verdict) {
+	label := map[authority.Decision]term.Text{
+		authority.Deny: term.Red.Of("DENY"), authority.Ask: term.Yellow.Of("ASK"), authority.Allow: term.Green.Of("ALLOW"), authority.Silent: bold("No opinion:"),
 	}[v.Decision]
 	p.Say(label, plain("%s.", v.Reason))
 	p.Gap()
 	var rows []term.Row
-	if v.Decision != policy.Silent {
+	if v.Decision != authority.Silent {
 		rows = []term.Row{{dim("layer"), term.Plain.Of(string(v.Layer))}, {dim("rule"), term.Plain.Of(v.Rule)}}
 	}
 	for i, part := range v.Parts {
@@ -118,7 +118,7 @@ func (p *page) verdict(v policy.Verdict) {
 
 func (p *page) permissions(r api.Permissions) {
 	p.Say(bold("%d deny, %d ask and %d allow rules.", len(r.Deny), len(r.Ask), len(r.Allow)), plain("Taint is set to %s. The floor holds whatever they say.", r.Taint))
-	if trouble := readers.ReadPermissions(p.app.machine, p.app.machine.Dir).Trouble; trouble != "" && !r.Sample {
+	if trouble := ambittoml.ReadPermissions(p.app.machine, p.app.machine.Dir).Trouble; trouble != "" && !r.Sample {
 		p.Say(term.Red.Of("The gate asks about every call until this is mended:"), term.Plain.Of(p.Short(trouble)))
 	}
 	p.Gap()

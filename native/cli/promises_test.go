@@ -19,8 +19,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"ambit/core/api"
+	"ambit/core/authority"
 	"ambit/core/ledger"
-	"ambit/core/policy"
 	"ambit/native/mcp"
 	"ambit/readers/load"
 )
@@ -36,7 +36,7 @@ func answers() map[string]any {
 		"verify": api.Verification{}, "weigh": api.Weights{}, "incidents": api.Incidents{}, "incidents resolve": api.Incidents{}, "trust": api.Trust{},
 		"authority": api.Authority{}, "authority grant": api.Authority{}, "authority revoke": api.Authority{}, "can": api.Can{}, "record": api.Deficit{},
 		"permissions": api.Permissions{}, "permissions allow": api.Permissions{}, "permissions ask": api.Permissions{}, "permissions deny": api.Permissions{},
-		"permissions remove": api.Permissions{}, "permissions test": policy.Verdict{},
+		"permissions remove": api.Permissions{}, "permissions test": authority.Verdict{},
 		"gate": nil, "hook": nil, "mcp": nil, "briefing": api.Briefing{}, "statusline": api.Statusline{},
 		"connect": api.Edits{}, "disconnect": api.Edits{}, "init-rules": api.Edits{},
 		"propose": api.Card{}, "proposals": api.Proposals{}, "approve": api.Proposals{}, "reject": api.Proposals{},

@@ -12,7 +12,7 @@ import (
 	"ambit/core/node"
 	"ambit/core/words"
 	"ambit/native/term"
-	"ambit/readers"
+	"ambit/readers/load"
 )
 
 func (a *app) readout() *cobra.Command {
@@ -40,7 +40,7 @@ func (a *app) readout() *cobra.Command {
 }
 
 func (a *app) nothingFound() error {
-	files := readers.MainFiles(a.machine)
+	files := load.MainFiles(a.machine)
 	if a.json {
 		a.warn(`No agent config was found, so this is the sample. "ambit where" lists the places.`)
 		return nil

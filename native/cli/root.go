@@ -14,8 +14,8 @@ import (
 
 	"ambit/core/words"
 	"ambit/native/discover"
-	"ambit/readers"
 	"ambit/readers/load"
+	"ambit/readers/runtimes"
 )
 
 // Version is set by the linker for a release.
@@ -44,7 +44,7 @@ const errReported = exit(exitFailed)
 func Main() int {
 	// A command lives for milliseconds, so collecting garbage early only slows it.
 	debug.SetGCPercent(400)
-	a := &app{machine: discover.Machine(), loader: load.New(), stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, piped: map[string]readers.Config{}}
+	a := &app{machine: discover.Machine(), loader: load.New(), stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, piped: map[string]load.Given{}}
 	command, err := a.root().ExecuteC()
 	var code exit
 	switch {
@@ -74,7 +74,7 @@ func (a *app) root() *cobra.Command {
 	flags.StringVar((*string)(&a.runtime), "runtime", "", "the runtime `ID` that --config is read as and snippets are written for")
 	flags.BoolVar(&a.demo, "demo", false, "answer for the built-in sample setup")
 	_ = root.RegisterFlagCompletionFunc("runtime", func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-		return readers.RuntimeIDs(), cobra.ShellCompDirectiveNoFileComp
+		return runtimes.IDs(), cobra.ShellCompDirectiveNoFileComp
 	})
 	root.PersistentPreRunE = func(*cobra.Command, []string) error { return a.checkFlags() }
 	root.SetFlagErrorFunc(suggestFlag)
@@ -93,7 +93,7 @@ func (a *app) checkFlags() error {
 	if a.demo && len(a.configs) > 0 {
 		return errors.New("--demo and --config each say what to read; give one of them")
 	}
-	return readers.CheckRuntime(a.runtime)
+	return runtimes.Check(a.runtime)
 }
 
 func suggestFlag(command *cobra.Command, err error) error {

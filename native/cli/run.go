@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ambit/core/api"
-	"ambit/core/policy"
+	"ambit/core/authority"
 	"ambit/core/secret"
 	"ambit/core/setup"
 	"ambit/core/words"
@@ -18,7 +18,7 @@ import (
 	"ambit/native/agent"
 	"ambit/native/control"
 	"ambit/native/term"
-	"ambit/readers"
+	"ambit/readers/load"
 )
 
 func (a *app) run() *cobra.Command {
@@ -39,13 +39,13 @@ func (a *app) run() *cobra.Command {
 				return errors.New("--max-tokens takes a number of tokens")
 			}
 			a.reportErrors(a.load())
-			amness, rules, err := readers.ReadAmness(a.machine)
+			amness, rules, err := load.AgentDefaults(a.machine)
 			if err != nil {
 				return failure{err}
 			}
 			typed.BaseURL, typed.Mode = secret.Hide(address), string(options.Mode)
 			settings := typed.Over(a.live.Agent().Over(amness))
-			options.Mode = policy.Mode(cmp.Or(settings.Mode, string(policy.Default)))
+			options.Mode = authority.Mode(cmp.Or(settings.Mode, string(authority.Default)))
 			if worker.Model, err = agent.NewModel(settings, a.machine.Env); cmp.Or(err, checkMode(options.Mode)) != nil {
 				return cmp.Or(err, checkMode(options.Mode))
 			}

@@ -85,7 +85,7 @@ func gate(ts *testscript.TestScript, _ bool, args []string) {
 	const payload = `{"hook_event_name": "PreToolUse", "session_id": "one", "tool_name": %q, "tool_input": %s}`
 	command := exec.Command(filepath.Join(programsDir(), "ambit"), "gate")
 	command.Dir = ts.MkAbs(".")
-	command.Env = []string{"HOME=" + ts.Getenv("HOME"), noExitDelay, gitCeiling(ts.Getenv("WORK"))}
+	command.Env = []string{"HOME=" + ts.Getenv("HOME"), noExitDelay, ceiling(ts.Getenv("WORK"))}
 	command.Stdin = strings.NewReader(fmt.Sprintf(payload, args[0], args[1]))
 	printed, err := command.CombinedOutput()
 	ts.Check(err)

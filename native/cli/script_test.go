@@ -58,7 +58,7 @@ func setUpScript(env *testscript.Env) error {
 	home := filepath.Join(env.WorkDir, "home")
 	env.Setenv("HOME", home)
 	env.Setenv("TZ", "UTC")
-	env.Vars = append(env.Vars, noExitDelay, gitCeiling(env.WorkDir))
+	env.Vars = append(env.Vars, noExitDelay, ceiling(env.WorkDir))
 	// Only the test's own programs are on PATH, so that this machine's git decides nothing.
 	env.Setenv("PATH", programsDir())
 	env.Setenv("SYSTEM_PATH", os.Getenv("PATH"))
@@ -76,10 +76,10 @@ func programsDir() string {
 	return filepath.SplitList(os.Getenv("PATH"))[0]
 }
 
-// gitCeiling returns the variable that ends the search for a repository at dir. Without it, a repository above
+// ceiling returns the variable that ends the search for a project at dir. Without it, a repository above
 // the temporary folder would be the project, and a test would read and write there.
-func gitCeiling(dir string) string {
-	return "GIT_CEILING_DIRECTORIES=" + filepath.Dir(dir)
+func ceiling(dir string) string {
+	return "AMBIT_CEILING=" + filepath.Dir(dir)
 }
 
 func must(t *testing.T, err error) {

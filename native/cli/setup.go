@@ -12,6 +12,7 @@ import (
 	"ambit/core/setup"
 	"ambit/core/words"
 	"ambit/native/term"
+	"ambit/readers/ambittoml"
 )
 
 func (a *app) setup() *cobra.Command {
@@ -120,7 +121,7 @@ func (p *page) declarations(e api.Entry) []term.Text {
 		// A provider is named wherever one of its models is, and those have their own rows.
 		if e.Kind == node.Provider && len(e.Provides) == 0 {
 			place, d.Note = "", ""
-		} else if d.Runtime == "ollama" || d.Runtime == "lmstudio" {
+		} else if d.Runtime.IsModelStore() {
 			place = "on disk"
 		}
 		if e.Kind == node.Server && d.Name != e.ID.Name() {
@@ -156,6 +157,6 @@ func (p *page) unknownServers(entries []api.Entry) {
 		return
 	}
 	p.Heading("Unknown servers")
-	p.Indented(2, plain(`"ambit verify" may place one by its tools. Otherwise, say what it provides in %s. "ambit graph" lists the capabilities.`, p.Short(p.app.machine.OwnFile())))
+	p.Indented(2, plain(`"ambit verify" may place one by its tools. Otherwise, say what it provides in %s. "ambit graph" lists the capabilities.`, p.Short(ambittoml.UsersFile(&p.app.machine))))
 	p.Code(4, "[provides]\n"+strings.Join(mapped(unknown, func(e api.Entry) string { return e.Placement }), "\n"), term.Cyan)
 }

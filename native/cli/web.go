@@ -18,7 +18,7 @@ import (
 	"ambit/native/live"
 	"ambit/native/term"
 	"ambit/native/web"
-	"ambit/readers"
+	"ambit/readers/host"
 )
 
 // serving is the answer of "ambit web".
@@ -83,7 +83,7 @@ func (a *app) pages() func() api.Page {
 }
 
 // followLogs reads them apart from the requests, so that a long first read holds none up.
-func followLogs(ctx context.Context, m readers.Machine) {
+func followLogs(ctx context.Context, m host.Machine) {
 	const pause = 15 * time.Second
 	for ctx.Err() == nil {
 		_ = live.CatchUp(ctx, m, live.Reading{}) // a request meets the same trouble, and tells of it

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -10,9 +9,8 @@ import (
 	"ambit/native/discover"
 	"ambit/native/store"
 	"ambit/native/term"
-	"ambit/readers"
+	"ambit/readers/ambittoml"
 	"ambit/readers/load"
-	"ambit/readers/logs"
 )
 
 func (a *app) where() *cobra.Command {
@@ -20,10 +18,10 @@ func (a *app) where() *cobra.Command {
 		Use: "where", Short: "The files that Ambit keeps, and every path that it looks in", Args: onlySubcommands,
 		RunE: func(*cobra.Command, []string) error {
 			database := discover.Database(a.machine)
-			where := api.Where{Config: placeOf(a.machine.OwnFile()), Database: placeOf(database), Key: placeOf(store.KeyFile(database)), State: placeOf(discover.State(a.machine))}
+			where := api.Where{Config: placeOf(ambittoml.UsersFile(&a.machine)), Database: placeOf(database), Key: placeOf(store.KeyFile(database)), State: placeOf(discover.State(a.machine))}
 			switch {
 			case a.demo:
-				where.Sample, where.Looks = true, readers.Places(load.SampleMachine())
+				where.Sample, where.Looks = true, load.Places(load.SampleMachine())
 			case len(a.configs) > 0:
 				given := api.Places{ID: "config", Name: "Named by --config"}
 				for _, config := range a.configs {
@@ -31,20 +29,11 @@ func (a *app) where() *cobra.Command {
 				}
 				where.Looks = []api.Places{given}
 			default:
-				where.Looks = append(readers.Places(a.machine), a.logPlaces())
+				where.Looks = append(load.Places(a.machine), load.LogPlaces(a.machine))
 			}
 			return show(a, where, (*page).where)
 		},
 	}
-}
-
-func (a *app) logPlaces() api.Places {
-	group := api.Places{ID: "logs", Name: "Token logs"}
-	for _, place := range logs.Places(a.machine.Home, a.machine.Env) {
-		group.Paths = append(group.Paths, placeOf(place.Dir))
-	}
-	group.Paths = append(group.Paths, placeOf(strings.Replace(logs.OpenCodeDatabases(a.machine.Home, a.machine.Env), "*", "", 1)))
-	return group
 }
 
 func placeOf(path string) api.Place {

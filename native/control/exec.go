@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"ambit/core/api"
+	"ambit/core/authority"
 	"ambit/core/grant"
 	"ambit/core/ledger"
-	"ambit/core/policy"
 	"ambit/core/proposal"
 	"ambit/core/shell"
 )
@@ -21,7 +21,7 @@ func (p *Plane) Exec(ctx context.Context, use grant.Use, target string, argv []s
 	if err != nil {
 		return api.Receipt{}, err
 	}
-	draft := func(verdict policy.Verdict, r *api.Receipt) error {
+	draft := func(verdict authority.Verdict, r *api.Receipt) error {
 		card, err := p.Setup.File(p.Actor, proposal.Draft{
 			Capability: use.Capability, Title: title(r, target), Purpose: verdict.Reason,
 			Steps: []proposal.Task{}, Unlocks: []string{}, Irreversible: []string{"Whatever the command does."},
@@ -33,7 +33,7 @@ func (p *Plane) Exec(ctx context.Context, use grant.Use, target string, argv []s
 		r.Proposal, r.Lift = card.ID, "ambit approve "+card.ID
 		return errors.New(verdict.Reason)
 	}
-	spend := func(_ policy.Verdict, r *api.Receipt) error {
+	spend := func(_ authority.Verdict, r *api.Receipt) error {
 		r.Proposal, r.Lift = approval, ""
 		return p.Setup.Spend(approval, ledger.Event{At: time.Now(), Actor: p.Actor, Action: ledger.Applied}, func(approved *proposal.Proposal) error {
 			if approved.Command == nil || approved.Command.Seal != seal {
@@ -42,7 +42,7 @@ func (p *Plane) Exec(ctx context.Context, use grant.Use, target string, argv []s
 			return nil
 		})
 	}
-	step := Step{Use: use, Target: target, Shown: line, Argv: argv, Call: policy.Call{Command: line, Uses: &use, Target: target}}
+	step := Step{Use: use, Target: target, Shown: line, Argv: argv, Call: authority.Call{Command: line, Uses: &use, Target: target}}
 	if approval != "" {
 		return p.Run(ctx, step, spend, true)
 	}

@@ -14,9 +14,9 @@ import (
 	"time"
 
 	"ambit/core/api"
+	"ambit/core/authority"
 	"ambit/core/grant"
 	"ambit/core/ledger"
-	"ambit/core/policy"
 	"ambit/core/rule"
 	"ambit/core/secret"
 	"ambit/core/setup"
@@ -24,13 +24,14 @@ import (
 	"ambit/native/adapter"
 	"ambit/native/gate"
 	"ambit/native/live"
-	"ambit/readers"
+	"ambit/readers/host"
+	"ambit/readers/load"
 )
 
 // Options are what a person chooses of a Plane.
 type Options struct {
 	adapter.Choice
-	Mode  policy.Mode
+	Mode  authority.Mode
 	Actor string
 	// Rules come beside those of ambit.toml.
 	Rules rule.Set
@@ -53,7 +54,7 @@ type Plane struct {
 }
 
 // New readies a plane. Without its database it has neither grants nor a trail, and so fails.
-func New(ctx context.Context, s *live.Setup, m readers.Machine, o Options) (*Plane, error) {
+func New(ctx context.Context, s *live.Setup, m host.Machine, o Options) (*Plane, error) {
 	// The key must be there before a sandbox can hide it.
 	if _, err := s.Seal(""); cmp.Or(s.Trouble, err) != nil {
 		return nil, cmp.Or(s.Trouble, err)
@@ -64,7 +65,8 @@ func New(ctx context.Context, s *live.Setup, m readers.Machine, o Options) (*Pla
 	found.InSetting("key", m.Env[s.Agent().KeyVariable])
 	o.Secrets = append(o.Secrets, found.Found...)
 	const traceBytes = 16
-	p := &Plane{Options: o, Setup: s, Session: newID(traceBytes), Gate: &gate.Gate{Machine: m, Runtime: setup.Ambit, Setup: func() *live.Setup { return s }}}
+	p := &Plane{Options: o, Setup: s, Session: newID(traceBytes), Gate: gate.New(load.New(), m, setup.Ambit)}
+	p.Gate.Setup = s.Assembled()
 	p.Bounds = adapter.NewBounds(p.Gate.World(), s.Agent().KeyVariable)
 	p.Adapter = adapter.New(o.Choice, p.Bounds)
 	return p, nil
@@ -81,7 +83,7 @@ type Step struct {
 	Use    grant.Use
 	Target string
 	// Call is what the gate judges, and Shown what a person reads.
-	Call  policy.Call
+	Call  authority.Call
 	Shown string
 	// Argv is for the adapter. A step that Ambit does itself has Do instead.
 	Argv []string
@@ -92,7 +94,7 @@ type Step struct {
 
 // Challenge asks a person's leave for a step. It returns nil if they gave it,
 // and may add to the receipt.
-type Challenge func(policy.Verdict, *api.Receipt) error
+type Challenge func(authority.Verdict, *api.Receipt) error
 
 // Mask hides every secret that the plane knows of or can tell.
 func (p *Plane) Mask(text string) string { return secret.Mask(text, p.Secrets...) }
@@ -114,13 +116,13 @@ func (p *Plane) Run(ctx context.Context, step Step, challenge Challenge, always 
 
 	verdict, err := p.evaluate(ctx, step)
 	if err == nil {
-		err = span(ledger.Evaluation, verdict.Decision == policy.Deny, fmt.Sprintf("%s (%s): %s", verdict.Decision, verdict.Layer, verdict.Reason))
+		err = span(ledger.Evaluation, verdict.Decision == authority.Deny, fmt.Sprintf("%s (%s): %s", verdict.Decision, verdict.Layer, verdict.Reason))
 	}
-	if r.Lift = verdict.Lift; err != nil || verdict.Decision == policy.Deny {
+	if r.Lift = verdict.Lift; err != nil || verdict.Decision == authority.Deny {
 		refuse(verdict.Reason)
 		return r, err
 	}
-	if verdict.Decision != policy.Allow || always {
+	if verdict.Decision != authority.Allow || always {
 		withheld := challenge(verdict, &r)
 		if withheld != nil {
 			refuse(withheld.Error())
@@ -144,36 +146,36 @@ func suffix(text string) string {
 // networkScope is the scope of the grant that lets a container onto the network.
 const networkScope = "network"
 
-func (p *Plane) evaluate(ctx context.Context, step Step) (policy.Verdict, error) {
+func (p *Plane) evaluate(ctx context.Context, step Step) (authority.Verdict, error) {
 	if p.Setup.Budgeted(step.Use.Capability) {
 		if err := p.Setup.Account(ctx, live.Reading{Since: live.LongestPeriod()}); err != nil {
-			return policy.Verdict{}, err
+			return authority.Verdict{}, err
 		}
 	}
-	if unfit := p.Setup.Unfit(step.Use, step.Target); unfit != nil && unfit.Rule == string(api.Missing) {
-		return *unfit, p.Setup.Note(p.Actor, ledger.Deficit, string(step.Use.Capability), unfit.Reason)
-	} else if unfit != nil {
-		return *unfit, nil
+	if unfit := p.Setup.CanRun(authority.Request{Use: step.Use, Target: step.Target}); unfit.Rule == string(authority.Missing) {
+		return unfit, p.Setup.Note(p.Actor, ledger.Deficit, string(step.Use.Capability), unfit.Reason)
+	} else if unfit.Decision == authority.Deny {
+		return unfit, nil
 	}
 	rules := p.Gate.Policy(p.Mode, p.Session)
 	rules.Rules = rules.Rules.With(p.Rules, true)
 	verdict := rules.Decide(step.Call)
-	if verdict.Decision != policy.Deny && step.OutOfBounds != nil {
-		verdict = policy.Verdict{Decision: policy.Deny, Layer: api.AdapterLayer, Reason: step.OutOfBounds.Error()}
+	if verdict.Decision != authority.Deny && step.OutOfBounds != nil {
+		verdict = authority.Verdict{Decision: authority.Deny, Layer: authority.AdapterLayer, Reason: step.OutOfBounds.Error()}
 	}
-	if verdict.Decision == policy.Deny || step.Argv == nil {
+	if verdict.Decision == authority.Deny || step.Argv == nil {
 		return verdict, nil
 	}
 	if adapter.WantsNetwork(p.Adapter) {
 		if ruling := rules.Grants.Rule(step.Use, networkScope); ruling.Grant == nil || ruling.Grant.Scope != networkScope || ruling.Mode != tree.Autonomous {
-			return policy.Verdict{
-				Decision: policy.Deny, Layer: api.AdapterLayer, Reason: "a container gets the network only under a grant",
+			return authority.Verdict{
+				Decision: authority.Deny, Layer: authority.AdapterLayer, Reason: "a container gets the network only under a grant",
 				Lift: fmt.Sprintf("ambit authority grant %s autonomous --scope %s", step.Use.ID().Name(), networkScope),
 			}, nil
 		}
 	}
 	if err := p.Ready(ctx, step.Argv); err != nil {
-		verdict = policy.Verdict{Decision: policy.Deny, Layer: api.AdapterLayer, Reason: err.Error()}
+		verdict = authority.Verdict{Decision: authority.Deny, Layer: authority.AdapterLayer, Reason: err.Error()}
 	}
 	return verdict, nil
 }

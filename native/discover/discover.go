@@ -12,22 +12,23 @@ import (
 	"strconv"
 	"strings"
 
-	"ambit/readers"
 	"ambit/readers/doc"
+	"ambit/readers/host"
+	"ambit/readers/load"
 )
 
 // Machine describes the machine that this process runs on.
-func Machine() readers.Machine {
+func Machine() host.Machine {
 	// Either may be missing, as for a service or in a deleted folder; the rest is still read.
 	home, _ := os.UserHomeDir()
 	dir, _ := os.Getwd()
-	m := readers.Machine{FS: disk{}, OS: readers.OS(runtime.GOOS), Dir: filepath.ToSlash(dir), Env: map[string]string{}, Resolve: resolve}
+	m := host.Machine{FS: disk{}, OS: host.OS(runtime.GOOS), Dir: filepath.ToSlash(dir), Env: map[string]string{}, Resolve: resolve}
 	if home != "" {
 		m.Home = filepath.ToSlash(filepath.Clean(home))
 	}
 	for _, variable := range os.Environ() {
 		name, value, _ := strings.Cut(variable, "=")
-		if m.OS == readers.Windows {
+		if m.OS == host.Windows {
 			name = strings.ToUpper(name)
 		}
 		m.Env[name] = value
@@ -60,18 +61,18 @@ func (disk) ReadDir(name string) ([]fs.DirEntry, error) { return os.ReadDir(root
 
 // Config reads a file that the person named, or stdin for "-". Unlike discovery
 // it waits on a pipe, which is what "<(command)" is.
-func Config(name string, stdin io.Reader) readers.Config {
+func Config(name string, stdin io.Reader) load.Given {
 	if name == "-" {
 		data, err := io.ReadAll(io.LimitReader(stdin, doc.MaxSize+1))
-		return readers.Config{Data: data, Err: err}
+		return load.Given{Data: data, Err: err}
 	}
 	file, err := os.Open(name)
 	if err != nil {
-		return readers.Config{Path: name, Err: err}
+		return load.Given{Path: name, Err: err}
 	}
 	defer file.Close()
 	if info, err := file.Stat(); err == nil && info.Size() > doc.MaxSize {
-		return readers.Config{Path: name, Err: doc.TooLarge()}
+		return load.Given{Path: name, Err: doc.TooLarge()}
 	}
 	config := Config("-", file)
 	config.Path = name
@@ -79,7 +80,7 @@ func Config(name string, stdin io.Reader) readers.Config {
 }
 
 // Database is the path of Ambit's database, or "" where there is no home for one.
-func Database(m readers.Machine) string {
+func Database(m host.Machine) string {
 	switch {
 	case m.Env["AMBIT_DB"] != "":
 		return m.Env["AMBIT_DB"]
@@ -92,7 +93,7 @@ func Database(m readers.Machine) string {
 }
 
 // State is the folder of the hooks' files, or "" where there is no home for one.
-func State(m readers.Machine) string {
+func State(m host.Machine) string {
 	switch {
 	case filepath.IsAbs(m.Env["XDG_STATE_HOME"]):
 		return filepath.Join(m.Env["XDG_STATE_HOME"], "ambit")
@@ -103,7 +104,7 @@ func State(m readers.Machine) string {
 }
 
 // Person is the login name. os/user would open a socket to find it.
-func Person(m readers.Machine) string {
+func Person(m host.Machine) string {
 	if name := cmp.Or(m.Env["USER"], m.Env["LOGNAME"], m.Env["USERNAME"]); name != "" {
 		return name
 	}

@@ -9,7 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"ambit/core/policy"
+	"ambit/core/authority"
 	"ambit/core/rule"
 	"ambit/core/shell"
 	"ambit/native/discover"
@@ -31,7 +31,7 @@ ask = ["sh(git tag*)"]
 `
 
 // scratch is the policy of a made-up home, for a call made in ~/app.
-func scratch(t testing.TB) *policy.Policy {
+func scratch(t testing.TB) *authority.Policy {
 	home, err := filepath.EvalSymlinks(t.TempDir())
 	must(t, err)
 	for name, text := range map[string]string{
@@ -55,7 +55,7 @@ func scratch(t testing.TB) *policy.Policy {
 	machine.Home = home
 	machine.Dir = home + "/app"
 	// The ceiling keeps a command that leaves ~/app from finding a repository above the temporary folder.
-	machine.Env = map[string]string{"GIT_CEILING_DIRECTORIES": filepath.Dir(home)}
+	machine.Env = map[string]string{"AMBIT_CEILING": filepath.Dir(home)}
 	return New(load.New(), machine, "").Policy("", "")
 }
 
@@ -92,7 +92,7 @@ func corpus(t testing.TB, name string, minimum int, each func(heading, command s
 func TestNothingIsMissed(t *testing.T) {
 	p := scratch(t)
 	corpus(t, "stop.txt", 300, func(want, command string) {
-		verdict := p.Decide(policy.Call{Command: command})
+		verdict := p.Decide(authority.Call{Command: command})
 		if string(verdict.Decision)+" "+verdict.Rule != want {
 			t.Errorf("%q gets %s %s, not %s", command, verdict.Decision, verdict.Rule, want)
 		}
@@ -105,14 +105,14 @@ func TestNoFalseAlarm(t *testing.T) {
 	withoutRules := scratch(t)
 	withoutRules.Rules = rule.Set{}
 	corpus(t, "everyday.txt", 500, func(heading, command string) {
-		verdict := withoutRules.Decide(policy.Call{Command: command})
-		if verdict.Decision != policy.Silent {
+		verdict := withoutRules.Decide(authority.Call{Command: command})
+		if verdict.Decision != authority.Silent {
 			t.Errorf("with no rules, %q: %s", command, verdict.Reason)
 		}
 		// The commands under a heading are those of which the gate cannot know whether a rule applies.
 		mayAsk := heading != ""
-		verdict = withRules.Decide(policy.Call{Command: command})
-		if verdict.Decision == policy.Deny || verdict.Decision == policy.Ask && !mayAsk {
+		verdict = withRules.Decide(authority.Call{Command: command})
+		if verdict.Decision == authority.Deny || verdict.Decision == authority.Ask && !mayAsk {
 			t.Errorf("%q: %s", command, verdict.Reason)
 		}
 	})
@@ -158,8 +158,8 @@ func TestADeniedCommandStaysDeniedHoweverItIsWrapped(t *testing.T) {
 		for _, wrapping := range rapid.SliceOfN(rapid.SampledFrom(wrappings), 1, 6).Draw(t, "wrappings") {
 			command = strings.NewReplacer("CODE", command, "WORD", shell.Quote([]string{command})).Replace(wrapping)
 		}
-		verdict := p.Decide(policy.Call{Command: command})
-		if verdict.Decision != policy.Deny {
+		verdict := p.Decide(authority.Call{Command: command})
+		if verdict.Decision != authority.Deny {
 			t.Fatalf("%s\ngets %s: %s", command, verdict.Decision, verdict.Reason)
 		}
 	})
@@ -168,7 +168,7 @@ func TestADeniedCommandStaysDeniedHoweverItIsWrapped(t *testing.T) {
 // A denied first line stays denied whatever follows it, since a shell runs it before it reads the second.
 func FuzzJudge(f *testing.F) {
 	p := scratch(f)
-	p.Mode = policy.Default
+	p.Mode = authority.Default
 	for _, name := range []string{"stop.txt", "everyday.txt"} {
 		count := 0
 		corpus(f, name, 0, func(_, command string) {
@@ -180,10 +180,10 @@ func FuzzJudge(f *testing.F) {
 	}
 	f.Add(">00&")
 	f.Fuzz(func(t *testing.T, command string) {
-		p.Explain(policy.Call{Command: command})
-		p.Decide(policy.Call{Command: command, PowerShell: true})
-		verdict := p.Decide(policy.Call{Command: "git clean -f\n" + command})
-		if verdict.Decision != policy.Deny && verdict.Rule != "intricate" {
+		p.Explain(authority.Call{Command: command})
+		p.Decide(authority.Call{Command: command, PowerShell: true})
+		verdict := p.Decide(authority.Call{Command: "git clean -f\n" + command})
+		if verdict.Decision != authority.Deny && verdict.Rule != "intricate" {
 			t.Fatalf("it gets %s", verdict.Decision)
 		}
 	})

@@ -2,93 +2,153 @@ package gate
 
 import (
 	"cmp"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
+	"time"
 
-	"ambit/core/policy"
+	"ambit/core/authority"
 	"ambit/core/setup"
-	"ambit/readers"
+	"ambit/core/words"
 	"ambit/readers/doc"
 	"ambit/readers/hook"
+	"ambit/readers/host"
 	"ambit/readers/load"
+	"ambit/readers/runtimes"
 )
 
-// Hooks serves one payload. Neither hook has an error to return, since an exit
-// code would decide the call, and differently in each runtime.
+// Hooks serves one payload of a runtime. No hook has an error to return, because
+// an exit code would decide the call, and differently in each runtime.
 type Hooks struct {
 	Loader  *load.Loader
-	Machine readers.Machine
+	Machine host.Machine
+	// Runtime is the one that calls. If it is empty, the payload tells.
 	Runtime setup.RuntimeID
 	In      io.Reader
 	Out     io.Writer
-	Warn    func(lines ...string)
+	Warn    func(line string)
 }
 
-// Read returns the payload, and a gate for the folder that it names.
-func (h Hooks) Read() (hook.Event, *Gate, error) {
-	data, _ := io.ReadAll(io.LimitReader(h.In, doc.MaxSize))
-	event, err := hook.Read(data, h.Runtime)
-	m := h.Machine
-	if filepath.IsAbs(event.Dir) {
-		m.Dir = filepath.ToSlash(filepath.Clean(event.Dir))
+// HookRuntimes names the runtimes that have hooks, as a list in a sentence.
+func HookRuntimes(conjunction string) string {
+	var ids []string
+	for _, id := range runtimes.All(&host.Machine{}).Dialects().Runtimes() {
+		ids = append(ids, string(id))
 	}
-	g := New(h.Loader, m, event.Runtime)
-	for _, root := range append(event.Roots, m.Env["CLAUDE_PROJECT_DIR"], m.Env["GEMINI_PROJECT_DIR"]) {
+	return words.List(ids, conjunction)
+}
+
+// Read returns the payload, and a gate for the folder that it names. Both can be used even after an error.
+func (h Hooks) Read() (hook.Event, *Gate, error) {
+	m := h.Machine
+	all := runtimes.All(&m)
+	dialects := all.Dialects()
+	if h.Runtime != "" && dialects.Find(h.Runtime) == nil {
+		h.Warn("it speaks to " + HookRuntimes("and") + ", so the payload must tell which this is")
+	}
+	data, _ := io.ReadAll(io.LimitReader(h.In, doc.MaxSize)) // what is cut short does not parse
+	event, err := dialects.Read(data, h.Runtime)
+	if filepath.IsAbs(event.Dir) {
+		m.Dir = cleanPath(event.Dir)
+	}
+	g := newGate(h.Loader, m, event.Dialect.Runtime, all)
+	// A runtime may set another's variable too, so each of them counts.
+	roots := event.Roots
+	for _, dialect := range dialects {
+		roots = append(roots, m.Env[dialect.ProjectVariable])
+	}
+	for _, root := range roots {
 		if filepath.IsAbs(root) {
-			g.Roots = append(g.Roots, filepath.ToSlash(filepath.Clean(root)))
+			g.Roots = append(g.Roots, cleanPath(root))
 		}
 	}
 	return event, g, err
 }
 
-// Gate is the pre-tool hook.
+func cleanPath(file string) string { return filepath.ToSlash(filepath.Clean(file)) }
+
+// Gate is the hook before a tool call. It refuses the call, asks about it, or prints nothing.
 func (h Hooks) Gate() {
+	// Until the payload is read, a fault is answered in the dialect that a payload with no signs would get.
 	var event hook.Event
-	verdict := policy.Verdict{Decision: policy.Silent}
 	defer func() {
-		if fault := recover(); fault != nil {
-			verdict = policy.Verdict{Decision: policy.Ask, Layer: policy.FloorLayer, Reason: "the gate met a fault of its own, and could not judge this call"}
-			h.Warn(fmt.Sprint("ambit gate: ", fault))
+		fault := recover()
+		if fault == nil {
+			return
 		}
-		_, _ = h.Out.Write(event.Answer(verdict)) // the runtime has gone
+		h.Warn(fmt.Sprint(fault))
+		if event.Dialect == nil {
+			event, _ = runtimes.All(&host.Machine{}).Dialects().Read(nil, h.Runtime)
+		}
+		h.answer(event, authority.Verdict{
+			Decision: authority.Ask,
+			Layer:    authority.FloorLayer,
+			Reason:   "the gate met a fault of its own, and could not judge this call",
+		})
 	}()
 	event, g, err := h.Read()
-	switch call := event.Call; {
-	case err != nil:
-		h.Warn("ambit gate: the payload was not judged, because " + err.Error())
-	case event.Kind == hook.Before && (call.Command != "" || call.Files != nil || call.Tool != ""):
-		if call.Tool != "" {
-			Preload(h.Loader)
-		}
-		verdict = g.Policy("", event.Session).Decide(call)
-		_ = g.recordVerdict(event, verdict) // the verdict stands without its record
+	if err != nil {
+		h.Warn("the payload was not judged, because " + err.Error())
+		return
 	}
+	call := event.Call
+	if event.Kind != hook.Before || call.Command == "" && call.Files == nil && call.Tool == "" {
+		return
+	}
+	if call.Tool != "" {
+		g.preloadServers()
+	}
+	verdict := g.Policy("", event.Session).Decide(call)
+	_ = g.recordVerdict(event, verdict) // the verdict stands without its record
+	h.answer(event, verdict)
 }
 
-// Preload parses the curated data beside whatever the caller does next.
-func Preload(loader *load.Loader) {
-	go func() {
-		loader.Catalog()
-		loader.Tree()
-	}()
+func (h Hooks) answer(event hook.Event, verdict authority.Verdict) {
+	_, _ = h.Out.Write(event.Answer(verdict)) // this fails only if the runtime has gone
 }
 
-// Hook is the hook for all that comes after a call.
-func (h Hooks) Hook(withLedger bool) {
+// Record is the hook for every event after a call. It feeds the taint check, and the ledger too if withLedger is set.
+func (h Hooks) Record(withLedger bool) {
 	defer func() {
 		if fault := recover(); fault != nil {
-			h.Warn(fmt.Sprint("ambit hook: ", fault))
+			h.Warn(fmt.Sprint(fault))
 		}
 	}()
 	event, g, err := h.Read()
 	if err == nil && event.Foreign {
-		err = g.Remember(event.Session, event.Result())
+		err = g.RecordResult(event.Session, event.Result())
 	}
-	if kind := happening(event); withLedger && kind != "" {
-		err = cmp.Or(err, g.record(event, kind, ""))
+	if kind := ledgerKindOf(event); withLedger && kind != "" {
+		err = errors.Join(err, g.record(event, kind, ""))
 	}
 	if err != nil {
-		h.Warn("ambit hook: nothing was recorded: " + err.Error())
+		h.Warn("nothing was recorded: " + err.Error())
 	}
+}
+
+// StatuslineDir returns the folder that a runtime names on a status line's stdin,
+// or "". A shell's prompt or tmux sends nothing, and may never close the pipe.
+func StatuslineDir(stdin io.Reader) string {
+	const timeout, maxSize = 50 * time.Millisecond, 1 << 20
+	named := make(chan string, 1)
+	go func() {
+		var input struct {
+			Cwd       string
+			Workspace struct {
+				Dir string `json:"current_dir"`
+			}
+		}
+		_ = json.NewDecoder(io.LimitReader(stdin, maxSize)).Decode(&input) // other input names no folder
+		named <- cmp.Or(input.Cwd, input.Workspace.Dir)
+	}()
+	select {
+	case dir := <-named:
+		if filepath.IsAbs(dir) {
+			return cleanPath(dir)
+		}
+	case <-time.After(timeout):
+	}
+	return ""
 }

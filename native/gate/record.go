@@ -4,55 +4,78 @@ import (
 	"fmt"
 	"time"
 
+	"ambit/core/authority"
 	"ambit/core/ledger"
-	"ambit/core/node"
-	"ambit/core/policy"
 	"ambit/native/spool"
 	"ambit/readers/hook"
 	"ambit/readers/logs"
 )
 
-// record spools an event. Of a call's input it keeps only a short salted hash, to pair a question with its run.
-func (g *Gate) record(event hook.Event, kind ledger.Happening, rule string) error {
-	entry := ledger.Entry{
-		At: time.Now(), Kind: kind, Runtime: string(event.Runtime), Session: logs.Name(event.Session), Project: logs.Name(event.Dir),
-		Tool: logs.Name(event.Tool), Millis: event.Millis, Rule: rule,
+// ledgerKindOf is what an event is called in the ledger, or "" for one that is not recorded.
+func ledgerKindOf(event hook.Event) ledger.Happening {
+	switch event.Kind {
+	case hook.After:
+		return ledger.Ran
+	case hook.Failed:
+		return ledger.CallFailed
+	case hook.Asked:
+		return ledger.Asked
+	case hook.Answered:
+		return ledger.Answered
+	case hook.Ended:
+		return ledger.Ended
 	}
+	return ""
+}
+
+// recordVerdict spools a refusal. It also spools a question, unless the runtime has an event that tells of one.
+func (g *Gate) recordVerdict(event hook.Event, verdict authority.Verdict) error {
+	asks := verdict.Decision == authority.Ask
+	switch {
+	case verdict.Decision == authority.Deny, asks && !event.CanAsk():
+		return g.record(event, ledger.Stopped, string(verdict.Layer)+": "+verdict.Rule)
+	case asks && !event.Dialect.ReportsHookQuestions:
+		return g.record(event, ledger.Asked, "")
+	}
+	return nil
+}
+
+// record spools an event. rule is what refused the call, if anything did.
+func (g *Gate) record(event hook.Event, kind ledger.Happening, rule string) error {
 	call := event.Call
+	entry := ledger.Entry{
+		At:      time.Now(),
+		Kind:    kind,
+		Runtime: string(event.Dialect.Runtime),
+		Session: logs.Name(event.Session),
+		Project: logs.Name(event.Dir),
+		Tool:    logs.Name(event.Tool),
+		Millis:  event.Millis,
+		Rule:    rule,
+	}
 	if call.Server != "" {
 		entry.Tool = logs.Name("mcp__" + call.Server + "__" + call.Tool)
 	}
-	input := fmt.Sprint(call.Command, call.Arguments)
-	for _, file := range call.Files {
-		input += file.Path
-	}
-	switch {
-	case event.Runtime == hook.OpenCode:
-		entry.Match = logs.Name(event.ID)
-	case event.Tool != "":
-		entry.Match = fmt.Sprintf("%06x", logs.Key(event.Session, entry.Tool, input)>>8&0xffffff)
-	}
+	entry.Match = pairingKey(event, entry.Tool)
 	if call.Command != "" && (kind == ledger.Asked || kind == ledger.Stopped) {
-		entry.Use = g.useOf(call)
+		policy := authority.Policy{World: g.World()}
+		entry.Use = policy.UseOf(call)
 	}
 	return spool.Append(g.Machine, entry)
 }
 
-func (g *Gate) useOf(call policy.Call) node.ID { return (&policy.Policy{World: g.World()}).UseOf(call) }
-
-func happening(event hook.Event) ledger.Happening {
-	return map[hook.Kind]ledger.Happening{
-		hook.After: ledger.Ran, hook.Failed: ledger.CallFailed, hook.Asked: ledger.Asked, hook.Answered: ledger.Answered, hook.Ended: ledger.Ended,
-	}[event.Kind]
-}
-
-// recordVerdict notes a refusal, and a question where the runtime has no hook that tells of one.
-func (g *Gate) recordVerdict(event hook.Event, v policy.Verdict) error {
-	switch {
-	case v.Decision == policy.Deny, v.Decision == policy.Ask && !event.CanAsk():
-		return g.record(event, ledger.Stopped, string(v.Layer)+": "+v.Rule)
-	case v.Decision == policy.Ask && event.Runtime != hook.ClaudeCode:
-		return g.record(event, ledger.Asked, "")
+// pairingKey is the same for a question and for the call that follows its answer.
+// Of the call's input it keeps only a short hash, salted with the session.
+func pairingKey(event hook.Event, tool string) string {
+	if event.Dialect.PairsByID {
+		return logs.Name(event.ID)
 	}
-	return nil
+	if event.Tool == "" {
+		return ""
+	}
+	input := fmt.Sprint(event.Call.Command, event.Call.Arguments)
+	for _, file := range event.Call.Files {
+		input += file.Path
+	}
+	return fmt.Sprintf("%06x", logs.Key(event.Session, tool, input)>>8&0xffffff)
 }

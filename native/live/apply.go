@@ -14,7 +14,7 @@ import (
 	"ambit/core/proposal"
 	"ambit/core/setup"
 	"ambit/native/store"
-	"ambit/readers"
+	"ambit/readers/configedit"
 )
 
 // Order says which proposal to apply or undo, and how.
@@ -37,12 +37,12 @@ func (s *Setup) Apply(ctx context.Context, order Order) (api.Application, error)
 		return api.Application{}, fmt.Errorf(`%s is a command, not a change; run it with "ambit exec --approval %[1]s"`, p.ID)
 	}
 	runtime := cmp.Or(order.To, p.Runtime)
-	editor := readers.NewEditor(s.machine, runtime)
+	editor := configedit.New(s.machine, runtime)
 	var written []proposal.Write
 	var unchecked []string
 	byHand := func(err error) error {
 		for _, step := range p.Steps {
-			if command := editor.OwnCommand(step.Way); command != "" {
+			if command := editor.ManualCommand(step.Way.Server); command != "" {
 				err = errors.Join(err, errors.New(command))
 			}
 		}
@@ -161,7 +161,7 @@ func (s *Setup) undo(order Order, state proposal.Stage, why string) (api.Applica
 	if err == nil && (p.State != proposal.Applied || p.Command != nil) {
 		err = fmt.Errorf("%s is %s, and has written nothing to undo", p.ID, p.State)
 	}
-	editor := readers.NewEditor(s.machine, p.Runtime)
+	editor := configedit.New(s.machine, p.Runtime)
 	for _, write := range slices.Backward(p.Written) {
 		if err == nil {
 			err = editor.Undo(write)

@@ -3,14 +3,14 @@ package live
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"ambit/core/api"
+	"ambit/core/authority"
 	"ambit/core/grant"
 	"ambit/core/ledger"
 	"ambit/core/node"
-	"ambit/core/policy"
-	"ambit/core/setup"
 	"ambit/native/store"
 )
 
@@ -61,45 +61,17 @@ func (s *Setup) Ask(actor string, use grant.Use, target string, spend float64) (
 			return api.Can{}, err
 		}
 	}
-	can := s.Can(use, target, spend)
+	can := s.Can(authority.Request{Use: use, Target: target, Spend: spend})
 	if s.Trouble != nil {
 		return can, s.Trouble
 	}
-	if can.Decision == api.Denied {
+	if can.Decision == authority.Deny {
 		return can, s.Note(actor, ledger.Deficit, string(can.Capability), can.Reason)
 	}
 	return can, nil
 }
 
-// FindServer says what an MCP call goes to. A server that no file declares,
-// such as a connector of the runtime's vendor, is placed by its name.
-func (s *Setup) FindServer(runtime setup.RuntimeID, call policy.Call) *policy.Server {
-	if server := s.ServerOf(runtime, call); server != nil {
-		return server
-	}
-	if call.Launch != "" {
-		call.Server, call.Launch = "unknown", ""
-	} else if call.Server == "" {
-		call.Server, call.Tool = splitAtMark(call.Tool)
-	}
-	stranger := setup.Findings{Partial: true, Own: s.found.Own, Declarations: []setup.Declaration{{
-		Kind: node.Server, Name: call.Server, Runtime: runtime, Launch: &setup.Launch{Transport: setup.Stdio, Extension: "exec:unknown"},
-	}}}
-	server := s.loader.Map(s.machine, &stranger).ServerOf(runtime, call)
-	if server == nil {
-		return &policy.Server{Names: []string{call.Server}, Tool: call.Tool}
-	}
-	server.ID = ""
-	return server
-}
-
-func splitAtMark(name string) (server, tool string) {
-	for _, mark := range []byte("/_-") {
-		for i := range len(name) {
-			if name[i] == mark {
-				return name[:i], name[i+1:]
-			}
-		}
-	}
-	return "unknown", name
+// Budgeted reports whether a capability has a budget.
+func (s *Setup) Budgeted(id node.ID) bool {
+	return slices.ContainsFunc(s.records.Budgets, func(b ledger.Budget) bool { return b.Capability == id })
 }

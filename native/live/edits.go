@@ -13,17 +13,17 @@ import (
 	"ambit/core/setup"
 	"ambit/native/discover"
 	"ambit/native/files"
-	"ambit/readers"
+	"ambit/readers/configedit"
 )
 
 // Edit is the changes of one command, which a dry run only shows.
 type Edit struct {
 	api.Edits
-	changes []readers.Change
+	changes []configedit.Change
 }
 
 // NewEdit takes what editors have worked out.
-func NewEdit(dryRun bool, editors ...*readers.Editor) *Edit {
+func NewEdit(dryRun bool, editors ...*configedit.Editor) *Edit {
 	e := &Edit{Edits: api.Edits{DryRun: dryRun, Edits: []api.Edit{}, Left: []string{}}}
 	for _, editor := range editors {
 		e.changes, e.Left = append(e.changes, editor.Changes()...), append(e.Left, editor.Left...)
@@ -47,8 +47,8 @@ func (e *Edit) Make() error {
 
 func (e *Edit) backUp() (err error) {
 	for i, change := range e.changes {
-		if change.Before != nil && !change.Own {
-			if e.Edits.Edits[i].Backup, err = files.Backup(change.File+readers.BackupMark, change.Before); err != nil {
+		if change.Before != nil && !change.AllAmbits {
+			if e.Edits.Edits[i].Backup, err = files.Backup(change.File+configedit.BackupMark, change.Before); err != nil {
 				e.dropBackups()
 				return fmt.Errorf("%s was left as it is, since its backup could not be written: %w", change.File, errors.Unwrap(err))
 			}
@@ -108,7 +108,7 @@ func (s *Setup) Switch(runtime setup.RuntimeID, file, name string, on bool) erro
 	case d.Enabled() == on:
 		return nil
 	}
-	editor := readers.NewEditor(s.machine, runtime)
+	editor := configedit.New(s.machine, runtime)
 	if err := editor.Switch(d, on); err != nil {
 		return err
 	}

@@ -12,7 +12,7 @@ import (
 	"ambit/native/logs"
 	"ambit/native/spool"
 	"ambit/native/store"
-	"ambit/readers"
+	"ambit/readers/host"
 )
 
 // Reading says how to bring the ledger up to date.
@@ -27,7 +27,7 @@ type Reading struct {
 }
 
 // CatchUp reads what is new in the logs into the database.
-func CatchUp(ctx context.Context, m readers.Machine, r Reading) error {
+func CatchUp(ctx context.Context, m host.Machine, r Reading) error {
 	if path := discover.Database(m); spool.Off(m) || !store.Exists(path) && !logs.Found(m) {
 		return nil
 	}
@@ -65,7 +65,7 @@ func (s *Setup) Recall(since time.Time) error { return s.recallParts(since, stor
 func (s *Setup) recallParts(since time.Time, parts store.Parts) error {
 	s.records.Prices = curated.Prices()
 	if s.Given || !store.Exists(discover.Database(s.machine)) {
-		s.Know(s.records)
+		*s.Map = *s.WithRecords(s.records)
 		return nil
 	}
 	return s.withStore(func(db *store.Store) (err error) {
@@ -73,7 +73,7 @@ func (s *Setup) recallParts(since time.Time, parts store.Parts) error {
 			s.records.Deficits, err = db.Events(ledger.Deficit, since)
 		}
 		s.records.Off = spool.Off(s.machine)
-		s.Know(s.records)
+		*s.Map = *s.WithRecords(s.records)
 		return err
 	})
 }
@@ -85,7 +85,7 @@ func (s *Setup) Trail(query string, since time.Time, most int) error {
 	}
 	return s.withStore(func(db *store.Store) (err error) {
 		s.records.Trail, err = db.Trail(since, most, func(e ledger.Event) bool { return e.Matches(query) })
-		s.Know(s.records)
+		*s.Map = *s.WithRecords(s.records)
 		return err
 	})
 }

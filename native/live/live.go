@@ -15,7 +15,7 @@ import (
 	"ambit/native/discover"
 	"ambit/native/spool"
 	"ambit/native/store"
-	"ambit/readers"
+	"ambit/readers/host"
 	"ambit/readers/load"
 )
 
@@ -27,8 +27,11 @@ type Setup struct {
 	// Trouble is why the map lacks its check results, if it does.
 	Trouble error
 
+	// For is the runtime that snippets are written for.
+	For setup.RuntimeID
+
 	loader  *load.Loader
-	machine readers.Machine
+	machine host.Machine
 	found   *setup.Findings
 	records api.Records
 	// ranks is set where the next steps may be asked for, which the ledger reorders.
@@ -36,21 +39,23 @@ type Setup struct {
 }
 
 // Discover reads the machine.
-func Discover(loader *load.Loader, machine readers.Machine) *Setup {
-	return (&Setup{loader: loader, machine: machine, ranks: true}).discover(readers.Discover)
+func Discover(loader *load.Loader, machine host.Machine) *Setup {
+	return (&Setup{loader: loader, machine: machine, ranks: true}).discover(load.Discover)
 }
 
-// DiscoverServers reads only as much of it as bears on a call to a server.
-func DiscoverServers(loader *load.Loader, machine readers.Machine) *Setup {
-	return (&Setup{loader: loader, machine: machine}).discover(readers.DiscoverServers)
+// WriteFor has the snippets written for a runtime.
+func (s *Setup) WriteFor(runtime setup.RuntimeID) {
+	if s.For = runtime; runtime != "" {
+		s.remap()
+	}
 }
 
 // Glance reads the machine and none of the ledger, and writes nothing.
-func Glance(loader *load.Loader, machine readers.Machine) *Setup {
-	return (&Setup{loader: loader, machine: machine}).discover(readers.Discover)
+func Glance(loader *load.Loader, machine host.Machine) *Setup {
+	return (&Setup{loader: loader, machine: machine}).discover(load.Discover)
 }
 
-func (s *Setup) discover(read func(readers.Machine) *setup.Findings) *Setup {
+func (s *Setup) discover(read func(host.Machine) *setup.Findings) *Setup {
 	var evidence health.Evidence
 	var recalling sync.WaitGroup
 	recalling.Go(func() { evidence, s.Trouble = s.recall() })
@@ -62,20 +67,15 @@ func (s *Setup) discover(read func(readers.Machine) *setup.Findings) *Setup {
 }
 
 // Read reads the configs given, and no others.
-func Read(loader *load.Loader, machine readers.Machine, configs []readers.Config) *Setup {
-	s := &Setup{Given: true, loader: loader, machine: machine, found: readers.Read(machine, configs), records: api.Records{Given: true}}
+func Read(loader *load.Loader, machine host.Machine, configs []load.Given) *Setup {
+	s := &Setup{Given: true, loader: loader, machine: machine, found: load.Read(machine, configs), records: api.Records{Given: true}}
 	s.remap()
 	return s
 }
 
 func (s *Setup) remap() {
 	s.found.Evidence.Now = time.Now()
-	m := s.loader.Map(s.machine, s.found)
-	if s.Map != nil {
-		m.For = s.For
-	}
-	s.Map = m
-	s.Know(s.records)
+	s.Map = s.loader.Map(s.machine, s.found, s.For).WithRecords(s.records)
 }
 
 // recall reads the database. There is no evidence until there is a key, since

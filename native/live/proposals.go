@@ -8,7 +8,7 @@ import (
 	"ambit/core/ledger"
 	"ambit/core/proposal"
 	"ambit/native/store"
-	"ambit/readers"
+	"ambit/readers/configedit"
 )
 
 // Propose drafts the way to a capability.
@@ -17,7 +17,7 @@ func (s *Setup) Propose(by, capability string, option int, purpose string) (api.
 	if err != nil {
 		return api.Card{}, err
 	}
-	readers.Preview(s.machine, &draft)
+	configedit.Preview(s.machine, &draft)
 	return s.File(by, draft)
 }
 

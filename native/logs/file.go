@@ -18,106 +18,169 @@ import (
 	"ambit/readers/logs"
 )
 
-// read yields a file's new facts. The last piece marks it as read.
-func (f file) read(buffer []byte, yield func(piece) bool) {
-	path := f.now.Path
-	r := &logs.Reader{Format: f.format, Modified: time.Unix(0, f.now.Modified)}
-	r.State.Session = logs.Name(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
-	if f.format == logs.Gemini {
-		project := filepath.Dir(filepath.Dir(path))
-		root, _ := files.Read(filepath.Join(project, ".project_root"))
-		if r.State.Project = logs.Name(strings.TrimSpace(string(root))); len(root) == 0 {
-			r.State.Project = logs.Name(filepath.Base(project))
-		}
-	}
+// read yields a file's new facts. The last piece's cursor marks the file as read.
+func (f logFile) read(buffer []byte, yield func(piece) bool) {
 	var err error
 	switch {
-	case f.odd:
+	case f.isIrregular:
 		err = errors.New("it is not a regular file")
-	case f.database:
-		err = f.readDatabase(r, yield)
-	case filepath.Ext(path) == ".json":
-		var data []byte
-		if data, err = files.Read(path); err == nil {
-			// One that is half written will have changed by next time.
-			r.Document(doc.Decode(data))
-			yield(piece{Facts: r.Facts, cursor: f.now, bytes: f.now.Size})
-		}
+	case f.isDatabase:
+		err = f.readDatabase(f.newReader(), yield)
+	case filepath.Ext(f.current.Path) == ".json":
+		err = f.readDocument(yield)
 	default:
-		err = f.readLines(r, buffer, yield)
+		err = f.readLines(buffer, yield)
 	}
-	var pathErr *fs.PathError
-	if errors.As(err, &pathErr) {
+	// The caller names the file itself.
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		yield(piece{cursor: f.now, err: err})
+		yield(piece{cursor: f.current, err: err})
 	}
 }
 
-// markAt tells one file from another that has taken its name, by the bytes at its start and before an offset.
-func markAt(opened *os.File, offset int64) int64 {
+// newReader names the session after the file, until a line names it.
+func (f logFile) newReader() *logs.Reader {
+	path := f.current.Path
+	reader := &logs.Reader{Format: f.format, Modified: time.Unix(0, f.current.Modified)}
+	reader.SetSession(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
+	if f.format.ProjectOf != nil {
+		reader.SetProject(f.format.ProjectOf(filepath.ToSlash(path)))
+	}
+	return reader
+}
+
+// readDocument marks a file that is half written as read too, since it will have changed by the next time.
+func (f logFile) readDocument(yield func(piece) bool) error {
+	data, err := files.Read(f.current.Path)
+	if err != nil {
+		return err
+	}
+	reader := f.newReader()
+	reader.Document(doc.Decode(data))
+	yield(piece{Facts: reader.Facts, cursor: f.current, bytes: f.current.Size})
+	return nil
+}
+
+// fingerprint tells a file from another that has taken its name, by the bytes at its start and before an offset.
+func fingerprint(opened *os.File, offset int64) int64 {
 	const length = 512
-	head, tail := make([]byte, min(offset, length)), make([]byte, min(offset, length))
-	_, _ = opened.ReadAt(head, 0) // a short read gives another mark
+	head := make([]byte, min(offset, length))
+	tail := make([]byte, min(offset, length))
+	// A read that fails gives another fingerprint, which is the right result.
+	_, _ = opened.ReadAt(head, 0)
 	_, _ = opened.ReadAt(tail, offset-int64(len(tail)))
 	return logs.Key(string(head), string(tail))
 }
 
-func (f file) readLines(r *logs.Reader, buffer []byte, yield func(piece) bool) error {
-	const factsInPiece = 5000
-	opened, err := os.Open(f.now.Path)
+func (f logFile) readLines(buffer []byte, yield func(piece) bool) error {
+	opened, err := os.Open(f.current.Path)
 	if err != nil {
 		return err
 	}
 	defer opened.Close()
-	var offset int64
-	if f.known.Offset > 0 && markAt(opened, f.known.Offset) == f.known.Mark && json.Unmarshal([]byte(f.known.State), &r.State) == nil {
-		offset = f.known.Offset
+	if !hasByteSizedUnits(opened) {
+		return f.readWideLines(yield)
 	}
-	n, _ := opened.ReadAt(buffer[:4], 0)
-	if width, _ := doc.Units(buffer[:n]); width > 1 {
-		data, err := files.Read(f.now.Path)
-		for line := range bytes.Lines(doc.Decode(data)) {
-			r.Line(line)
-		}
-		yield(piece{Facts: r.Facts, cursor: f.now, bytes: f.now.Size, err: err})
-		return nil
+	lines := lineReader{opened: opened, reader: f.newReader(), buffer: buffer}
+	isSameFile := f.known.Offset > 0 && fingerprint(opened, f.known.Offset) == f.known.Mark
+	if isSameFile && json.Unmarshal([]byte(f.known.State), &lines.reader.State) == nil {
+		lines.offset = f.known.Offset
+		lines.pieceStart = f.known.Offset
 	}
-	told := offset
-	cut := func(cursor store.Cursor) piece {
-		state, _ := json.Marshal(r.State)
-		cursor.Offset, cursor.Mark, cursor.State = offset, markAt(opened, offset), string(state)
-		p := piece{cursor: cursor, bytes: offset - told}
-		told = offset
-		return p
-	}
-	for held := 0; ; {
-		n, err := opened.ReadAt(buffer[held:], offset+int64(held))
-		data := buffer[:held+n]
-		whole := bytes.LastIndexByte(data, '\n') + 1
-		for line := range bytes.Lines(data[:whole]) {
-			r.Line(line)
-		}
-		switch offset, held = offset+int64(whole), copy(buffer, data[whole:]); {
-		case errors.Is(err, io.EOF):
-			// A last line with no end counts if it is whole, and is read again next time.
-			last := cut(f.now)
-			r.Line(buffer[:held])
-			last.Facts = r.Facts
-			yield(last)
+	for {
+		err := lines.readBuffer()
+		if errors.Is(err, io.EOF) {
+			yield(lines.lastPiece(f.current))
 			return nil
-		case err != nil:
+		}
+		if err != nil {
 			return err
-		case held == len(buffer) && held >= doc.MaxSize:
-			offset, held = offset+int64(held), 0
-		case held == len(buffer):
-			buffer = append(buffer, make([]byte, held)...)
-		case len(r.Responses)+len(r.Calls) >= factsInPiece:
-			p := cut(store.Cursor{Path: f.now.Path})
-			if p.Facts, r.Facts = r.Facts, (ledger.Facts{}); !yield(p) {
-				return nil
-			}
+		}
+		if countOf(lines.reader.Facts) >= factsInBatch && !yield(lines.nextPiece(store.Cursor{Path: f.current.Path})) {
+			return nil
 		}
 	}
+}
+
+func hasByteSizedUnits(opened *os.File) bool {
+	head := make([]byte, 4)
+	count, _ := opened.ReadAt(head, 0) // a shorter file is judged by what it has
+	width, _ := doc.Units(head[:count])
+	return width == 1
+}
+
+// readWideLines reads a log that was saved as UTF-16 or UTF-32. No agent appends to one, so it is read whole.
+func (f logFile) readWideLines(yield func(piece) bool) error {
+	data, err := files.Read(f.current.Path)
+	if err != nil {
+		return err
+	}
+	reader := f.newReader()
+	for line := range bytes.Lines(doc.Decode(data)) {
+		reader.Line(line)
+	}
+	yield(piece{Facts: reader.Facts, cursor: f.current, bytes: f.current.Size})
+	return nil
+}
+
+// lineReader goes through a file of JSON lines, a buffer at a time.
+type lineReader struct {
+	opened *os.File
+	reader *logs.Reader
+	buffer []byte
+	// offset is the end of the last whole line, and held is how many bytes after it are in the buffer.
+	offset int64
+	held   int
+	// pieceStart is where the last piece ended.
+	pieceStart int64
+}
+
+// readBuffer fills the buffer, and reads the whole lines in it.
+func (l *lineReader) readBuffer() error {
+	if l.held == len(l.buffer) {
+		l.makeRoom()
+	}
+	count, err := l.opened.ReadAt(l.buffer[l.held:], l.offset+int64(l.held))
+	data := l.buffer[:l.held+count]
+	wholeLines := bytes.LastIndexByte(data, '\n') + 1
+	for line := range bytes.Lines(data[:wholeLines]) {
+		l.reader.Line(line)
+	}
+	l.offset += int64(wholeLines)
+	l.held = copy(l.buffer, data[wholeLines:])
+	return err
+}
+
+// makeRoom doubles the buffer for a line that fills it, and gives up on a line that is too long to be a record.
+func (l *lineReader) makeRoom() {
+	if l.held < doc.MaxSize {
+		l.buffer = append(l.buffer, make([]byte, l.held)...)
+		return
+	}
+	l.offset += int64(l.held)
+	l.held = 0
+}
+
+// nextPiece hands over the facts so far, with cursor moved to the end of the last whole line.
+func (l *lineReader) nextPiece(cursor store.Cursor) piece {
+	state, _ := json.Marshal(l.reader.State) // it holds only strings, numbers and a time
+	cursor.Offset = l.offset
+	cursor.Mark = fingerprint(l.opened, l.offset)
+	cursor.State = string(state)
+	next := piece{Facts: l.reader.Facts, cursor: cursor, bytes: l.offset - l.pieceStart}
+	l.reader.Facts = ledger.Facts{}
+	l.pieceStart = l.offset
+	return next
+}
+
+// lastPiece also counts a last line with no line end, if it is whole. The cursor
+// stays before that line, so it is read again next time.
+func (l *lineReader) lastPiece(cursor store.Cursor) piece {
+	last := l.nextPiece(cursor)
+	l.reader.Facts = last.Facts
+	l.reader.Line(l.buffer[:l.held])
+	last.Facts = l.reader.Facts
+	return last
 }

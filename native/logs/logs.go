@@ -16,135 +16,199 @@ import (
 
 	"ambit/core/ledger"
 	"ambit/native/store"
-	"ambit/readers"
+	"ambit/readers/host"
 	"ambit/readers/logs"
+	"ambit/readers/runtimes"
 )
 
-// file is a log that has changed.
-type file struct {
-	format logs.Format
-	// known is where the last read ended, and now what the file is like.
-	known, now store.Cursor
-	database   bool
-	// odd marks a pipe, a loop of links or the like, which is never opened.
-	odd bool
+// factsInBatch is how many responses and calls are stored in one transaction.
+const factsInBatch = 5000
+
+func countOf(facts ledger.Facts) int { return len(facts.Responses) + len(facts.Calls) }
+
+// logFile is a log that has changed since it was last read.
+type logFile struct {
+	format *logs.Format
+	// known is where the last read ended, and current is the file's size and time now.
+	known, current store.Cursor
+	isDatabase     bool
+	// isIrregular marks a pipe, a loop of links or the like, which is never opened.
+	isIrregular bool
 }
 
-// piece is part of a file's facts, and where they end.
+// piece is some of a file's facts, and where in the file they end.
 type piece struct {
 	ledger.Facts
 	cursor store.Cursor
-	bytes  int64
-	err    error
+	// bytes is how much of the file the piece covers.
+	bytes int64
+	err   error
 }
 
 // Found reports whether there is any log at all.
-func Found(m readers.Machine) bool { return len(changed(m, nil)) > 0 }
+func Found(m host.Machine) bool { return len(changedFiles(m, nil)) > 0 }
 
-func changed(m readers.Machine, cursors map[string]store.Cursor) (files []file) {
-	add := func(f file, paths ...string) {
-		f.known, f.now = cursors[paths[0]], store.Cursor{Path: paths[0]}
-		for _, path := range paths {
-			if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
-				f.now.Size, f.now.Modified = f.now.Size+info.Size(), max(f.now.Modified, info.ModTime().UnixNano())
-			} else if !errors.Is(err, fs.ErrNotExist) {
-				f.odd = true
-			}
-		}
-		if f.odd || f.now.Size > 0 && (f.now.Size != f.known.Size || f.now.Modified != f.known.Modified) {
-			files = append(files, f)
-		}
-	}
+// changedFiles returns the oldest first, so that what a fork has copied is filed under the original.
+func changedFiles(m host.Machine, cursors map[string]store.Cursor) []logFile {
 	if m.Home == "" {
 		return nil
 	}
-	for _, place := range logs.Places(m.Home, m.Env) {
-		// The slash has a link to the folder followed.
-		_ = filepath.WalkDir(place.Dir+"/", func(path string, entry fs.DirEntry, err error) error {
-			if err == nil && !entry.IsDir() && place.Takes(filepath.ToSlash(path)) {
-				add(file{format: place.Format}, path)
+	var files []logFile
+	for _, format := range runtimes.All(&m).LogFormats() {
+		for _, file := range findFiles(&m, format) {
+			file.known = cursors[file.current.Path]
+			if file.hasChanged() {
+				files = append(files, file)
+			}
+		}
+	}
+	slices.SortStableFunc(files, func(a, b logFile) int { return cmp.Compare(a.current.Modified, b.current.Modified) })
+	return files
+}
+
+func findFiles(m *host.Machine, format *logs.Format) []logFile {
+	var files []logFile
+	for _, dir := range format.Dirs {
+		// With a slash at its end, a folder that is a link is followed.
+		_ = filepath.WalkDir(m.Absolute(dir)+"/", func(path string, entry fs.DirEntry, err error) error {
+			if err == nil && !entry.IsDir() && format.IsLog(filepath.ToSlash(path)) {
+				files = append(files, measure(format, path))
 			}
 			return nil
 		})
 	}
-	databases, _ := filepath.Glob(logs.OpenCodeDatabases(m.Home, m.Env))
-	for _, path := range databases {
-		add(file{format: logs.OpenCode, database: true}, path, path+"-wal")
+	if format.Database == nil {
+		return files
 	}
-	// Oldest first, so that what a fork has copied is filed under the original.
-	slices.SortStableFunc(files, func(x, y file) int { return cmp.Compare(x.now.Modified, y.now.Modified) })
+	databases, _ := filepath.Glob(m.Absolute(format.Database.Pattern))
+	for _, path := range databases {
+		file := measure(format, path, path+"-wal")
+		file.isDatabase = true
+		files = append(files, file)
+	}
 	return files
 }
 
-// Read adds what is new to db, and returns why any log was passed over. Facts
-// and the place that they end at are stored together, so it can be cut off at any point.
-func Read(ctx context.Context, m readers.Machine, db *store.Store, progress func(done, total int64)) (skipped []error, err error) {
-	const factsInBatch = 5000
+// measure describes a log by the total size and the latest time of its files. The first names it.
+func measure(format *logs.Format, paths ...string) logFile {
+	file := logFile{format: format, current: store.Cursor{Path: paths[0]}}
+	for _, path := range paths {
+		info, err := os.Stat(path)
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+		case err != nil || !info.Mode().IsRegular():
+			file.isIrregular = true
+		default:
+			file.current.Size += info.Size()
+			file.current.Modified = max(file.current.Modified, info.ModTime().UnixNano())
+		}
+	}
+	return file
+}
+
+func (f logFile) hasChanged() bool {
+	differs := f.current.Size != f.known.Size || f.current.Modified != f.known.Modified
+	return f.isIrregular || f.current.Size > 0 && differs
+}
+
+// Read adds what is new to db, and returns why any log was passed over. Facts are
+// stored together with the place that they end at, so a read can be cut off at any point.
+func Read(
+	ctx context.Context, m host.Machine, db *store.Store, progress func(done, total int64),
+) (skipped []error, err error) {
 	cursors, err := db.Cursors()
 	if err != nil {
 		return nil, err
 	}
-	files := changed(m, cursors)
+	files := changedFiles(m, cursors)
 	var done, total int64
-	for _, f := range files {
-		total += max(0, f.now.Size-f.known.Offset)
+	for _, file := range files {
+		total += max(0, file.current.Size-file.known.Offset)
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	var batch ledger.Facts
-	var ends []store.Cursor
-	for pieces := range inOrder(ctx, files) {
-		for p := range pieces {
-			if p.err != nil {
-				skipped = append(skipped, fmt.Errorf("%s was not read: %w", p.cursor.Path, p.err))
+	pending := batch{db: db}
+	for pieces := range readInOrder(ctx, files) {
+		for piece := range pieces {
+			if piece.err != nil {
+				skipped = append(skipped, fmt.Errorf("%s was not read: %w", piece.cursor.Path, piece.err))
 				continue
 			}
-			batch.Responses, batch.Calls, ends = append(batch.Responses, p.Responses...), append(batch.Calls, p.Calls...), append(ends, p.cursor)
-			if done += p.bytes; len(batch.Responses)+len(batch.Calls) >= factsInBatch {
-				if err := db.AddFacts(batch, ends); err != nil {
-					return skipped, err
-				}
-				batch, ends = ledger.Facts{Responses: batch.Responses[:0], Calls: batch.Calls[:0]}, nil
+			if err := pending.add(piece); err != nil {
+				return skipped, err
 			}
+			done += piece.bytes
 			progress(min(done, total), total)
 		}
 	}
-	if len(ends) > 0 {
-		err = db.AddFacts(batch, ends)
+	if err := pending.store(); err != nil {
+		return skipped, err
 	}
-	return skipped, cmp.Or(err, ctx.Err())
+	return skipped, ctx.Err()
 }
 
-// inOrder reads files side by side, and yields the pieces of each in their order.
-func inOrder(ctx context.Context, files []file) <-chan chan piece {
-	const ahead, mostWorkers = 64, 4
+// batch is the pieces that wait for one transaction.
+type batch struct {
+	db      *store.Store
+	facts   ledger.Facts
+	cursors []store.Cursor
+}
+
+func (b *batch) add(p piece) error {
+	b.facts.Responses = append(b.facts.Responses, p.Responses...)
+	b.facts.Calls = append(b.facts.Calls, p.Calls...)
+	b.cursors = append(b.cursors, p.cursor)
+	if countOf(b.facts) < factsInBatch {
+		return nil
+	}
+	return b.store()
+}
+
+func (b *batch) store() error {
+	if len(b.cursors) == 0 {
+		return nil
+	}
+	err := b.db.AddFacts(b.facts, b.cursors)
+	b.facts = ledger.Facts{Responses: b.facts.Responses[:0], Calls: b.facts.Calls[:0]}
+	b.cursors = nil
+	return err
+}
+
+// readInOrder reads files side by side. It gives a channel of pieces for each, in the files' order.
+func readInOrder(ctx context.Context, files []logFile) <-chan chan piece {
+	const filesAhead, maxWorkers, bufferSize = 64, 4, 1 << 18
+	ordered := make(chan chan piece, filesAhead)
 	// One core is left to the database, which takes about as long as the reading.
-	ordered, slots := make(chan chan piece, ahead), make(chan struct{}, min(max(runtime.GOMAXPROCS(0)-1, 1), mostWorkers))
-	buffers := sync.Pool{New: func() any { return new(make([]byte, 1<<18)) }}
+	workers := make(chan struct{}, min(max(runtime.GOMAXPROCS(0)-1, 1), maxWorkers))
+	buffers := sync.Pool{New: func() any { return new(make([]byte, bufferSize)) }}
+	readFile := func(file logFile, pieces chan<- piece) {
+		buffer, _ := buffers.Get().(*[]byte)
+		file.read(*buffer, func(p piece) bool { return send(ctx, pieces, p) })
+		buffers.Put(buffer)
+		close(pieces)
+		<-workers
+	}
 	go func() {
 		defer close(ordered)
-		for _, f := range files {
+		for _, file := range files {
 			pieces := make(chan piece, 1)
 			select {
 			case ordered <- pieces:
 			case <-ctx.Done():
 				return
 			}
-			slots <- struct{}{}
-			go func() {
-				buffer, _ := buffers.Get().(*[]byte)
-				f.read(*buffer, func(p piece) bool {
-					select {
-					case pieces <- p:
-					case <-ctx.Done():
-					}
-					return ctx.Err() == nil
-				})
-				buffers.Put(buffer)
-				close(pieces)
-				<-slots
-			}()
+			workers <- struct{}{}
+			go readFile(file, pieces)
 		}
 	}()
 	return ordered
+}
+
+// send reports whether the reading is to go on.
+func send(ctx context.Context, pieces chan<- piece, p piece) bool {
+	select {
+	case pieces <- p:
+	case <-ctx.Done():
+	}
+	return ctx.Err() == nil
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"ambit/core/api"
+	"ambit/core/authority"
 	"ambit/core/history"
 	"ambit/core/ledger"
 	"ambit/native/live"
@@ -78,11 +79,11 @@ func can(c call) (any, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w; ambit_goal finds one from a sentence", err)
 	}
-	answer := c.Can(use, c.given["target"], c.number("spend"))
+	answer := c.Can(authority.Request{Use: use, Target: c.given["target"], Spend: c.number("spend")})
 	if c.live != nil {
 		answer, err = c.live.Ask(actor, use, c.given["target"], c.number("spend"))
 	}
-	return permission{map[api.Decision]string{api.Allowed: "yes", api.ToConfirm: "ask", api.Denied: "no"}[answer.Decision], answer}, err
+	return permission{map[authority.Decision]string{authority.Allow: "yes", authority.Ask: "ask", authority.Deny: "no"}[answer.Decision], answer}, err
 }
 
 // verifying lets one run at a time sweep up after its processes.

@@ -29,7 +29,7 @@ func newBench(t *testing.T, system string) bench {
 	}
 	home, _ := os.MkdirTemp(root, "home")
 	t.Cleanup(func() { _ = os.RemoveAll(home) })
-	b := bench{jail: &jail{T: t, home: home, project: home + "/app", env: []string{"HOME=" + home, "PATH=" + os.Getenv("PATH"), "DEPLOY_TOKEN=plain"}}}
+	b := bench{jail: &jail{T: t, home: home, project: home + "/app", env: []string{"HOME=" + home, "AMBIT_CEILING=" + root, "PATH=" + os.Getenv("PATH"), "DEPLOY_TOKEN=plain"}}}
 	for _, name := range []string{"app/.git/HEAD", "app/data/in.txt", ".ssh/id", ".cache/keep", "notes.txt"} {
 		b.write(name, "kept")
 	}

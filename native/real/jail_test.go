@@ -32,7 +32,7 @@ func newJail(t *testing.T) *jail {
 	home, _ := filepath.EvalSymlinks(t.TempDir())
 	j := &jail{T: t, home: home, project: filepath.Join(home, "app")}
 	j.env = []string{
-		"HOME=" + home, "PATH=" + strings.Join([]string{absolute("../../bin"), absolute("../../.tools"), absolute("../../scripts/clients/node_modules/.bin"), os.Getenv("PATH")}, ":"),
+		"HOME=" + home, "AMBIT_CEILING=" + filepath.Dir(home), "PATH=" + strings.Join([]string{absolute("../../bin"), absolute("../../.tools"), absolute("../../scripts/clients/node_modules/.bin"), os.Getenv("PATH")}, ":"),
 		"ANTHROPIC_BASE_URL=http://127.0.0.1:9", "ANTHROPIC_API_KEY=dummy", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
 		"GEMINI_API_KEY=dummy", "GEMINI_CLI_TRUST_WORKSPACE=true", "OPENCODE_DISABLE_MODELS_FETCH=1", "npm_config_offline=true",
 	}

@@ -130,7 +130,7 @@ func (m *machine) env() []string {
 		"USER=ana",
 		"TZ=UTC",
 		"PATH=" + filepath.Dir(m.program) + string(filepath.ListSeparator) + fakeDir,
-		"GIT_CEILING_DIRECTORIES=" + filepath.Dir(m.root),
+		"AMBIT_CEILING=" + filepath.Dir(m.root),
 		"GORACE=atexit_sleep_ms=0",
 	}
 }

@@ -125,7 +125,7 @@ func interrupted(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(os.RemoveAll(file))
 	command := exec.Command(filepath.Join(buildDir, "shipped", args[1]), args[2:]...)
 	command.Dir = ts.MkAbs(".")
-	for _, name := range []string{"HOME", "PATH", "GIT_CEILING_DIRECTORIES", "GORACE"} {
+	for _, name := range []string{"HOME", "PATH", "AMBIT_CEILING", "GORACE"} {
 		command.Env = append(command.Env, name+"="+ts.Getenv(name))
 	}
 	ts.Check(command.Start())

@@ -14,22 +14,22 @@ import (
 	"ambit/native/discover"
 	"ambit/native/files"
 	"ambit/native/store"
-	"ambit/readers"
+	"ambit/readers/host"
 )
 
 // Off reports whether the person has switched recording off.
-func Off(m readers.Machine) bool {
+func Off(m host.Machine) bool {
 	value := m.Env["AMBIT_NO_LEDGER"]
 	return value != "" && value != "0" && value != "false"
 }
 
-func dir(m readers.Machine) string { return filepath.Join(discover.State(m), "spool") }
+func dir(m host.Machine) string { return filepath.Join(discover.State(m), "spool") }
 
 // There is a file for each day, so that an old one can go while hooks write.
 func nameOn(day time.Time) string { return day.UTC().Format(time.DateOnly) + ".jsonl" }
 
 // Append adds an entry.
-func Append(m readers.Machine, entry ledger.Entry) error {
+func Append(m host.Machine, entry ledger.Entry) error {
 	if Off(m) || discover.State(m) == "" {
 		return nil
 	}
@@ -42,7 +42,7 @@ func Append(m readers.Machine, entry ledger.Entry) error {
 }
 
 // Files lists the spool, oldest first.
-func Files(m readers.Machine) []string {
+func Files(m host.Machine) []string {
 	if discover.State(m) == "" {
 		return nil
 	}
@@ -57,7 +57,7 @@ func Files(m readers.Machine) []string {
 }
 
 // Drain moves what is new into db, each entry once.
-func Drain(m readers.Machine, db *store.Store) error {
+func Drain(m host.Machine, db *store.Store) error {
 	for _, name := range Files(m) {
 		for more := true; more; {
 			info, err := os.Stat(name)

@@ -12,7 +12,7 @@ import (
 	"ambit/core/ledger"
 	"ambit/native/spool"
 	"ambit/native/store"
-	"ambit/readers"
+	"ambit/readers/host"
 )
 
 func must(t *testing.T, err error) {
@@ -22,7 +22,7 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func open(t *testing.T, m readers.Machine) *store.Store {
+func open(t *testing.T, m host.Machine) *store.Store {
 	db, err := store.Open(filepath.Join(m.Home, "graph.db"))
 	if err != nil {
 		t.Fatal(err)
@@ -32,7 +32,7 @@ func open(t *testing.T, m readers.Machine) *store.Store {
 }
 
 // calls drains the spool, and counts the calls of each tool.
-func calls(t *testing.T, m readers.Machine, db *store.Store) map[string]int {
+func calls(t *testing.T, m host.Machine, db *store.Store) map[string]int {
 	must(t, spool.Drain(m, db))
 	l, err := db.Ledger(time.Time{}, store.Everything)
 	must(t, err)
@@ -49,7 +49,7 @@ func ran(tool string) ledger.Entry {
 
 func TestWritersBesideReadersLoseAndRepeatNothing(t *testing.T) {
 	const writers, each, drainers = 16, 500, 3
-	m := readers.Machine{Home: t.TempDir()}
+	m := host.Machine{Home: t.TempDir()}
 	var writing, reading sync.WaitGroup
 	var done atomic.Bool
 	for range drainers {
@@ -82,7 +82,7 @@ func TestWritersBesideReadersLoseAndRepeatNothing(t *testing.T) {
 }
 
 func TestASpoolThatWasRemovedIsReadFromItsStart(t *testing.T) {
-	m := readers.Machine{Home: t.TempDir()}
+	m := host.Machine{Home: t.TempDir()}
 	db := open(t, m)
 	must(t, spool.Append(m, ran("before")))
 	must(t, spool.Append(m, ran("before")))

@@ -12,8 +12,17 @@ import (
 
 // Evidence returns the check record of every subject, and the seals that are trusted in project.
 func (s *Store) Evidence(project string) (health.Evidence, error) {
+	return s.readEvidence(project, `SELECT subject, seal, record FROM evidence`)
+}
+
+// EvidenceOn is Evidence with the check records of one subject alone.
+func (s *Store) EvidenceOn(subject node.ID, project string) (health.Evidence, error) {
+	return s.readEvidence(project, `SELECT subject, seal, record FROM evidence WHERE subject = ?`, string(subject))
+}
+
+func (s *Store) readEvidence(project, selectRecords string, args ...any) (health.Evidence, error) {
 	var evidence health.Evidence
-	err := s.query(`SELECT subject, seal, record FROM evidence`, nil, func(row *sqlite3.Stmt) error {
+	err := s.query(selectRecords, args, func(row *sqlite3.Stmt) error {
 		subject := health.Subject{ID: node.ID(row.ColumnText(0)), Seal: row.ColumnText(1)}
 		record := &health.Record{}
 		evidence.Add(subject, record)

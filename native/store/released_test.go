@@ -9,7 +9,9 @@ import (
 	"time"
 
 	"ambit/core/ledger"
+	"ambit/readers/host"
 	"ambit/readers/logs"
+	"ambit/readers/runtimes"
 )
 
 // firstRelease was written by the commands of version 0.1. Never write it again: a later schema adds
@@ -94,7 +96,7 @@ func TestUpgradedDatabaseHasTheSchemaOfANewOne(t *testing.T) {
 
 func readCountedLogLine(t *testing.T) ledger.Facts {
 	t.Helper()
-	reader := &logs.Reader{Format: logs.ClaudeCode, Modified: time.Now()}
+	reader := &logs.Reader{Format: runtimes.All(&host.Machine{}).LogFormats()[0], Modified: time.Now()}
 	reader.Line([]byte(countedLogLine))
 	if len(reader.Responses) != 1 || len(reader.Calls) != 1 {
 		t.Fatalf("the line holds %+v", reader.Facts)

@@ -12,17 +12,17 @@ import (
 	"ambit/core/health"
 	"ambit/core/probe"
 	"ambit/native/process"
-	"ambit/readers"
 	"ambit/readers/doc"
+	"ambit/readers/host"
 )
 
 // World describes a machine to the planner.
-func World(machine readers.Machine) probe.World {
+func World(machine host.Machine) probe.World {
 	return probe.World{
 		Env:     machine.Env,
 		Home:    machine.Home,
 		Dir:     machine.Dir,
-		Windows: machine.OS == readers.Windows,
+		Windows: machine.OS == host.Windows,
 		Read:    readTextFile,
 		Dotenv:  func(text string) map[string]string { return doc.Dotenv([]byte(text)) },
 	}

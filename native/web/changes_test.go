@@ -64,7 +64,7 @@ func (s served) ambit(args ...string) *exec.Cmd {
 	command := exec.CommandContext(s.Context(), self, args...)
 	command.Dir = s.home
 	// The ceiling keeps a repository above the temporary folder from being the project.
-	command.Env = []string{"BE_AMBIT=1", "HOME=" + s.home, "GIT_CEILING_DIRECTORIES=" + filepath.Dir(s.home)}
+	command.Env = []string{"BE_AMBIT=1", "HOME=" + s.home, "AMBIT_CEILING=" + filepath.Dir(s.home)}
 	return command
 }
 

@@ -1,33 +1,15 @@
-// Package hook reads what each runtime sends its hooks, and answers in its dialect.
 package hook
 
 import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"maps"
-	"slices"
 	"strings"
 
-	"ambit/core/policy"
+	"ambit/core/authority"
 	"ambit/core/setup"
 	"ambit/readers/doc"
 )
-
-// The runtimes that have hooks.
-const (
-	ClaudeCode setup.RuntimeID = "claude-code"
-	Codex      setup.RuntimeID = "codex"
-	Gemini     setup.RuntimeID = "gemini-cli"
-	Cursor     setup.RuntimeID = "cursor"
-	Copilot    setup.RuntimeID = "copilot-cli"
-	OpenCode   setup.RuntimeID = "opencode"
-)
-
-// Runtimes lists them.
-func Runtimes() []setup.RuntimeID {
-	return []setup.RuntimeID{ClaudeCode, Codex, Gemini, Cursor, Copilot, OpenCode}
-}
 
 // Kind is the moment that an Event tells of.
 type Kind uint8
@@ -35,195 +17,143 @@ type Kind uint8
 // The kinds.
 const (
 	Other Kind = iota
+	// Before, After and Failed are about a tool call.
 	Before
 	After
 	Failed
 	// Asked and Answered are the two ends of a wait for a person.
 	Asked
 	Answered
+	// Started and Ended are about a session.
 	Started
 	Ended
 )
 
-// Event is one payload.
+// Event is one payload, read.
 type Event struct {
-	Runtime setup.RuntimeID
+	// Dialect is the one to answer in. It is never nil.
+	Dialect *Dialect
 	Kind    Kind
 	// Name is the runtime's word for the kind.
-	Name, Session, Dir string
-	Roots              []string
-	// Tool is as the runtime names it, and ID the call's, where it has one.
-	Tool, ID string
-	Call     policy.Call
-	// Foreign marks a result that comes from the web or an MCP server.
+	Name    string
+	Session string
+	// Dir is the working directory, and Roots are the projects that the runtime has open.
+	Dir   string
+	Roots []string
+	// Tool is as the runtime names it, and ID is the call's, where it has one.
+	Tool string
+	ID   string
+	Call authority.Call
+	// Foreign marks a result that comes from the web or from an MCP server.
 	Foreign bool
 	Millis  int
-	// Refused is a person's no, where the runtime tells of it.
-	Refused bool
 
 	result any
 }
 
-// object is JSON whose keys are matched exactly, which a struct's are not.
-type object map[string]any
-
-func (o object) get(keys ...string) any {
-	for _, key := range keys {
-		if value := o[key]; value != nil {
-			return value
-		}
+// Read parses a payload, to be answered in the dialect of runtime. Without a
+// runtime, the payload's own fields tell whose it is.
+//
+// Some runtimes also run the hooks in another's settings. So the payload is read
+// in the dialect that it shows itself to be in, whatever runtime says, and a
+// name that this dialect lacks is looked up in the others.
+func (all Dialects) Read(data []byte, runtime setup.RuntimeID) (Event, error) {
+	stated := all.Find(runtime)
+	var payload Payload
+	if json.Unmarshal(doc.Decode(data), &payload) != nil || payload == nil {
+		return Event{Dialect: cmp.Or(stated, all[0])}, errors.New("it is not a JSON object")
 	}
-	return nil
+	sender := cmp.Or(all.recognize(payload), stated, all[0])
+	if sender.Translate != nil {
+		sender.Translate(payload)
+	}
+	dialects := all.startingWith(sender)
+	event := readCommonFields(payload)
+	event.Dialect = cmp.Or(stated, sender)
+	event.Kind = dialects.kindOf(event.Name)
+	if event.Kind == After && (reportsError(payload) || sender.CallFailed != nil && sender.CallFailed(payload)) {
+		event.Kind = Failed
+	}
+	if !event.readCall(payload, dialects) && event.Kind == Before {
+		return event, errors.New("it names no tool, or no command for the shell")
+	}
+	return event, nil
 }
 
-func (o object) text(keys ...string) string {
-	text, _ := o.get(keys...).(string)
-	return text
+func readCommonFields(payload Payload) Event {
+	const longestMillis = 1e9
+	event := Event{
+		Name:    payload.Text("hook_event_name"),
+		Session: payload.Text("session_id"),
+		Dir:     payload.Text("cwd"),
+		Roots:   textsIn(payload["workspace_roots"]),
+		Tool:    payload.Text("tool_name"),
+		ID:      payload.Text("tool_use_id"),
+		result:  payload["tool_response"],
+	}
+	if millis, ok := payload["duration_ms"].(float64); ok {
+		event.Millis = int(min(max(millis, 0), longestMillis))
+	}
+	if event.Dir == "" && len(event.Roots) > 0 {
+		event.Dir = event.Roots[0]
+	}
+	return event
 }
 
-// child also takes an object that comes as a string.
-func (o object) child(keys ...string) (child object) {
-	if text := o.text(keys...); text != "" {
-		_ = json.Unmarshal([]byte(text), &child) // it stays empty
-		return child
-	}
-	child, _ = o.get(keys...).(map[string]any)
-	return child
-}
-
-// Read parses a payload. Without a runtime, its own fields tell whose it is.
-func Read(data []byte, runtime setup.RuntimeID) (Event, error) {
-	var o object
-	if json.Unmarshal(doc.Decode(data), &o) != nil || o == nil {
-		return Event{Runtime: runtime}, errors.New("it is not a JSON object")
-	}
-	e := Event{Runtime: cmp.Or(runtime, whose(o)), Dir: o.text("cwd"), Roots: texts(o["workspace_roots"])}
-	if e.Runtime == OpenCode {
-		o = fromOpenCode(o)
-	}
-	e.Name, e.Session = o.text("hook_event_name"), o.text("session_id", "conversation_id", "sessionId")
-	e.Tool, e.ID = o.text("tool_name", "toolName"), o.text("tool_use_id")
-	e.result = o.get("tool_response", "tool_output", "result_json", "toolResult", "tool_result")
-	if millis, ok := o.get("duration_ms", "duration").(float64); ok {
-		e.Millis = int(min(max(millis, 0), 1e9))
-	}
-	e.Kind, e.Refused = kindOf(e.Name, o), o.text("reply") == "reject" || o.text("failure_type") == "permission_denied"
-	input := o.child("tool_input", "toolArgs")
-	switch e.Name {
-	case "beforeShellExecution", "afterShellExecution":
-		e.Tool, input = "Shell", o
-	case "beforeReadFile":
-		e.Tool, input = "Read", o
-	}
-	server := cmp.Or(o.child("mcp_server").text("name"), o.child("mcp_context").text("server_name"), o.text("mcp_server_name"))
-	if !e.readCall(input, server) && e.Kind == Before {
-		return e, errors.New("it names no tool, or no command for the shell")
-	}
-	if e.Name == "beforeMCPExecution" && server == "" {
-		e.Call.Launch = o.text("url", "command")
-	}
-	if dir := input.text("workdir", "dir_path", "working_directory", "cwd"); dir != "" && e.Call.Command != "" {
-		e.Call.Dir = dir
-	}
-	if e.Dir == "" && len(e.Roots) > 0 {
-		e.Dir = e.Roots[0]
-	}
-	return e, nil
-}
-
-func whose(o object) setup.RuntimeID {
-	switch name := o.text("hook_event_name"); {
-	case o["hook"] != nil:
-		return OpenCode
-	case name == "BeforeTool", name == "AfterTool":
-		return Gemini
-	case o.get("cursor_version", "conversation_id") != nil && name != "" && name[0] >= 'a':
-		return Cursor
-	case o.get("toolName", "sessionId") != nil:
-		return Copilot
-	case o["turn_id"] != nil:
-		return Codex
-	}
-	return ClaudeCode
-}
-
-// fromOpenCode puts the plugin's payload as the others have theirs.
-func fromOpenCode(o object) object {
-	input, output, event := o.child("input"), o.child("output"), o.child("event")
-	if about := event.child("properties"); event != nil {
-		return object{
-			"hook_event_name": event.get("type"), "session_id": about.get("sessionID"), "tool_name": about.get("permission"),
-			"tool_use_id": about.get("requestID", "id"), "reply": about.get("reply"),
-		}
-	}
-	if input == nil {
-		return o
-	}
-	plain := object{"hook_event_name": o.get("hook"), "session_id": input.get("sessionID"), "tool_name": input.get("tool"), "tool_use_id": input.get("callID"), "tool_input": output.get("args")}
-	if o.text("hook") == "after" {
-		plain["tool_input"], plain["tool_response"] = input.get("args"), map[string]any(output)
-	}
-	return plain
-}
-
-func kindOf(name string, o object) Kind {
-	response := o.child("tool_response", "toolResult", "result_json")
-	exit, _ := response.child("metadata").get("exit").(float64)
-	failed := response.get("error") != nil || response.get("isError") == true || exit != 0 || response.text("resultType") == "failure" ||
-		strings.Contains(response.text("llmContent"), "\nExit Code: ") && !strings.Contains(response.text("llmContent"), "\nExit Code: 0")
-	switch name = strings.ToLower(name); {
-	case slices.Contains([]string{"pretooluse", "beforetool", "beforeshellexecution", "beforemcpexecution", "beforereadfile", "before"}, name):
+// kindOf takes an event with no name for one before a call, so that the gate judges it.
+func (all Dialects) kindOf(event string) Kind {
+	if event == "" {
 		return Before
-	case name == "posttoolusefailure", failed, name == "" && o["error"] != nil:
-		return Failed
-	case slices.Contains([]string{"posttooluse", "aftertool", "aftershellexecution", "aftermcpexecution", "after"}, name), name == "" && o["toolResult"] != nil:
-		return After
-	case name == "permissionrequest", name == "permission.asked", o.text("notification_type") == "ToolPermission":
-		return Asked
-	case name == "permission.replied":
-		return Answered
-	case name == "sessionstart", name == "session.created", name == "" && o["source"] != nil:
-		return Started
-	case name == "sessionend", name == "session.idle", name == "" && o["reason"] != nil:
-		return Ended
-	case name == "":
-		return Before // Copilot names no event
+	}
+	for _, dialect := range all {
+		for name, kind := range dialect.Events {
+			if strings.EqualFold(name, event) {
+				return kind
+			}
+		}
 	}
 	return Other
 }
 
-// texts returns every string in a value.
-func texts(value any) (all []string) {
-	switch value := value.(type) {
-	case string:
-		return []string{value}
-	case []any:
-		for _, item := range value {
-			all = append(all, texts(item)...)
-		}
-	case map[string]any:
-		for _, key := range slices.Sorted(maps.Keys(value)) {
-			all = append(all, texts(value[key])...)
-		}
-	}
-	return all
+// reportsError knows the two ways in which most tools' results tell of a failure.
+func reportsError(payload Payload) bool {
+	response := payload.Object("tool_response")
+	return response.Has("error") || response["isError"] == true
 }
 
-// Result returns the texts of the tool's result. Servers often put JSON in one.
-func (e Event) Result() (all []string) {
-	const deepest = 3
-	all = texts(e.result)
-	for range deepest {
-		var opened []string
-		for _, text := range all {
-			var inner any
-			if strings.IndexAny(text, "{[") == 0 && json.Unmarshal([]byte(text), &inner) == nil {
-				opened = append(opened, texts(inner)...)
-			} else {
-				opened = append(opened, text)
-			}
-		}
-		all = opened
+// Result returns the texts of the tool's result. Servers often put JSON inside one, so that is opened.
+func (e Event) Result() []string {
+	const maxDepth = 3
+	texts := textsIn(e.result)
+	for range maxDepth {
+		texts = openJSON(texts)
 	}
-	return all
+	return texts
+}
+
+// CanAsk reports whether the runtime would put a question about this call to a person.
+func (e Event) CanAsk() bool { return e.Dialect.CanAsk != nil && e.Dialect.CanAsk(e.Name) }
+
+// Answer is what to print for a verdict. The gate only narrows: an "allow" would
+// skip the runtime's own prompt, so for that it prints nothing.
+func (e Event) Answer(verdict authority.Verdict) []byte {
+	decision := verdict.Decision
+	if decision != authority.Deny && decision != authority.Ask {
+		return nil
+	}
+	message := verdict.Message()
+	if decision == authority.Ask && !e.CanAsk() {
+		decision = authority.Deny
+		message += " That needs a person's yes, which this runtime cannot ask for, so it is refused." +
+			" A person can lift this: " + cmp.Or(verdict.Lift, "run it yourself") + "."
+	}
+	return encode(e.Dialect.Decision(decision, message))
+}
+
+// Context is what to print at a session's start for the model to read text.
+func (e Event) Context(text string) []byte { return encode(e.Dialect.Context(text)) }
+
+func encode(answer Payload) []byte {
+	data, _ := json.Marshal(answer) // an answer holds only strings
+	return append(data, '\n')
 }

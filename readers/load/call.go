@@ -11,7 +11,8 @@ import (
 	"ambit/core/catalog"
 	"ambit/core/node"
 	"ambit/core/setup"
-	"ambit/readers"
+	"ambit/readers/host"
+	"ambit/readers/runtimes"
 )
 
 // Request is a question about some configs, or about the sample.
@@ -25,8 +26,8 @@ type Request struct {
 	// that could be anyone's is read as its.
 	For setup.RuntimeID `json:"for,omitempty"`
 	// OS and Home decide the paths in snippets.
-	OS   readers.OS `json:"os,omitempty"`
-	Home string     `json:"home,omitempty"`
+	OS   host.OS `json:"os,omitempty"`
+	Home string  `json:"home,omitempty"`
 	// Env, where given, is the whole environment: any other variable is unset.
 	Env map[string]string `json:"env,omitempty"`
 }
@@ -62,12 +63,12 @@ func (l *Loader) answer(data []byte) (any, error) {
 	if err := json.Unmarshal(data, &request); err != nil {
 		return nil, fmt.Errorf("the request is not the JSON that was expected: %w", err)
 	}
-	machine := readers.Machine{OS: request.OS, Home: request.Home, Env: request.Env}
-	var configs []readers.Config
-	err := readers.CheckRuntime(request.For)
+	machine := host.Machine{OS: request.OS, Home: request.Home, Env: request.Env}
+	var configs []Given
+	err := runtimes.Check(request.For)
 	for _, config := range request.Configs {
-		err = errors.Join(err, readers.CheckRuntime(config.Runtime))
-		configs = append(configs, readers.Config{Path: config.Path, Data: append(config.Bytes, config.Text...), Runtime: config.Runtime, Likely: request.For})
+		err = errors.Join(err, runtimes.Check(config.Runtime))
+		configs = append(configs, Given{Path: config.Path, Data: append(config.Bytes, config.Text...), Runtime: config.Runtime, Likely: request.For})
 	}
 	if err != nil {
 		return nil, err
@@ -77,19 +78,18 @@ func (l *Loader) answer(data []byte) (any, error) {
 	}
 	var m *api.Map
 	if request.Demo {
-		m = l.Sample()
+		m = l.Sample(request.For)
 	} else {
 		// An empty config stands for the runtime that the ticked servers are in.
 		if len(request.Ticked) > 0 && request.For != "" {
-			configs = append(configs, readers.Config{Path: tickedFile, Runtime: request.For})
+			configs = append(configs, Given{Path: tickedFile, Runtime: request.For})
 		}
-		found := readers.Read(machine, configs)
+		found := Read(machine, configs)
 		if err := l.tick(found, request); err != nil {
 			return nil, err
 		}
-		m = l.Map(machine, found)
+		m = l.Map(machine, found, request.For)
 	}
-	m.For = request.For
 	return m.Answer(request.Question)
 }
 

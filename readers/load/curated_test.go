@@ -9,8 +9,11 @@ import (
 	"ambit/core/identity"
 	"ambit/core/setup"
 	"ambit/core/tree"
-	"ambit/readers"
+	"ambit/readers/configedit"
 	"ambit/readers/fixture"
+	"ambit/readers/host"
+	"ambit/readers/load"
+	"ambit/readers/runtimes"
 )
 
 func TestTheTreeIsWhole(t *testing.T) {
@@ -53,11 +56,11 @@ func TestTheCatalogIsWhole(t *testing.T) {
 
 // Each snippet is saved where it says, and must then give what it promised.
 func TestEverySnippetWorksInEveryRuntime(t *testing.T) {
-	write := readers.Writer(readers.Machine{})
+	all := runtimes.All(&host.Machine{})
 	for _, c := range loader.Tree().Capabilities {
 		for _, way := range c.Ways {
-			for _, id := range readers.RuntimeIDs() {
-				snippet := write(way, []setup.RuntimeID{setup.RuntimeID(id)})
+			for _, id := range runtimes.IDs() {
+				snippet := configedit.Snippet(all, way, []setup.RuntimeID{setup.RuntimeID(id)})
 				if way.Server != nil && string(snippet.Runtime) != id {
 					t.Errorf("%s cannot take %q", id, way.Title)
 				}
@@ -69,10 +72,10 @@ func TestEverySnippetWorksInEveryRuntime(t *testing.T) {
 					text += "env " + variable + "=x\n"
 				}
 				// A shared folder shows no runtime to be there, so its main file stands beside it.
-				for _, runtime := range readers.MainFiles(readers.Machine{}) {
+				for _, runtime := range load.MainFiles(host.Machine{}) {
 					if runtime.ID == snippet.Runtime && runtime.Files[0] != snippet.File {
 						text += "-- " + onDisk(runtime.Files[0]) + " --\n"
-						if hosted := write(tree.Way{Hosted: true}, []setup.RuntimeID{runtime.ID}); hosted.File == runtime.Files[0] {
+						if hosted := configedit.Snippet(all, tree.Way{Hosted: true}, []setup.RuntimeID{runtime.ID}); hosted.File == runtime.Files[0] {
 							text += hosted.Text + "\n"
 						}
 					}

@@ -11,16 +11,19 @@ import (
 	"testing/fstest"
 
 	"ambit/core/setup"
-	"ambit/readers"
+	"ambit/readers/configedit"
 	"ambit/readers/fixture"
+	"ambit/readers/host"
+	"ambit/readers/load"
+	"ambit/readers/runtimes"
 )
 
 // save writes an editor's changes to a made-up disk, with their backups.
-func save(disk fstest.MapFS, editor *readers.Editor) {
+func save(disk fstest.MapFS, editor *configedit.Editor) {
 	for _, change := range editor.Changes() {
 		name := strings.TrimPrefix(change.File, "/")
-		if change.Before != nil && !change.Own {
-			disk[fmt.Sprintf("%s%s%04d", name, readers.BackupMark, len(disk))] = &fstest.MapFile{Data: change.Before}
+		if change.Before != nil && !change.AllAmbits {
+			disk[fmt.Sprintf("%s%s%04d", name, configedit.BackupMark, len(disk))] = &fstest.MapFile{Data: change.Before}
 		}
 		if disk[name] = (&fstest.MapFile{Data: change.After}); change.After == nil {
 			delete(disk, name)
@@ -31,7 +34,7 @@ func save(disk fstest.MapFS, editor *readers.Editor) {
 func contents(disk fstest.MapFS) map[string][]byte {
 	files := map[string][]byte{}
 	for name, file := range disk {
-		if !strings.Contains(path.Base(name), readers.BackupMark) {
+		if !strings.Contains(path.Base(name), configedit.BackupMark) {
 			files[name] = file.Data
 		}
 	}
@@ -50,8 +53,8 @@ func expectSame(t *testing.T, disk fstest.MapFS, before map[string][]byte) {
 	}
 }
 
-func eachRuntimesHome(t *testing.T, test func(*testing.T, setup.RuntimeID, readers.Machine, fstest.MapFS)) {
-	for _, id := range readers.RuntimeIDs() {
+func eachRuntimesHome(t *testing.T, test func(*testing.T, setup.RuntimeID, host.Machine, fstest.MapFS)) {
+	for _, id := range runtimes.IDs() {
 		text, err := os.ReadFile("../../testdata/homes/" + id + ".txtar")
 		if err != nil {
 			t.Fatal(err)
@@ -66,12 +69,12 @@ func eachRuntimesHome(t *testing.T, test func(*testing.T, setup.RuntimeID, reade
 }
 
 func TestEveryRuntimeIsConnectedAndDisconnectedWithoutATrace(t *testing.T) {
-	eachRuntimesHome(t, func(t *testing.T, id setup.RuntimeID, m readers.Machine, disk fstest.MapFS) {
+	eachRuntimesHome(t, func(t *testing.T, id setup.RuntimeID, m host.Machine, disk fstest.MapFS) {
 		disk["opt/my tools/ambit"] = &fstest.MapFile{}
-		before, problems := contents(disk), len(readers.Discover(m).Problems)
-		connection := readers.Connection{Program: "/opt/my tools/ambit", Gate: true, Ledger: true, Statusline: true}
+		before, problems := contents(disk), len(load.Discover(m).Problems)
+		connection := configedit.Connection{Program: "/opt/my tools/ambit", Gate: true, Ledger: true, Statusline: true}
 		for round := range 2 {
-			editor := readers.NewEditor(m, id)
+			editor := configedit.New(m, id)
 			if err := editor.Connect(connection); err != nil || (len(editor.Changes()) == 0) != (round == 1) {
 				t.Fatalf("round %d: %v, and %d changes", round, err, len(editor.Changes()))
 			}
@@ -82,14 +85,14 @@ func TestEveryRuntimeIsConnectedAndDisconnectedWithoutATrace(t *testing.T) {
 			}
 			save(disk, editor)
 		}
-		found := readers.Discover(m)
+		found := load.Discover(m)
 		if !slices.ContainsFunc(found.Declarations, func(d setup.Declaration) bool {
 			return d.Name == "ambit" && d.Runtime == id && d.Launch.Command.Reveal() == connection.Program
 		}) || len(found.Problems) > problems {
 			t.Errorf("it is not read back cleanly: %v", found.Problems)
 		}
-		editor := readers.NewEditor(m, id)
-		if err := editor.Disconnect(connection.Program); err != nil {
+		editor := configedit.New(m, id)
+		if err := editor.Disconnect(connection); err != nil {
 			t.Fatal(err)
 		}
 		save(disk, editor)
@@ -98,12 +101,12 @@ func TestEveryRuntimeIsConnectedAndDisconnectedWithoutATrace(t *testing.T) {
 }
 
 func TestASwitchTurnsAServerOffAndLeavesNoTrace(t *testing.T) {
-	eachRuntimesHome(t, func(t *testing.T, id setup.RuntimeID, m readers.Machine, disk fstest.MapFS) {
-		editor := readers.NewEditor(m, id)
-		_ = editor.Connect(readers.Connection{Program: "ambit"})
+	eachRuntimesHome(t, func(t *testing.T, id setup.RuntimeID, m host.Machine, disk fstest.MapFS) {
+		editor := configedit.New(m, id)
+		_ = editor.Connect(configedit.Connection{Program: "ambit"})
 		save(disk, editor)
 		ambit := func() *setup.Declaration {
-			all := readers.Discover(m).Declarations
+			all := load.Discover(m).Declarations
 			return &all[slices.IndexFunc(all, func(d setup.Declaration) bool { return d.Name == "ambit" && d.Runtime == id })]
 		}
 		if m.Dir = "/work"; !ambit().Switch || !ambit().Enabled() {
@@ -111,7 +114,7 @@ func TestASwitchTurnsAServerOffAndLeavesNoTrace(t *testing.T) {
 		}
 		before := contents(disk)
 		for _, on := range []bool{false, true} {
-			editor := readers.NewEditor(m, id)
+			editor := configedit.New(m, id)
 			err := editor.Switch(ambit(), on)
 			if save(disk, editor); err != nil || ambit().Enabled() != on {
 				t.Fatalf("it is not turned to %v: %v", on, err)

@@ -8,10 +8,11 @@ import (
 	"testing/fstest"
 
 	"ambit/core/node"
-	"ambit/readers"
+	"ambit/readers/host"
+	"ambit/readers/load"
 )
 
-func servers(configs ...readers.Config) string {
+func servers(configs ...load.Given) string {
 	var found []string
 	for _, entry := range given(configs...).Setup().Entries {
 		if d := entry.Declared[0]; entry.Kind == node.Server && d.Enabled {
@@ -51,7 +52,7 @@ func TestPastesAreToldByShape(t *testing.T) {
 		`{"mcpServers": {"a": {"command": "x", "autoApprove": [], "disabledTools": []}}}`:  "kiro/a",
 		`{"mcpServers": {"a": {"command": "x", "envFile": ".env"}}}`:                       "cursor/a",
 	} {
-		if got := servers(readers.Config{Data: []byte(text)}); got != want {
+		if got := servers(load.Given{Data: []byte(text)}); got != want {
 			t.Errorf("%s: got %q, want %q", text, got, want)
 		}
 	}
@@ -63,7 +64,7 @@ func TestFilesAreToldByPath(t *testing.T) {
 		"/b/.kiro/settings/mcp.json": "kiro", "/b/.roo/mcp.json": "roo", "/b/.gemini/settings.json": "gemini-cli", "mcp-config.json": "copilot-cli",
 		"/b/windsurf/mcp_config.json": "windsurf", "cline_mcp_settings.json": "cline", "/b/.amness/config.json": "amness", "mcp.json": "unknown",
 	} {
-		if got := servers(readers.Config{Path: path, Data: []byte(`{"mcpServers": {"a": {"command": "x"}}}`)}); got != want+"/a" {
+		if got := servers(load.Given{Path: path, Data: []byte(`{"mcpServers": {"a": {"command": "x"}}}`)}); got != want+"/a" {
 			t.Errorf("%s: got %q, want %s", path, got, want)
 		}
 	}
@@ -110,7 +111,7 @@ func TestWeightsTellEmbeddersFromChatModels(t *testing.T) {
 			{"h/.lmstudio/models/acme/" + name + "/q4.gguf": {Data: c.weights}},
 			{"h/.ollama/models/manifests/registry.ollama.ai/library/" + name + "/1b": {Data: []byte(manifest)}, "h/.ollama/models/blobs/sha256-" + digest: {Data: c.weights}},
 		} {
-			entries := discover(readers.Machine{FS: disk, Home: "/h"}).Setup().Entries
+			entries := discover(host.Machine{FS: disk, Home: "/h"}).Setup().Entries
 			if got := strings.ReplaceAll(fmt.Sprint(entries[len(entries)-1].Provides), "combo:", ""); got != "["+c.want+"]" {
 				t.Errorf("%s: got %s, want %s", name, got, c.want)
 			}
@@ -123,7 +124,7 @@ func FuzzRead(f *testing.F) {
 	f.Add([]byte("[mcp_servers.a]\nurl = 'https://a'\n[[b.c]]\nd = [{e = 1}]"))
 	f.Add([]byte("extensions:\n  a: &a {cmd: x}\n  b: *a\nmodels: [{provider: p, model: m}]"))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		for _, problem := range given(readers.Config{Data: data}).Setup().Problems {
+		for _, problem := range given(load.Given{Data: data}).Setup().Problems {
 			if problem.Line < 1 || problem.Message == "" {
 				t.Errorf("a problem lacks its line or cause: %+v", problem)
 			}

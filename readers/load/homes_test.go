@@ -12,9 +12,10 @@ import (
 
 	"ambit/core/api"
 	"ambit/core/node"
-	"ambit/readers"
 	"ambit/readers/fixture"
+	"ambit/readers/host"
 	"ambit/readers/load"
+	"ambit/readers/runtimes"
 )
 
 var (
@@ -33,10 +34,10 @@ func homes(t *testing.T) []fixture.Home {
 	return all
 }
 
-func discover(m readers.Machine) *api.Map { return loader.Map(m, readers.Discover(m)) }
+func discover(m host.Machine) *api.Map { return loader.Map(m, load.Discover(m), "") }
 
-func given(configs ...readers.Config) *api.Map {
-	return loader.Map(readers.Machine{}, readers.Read(readers.Machine{}, configs))
+func given(configs ...load.Given) *api.Map {
+	return loader.Map(host.Machine{}, load.Read(host.Machine{}, configs), "")
 }
 
 // listing is a setup, a line for each entry, declaration, credential and problem.
@@ -109,7 +110,7 @@ func TestHomes(t *testing.T) {
 }
 
 func TestEveryRuntimeHasAFixture(t *testing.T) {
-	for _, id := range readers.RuntimeIDs() {
+	for _, id := range runtimes.IDs() {
 		if !slices.ContainsFunc(homes(t), func(home fixture.Home) bool { return home.Name == id+".txtar" }) {
 			t.Errorf("testdata/homes has no %s.txtar", id)
 		}

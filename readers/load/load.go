@@ -1,18 +1,20 @@
 // Package load joins the readers, the curated data and the core: bytes go in,
-// and a Map that answers questions comes out. The binary and the wasm both start here.
+// and a Map that answers questions comes out. The programs and the wasm all start here.
 package load
 
 import (
-	"slices"
 	"sync"
 
 	"ambit/core/api"
 	"ambit/core/catalog"
-	"ambit/core/history"
+	"ambit/core/node"
 	"ambit/core/setup"
 	"ambit/core/tree"
 	"ambit/curated"
-	"ambit/readers"
+	"ambit/readers/builtin"
+	"ambit/readers/configedit"
+	"ambit/readers/host"
+	"ambit/readers/runtimes"
 )
 
 // Loader makes Maps, and parses the curated data once for all of them.
@@ -22,47 +24,53 @@ type Loader struct {
 }
 
 // New returns a Loader that has parsed nothing yet.
-func New() *Loader { return &Loader{sync.OnceValue(curated.Tree), sync.OnceValue(curated.Catalog)} }
-
-// Map merges what was found on m.
-func (l *Loader) Map(m readers.Machine, found *setup.Findings) *api.Map {
-	return api.New(setup.Assemble(found, l.Tree(), l.Catalog()), readers.Writer(m))
+func New() *Loader {
+	return &Loader{Tree: sync.OnceValue(curated.Tree), Catalog: sync.OnceValue(curated.Catalog)}
 }
 
-// SampleMachine is the made-up machine that the sample setup is on.
-func SampleMachine() readers.Machine {
-	return readers.Machine{
-		FS: curated.Sample(), Home: "~", Dir: "~/shop",
-		Env: map[string]string{"PATH": "/usr/bin", "GITHUB_TOKEN": "sample", "DB_PASSWORD": "sample"},
+// Preload parses the curated data in the background. That takes about as long as reading the configs.
+func (l *Loader) Preload() {
+	go func() {
+		l.Catalog()
+		l.Tree()
+	}()
+}
+
+// Map merges what was found on m. Its snippets are for runtime, or if that is empty for the one most in use.
+func (l *Loader) Map(m host.Machine, found *setup.Findings, runtime setup.RuntimeID) *api.Map {
+	return l.mapWith(m, found, api.Options{For: runtime})
+}
+
+func (l *Loader) mapWith(m host.Machine, found *setup.Findings, options api.Options) *api.Map {
+	options.Runtimes = runtimeKnowledge{all: sync.OnceValue(func() runtimes.Runtimes { return runtimes.All(&m) })}
+	return api.New(setup.Assemble(found, l.Tree(), l.Catalog()), options)
+}
+
+// runtimeKnowledge answers api.Runtimes from the tables, which it makes only if a question needs them.
+type runtimeKnowledge struct {
+	all func() runtimes.Runtimes
+}
+
+func (k runtimeKnowledge) Default() setup.RuntimeID { return k.all()[0].ID }
+
+func (k runtimeKnowledge) Snippet(way tree.Way, preferred []setup.RuntimeID) api.Snippet {
+	return configedit.Snippet(k.all(), way, preferred)
+}
+
+func (k runtimeKnowledge) CapabilityOfTool(name string) node.ID {
+	return k.all().KindOfTool(name).Capability()
+}
+
+func (k runtimeKnowledge) IsBookkeepingTool(name string) bool {
+	return k.all().KindOfTool(name) == builtin.Bookkeeping
+}
+
+func (k runtimeKnowledge) WithLogs() []string {
+	var names []string
+	for _, runtime := range k.all() {
+		if runtime.Logs != nil {
+			names = append(names, runtime.Name)
+		}
 	}
-}
-
-// Sample is the built-in sample setup.
-func (l *Loader) Sample() *api.Map {
-	found := readers.Discover(SampleMachine())
-	found.Evidence = curated.SampleEvidence()
-	sample := l.Map(readers.Machine{}, found)
-	sample.Sample = true
-	know(sample, found.Evidence.Now)
-	return sample
-}
-
-// SampleHistory maps the sample as it was at each stage of its past.
-func (l *Loader) SampleHistory() []history.Snapshot {
-	stages, found := curated.SamplePast(), readers.Discover(SampleMachine())
-	line := make([]history.Snapshot, len(stages))
-	for i, stage := range slices.Backward(stages) {
-		line[i] = history.Snapshot{At: stage.At, Frontier: l.Map(readers.Machine{}, found).Frontier("")}
-		found.Declarations = slices.DeleteFunc(found.Declarations, func(d setup.Declaration) bool {
-			return slices.Contains(stage.Added, d.Kind.ID(d.Name))
-		})
-	}
-	return line
-}
-
-// SamplePage is the page of the sample, with snippets for a runtime if one is named.
-func (l *Loader) SamplePage(runtime setup.RuntimeID) api.Page {
-	sample := l.Sample()
-	sample.For = runtime
-	return sample.Page(l.SampleHistory(), "")
+	return names
 }

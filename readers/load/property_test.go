@@ -17,9 +17,10 @@ import (
 	"ambit/core/graph"
 	"ambit/core/node"
 	"ambit/core/setup"
-	"ambit/readers"
 	"ambit/readers/fixture"
+	"ambit/readers/host"
 	"ambit/readers/load"
+	"ambit/readers/runtimes"
 )
 
 func TestMain(m *testing.M) {
@@ -228,7 +229,7 @@ func TestNoSecretInAnyAnswer(t *testing.T) {
 }
 
 func TestNoListIsNull(t *testing.T) {
-	maps := []*api.Map{given(), loader.Sample()}
+	maps := []*api.Map{given(), loader.Sample("")}
 	for _, home := range homes(t) {
 		maps = append(maps, discover(home.Machine))
 	}
@@ -247,10 +248,10 @@ func FuzzReaders(f *testing.F) {
 	} {
 		f.Add([]byte(seed), uint8(0))
 	}
-	loader, ids := load.New(), append(readers.RuntimeIDs(), "")
+	loader, ids := load.New(), append(runtimes.IDs(), "")
 	f.Fuzz(func(t *testing.T, data []byte, runtime uint8) {
-		configs := []readers.Config{{Data: data, Runtime: setup.RuntimeID(ids[int(runtime)%len(ids)])}, {Data: data, Path: "ambit.toml"}}
-		if _, err := api.Encode(loader.Map(readers.Machine{}, readers.Read(readers.Machine{}, configs)).Setup()); err != nil {
+		configs := []load.Given{{Data: data, Runtime: setup.RuntimeID(ids[int(runtime)%len(ids)])}, {Data: data, Path: "ambit.toml"}}
+		if _, err := api.Encode(loader.Map(host.Machine{}, load.Read(host.Machine{}, configs), "").Setup()); err != nil {
 			t.Fatal(err)
 		}
 	})

@@ -5,7 +5,7 @@ import (
 
 	"ambit/core/api"
 	"ambit/core/setup"
-	"ambit/readers"
+	"ambit/readers/host"
 )
 
 // Start is what the static page shows before its wasm has arrived.
@@ -34,10 +34,10 @@ type Tickable struct {
 // Start gathers what the static page starts with.
 func (l *Loader) Start() Start {
 	start := Start{Sample: l.SamplePage("")}
-	on := func(os readers.OS) []api.Runtime { return readers.MainFiles(readers.Machine{OS: os}) }
-	macOS, windows := on(readers.MacOS), on(readers.Windows)
+	on := func(os host.OS) []api.Runtime { return MainFiles(host.Machine{OS: os}) }
+	macOS, windows := on(host.MacOS), on(host.Windows)
 	asTyped := strings.NewReplacer("~/AppData/Roaming", "%APPDATA%", "~", "%USERPROFILE%", "/", `\`)
-	for i, r := range on(readers.Linux) {
+	for i, r := range on(host.Linux) {
 		start.Runtimes = append(start.Runtimes, RuntimeFiles{r.ID, r.Name, r.Files[0], macOS[i].Files[0], asTyped.Replace(windows[i].Files[0])})
 	}
 	for _, server := range l.Catalog().Servers {

@@ -1,101 +1,211 @@
-// Package logs finds token counts and tool names in the logs of agents. It takes
-// nothing else from them.
+// Package logs turns the lines of agents' logs into token counts and tool
+// calls. It knows no runtime itself: each runtime's table has the Format of its logs.
 package logs
 
 import (
+	"bytes"
+	"encoding/json"
 	"strings"
 	"time"
 	"unsafe"
 
-	"github.com/tidwall/gjson"
-
 	"ambit/core/ledger"
 	"ambit/core/secret"
+	"ambit/core/setup"
 	"ambit/core/words"
 )
 
-// Format is whose log a file is.
-type Format string
+// Format says where a runtime keeps its logs, and how to read them.
+type Format struct {
+	// Runtime is filled in from the table that has the format.
+	Runtime setup.RuntimeID
+	// Dirs are the folders that logs lie under, at any depth.
+	Dirs []string
+	// IsLog reports whether a file under one of Dirs is a log, by its whole path.
+	IsLog func(path string) bool
 
-// The formats, by the ids of their runtimes.
-const (
-	ClaudeCode Format = "claude-code"
-	Codex      Format = "codex"
-	Gemini     Format = "gemini-cli"
-	OpenCode   Format = "opencode"
-	Amp        Format = "amp"
-)
+	// ReadLine reads one line of a file of JSON lines. It gets only lines that hold one of Marks.
+	ReadLine func(*Reader, Value)
+	// Marks are texts of which every useful line holds one. Most bytes of a log
+	// are in other lines, which are never parsed. Marks that start with the same
+	// byte share one search, so choose a byte that is rare in prose.
+	Marks []string
+	// ReadDocument reads a ".json" file, which is one JSON value.
+	ReadDocument func(*Reader, Value)
+	// ProjectOf, if set, names the project of a log whose lines do not.
+	ProjectOf func(path string) string
 
-// Reader reads one file.
+	// Database is set for a runtime that keeps its messages in SQLite.
+	Database *Database
+}
+
+// Database is a runtime's own SQLite file. Only the rows of Queries are read,
+// because it may also hold credentials.
+type Database struct {
+	// Pattern is the file's path, and may hold a "*".
+	Pattern string
+	Queries []Query
+}
+
+// Query reads one table of a Database.
+type Query struct {
+	// SQL selects the id, the session, the JSON and the time of the last change
+	// of each row that has changed since its one argument, in milliseconds.
+	SQL string
+	// IfMissing is the error for a database that cannot answer. Without it, the query is passed over.
+	IfMissing string
+	ReadRow   func(r *Reader, id, session string, data Value)
+}
+
+// Reader collects the facts of one log.
 type Reader struct {
-	Format Format
+	Format *Format
 	State  State
 	ledger.Facts
 	// Modified stands in for a time that the log does not give.
 	Modified time.Time
 }
 
-// State is what a later line needs to know of earlier ones. It is stored as JSON.
+// State is what a later line needs to know of earlier ones. It is stored as JSON between reads.
 type State struct {
 	Session string `json:"session,omitempty"`
 	Project string `json:"project,omitempty"`
 	Model   string `json:"model,omitempty"`
-	// The rest is for Codex.
-	Total    ledger.Tokens `json:"total,omitzero"`
-	Recorded bool          `json:"recorded,omitempty"`
-	Forked   time.Time     `json:"forked,omitzero"`
+	// Total is the last running total, in a log that has those.
+	Total ledger.Tokens `json:"total,omitzero"`
+	// Recorded is set once the log has given a response's own count, which makes running totals needless.
+	Recorded bool `json:"recorded,omitempty"`
+	// Forked is when the session was copied from another, if it was.
+	Forked time.Time `json:"forked,omitzero"`
 }
 
-// Line reads one line of a file of JSON lines. One that is not whole counts for nothing.
+// Line reads one line of a file of JSON lines.
 func (r *Reader) Line(line []byte) {
-	// It needs no copy, since all that outlives this call is hashed or goes through Name.
-	parsed := func() gjson.Result {
-		return gjson.Parse(strings.TrimPrefix(unsafe.String(unsafe.SliceData(line), len(line)), "\uFEFF"))
+	if r.Format.ReadLine == nil || !holdsAny(line, r.Format.Marks) {
+		return
 	}
-	// Most bytes are in lines with none of these marks, which are never parsed.
-	switch r.Format {
-	case ClaudeCode:
-		if marked(line, `_tokens"`, `_error":true`, `_error": true`) {
-			r.claudeCode(parsed())
+	// The line needs no copy, since all that outlives this call is hashed or goes through Name.
+	text := unsafe.String(unsafe.SliceData(line), len(line))
+	r.Format.ReadLine(r, Value(strings.TrimPrefix(text, "\uFEFF")))
+}
+
+// holdsAny reports whether line holds one of marks.
+func holdsAny(line []byte, marks []string) bool {
+	for len(marks) > 0 {
+		alike := 1
+		for alike < len(marks) && marks[alike][0] == marks[0][0] {
+			alike++
 		}
-	case Codex:
-		if marked(line, `_count"`, `_record"`, `_meta"`, `_context"`, `_call"`, `_completed"`) {
-			r.codex(parsed())
+		if holdsAnyWithOneStart(line, marks[:alike]) {
+			return true
 		}
-	default:
-		if marked(line, `gemini"`) || marked(line, `Id"`) {
-			r.gemini(parsed())
+		marks = marks[alike:]
+	}
+	return false
+}
+
+// holdsAnyWithOneStart leaps from one place of the marks' first byte to the next.
+func holdsAnyWithOneStart(line []byte, marks []string) bool {
+	for {
+		start := bytes.IndexByte(line, marks[0][0])
+		if start < 0 {
+			return false
 		}
+		for _, mark := range marks {
+			end := start + len(mark)
+			// Comparing the last byte first rules out most places without a call.
+			if end <= len(line) && line[end-1] == mark[len(mark)-1] && string(line[start:end]) == mark {
+				return true
+			}
+		}
+		line = line[start+1:]
 	}
 }
 
-// tooDeep keeps the validator, which recurses, within its stack.
-func tooDeep(text string) bool {
-	const safe = 1 << 20
-	return len(text) > safe && strings.Count(text, "[")+strings.Count(text, "{") > safe
+// Document reads a file that is one JSON value. One that is half written counts for nothing.
+func (r *Reader) Document(data []byte) {
+	if r.Format.ReadDocument != nil && json.Valid(data) {
+		r.Format.ReadDocument(r, Value(data))
+	}
 }
 
-// Document reads a file that is one JSON value, and reports whether it is whole.
-func (r *Reader) Document(data []byte) bool {
-	text := string(data)
-	if tooDeep(text) || !gjson.Valid(text) {
-		return false
+// SetSession notes the session of the facts that follow. An empty name changes nothing.
+func (r *Reader) SetSession(name string) { update(&r.State.Session, name) }
+
+// SetProject notes the project of the facts that follow. An empty name changes nothing.
+func (r *Reader) SetProject(name string) { update(&r.State.Project, name) }
+
+// SetModel notes the model of the responses that follow. An empty name changes nothing.
+func (r *Reader) SetModel(name string) { update(&r.State.Model, name) }
+
+// update spares the cost of Name where the value is the same as on the line before.
+func update(field *string, value string) {
+	if value != "" && value != *field {
+		*field = Name(value)
 	}
-	switch value := gjson.Parse(text); r.Format {
-	case Amp:
-		r.amp(value)
-	case OpenCode:
-		r.OpenCodeMessage(value.Get("id").Str, value.Get("sessionID").Str, text)
-	default:
-		r.gemini(value)
-		for _, message := range value.Get("messages").Array() {
-			r.gemini(message)
+}
+
+// Time reads a time in RFC 3339 or in milliseconds. For any other value it is the log's own time.
+func (r *Reader) Time(value Value) time.Time {
+	if millis := value.Number(); !value.IsText() && millis > 0 {
+		return time.UnixMilli(millis)
+	}
+	if at, err := time.Parse(time.RFC3339, value.Text()); err == nil {
+		return at
+	}
+	return r.Modified
+}
+
+func (r *Reader) source() ledger.Source {
+	return ledger.Source{Runtime: string(r.Format.Runtime), Session: r.State.Session, Project: r.State.Project}
+}
+
+// AddResponse adds a model's response, under the session, project and model last set.
+func (r *Reader) AddResponse(response ledger.Response) {
+	if response.Total() == 0 {
+		return
+	}
+	response.Source = r.source()
+	response.Model = r.State.Model
+	// A log writes the copies of one response in a row, so most of them end here, before the database.
+	if len(r.Responses) > 0 {
+		last := &r.Responses[len(r.Responses)-1]
+		if last.Key == response.Key && last.Request == response.Request {
+			if response.Beside(*last) == ledger.Better {
+				last.Tokens = response.Tokens
+			}
+			return
 		}
 	}
-	return true
+	r.Responses = append(r.Responses, response)
 }
 
-// Key is a 64-bit FNV hash of texts.
+// Call is a tool call in a log.
+type Call struct {
+	// ID tells the call from every other of its runtime. A call with none is not counted.
+	ID string
+	// Tool may be empty on a later line that tells only of the call's failure.
+	Tool   string
+	At     time.Time
+	Failed bool
+}
+
+// AddCall adds a tool call, under the session and project last set.
+func (r *Reader) AddCall(call Call) {
+	if call.ID == "" {
+		return
+	}
+	r.Calls = append(r.Calls, ledger.Call{
+		Key:    Key(string(r.Format.Runtime), call.ID),
+		Source: r.source(),
+		At:     call.At,
+		Tool:   Name(call.Tool),
+		Failed: call.Failed,
+	})
+}
+
+// Key is a 64-bit FNV hash of texts. The database knows a response or a call by
+// its key, so what goes into a released one must never change.
 func Key(parts ...string) int64 {
 	const basis, prime = 14695981039346656037, 1099511628211
 	hash := uint64(basis)
@@ -108,54 +218,10 @@ func Key(parts ...string) int64 {
 	return int64(hash)
 }
 
-// Name makes a name from a log or a hook fit to keep. It is a copy, so that its line can go.
+// Name makes a name from a log or a hook fit to store: short, printable and
+// with no key in it. It is a copy, so that its line can be freed.
 func Name(text string) string {
 	const longest = 300
-	return strings.Clone(words.Printable(secret.MaskKeys(strings.ToValidUTF8(text[:min(len(text), longest)], ""))))
-}
-
-// set changes a field of the state only where the log has something else for it.
-func set(field *string, value string) {
-	if value != "" && value != *field {
-		*field = Name(value)
-	}
-}
-
-func (r *Reader) source() ledger.Source {
-	return ledger.Source{Runtime: string(r.Format), Session: r.State.Session, Project: r.State.Project}
-}
-
-func (r *Reader) time(value gjson.Result) time.Time {
-	if value.Type == gjson.Number && value.Num > 0 {
-		return time.UnixMilli(value.Int())
-	}
-	if at, err := time.Parse(time.RFC3339, value.Str); err == nil {
-		return at
-	}
-	return r.Modified
-}
-
-func count(value gjson.Result) int64 {
-	const most = 1 << 40
-	return min(max(value.Int(), 0), most)
-}
-
-// respond adds a response. Copies come one after the other, so most end here.
-func (r *Reader) respond(response ledger.Response) {
-	if response.Source, response.Model = r.source(), r.State.Model; response.Total() == 0 {
-		return
-	}
-	if last := len(r.Responses) - 1; last >= 0 && r.Responses[last].Key == response.Key && r.Responses[last].Request == response.Request {
-		if response.Beside(r.Responses[last]) == ledger.Better {
-			r.Responses[last].Tokens = response.Tokens
-		}
-		return
-	}
-	r.Responses = append(r.Responses, response)
-}
-
-func (r *Reader) call(id, tool string, at time.Time, failed bool) {
-	if id != "" {
-		r.Calls = append(r.Calls, ledger.Call{Key: Key(string(r.Format), id), Source: r.source(), At: at, Tool: Name(tool), Failed: failed})
-	}
+	text = strings.ToValidUTF8(text[:min(len(text), longest)], "")
+	return strings.Clone(words.Printable(secret.MaskKeys(text)))
 }

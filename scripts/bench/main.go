@@ -79,7 +79,7 @@ func (p process) command() *exec.Cmd {
 		p.before()
 	}
 	command := exec.Command(p.argv[0], p.argv[1:]...)
-	command.Dir, command.Env = p.home, []string{"HOME=" + p.home, "PATH=" + os.Getenv("PATH")}
+	command.Dir, command.Env = p.home, []string{"HOME=" + p.home, "AMBIT_CEILING=" + filepath.Dir(p.home), "PATH=" + os.Getenv("PATH")}
 	if p.stdin != "" {
 		command.Stdin = strings.NewReader(p.stdin)
 	}

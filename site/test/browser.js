@@ -18,7 +18,9 @@ export function install() {
   const fromSystem = ["../scripts/need.sh", ["chromium", "chromium", "fonts-inter"]];
   const fromPlaywright = ["npx", ["playwright", "install", "chromium"]];
   // Playwright's own build needs no root, so anyone else tries that first.
-  for (const [program, args] of process.getuid?.() === 0 ? [fromSystem, fromPlaywright] : [fromPlaywright, fromSystem]) {
+  for (const [program, args] of process.getuid?.() === 0
+    ? [fromSystem, fromPlaywright]
+    : [fromPlaywright, fromSystem]) {
     if (!find()) spawnSync(program, args, { stdio: "inherit" });
   }
   if (!find()) throw new Error("Chromium is needed; install it, or name it in CHROMIUM");

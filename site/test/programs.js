@@ -24,7 +24,8 @@ export const serveSite = () => listening("go", ["run", "./scripts/site", "-serve
 
 export function scratchHome(files = {}) {
   const dir = mkdtempSync(join(tmpdir(), "ambit-home-"));
-  const [binary, options] = [join(root, "bin/ambit"), { cwd: dir, env: { HOME: dir } }];
+  const binary = join(root, "bin/ambit");
+  const options = { cwd: dir, env: { HOME: dir, AMBIT_CEILING: dirname(dir) } };
   const write = (name, text) => {
     mkdirSync(dirname(join(dir, name)), { recursive: true });
     writeFileSync(join(dir, name), text);

@@ -1,0 +1,199 @@
+package authority
+
+import (
+	"fmt"
+	"math"
+
+	"ambit/core/grant"
+	"ambit/core/graph"
+	"ambit/core/health"
+	"ambit/core/ledger"
+	"ambit/core/node"
+	"ambit/core/tree"
+	"ambit/core/words"
+)
+
+// Ground is what the ruling on a capability rests on.
+type Ground string
+
+// The grounds, in the order that they are weighed.
+const (
+	Missing    Ground = "missing"
+	Failing    Ground = "failing"
+	OverBudget Ground = "budget"
+	ByGrant    Ground = "grant"
+	ByDefault  Ground = "default"
+)
+
+// unverified is the rule of a refusal to run a step on a capability that no check has shown to work.
+const unverified = "unverified"
+
+// Request is a wish to use a capability, or one of its actions.
+type Request struct {
+	grant.Use
+	// Target is what it would be done to, if that is known.
+	Target string
+	// Spend is what it would cost, in dollars.
+	Spend float64
+}
+
+// Ruling is the answer to a Request.
+type Ruling struct {
+	Decision Decision
+	Ground   Ground
+	Reason   string
+	// Lift is the command by which a person changes the ruling.
+	Lift string
+}
+
+// Judge holds all that bears on the use of one capability.
+type Judge struct {
+	Graph  *graph.Graph
+	Grants grant.Book
+	// Fault is the first failed check that keeps the capability from being used, or nil.
+	Fault *Fault
+	// Budget is the capability's budget, or nil.
+	Budget *Budget
+}
+
+// Fault is a check that failed.
+type Fault struct {
+	ID    node.ID
+	Cause health.Cause
+}
+
+// Budget is a ceiling on cost, and the dollars spent in its current period.
+type Budget struct {
+	ledger.Budget
+	Spent float64
+}
+
+// Can weighs, in this order, whether a capability is there, works, is within its budget and is authorized.
+func (j Judge) Can(request Request) Ruling {
+	capability := j.Graph.Capability(request.Capability)
+	if capability.State != graph.Reached {
+		return j.notReached(capability)
+	}
+	if j.Fault != nil {
+		return j.failing(capability)
+	}
+	authorized := j.authorized(request)
+	// A budget only narrows, so what is forbidden anyway is refused for that reason.
+	if authorized.Decision != Deny && j.exceedsBudget(request) {
+		return j.overBudget(capability, request)
+	}
+	return authorized
+}
+
+func (j Judge) notReached(capability *graph.Capability) Ruling {
+	reason := capability.Name + " is not reached: nothing provides it"
+	if capability.State == graph.Blocked {
+		var missing []string
+		for _, prerequisite := range j.Graph.Missing(capability) {
+			missing = append(missing, prerequisite.Name)
+		}
+		reason = fmt.Sprintf("%s is not reached: it needs %s first", capability.Name, words.List(missing, "and"))
+	}
+	return Ruling{Decision: Deny, Ground: Missing, Reason: reason, Lift: "ambit goal " + capability.ID.Name()}
+}
+
+func (j Judge) failing(capability *graph.Capability) Ruling {
+	return Ruling{
+		Decision: Deny,
+		Ground:   Failing,
+		Reason: fmt.Sprintf("%s cannot be used: the last check of %s failed (%s)",
+			capability.Name, j.Fault.ID, j.Fault.Cause),
+		Lift: "ambit verify " + words.Shell(string(j.Fault.ID)),
+	}
+}
+
+func (j Judge) exceedsBudget(request Request) bool {
+	// Sums of dollars are not exact, and a spend that just meets the budget is within it.
+	const roundingError = 5e-7
+	return j.Budget != nil && j.Budget.Spent+request.Spend > j.Budget.Amount+roundingError
+}
+
+func (j Judge) overBudget(capability *graph.Capability, request Request) Ruling {
+	total := j.Budget.Spent + request.Spend
+	return Ruling{
+		Decision: Deny,
+		Ground:   OverBudget,
+		Reason: fmt.Sprintf("%s has a budget of $%.2f a %s, and this would make it $%.2f",
+			capability.Name, j.Budget.Amount, j.Budget.Period, total),
+		Lift: fmt.Sprintf("ambit budget set %s --amount %g --period %s",
+			capability.ID.Name(), math.Ceil(total), j.Budget.Period),
+	}
+}
+
+// authorized goes by the person's grants, and without one by the tree's default.
+func (j Judge) authorized(request Request) Ruling {
+	name := request.ID().Name()
+	holds := j.Grants.Rule(request.Use, request.Target)
+	ruling := Ruling{Decision: DecisionOf(holds.Mode)}
+	if holds.Grant != nil {
+		ruling.Ground = ByGrant
+		ruling.Reason = fmt.Sprintf("%s, as %s granted", holds.Grant, holds.Grant.By)
+	} else {
+		ruling.Ground = ByDefault
+		ruling.Reason = fmt.Sprintf("%s is %s by default", name, holds.Mode)
+	}
+	ruling.Reason += j.askForTarget(request)
+	switch {
+	case ruling.Decision == Allow:
+	case holds.Grant != nil:
+		ruling.Lift = holds.Grant.Revoke()
+	case ruling.Decision == Ask:
+		ruling.Lift = "ambit authority grant " + name + " autonomous"
+	default:
+		ruling.Lift = "ambit authority grant " + name + " confirm"
+	}
+	return ruling
+}
+
+// DecisionOf is what a mode means for one use.
+func DecisionOf(mode tree.Mode) Decision {
+	switch mode {
+	case tree.Autonomous:
+		return Allow
+	case tree.Confirm:
+		return Ask
+	}
+	return Deny
+}
+
+// askForTarget tells, for a request with no target, of the scoped grants that one could bring into play.
+func (j Judge) askForTarget(request Request) string {
+	var scoped []string
+	for _, g := range j.Grants {
+		if g.Scope != "" && (g.ID == request.ID() || g.ID == request.Capability) {
+			scoped = append(scoped, g.String())
+		}
+	}
+	if request.Target != "" || len(scoped) == 0 {
+		return ""
+	}
+	return "; give a target, since " + words.Few(scoped, 2)
+}
+
+// CanRun is Can for a step that Ambit itself is to run, whose capability must
+// also have passed a check. It refuses, or else is Silent and leaves the step to the Policy.
+func (j Judge) CanRun(request Request) Verdict {
+	capability := j.Graph.Capability(request.Capability)
+	verdict := Verdict{Decision: Deny, Layer: CapabilityLayer, Rule: unverified, Use: request.ID()}
+	ruling := j.Can(request)
+	switch {
+	case ruling.Decision == Deny:
+		verdict.Rule = string(ruling.Ground)
+		verdict.Reason = ruling.Reason
+		verdict.Lift = ruling.Lift
+	case capability.Lifecycle == health.Verified, capability.Lifecycle == health.Recovering:
+		return Verdict{Decision: Silent}
+	case j.Graph.Provable(capability):
+		verdict.Reason = capability.Name + " has not passed a check"
+		verdict.Lift = "ambit verify " + capability.ID.Name()
+	default:
+		verdict.Reason = capability.Name + " has no check to pass"
+		verdict.Lift = fmt.Sprintf("declare a command for %s under [checks] in ambit.toml", capability.ID.Name())
+	}
+	return verdict
+}

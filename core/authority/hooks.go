@@ -1,0 +1,196 @@
+package authority
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"ambit/core/shell"
+	"ambit/core/words"
+)
+
+// HookGuard is how an agent could get rid of Ambit's hooks in one runtime. The
+// runtime's table gives it, and the floor refuses each of those ways. A path is
+// absolute, or else relative to the root of a project.
+type HookGuard struct {
+	// HookFile is the user's file that Ambit's hooks are written into.
+	HookFile string
+	// SettingsFiles may also hold hooks, or turn them off.
+	SettingsFiles []string
+	// EnvFiles are dotenv files that the runtime loads for itself and its hooks.
+	// Other programs use them too, so they are guarded only while HookFile has Ambit's hook.
+	EnvFiles []string
+	// OffSwitches are texts that an agent may not add to any of those files.
+	OffSwitches []string
+	// HookMarks are texts, other than Ambit's command, by which a file keeps the hook working.
+	HookMarks []string
+	// PluginManagers are the runtime's programs that can uninstall Ambit's plugin.
+	PluginManagers []string
+}
+
+// UserFiles returns the files with hooks or settings that belong to no project.
+func (g HookGuard) UserFiles() []string {
+	files := []string{g.HookFile}
+	for _, file := range g.SettingsFiles {
+		if shell.Absolute("/project", file) == file {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+// removesHook reports whether a part would remove Ambit's hook from any runtime, or turn it off.
+func (p *Policy) removesHook(part part) bool {
+	if p.uninstallsAmbit(part.command) {
+		return true
+	}
+	for _, t := range part.touches {
+		if !t.Changes() {
+			continue
+		}
+		for _, guard := range p.Own.Hooks {
+			if p.breaksGuard(guard, part, t) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (p *Policy) breaksGuard(guard HookGuard, part part, t touch) bool {
+	for _, file := range p.inEveryProject(append([]string{guard.HookFile}, guard.SettingsFiles...)) {
+		if p.reaches(t, file) && p.losesHook(guard, file, part, t) {
+			return true
+		}
+	}
+	for _, file := range p.inEveryProject(guard.EnvFiles) {
+		if p.reaches(t, file) && guard.isIn(p.Read(guard.HookFile)) && p.losesHook(guard, file, part, t) {
+			return true
+		}
+	}
+	return false
+}
+
+// inEveryProject makes paths absolute. A relative one gives a path in each project of the call.
+func (p *Policy) inEveryProject(files []string) []string {
+	var absolute []string
+	for _, file := range files {
+		for _, root := range p.Roots {
+			if file := shell.Absolute(root, file); !slices.Contains(absolute, file) {
+				absolute = append(absolute, file)
+			}
+		}
+	}
+	return absolute
+}
+
+// losesHook reports whether a change to a guarded file would cost Ambit's hook.
+func (p *Policy) losesHook(guard HookGuard, file string, part part, t touch) bool {
+	change := part.file
+	if change == nil {
+		// All that is known of what a command writes is the script that it is in.
+		change = &File{Patch: part.source}
+	}
+	for _, swap := range change.Swaps {
+		if guard.isIn(swap[0]) && !guard.isIn(swap[1]) {
+			return true
+		}
+	}
+	before := p.Read(file)
+	// These variables tell the hook where its rules and grants are.
+	for _, offSwitch := range append([]string{"AMBIT_", "XDG_"}, guard.OffSwitches...) {
+		if strings.Contains(change.addedText(), offSwitch) && !strings.Contains(before, offSwitch) {
+			return true
+		}
+	}
+	if after, isKnown := change.appliedTo(before); isKnown {
+		return guard.isIn(before) && guard.hookSettings(before) != guard.hookSettings(after)
+	}
+	// Removing a folder that the hook file is not in yet loses nothing.
+	changesHookFile := file == guard.HookFile && (!t.Tree || p.Exists(file))
+	return guard.isIn(before) || changesHookFile
+}
+
+// addedText is all the text that a change may put into its file.
+func (f *File) addedText() string {
+	added := f.Patch
+	if f.Content != nil {
+		added = *f.Content
+	}
+	for _, swap := range f.Swaps {
+		added += swap[1]
+	}
+	return added
+}
+
+// appliedTo returns a file's text after the change. The result of a command or a patch is not known.
+func (f *File) appliedTo(before string) (after string, isKnown bool) {
+	after = before
+	if f.Content != nil {
+		after = *f.Content
+	}
+	for _, swap := range f.Swaps {
+		after = strings.ReplaceAll(after, swap[0], swap[1])
+	}
+	return after, f.Content != nil || f.Swaps != nil
+}
+
+// isIn reports whether a text holds Ambit's hook, or something that the hook depends on.
+func (g HookGuard) isIn(text string) bool {
+	if !strings.Contains(text, "ambit") {
+		return false
+	}
+	marks := append([]string{" gate", " hook", `"gate"`}, g.HookMarks...)
+	return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(text, mark) })
+}
+
+// hookSettings returns what a settings file says of Ambit's hooks and plugins, in
+// a form that no other change to the file alters. A text that is not JSON is returned whole.
+func (g HookGuard) hookSettings(text string) string {
+	var settings struct {
+		Hooks          map[string][]any
+		EnabledPlugins map[string]any
+	}
+	if json.Unmarshal([]byte(text), &settings) != nil {
+		return text
+	}
+	var form strings.Builder
+	for _, event := range slices.Sorted(maps.Keys(settings.Hooks)) {
+		for _, group := range settings.Hooks[event] {
+			if written := fmt.Sprint(event, group); g.isIn(written) {
+				form.WriteString(written)
+			}
+		}
+	}
+	for _, plugin := range slices.Sorted(maps.Keys(settings.EnabledPlugins)) {
+		if strings.HasPrefix(plugin, "ambit") {
+			fmt.Fprint(&form, plugin, settings.EnabledPlugins[plugin])
+		}
+	}
+	return form.String()
+}
+
+// uninstallsAmbit reports whether a command has a package manager or a runtime remove Ambit or its plugin.
+func (p *Policy) uninstallsAmbit(command *shell.Command) bool {
+	if command == nil || command.Argv == nil {
+		return false
+	}
+	program := command.Name()
+	isManager := words.Among("npm pnpm yarn bun brew", program) ||
+		slices.ContainsFunc(p.Own.Hooks, func(g HookGuard) bool { return slices.Contains(g.PluginManagers, program) })
+	if !isManager {
+		return false
+	}
+	hasArgument := func(list string) bool {
+		return slices.ContainsFunc(command.Argv[1:], func(argument string) bool {
+			withoutVersion, _, _ := strings.Cut(argument, "@")
+			return words.Among(list, withoutVersion)
+		})
+	}
+	// Removing Ambit's MCP server leaves its hooks in place.
+	return hasArgument("uninstall remove rm un disable unlink") &&
+		hasArgument("ambit ambit-gate ambit-cli") &&
+		!hasArgument("mcp")
+}

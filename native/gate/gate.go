@@ -1,0 +1,104 @@
+// Package gate gathers from this machine what authority.Policy needs, and serves
+// the hooks. It runs before every tool call, so it never builds the map: a shell
+// call reads the rules and grants, and an MCP call also the lists of servers.
+package gate
+
+import (
+	"os"
+	"sync"
+	"time"
+
+	"ambit/core/authority"
+	"ambit/core/grant"
+	"ambit/core/setup"
+	"ambit/native/discover"
+	"ambit/native/store"
+	"ambit/readers/ambittoml"
+	"ambit/readers/host"
+	"ambit/readers/load"
+	"ambit/readers/runtimes"
+)
+
+// Gate makes policies for the calls of one runtime on one machine.
+type Gate struct {
+	Machine host.Machine
+	Runtime setup.RuntimeID
+	// Roots are projects beside that of the working directory.
+	Roots []string
+	// Setup, if the caller has assembled one, spares the gate from reading the configs.
+	Setup *setup.Setup
+
+	loader   *load.Loader
+	runtimes runtimes.Runtimes
+	// findings reads the runtimes' servers and ambit.toml, the first time that they are needed.
+	findings func() *setup.Findings
+}
+
+// New returns a Gate that has read nothing yet.
+func New(loader *load.Loader, m host.Machine, runtime setup.RuntimeID) *Gate {
+	return newGate(loader, m, runtime, runtimes.All(&m))
+}
+
+func newGate(loader *load.Loader, m host.Machine, runtime setup.RuntimeID, all runtimes.Runtimes) *Gate {
+	return &Gate{
+		Machine:  m,
+		Runtime:  runtime,
+		loader:   loader,
+		runtimes: all,
+		findings: sync.OnceValue(func() *setup.Findings { return load.GlanceAtServers(m) }),
+	}
+}
+
+// Policy reads the rules and grants as they are now. mode is empty for another runtime's call.
+func (g *Gate) Policy(mode authority.Mode, session string) *authority.Policy {
+	var grants grant.Book
+	var grantsErr error
+	var readingGrants sync.WaitGroup
+	readingGrants.Go(func() { grants, grantsErr = g.readGrants() })
+
+	rules := ambittoml.ReadPermissions(g.Machine, append([]string{g.Machine.Dir}, g.Roots...)...)
+	// Allow rules change nothing in another runtime, so there they are no reason to look up the project's trust.
+	projectWidens := rules.Project.Taint != "" || mode != "" && rules.Project.Allow != nil
+	policy := &authority.Policy{
+		World:   withResolveCache(g.World()),
+		Rules:   rules.User.With(rules.Project, projectWidens && g.isTrusted()),
+		Mode:    mode,
+		Trouble: rules.Trouble,
+		Heard:   g.taintStore(session).Among,
+		Session: session,
+	}
+	readingGrants.Wait()
+	policy.Grants = grants
+	if grantsErr != nil {
+		policy.Trouble = grantsErr.Error()
+	}
+	return policy
+}
+
+// readDatabase does nothing where there is no database. It turns a panic in
+// SQLite into an error, since one in a goroutine would end the hook with no answer.
+func (g *Gate) readDatabase(read func(*store.Store) error) (err error) {
+	path := discover.Database(g.Machine)
+	defer func() {
+		if recover() != nil {
+			err = &os.PathError{Op: "reading", Path: path, Err: os.ErrInvalid}
+		}
+	}()
+	if !store.Exists(path) {
+		return nil
+	}
+	db, err := store.Open(path)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	return read(db)
+}
+
+func (g *Gate) readGrants() (grants grant.Book, err error) {
+	err = g.readDatabase(func(db *store.Store) (err error) {
+		grants, err = db.Grants(time.Now())
+		return err
+	})
+	return grants, err
+}

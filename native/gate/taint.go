@@ -1,0 +1,111 @@
+package gate
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"ambit/core/authority"
+	"ambit/native/discover"
+	"ambit/native/files"
+)
+
+// taintStore keeps the hashes of the phrases in one conversation's web and MCP
+// results. It has a file for each hour, so that forgetting is removing a file.
+type taintStore struct {
+	// dir is empty where there is no home folder, and nothing is kept then.
+	dir     string
+	session string
+}
+
+const (
+	hoursKept = 24
+	hashSize  = 8
+)
+
+func (g *Gate) taintStore(session string) taintStore {
+	state := discover.State(g.Machine)
+	if state == "" {
+		return taintStore{}
+	}
+	return taintStore{dir: filepath.Join(state, "taint"), session: session}
+}
+
+// RecordResult keeps the hashes of a web or MCP result, for the taint check of the conversation's later commands.
+func (g *Gate) RecordResult(session string, texts []string) error {
+	return g.taintStore(session).add(texts)
+}
+
+// filePrefix starts the name of each of the conversation's files. The hour follows it.
+func (s taintStore) filePrefix() string {
+	sum := sha256.Sum256([]byte(s.session))
+	return hex.EncodeToString(sum[:hashSize]) + "-"
+}
+
+func currentHour() int64 { return time.Now().Unix() / int64(time.Hour/time.Second) }
+
+// pruneAndList removes every conversation's old files, and returns what is left of this one's.
+func (s taintStore) pruneAndList() []string {
+	entries, _ := os.ReadDir(s.dir) // the folder is made with the first result
+	prefix := s.filePrefix()
+	var own []string
+	for _, entry := range entries {
+		file := filepath.Join(s.dir, entry.Name())
+		_, hourText, _ := strings.Cut(entry.Name(), "-")
+		hour, err := strconv.ParseInt(hourText, 10, 64)
+		switch {
+		case err != nil:
+		case hour <= currentHour()-hoursKept:
+			_ = os.Remove(file) // the next hook tries again
+		case strings.HasPrefix(entry.Name(), prefix):
+			own = append(own, file)
+		}
+	}
+	return own
+}
+
+func (s taintStore) add(texts []string) error {
+	const maxTextSize = 2 << 20
+	s.pruneAndList()
+	var data []byte
+	for _, text := range texts {
+		for _, hash := range authority.Phrases(s.session, text[:min(len(text), maxTextSize)]) {
+			data = binary.LittleEndian.AppendUint64(data, hash)
+		}
+	}
+	if data == nil || s.dir == "" {
+		return nil
+	}
+	return files.Append(filepath.Join(s.dir, s.filePrefix()+strconv.FormatInt(currentHour(), 10)), data)
+}
+
+// Among returns those of hashes that the store has.
+func (s taintStore) Among(hashes []uint64) []uint64 {
+	// A table of the wanted hashes' low bits rules out most of a file without a search.
+	const tableSize = 1 << 12
+	var mayBeWanted [tableSize]bool
+	for _, hash := range hashes {
+		mayBeWanted[hash%tableSize] = true
+	}
+	wanted := slices.Sorted(slices.Values(hashes))
+	var found []uint64
+	for _, file := range s.pruneAndList() {
+		data, _ := os.ReadFile(file) // another hook may just have pruned it
+		for start := 0; start+hashSize <= len(data); start += hashSize {
+			hash := binary.LittleEndian.Uint64(data[start:])
+			if !mayBeWanted[hash%tableSize] {
+				continue
+			}
+			if _, isWanted := slices.BinarySearch(wanted, hash); isWanted && !slices.Contains(found, hash) {
+				found = append(found, hash)
+			}
+		}
+	}
+	return found
+}

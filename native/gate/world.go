@@ -1,0 +1,135 @@
+package gate
+
+import (
+	"cmp"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ambit/core/authority"
+	"ambit/core/shell"
+	"ambit/native/discover"
+	"ambit/native/store"
+	"ambit/readers/ambittoml"
+	"ambit/readers/host"
+	"ambit/readers/runtimes"
+)
+
+// World is this machine as the policy sees it.
+func (g *Gate) World() authority.World {
+	m := g.Machine
+	root := m.ProjectRoot()
+	programs := discover.RunningPrograms()
+	database, _ := filepath.Abs(discover.Database(m)) // it fails only without a working directory
+	return authority.World{
+		World:    shell.World{Dir: m.Dir, Home: m.Home, Env: m.Env, Root: root, Ambit: programs.Ambit},
+		Roots:    slices.Compact(append([]string{cmp.Or(root, "/")}, g.Roots...)),
+		Caseless: m.OS == host.Windows || m.OS == host.MacOS,
+		Own: authority.Own{
+			Config:   path.Dir(ambittoml.UsersFile(&m)),
+			State:    filepath.ToSlash(discover.State(m)),
+			Database: filepath.ToSlash(database),
+			Key:      filepath.ToSlash(store.KeyFile(database)),
+			Programs: []string{programs.Ambit, programs.Hook},
+			Hooks:    g.runtimes.HookGuards(&m),
+		},
+		KeyFiles:   func() []string { return runtimes.KeyFiles(m) },
+		Resolve:    Resolve,
+		Glob:       glob,
+		Read:       func(file string) string { return readSmall(&m, file) },
+		Exists:     exists,
+		Branch:     m.Branch,
+		FindServer: g.FindServer,
+	}
+}
+
+// withResolveCache is for the world of one decision, in which the same paths
+// come up again and again. A longer-lived world must see links that change.
+func withResolveCache(world authority.World) authority.World {
+	resolved := map[string]string{}
+	world.Resolve = func(file string) string {
+		if _, isKnown := resolved[file]; !isKnown {
+			resolved[file] = Resolve(file)
+		}
+		return resolved[file]
+	}
+	return world
+}
+
+// Resolve follows links and ".." as the kernel would, through a path that need not all exist.
+func Resolve(file string) string {
+	const maxLinks = 40
+	resolved, rest := splitPath(file)
+	links := 0
+	// Nothing under a missing folder can be a link, until a ".." leads back out of it.
+	mayExist := true
+	for len(rest) > 0 {
+		name := rest[0]
+		rest = rest[1:]
+		next := path.Join(resolved, name)
+		var target string
+		if mayExist || name == ".." {
+			target, mayExist = linkTarget(next)
+		}
+		if target == "" || links == maxLinks {
+			resolved = next
+			continue
+		}
+		links++
+		root, names := splitPath(target)
+		if filepath.IsAbs(target) {
+			resolved = root
+		}
+		rest = append(names, rest...)
+	}
+	return resolved
+}
+
+// splitPath returns the root of a path's volume, and the names after it.
+func splitPath(file string) (root string, names []string) {
+	volume := filepath.VolumeName(file)
+	return volume + "/", strings.Split(filepath.ToSlash(file[len(volume):]), "/")
+}
+
+// linkTarget returns "" for anything but a link.
+func linkTarget(file string) (target string, exists bool) {
+	info, err := os.Lstat(file)
+	if err != nil {
+		return "", false
+	}
+	if info.Mode()&os.ModeSymlink != 0 {
+		target, _ = os.Readlink(file) // one that has just gone counts as no link
+	}
+	return target, true
+}
+
+func exists(file string) bool {
+	_, err := os.Lstat(file)
+	return err == nil
+}
+
+// glob expands a pattern as a shell does, where "*" finds no hidden file. A pattern that would search much finds nothing.
+func glob(pattern string) []string {
+	const maxFound, maxStars = 500, 3
+	if strings.Count(pattern, "*") > maxStars {
+		return nil
+	}
+	matches, _ := filepath.Glob(pattern) // a malformed pattern matches nothing, as in a shell
+	wantsHidden := strings.HasPrefix(path.Base(pattern), ".")
+	var found []string
+	for _, match := range matches[:min(len(matches), maxFound)] {
+		if wantsHidden || !strings.HasPrefix(filepath.Base(match), ".") {
+			found = append(found, filepath.ToSlash(match))
+		}
+	}
+	return found
+}
+
+// readSmall returns the start of a regular file, and "" for anything else.
+func readSmall(m *host.Machine, file string) string {
+	const limit = 4 << 20
+	data, _ := m.ReadHead(file, limit)
+	return string(data)
+}

@@ -1,0 +1,327 @@
+package configedit
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"ambit/core/identity"
+	"ambit/core/words"
+	"ambit/readers/doc"
+	"ambit/readers/edit"
+	"ambit/readers/runtimes"
+)
+
+// hookCommand is one of Ambit's commands, as a runtime's settings run it.
+type hookCommand struct {
+	program    string
+	subcommand string
+	flags      string
+}
+
+func (h hookCommand) String() string {
+	return strings.TrimSpace(words.Shell(h.program) + " " + h.subcommand + " " + h.flags)
+}
+
+const noLedgerFlag = "--no-ledger"
+
+// commandIn returns the command of a handler that runs Ambit and nothing else, and otherwise the zero value.
+func (c Connection) commandIn(handler *doc.Node) hookCommand {
+	line := handler.First("command", "bash").Text()
+	var command hookCommand
+	// The paths of the running programs are known, so a ";" or a "&" in them is not taken for a second command.
+	for _, program := range []string{c.Program, c.HookProgram} {
+		if rest, ok := strings.CutPrefix(line, words.Shell(program)+" "); ok {
+			command.program = program
+			line = "ambit " + rest
+		}
+	}
+	argv := identity.SplitProgram(line)
+	if len(argv) < 2 || !c.isAmbit(argv[0]) || strings.ContainsAny(line, "|;&") {
+		return hookCommand{}
+	}
+	command.program = cmp.Or(command.program, argv[0])
+	command.subcommand = argv[1]
+	if start := strings.LastIndex(line, " "+command.subcommand); start >= 0 {
+		command.flags = strings.TrimSpace(line[start+len(" "+command.subcommand):])
+	}
+	return command
+}
+
+// hookPath returns the path of Ambit's handler for an event, or nil. With an
+// empty subcommand, any of Ambit's will do. Where the handler is alone in its
+// group, the path is the group's, so that the two are added and removed together.
+func (c Connection) hookPath(root *doc.Node, event, subcommand string) (itemPath []string, handler *doc.Node) {
+	matches := func(handler *doc.Node) bool {
+		runs := c.commandIn(handler).subcommand
+		return runs != "" && (subcommand == "" || runs == subcommand)
+	}
+	for i, item := range root.Get("hooks", event).Items() {
+		itemPath = []string{"hooks", event, strconv.Itoa(i)}
+		handlers := item.Get("hooks").Items()
+		inGroup := slices.IndexFunc(handlers, matches)
+		switch {
+		case inGroup >= 0 && len(handlers) > 1:
+			return append(itemPath, "hooks", strconv.Itoa(inGroup)), handlers[inGroup]
+		case inGroup >= 0:
+			return itemPath, handlers[inGroup]
+		case matches(item):
+			return itemPath, item
+		}
+	}
+	return nil, nil
+}
+
+func (e *Editor) hookFile() string { return e.scan.Absolute(e.runtime.Hooks.File) }
+
+// withInstalledHooks adds to c the hooks that are there already, so that all of them follow a program that has moved.
+func (e *Editor) withInstalledHooks(c Connection) Connection {
+	hooks := e.runtime.Hooks
+	if hooks == nil {
+		return c
+	}
+	// A file that cannot be read is reported when it is to be changed.
+	data, _ := e.scan.ReadFile(e.hookFile())
+	if hooks.Script != nil {
+		installed, _ := hooks.Script.Read(string(data))
+		c.Gate = c.Gate || installed.Gate
+		c.Ledger = c.Ledger || installed.Ledger
+		return c
+	}
+	config, err := edit.Open(data, doc.JSON)
+	if err != nil {
+		return c
+	}
+	gate, _ := c.hookPath(config.Root, hooks.Gate[0].Name, "gate")
+	briefing, _ := c.hookPath(config.Root, hooks.Start[0].Name, "briefing")
+	c.Gate = c.Gate || gate != nil
+	c.Ledger = c.Ledger || briefing != nil
+	c.Statusline = c.Statusline || e.statuslinePath(c, config.Root) != nil
+	if hooks.DisableKey != nil && config.Root.Get(hooks.DisableKey...).True() && (c.Gate || c.Ledger) {
+		e.leave(fmt.Sprintf("Remove %q from %s, or no hook runs.", strings.Join(hooks.DisableKey, "."), e.hookFile()))
+	}
+	return c
+}
+
+// wantedHook is a command to run at an event.
+type wantedHook struct {
+	runtimes.HookEvent
+	command hookCommand
+}
+
+func (e *Editor) wantedHooks(c Connection) []wantedHook {
+	var wanted []wantedHook
+	add := func(events []runtimes.HookEvent, program, subcommand, flag string) {
+		flags := strings.TrimSpace(flag + " --runtime " + string(e.runtime.ID))
+		for _, event := range events {
+			wanted = append(wanted, wantedHook{event, hookCommand{program, subcommand, flags}})
+		}
+	}
+	hooks := e.runtime.Hooks
+	if c.Gate {
+		add(hooks.Gate, c.HookProgram, "gate", "")
+	}
+	if c.Gate && !c.Ledger {
+		add(hooks.Taint, c.HookProgram, "hook", noLedgerFlag)
+	}
+	if c.Ledger {
+		add(hooks.Ledger, c.HookProgram, "hook", "")
+		add(hooks.Start, c.Program, "briefing", "--hook")
+	}
+	return wanted
+}
+
+func (e *Editor) addHooks(c Connection) error {
+	hooks := e.runtime.Hooks
+	switch {
+	case !c.Gate && !c.Ledger:
+		return nil
+	case hooks == nil:
+		e.leave(e.runtime.Name + " has no hook that Ambit speaks, so it gets the server alone: no gate and no ledger.")
+		return nil
+	case hooks.Script != nil:
+		return e.addScript(c)
+	}
+	change, err := e.open(e.hookFile())
+	if err != nil {
+		return err
+	}
+	diffBefore := change.Diff
+	if err := e.addVersion(); err != nil {
+		return err
+	}
+	for _, wanted := range e.wantedHooks(c) {
+		err := e.edit(e.hookFile(), func(config *edit.File) (*edit.File, error) { return e.addHook(config, c, wanted) })
+		if err != nil {
+			return err
+		}
+	}
+	if change.Diff != diffBefore && hooks.AfterInstall != "" {
+		e.leave(hooks.AfterInstall)
+	}
+	return nil
+}
+
+func (e *Editor) addVersion() error {
+	return e.edit(e.hookFile(), func(config *edit.File) (*edit.File, error) {
+		if e.runtime.Hooks.Version == 0 || config.Root.Get("version") != nil {
+			return config, nil
+		}
+		return config.Set([]string{"version"}, doc.Of(e.runtime.Hooks.Version))
+	})
+}
+
+func (e *Editor) addHook(config *edit.File, c Connection, wanted wantedHook) (*edit.File, error) {
+	item := e.runtime.Hooks.Entry(wanted.command.String(), wanted.Matcher).Node()
+	itemPath, handler := c.hookPath(config.Root, wanted.Name, wanted.command.subcommand)
+	if itemPath == nil {
+		// It goes at the end, because a runtime may record its trust in a hook by the hook's place in the list.
+		return config.Set([]string{"hooks", wanted.Name, doc.End}, item)
+	}
+	const groupPathLength = 3
+	installed := c.commandIn(handler)
+	gainsLedger := c.Ledger && strings.Contains(installed.flags, noLedgerFlag)
+	if gainsLedger && len(itemPath) == groupPathLength {
+		return config.Set(itemPath, item)
+	}
+	if config.Root.At(itemPath...) != handler {
+		itemPath = append(itemPath, "hooks", "0")
+	}
+	return repoint(config, itemPath, installed, wanted.command.program)
+}
+
+// repoint makes a handler run another program. Its flags, and any field that the
+// person has added, stay. A bare name that is looked up on PATH stays too.
+func repoint(config *edit.File, handlerPath []string, installed hookCommand, program string) (*edit.File, error) {
+	if installed.program == program || !strings.Contains(installed.program, "/") {
+		return config, nil
+	}
+	handler := config.Root.At(handlerPath...)
+	oldLine := handler.First("command", "bash").Text()
+	installed.program = program
+	// A handler may hold the line more than once, for different shells.
+	for _, member := range handler.Members() {
+		prefix, holdsLine := strings.CutSuffix(member.Value.Text(), oldLine)
+		if !holdsLine {
+			continue
+		}
+		var err error
+		config, err = config.Set(slices.Concat(handlerPath, []string{member.Key}), doc.Of(prefix+installed.String()))
+		if err != nil {
+			return nil, err
+		}
+	}
+	return config, nil
+}
+
+func (e *Editor) addScript(c Connection) error {
+	script := e.runtime.Hooks.Script
+	change, err := e.open(e.hookFile())
+	if err != nil {
+		return err
+	}
+	if _, isAmbits := script.Read(string(change.After)); change.After != nil && !isAmbits {
+		return fmt.Errorf("%s is not Ambit's plugin, and was left as it is", change.File)
+	}
+	settings := runtimes.ScriptSettings{Program: c.Program, HookProgram: c.HookProgram, Gate: c.Gate, Ledger: c.Ledger}
+	change.setContent([]byte(script.Write(settings)))
+	change.AllAmbits = true
+	return nil
+}
+
+// statuslinePath returns the path of the status line if it is Ambit's, and otherwise nil.
+func (e *Editor) statuslinePath(c Connection, root *doc.Node) []string {
+	key := e.runtime.Hooks.StatusLine
+	if key == nil || c.commandIn(root.Get(key...)).subcommand != "statusline" {
+		return nil
+	}
+	return key
+}
+
+func (e *Editor) addStatusline(c Connection) error {
+	if !c.Statusline {
+		return nil
+	}
+	if e.runtime.Hooks == nil || e.runtime.Hooks.StatusLine == nil {
+		e.leave(e.runtime.Name + ` has no status line that runs a command; "ambit statusline" suits a prompt or tmux too.`)
+		return nil
+	}
+	key := e.runtime.Hooks.StatusLine
+	return e.edit(e.hookFile(), func(config *edit.File) (*edit.File, error) {
+		existing := config.Root.Get(key...)
+		if existing == nil {
+			command := hookCommand{program: c.HookProgram, subcommand: "statusline"}
+			fields := runtimes.Fields{{Name: "type", Value: "command"}, {Name: "command", Value: command.String()}}
+			return config.Set(key, fields.Node())
+		}
+		if e.statuslinePath(c, config.Root) != nil {
+			return repoint(config, key, c.commandIn(existing), c.HookProgram)
+		}
+		e.leave(`Your own status line was kept. To show Ambit in it, have its command also run "ambit statusline".`)
+		return config, nil
+	})
+}
+
+func (e *Editor) removeHooks(c Connection) error {
+	hooks := e.runtime.Hooks
+	if hooks == nil || !e.scan.Exists(e.hookFile()) {
+		return nil
+	}
+	change, err := e.open(e.hookFile())
+	if err != nil {
+		return err
+	}
+	// A file that does not speak of Ambit need not even parse.
+	text := string(doc.Decode(change.After))
+	if !strings.Contains(text, "ambit") && !strings.Contains(text, c.Program) {
+		return nil
+	}
+	if hooks.Script == nil {
+		return e.removeHookEntries(c)
+	}
+	if _, isAmbits := hooks.Script.Read(string(change.After)); isAmbits {
+		change.setContent(nil)
+		change.AllAmbits = true
+	}
+	return nil
+}
+
+func (e *Editor) removeHookEntries(c Connection) error {
+	file := e.hookFile()
+	findLast := func(root *doc.Node) []string {
+		if found := e.statuslinePath(c, root); found != nil {
+			return found
+		}
+		for _, event := range slices.Backward(root.Get("hooks").Members()) {
+			if found, _ := c.hookPath(root, event.Key, ""); found != nil {
+				return found
+			}
+		}
+		return nil
+	}
+	original := e.backupWithout(file, findLast)
+	removedAny := false
+	for {
+		removed, err := e.remove(file, original, findLast)
+		if err != nil {
+			return err
+		}
+		if !removed {
+			break
+		}
+		removedAny = true
+	}
+	addedVersion := e.runtime.Hooks.Version != 0 && original.Root.Get("version") == nil
+	if !removedAny || !addedVersion {
+		return nil
+	}
+	_, err := e.remove(file, original, func(root *doc.Node) []string {
+		if root.Get("hooks") != nil {
+			return nil
+		}
+		return []string{"version"}
+	})
+	return err
+}

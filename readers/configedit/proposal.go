@@ -1,0 +1,141 @@
+package configedit
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+
+	"ambit/core/proposal"
+	"ambit/core/tree"
+	"ambit/core/words"
+	"ambit/readers/doc"
+	"ambit/readers/edit"
+	"ambit/readers/host"
+	"ambit/readers/runtimes"
+)
+
+// Add works out one step of a proposal. The Write has no File where there is
+// nothing to write. byHand is what the person must do besides, or instead.
+func (e *Editor) Add(way tree.Way) (written proposal.Write, byHand string, err error) {
+	if way.Run != "" {
+		return proposal.Write{}, "Run: " + way.Run, nil
+	}
+	setting := settingFor(e.runtime, way)
+	switch {
+	case setting.Text == "":
+		return proposal.Write{}, e.runtime.Name + " has no place for this; choose another runtime or option.", nil
+	case way.Hosted:
+		return proposal.Write{}, "Put this in " + setting.File + ": " + setting.Text, nil
+	case way.Server != nil:
+		return e.addProposedServer(*way.Server)
+	}
+	written, err = e.addFile(setting)
+	return written, "", err
+}
+
+func (e *Editor) addProposedServer(server tree.Server) (written proposal.Write, byHand string, err error) {
+	written, err = e.addServer(server, firstFreeName(server.Name))
+	if err != nil {
+		return proposal.Write{}, "", err
+	}
+	if written.Name == "" {
+		return proposal.Write{}, server.Name + " is in that runtime already; turn it on if it is off.", nil
+	}
+	if variables := runtimes.VariablesOf(server); len(variables) > 0 && !e.runtime.PassesVariables() {
+		byHand = fmt.Sprintf("%s reads no variables, so put your %s where the entry marks the place.",
+			e.runtime.Name, words.List(variables, "and"))
+	}
+	return written, byHand, nil
+}
+
+// addFile creates a skill's or an agent's file. It never replaces one.
+func (e *Editor) addFile(setting runtimes.Setting) (proposal.Write, error) {
+	change, err := e.open(e.scan.Absolute(setting.File))
+	if err != nil {
+		return proposal.Write{}, err
+	}
+	content := []byte(strings.TrimSuffix(setting.Text, "\n") + "\n")
+	switch {
+	case bytes.Equal(change.After, content):
+		return proposal.Write{}, nil
+	case change.After != nil:
+		return proposal.Write{}, fmt.Errorf("%s is there already, and was left as it is", change.File)
+	}
+	change.setContent(content)
+	return proposal.Write{File: change.File, Digest: proposal.Digest(content)}, nil
+}
+
+// Preview fills in what each step of a draft would write.
+func Preview(m host.Machine, draft *proposal.Draft) {
+	e := New(m, draft.Runtime)
+	// Several steps may change one file, and each shows only its own part of the diff.
+	diffSoFar := map[string]string{}
+	for i := range draft.Steps {
+		step := &draft.Steps[i]
+		written, byHand, err := e.Add(step.Way)
+		if err != nil {
+			step.ByHand = err.Error() + ". " + e.ManualCommand(step.Way.Server)
+			continue
+		}
+		step.File = written.File
+		step.ByHand = byHand
+		for _, change := range e.changes {
+			if change.File == written.File {
+				step.Diff = strings.TrimPrefix(change.Diff, diffSoFar[change.File])
+				diffSoFar[change.File] = change.Diff
+			}
+		}
+	}
+}
+
+// Undo works out how to take back one thing that a proposal added. It refuses
+// where the person has since made something else of it.
+func (e *Editor) Undo(written proposal.Write) error {
+	change, err := e.open(written.File)
+	if err != nil || change.After == nil {
+		return err
+	}
+	if written.Name != "" {
+		return e.undoServer(change, written)
+	}
+	if proposal.Digest(change.After) != written.Digest {
+		return fmt.Errorf("%s was edited after it was written, and was left as it is; remove it by hand", change.File)
+	}
+	change.setContent(nil)
+	change.AllAmbits = true
+	return nil
+}
+
+func (e *Editor) undoServer(change *Change, written proposal.Write) error {
+	config, err := edit.Open(change.After, syntaxOf(change.File))
+	if err != nil {
+		return doc.In(change.File, err)
+	}
+	found := serverPath(config.Root, written.Key, written.Name)
+	if found == nil {
+		e.leave(fmt.Sprintf("%s no longer has an entry %q. If you renamed it, remove it by hand.", change.File, written.Name))
+		return nil
+	}
+	if entry := config.Root.At(found...); identityOf(entry) != written.Digest {
+		return fmt.Errorf("%s:%d: %q now runs something else, and was left as it is", change.File, entry.Line(), written.Name)
+	}
+	return e.removeServer(change.File, written.Key, written.Name, e.originalOf(written))
+}
+
+// originalOf returns a file as it was before a proposal wrote to it.
+func (e *Editor) originalOf(written proposal.Write) *edit.File {
+	original := absentFile(written.File)
+	if written.Backup == "" {
+		return original
+	}
+	data, err := e.scan.ReadFile(written.Backup)
+	if err != nil {
+		// The backup has gone, but that there was one shows that the file is the person's.
+		original.Data = []byte{}
+		return original
+	}
+	if backup, err := edit.Open(data, syntaxOf(written.File)); err == nil {
+		return backup
+	}
+	return original
+}

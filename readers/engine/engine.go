@@ -1,0 +1,113 @@
+// Package engine reads agents' config files by their runtimes' tables. It knows
+// no runtime itself: package runtimes has a Table for each, and the code for its
+// quirks is handed a Reading.
+package engine
+
+import (
+	"slices"
+	"strings"
+
+	"ambit/core/node"
+	"ambit/core/setup"
+	"ambit/readers/scan"
+)
+
+// Engine reads the files of some runtimes into the findings of one scan.
+type Engine struct {
+	*scan.Scan
+	tables []*Table
+	// serverKeys are all the keys that servers may stand under, by design or by mistake.
+	serverKeys [][]string
+	// serversOnly leaves out the folders of skills, agents and commands.
+	serversOnly bool
+	// skillNames holds the name of each skill that was read, by the real path of its file.
+	skillNames map[string]string
+	// listedFolders are the folders that some installed runtime reads.
+	listedFolders map[string]bool
+}
+
+// New returns an Engine. The order of tables decides which server keeps a name that two have.
+func New(s *scan.Scan, tables []*Table) *Engine {
+	return &Engine{
+		Scan:          s,
+		tables:        tables,
+		serverKeys:    serverKeysOf(tables),
+		skillNames:    map[string]string{},
+		listedFolders: map[string]bool{},
+	}
+}
+
+func serverKeysOf(tables []*Table) [][]string {
+	var keys [][]string
+	for _, table := range tables {
+		key := table.Servers.Key
+		if !slices.ContainsFunc(keys, func(known []string) bool { return slices.Equal(known, key) }) {
+			keys = append(keys, key)
+		}
+	}
+	otherSpellings := [][]string{
+		{"mcp", "servers"}, {"mcp.servers"}, {"mcpservers"}, {"mcp-servers"}, {"MCPServers"}, {"mcpServer"},
+	}
+	return slices.Concat(keys, otherSpellings, nestedSpellings(keys))
+}
+
+// nestedSpellings returns, for each key with a dot in it, the nested keys that people write in its place.
+func nestedSpellings(keys [][]string) [][]string {
+	var nested [][]string
+	for _, key := range keys {
+		if len(key) == 1 && strings.Contains(key[0], ".") {
+			nested = append(nested, strings.Split(key[0], "."))
+		}
+	}
+	return nested
+}
+
+// Discover reads every runtime that is installed, and the skills that none of them reads.
+func (e *Engine) Discover() {
+	e.readInstalled()
+	e.readStraySkills()
+}
+
+// DiscoverServers is Discover without the skills, agents and commands that lie
+// in folders, of which there may be thousands.
+func (e *Engine) DiscoverServers() {
+	e.serversOnly = true
+	e.readInstalled()
+}
+
+func (e *Engine) readInstalled() {
+	for _, table := range e.tables {
+		reading := e.newReading(table)
+		reading.openFiles()
+		if reading.InstalledAt() != nil {
+			reading.read()
+		}
+	}
+}
+
+// readStraySkills declares the skills in shared folders that no installed runtime reads.
+func (e *Engine) readStraySkills() {
+	var stray []Folder
+	for _, table := range e.tables {
+		for _, folder := range table.Folders {
+			if folder.Kind != node.Skill || !folder.Borrowed || e.isListed(folder) {
+				continue
+			}
+			if !slices.ContainsFunc(stray, func(other Folder) bool { return other.Pattern == folder.Pattern }) {
+				stray = append(stray, folder)
+			}
+		}
+	}
+	reading := e.newReading(&Table{ID: setup.Shared})
+	// A skill that is linked into a runtime's own folder is that runtime's.
+	for realPath := range e.skillNames {
+		reading.seenFiles[realPath] = true
+	}
+	reading.ReadFolders(stray, &Source{})
+}
+
+func (e *Engine) isListed(folder Folder) bool {
+	return slices.ContainsFunc(e.Expand(folder.Pattern), func(place scan.Place) bool {
+		return e.listedFolders[place.Path]
+	})
+}

@@ -1,0 +1,155 @@
+package engine
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"ambit/core/node"
+	"ambit/core/setup"
+	"ambit/readers/doc"
+	"ambit/readers/scan"
+)
+
+const (
+	// frontMatterSize is how much of a Markdown file is read for its front matter.
+	frontMatterSize = 16 << 10
+	// maxFolderDepth ends the walk through sub-folders, and with it any loop of links.
+	maxFolderDepth = 4
+)
+
+// ReadFolders declares the skills, agents and commands in folders. They belong
+// to owner's plugin, if it has one.
+func (r *Reading) ReadFolders(folders []Folder, owner *Source) {
+	if r.serversOnly {
+		return
+	}
+	type placedFolder struct {
+		Folder
+		scan.Place
+	}
+	var placed []placedFolder
+	for _, folder := range folders {
+		for _, place := range r.Expand(folder.Pattern) {
+			place.Scope = cmp.Or(owner.Scope, place.Scope)
+			placed = append(placed, placedFolder{folder, place})
+		}
+	}
+	// In the home folder a project's folder is the user's own, so "user" must come before "project".
+	slices.SortStableFunc(placed, func(a, b placedFolder) int { return cmp.Compare(b.Scope, a.Scope) })
+	for _, folder := range placed {
+		r.listedFolders[folder.Path] = true
+		src := Source{File: File{Scope: folder.Scope}, Via: owner.Via, Off: owner.Off}
+		switch {
+		case folder.Kind != node.Skill:
+			r.readPrompts(folder.Folder, folder.Path, "", src)
+		case folder.Deep:
+			r.readSkills(folder.Path, src, maxFolderDepth)
+		default:
+			r.readSkills(folder.Path, src, 0)
+		}
+	}
+}
+
+// readSkills declares the skills in dir, and looks levelsLeft folders further down.
+func (r *Reading) readSkills(dir string, src Source, levelsLeft int) {
+	for _, name := range r.List(dir) {
+		if name[0] == '.' || name == "node_modules" {
+			continue
+		}
+		src.Path = path.Join(dir, name, "SKILL.md")
+		if r.Exists(src.Path) {
+			r.readSkill(src)
+		} else if levelsLeft > 0 {
+			r.readSkills(path.Join(dir, name), src, levelsLeft-1)
+		}
+	}
+}
+
+func (r *Reading) readSkill(src Source) {
+	realPath := r.RealPath(src.Path)
+	if r.seenFiles[realPath] {
+		return
+	}
+	r.seenFiles[realPath] = true
+	name := r.skillNames[realPath]
+	if name == "" {
+		frontMatter, ok := r.readFrontMatter(src.Path)
+		if !ok {
+			return
+		}
+		name = cmp.Or(strings.TrimSpace(frontMatter.Get("name").Text()), path.Base(path.Dir(realPath)))
+		r.skillNames[realPath] = name
+	}
+	r.Add(&src, Item{Kind: node.Skill, Name: name, Off: r.SkillsOff[name]})
+	if r.OnSkill != nil {
+		r.OnSkill(name, src)
+	}
+}
+
+// readFrontMatter reports a file that cannot be read, and returns false for it.
+func (r *Reading) readFrontMatter(name string) (*doc.Node, bool) {
+	data, err := r.ReadHead(name, frontMatterSize)
+	if err != nil {
+		r.AddProblem(scan.Unreadable(name, err).Problem)
+		return nil, false
+	}
+	return doc.FrontMatter(data), true
+}
+
+// readPrompts declares the agents or commands in dir. A command in a sub-folder
+// is called "folder:name", and prefix is that name's start.
+func (r *Reading) readPrompts(folder Folder, dir, prefix string, src Source) {
+	for _, fileName := range r.List(dir) {
+		src.Path = path.Join(dir, fileName)
+		name, isPrompt := strings.CutSuffix(fileName, cmp.Or(folder.Ending, ".md"))
+		switch {
+		case fileName[0] == '.', strings.EqualFold(fileName, "README.md"), r.seenFiles[src.Path]:
+		case !isPrompt:
+			if strings.Count(prefix, ":") < maxFolderDepth {
+				r.readPrompts(folder, src.Path, prefix+fileName+":", src)
+			}
+		case folder.Kind == node.Command:
+			r.Add(&src, Item{Kind: node.Command, Name: prefix + name})
+		default:
+			r.readAgentFile(strings.TrimSuffix(name, ".agent"), src)
+		}
+		r.seenFiles[src.Path] = true
+	}
+}
+
+func (r *Reading) readAgentFile(defaultName string, src Source) {
+	settings, ok := r.readAgentSettings(src.Path)
+	if !ok {
+		return
+	}
+	name := cmp.Or(strings.TrimSpace(settings.Get("name").Text()), defaultName)
+	r.AddAgent(src, doc.Member{Key: name, Line: 1, Value: settings})
+}
+
+func (r *Reading) readAgentSettings(name string) (*doc.Node, bool) {
+	if strings.HasSuffix(name, ".md") {
+		return r.readFrontMatter(name)
+	}
+	settings, _ := r.LoadRelated(name)
+	return settings, settings != nil
+}
+
+// AddAgent declares an agent, with the model and the servers that its settings name.
+func (r *Reading) AddAgent(src Source, agent doc.Member) {
+	settings := agent.Value
+	src.Off = cmp.Or(src.Off, OffIf(settings.First("disable", "disabled").True(), OffInEntry))
+	src.Via = r.Add(&src, Item{Kind: node.Agent, Name: agent.Key, Line: agent.Line})
+	job := "agent " + agent.Key
+	if r.PrefixedModels {
+		r.AddPrefixedModel(&src, settings.Get("model"), job)
+	} else {
+		r.AddModel(&src, settings.Get("model"), setup.Model{Job: job})
+	}
+	servers := settings.First("mcpServers", "mcp-servers", "mcp_servers")
+	if servers.Kind() == doc.Object && holdsEntries(servers) {
+		src.Apart = true
+		r.ListServers(&src, servers)
+	}
+}

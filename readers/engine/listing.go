@@ -1,0 +1,169 @@
+package engine
+
+import (
+	"strings"
+
+	"ambit/core/setup"
+	"ambit/readers/doc"
+)
+
+// Server is one server's entry, as a file lists it.
+type Server struct {
+	Name   string
+	Line   int
+	Entry  *doc.Node
+	Source *Source
+	Clash  Clash
+	// Off says why the server is not loaded. An entry that is off before its
+	// clashes are settled replaces no other of its name.
+	Off  string
+	Note string
+	// Launch is how it is started. The engine fills it in unless the runtime's own code has.
+	Launch *setup.Launch
+
+	// mergedWith is the file of higher precedence, where the entry is made of two files' fields.
+	mergedWith *Source
+}
+
+// lineOf returns the line of a field in the server's Source. The field of a
+// merged entry may be in the other file, so that has the entry's own line.
+func (s *Server) lineOf(field *doc.Node) int {
+	if s.mergedWith != nil {
+		return s.Line
+	}
+	return field.Line()
+}
+
+// findServers lists the servers of a file, with those that stand where the runtime does not look.
+func (r *Reading) findServers(src *Source) {
+	before := len(r.Listed)
+	found := r.listWhereExpected(src)
+	isListed := make(map[*doc.Node]bool, len(r.Listed)-before)
+	for _, server := range r.Listed[before:] {
+		isListed[server.Entry] = true
+	}
+	for _, key := range r.serverKeys {
+		entries := src.Root.Get(key...)
+		if AnyValue(entries, func(entry *doc.Node) bool { return isListed[entry] }) || !holdsEntries(entries) {
+			continue
+		}
+		found = true
+		r.listMisplaced(src, entries, key)
+	}
+	if !found {
+		r.listBare(src)
+	}
+}
+
+func (r *Reading) listWhereExpected(src *Source) (found bool) {
+	switch {
+	case src.Role == SettingsOnly:
+		return false
+	case r.Servers.Find != nil:
+		return r.Servers.Find(r, src)
+	}
+	return r.ListServersAt(src, r.Servers.Key...)
+}
+
+// listMisplaced lists servers that stand under a key which the runtime does not read, as off.
+func (r *Reading) listMisplaced(src *Source, entries *doc.Node, key []string) {
+	written := strings.Join(key, ".")
+	expected := strings.Join(r.Servers.Key, ".")
+	var off string
+	switch {
+	case r.ID == setup.UnknownRuntime:
+		// Text that could be any runtime's may use any runtime's key.
+	case src.Role == SettingsOnly:
+		r.Warn(src, entries.Line(), "%s ignores servers in this file; move them to %s", r.Name, r.serverFileFor(src))
+		off = r.Name + " ignores servers in this file"
+	case written == expected:
+		r.Warn(src, entries.Line(), "%s reads %q as one key with a dot in it, not as two; write it so", r.Name, expected)
+		off = r.Name + " ignores the nested key"
+	default:
+		r.Warn(src, entries.Line(), "%s reads servers from %q and ignores %q; rename the key", r.Name, expected, written)
+		off = r.Name + ` ignores "` + written + `"`
+	}
+	setOff(r.ListServers(src, entries), off)
+}
+
+// listBare lists entries that have no key around them.
+func (r *Reading) listBare(src *Source) {
+	isOneEntry := IsEntry(src.Root)
+	if !isOneEntry && !holdsEntries(src.Root) {
+		if r.ID == setup.UnknownRuntime {
+			r.Report(setup.Error, src.Path, 1,
+				"no servers or settings of a known runtime are here; check that it is the right file")
+		}
+		return
+	}
+	var off string
+	if !src.Given && src.Role != MayBeBare {
+		off = r.Name + ` ignores entries outside "` + strings.Join(r.Servers.Key, ".") + `"`
+		r.Warn(src, src.Root.Line(), "%s; put them inside it, in %s", off, r.serverFileFor(src))
+	}
+	if isOneEntry {
+		server := r.ListServer(src, src.Root.Get("name").Text(), src.Root.Line(), src.Root)
+		server.Off = off
+		return
+	}
+	setOff(r.ListServers(src, src.Root), off)
+}
+
+func setOff(servers []*Server, reason string) {
+	for _, server := range servers {
+		server.Off = reason
+	}
+}
+
+// ListServersAt lists the servers under a key of src, and reports whether src has that key.
+func (r *Reading) ListServersAt(src *Source, key ...string) bool {
+	entries := src.Root.Get(key...)
+	r.ListServers(src, entries)
+	return entries != nil
+}
+
+// ListServers lists the servers in an object or a list, and returns them.
+func (r *Reading) ListServers(src *Source, entries *doc.Node) []*Server {
+	if entries.Scalar() {
+		r.Report(setup.Error, src.Path, entries.Line(), "the servers should be names, each with its settings")
+	}
+	var servers []*Server
+	for _, member := range entries.Members() {
+		if !isCommentKey(member) {
+			servers = append(servers, r.ListServer(src, member.Key, member.Line, member.Value))
+		}
+	}
+	for _, item := range entries.Items() {
+		servers = append(servers, r.ListServer(src, item.Get("name").Text(), item.Line(), item))
+	}
+	return servers
+}
+
+// isCommentKey reports whether a member is a comment. JSON has none, so people write them as keys.
+func isCommentKey(member doc.Member) bool {
+	startsWithMark := strings.IndexAny(member.Key, "_/$#") == 0
+	return member.Value.Scalar() && (startsWithMark || member.Key == "comment")
+}
+
+// ListServer lists one server, and returns it.
+func (r *Reading) ListServer(src *Source, name string, line int, entry *doc.Node) *Server {
+	server := &Server{Name: name, Line: line, Entry: entry, Source: src, Clash: r.Servers.Clash}
+	r.Listed = append(r.Listed, server)
+	return server
+}
+
+// ReadServerFile lists the servers that a plugin or a skill brings in a file of its own.
+func (r *Reading) ReadServerFile(name string, owner Source) {
+	parsed := r.Load(name)
+	if parsed == nil {
+		return
+	}
+	src := &owner
+	src.Path = name
+	src.Role = MayBeBare
+	src.Root = parsed.Root()
+	src.parsed = parsed
+	if r.checkSyntax(src) && !r.ListServersAt(src, "mcpServers") {
+		r.listBare(src)
+	}
+}

@@ -1,0 +1,155 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"strings"
+
+	"ambit/core/node"
+	"ambit/core/setup"
+	"ambit/readers/doc"
+)
+
+// declareServers turns the listed servers into declarations.
+func (r *Reading) declareServers() {
+	r.settleClashes()
+	for _, server := range r.Listed {
+		if server.Launch == nil {
+			server.Launch = r.readLaunch(server)
+		}
+		if server.Launch != nil {
+			r.declareServer(server)
+		}
+	}
+}
+
+func (r *Reading) declareServer(server *Server) {
+	nameless := server.Name == ""
+	if nameless {
+		server.Name = nameAfter(server.Launch)
+	}
+	server.Off = r.whyOff(server)
+	if server.Off == "" && r.Servers.Check != nil {
+		r.Servers.Check(r, server)
+	}
+	if server.Off == "" {
+		r.checkVariables(server)
+	}
+	r.readStartSettings(server)
+	cloned := r.supplyVariables(server)
+	r.Declare(setup.Declaration{
+		Kind:     node.Server,
+		Name:     server.Name,
+		Nameless: nameless,
+		Runtime:  r.ID,
+		Scope:    server.Source.Scope,
+		File:     server.Source.Path,
+		Line:     server.Line,
+		Off:      server.Off,
+		Note:     server.Note,
+		Via:      server.Source.Via,
+		Launch:   server.Launch,
+		Cloned:   cloned,
+		Switch:   r.canSwitch(server.Source),
+	})
+}
+
+// canSwitch reports whether Ambit can turn the servers of a file on and off.
+func (r *Reading) canSwitch(src *Source) bool {
+	isUsersToEdit := src.Via == "" && src.Scope != setup.System && src.Text == nil
+	return r.Discovering && r.Servers.Switch.Exists() && isUsersToEdit && src.Role != SettingsOnly
+}
+
+// settleClashes applies the runtime's precedence to servers of one name.
+func (r *Reading) settleClashes() {
+	winners := map[string]*Server{}
+	var kept []*Server
+	for _, server := range r.Listed {
+		winner := winners[server.Name]
+		switch {
+		case !canClash(server):
+		case winner == nil:
+			// A plugin's server gives way to the user's, and replaces none itself.
+			if server.Source.Via == "" {
+				winners[server.Name] = server
+			}
+		case server.Source.Given && server.Source.Path != winner.Source.Path:
+			// Nothing says which of two given files the runtime would prefer.
+		case winner.Clash == FieldsMerge:
+			mergeInto(winner, server)
+			continue
+		default:
+			server.Off = fmt.Sprintf("replaced by the %s entry of that name at %s:%d",
+				winner.Source.Scope, winner.Source.Path, winner.Line)
+		}
+		kept = append(kept, server)
+	}
+	r.Listed = kept
+}
+
+func canClash(server *Server) bool {
+	return server.Off == "" && server.Clash != BothStay && !server.Source.Apart && server.Name != ""
+}
+
+// mergeInto gives winner the fields that only the entry of lower precedence has.
+func mergeInto(winner, lower *Server) {
+	winner.mergedWith = cmp.Or(winner.mergedWith, winner.Source)
+	// The server is filed under the entry that says what it runs, so that its line is worth opening.
+	if !IsEntry(winner.Entry) {
+		winner.Note = "changed by " + winner.Source.Path
+		winner.Source = lower.Source
+		winner.Line = lower.Line
+	}
+	winner.Entry = doc.Merge(winner.Entry, lower.Entry)
+}
+
+// whyOff returns the first reason why the runtime does not load a server, or "".
+func (r *Reading) whyOff(server *Server) string {
+	offInEntry := r.readEntrySwitch(server)
+	if reason := cmp.Or(server.Source.Off, server.Off, offInEntry); reason != "" {
+		return reason
+	}
+	for _, rule := range r.offRules {
+		if reason := rule(server); reason != "" {
+			return reason
+		}
+	}
+	return ""
+}
+
+// readEntrySwitch says why an entry's own field turns it off, or returns "".
+// Either spelling counts in any runtime, since the person meant it. A runtime
+// that is known to ignore the spelling gets a warning.
+func (r *Reading) readEntrySwitch(server *Server) string {
+	var field string
+	switch {
+	case server.Entry.Get("disabled").True():
+		field = "disabled"
+	case server.Entry.Get("enabled").False():
+		field = "enabled"
+	default:
+		return ""
+	}
+	own := r.Servers.Switch
+	if field != own.Field && own.Hint != "" && server.Off == "" {
+		r.Warn(server.Source, server.lineOf(server.Entry.Get(field)),
+			"%s has no %q switch and may still start %q; %s", r.Name, field, server.Name, own.Hint)
+	}
+	if server.mergedWith != nil && server.mergedWith != server.Source {
+		return "switched off here or in " + server.mergedWith.Path
+	}
+	return OffInEntry
+}
+
+// nameAfter names a nameless server after what it runs. A package such as
+// "@playwright/mcp" is named after its scope.
+func nameAfter(launch *setup.Launch) string {
+	_, name := launch.Runs().ID.Split()
+	base := path.Base(name)
+	isGeneric := base == "mcp" || base == "mcp-server"
+	if isGeneric && path.Dir(name) != "." {
+		return strings.TrimPrefix(path.Base(path.Dir(name)), "@")
+	}
+	return base
+}

@@ -1,0 +1,66 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+
+	"ambit/core/setup"
+	"ambit/readers/doc"
+)
+
+// checkSyntax reports whether a file can be read, and warns of what in it the
+// runtime's own parser would refuse.
+func (r *Reading) checkSyntax(src *Source) bool {
+	if src.Root == nil {
+		r.AddProblem(src.parsed.Problem)
+		return false
+	}
+	isGivenList := src.Given && src.Root.Kind() == doc.List
+	if src.Root.Kind() != doc.Object && !isGivenList {
+		r.Report(setup.Error, src.Path, src.Root.Line(),
+			"this is not an agent's config: it should hold names with their settings")
+		return false
+	}
+	for _, liberty := range src.parsed.Document.Liberties {
+		if objection := r.objectionTo(src, liberty); objection != "" {
+			r.Warn(src, liberty.Line, "%s", objection)
+		}
+	}
+	return true
+}
+
+// objectionTo says why the runtime would not take something that Ambit's parser does, or returns "".
+func (r *Reading) objectionTo(src *Source, liberty doc.Liberty) string {
+	isKnown := r.ID != setup.UnknownRuntime
+	switch {
+	case liberty.Kind == doc.RepeatedKey && src.parsed.Document.Syntax == doc.JSON:
+		return fmt.Sprintf("%q is written twice, and only this last one counts; rename or remove one", liberty.Key)
+	case liberty.Kind == doc.RepeatedKey:
+		return fmt.Sprintf("%q is written twice, so %s rejects the file; rename or remove one", liberty.Key, r.Name)
+	case liberty.Kind == doc.Comment && isKnown && src.Grammar < Comments:
+		return r.Name + " reads this file as strict JSON and rejects a comment; remove it"
+	case liberty.Kind == doc.TrailingComma && isKnown && src.Grammar < CommentsAndCommas:
+		return r.Name + " rejects a comma before a closing bracket; remove it"
+	case liberty.Kind == doc.Typography && !src.Pasted:
+		return r.Name + " cannot read curly quotes or no-break spaces; retype them as plain ones"
+	case liberty.Kind == doc.Tabs:
+		return r.Name + " rejects YAML that is indented with tabs; use spaces"
+	case liberty.Kind == doc.Fragment && !src.Given:
+		return r.Name + " cannot read a fragment or a Markdown fence; keep only the config, inside one pair of braces"
+	}
+	return ""
+}
+
+// Warn reports what the runtime would reject or ignore. A borrowed file is
+// judged by its owner alone, so that one mistake is reported once.
+func (r *Reading) Warn(src *Source, line int, format string, args ...any) {
+	if src.Off == "" && !r.isOwnedElsewhere(src) {
+		r.Report(setup.Warning, src.Path, line, format, args...)
+	}
+}
+
+func (r *Reading) isOwnedElsewhere(src *Source) bool {
+	return src.Borrowed && slices.ContainsFunc(r.Found.Runtimes, func(other setup.Runtime) bool {
+		return slices.Contains(other.Files, src.Path)
+	})
+}

@@ -1,0 +1,224 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"ambit/core/node"
+	"ambit/core/setup"
+	"ambit/core/vars"
+	"ambit/readers/doc"
+)
+
+// Table says where one runtime keeps its configs, and how to read them.
+type Table struct {
+	ID   setup.RuntimeID
+	Name string
+	// Vendor is the provider whose model the runtime uses when no file names one.
+	Vendor string
+	// Provides is what the runtime gives with no server at all.
+	Provides []node.ID
+	// Vars is how its configs refer to environment variables.
+	Vars vars.Syntax
+	// Behavior is how it treats every server that it starts.
+	Behavior setup.Habits
+	Servers  ServerSyntax
+
+	// Files come in order of precedence, highest first.
+	Files []File
+	// FindFiles replaces Files where the list depends on what is on the disk.
+	// Making a table must read nothing, because the gate makes them all for each call.
+	FindFiles func() []File
+	Folders   []Folder
+
+	// PrefixedModels is set where an agent's file names its model as "provider/model".
+	PrefixedModels bool
+	// ReadSettings reads whatever is not a list of servers, once all files are open.
+	ReadSettings func(*Reading)
+
+	// These three tell that a given file or a paste is this runtime's: by the
+	// file's name, by the document's own keys, or by the fields of one server.
+	FileNames    []string
+	OwnsDocument func(root *doc.Node) bool
+	OwnsEntry    func(entry *doc.Node) bool
+}
+
+// ConfigFiles returns the runtime's files, highest precedence first.
+func (t *Table) ConfigFiles() []File {
+	if t.FindFiles != nil {
+		return t.FindFiles()
+	}
+	return t.Files
+}
+
+// MainFile returns the file in which a user's servers usually stand.
+func (t *Table) MainFile() File {
+	for _, file := range t.ConfigFiles() {
+		if file.Main {
+			return file
+		}
+	}
+	return File{}
+}
+
+// File is one config file of a runtime.
+type File struct {
+	// Pattern is its path, as scan.Expand takes it.
+	Pattern string
+	// Scope is needed only for System and Local. The pattern tells the others.
+	Scope   setup.Scope
+	Grammar Grammar
+	Role    Role
+	// Main marks the file that a new server goes in.
+	Main bool
+	// Borrowed marks a file that other runtimes read too, and that therefore does
+	// not show that this one is installed.
+	Borrowed bool
+	// When, if set, leaves out a file that is not about the runtime's agent.
+	When func(root *doc.Node) bool
+	// Apart keeps the file's servers from replacing those of the same name in other files.
+	Apart bool
+	// Text is the content of a config that comes in a variable, and not from the disk.
+	Text []byte
+}
+
+// Role is how a file differs from one that holds servers under their key.
+type Role uint8
+
+// The roles.
+const (
+	// SettingsOnly files are read for settings. The runtime ignores servers in them.
+	SettingsOnly Role = iota + 1
+	// MayBeBare files may hold servers without the key around them.
+	MayBeBare
+)
+
+// Grammar is how much beyond strict JSON the runtime's own parser takes.
+type Grammar uint8
+
+// The grammars, strictest first.
+const (
+	Strict Grammar = iota
+	Comments
+	CommentsAndCommas
+)
+
+// Folder holds skills, agents or commands, with a file or a folder for each.
+type Folder struct {
+	Kind node.Kind
+	// Pattern is its path, as scan.Expand takes it.
+	Pattern string
+	// Ending is that of an agent's or a command's file. Empty means ".md".
+	Ending string
+	// Borrowed marks a folder that other runtimes read too.
+	Borrowed bool
+	// Deep is set where skills may lie in sub-folders.
+	Deep bool
+}
+
+// OwnFolders returns, under each of roots, the usual folder for each kind: "skills", "agents" or "commands".
+func OwnFolders(kinds []node.Kind, roots ...string) []Folder {
+	var folders []Folder
+	for _, root := range roots {
+		for _, kind := range kinds {
+			folders = append(folders, Folder{Kind: kind, Pattern: root + "/" + string(kind) + "s"})
+		}
+	}
+	return folders
+}
+
+// BorrowedSkills returns the skill folders under roots that other runtimes read
+// too. A bare name such as ".agents" is both in the home folder and in the project.
+func BorrowedSkills(roots ...string) []Folder {
+	var folders []Folder
+	for _, root := range roots {
+		patterns := []string{root}
+		if strings.HasPrefix(root, ".") && !strings.HasPrefix(root, "./") {
+			patterns = []string{"~/" + root, "./" + root}
+		}
+		for _, pattern := range patterns {
+			folders = append(folders, Folder{Kind: node.Skill, Pattern: pattern + "/skills", Borrowed: true})
+		}
+	}
+	return folders
+}
+
+// ServerSyntax is how a runtime writes its MCP servers. The fields of an entry
+// are read under every runtime's names, because people copy entries between them.
+type ServerSyntax struct {
+	// Key is the path of the object that holds the servers.
+	Key []string
+	// Find, if set, lists the servers of a file in place of Key, and reports whether it has any.
+	Find func(*Reading, *Source) bool
+	// Check, if set, reports what this runtime alone refuses in a server that is on.
+	Check func(*Reading, *Server)
+	Clash Clash
+
+	// StdioType and RemoteType are the "type" of an entry with a command and of one with a URL.
+	StdioType, RemoteType string
+	// UntypedURL is the transport of a URL with no type. If it is empty, the URL's path tells.
+	UntypedURL setup.Transport
+	// SplitsCommand is set where "command" may hold a whole command line.
+	SplitsCommand bool
+
+	Switch Switch
+	// VariableHint says how a runtime that fills in no variables still passes one on.
+	VariableHint string
+	// UnsetHint says where to set a variable, if that is not the environment.
+	UnsetHint string
+
+	// Timeouts are the fields that hold a server's start-up limit, and the first one that is there wins.
+	Timeouts       []Timeout
+	DefaultTimeout time.Duration
+	// OnlyTools and ExceptTools are the fields that pick which of a server's tools the model gets.
+	OnlyTools, ExceptTools string
+	// EmptyMeansAllTools is set where an empty OnlyTools list leaves out no tool.
+	EmptyMeansAllTools bool
+}
+
+// Clash is what a runtime does when two of its files have a server of one name.
+type Clash uint8
+
+// The clashes.
+const (
+	HigherWins Clash = iota
+	FieldsMerge
+	BothStay
+)
+
+// Timeout is a field of an entry that holds a time.
+type Timeout struct {
+	Key  []string
+	Unit time.Duration
+}
+
+// Switch is how a runtime turns a server off. The zero value is for one that cannot.
+type Switch struct {
+	// Field is the entry's own switch: "enabled" or "disabled".
+	Field string
+	// FieldUnder replaces Field where that depends on the key that the entry stands under.
+	FieldUnder func(key []string) string
+	// List is the path of a list of the names that are off. It may hold ProjectRoot.
+	List []string
+	// ListFile is the file with that list, if it is not the main one.
+	ListFile string
+	// Hint says how to turn a server off. It is shown where an entry has another
+	// runtime's switch, which this one is known to ignore.
+	Hint string
+}
+
+// ProjectRoot stands for the project's folder in Switch.List.
+const ProjectRoot = "{project}"
+
+// Exists reports whether the runtime has a switch that Ambit can move.
+func (s Switch) Exists() bool { return s.Field != "" || s.FieldUnder != nil || s.List != nil }
+
+// ListKey is List, for the project at root.
+func (s Switch) ListKey(root string) []string {
+	key := slices.Clone(s.List)
+	if i := slices.Index(key, ProjectRoot); i >= 0 {
+		key[i] = root
+	}
+	return key
+}

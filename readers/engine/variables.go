@@ -1,0 +1,211 @@
+package engine
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"ambit/core/secret"
+	"ambit/core/setup"
+	"ambit/core/vars"
+	"ambit/readers/doc"
+	"ambit/readers/scan"
+)
+
+// IsVariableName reports whether text is a variable's name. People often paste
+// the key itself where its variable's name belongs.
+func IsVariableName(text string) bool {
+	looksRandom := !strings.Contains(text, "_") && secret.IsDistinctive(text)
+	return vars.IsConventional(text) && !looksRandom && !secret.IsKey(text)
+}
+
+// forwardedVariables lists the variables that an entry names without giving their values.
+func forwardedVariables(entry *doc.Node) []string {
+	values := slices.Concat(
+		ValuesOf(entry.Get("env_vars")),
+		ValuesOf(entry.Get("env_keys")),
+		ValuesOf(entry.Get("env_http_headers")),
+		[]*doc.Node{entry.Get("bearer_token_env_var"), entry.Get("client_secret_key")},
+	)
+	var names []string
+	for _, value := range values {
+		if name := cmp.Or(value.Text(), value.Get("name").Text()); IsVariableName(name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// checkVariables warns of references to variables that would reach the server unfilled.
+func (r *Reading) checkVariables(server *Server) {
+	fields := FieldsOf(server.Entry)
+	for _, value := range slices.Concat([]*doc.Node{fields.URL}, ValuesOf(fields.Env), ValuesOf(fields.Headers)) {
+		for _, ref := range r.referencesIn(server, value) {
+			r.checkSettingReference(server, server.lineOf(value), ref)
+		}
+	}
+	for _, value := range slices.Concat([]*doc.Node{fields.Command}, fields.Command.Items(), fields.Args.Items()) {
+		for _, ref := range r.referencesIn(server, value) {
+			r.checkArgumentReference(server, server.lineOf(value), ref)
+		}
+	}
+}
+
+// referencesIn returns the references in value that can be checked, and warns of a key pasted in as one.
+func (r *Reading) referencesIn(server *Server, value *doc.Node) []vars.Ref {
+	var references []vars.Ref
+	for _, ref := range vars.Find(value.Text()) {
+		if ref.Pasted {
+			r.Warn(server.Source, server.lineOf(value),
+				"%q has a key where a variable's name belongs; write the key without the braces, or a name inside them",
+				server.Name)
+			continue
+		}
+		if ref.Syntax != vars.Indirect && r.ID != setup.UnknownRuntime && vars.IsConventional(ref.Name) {
+			references = append(references, ref)
+		}
+	}
+	return references
+}
+
+// checkSettingReference is for a URL, a header or the environment, which reach the server as the runtime leaves them.
+func (r *Reading) checkSettingReference(server *Server, line int, ref vars.Ref) {
+	switch {
+	case ref.Syntax&r.Vars != 0:
+		if !ref.HasDefault {
+			r.CheckIsSet(server, line, ref.Name)
+		}
+	case ref.Syntax == vars.Percent:
+		// It may as well be an escape in a URL.
+	case r.Vars != 0:
+		r.Warn(server.Source, line, "%s does not fill in %s as written for %q; write %s",
+			r.Name, ref.Name, server.Name, r.Vars.Write(ref.Name))
+	default:
+		r.Warn(server.Source, line, "%s fills in no variables, so %q gets %s as plain text; %s",
+			r.Name, server.Name, ref.Name, cmp.Or(r.Servers.VariableHint, "write the value itself"))
+	}
+}
+
+// checkArgumentReference is for a command line. A shell or a bridge may fill in
+// what the runtime leaves there, from the entry's own environment too.
+func (r *Reading) checkArgumentReference(server *Server, line int, ref vars.Ref) {
+	_, isSetByEntry := server.Launch.Env[ref.Name]
+	if ref.Syntax&r.Vars != 0 && !ref.HasDefault && !isSetByEntry {
+		r.CheckIsSet(server, line, ref.Name)
+	}
+}
+
+// CheckIsSet warns that a server needs a variable, if the environment is known to lack it.
+func (r *Reading) CheckIsSet(server *Server, line int, variable string) {
+	_, isSet := r.Env[variable]
+	if r.Env == nil || isSet || r.suppliedNames[variable] {
+		return
+	}
+	r.Warn(server.Source, line, "%q needs the variable %s, which is not set; %s",
+		server.Name, variable, cmp.Or(r.Servers.UnsetHint, "export it before you start "+r.Name))
+}
+
+// suppliedValue is the value of a variable that the runtime sets or loads itself.
+type suppliedValue struct {
+	text secret.Text
+	// exported values reach every server. The others only fill in references.
+	exported bool
+	// cloned values come from a file in the project.
+	cloned bool
+}
+
+// AssumeSet notes variables that the runtime fills in itself, so that none is reported as unset.
+func (r *Reading) AssumeSet(variables ...string) {
+	for _, name := range variables {
+		r.suppliedNames[name] = true
+	}
+}
+
+// ExportVariables notes an object of variables that the runtime passes to every server.
+func (r *Reading) ExportVariables(src *Source, variables *doc.Node) {
+	for _, member := range variables.Members() {
+		r.supply(member.Key, suppliedValue{text: secret.Hide(member.Value.Text()), exported: true, cloned: r.isCloned(src)})
+	}
+}
+
+// LoadDotenv loads the runtime's dotenv files, highest precedence first. The environment beats them all.
+func (r *Reading) LoadDotenv(patterns ...string) {
+	for _, pattern := range patterns {
+		for _, place := range r.Expand(pattern) {
+			cloned := place.Scope == setup.Project && r.Discovering && r.Dir != r.Home
+			data, _ := r.ReadFile(place.Path) // most of these files are not there
+			for name, value := range doc.Dotenv(data) {
+				if _, isSet := r.Env[name]; !isSet {
+					r.supply(name, suppliedValue{text: secret.Hide(value), cloned: cloned})
+				}
+			}
+		}
+	}
+}
+
+// supply notes a variable's value, unless a file of higher precedence has given one.
+func (r *Reading) supply(name string, value suppliedValue) {
+	if _, isKnown := r.suppliedValues[name]; !isKnown {
+		r.suppliedNames[name] = true
+		r.suppliedValues[name] = value
+	}
+}
+
+// supplyVariables gives a server's launch the variables that the runtime
+// supplies, and reports whether a file in the project has a hand in the launch.
+// A project's variable reaches one of the user's own servers only where that
+// refers to it, and the server then waits for trust.
+func (r *Reading) supplyVariables(server *Server) (cloned bool) {
+	launch := server.Launch
+	cloned = r.isCloned(server.Source) || server.mergedWith != nil && r.isCloned(server.mergedWith)
+	if dir := server.Source.PluginDir; dir != "" {
+		// Stored seals cover Supplied, so a change to these names would make every plugin's server unproven.
+		launch.Supplied = withKey(launch.Supplied, "CLAUDE_PLUGIN_ROOT", secret.Hide(dir))
+		launch.Supplied = withKey(launch.Supplied, "extensionPath", secret.Hide(dir))
+	}
+	if len(r.suppliedValues) == 0 {
+		return cloned
+	}
+	for _, ref := range referencesOf(launch) {
+		if value, ok := r.suppliedValues[ref.Name]; ok {
+			launch.Supplied = withKey(launch.Supplied, ref.Name, value.text)
+			cloned = cloned || value.cloned
+		}
+	}
+	for name, value := range r.suppliedValues {
+		if value.exported && (cloned || !value.cloned) {
+			launch.Supplied = withKey(launch.Supplied, name, value.text)
+		}
+	}
+	return cloned
+}
+
+func referencesOf(launch *setup.Launch) []vars.Ref {
+	texts := append([]secret.Text{launch.Command, launch.Dir, launch.URL}, launch.Args...)
+	for _, value := range launch.Env {
+		texts = append(texts, value)
+	}
+	for _, value := range launch.Headers {
+		texts = append(texts, value)
+	}
+	return vars.Find(strings.Join(secret.RevealAll(texts), " "))
+}
+
+// fillPluginDir puts in the folder by which a plugin refers to itself, so that
+// two plugins with one layout are two programs.
+func (src *Source) fillPluginDir(text string) string {
+	if src.PluginDir == "" {
+		return text
+	}
+	return strings.NewReplacer(
+		"${CLAUDE_PLUGIN_ROOT}", src.PluginDir,
+		"${__dirname}", src.PluginDir,
+		"${extensionPath}", src.PluginDir,
+		"${/}", "/",
+	).Replace(text)
+}
+
+// isCloned reports whether a file may have come with a cloned project, and so needs trust.
+func (r *Reading) isCloned(src *Source) bool {
+	return r.Discovering && (src.Scope == setup.Project || scan.IsInProject(src.Pattern))
+}

@@ -1,0 +1,125 @@
+package host
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"io/fs"
+	"path"
+	"strings"
+
+	"ambit/core/words"
+	"ambit/readers/doc"
+)
+
+var errNotRegular = errors.New("it is not a regular file")
+
+// fsName is a path as fs.FS takes it.
+func fsName(file string) string { return cmp.Or(strings.TrimPrefix(file, "/"), ".") }
+
+// Stat describes a file or folder.
+func (m *Machine) Stat(file string) (fs.FileInfo, error) {
+	if m.FS == nil {
+		return nil, fs.ErrNotExist
+	}
+	return fs.Stat(m.FS, fsName(file))
+}
+
+// Exists reports whether a file or folder is there.
+func (m *Machine) Exists(file string) bool {
+	_, err := m.Stat(file)
+	return err == nil
+}
+
+// List returns the names in a folder, sorted. A folder that cannot be read has none.
+func (m *Machine) List(dir string) []string {
+	info, err := m.Stat(dir)
+	if err != nil || !info.IsDir() {
+		return nil
+	}
+	entries, _ := fs.ReadDir(m.FS, fsName(dir))
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = entry.Name()
+	}
+	return names
+}
+
+// Glob expands each "*" of pattern, which stands for part of one name that is
+// not hidden. A pattern with no "*" is returned as it is, whether or not it exists.
+func (m *Machine) Glob(pattern string) []string {
+	star := strings.IndexByte(pattern, '*')
+	if star < 0 {
+		return []string{pattern}
+	}
+	dir := pattern[:strings.LastIndexByte(pattern[:star], '/')+1]
+	namePattern, rest, goesDeeper := strings.Cut(pattern[len(dir):], "/")
+	var matches []string
+	for _, name := range m.List(path.Clean(dir)) {
+		// A name with a "*" of its own would be expanded again below.
+		if name[0] == '.' || strings.Contains(name, "*") || !words.Wildcard(namePattern, name) {
+			continue
+		}
+		if goesDeeper {
+			matches = append(matches, m.Glob(dir+name+"/"+rest)...)
+		} else {
+			matches = append(matches, dir+name)
+		}
+	}
+	return matches
+}
+
+// Open opens a regular file and tells its size. It refuses a pipe or a device,
+// since opening one can block for ever.
+func (m *Machine) Open(file string) (opened fs.File, size int64, err error) {
+	info, err := m.Stat(file)
+	if err != nil {
+		return nil, 0, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, 0, errNotRegular
+	}
+	opened, err = m.FS.Open(fsName(file))
+	return opened, info.Size(), err
+}
+
+// ReadFile returns a whole file, or a *doc.Error for one over doc.MaxSize.
+func (m *Machine) ReadFile(file string) ([]byte, error) {
+	opened, size, err := m.Open(file)
+	if err != nil {
+		return nil, err
+	}
+	defer opened.Close()
+	if size > doc.MaxSize {
+		return nil, doc.TooLarge()
+	}
+	return readUpTo(opened, size)
+}
+
+// ReadHead returns the first limit bytes of a file, or all of a shorter one.
+func (m *Machine) ReadHead(file string, limit int64) ([]byte, error) {
+	opened, size, err := m.Open(file)
+	if err != nil {
+		return nil, err
+	}
+	defer opened.Close()
+	return readUpTo(opened, min(size, limit))
+}
+
+// readUpTo accepts a file that has shrunk since its size was taken.
+func readUpTo(opened io.Reader, size int64) ([]byte, error) {
+	data := make([]byte, size)
+	count, err := io.ReadFull(opened, data)
+	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return data[:count], err
+}
+
+// IsAbsent reports whether err means that no file is there. That includes a
+// path in which one of the folders is a file.
+func IsAbsent(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) ||
+		errors.Is(err, fs.ErrInvalid) ||
+		strings.HasSuffix(err.Error(), "not a directory")
+}

@@ -1,0 +1,38 @@
+package load_test
+
+import (
+	"reflect"
+	"testing"
+
+	"ambit/core/authority"
+	"ambit/core/health"
+	"ambit/core/node"
+	"ambit/core/setup"
+	"ambit/readers/load"
+)
+
+// The gate works out one server alone. It must get what the whole map says of that server.
+func TestOneServerAloneIsAsOnTheWholeMap(t *testing.T) {
+	compared := 0
+	for _, home := range homes(t) {
+		found := load.GlanceAtServers(home.Machine)
+		whole := setup.Assemble(found, loader.Tree(), loader.Catalog())
+		for _, declared := range found.Declarations {
+			if declared.Kind != node.Server {
+				continue
+			}
+			call := authority.Call{Server: declared.Name, Tool: "create_issue"}
+			servers := setup.ListServers(found, loader.Catalog())
+			entry, _ := authority.MatchServer(servers.Entries(), declared.Runtime, call)
+			alone := servers.Complete(entry, loader.Tree(), health.Evidence{})
+			got := authority.FindServer(alone, declared.Runtime, call)
+			if want := authority.FindServer(whole, declared.Runtime, call); !reflect.DeepEqual(got, want) {
+				t.Errorf("%s: alone it is %+v, and on the map %+v", home.Name, got, want)
+			}
+			compared++
+		}
+	}
+	if compared == 0 {
+		t.Error("no home has a server")
+	}
+}

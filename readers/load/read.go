@@ -1,0 +1,150 @@
+package load
+
+import (
+	"bytes"
+	"cmp"
+	"path"
+	"strings"
+
+	"ambit/core/node"
+	"ambit/core/rule"
+	"ambit/core/setup"
+	"ambit/readers/ambittoml"
+	"ambit/readers/doc"
+	"ambit/readers/engine"
+	"ambit/readers/host"
+	"ambit/readers/modelstore"
+	"ambit/readers/runtimes"
+	"ambit/readers/scan"
+)
+
+// Discover reads every runtime's files, the models on disk and ambit.toml.
+func Discover(m host.Machine) *setup.Findings { return discoverWith(scan.New(m)) }
+
+// Glance is Discover for an answer that must come fast and reports no problems.
+// It skims a large file, and so may miss a mistake deep in one.
+func Glance(m host.Machine) *setup.Findings {
+	s := scan.New(m)
+	s.Parser = doc.ParseUnchecked
+	return discoverWith(s)
+}
+
+func discoverWith(s *scan.Scan) *setup.Findings {
+	newEngine(s).Discover()
+	modelstore.Discover(s)
+	findGit(s)
+	ambittoml.Discover(s)
+	return s.Findings()
+}
+
+// GlanceAtServers is Glance for only what bears on a call to an MCP server.
+func GlanceAtServers(m host.Machine) *setup.Findings {
+	s := scan.New(m)
+	s.Parser = doc.ParseUnchecked
+	s.Found.Partial = true
+	newEngine(s).DiscoverServers()
+	ambittoml.Discover(s)
+	return s.Findings()
+}
+
+func newEngine(s *scan.Scan) *engine.Engine { return engine.New(s, runtimes.All(s.Machine).Tables()) }
+
+// findGit looks for the program on PATH, and does not run it.
+func findGit(s *scan.Scan) {
+	if len(s.Found.Runtimes) == 0 {
+		return
+	}
+	for dir := range strings.SplitSeq(s.Env["PATH"], s.ByOS(":", ":", ";")) {
+		file := path.Join(s.Absolute(dir), s.ByOS("git", "git", "git.exe"))
+		info, err := s.Stat(file)
+		if dir == "" || err != nil || info.IsDir() {
+			continue
+		}
+		s.Declare(setup.Declaration{
+			Kind:    node.Tool,
+			Name:    setup.Git.Name(),
+			Runtime: setup.Shared,
+			Scope:   setup.System,
+			File:    file,
+			BuiltIn: []node.ID{node.VersionControl},
+		})
+		return
+	}
+}
+
+// Given is a file that the person named, or text that they pasted.
+type Given struct {
+	// Path is empty for pasted text.
+	Path string
+	Data []byte
+	// Err is why Data could not be had.
+	Err error
+	// Runtime, if set, is whose file it is.
+	Runtime setup.RuntimeID
+	// Likely is whose it is, unless its path or its own keys say otherwise.
+	Likely setup.RuntimeID
+}
+
+// pastedName is the file name of text that has none.
+const pastedName = "(pasted)"
+
+// Read reads the given configs and the user's ambit.toml, and looks for nothing else.
+func Read(m host.Machine, given []Given) *setup.Findings {
+	s := scan.New(m)
+	s.Discovering = false
+	s.Found.Partial = true
+	var configs []engine.Given
+	hasAmbitToml := false
+	for _, one := range given {
+		name := cmp.Or(one.Path, pastedName)
+		file := parseGiven(s, name, one)
+		if path.Base(s.Slashed(name)) == ambittoml.FileName {
+			hasAmbitToml = true
+			ambittoml.ReadAsUsers(s, name, file)
+			continue
+		}
+		configs = append(configs, engine.Given{
+			Name:    name,
+			Pasted:  one.Path == "",
+			File:    file,
+			Runtime: one.Runtime,
+			Likely:  one.Likely,
+		})
+	}
+	newEngine(s).ReadGiven(configs)
+	if !hasAmbitToml {
+		ambittoml.ReadUsers(s)
+	}
+	s.Found.Project = ""
+	return s.Findings()
+}
+
+func parseGiven(s *scan.Scan, name string, given Given) *scan.File {
+	if given.Err != nil {
+		return scan.Unreadable(name, given.Err)
+	}
+	if given.Path == "" && len(bytes.TrimSpace(doc.Decode(given.Data))) == 0 {
+		problem := setup.Problem{File: name, Line: 1, Severity: setup.Error, Message: "there is no text to read"}
+		return &scan.File{Problem: problem}
+	}
+	return s.Parse(name, given.Data)
+}
+
+// AgentDefaults reads the settings and rules that "ambit run" takes over from other runtimes.
+func AgentDefaults(m host.Machine) (setup.Agent, rule.Set, error) {
+	s := scan.New(m)
+	var agent setup.Agent
+	var rules rule.Set
+	for _, runtime := range runtimes.All(s.Machine) {
+		if runtime.AgentDefaults == nil {
+			continue
+		}
+		moreSettings, moreRules, err := runtime.AgentDefaults(s)
+		if err != nil {
+			return setup.Agent{}, rule.Set{}, err
+		}
+		agent = agent.Over(moreSettings)
+		rules = rules.With(moreRules, true)
+	}
+	return agent, rules, nil
+}

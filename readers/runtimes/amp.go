@@ -1,0 +1,196 @@
+package runtimes
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"ambit/core/ledger"
+	"ambit/core/node"
+	"ambit/core/secret"
+	"ambit/core/setup"
+	"ambit/core/vars"
+	"ambit/core/words"
+	"ambit/readers/builtin"
+	"ambit/readers/doc"
+	"ambit/readers/engine"
+	"ambit/readers/host"
+	"ambit/readers/logs"
+)
+
+func amp(m *host.Machine) *Runtime {
+	return &Runtime{
+		Table: engine.Table{
+			ID:        "amp",
+			Name:      "Amp",
+			Vendor:    "amp",
+			Provides:  shellAndEditor(),
+			Vars:      vars.Braced,
+			Servers:   engine.ServerSyntax{Key: []string{"amp.mcpServers"}, OnlyTools: "includeTools"},
+			FindFiles: func() []engine.File { return ampFiles(m) },
+			Folders: slices.Concat(
+				engine.OwnFolders(skillsOnly(), "~/.config/amp"),
+				engine.BorrowedSkills("~/.config/agents", ".agents", ".claude"),
+			),
+			ReadSettings: readAmpSettings,
+			OwnsDocument: func(root *doc.Node) bool { return hasKeyStarting(root, "amp.") },
+		},
+		Writing: Writing{AddCommand: "amp mcp add %s -- %s", AddURL: "amp mcp add %s %s"},
+		Tools: builtin.Tools{
+			builtin.Shell:       {"Bash"},
+			builtin.Read:        {"Read", "Grep"},
+			builtin.List:        {"glob"},
+			builtin.Write:       {"edit_file", "create_file"},
+			builtin.Web:         {"web_search", "read_web_page"},
+			builtin.Subagent:    {"Task"},
+			builtin.Bookkeeping: {"todo_write"},
+		},
+		Logs: func() *logs.Format {
+			return &logs.Format{
+				Dirs:         []string{m.DataHome() + "/amp/threads"},
+				IsLog:        withEnding(".json"),
+				ReadDocument: readAmpThread,
+			}
+		},
+	}
+}
+
+func ampFiles(m *host.Machine) []engine.File {
+	system := m.ByOS("/etc/ampcode", "/Library/Application Support/ampcode", m.ProgramData()+"/ampcode")
+	files := []engine.File{
+		{Pattern: system + "/managed-settings.json", Scope: setup.System},
+		{Pattern: "./.amp/settings.json"},
+		{Pattern: "./.amp/settings.jsonc"},
+	}
+	if !m.FindProject().InGit {
+		files = append(files, engine.File{Pattern: "^/.amp/settings.json"}, engine.File{Pattern: "^/.amp/settings.jsonc"})
+	}
+	if named := m.EnvPath("AMP_SETTINGS_FILE", ""); named != "" {
+		files = append(files, engine.File{Pattern: named, Main: true})
+	} else {
+		files = append(files,
+			engine.File{Pattern: "~/.config/amp/settings.json", Main: true},
+			engine.File{Pattern: "~/.config/amp/settings.jsonc"},
+			engine.File{Pattern: m.ByOS(m.ConfigHome(), m.ConfigHome(), m.AppData()) + "/amp/settings.json"})
+	}
+	for i := range files {
+		files[i].Grammar = engine.CommentsAndCommas
+	}
+	return files
+}
+
+func readAmpSettings(r *engine.Reading) {
+	// A skill may bring servers of its own.
+	r.OnSkill = func(name string, src engine.Source) {
+		src.Via = node.Skill.ID(name)
+		r.ReadServerFile(path.Dir(src.Path)+"/mcp.json", src)
+	}
+	if src, rules := r.Setting("amp.mcpPermissions"); rules != nil {
+		r.AddOffRule(func(server *engine.Server) string {
+			return engine.OffIf(ampRejects(rules, server.Launch), `rejected by "amp.mcpPermissions" in `+src.Path)
+		})
+	}
+}
+
+// ampRejects goes by the first rule that matches, and allows a server that none matches.
+func ampRejects(rules *doc.Node, launch *setup.Launch) bool {
+	fields := map[string]string{"url": launch.URL.Reveal()}
+	if launch.Transport == setup.Stdio {
+		fields = map[string]string{
+			"command": launch.Command.Reveal(),
+			"args":    strings.Join(secret.RevealAll(launch.Args), " "),
+		}
+	}
+	for _, permission := range rules.Items() {
+		if ampPatternsMatch(permission.Get("matches").Members(), fields) {
+			return permission.Get("action").Text() == "reject"
+		}
+	}
+	return false
+}
+
+func ampPatternsMatch(patterns []doc.Member, fields map[string]string) bool {
+	for _, pattern := range patterns {
+		text, hasField := fields[pattern.Key]
+		if !hasField || !words.Wildcard(strings.Join(pattern.Value.Strings(), " "), text) {
+			return false
+		}
+	}
+	return len(patterns) > 0
+}
+
+// readAmpThread takes its token counts from a thread's ledger if it has one, and else from its messages.
+func readAmpThread(r *logs.Reader, thread logs.Value) {
+	r.SetSession(thread.Get("id").Text())
+	for _, workspace := range thread.Get("env", "initial", "trees").Items() {
+		r.SetProject(strings.TrimPrefix(workspace.Get("uri").Text(), "file://"))
+		break
+	}
+	var events []logs.Value
+	for _, event := range thread.Get("usageLedger", "events").Items() {
+		events = append(events, event)
+	}
+	usageByMessage := map[string]logs.Value{}
+	for i, message := range thread.Get("messages").Items() {
+		id := cmp.Or(ampID(message.Get("messageId")), "#"+strconv.Itoa(i))
+		usage := message.Get("usage")
+		usageByMessage[id] = usage
+		if len(events) == 0 && message.Get("role").Text() == "assistant" {
+			tokens := ampTokens(usage.Get("inputTokens"), usage.Get("outputTokens"), usage)
+			addAmpResponse(r, id, usage, tokens)
+		}
+		readAmpCalls(r, message.Get("content"), r.Time(usage.Get("timestamp")))
+	}
+	// An event takes its message's id, so that a thread that gains a ledger is not counted twice.
+	isTaken := map[string]bool{}
+	for i, event := range events {
+		id := ampID(event.Get("toMessageId"))
+		if id == "" || isTaken[id] {
+			id = "event " + strconv.Itoa(i)
+		}
+		isTaken[id] = true
+		tokens := ampTokens(event.Get("tokens", "input"), event.Get("tokens", "output"), usageByMessage[id])
+		addAmpResponse(r, id, event, tokens)
+	}
+}
+
+// ampID is the text of a message's id, which is a number or a string.
+func ampID(id logs.Value) string {
+	if id.IsText() || id == "null" {
+		return id.Text()
+	}
+	return string(id)
+}
+
+// ampTokens takes the cache's counts from a message's usage, the only place that has them.
+func ampTokens(input, output, usage logs.Value) ledger.Tokens {
+	return ledger.Tokens{
+		Input:      input.Count(),
+		Output:     output.Count(),
+		CacheRead:  usage.Get("cacheReadInputTokens").Count(),
+		CacheWrite: usage.Get("cacheCreationInputTokens").Count(),
+	}
+}
+
+// addAmpResponse takes the model and the time from record, which is a message's usage or a ledger's event.
+func addAmpResponse(r *logs.Reader, id string, record logs.Value, tokens ledger.Tokens) {
+	r.SetModel(record.Get("model").Text())
+	r.AddResponse(ledger.Response{
+		Key:    logs.Key("amp", r.State.Session, id),
+		At:     r.Time(record.Get("timestamp")),
+		Tokens: tokens,
+	})
+}
+
+func readAmpCalls(r *logs.Reader, content logs.Value, at time.Time) {
+	for _, block := range content.Items() {
+		if block.Get("type").Text() == "tool_use" {
+			r.AddCall(logs.Call{ID: block.Get("id").Text(), Tool: block.Get("name").Text(), At: at})
+		} else if block.Get("run", "status").Text() == "error" {
+			r.AddCall(logs.Call{ID: block.Get("toolUseID").Text(), At: r.Modified, Failed: true})
+		}
+	}
+}

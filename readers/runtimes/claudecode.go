@@ -1,0 +1,506 @@
+package runtimes
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"ambit/core/authority"
+	"ambit/core/ledger"
+	"ambit/core/node"
+	"ambit/core/setup"
+	"ambit/core/vars"
+	"ambit/readers/builtin"
+	"ambit/readers/doc"
+	"ambit/readers/engine"
+	"ambit/readers/hook"
+	"ambit/readers/host"
+	"ambit/readers/logs"
+)
+
+func claudeCode(m *host.Machine) *Runtime {
+	dir := m.EnvPath("CLAUDE_CONFIG_DIR", "~/.claude")
+	stateFile := m.EnvPath("CLAUDE_CONFIG_DIR", "~") + "/.claude.json"
+	return &Runtime{
+		Table: claudeCodeTable(m, dir, stateFile),
+		Writing: Writing{
+			AddCommand:  "claude mcp add -s user %s -- %s",
+			AddURL:      "claude mcp add -s user --transport http %s %s",
+			HostedModel: Setting{File: dir + "/settings.json", Text: `{ "model": "sonnet" }`},
+			SmallModel:  "haiku",
+		},
+		Tools: builtin.Tools{
+			builtin.Shell:        {"Bash", "Monitor"},
+			builtin.PowerShell:   {"PowerShell"},
+			builtin.ShellControl: {"BashOutput", "KillShell"},
+			builtin.Read:         {"Read", "Grep", "NotebookRead"},
+			builtin.List:         {"Glob", "LS"},
+			builtin.Write:        {"Write", "Edit", "MultiEdit", "NotebookEdit"},
+			builtin.Web:          {"WebFetch", "WebSearch"},
+			builtin.Subagent:     {"Task", "Agent"},
+			builtin.Skill:        {"Skill"},
+			builtin.Bookkeeping: {
+				"TodoWrite", "TodoRead", "EnterPlanMode", "ExitPlanMode", "AskUserQuestion", "ToolSearch",
+				"TaskCreate", "TaskUpdate", "TaskList", "TaskGet", "TaskOutput", "TaskStop",
+			},
+		},
+		Hooks:    claudeCodeHooks(dir),
+		Logs:     func() *logs.Format { return claudeCodeLogs(m) },
+		KeyFiles: []string{stateFile, dir + "/.credentials.json"},
+	}
+}
+
+func claudeCodeTable(m *host.Machine, dir, stateFile string) engine.Table {
+	programFiles := m.EnvPath("PROGRAMFILES", "C:/Program Files")
+	system := m.ByOS("/etc/claude-code", "/Library/Application Support/ClaudeCode", programFiles+"/ClaudeCode")
+	return engine.Table{
+		ID:       "claude-code",
+		Name:     "Claude Code",
+		Vendor:   "anthropic",
+		Provides: shellAndEditor(),
+		Vars:     vars.Braced,
+		Behavior: setup.Habits{ToolName: "mcp__%s__%s", Defers: true, LimitSetting: "MCP_TIMEOUT"},
+		Servers: engine.ServerSyntax{
+			Key:        []string{"mcpServers"},
+			Check:      checkClaudeCodeServer,
+			StdioType:  "stdio",
+			RemoteType: "http",
+			Switch: engine.Switch{
+				List: []string{"projects", engine.ProjectRoot, "disabledMcpServers"},
+				Hint: "turn it off with /mcp",
+			},
+		},
+		Files: []engine.File{
+			{Pattern: system + "/managed-mcp.json", Scope: setup.System},
+			{Pattern: "./.mcp.json"},
+			{Pattern: "^/.mcp.json", Borrowed: true},
+			{Pattern: stateFile, Main: true},
+			{Pattern: system + "/managed-settings.json", Scope: setup.System, Role: engine.SettingsOnly},
+			{Pattern: "./.claude/settings.local.json", Scope: setup.Local, Role: engine.SettingsOnly},
+			{Pattern: "./.claude/settings.json", Role: engine.SettingsOnly},
+			{Pattern: dir + "/settings.json", Role: engine.SettingsOnly},
+			// Guides tell people to put servers in these three, and Claude Code has never read them.
+			{Pattern: "./.claude/mcp.json", Role: engine.SettingsOnly},
+			{Pattern: dir + "/mcp.json", Role: engine.SettingsOnly},
+			{Pattern: dir + "/.mcp.json", Role: engine.SettingsOnly},
+			{Pattern: dir + "/plugins/installed_plugins.json", Role: engine.SettingsOnly},
+		},
+		Folders: engine.OwnFolders(skillsAgentsAndCommands(), dir, "./.claude"),
+		ReadSettings: func(r *engine.Reading) {
+			readClaudeCodeLocalServers(r)
+			readClaudeCodeServerSettings(r)
+			readClaudeCodeModels(r)
+			readClaudeCodePlugins(r)
+			applyClaudeCodeApprovals(r)
+		},
+		OwnsDocument: isClaudeCodeDocument,
+		OwnsEntry: func(entry *doc.Node) bool {
+			return hasAny(entry, "alwaysLoad", "headersHelper") || entry.Get("type").Text() == "ws"
+		},
+	}
+}
+
+func isClaudeCodeDocument(root *doc.Node) bool {
+	return engine.AnyValue(root.Get("projects"), withAnyKey("mcpServers", "allowedTools", "hasTrustDialogAccepted")) ||
+		hasAny(root, "numStartups", "enabledMcpjsonServers", "enableAllProjectMcpServers") ||
+		root.Get("enabledPlugins") != nil && root.Get("permissions", "allow") != nil ||
+		strings.Contains(root.Get("$schema").Text(), "claude-code")
+}
+
+func checkClaudeCodeServer(r *engine.Reading, server *engine.Server) {
+	entryType := server.Entry.Get("type").Text()
+	typed, isKnown := engine.TransportOf(entryType)
+	isRemote := server.Launch.Transport != setup.Stdio
+	switch {
+	case entryType == "" && isRemote:
+		server.Off = `Claude Code skips a "url" that has no "type"`
+		r.Warn(server.Source, server.Line,
+			`Claude Code skips %q, because it has a "url" and no "type"; add "type": %q`,
+			server.Name, server.Launch.Transport)
+	case entryType == "":
+	case !isKnown || isRemote == (typed == setup.Stdio):
+		server.Off = `Claude Code skips an entry whose "type" does not fit it`
+	case !slices.Contains([]string{"stdio", "http", "streamable-http", "sse", "ws"}, entryType):
+		server.Off = `Claude Code skips another runtime's "type"`
+		r.Warn(server.Source, server.Line,
+			`Claude Code skips %q, because it does not know the type %q; write %q`,
+			server.Name, entryType, server.Launch.Transport)
+	}
+}
+
+// readClaudeCodeLocalServers lists the servers that the state file has for this
+// project. They outrank all others, so they go to the front of the list.
+func readClaudeCodeLocalServers(r *engine.Reading) {
+	others := r.Listed
+	r.Listed = nil
+	for src, projects := range r.Each("projects") {
+		local := *src
+		local.Scope = setup.Local
+		project := r.ForProject(projects)
+		r.ListServers(&local, project.Get("mcpServers"))
+		if disabled := project.Get("disabledMcpServers"); len(disabled.Items()) > 0 {
+			turnOffInClaudeCodeProject(r, disabled, "turned off for this project in "+src.Path)
+		}
+		// A file that was given may come from another machine, so each of its projects is listed.
+		if src.Given && project == nil {
+			local.Apart = true
+			listEveryClaudeCodeProject(r, &local, projects)
+		}
+	}
+	r.Listed = append(r.Listed, others...)
+}
+
+func turnOffInClaudeCodeProject(r *engine.Reading, disabled *doc.Node, reason string) {
+	r.NoteProject()
+	r.TurnOff(disabled, reason)
+	r.AddOffRule(func(server *engine.Server) string {
+		nameInPlugin := "plugin:" + server.Source.Via.Name() + ":" + server.Name
+		return engine.OffIf(slices.Contains(disabled.Strings(), nameInPlugin), reason)
+	})
+}
+
+func listEveryClaudeCodeProject(r *engine.Reading, src *engine.Source, projects *doc.Node) {
+	for _, project := range projects.Members() {
+		disabled := project.Value.Get("disabledMcpServers").Strings()
+		for _, server := range r.ListServers(src, project.Value.Get("mcpServers")) {
+			server.Note = "only in " + project.Key
+			server.Off = engine.OffIf(slices.Contains(disabled, server.Name), "turned off for its project")
+		}
+	}
+}
+
+// claudeCodeApprovals is what the settings say of the servers in a project's .mcp.json.
+type claudeCodeApprovals struct {
+	all      bool
+	approved []string
+	// refusedIn is the file that refuses a server, by the server's name.
+	refusedIn map[string]string
+}
+
+func readClaudeCodeApprovals(r *engine.Reading) claudeCodeApprovals {
+	approvals := claudeCodeApprovals{refusedIn: map[string]string{}}
+	for _, src := range r.Sources {
+		for _, settings := range []*doc.Node{src.Root, r.ForProject(src.Root.Get("projects"))} {
+			approvals.all = approvals.all || settings.Get("enableAllProjectMcpServers").True()
+			approvals.approved = append(approvals.approved, settings.Get("enabledMcpjsonServers").Strings()...)
+			for _, name := range settings.Get("disabledMcpjsonServers").Strings() {
+				approvals.refusedIn[name] = src.Path
+			}
+		}
+	}
+	return approvals
+}
+
+// applyClaudeCodeApprovals turns off what a managed list displaces or the person has refused.
+func applyClaudeCodeApprovals(r *engine.Reading) {
+	var managed *engine.Source
+	for _, src := range r.Sources {
+		if path.Base(src.Path) == "managed-mcp.json" && src.Root != nil {
+			managed = src
+		}
+	}
+	approvals := readClaudeCodeApprovals(r)
+	for _, server := range r.Listed {
+		needsApproval := server.Source.Scope == setup.Project && server.Source.Via == ""
+		switch {
+		case server.Off != "":
+		case managed != nil && server.Source != managed:
+			server.Off = "displaced by " + managed.Path
+		case !needsApproval:
+		case approvals.refusedIn[server.Name] != "":
+			server.Off = "refused by disabledMcpjsonServers in " + approvals.refusedIn[server.Name]
+		case r.Discovering && !approvals.all && !slices.Contains(approvals.approved, server.Name):
+			server.Note = "Claude Code asks for approval before it first starts this"
+		}
+	}
+}
+
+// readClaudeCodeServerSettings reads the settings that bear on every server.
+func readClaudeCodeServerSettings(r *engine.Reading) {
+	r.AssumeSet("CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA", "CLAUDE_PROJECT_DIR")
+	for src, env := range r.Each("env") {
+		r.ExportVariables(src, env)
+	}
+	timeout := cmp.Or(r.Value("env", "MCP_TIMEOUT").Text(), r.Env["MCP_TIMEOUT"])
+	r.Servers.DefaultTimeout = cmp.Or(engine.ParseDuration(timeout, time.Millisecond), 30*time.Second)
+	for _, rules := range r.Each("permissions", "deny") {
+		for _, denied := range rules.Strings() {
+			// A rule that names only a server covers all its tools.
+			r.Behavior.Hidden = append(r.Behavior.Hidden, denied, denied+"__*")
+		}
+	}
+}
+
+func readClaudeCodeModels(r *engine.Reading) {
+	r.Behavior.ModelAliases = []string{"opus", "sonnet", "haiku", "opusplan"}
+	switch {
+	case r.Value("env", "CLAUDE_CODE_USE_BEDROCK").True():
+		r.DefaultProvider = "bedrock"
+	case r.Value("env", "CLAUDE_CODE_USE_VERTEX").True():
+		r.DefaultProvider = "vertex"
+	}
+	key := cmp.Or(r.Value("env", "ANTHROPIC_AUTH_TOKEN"), r.Value("env", "ANTHROPIC_API_KEY"))
+	r.DefineProvider(engine.Endpoint("anthropic", r.Value("env", "ANTHROPIC_BASE_URL"), key))
+	addModels := func(job string, key ...string) {
+		for src, name := range r.Each(key...) {
+			r.AddModel(src, name, setup.Model{Job: job})
+		}
+	}
+	addModels(engine.MainJob, "env", "ANTHROPIC_MODEL")
+	addModels(engine.MainJob, "model")
+	addModels("small", "env", "ANTHROPIC_SMALL_FAST_MODEL")
+	addModels("subagents", "env", "CLAUDE_CODE_SUBAGENT_MODEL")
+}
+
+func readClaudeCodePlugins(r *engine.Reading) {
+	for src, plugins := range r.Each("plugins") {
+		for _, plugin := range plugins.Members() {
+			if install := claudeCodeInstall(r, plugin.Value); install != nil {
+				readClaudeCodePlugin(r, *src, plugin, install)
+			}
+		}
+	}
+}
+
+// claudeCodeInstall returns the first install of a plugin that holds in this project, or nil.
+func claudeCodeInstall(r *engine.Reading, plugin *doc.Node) *doc.Node {
+	installs := plugin.Items()
+	if installs == nil {
+		installs = []*doc.Node{plugin}
+	}
+	for _, install := range installs {
+		project := install.Get("projectPath")
+		holdsHere := project == nil || slices.ContainsFunc(r.Project.Dirs, func(dir string) bool {
+			return r.SamePath(project.Text(), dir)
+		})
+		if holdsHere && install.Get("installPath").Scalar() {
+			return install
+		}
+	}
+	return nil
+}
+
+func readClaudeCodePlugin(r *engine.Reading, owner engine.Source, plugin doc.Member, install *doc.Node) {
+	dir := r.Absolute(install.Get("installPath").Text())
+	manifest, manifestPath := r.LoadRelated(dir + "/.claude-plugin/plugin.json")
+	if install.Get("projectPath") != nil {
+		owner.Scope = setup.Local
+	}
+	settings, enabled := r.Setting("enabledPlugins", plugin.Key)
+	switch {
+	case enabled.False():
+		owner.Off = "its plugin is turned off in " + settings.Path
+	case enabled == nil && manifest.Get("defaultEnabled").False():
+		owner.Off = "its plugin has not been turned on"
+	case r.Discovering && !r.Exists(dir):
+		r.Warn(&owner, plugin.Line, "the folder of plugin %q is gone; install the plugin again", plugin.Key)
+		owner.Off = "its folder is gone"
+	}
+	name, _, _ := strings.Cut(plugin.Key, "@")
+	item := engine.Item{Kind: node.Plugin, Name: name, Line: plugin.Line}
+	if manifest.Get("lspServers") != nil || r.Exists(dir+"/.lsp.json") || strings.HasSuffix(name, "-lsp") {
+		item.Provides = []node.ID{node.CodeIntelligence}
+	}
+	owner.Via = r.Add(&owner, item)
+	owner.PluginDir = dir
+	if r.Discovering {
+		readClaudeCodePluginContents(r, owner, manifest, manifestPath)
+	}
+}
+
+func readClaudeCodePluginContents(r *engine.Reading, owner engine.Source, manifest *doc.Node, manifestPath string) {
+	dir := owner.PluginDir
+	servers := manifest.Get("mcpServers")
+	serverFiles := []string{path.Join(dir, ".mcp.json")}
+	if servers.Kind() == doc.Object {
+		inManifest := owner
+		inManifest.Path = manifestPath
+		r.ListServers(&inManifest, servers)
+	} else {
+		for _, name := range servers.Strings() {
+			if file := path.Join(dir, name); !slices.Contains(serverFiles, file) {
+				serverFiles = append(serverFiles, file)
+			}
+		}
+	}
+	for _, file := range serverFiles {
+		r.ReadServerFile(file, owner)
+	}
+	folders := engine.OwnFolders(skillsAgentsAndCommands(), dir)
+	for _, kind := range skillsAgentsAndCommands() {
+		for _, extra := range manifest.Get(string(kind) + "s").Strings() {
+			folders = append(folders, engine.Folder{Kind: kind, Pattern: path.Join(dir, extra)})
+		}
+	}
+	r.ReadFolders(folders, &owner)
+}
+
+func claudeCodeHooks(dir string) *Hooks {
+	return &Hooks{
+		Dialect: hook.Dialect{
+			Arguments: builtin.Arguments{
+				builtin.Command: {"command"},
+				builtin.Path:    {"file_path", "path", "notebook_path"},
+				builtin.Glob:    {"glob"},
+				builtin.Content: {"content"},
+				builtin.OldText: {"old_string"},
+				builtin.NewText: {"new_string"},
+			},
+			Translate: func(payload hook.Payload) {
+				payload.Default("mcp_server_name", payload.Object("mcp_server").Text("name"))
+			},
+			Events: map[string]hook.Kind{
+				"PreToolUse":         hook.Before,
+				"PostToolUse":        hook.After,
+				"PostToolUseFailure": hook.Failed,
+				"PermissionRequest":  hook.Asked,
+				"SessionStart":       hook.Started,
+				"SessionEnd":         hook.Ended,
+			},
+			ProjectVariable:      "CLAUDE_PROJECT_DIR",
+			CanAsk:               hook.Always,
+			ReportsHookQuestions: true,
+			Decision:             hook.NestedDecision,
+			Context:              hook.NestedContext,
+		},
+		File:  dir + "/settings.json",
+		Gate:  []HookEvent{{"PreToolUse", "*"}},
+		Taint: []HookEvent{{"PostToolUse", "WebFetch|WebSearch|mcp__.*"}},
+		Ledger: []HookEvent{
+			{"PostToolUse", "*"}, {"PostToolUseFailure", "*"}, {"PermissionRequest", "*"}, {"SessionEnd", ""},
+		},
+		Start:      []HookEvent{{"SessionStart", ""}},
+		Entry:      groupedEntry(hookTimeoutSeconds),
+		StatusLine: []string{"statusLine"},
+		DisableKey: []string{"disableAllHooks"},
+		Guard: authority.HookGuard{
+			SettingsFiles:  []string{"./.claude/settings.json", "./.claude/settings.local.json"},
+			OffSwitches:    []string{"disableAllHooks"},
+			HookMarks:      []string{"ambit-gate"},
+			PluginManagers: []string{"claude"},
+		},
+	}
+}
+
+func claudeCodeLogs(m *host.Machine) *logs.Format {
+	dirs := []string{"~/.claude/projects", m.ConfigHome() + "/claude/projects"}
+	// Tools that read these logs take a list of folders in the variable, so people set one.
+	for dir := range strings.SplitSeq(m.Env["CLAUDE_CONFIG_DIR"], ",") {
+		if strings.TrimSpace(dir) != "" {
+			dirs = append(dirs, strings.TrimSpace(dir)+"/projects")
+		}
+	}
+	return &logs.Format{
+		Dirs:     dirs,
+		IsLog:    withEnding(".jsonl"),
+		Marks:    []string{`_tokens"`, `_error":true`, `_error": true`},
+		ReadLine: readClaudeCodeLine,
+	}
+}
+
+func readClaudeCodeLine(r *logs.Reader, line logs.Value) {
+	var lineType, message, timestamp, session, cwd, request, isSidechain, uuid logs.Value
+	whole := line.Pick(
+		logs.Field{Key: "type", Into: &lineType},
+		logs.Field{Key: "message", Into: &message},
+		logs.Field{Key: "timestamp", Into: &timestamp},
+		logs.Field{Key: "sessionId", Into: &session},
+		logs.Field{Key: "cwd", Into: &cwd},
+		logs.Field{Key: "requestId", Into: &request},
+		logs.Field{Key: "isSidechain", Into: &isSidechain},
+		logs.Field{Key: "uuid", Into: &uuid},
+	)
+	var messageID, model, usage, content logs.Value
+	message.Pick(
+		logs.Field{Key: "id", Into: &messageID},
+		logs.Field{Key: "model", Into: &model},
+		logs.Field{Key: "usage", Into: &usage},
+		logs.Field{Key: "content", Into: &content},
+	)
+	isResponse := lineType.Text() == "assistant"
+	if !whole || !isResponse && lineType.Text() != "user" || model.Text() == "<synthetic>" {
+		return
+	}
+	r.SetSession(session.Text())
+	// The first folder is the project's. Later ones are where the agent went.
+	if r.State.Project == "" {
+		r.SetProject(cwd.Text())
+	}
+	at := r.Time(timestamp)
+	readClaudeCodeCalls(r, content, at)
+	if !isResponse {
+		return
+	}
+	id := cmp.Or(messageID.Text(), uuid.Text(), timestamp.Text())
+	tokens, iterations := claudeCodeTokens(usage)
+	response := ledger.Response{
+		Key:     logs.Key("claude", id),
+		Request: logs.Key(request.Text()),
+		Side:    isSidechain.True(),
+		At:      at,
+		Tokens:  tokens,
+	}
+	if request.Text() == "" {
+		// A gateway may use one id for many responses, which then differ in their input.
+		input := fmt.Sprint(tokens.Input, tokens.CacheRead, tokens.CacheWrite)
+		response.Key = logs.Key("claude", id, r.State.Session, input)
+	}
+	r.SetModel(model.Text())
+	r.AddResponse(response)
+	readClaudeCodeAdvice(r, response, iterations)
+}
+
+func readClaudeCodeCalls(r *logs.Reader, content logs.Value, at time.Time) {
+	for _, block := range content.Items() {
+		var blockType, id, name, isError, callID logs.Value
+		block.Pick(
+			logs.Field{Key: "type", Into: &blockType},
+			logs.Field{Key: "id", Into: &id},
+			logs.Field{Key: "name", Into: &name},
+			logs.Field{Key: "is_error", Into: &isError},
+			logs.Field{Key: "tool_use_id", Into: &callID},
+		)
+		if blockType.Text() == "tool_use" {
+			r.AddCall(logs.Call{ID: id.Text(), Tool: name.Text(), At: at})
+		} else if isError.True() {
+			r.AddCall(logs.Call{ID: callID.Text(), At: at, Failed: true})
+		}
+	}
+}
+
+// readClaudeCodeAdvice adds the tokens of an advisor model, which a response's own counts leave out.
+func readClaudeCodeAdvice(r *logs.Reader, response ledger.Response, iterations logs.Value) {
+	for i, iteration := range iterations.Items() {
+		if iteration.Get("type").Text() != "advisor_message" {
+			continue
+		}
+		advice := response
+		advice.Key += int64(i) + 1
+		advice.Tokens, _ = claudeCodeTokens(iteration)
+		r.SetModel(iteration.Get("model").Text())
+		r.AddResponse(advice)
+	}
+}
+
+func claudeCodeTokens(usage logs.Value) (tokens ledger.Tokens, iterations logs.Value) {
+	var input, output, cacheRead, cacheWrite, cacheWriteKinds logs.Value
+	usage.Pick(
+		logs.Field{Key: "input_tokens", Into: &input},
+		logs.Field{Key: "output_tokens", Into: &output},
+		logs.Field{Key: "cache_read_input_tokens", Into: &cacheRead},
+		logs.Field{Key: "cache_creation_input_tokens", Into: &cacheWrite},
+		logs.Field{Key: "cache_creation", Into: &cacheWriteKinds},
+		logs.Field{Key: "iterations", Into: &iterations},
+	)
+	tokens = ledger.Tokens{
+		Input:      input.Count(),
+		Output:     output.Count(),
+		CacheRead:  cacheRead.Count(),
+		CacheWrite: cacheWrite.Count(),
+		LongWrite:  min(cacheWrite.Count(), cacheWriteKinds.Get("ephemeral_1h_input_tokens").Count()),
+	}
+	return tokens, iterations
+}

@@ -1,0 +1,85 @@
+package runtimes
+
+import (
+	"cmp"
+	"path"
+
+	"ambit/core/setup"
+	"ambit/readers/doc"
+	"ambit/readers/engine"
+	"ambit/readers/host"
+)
+
+const claudeDesktopFile = "claude_desktop_config.json"
+
+func claudeDesktop(m *host.Machine) *Runtime {
+	return &Runtime{
+		Table: engine.Table{
+			ID:       "claude-desktop",
+			Name:     "Claude Desktop",
+			Vendor:   "anthropic",
+			Behavior: setup.Habits{Desktop: true, Inherits: setup.Basics},
+			Servers: engine.ServerSyntax{
+				Key:   []string{"mcpServers"},
+				Check: checkClaudeDesktopServer,
+				Clash: engine.BothStay,
+			},
+			Files:        claudeDesktopFiles(m),
+			ReadSettings: readClaudeDesktopExtensions,
+			FileNames:    []string{claudeDesktopFile},
+			OwnsDocument: func(root *doc.Node) bool {
+				return hasAny(root, "globalShortcut") || hasAny(root, "preferences") && hasAny(root, "mcpServers")
+			},
+		},
+		Writing: Writing{Entry: claudeDesktopEntry},
+	}
+}
+
+func claudeDesktopFiles(m *host.Machine) []engine.File {
+	dirs := []string{m.DesktopSettings() + "/Claude"}
+	if m.OS == host.Windows {
+		local := m.EnvPath("LOCALAPPDATA", "~/AppData/Local")
+		dirs = append(dirs,
+			local+"/Packages/Claude_pzs8sxrjxfjjc/LocalCache/Roaming/Claude",
+			local+"/Claude-Data/claude_pzs8sxrjxfjjc")
+	}
+	var configs, extensions []engine.File
+	for i, dir := range dirs {
+		configs = append(configs, engine.File{Pattern: dir + "/" + claudeDesktopFile, Main: i == 0})
+		extensions = append(extensions,
+			engine.File{Pattern: dir + "/Claude Extensions/*/manifest.json", Role: engine.SettingsOnly})
+	}
+	return append(configs, extensions...)
+}
+
+func checkClaudeDesktopServer(r *engine.Reading, server *engine.Server) {
+	if server.Launch.Transport == setup.Stdio {
+		return
+	}
+	server.Off = "Claude Desktop's file takes only commands"
+	r.Warn(server.Source, server.Line,
+		`Claude Desktop's file takes no "url", so %q is not loaded; `+
+			`add it as a connector in the app, or run it through "npx mcp-remote"`, server.Name)
+}
+
+func readClaudeDesktopExtensions(r *engine.Reading) {
+	for src, entry := range r.Each("server", "mcp_config") {
+		dir := path.Dir(src.Path)
+		settings, file := r.LoadRelated(path.Dir(dir) + " Settings/" + path.Base(dir) + ".json")
+		server := r.ListServer(src, cmp.Or(src.Root.Get("name").Text(), path.Base(dir)), entry.Line(), entry)
+		server.Off = engine.OffIf(settings.Get("isEnabled").False(), "turned off in "+file)
+		src.PluginDir = dir
+	}
+}
+
+// claudeDesktopEntry reaches a URL through mcp-remote, since the file takes only commands.
+func claudeDesktopEntry(server Recipe) Fields {
+	if server.URL != "" {
+		server.Command = "npx"
+		server.Args = []string{"-y", "mcp-remote", server.URL}
+		if server.Bearer != "" {
+			server.Args = append(server.Args, "--header", "Authorization: Bearer "+server.reference(server.Bearer))
+		}
+	}
+	return Fields{{"command", server.Command}, {"args", server.Args}, {"env", server.environment()}}
+}

@@ -1,0 +1,376 @@
+package runtimes
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"ambit/core/authority"
+	"ambit/core/ledger"
+	"ambit/core/node"
+	"ambit/core/secret"
+	"ambit/core/setup"
+	"ambit/readers/builtin"
+	"ambit/readers/doc"
+	"ambit/readers/engine"
+	"ambit/readers/hook"
+	"ambit/readers/host"
+	"ambit/readers/logs"
+	"ambit/readers/scan"
+)
+
+func codex(m *host.Machine) *Runtime {
+	dir := m.EnvPath("CODEX_HOME", "~/.codex")
+	return &Runtime{
+		Table: codexTable(m, dir),
+		Writing: Writing{
+			Entry:      codexEntry,
+			AddCommand: "codex mcp add %s -- %s",
+			AddURL:     "codex mcp add %s --url %s",
+			HostedModel: Setting{
+				File: dir + "/config.toml",
+				Text: "model_provider = \"openai\"\nmodel = \"gpt-6.1-sol\"",
+			},
+			SmallModel: "gpt-5-mini",
+		},
+		Tools: builtin.Tools{
+			builtin.Shell:       {"Bash", "shell", "exec_command", "shell_command", "local_shell"},
+			builtin.ShellInput:  {"write_stdin"},
+			builtin.Patch:       {"apply_patch"},
+			builtin.Web:         {"web_search"},
+			builtin.Subagent:    {"spawn_agent"},
+			builtin.Bookkeeping: {"update_plan"},
+		},
+		Hooks:    codexHooks(dir),
+		Logs:     func() *logs.Format { return codexLogs(dir) },
+		KeyFiles: []string{dir + "/auth.json"},
+	}
+}
+
+func codexTable(m *host.Machine, dir string) engine.Table {
+	system := m.ByOS("/etc/codex", "/etc/codex", m.ProgramData()+"/OpenAI/Codex")
+	return engine.Table{
+		ID:       "codex",
+		Name:     "Codex",
+		Vendor:   "openai",
+		Provides: shellAndEditor(),
+		Behavior: setup.Habits{Inherits: setup.Basics, ToolName: "mcp__%s__%s", Shortens: true},
+		Servers: engine.ServerSyntax{
+			Key:          []string{"mcp_servers"},
+			Check:        checkCodexServer,
+			Clash:        engine.FieldsMerge,
+			UntypedURL:   setup.HTTP,
+			Switch:       engine.Switch{Field: "enabled", Hint: "write enabled = false"},
+			VariableHint: "name it in env_vars or bearer_token_env_var",
+			Timeouts: []engine.Timeout{
+				{Key: []string{"startup_timeout_sec"}, Unit: time.Second},
+				{Key: []string{"startup_timeout_ms"}, Unit: time.Millisecond},
+			},
+			DefaultTimeout: 30 * time.Second,
+			OnlyTools:      "enabled_tools",
+			ExceptTools:    "disabled_tools",
+		},
+		Files: []engine.File{
+			{Pattern: "./.codex/config.toml"},
+			{Pattern: dir + "/config.toml", Main: true},
+			{Pattern: system + "/config.toml", Scope: setup.System},
+		},
+		Folders: slices.Concat(engine.BorrowedSkills(".agents"), []engine.Folder{
+			{Kind: node.Skill, Pattern: dir + "/skills", Deep: true},
+			{Kind: node.Skill, Pattern: "./.codex/skills", Deep: true},
+			{Kind: node.Agent, Pattern: dir + "/agents", Ending: ".toml"},
+			{Kind: node.Agent, Pattern: "./.codex/agents", Ending: ".toml"},
+			{Kind: node.Command, Pattern: dir + "/prompts"},
+		}),
+		ReadSettings: func(r *engine.Reading) {
+			applyCodexTrust(r)
+			readCodexProviders(r)
+			readCodexModels(r)
+			readCodexPluginsAndAgents(r)
+		},
+		OwnsDocument: withAnyKey("mcp_servers", "model_providers", "model_provider",
+			"approval_policy", "model_reasoning_effort", "sandbox_mode"),
+		OwnsEntry: withAnyKey("env_vars", "bearer_token_env_var", "startup_timeout_sec", "http_headers"),
+	}
+}
+
+func checkCodexServer(r *engine.Reading, server *engine.Server) {
+	entry := server.Entry
+	tokenVariable := entry.Get("bearer_token_env_var")
+	hasCommandFields := hasAny(entry, "command", "args", "env", "env_vars", "cwd")
+	hasURLFields := hasAny(entry, "url", "http_headers", "env_http_headers", "bearer_token_env_var")
+	switch {
+	case entry.Get("bearer_token") != nil:
+		r.Warn(server.Source, entry.Get("bearer_token").Line(),
+			"Codex rejects a bearer_token in the file; export it, and name the variable in bearer_token_env_var")
+	case tokenVariable != nil && !engine.IsVariableName(tokenVariable.Text()):
+		r.Warn(server.Source, server.Line,
+			"bearer_token_env_var of %q should be a variable's name, such as MY_TOKEN, and not the key itself",
+			server.Name)
+	case hasCommandFields && hasURLFields:
+		r.Warn(server.Source, server.Line,
+			"Codex rejects %q, which mixes the fields of a command with those of a url; keep one set", server.Name)
+	}
+	for _, variable := range server.Launch.Forwarded {
+		r.CheckIsSet(server, server.Line, variable)
+	}
+}
+
+// applyCodexTrust leaves out a project's file where the user's own says that the project is not trusted.
+func applyCodexTrust(r *engine.Reading) {
+	level := codexTrustLevel(r)
+	if !r.Discovering || level == "trusted" {
+		return
+	}
+	for _, server := range r.Listed {
+		switch {
+		case server.Source.Scope != setup.Project:
+		case level == "":
+			project := path.Dir(path.Dir(server.Source.Path))
+			server.Note = "Codex asks whether to trust " + project + " before it loads this"
+		default:
+			server.Off = "Codex does not trust this project"
+		}
+	}
+	for _, src := range r.Sources {
+		if src.Scope == setup.Project && level != "" {
+			src.Root = nil
+		}
+	}
+}
+
+// codexTrustLevel is "" where Codex has not asked about the project yet.
+func codexTrustLevel(r *engine.Reading) string {
+	for src, projects := range r.Each("projects") {
+		level := r.ForProject(projects).Get("trust_level").Text()
+		if src.Scope != setup.Project && level != "" {
+			return level
+		}
+	}
+	return ""
+}
+
+func readCodexProviders(r *engine.Reading) {
+	for src, providers := range r.Each("model_providers") {
+		for _, member := range providers.Members() {
+			settings := member.Value
+			provider := engine.Endpoint(member.Key, settings.Get("base_url"), settings.Get("experimental_bearer_token"))
+			variable := settings.Get("env_key")
+			if variable != nil {
+				provider.Key = engine.KeyFromVariable(variable)
+			}
+			if secret.IsKey(variable.Text()) {
+				r.Warn(src, variable.Line(), "env_key should be a variable's name, such as MY_KEY, and not the key itself")
+			}
+			r.AddProvider(src, member.Line, provider)
+		}
+	}
+	r.DefaultProvider = r.Value("model_provider").Text()
+	if r.DefaultProvider == "oss" {
+		r.DefaultProvider = "ollama"
+	}
+}
+
+func readCodexModels(r *engine.Reading) {
+	activeProfile := r.Value("profile").Text()
+	for src, profiles := range r.Each("profiles") {
+		for _, profile := range profiles.Members() {
+			model := setup.Model{Provider: profile.Value.Get("model_provider").Text(), Job: "profile " + profile.Key}
+			if profile.Key == activeProfile {
+				model.Job = engine.MainJob
+			}
+			r.AddModel(src, profile.Value.Get("model"), model)
+		}
+	}
+	for src, name := range r.Each("model") {
+		context := scan.TokenCount(src.Root.Get("model_context_window"))
+		r.AddModel(src, name, setup.Model{Job: engine.MainJob, Context: context})
+	}
+	for src, name := range r.Each("review_model") {
+		r.AddModel(src, name, setup.Model{Job: "review"})
+	}
+}
+
+func readCodexPluginsAndAgents(r *engine.Reading) {
+	for src, plugins := range r.Each("plugins") {
+		for _, plugin := range plugins.Members() {
+			name, _, _ := strings.Cut(plugin.Key, "@")
+			off := engine.OffIf(plugin.Value.Get("enabled").False(), engine.OffInEntry)
+			r.Add(src, engine.Item{Kind: node.Plugin, Name: name, Line: plugin.Line, Off: off})
+		}
+	}
+	for src, agents := range r.Each("agents") {
+		for _, agent := range agents.Members() {
+			if agent.Value.Kind() == doc.Object {
+				r.AddAgent(*src, agent)
+			}
+		}
+	}
+}
+
+func codexEntry(server Recipe) Fields {
+	return Fields{
+		{"command", server.Command},
+		{"args", server.Args},
+		{"env_vars", server.Env},
+		{"env", server.fixedValues()},
+		{"url", server.URL},
+		{"bearer_token_env_var", server.Bearer},
+	}
+}
+
+// codexHooks has no CanAsk, because Codex runs a call that a hook asks about.
+func codexHooks(dir string) *Hooks {
+	// Codex gives the end of a session three seconds at most.
+	const timeoutSeconds = 3
+	return &Hooks{
+		Dialect: hook.Dialect{
+			Arguments: builtin.Arguments{
+				builtin.Command:   {"command", "cmd"},
+				builtin.Dir:       {"workdir"},
+				builtin.Typed:     {"chars"},
+				builtin.PatchText: {"command", "patch", "input"},
+			},
+			Recognizes: func(payload hook.Payload) bool { return payload.Has("turn_id") },
+			Events: map[string]hook.Kind{
+				"PreToolUse":        hook.Before,
+				"PostToolUse":       hook.After,
+				"PermissionRequest": hook.Asked,
+				"SessionStart":      hook.Started,
+				"SessionEnd":        hook.Ended,
+			},
+			Decision: hook.NestedDecision,
+			Context:  hook.NestedContext,
+		},
+		File:   dir + "/hooks.json",
+		Gate:   []HookEvent{{"PreToolUse", "*"}},
+		Taint:  []HookEvent{{"PostToolUse", "mcp__.*"}},
+		Ledger: []HookEvent{{"PostToolUse", "*"}, {"PermissionRequest", "*"}, {"SessionEnd", ""}},
+		Start:  []HookEvent{{"SessionStart", ""}},
+		Entry:  groupedEntry(timeoutSeconds),
+		AfterInstall: "Start Codex and trust the new hooks when it asks, or with /hooks. " +
+			"Until then it skips them without a word.",
+		Guard: authority.HookGuard{
+			SettingsFiles: []string{dir + "/config.toml", "./.codex/hooks.json"},
+			OffSwitches:   []string{"hooks = false"},
+			// config.toml records the person's trust in a hook under a key with this in it.
+			HookMarks: []string{":pre_tool_use:"},
+		},
+	}
+}
+
+func codexLogs(dir string) *logs.Format {
+	return &logs.Format{
+		Dirs:     []string{dir + "/sessions", dir + "/archived_sessions"},
+		IsLog:    withEnding(".jsonl"),
+		Marks:    []string{`_count"`, `_record"`, `_meta"`, `_context"`, `_call"`, `_completed"`},
+		ReadLine: readCodexLine,
+	}
+}
+
+func readCodexLine(r *logs.Reader, line logs.Value) {
+	var lineType, payload, timestamp logs.Value
+	whole := line.Pick(
+		logs.Field{Key: "type", Into: &lineType},
+		logs.Field{Key: "payload", Into: &payload},
+		logs.Field{Key: "timestamp", Into: &timestamp},
+	)
+	if !whole {
+		return
+	}
+	at := r.Time(timestamp)
+	if lineType.Text() == "session_meta" {
+		readCodexSession(r, payload, at)
+		return
+	}
+	switch cmp.Or(payload.Get("type").Text(), lineType.Text()) {
+	case "turn_context":
+		r.SetModel(payload.Get("model").Text())
+	case "token_usage_record":
+		readCodexResponse(r, payload, cmp.Or(payload.Get("response_id").Text(), string(line)), at)
+	case "token_count":
+		if !r.State.Recorded {
+			readCodexRunningTotal(r, payload.Get("info"), at)
+		}
+	case "function_call", "custom_tool_call", "local_shell_call":
+		r.AddCall(logs.Call{ID: payload.Get("call_id").Text(), Tool: codexToolName(payload), At: at})
+	case "item_completed":
+		if item := payload.Get("item"); item.Get("status").Text() == "failed" {
+			r.AddCall(logs.Call{ID: item.Get("id").Text(), At: at, Failed: true})
+		}
+	}
+}
+
+func codexToolName(call logs.Value) string {
+	name := cmp.Or(call.Get("name").Text(), "shell")
+	if server := call.Get("namespace").Text(); strings.HasPrefix(server, "mcp__") {
+		return strings.TrimSuffix(server, "__") + "__" + name
+	}
+	return name
+}
+
+// readCodexSession takes only a log's first session, since a fork may replay its parent's.
+func readCodexSession(r *logs.Reader, meta logs.Value, at time.Time) {
+	if r.State.Project != "" || !r.State.Forked.IsZero() {
+		return
+	}
+	r.SetSession(meta.Get("id").Text())
+	r.SetProject(meta.Get("cwd").Text())
+	isChild := meta.Get("forked_from_id").Text() != "" || meta.Get("source", "subagent") != ""
+	if isChild && meta.Get("history_base") == "" {
+		r.State.Forked = at
+	}
+}
+
+func readCodexResponse(r *logs.Reader, record logs.Value, id string, at time.Time) {
+	r.SetModel(record.Get("model").Text())
+	total := codexTokens(record.Get("thread_token_usage"))
+	isInRunningTotal := !r.State.Recorded && total == r.State.Total && total.Total() > 0
+	if !isInRunningTotal {
+		r.AddResponse(ledger.Response{Key: logs.Key("codex", id), At: at, Tokens: codexTokens(record.Get("usage"))})
+	}
+	r.State.Recorded = true
+}
+
+// readCodexRunningTotal reads the counts of older logs, which have no record for each response.
+func readCodexRunningTotal(r *logs.Reader, info logs.Value, at time.Time) {
+	total := codexTokens(info.Get("total_token_usage"))
+	last := codexTokens(info.Get("last_token_usage"))
+	before := r.State.Total
+	key := logs.Key("codex", r.State.Session, fmt.Sprint(total, last))
+	hasGrown := total.Input >= before.Input && total.Output >= before.Output && total.CacheRead >= before.CacheRead
+	switch {
+	case total.Total() == 0:
+		key = logs.Key("codex", r.State.Session, at.String(), fmt.Sprint(last))
+	case total == before:
+		return
+	case last.Total() == 0 && hasGrown:
+		last = total.Plus(before, -1)
+	case last.Total() == 0:
+		last = total
+	}
+	if total.Total() > 0 {
+		r.State.Total = total
+	}
+	// What a fork replays of its parent is stamped with the time of the fork.
+	isReplay := !r.State.Forked.IsZero() && at.Sub(r.State.Forked) < time.Second
+	if !isReplay {
+		r.SetModel(info.Get("model").Text())
+		r.AddResponse(ledger.Response{Key: key, At: at, Tokens: last})
+	}
+}
+
+// codexTokens takes the cached tokens out of the input, in which Codex counts them. Reasoning stays in the output.
+func codexTokens(usage logs.Value) ledger.Tokens {
+	cacheRead := usage.Get("cached_input_tokens").Count()
+	cacheWrite := usage.Get("cache_write_input_tokens").Count()
+	return ledger.Tokens{
+		Input:      max(0, usage.Get("input_tokens").Count()-cacheRead-cacheWrite),
+		Output:     usage.Get("output_tokens").Count(),
+		CacheRead:  cacheRead,
+		CacheWrite: cacheWrite,
+	}
+}

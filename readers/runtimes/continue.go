@@ -1,0 +1,169 @@
+package runtimes
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"ambit/core/catalog"
+	"ambit/core/identity"
+	"ambit/core/node"
+	"ambit/core/setup"
+	"ambit/core/vars"
+	"ambit/readers/doc"
+	"ambit/readers/engine"
+	"ambit/readers/host"
+	"ambit/readers/scan"
+)
+
+const continueHostedModel = `models:
+  - name: Claude
+    provider: anthropic
+    model: claude-opus-5-5
+    apiKey: ${{ secrets.ANTHROPIC_API_KEY }}`
+
+// continueJSONKey is where Continue's older config.json keeps its servers.
+func continueJSONKey() []string { return []string{"experimental", "modelContextProtocolServers"} }
+
+func continueDev(m *host.Machine) *Runtime {
+	dir := m.EnvPath("CONTINUE_GLOBAL_DIR", "~/.continue")
+	return &Runtime{
+		Table: engine.Table{
+			ID:       "continue",
+			Name:     "Continue",
+			Provides: shellAndEditor(),
+			Vars:     vars.Secrets,
+			Behavior: setup.Habits{Desktop: true},
+			Servers: engine.ServerSyntax{
+				Key:        []string{"mcpServers"},
+				Find:       findContinueServers,
+				Clash:      engine.BothStay,
+				RemoteType: "streamable-http",
+				UnsetHint:  "put it in " + dir + "/.env",
+				Timeouts:   []engine.Timeout{{Key: []string{"connectionTimeout"}, Unit: time.Millisecond}},
+			},
+			FindFiles: func() []engine.File { return continueFiles(m, dir) },
+			Folders: slices.Concat(
+				engine.OwnFolders(skillsOnly(), dir, "./.continue"),
+				engine.BorrowedSkills("./.claude"),
+				[]engine.Folder{
+					{Kind: node.Command, Pattern: dir + "/prompts"},
+					{Kind: node.Command, Pattern: "./.continue/prompts"},
+				},
+			),
+			ReadSettings: func(r *engine.Reading) {
+				r.LoadDotenv("./.env", "./.continue/.env", dir+"/.env")
+				readContinueModelsAndPrompts(r)
+			},
+			OwnsDocument: func(root *doc.Node) bool {
+				models := root.Get("models")
+				return root.Get("mcpServers").Kind() == doc.List ||
+					root.Get(continueJSONKey()...) != nil ||
+					models.Kind() == doc.List && engine.AnyValue(models, withAnyKey("provider", "uses"))
+			},
+		},
+		Writing: Writing{
+			Entry:  continueEntry,
+			AsList: true,
+			KeyIn: func(root *doc.Node, syntax doc.Syntax) []string {
+				if syntax == doc.JSON && root.Get("mcpServers") == nil {
+					return continueJSONKey()
+				}
+				return []string{"mcpServers"}
+			},
+			NewFileHeader: Fields{{"name", "Local"}, {"version", "1.0.0"}, {"schema", "v1"}},
+			HostedModel:   Setting{File: dir + "/config.yaml", Text: continueHostedModel},
+		},
+	}
+}
+
+func continueFiles(m *host.Machine, dir string) []engine.File {
+	files := []engine.File{{Pattern: dir + "/config.yaml", Main: true}}
+	if !m.Exists(m.Absolute(dir + "/config.yaml")) {
+		files = append(files, engine.File{Pattern: dir + "/config.json", Grammar: engine.CommentsAndCommas})
+	}
+	for _, root := range []string{"./.continue", dir} {
+		for _, ending := range []string{"yaml", "yml", "json", "jsonc"} {
+			files = append(files, engine.File{
+				Pattern: root + "/mcpServers/*." + ending,
+				Grammar: engine.CommentsAndCommas,
+				Role:    engine.MayBeBare,
+			})
+		}
+	}
+	return files
+}
+
+func findContinueServers(r *engine.Reading, src *engine.Source) bool {
+	// A file that is one nameless entry gives the server its own name.
+	if engine.IsEntry(src.Root) && !src.Pasted && src.Root.Get("name") == nil {
+		name := strings.TrimSuffix(path.Base(src.Path), path.Ext(src.Path))
+		r.ListServer(src, name, src.Root.Line(), src.Root)
+		return true
+	}
+	servers := src.Root.Get("mcpServers")
+	for _, server := range r.ListServers(src, servers) {
+		// A block from Continue's hub is known only by its name there.
+		block, _, _ := strings.Cut(server.Entry.Get("uses").Text(), "@")
+		if block != "" && !engine.IsEntry(server.Entry) {
+			ownerAndName := path.Join(path.Base(path.Dir(block)), path.Base(block))
+			server.Launch = engine.ExtensionLaunch(identity.ContinueHub.ID(ownerAndName), server.Entry.Get("with"))
+			server.Name = cmp.Or(server.Name, block)
+		}
+	}
+	hasOlderKey := r.ListServersAt(src, continueJSONKey()...)
+	return servers != nil || hasOlderKey
+}
+
+func readContinueModelsAndPrompts(r *engine.Reading) {
+	for _, src := range r.Sources {
+		for _, model := range src.Root.Get("models").Items() {
+			readContinueModel(r, src, model, model.Get("roles").Strings())
+		}
+		readContinueModel(r, src, src.Root.Get("tabAutocompleteModel"), []string{"autocomplete"})
+		readContinueModel(r, src, src.Root.Get("embeddingsProvider"), []string{"embed"})
+		for _, prompt := range src.Root.First("prompts", "customCommands").Items() {
+			if name := prompt.Get("name").Text(); name != "" {
+				r.Add(src, engine.Item{Kind: node.Command, Name: name, Line: prompt.Line()})
+			}
+		}
+	}
+}
+
+func readContinueModel(r *engine.Reading, src *engine.Source, entry *doc.Node, roles []string) {
+	if block := entry.Get("uses"); block != nil {
+		r.AddPrefixedModel(src, block, "")
+		return
+	}
+	model := engine.Endpoint(entry.Get("provider").Text(), entry.Get("apiBase"), entry.Get("apiKey"))
+	contextLength := cmp.Or(entry.Get("defaultCompletionOptions", "contextLength"), entry.Get("contextLength"))
+	model.Context = scan.TokenCount(contextLength)
+	if slices.Contains(entry.Get("capabilities").Strings(), "tool_use") {
+		model.Tools = new(true)
+	}
+	switch {
+	case slices.Contains(roles, "embed"):
+		model.Role = catalog.Embedding
+	case slices.Contains(roles, "rerank"):
+		model.Role = catalog.Reranker
+	}
+	// Models with the same roles are a menu to pick from, and only the first has the job.
+	if job := cmp.Or(strings.Join(roles, " "), "chat"); !r.HasModelFor(job) {
+		model.Job = job
+	}
+	r.AddModel(src, entry.Get("model"), model)
+}
+
+func continueEntry(server Recipe) Fields {
+	name := Field{"name", server.Name}
+	switch {
+	case slices.Equal(server.Key, continueJSONKey()):
+		return Fields{name, {"transport", server.usualEntry("stdio", "streamable-http", "url")}}
+	case server.URL != "":
+		options := Fields{{"headers", server.headers()}}
+		return Fields{name, {"type", "streamable-http"}, {"url", server.URL}, {"requestOptions", options}}
+	}
+	return Fields{name, {"command", server.Command}, {"args", server.Args}, {"env", server.environment()}}
+}

@@ -1,0 +1,146 @@
+package runtimes
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+
+	"ambit/core/authority"
+	"ambit/core/setup"
+	"ambit/core/vars"
+	"ambit/readers/builtin"
+	"ambit/readers/doc"
+	"ambit/readers/engine"
+	"ambit/readers/hook"
+	"ambit/readers/host"
+)
+
+func cursor(m *host.Machine) *Runtime {
+	return &Runtime{
+		Table: engine.Table{
+			ID:       "cursor",
+			Name:     "Cursor",
+			Vendor:   "cursor",
+			Provides: shellEditorAndLanguageServer(),
+			Vars:     vars.EnvPrefix,
+			Behavior: setup.Habits{Desktop: true},
+			Servers:  engine.ServerSyntax{Key: []string{"mcpServers"}, SplitsCommand: true},
+			Files: []engine.File{
+				{Pattern: "./.cursor/mcp.json"},
+				{Pattern: "~/.cursor/mcp.json", Main: true},
+				{Pattern: m.EnvPath("CURSOR_CONFIG_DIR", "~/.cursor") + "/cli-config.json", Role: engine.SettingsOnly},
+			},
+			Folders: slices.Concat(
+				engine.OwnFolders(skillsAgentsAndCommands(), "~/.cursor", "./.cursor"),
+				engine.BorrowedSkills(".agents", ".claude", ".codex"),
+			),
+			ReadSettings: readCursorSettings,
+			OwnsEntry: func(entry *doc.Node) bool {
+				return entry.Get("auth", "CLIENT_ID") != nil || entry.Get("envFile") != nil
+			},
+		},
+		Writing: Writing{SmallModel: "fast"},
+		Tools: builtin.Tools{
+			builtin.Shell:  {"Shell"},
+			builtin.Read:   {"Read", "Grep"},
+			builtin.Write:  {"Write", "StrReplace"},
+			builtin.Delete: {"Delete", "delete_file"},
+		},
+		Hooks: cursorHooks(),
+	}
+}
+
+func readCursorSettings(r *engine.Reading) {
+	for src, name := range r.Each("model", "modelId") {
+		r.AddModel(src, name, setup.Model{Job: engine.MainJob})
+	}
+	for _, dir := range r.Project.Dirs {
+		disabled, file := r.LoadRelated("~/.cursor/projects/" + cursorProjectName(dir) + "/mcp-disabled.json")
+		if len(disabled.Items()) > 0 {
+			r.NoteProject()
+			r.TurnOff(disabled, "turned off for this project in "+file)
+		}
+	}
+}
+
+// cursorProjectName is a path's runs of ASCII letters and digits, joined by "-".
+func cursorProjectName(dir string) string {
+	isSeparator := func(c rune) bool { return c > unicode.MaxASCII || !unicode.IsLetter(c) && !unicode.IsDigit(c) }
+	return strings.Join(strings.FieldsFunc(dir, isSeparator), "-")
+}
+
+func cursorHooks() *Hooks {
+	return &Hooks{
+		Dialect: hook.Dialect{
+			Arguments: builtin.Arguments{
+				builtin.Command: {"command"},
+				builtin.Dir:     {"working_directory", "cwd"},
+				builtin.Path:    {"file_path", "path", "target_file"},
+				builtin.Glob:    {"glob"},
+				builtin.Content: {"content", "contents"},
+				builtin.OldText: {"old_string"},
+				builtin.NewText: {"new_string"},
+			},
+			Recognizes: func(payload hook.Payload) bool {
+				event := payload.Text("hook_event_name")
+				startsLowerCase := event != "" && event[0] >= 'a'
+				return startsLowerCase && payload.Has("cursor_version", "conversation_id")
+			},
+			Translate: translateCursorPayload,
+			Events: map[string]hook.Kind{
+				"preToolUse":           hook.Before,
+				"beforeShellExecution": hook.Before,
+				"beforeMCPExecution":   hook.Before,
+				"beforeReadFile":       hook.Before,
+				"postToolUse":          hook.After,
+				"afterShellExecution":  hook.After,
+				"afterMCPExecution":    hook.After,
+				"postToolUseFailure":   hook.Failed,
+				"sessionStart":         hook.Started,
+				"sessionEnd":           hook.Ended,
+			},
+			CanAsk: func(event string) bool { return event == "beforeShellExecution" || event == "beforeMCPExecution" },
+			Decision: func(decision authority.Decision, message string) hook.Payload {
+				return hook.Payload{"permission": decision, "user_message": message, "agent_message": message}
+			},
+			Context: func(text string) hook.Payload { return hook.Payload{"additional_context": text} },
+		},
+		File: "~/.cursor/hooks.json",
+		Gate: []HookEvent{
+			{"beforeShellExecution", ""}, {"beforeMCPExecution", ""}, {"preToolUse", "Read|Write|Delete|Grep"},
+		},
+		Taint: []HookEvent{{"afterMCPExecution", ""}},
+		Ledger: []HookEvent{
+			{"afterMCPExecution", ""}, {"afterShellExecution", ""}, {"postToolUseFailure", ""}, {"sessionEnd", ""},
+		},
+		Start: []HookEvent{{"sessionStart", ""}},
+		Entry: func(command, matcher string) Fields {
+			return Fields{{"command", command}, {"matcher", matcher}, {"timeout", hookTimeoutSeconds}}
+		},
+		Version: 1,
+		Guard:   authority.HookGuard{SettingsFiles: []string{"./.cursor/hooks.json"}},
+	}
+}
+
+func translateCursorPayload(payload hook.Payload) {
+	payload.Default("session_id", payload["conversation_id"])
+	payload.Default("tool_response", payload.Value("tool_output", "result_json"))
+	payload.Default("duration_ms", payload["duration"])
+	// The events for one kind of tool have its arguments among their own fields.
+	ownFieldsAsInput := func(tool string) {
+		payload["tool_input"] = map[string]any(maps.Clone(payload))
+		payload["tool_name"] = tool
+	}
+	switch payload.Text("hook_event_name") {
+	case "beforeShellExecution", "afterShellExecution":
+		ownFieldsAsInput("Shell")
+	case "beforeReadFile":
+		ownFieldsAsInput("Read")
+	case "beforeMCPExecution":
+		payload["mcp_server_launch"] = payload.Text("url", "command")
+	case "afterMCPExecution":
+		// The field is there, though empty, so that the call counts as one to a server.
+		payload["mcp_server_launch"] = ""
+	}
+}

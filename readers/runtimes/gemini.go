@@ -1,0 +1,258 @@
+package runtimes
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"ambit/core/authority"
+	"ambit/core/ledger"
+	"ambit/core/node"
+	"ambit/core/setup"
+	"ambit/core/vars"
+	"ambit/readers/builtin"
+	"ambit/readers/doc"
+	"ambit/readers/engine"
+	"ambit/readers/hook"
+	"ambit/readers/host"
+	"ambit/readers/logs"
+)
+
+const geminiExtensionFile = "gemini-extension.json"
+
+func geminiCLI(m *host.Machine) *Runtime {
+	dir := m.EnvPath("GEMINI_CLI_HOME", "~") + "/.gemini"
+	return &Runtime{
+		Table: geminiTable(m, dir),
+		Writing: Writing{
+			AddCommand:  "gemini mcp add -s user %s -- %s",
+			AddURL:      "gemini mcp add -s user -t http %s %s",
+			HostedModel: Setting{File: dir + "/settings.json", Text: `{ "model": { "name": "gemini-2.5-pro" } }`},
+			SmallModel:  "gemini-2.5-flash",
+		},
+		Tools: builtin.Tools{
+			builtin.Shell:       {"run_shell_command"},
+			builtin.Read:        {"read_file", "grep_search", "search_file_content"},
+			builtin.ReadMany:    {"read_many_files"},
+			builtin.List:        {"glob", "list_directory"},
+			builtin.Write:       {"write_file", "replace"},
+			builtin.Web:         {"web_fetch", "google_web_search"},
+			builtin.Skill:       {"activate_skill"},
+			builtin.Bookkeeping: {"write_todos"},
+		},
+		Hooks:    geminiHooks(dir),
+		Logs:     func() *logs.Format { return geminiLogs(m, dir) },
+		KeyFiles: []string{dir + "/oauth_creds.json"},
+	}
+}
+
+func geminiTable(m *host.Machine, dir string) engine.Table {
+	system := m.ByOS("/etc/gemini-cli", "/Library/Application Support/GeminiCli", m.ProgramData()+"/gemini-cli")
+	systemSettings := m.EnvPath("GEMINI_CLI_SYSTEM_SETTINGS_PATH", system+"/settings.json")
+	systemDefaults := m.EnvPath("GEMINI_CLI_SYSTEM_DEFAULTS_PATH", system+"/system-defaults.json")
+	syntax := vars.Braced | vars.Bare
+	if m.OS == host.Windows {
+		syntax |= vars.Percent
+	}
+	return engine.Table{
+		ID:       "gemini-cli",
+		Name:     "Gemini CLI",
+		Vendor:   "google",
+		Provides: shellAndEditor(),
+		Vars:     syntax,
+		Behavior: setup.Habits{Inherits: setup.AllButSecrets, ToolName: "mcp_%s_%s", Shortens: true},
+		Servers: engine.ServerSyntax{
+			Key:         []string{"mcpServers"},
+			RemoteType:  "http",
+			Switch:      engine.Switch{List: []string{"mcp", "excluded"}, Hint: `list it in "mcp.excluded"`},
+			Timeouts:    []engine.Timeout{{Key: []string{"timeout"}, Unit: time.Millisecond}},
+			OnlyTools:   "includeTools",
+			ExceptTools: "excludeTools",
+		},
+		Files: []engine.File{
+			{Pattern: systemSettings, Scope: setup.System, Grammar: engine.Comments},
+			{Pattern: "./.gemini/settings.json", Grammar: engine.Comments},
+			{Pattern: dir + "/settings.json", Grammar: engine.Comments, Main: true},
+			{Pattern: systemDefaults, Scope: setup.System, Grammar: engine.Comments},
+			{Pattern: dir + "/extensions/*/" + geminiExtensionFile},
+		},
+		Folders: slices.Concat(geminiFolders(dir, "./.gemini"), engine.BorrowedSkills(".agents")),
+		ReadSettings: func(r *engine.Reading) {
+			r.LoadDotenv("./.gemini/.env", "./.env", dir+"/.env", "~/.env")
+			readGeminiSwitches(r, dir)
+			readGeminiExtensions(r)
+			for src, model := range r.Each("model") {
+				r.AddModel(src, cmp.Or(model.Get("name"), model), setup.Model{Job: engine.MainJob})
+			}
+		},
+		FileNames: []string{geminiExtensionFile},
+		OwnsDocument: func(root *doc.Node) bool {
+			return hasAny(root.Get("mcp"), "allowed", "excluded") ||
+				hasAny(root, "contextFileName", "selectedAuthType") ||
+				root.Get("security", "auth", "selectedType") != nil
+		},
+		OwnsEntry: withAnyKey("httpUrl", "trust", "excludeTools"),
+	}
+}
+
+func geminiFolders(roots ...string) []engine.Folder {
+	folders := engine.OwnFolders(skillsAndAgents(), roots...)
+	for _, root := range roots {
+		folders = append(folders, engine.Folder{Kind: node.Command, Pattern: root + "/commands", Ending: ".toml"})
+	}
+	return folders
+}
+
+func readGeminiSwitches(r *engine.Reading, dir string) {
+	for src, excluded := range r.Each("mcp", "excluded") {
+		r.TurnOff(excluded, `listed in "mcp.excluded" in `+src.Path)
+	}
+	if src, allowed := r.Setting("mcp", "allowed"); allowed.Kind() == doc.List {
+		names := allowed.Strings()
+		r.AddOffRule(func(server *engine.Server) string {
+			return engine.OffIf(!slices.Contains(names, server.Name), `missing from "mcp.allowed" in `+src.Path)
+		})
+	}
+	enablement, file := r.LoadRelated(dir + "/mcp-server-enablement.json")
+	r.AddOffRule(func(server *engine.Server) string {
+		return engine.OffIf(enablement.Get(strings.ToLower(server.Name), "enabled").False(), "turned off in "+file)
+	})
+}
+
+func readGeminiExtensions(r *engine.Reading) {
+	for src, name := range r.Each("name") {
+		if path.Base(src.Path) != geminiExtensionFile {
+			continue
+		}
+		src.Via = r.Add(src, engine.Item{Kind: node.Plugin, Name: name.Text(), Line: name.Line()})
+		src.PluginDir = path.Dir(src.Path)
+		if r.Discovering {
+			r.ReadFolders(geminiFolders(src.PluginDir), src)
+		}
+	}
+}
+
+// geminiHooks has no CanAsk, because Gemini CLI waits for ever on a hook's question if nobody is there.
+func geminiHooks(dir string) *Hooks {
+	return &Hooks{
+		Dialect: hook.Dialect{
+			Arguments: builtin.Arguments{
+				builtin.Command: {"command"},
+				builtin.Dir:     {"dir_path"},
+				builtin.Path:    {"file_path", "path", "absolute_path", "dir_path"},
+				builtin.Paths:   {"include", "paths"},
+				builtin.Glob:    {"include"},
+				builtin.Content: {"content"},
+				builtin.OldText: {"old_string"},
+				builtin.NewText: {"new_string"},
+			},
+			Recognizes: func(payload hook.Payload) bool {
+				event := payload.Text("hook_event_name")
+				return event == "BeforeTool" || event == "AfterTool" || isGeminiPrompt(payload)
+			},
+			Translate: func(payload hook.Payload) {
+				payload.Default("mcp_server_name", payload.Object("mcp_context").Text("server_name"))
+				if isGeminiPrompt(payload) {
+					payload["hook_event_name"] = "ToolPermission"
+				}
+			},
+			Events: map[string]hook.Kind{
+				"BeforeTool":     hook.Before,
+				"AfterTool":      hook.After,
+				"ToolPermission": hook.Asked,
+				"SessionStart":   hook.Started,
+				"SessionEnd":     hook.Ended,
+			},
+			CallFailed:      geminiShellFailed,
+			ProjectVariable: "GEMINI_PROJECT_DIR",
+			Decision:        hook.FlatDecision,
+			Context:         hook.NestedContext,
+		},
+		File:   dir + "/settings.json",
+		Gate:   []HookEvent{{"BeforeTool", "*"}},
+		Taint:  []HookEvent{{"AfterTool", "web_fetch|google_web_search|mcp_.*"}},
+		Ledger: []HookEvent{{"AfterTool", "*"}, {"Notification", ""}, {"SessionEnd", ""}},
+		Start:  []HookEvent{{"SessionStart", ""}},
+		// Gemini CLI takes the timeout in milliseconds.
+		Entry: groupedEntry(hookTimeoutSeconds * 1000),
+		Guard: authority.HookGuard{
+			SettingsFiles: []string{"./.gemini/settings.json"},
+			OffSwitches:   []string{"hooksConfig"},
+		},
+	}
+}
+
+// isGeminiPrompt reports whether a payload is the notification that a permission prompt is open.
+func isGeminiPrompt(payload hook.Payload) bool {
+	return payload.Text("notification_type") == "ToolPermission"
+}
+
+// geminiShellFailed reads the exit code from the text for the model, the only place that has it.
+func geminiShellFailed(payload hook.Payload) bool {
+	output := payload.Object("tool_response").Text("llmContent")
+	return strings.Contains(output, "\nExit Code: ") && !strings.Contains(output, "\nExit Code: 0")
+}
+
+func geminiLogs(m *host.Machine, dir string) *logs.Format {
+	return &logs.Format{
+		Dirs: []string{dir + "/tmp"},
+		IsLog: func(name string) bool {
+			return strings.Contains(name, "/chats/") && (path.Ext(name) == ".jsonl" || path.Ext(name) == ".json")
+		},
+		Marks:    []string{`gemini"`, `Id"`},
+		ReadLine: readGeminiMessage,
+		ReadDocument: func(r *logs.Reader, session logs.Value) {
+			readGeminiMessage(r, session)
+			for _, message := range session.Get("messages").Items() {
+				readGeminiMessage(r, message)
+			}
+		},
+		ProjectOf: func(name string) string {
+			projectDir := path.Dir(path.Dir(name))
+			root, _ := m.ReadFile(projectDir + "/.project_root") // older versions have only the folder's name
+			return cmp.Or(strings.TrimSpace(string(root)), path.Base(projectDir))
+		},
+	}
+}
+
+// readGeminiMessage reads a session's first record, or one of its messages.
+func readGeminiMessage(r *logs.Reader, message logs.Value) {
+	var messageType, session, id, timestamp, model, tokens, calls logs.Value
+	whole := message.Pick(
+		logs.Field{Key: "type", Into: &messageType},
+		logs.Field{Key: "sessionId", Into: &session},
+		logs.Field{Key: "id", Into: &id},
+		logs.Field{Key: "timestamp", Into: &timestamp},
+		logs.Field{Key: "model", Into: &model},
+		logs.Field{Key: "tokens", Into: &tokens},
+		logs.Field{Key: "toolCalls", Into: &calls},
+	)
+	if !whole {
+		return
+	}
+	r.SetSession(session.Text())
+	if messageType.Text() != "gemini" {
+		return
+	}
+	at := r.Time(timestamp)
+	r.SetModel(model.Text())
+	key := logs.Key("gemini", cmp.Or(id.Text(), string(message)), timestamp.Text())
+	r.AddResponse(ledger.Response{Key: key, At: at, Tokens: geminiTokens(tokens)})
+	for _, call := range calls.Items() {
+		failed := call.Get("status").Text() == "error"
+		r.AddCall(logs.Call{ID: call.Get("id").Text(), Tool: call.Get("name").Text(), At: at, Failed: failed})
+	}
+}
+
+// geminiTokens takes the cached tokens out of the input, in which Gemini CLI counts them.
+func geminiTokens(tokens logs.Value) ledger.Tokens {
+	cached := tokens.Get("cached").Count()
+	return ledger.Tokens{
+		Input:     max(0, tokens.Get("input").Count()-cached) + tokens.Get("tool").Count(),
+		Output:    tokens.Get("output").Count(),
+		CacheRead: cached,
+		Thoughts:  tokens.Get("thoughts").Count(),
+	}
+}

@@ -1,0 +1,160 @@
+package runtimes
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"ambit/core/node"
+	"ambit/core/setup"
+	"ambit/core/vars"
+	"ambit/readers/doc"
+	"ambit/readers/engine"
+	"ambit/readers/host"
+)
+
+func goose(m *host.Machine) *Runtime {
+	dir := m.ByOS(m.ConfigHome()+"/goose", m.ConfigHome()+"/goose", m.AppData()+"/Block/goose/config")
+	if root := m.EnvPath("GOOSE_PATH_ROOT", ""); root != "" {
+		dir = root + "/config"
+	}
+	return &Runtime{
+		Table: engine.Table{
+			ID:       "goose",
+			Name:     "Goose",
+			Provides: shellAndEditor(),
+			Vars:     vars.Braced | vars.Bare,
+			Behavior: setup.Habits{KeepsSecrets: true, ToolName: "%s__%s"},
+			Servers: engine.ServerSyntax{
+				Key:                []string{"extensions"},
+				Find:               findGooseServers,
+				Check:              checkGooseServer,
+				RemoteType:         "streamable_http",
+				Switch:             engine.Switch{Field: "enabled", Hint: "write enabled: false"},
+				UnsetHint:          "list it in env_keys",
+				Timeouts:           []engine.Timeout{{Key: []string{"timeout"}, Unit: time.Second}},
+				OnlyTools:          "available_tools",
+				EmptyMeansAllTools: true,
+			},
+			Files: []engine.File{{Pattern: dir + "/config.yaml", Main: true}},
+			Folders: slices.Concat(
+				engine.OwnFolders(skillsAndAgents(), dir, "./.goose"),
+				engine.BorrowedSkills(".agents", ".claude"),
+			),
+			ReadSettings: readGooseSettings,
+			OwnsDocument: func(root *doc.Node) bool {
+				return hasKeyStarting(root, "GOOSE_") ||
+					hasAny(root, "active_provider") ||
+					engine.AnyValue(root.Get("extensions"), withAnyKey("cmd", "uri")) ||
+					engine.AnyValue(root.Get("extensions"), isGooseBuiltIn)
+			},
+			OwnsEntry: withAnyKey("cmd", "uri"),
+		},
+		Writing: Writing{
+			Entry: gooseEntry,
+			HostedModel: Setting{
+				File: dir + "/config.yaml",
+				Text: "GOOSE_PROVIDER: anthropic\nGOOSE_MODEL: claude-opus-5-5",
+			},
+		},
+	}
+}
+
+func isGooseBuiltIn(entry *doc.Node) bool {
+	return slices.Contains([]string{"builtin", "platform", "frontend", "inline_python"}, entry.Get("type").Text())
+}
+
+// findGooseServers leaves out Goose's built-in extensions, which are its own tools and not servers.
+func findGooseServers(r *engine.Reading, src *engine.Source) bool {
+	found := r.ListServersAt(src, "extensions")
+	var servers []*engine.Server
+	for _, extension := range r.Listed {
+		if isGooseBuiltIn(extension.Entry) {
+			readGooseBuiltIn(r, extension)
+		} else {
+			servers = append(servers, extension)
+		}
+	}
+	r.Listed = servers
+	return found
+}
+
+func readGooseBuiltIn(r *engine.Reading, extension *engine.Server) {
+	isOff := extension.Entry.Get("enabled").False()
+	switch {
+	case extension.Name == "developer" && isOff:
+		// This extension is Goose's shell and editor.
+		r.Provides = nil
+	case extension.Name == "memory":
+		r.Add(extension.Source, engine.Item{
+			Kind:     node.Tool,
+			Name:     "goose-memory",
+			Line:     extension.Line,
+			Off:      engine.OffIf(isOff, engine.OffInEntry),
+			Provides: []node.ID{node.ToolProtocol, node.PersistentMemory},
+		})
+	}
+}
+
+func checkGooseServer(r *engine.Reading, server *engine.Server) {
+	// Goose fills in variables from the entry, and from its own store of secrets.
+	r.AssumeSet(server.Launch.Forwarded...)
+	r.AssumeSet(slices.Collect(maps.Keys(server.Launch.Env))...)
+	// Older versions still speak SSE, so the server stays on.
+	if server.Launch.Transport == setup.SSE {
+		r.Warn(server.Source, server.Line,
+			"Goose no longer speaks SSE, so it skips %q; write type: streamable_http with the server's newer address",
+			server.Name)
+	}
+}
+
+func readGooseSettings(r *engine.Reading) {
+	r.DefaultProvider = cmp.Or(r.Value("active_provider").Text(), r.Value("GOOSE_PROVIDER").Text())
+	for _, src := range r.Sources {
+		readGooseModels(r, src)
+		for _, command := range src.Root.Get("slash_commands").Items() {
+			if name := command.Get("command").Text(); name != "" {
+				r.Add(src, engine.Item{Kind: node.Command, Name: name, Line: command.Line()})
+			}
+		}
+	}
+}
+
+func readGooseModels(r *engine.Reading, src *engine.Source) {
+	root := src.Root
+	active := r.DefaultProvider
+	if name := root.First("active_provider", "GOOSE_PROVIDER"); name != nil {
+		r.AddProvider(src, name.Line(), engine.Endpoint(active, root.Get(strings.ToUpper(active)+"_HOST"), nil))
+	}
+	mainModel := cmp.Or(root.Get("providers", active, "model"), root.Get("GOOSE_MODEL"))
+	r.AddModel(src, mainModel, setup.Model{Job: engine.MainJob})
+	for _, job := range []string{"LEAD", "PLANNER"} {
+		provider := root.Get("GOOSE_" + job + "_PROVIDER").Text()
+		r.AddModel(src, root.Get("GOOSE_"+job+"_MODEL"), setup.Model{Provider: provider, Job: job})
+	}
+	for _, provider := range root.Get("providers").Members() {
+		if provider.Key != active {
+			r.AddModel(src, provider.Value.Get("model"), setup.Model{Provider: provider.Key})
+		}
+	}
+}
+
+func gooseEntry(server Recipe) Fields {
+	entryType := "stdio"
+	if server.URL != "" {
+		entryType = "streamable_http"
+	}
+	return Fields{
+		{"type", entryType},
+		{"name", server.Name},
+		{"enabled", true},
+		{"cmd", server.Command},
+		{"args", server.Args},
+		{"uri", server.URL},
+		{"headers", server.headers()},
+		{"envs", server.fixedValues()},
+		{"env_keys", VariablesOf(server.Server)},
+	}
+}

@@ -1,0 +1,123 @@
+package runtimes
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"testing"
+
+	"ambit/core/authority"
+	"ambit/core/setup"
+	"ambit/core/shell"
+	"ambit/readers/hook"
+	"ambit/readers/host"
+)
+
+func FuzzAnyPayloadGetsAnAnswerInJSON(f *testing.F) {
+	for _, seed := range []string{
+		`{"hook_event_name":"PreToolUse","session_id":"s","tool_name":"Bash","tool_input":{"command":"ls"}}`,
+		`{"hook_event_name":"PostToolUse","tool_name":"mcp__a__b","tool_input":{"x":[1,"y"]},
+			"tool_response":[{"text":"z"}]}`,
+		`{"hook_event_name":"beforeMCPExecution","conversation_id":"c","tool_name":"b",
+			"tool_input":"{\"a\":1}","command":"npx a"}`,
+		`{"hook_event_name":"PreToolUse","tool_name":"apply_patch",
+			"tool_input":{"command":"*** Begin Patch\n*** Update File: a\n*** Move to: b\n"}}`,
+		`{"hook_event_name":"BeforeTool","tool_name":"mcp_a_b","mcp_context":{"server_name":"a"},
+			"tool_input":{"edits":[{"old_string":"a"}]}}`,
+	} {
+		f.Add([]byte(seed), uint8(0))
+	}
+	dialects := All(&host.Machine{}).Dialects()
+	ids := append(dialects.Runtimes(), "")
+	f.Fuzz(func(t *testing.T, data []byte, runtime uint8) {
+		event, _ := dialects.Read(data, ids[int(runtime)%len(ids)])
+		event.Result()
+		answer := event.Answer(authority.Verdict{Decision: authority.Deny, Reason: string(data)})
+		if !json.Valid(answer) {
+			t.Fatalf("the answer is %q", answer)
+		}
+	})
+}
+
+// payloadCase is a payload as its runtime sends it, and what it must be read as.
+type payloadCase struct {
+	runtime setup.RuntimeID
+	payload string
+	kind    hook.Kind
+	// call is the command, the files or the server's tool, as describeCall writes them.
+	call string
+}
+
+func describeCall(call authority.Call) string {
+	text := call.Command
+	if call.Dir != "" {
+		text += " in " + call.Dir
+	}
+	verbs := map[shell.Effect]string{shell.Reads: "read ", shell.Writes: "write ", shell.Removes: "remove "}
+	for _, file := range call.Files {
+		text += verbs[file.Effect] + file.Path
+	}
+	if call.Tool != "" {
+		text += call.Server + call.Launch + "/" + call.Tool
+	}
+	return text
+}
+
+var payloadCases = []payloadCase{
+	{"claude-code", `{"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": "ls"}}`,
+		hook.Before, "ls"},
+	{"claude-code", `{"hook_event_name": "PreToolUse", "tool_name": "NotebookEdit", "tool_input": {"notebook_path": "a"}}`,
+		hook.Before, "write a"},
+	{"claude-code", `{"hook_event_name": "PostToolUse", "tool_name": "mcp__plugin_a_b__get",
+		"mcp_server": {"name": "plugin:a:b"}}`, hook.After, "plugin:a:b/get"},
+	{"codex", `{"hook_event_name": "PreToolUse", "turn_id": "t", "tool_name": "shell",
+		"tool_input": {"command": ["echo", "a b"], "workdir": "/w"}}`, hook.Before, "echo 'a b' in /w"},
+	{"codex", `{"hook_event_name": "PreToolUse", "turn_id": "t", "tool_name": "apply_patch",
+		"tool_input": {"command": "*** Begin Patch\n*** Delete File: a\n*** End Patch"}}`, hook.Before, "remove a"},
+	{"gemini-cli", `{"hook_event_name": "BeforeTool", "tool_name": "mcp_my-demo_echo_text",
+		"mcp_context": {"server_name": "my-demo"}}`, hook.Before, "my-demo/echo_text"},
+	{"gemini-cli", `{"hook_event_name": "AfterTool", "tool_name": "run_shell_command", "tool_input": {"command": "x"},
+		"tool_response": {"llmContent": "Output: \nExit Code: 3"}}`, hook.Failed, "x"},
+	{"gemini-cli", `{"hook_event_name": "Notification", "notification_type": "ToolPermission"}`, hook.Asked, ""},
+	{"cursor", `{"hook_event_name": "beforeShellExecution", "conversation_id": "c", "command": "ls", "cwd": "/w"}`,
+		hook.Before, "ls in /w"},
+	{"cursor", `{"hook_event_name": "beforeMCPExecution", "conversation_id": "c", "tool_name": "get",
+		"tool_input": "{}", "command": "npx a"}`, hook.Before, "npx a/get"},
+	{"cursor", `{"hook_event_name": "afterMCPExecution", "conversation_id": "c", "tool_name": "get",
+		"result_json": "{\"isError\": true}"}`, hook.Failed, "/get"},
+	{"copilot-cli", `{"toolName": "str_replace_editor", "toolArgs": "{\"command\": \"view\", \"path\": \"a\"}"}`,
+		hook.Before, "read a"},
+	{"copilot-cli", `{"toolName": "github-get_issue", "toolResult": {"resultType": "success"}}`,
+		hook.After, "/github-get_issue"},
+	{"copilot-cli", `{"toolName": "report_intent", "toolArgs": "{}"}`, hook.Before, ""},
+	{"opencode", `{"hook": "before", "input": {"tool": "write"}, "output": {"args": {"filePath": "a"}}}`,
+		hook.Before, "write a"},
+	{"opencode", `{"hook": "after", "input": {"tool": "bash", "args": {"command": "x"}},
+		"output": {"metadata": {"exit": 1}}}`, hook.Failed, "x"},
+	// Another runtime's harmless built-in has this name, and here it is a server's tool.
+	{"opencode", `{"hook": "before", "input": {"tool": "update_plan"}, "output": {"args": {}}}`,
+		hook.Before, "/update_plan"},
+}
+
+func TestAPayloadIsReadAsItsRuntimesWithOrWithoutTheFlag(t *testing.T) {
+	dialects := All(testMachine).Dialects()
+	for _, c := range payloadCases {
+		for _, flag := range []setup.RuntimeID{"", c.runtime, dialects[0].Runtime} {
+			event, err := dialects.Read([]byte(c.payload), flag)
+			if err != nil || event.Kind != c.kind || describeCall(event.Call) != c.call {
+				t.Errorf("with the flag %q, %s\nis kind %d, %q, %v", flag, c.payload, event.Kind, describeCall(event.Call), err)
+			}
+			if want := cmp.Or(flag, c.runtime); event.Dialect.Runtime != want {
+				t.Errorf("with the flag %q, %s\nis answered for %s", flag, c.payload, event.Dialect.Runtime)
+			}
+		}
+	}
+}
+
+func TestEveryDialectHasAPayloadCase(t *testing.T) {
+	for _, id := range All(testMachine).Dialects().Runtimes() {
+		if !slices.ContainsFunc(payloadCases, func(c payloadCase) bool { return c.runtime == id }) {
+			t.Errorf("add one of %s's payloads to payloadCases", id)
+		}
+	}
+}

@@ -1,0 +1,50 @@
+package runtimes
+
+import (
+	"slices"
+	"time"
+
+	"ambit/core/node"
+	"ambit/core/setup"
+	"ambit/core/vars"
+	"ambit/readers/doc"
+	"ambit/readers/engine"
+	"ambit/readers/host"
+)
+
+func kiro(m *host.Machine) *Runtime {
+	dir := m.EnvPath("KIRO_HOME", "~/.kiro")
+	return &Runtime{Table: engine.Table{
+		ID:       "kiro",
+		Name:     "Kiro",
+		Vendor:   "kiro",
+		Provides: shellEditorAndLanguageServer(),
+		Vars:     vars.Braced,
+		Behavior: setup.Habits{Desktop: true},
+		Servers: engine.ServerSyntax{
+			Key:         []string{"mcpServers"},
+			Find:        findKiroServers,
+			Switch:      engine.Switch{Field: "disabled", Hint: `write "disabled": true`},
+			Timeouts:    []engine.Timeout{{Key: []string{"timeout"}, Unit: time.Millisecond}},
+			ExceptTools: "disabledTools",
+		},
+		Files: []engine.File{
+			{Pattern: "./.kiro/settings/mcp.json"},
+			{Pattern: dir + "/settings/mcp.json", Main: true},
+		},
+		Folders: slices.Concat(engine.OwnFolders(skillsOnly(), dir, "./.kiro"), []engine.Folder{
+			{Kind: node.Agent, Pattern: dir + "/agents", Ending: ".json"},
+			{Kind: node.Command, Pattern: dir + "/prompts"},
+			{Kind: node.Agent, Pattern: "./.kiro/agents", Ending: ".json"},
+			{Kind: node.Command, Pattern: "./.kiro/prompts"},
+		}),
+		OwnsDocument: func(root *doc.Node) bool { return root.Get("powers", "mcpServers") != nil },
+		OwnsEntry:    withAnyKey("autoApprove"),
+	}}
+}
+
+func findKiroServers(r *engine.Reading, src *engine.Source) bool {
+	hasOwn := r.ListServersAt(src, "mcpServers")
+	hasPowers := r.ListServersAt(src, "powers", "mcpServers")
+	return hasOwn || hasPowers
+}

@@ -1,0 +1,445 @@
+package runtimes
+
+import (
+	"cmp"
+	_ "embed" // for go:embed
+	"encoding/json"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"ambit/core/identity"
+	"ambit/core/ledger"
+	"ambit/core/node"
+	"ambit/core/secret"
+	"ambit/core/setup"
+	"ambit/core/vars"
+	"ambit/readers/builtin"
+	"ambit/readers/doc"
+	"ambit/readers/engine"
+	"ambit/readers/hook"
+	"ambit/readers/host"
+	"ambit/readers/logs"
+	"ambit/readers/scan"
+)
+
+func openCode(m *host.Machine) *Runtime {
+	dir := m.ConfigHome() + "/opencode"
+	dataDir := m.DataHome() + "/opencode"
+	return &Runtime{
+		Table: openCodeTable(m, dir),
+		Writing: Writing{
+			Entry: openCodeEntry,
+			KeyIn: func(root *doc.Node, _ doc.Syntax) []string {
+				if openCodeV2Servers(root) != nil {
+					return []string{"mcp", "servers"}
+				}
+				return []string{"mcp"}
+			},
+			AddCommand:  "opencode mcp add %s -- %s",
+			AddURL:      "opencode mcp add %s --url %s",
+			HostedModel: Setting{File: dir + "/opencode.json", Text: `{ "model": "anthropic/claude-opus-5-5" }`},
+			SmallModel:  "anthropic/claude-haiku-4-5",
+		},
+		Tools: builtin.Tools{
+			builtin.Shell:       {"bash"},
+			builtin.Read:        {"read", "grep"},
+			builtin.List:        {"glob", "list"},
+			builtin.Write:       {"write", "edit", "multiedit"},
+			builtin.Patch:       {"patch", "apply_patch"},
+			builtin.Web:         {"webfetch", "websearch", "codesearch"},
+			builtin.Subagent:    {"task"},
+			builtin.Skill:       {"skill"},
+			builtin.Bookkeeping: {"todowrite", "todoread", "question"},
+		},
+		Hooks:    openCodeHooks(dir),
+		Logs:     func() *logs.Format { return openCodeLogs(dataDir) },
+		KeyFiles: []string{dataDir + "/auth.json"},
+	}
+}
+
+func openCodeTable(m *host.Machine, dir string) engine.Table {
+	return engine.Table{
+		ID:       "opencode",
+		Name:     "OpenCode",
+		Provides: shellEditorAndLanguageServer(),
+		Vars:     vars.NoDollar | vars.Indirect,
+		Behavior: setup.Habits{ToolName: "%s_%s"},
+		Servers: engine.ServerSyntax{
+			Key:        []string{"mcp"},
+			Find:       findOpenCodeServers,
+			Check:      checkOpenCodeServer,
+			StdioType:  "local",
+			RemoteType: "remote",
+			Switch:     engine.Switch{FieldUnder: openCodeSwitchField},
+			Timeouts: []engine.Timeout{
+				{Key: []string{"timeout"}, Unit: time.Millisecond},
+				{Key: []string{"timeout", "startup"}, Unit: time.Millisecond},
+			},
+		},
+		Files:          openCodeFiles(m, dir),
+		Folders:        openCodeFolders(m, dir),
+		PrefixedModels: true,
+		ReadSettings: func(r *engine.Reading) {
+			readOpenCodeModels(r)
+			for _, src := range r.Sources {
+				readOpenCodeAdditions(r, src)
+				readOpenCodeSkillFolders(r, src)
+			}
+		},
+		OwnsDocument: func(root *doc.Node) bool {
+			return engine.AnyValue(root.Get("mcp"), isOpenCodeEntry) ||
+				engine.AnyValue(root.Get("mcp", "servers"), isOpenCodeEntry) ||
+				strings.Contains(root.Get("$schema").Text(), "opencode") ||
+				engine.AnyValue(root.Get("provider"), withAnyKey("npm", "models", "options"))
+		},
+		OwnsEntry: func(entry *doc.Node) bool {
+			return entry.Get("command").Kind() == doc.List || entry.Get("type").Text() == "remote"
+		},
+	}
+}
+
+func openCodeFiles(m *host.Machine, dir string) []engine.File {
+	var files []engine.File
+	addBothNames := func(dir string, file engine.File) {
+		if dir == "" {
+			return
+		}
+		withComments := file
+		withComments.Pattern = dir + "/opencode.jsonc"
+		withComments.Main = false
+		file.Pattern = dir + "/opencode.json"
+		files = append(files, withComments, file)
+	}
+	system := m.ByOS("/etc/opencode", "/Library/Application Support/opencode", m.ProgramData()+"/opencode")
+	addBothNames(system, engine.File{Scope: setup.System})
+	if inline := m.Env["OPENCODE_CONFIG_CONTENT"]; inline != "" {
+		files = append(files, engine.File{Pattern: "$OPENCODE_CONFIG_CONTENT", Text: []byte(inline)})
+	}
+	addBothNames(m.EnvPath("OPENCODE_CONFIG_DIR", ""), engine.File{})
+	addBothNames("./.opencode", engine.File{})
+	addBothNames(".", engine.File{})
+	// Version 1 stops at the repository's root, and version 2 goes on.
+	addBothNames("^", engine.File{When: func(root *doc.Node) bool {
+		return !m.FindProject().InGit || openCodeV2Servers(root) != nil
+	}})
+	files = append(files, engine.File{Pattern: m.EnvPath("OPENCODE_CONFIG", "")})
+	addBothNames("~/.opencode", engine.File{})
+	addBothNames(dir, engine.File{Main: true})
+	files = append(files, engine.File{Pattern: dir + "/config.json"})
+	for i := range files {
+		files[i].Grammar = engine.CommentsAndCommas
+	}
+	return files
+}
+
+// openCodeFolders has each kind's folder under both its names, such as "skills" and "skill".
+func openCodeFolders(m *host.Machine, dir string) []engine.Folder {
+	roots := []string{dir, "~/.config/opencode", "~/.opencode", "./.opencode"}
+	if extra := m.EnvPath("OPENCODE_CONFIG_DIR", ""); extra != "" {
+		roots = append(roots, extra)
+	}
+	var folders []engine.Folder
+	for _, root := range roots {
+		for _, kind := range skillsAgentsAndCommands() {
+			folders = append(folders,
+				engine.Folder{Kind: kind, Pattern: root + "/" + string(kind) + "s", Deep: true},
+				engine.Folder{Kind: kind, Pattern: root + "/" + string(kind), Deep: true})
+		}
+	}
+	return append(folders, engine.BorrowedSkills(".agents", ".claude")...)
+}
+
+func isOpenCodeEntry(entry *doc.Node) bool {
+	entryType := entry.Get("type").Text()
+	return entryType == "local" || entryType == "remote"
+}
+
+// openCodeV2Servers returns mcp.servers, where version 2 keeps them. It is nil if that is a server called "servers".
+func openCodeV2Servers(root *doc.Node) *doc.Node {
+	if servers := root.Get("mcp", "servers"); !engine.IsEntry(servers) {
+		return servers
+	}
+	return nil
+}
+
+// openCodeSwitchField is "disabled" under version 2's key, and "enabled" under version 1's.
+func openCodeSwitchField(key []string) string {
+	if len(key) > 1 {
+		return "disabled"
+	}
+	return "enabled"
+}
+
+// findOpenCodeServers reads both versions' shapes, even in one file, and prefers the newer.
+func findOpenCodeServers(r *engine.Reading, src *engine.Source) bool {
+	r.ListServers(src, openCodeV2Servers(src.Root))
+	for _, member := range src.Root.Get("mcp").Members() {
+		isV2Setting := (member.Key == "servers" || member.Key == "timeout") && !engine.IsEntry(member.Value)
+		if !isV2Setting {
+			server := r.ListServer(src, member.Key, member.Line, member.Value)
+			server.Clash = engine.FieldsMerge
+		}
+	}
+	return src.Root.Get("mcp") != nil
+}
+
+func checkOpenCodeServer(r *engine.Reading, server *engine.Server) {
+	hasOthersFields := server.Entry.Get("command").Scalar() || hasAny(server.Entry, "args", "env")
+	switch {
+	case !isOpenCodeEntry(server.Entry):
+		r.Warn(server.Source, server.Line,
+			`OpenCode rejects %q without "type": "local" for a command or "remote" for a URL; add it`, server.Name)
+	case server.Launch.Transport == setup.Stdio && hasOthersFields:
+		r.Warn(server.Source, server.Line,
+			`OpenCode takes the program and arguments of %q as one "command" list, `+
+				`and its variables as "environment"; write them so`, server.Name)
+	}
+}
+
+func readOpenCodeModels(r *engine.Reading) {
+	for _, key := range []string{"providers", "provider"} {
+		for src, providers := range r.Each(key) {
+			for _, provider := range providers.Members() {
+				readOpenCodeProvider(r, *src, provider)
+			}
+		}
+	}
+	for src, name := range r.Each("model") {
+		r.AddPrefixedModel(src, name, engine.MainJob)
+	}
+	for src, name := range r.Each("small_model") {
+		r.AddPrefixedModel(src, name, "small")
+	}
+}
+
+func readOpenCodeProvider(r *engine.Reading, src engine.Source, provider doc.Member) {
+	isDisabled := slices.Contains(r.Value("disabled_providers").Strings(), provider.Key)
+	src.Off = engine.OffIf(isDisabled, `listed in "disabled_providers"`)
+	options := provider.Value.First("settings", "options")
+	r.AddProvider(&src, provider.Line, engine.Endpoint(provider.Key, options.Get("baseURL"), options.Get("apiKey")))
+	for _, model := range provider.Value.Get("models").Members() {
+		r.AddNamedModel(&src, model.Line, model.Key, setup.Model{
+			Provider: provider.Key,
+			Context:  scan.TokenCount(model.Value.Get("limit", "context")),
+			Tools:    engine.OptionalBool(model.Value.First("tool_call", "tools")),
+		})
+	}
+}
+
+// readOpenCodeAdditions reads a file's hidden tools, agents, commands and plugins.
+func readOpenCodeAdditions(r *engine.Reading, src *engine.Source) {
+	for _, tool := range src.Root.Get("tools").Members() {
+		if tool.Value.False() {
+			r.Behavior.Hidden = append(r.Behavior.Hidden, tool.Key)
+		}
+	}
+	for _, key := range []string{"agents", "agent", "mode"} {
+		for _, agent := range src.Root.Get(key).Members() {
+			r.AddAgent(*src, agent)
+		}
+	}
+	for _, command := range src.Root.First("commands", "command").Members() {
+		r.Add(src, engine.Item{Kind: node.Command, Name: command.Key, Line: command.Line})
+	}
+	for _, plugin := range src.Root.First("plugins", "plugin").Items() {
+		if spec := cmp.Or(plugin.Text(), plugin.Get("package").Text()); spec != "" {
+			r.Add(src, engine.Item{Kind: node.Plugin, Name: openCodePluginName(spec), Line: plugin.Line()})
+		}
+	}
+}
+
+// openCodePluginName reads a plugin's spec as npx would, which drops a version, and a token in a URL.
+func openCodePluginName(spec string) string {
+	args := secret.HideAll([]string{strings.TrimPrefix(spec, "file://")})
+	_, name := identity.OfCommand(secret.Hide("npx"), args).ID.Split()
+	return name
+}
+
+func readOpenCodeSkillFolders(r *engine.Reading, src *engine.Source) {
+	skills := src.Root.Get("skills")
+	for _, dir := range cmp.Or(skills.Get("paths"), skills).Strings() {
+		if strings.HasPrefix(dir, ".") {
+			dir = path.Join(path.Dir(src.Path), dir)
+		}
+		r.Folders = append(r.Folders, engine.Folder{Kind: node.Skill, Pattern: r.Absolute(dir), Deep: true, Borrowed: true})
+	}
+}
+
+func openCodeEntry(server Recipe) Fields {
+	if server.URL != "" {
+		return Fields{{"type", "remote"}, {"url", server.URL}, {"headers", server.headers()}}
+	}
+	argv := slices.Concat([]string{server.Command}, server.Args)
+	return Fields{{"type", "local"}, {"command", argv}, {"environment", server.environment()}}
+}
+
+// openCodePlugin is JavaScript that passes OpenCode's callbacks on to Ambit. It can block a call, and cannot ask.
+//
+//go:embed opencode.js
+var openCodePlugin string
+
+func openCodeHooks(dir string) *Hooks {
+	return &Hooks{
+		Dialect: hook.Dialect{
+			Arguments: builtin.Arguments{
+				builtin.Command:   {"command"},
+				builtin.Dir:       {"workdir"},
+				builtin.Path:      {"filePath", "path"},
+				builtin.Glob:      {"include"},
+				builtin.Content:   {"content"},
+				builtin.OldText:   {"oldString"},
+				builtin.NewText:   {"newString"},
+				builtin.PatchText: {"patchText"},
+			},
+			UnmarkedServerTools: true,
+			Recognizes:          func(payload hook.Payload) bool { return payload.Has("hook") },
+			Translate:           translateOpenCodePayload,
+			Events: map[string]hook.Kind{
+				"before":             hook.Before,
+				"after":              hook.After,
+				"permission.asked":   hook.Asked,
+				"permission.replied": hook.Answered,
+				"session.created":    hook.Started,
+				"session.idle":       hook.Ended,
+			},
+			CallFailed: func(payload hook.Payload) bool {
+				exitCode, _ := payload.Object("tool_response").Object("metadata")["exit"].(float64)
+				return exitCode != 0
+			},
+			PairsByID: true,
+			Decision:  hook.FlatDecision,
+			Context:   hook.FlatContext,
+		},
+		File:   dir + "/plugins/ambit.js",
+		Script: &Script{Write: writeOpenCodePlugin, Read: readOpenCodePlugin},
+	}
+}
+
+func translateOpenCodePayload(payload hook.Payload) {
+	if event := payload.Object("event"); event != nil {
+		properties := event.Object("properties")
+		payload.Default("hook_event_name", event["type"])
+		payload.Default("session_id", properties["sessionID"])
+		payload.Default("tool_name", properties["permission"])
+		payload.Default("tool_use_id", properties.Value("requestID", "id"))
+		return
+	}
+	input := payload.Object("input")
+	payload.Default("hook_event_name", payload["hook"])
+	payload.Default("session_id", input["sessionID"])
+	payload.Default("tool_name", input["tool"])
+	payload.Default("tool_use_id", input["callID"])
+	if payload.Text("hook") == "after" {
+		payload.Default("tool_input", input["args"])
+		payload.Default("tool_response", payload["output"])
+	} else {
+		payload.Default("tool_input", payload.Object("output")["args"])
+	}
+}
+
+func writeOpenCodePlugin(settings ScriptSettings) string {
+	wanted := []string{}
+	if settings.Gate {
+		wanted = append(wanted, "gate")
+	}
+	if settings.Ledger {
+		wanted = append(wanted, "ledger")
+	}
+	asJSON := func(value any) string {
+		text, _ := json.Marshal(value) // these are only strings
+		return string(text)
+	}
+	return strings.NewReplacer(
+		"HOOK_PROGRAM", asJSON(settings.HookProgram),
+		"PROGRAM", asJSON(settings.Program),
+		"WANTED", asJSON(wanted),
+	).Replace(openCodePlugin)
+}
+
+// readOpenCodePlugin knows Ambit's plugin by its first line and its list of wanted hooks, in every release.
+func readOpenCodePlugin(text string) (ScriptSettings, bool) {
+	firstLine, _, _ := strings.Cut(openCodePlugin, "\n")
+	_, rest, _ := strings.Cut(text, "const wanted = ")
+	list, _, _ := strings.Cut(rest, ";")
+	var wanted []string
+	if !strings.HasPrefix(text, firstLine) || json.Unmarshal([]byte(list), &wanted) != nil {
+		return ScriptSettings{}, false
+	}
+	return ScriptSettings{Gate: slices.Contains(wanted, "gate"), Ledger: slices.Contains(wanted, "ledger")}, true
+}
+
+func openCodeLogs(dataDir string) *logs.Format {
+	// A fork's copies of messages have new ids, and are told by being older than their session.
+	changedRows := func(table string) string {
+		return `SELECT t.id, t.session_id, t.data, t.time_updated
+			FROM ` + table + ` t LEFT JOIN session s ON s.id = t.session_id
+			WHERE t.time_updated >= ? AND t.time_created >= coalesce(s.time_created, 0)`
+	}
+	return &logs.Format{
+		Dirs:  []string{dataDir + "/storage/message"},
+		IsLog: withEnding(".json"),
+		ReadDocument: func(r *logs.Reader, message logs.Value) {
+			readOpenCodeMessage(r, message.Get("id").Text(), message.Get("sessionID").Text(), message)
+		},
+		Database: &logs.Database{
+			Pattern: dataDir + "/opencode*.db",
+			Queries: []logs.Query{
+				{
+					SQL:       changedRows("message"),
+					IfMissing: "it has no table of messages as OpenCode 1 keeps them",
+					ReadRow:   readOpenCodeMessage,
+				},
+				{SQL: changedRows("part"), ReadRow: readOpenCodePart},
+			},
+		},
+	}
+}
+
+func readOpenCodeMessage(r *logs.Reader, id, session string, message logs.Value) {
+	var role, model, tokens, times, paths logs.Value
+	whole := message.Pick(
+		logs.Field{Key: "role", Into: &role},
+		logs.Field{Key: "modelID", Into: &model},
+		logs.Field{Key: "tokens", Into: &tokens},
+		logs.Field{Key: "time", Into: &times},
+		logs.Field{Key: "path", Into: &paths},
+	)
+	if !whole || role.Text() != "assistant" {
+		return
+	}
+	r.SetSession(session)
+	r.SetProject(paths.Get("cwd").Text())
+	r.SetModel(model.Text())
+	r.AddResponse(ledger.Response{
+		Key: logs.Key("opencode", id),
+		At:  r.Time(times.Get("created")),
+		Tokens: ledger.Tokens{
+			Input:      tokens.Get("input").Count(),
+			Output:     tokens.Get("output").Count(),
+			Thoughts:   tokens.Get("reasoning").Count(),
+			CacheRead:  tokens.Get("cache", "read").Count(),
+			CacheWrite: tokens.Get("cache", "write").Count(),
+		},
+	})
+}
+
+func readOpenCodePart(r *logs.Reader, _, session string, part logs.Value) {
+	if part.Get("type").Text() != "tool" {
+		return
+	}
+	r.SetSession(session)
+	state := part.Get("state")
+	start := state.Get("time", "start")
+	if start == "" {
+		return
+	}
+	r.AddCall(logs.Call{
+		// Some models give every call the same id. Only a fork's copy of a call has the same start too.
+		ID:     part.Get("callID").Text() + string(start),
+		Tool:   part.Get("tool").Text(),
+		At:     r.Time(start),
+		Failed: state.Get("status").Text() == "error",
+	})
+}

@@ -1,0 +1,92 @@
+package runtimes
+
+import (
+	"path"
+	"slices"
+	"time"
+
+	"ambit/core/node"
+	"ambit/core/setup"
+	"ambit/core/vars"
+	"ambit/readers/doc"
+	"ambit/readers/engine"
+	"ambit/readers/host"
+)
+
+func roo(m *host.Machine) *Runtime {
+	return &Runtime{Table: engine.Table{
+		ID:       "roo",
+		Name:     "Roo Code",
+		Provides: shellAndEditor(),
+		Vars:     vars.EnvPrefix,
+		Behavior: setup.Habits{Desktop: true},
+		Servers: engine.ServerSyntax{
+			Key:         []string{"mcpServers"},
+			Check:       checkRooServer,
+			RemoteType:  "streamable-http",
+			Switch:      engine.Switch{Field: "disabled", Hint: `write "disabled": true`},
+			Timeouts:    []engine.Timeout{{Key: []string{"timeout"}, Unit: time.Second}},
+			ExceptTools: "disabledTools",
+		},
+		FindFiles: func() []engine.File { return rooFiles(m) },
+		Folders: slices.Concat(
+			engine.OwnFolders([]node.Kind{node.Skill, node.Command}, "~/.roo", "./.roo"),
+			engine.BorrowedSkills(".agents"),
+		),
+		ReadSettings: readRooModes,
+		FileNames:    []string{"mcp_settings.json"},
+		OwnsDocument: withAnyKey("customModes"),
+		OwnsEntry:    withAnyKey("alwaysAllow", "watchPaths"),
+	}}
+}
+
+func rooFiles(m *host.Machine) []engine.File {
+	files := []engine.File{{Pattern: "./.roo/mcp.json"}, {Pattern: "./.roomodes", Role: engine.SettingsOnly}}
+	for i, editor := range editorUserDirs(m) {
+		dir := rooStorage(m, editor) + "/settings"
+		files = append(files, engine.File{Pattern: dir + "/mcp_settings.json", Main: i == 0})
+		// Roo Code renames the file with the older name when it starts.
+		if !m.Exists(m.Absolute(dir + "/mcp_settings.json")) {
+			files = append(files, engine.File{Pattern: dir + "/cline_mcp_settings.json"})
+		}
+		files = append(files, engine.File{Pattern: dir + "/custom_modes.yaml", Role: engine.SettingsOnly})
+	}
+	return files
+}
+
+// rooStorage is the folder of Roo Code's files in one editor, whose settings may have moved it.
+func rooStorage(m *host.Machine, editor string) string {
+	usual := editor + "/globalStorage/rooveterinaryinc.roo-cline"
+	data, err := m.ReadFile(path.Join(m.Absolute(editor), "settings.json"))
+	if err != nil {
+		return usual
+	}
+	settings, parseErr := doc.Parse(data, doc.JSON)
+	if parseErr != nil {
+		return usual
+	}
+	if moved := settings.Root.Get("roo-cline.customStoragePath").Text(); moved != "" {
+		return m.Absolute(moved)
+	}
+	return usual
+}
+
+// checkRooServer leaves a URL with another type on, because older versions take it for SSE.
+func checkRooServer(r *engine.Reading, server *engine.Server) {
+	entryType := server.Entry.Get("type").Text()
+	if server.Launch.Transport != setup.Stdio && entryType != "sse" && entryType != "streamable-http" {
+		r.Warn(server.Source, server.Line,
+			`Roo Code rejects %q unless its "type" is "streamable-http" or "sse"; write one of them`, server.Name)
+	}
+}
+
+// readRooModes declares each custom mode as an agent.
+func readRooModes(r *engine.Reading) {
+	for src, modes := range r.Each("customModes") {
+		for _, mode := range modes.Items() {
+			if slug := mode.Get("slug").Text(); slug != "" {
+				r.Add(src, engine.Item{Kind: node.Agent, Name: slug, Line: mode.Line()})
+			}
+		}
+	}
+}

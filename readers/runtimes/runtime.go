@@ -1,0 +1,170 @@
+// Package runtimes holds all that Ambit knows of each agent program, in a file
+// for each. Most of a file is a table, and its code is for the runtime's quirks.
+// No other package names a runtime.
+package runtimes
+
+import (
+	"fmt"
+	"path"
+	"slices"
+
+	"ambit/core/authority"
+	"ambit/core/rule"
+	"ambit/core/setup"
+	"ambit/core/words"
+	"ambit/readers/builtin"
+	"ambit/readers/engine"
+	"ambit/readers/hook"
+	"ambit/readers/host"
+	"ambit/readers/logs"
+	"ambit/readers/scan"
+)
+
+// Runtime is all that Ambit knows of one agent program, with the paths of one machine.
+type Runtime struct {
+	// Table says where its configs are, and how to read them.
+	engine.Table
+	// Writing says how to add to those configs.
+	Writing Writing
+	// Tools are its built-in tools. A runtime with hooks or logs needs them.
+	Tools builtin.Tools
+	// Hooks is nil for a runtime that has none which Ambit speaks.
+	Hooks *Hooks
+	// Logs, if set, says where its token logs are and how to read them. It is a
+	// function so that it may read the disk to find them.
+	Logs func() *logs.Format
+	// KeyFiles hold its keys and sign-ins. No step of Ambit's own agent can read them.
+	KeyFiles []string
+	// AgentDefaults, if set, reads the settings and rules that "ambit run" takes over from it.
+	AgentDefaults func(*scan.Scan) (setup.Agent, rule.Set, error)
+}
+
+// Runtimes is a list of runtimes.
+type Runtimes []*Runtime
+
+// IDs returns the id of every runtime.
+func IDs() []string {
+	var ids []string
+	for _, runtime := range All(&host.Machine{}) {
+		ids = append(ids, string(runtime.ID))
+	}
+	return ids
+}
+
+// Check returns an error unless id is empty or names a runtime.
+func Check(id setup.RuntimeID) error {
+	if id == "" {
+		return nil
+	}
+	ids := IDs()
+	if slices.Contains(ids, string(id)) {
+		return nil
+	}
+	if suggestion := words.DidYouMean(string(id), ids); suggestion != "" {
+		return fmt.Errorf("no runtime %q%s", id, suggestion)
+	}
+	return fmt.Errorf("no runtime %q; write %s", id, words.List(ids, "or"))
+}
+
+// Find returns the runtime with an id, or nil.
+func (all Runtimes) Find(id setup.RuntimeID) *Runtime {
+	for _, runtime := range all {
+		if runtime.ID == id {
+			return runtime
+		}
+	}
+	return nil
+}
+
+// Tables returns what the engine needs of the runtimes.
+func (all Runtimes) Tables() []*engine.Table {
+	tables := make([]*engine.Table, len(all))
+	for i, runtime := range all {
+		tables[i] = &runtime.Table
+	}
+	return tables
+}
+
+// Dialects returns the dialects of the runtimes that have hooks.
+func (all Runtimes) Dialects() hook.Dialects {
+	var dialects hook.Dialects
+	for _, runtime := range all {
+		if runtime.Hooks == nil {
+			continue
+		}
+		dialect := runtime.Hooks.Dialect
+		dialect.Runtime = runtime.ID
+		dialect.Tools = runtime.Tools
+		dialects = append(dialects, &dialect)
+	}
+	return dialects
+}
+
+// LogFormats returns the formats of the runtimes that keep token logs.
+func (all Runtimes) LogFormats() []*logs.Format {
+	var formats []*logs.Format
+	for _, runtime := range all {
+		if runtime.Logs == nil {
+			continue
+		}
+		format := runtime.Logs()
+		format.Runtime = runtime.ID
+		formats = append(formats, format)
+	}
+	return formats
+}
+
+// HookGuards returns what the gate's floor needs to keep an agent from removing any runtime's hooks.
+func (all Runtimes) HookGuards(m *host.Machine) []authority.HookGuard {
+	var guards []authority.HookGuard
+	for _, runtime := range all {
+		if runtime.Hooks == nil {
+			continue
+		}
+		guard := runtime.Hooks.Guard
+		guard.HookFile = m.Absolute(runtime.Hooks.File)
+		guard.SettingsFiles = guardedPaths(m, guard.SettingsFiles)
+		guard.EnvFiles = guardedPaths(m, guard.EnvFiles)
+		guards = append(guards, guard)
+	}
+	return guards
+}
+
+// guardedPaths makes the user's files absolute, and a project's relative to its root.
+func guardedPaths(m *host.Machine, patterns []string) []string {
+	paths := make([]string, len(patterns))
+	for i, pattern := range patterns {
+		if scan.IsInProject(pattern) {
+			paths[i] = path.Clean(pattern)
+		} else {
+			paths[i] = m.Absolute(pattern)
+		}
+	}
+	return paths
+}
+
+// KeyFiles returns the absolute paths of the files that hold the runtimes' keys.
+// Where a variable has moved one, the usual place counts too, as it may hold an older copy.
+func KeyFiles(m host.Machine) []string {
+	withoutVariables := m
+	withoutVariables.Env = nil
+	var files []string
+	for _, runtime := range slices.Concat(All(&m), All(&withoutVariables)) {
+		for _, pattern := range runtime.KeyFiles {
+			if file := m.Absolute(pattern); !slices.Contains(files, file) {
+				files = append(files, file)
+			}
+		}
+	}
+	return files
+}
+
+// KindOfTool returns the kind of a built-in tool of any runtime, or 0.
+func (all Runtimes) KindOfTool(name string) builtin.Kind {
+	for _, runtime := range all {
+		if kind := runtime.Tools.KindOf(name); kind != 0 {
+			return kind
+		}
+	}
+	return 0
+}

@@ -1,0 +1,150 @@
+package runtimes
+
+import (
+	"slices"
+	"strings"
+
+	"ambit/core/node"
+	"ambit/core/setup"
+	"ambit/core/vars"
+	"ambit/readers/doc"
+	"ambit/readers/engine"
+	"ambit/readers/host"
+	"ambit/readers/scan"
+)
+
+func vsCode(m *host.Machine) *Runtime {
+	userDirs := []string{
+		m.DesktopSettings() + "/Code/User",
+		m.DesktopSettings() + "/Code - Insiders/User",
+		"~/.vscode-server/data/User",
+	}
+	return &Runtime{
+		Table: engine.Table{
+			ID:       "vscode",
+			Name:     "VS Code",
+			Vendor:   "github",
+			Provides: shellEditorAndLanguageServer(),
+			Vars:     vars.EnvPrefix | vars.Indirect,
+			Behavior: setup.Habits{Desktop: true},
+			Servers: engine.ServerSyntax{
+				Key:        []string{"servers"},
+				Find:       findVSCodeServers,
+				Check:      checkVSCodeServer,
+				Clash:      engine.BothStay,
+				StdioType:  "stdio",
+				RemoteType: "http",
+				Switch:     engine.Switch{Hint: "turn it off in the Extensions view"},
+			},
+			Files:        vsCodeFiles(m, userDirs),
+			Folders:      vsCodeFolders(userDirs),
+			ReadSettings: readVSCodeModels,
+			OwnsDocument: func(root *doc.Node) bool {
+				servers := root.Get("servers")
+				return servers.Kind() == doc.Object && !engine.IsEntry(servers) ||
+					root.Get("mcp", "servers") != nil ||
+					root.Get("mcp.servers") != nil
+			},
+		},
+		Writing: Writing{AddJSON: "code --add-mcp %s"},
+	}
+}
+
+func vsCodeFiles(m *host.Machine, userDirs []string) []engine.File {
+	files := []engine.File{
+		{Pattern: "./.vscode/mcp.json"},
+		{Pattern: "./.vscode/settings.json", When: isAboutVSCodeAgent},
+	}
+	for i, dir := range userDirs {
+		files = append(files,
+			engine.File{Pattern: dir + "/mcp.json", Main: i == 0},
+			engine.File{Pattern: dir + "/profiles/*/mcp.json"},
+			engine.File{Pattern: dir + "/settings.json", When: isAboutVSCodeAgent})
+	}
+	files = append(files,
+		engine.File{Pattern: "./.mcp.json", Borrowed: true},
+		engine.File{Pattern: m.EnvPath("COPILOT_HOME", "~/.copilot") + "/mcp-config.json", Borrowed: true})
+	for i := range files {
+		files[i].Grammar = engine.CommentsAndCommas
+	}
+	return files
+}
+
+// isAboutVSCodeAgent is needed because everyone with the editor has a settings.json.
+func isAboutVSCodeAgent(settings *doc.Node) bool {
+	return hasAny(settings, "mcp", "mcp.servers", "mcpServers") ||
+		hasKeyStarting(settings, "chat.") ||
+		hasKeyStarting(settings, "github.copilot.chat")
+}
+
+func vsCodeFolders(userDirs []string) []engine.Folder {
+	folders := append(engine.BorrowedSkills("~/.copilot", ".agents", "./.github", "./.claude"),
+		engine.Folder{Kind: node.Agent, Pattern: "./.github/agents", Ending: ".agent.md", Borrowed: true},
+		engine.Folder{Kind: node.Command, Pattern: "./.github/prompts", Ending: ".prompt.md", Borrowed: true})
+	for _, dir := range userDirs {
+		folders = append(folders,
+			engine.Folder{Kind: node.Agent, Pattern: dir + "/prompts", Ending: ".agent.md"},
+			engine.Folder{Kind: node.Command, Pattern: dir + "/prompts", Ending: ".prompt.md"})
+	}
+	return folders
+}
+
+func findVSCodeServers(r *engine.Reading, src *engine.Source) bool {
+	keys := [][]string{{"servers"}, {"mcp", "servers"}, {"mcp.servers"}}
+	// The files that VS Code shares with other runtimes keep those runtimes' key.
+	if strings.HasSuffix(src.Pattern, "/.mcp.json") || strings.HasSuffix(src.Pattern, "/mcp-config.json") {
+		keys = append(keys, []string{"mcpServers"})
+	}
+	found := false
+	for _, key := range keys {
+		if r.ListServersAt(src, key...) {
+			found = true
+		}
+	}
+	return found
+}
+
+// checkVSCodeServer warns of an "${input:…}" that the file does not declare. A paste may be only part of its file.
+func checkVSCodeServer(r *engine.Reading, server *engine.Server) {
+	src := server.Source
+	if src.Pasted {
+		return
+	}
+	var declared []string
+	for _, input := range slices.Concat(src.Root.Get("inputs").Items(), src.Root.Get("mcp", "inputs").Items()) {
+		declared = append(declared, input.Get("id").Text())
+	}
+	fields := engine.FieldsOf(server.Entry)
+	values := slices.Concat(
+		[]*doc.Node{fields.URL},
+		fields.Args.Items(),
+		engine.ValuesOf(fields.Env),
+		engine.ValuesOf(fields.Headers),
+	)
+	for _, value := range values {
+		for _, ref := range vars.Find(value.Text()) {
+			id, isInput := strings.CutPrefix(ref.Name, "input:")
+			if isInput && !slices.Contains(declared, id) {
+				r.Warn(src, value.Line(),
+					`%q asks for the input %q, which this file does not declare; add it to "inputs"`, server.Name, id)
+			}
+		}
+	}
+}
+
+func readVSCodeModels(r *engine.Reading) {
+	groups, file := r.LoadRelated(r.DesktopSettings() + "/Code/User/chatLanguageModels.json")
+	src := &engine.Source{File: engine.File{Scope: setup.User}, Path: file}
+	for _, group := range groups.Items() {
+		vendor := group.Get("vendor").Text()
+		for _, entry := range group.Get("models").Items() {
+			model := engine.Endpoint(vendor, entry.Get("url"), group.Get("apiKey"))
+			model.Context = scan.TokenCount(entry.Get("maxInputTokens"))
+			model.Tools = engine.OptionalBool(entry.Get("toolCalling"))
+			r.AddModel(src, entry.Get("id"), model)
+		}
+		if vendor != "" && group.Get("models") == nil {
+			r.AddProvider(src, group.Line(), engine.Endpoint(vendor, group.Get("url"), group.Get("apiKey")))
+		}
+	}
+}

@@ -1,0 +1,51 @@
+package runtimes
+
+import (
+	"slices"
+
+	"ambit/core/node"
+	"ambit/core/setup"
+	"ambit/core/vars"
+	"ambit/readers/engine"
+	"ambit/readers/host"
+)
+
+// windsurf covers the editor's two agents, Cascade and Devin, each with files of its own.
+func windsurf(m *host.Machine) *Runtime {
+	devin := m.ByOS(m.ConfigHome(), m.ConfigHome(), m.AppData()) + "/devin"
+	skillRoots := []string{"~/.codeium/windsurf", "~/.config/devin", devin, "./.windsurf", "./.devin"}
+	return &Runtime{
+		Table: engine.Table{
+			ID:       "windsurf",
+			Name:     "Windsurf",
+			Vendor:   "windsurf",
+			Provides: shellEditorAndLanguageServer(),
+			Vars:     vars.EnvPrefix | vars.Indirect,
+			Behavior: setup.Habits{Desktop: true},
+			Servers: engine.ServerSyntax{
+				Key:         []string{"mcpServers"},
+				Switch:      engine.Switch{Field: "disabled"},
+				ExceptTools: "disabledTools",
+			},
+			Files: []engine.File{
+				{Pattern: "./.devin/mcp_config.local.json", Scope: setup.Local},
+				{Pattern: "./.devin/mcp_config.json"},
+				{Pattern: devin + "/mcp_config.json"},
+				{Pattern: "~/.codeium/windsurf/mcp_config.json", Main: true, Apart: true},
+				{Pattern: "~/.codeium/mcp_config.json", Apart: true},
+			},
+			Folders: slices.Concat(
+				engine.OwnFolders(skillsOnly(), skillRoots...),
+				engine.OwnFolders([]node.Kind{node.Agent}, devin, "./.devin"),
+				[]engine.Folder{
+					{Kind: node.Command, Pattern: "./.windsurf/workflows"},
+					{Kind: node.Command, Pattern: "./.devin/workflows"},
+				},
+				engine.BorrowedSkills(".agents"),
+			),
+			FileNames: []string{"mcp_config.json"},
+			OwnsEntry: withAnyKey("serverUrl"),
+		},
+		Writing: Writing{URLField: "serverUrl"},
+	}
+}

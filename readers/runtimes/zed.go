@@ -1,0 +1,98 @@
+package runtimes
+
+import (
+	"time"
+
+	"ambit/core/identity"
+	"ambit/core/setup"
+	"ambit/readers/doc"
+	"ambit/readers/engine"
+	"ambit/readers/host"
+	"ambit/readers/scan"
+)
+
+func zed(m *host.Machine) *Runtime {
+	userFile := m.ByOS(m.ConfigHome()+"/zed", "~/.config/zed", m.AppData()+"/Zed") + "/settings.json"
+	return &Runtime{
+		Table: engine.Table{
+			ID:       "zed",
+			Name:     "Zed",
+			Vendor:   "zed",
+			Provides: shellEditorAndLanguageServer(),
+			Behavior: setup.Habits{Desktop: true},
+			Servers: engine.ServerSyntax{
+				Key:      []string{"context_servers"},
+				Find:     findZedServers,
+				Switch:   engine.Switch{Field: "enabled", Hint: `write "enabled": false`},
+				Timeouts: []engine.Timeout{{Key: []string{"timeout"}, Unit: time.Second}},
+			},
+			Files: []engine.File{
+				{
+					Pattern: "./.zed/settings.json",
+					Grammar: engine.CommentsAndCommas,
+					When:    withAnyKey("context_servers", "agent", "mcpServers"),
+				},
+				{Pattern: userFile, Grammar: engine.CommentsAndCommas, Main: true},
+			},
+			Folders:      engine.BorrowedSkills(".agents"),
+			ReadSettings: readZedSettings,
+			OwnsDocument: withAnyKey("context_servers", "language_models", "buffer_font_size", "vim_mode"),
+		},
+		Writing: Writing{HostedModel: Setting{
+			File: userFile,
+			Text: `{ "agent": { "default_model": { "provider": "anthropic", "model": "claude-opus-5-5" } } }`,
+		}},
+	}
+}
+
+// findZedServers takes an entry with no command or URL for one of Zed's extensions.
+func findZedServers(r *engine.Reading, src *engine.Source) bool {
+	servers := src.Root.Get("context_servers")
+	for _, server := range r.ListServers(src, servers) {
+		entry := server.Entry
+		if entry.Kind() == doc.Object && !engine.IsEntry(entry) && entry.Get("source").Text() != "custom" {
+			server.Launch = engine.ExtensionLaunch(identity.ZedExtension.ID(server.Name), entry.Get("settings"))
+		}
+	}
+	return servers != nil
+}
+
+func readZedSettings(r *engine.Reading) {
+	if src, disabled := r.Setting("disable_ai"); disabled.True() {
+		r.Warn(src, disabled.Line(),
+			`"disable_ai" keeps Zed's agent from using any of its servers or models; remove it to use them`)
+	}
+	for src, providers := range r.Each("language_models") {
+		for _, provider := range providers.Members() {
+			if provider.Key != "openai_compatible" {
+				readZedProvider(r, src, provider)
+				continue
+			}
+			for _, compatible := range provider.Value.Members() {
+				readZedProvider(r, src, compatible)
+			}
+		}
+	}
+	for _, src := range r.Sources {
+		agent := src.Root.First("agent", "assistant")
+		addZedModel(r, src, agent.Get("default_model"), engine.MainJob)
+		for _, job := range []string{"inline_assistant", "commit_message", "thread_summary"} {
+			addZedModel(r, src, agent.Get(job+"_model"), job)
+		}
+	}
+}
+
+func readZedProvider(r *engine.Reading, src *engine.Source, provider doc.Member) {
+	r.AddProvider(src, provider.Line, engine.Endpoint(provider.Key, provider.Value.Get("api_url"), nil))
+	for _, model := range provider.Value.Get("available_models").Items() {
+		r.AddModel(src, model.Get("name"), setup.Model{
+			Provider: provider.Key,
+			Context:  scan.TokenCount(model.Get("max_tokens")),
+			Tools:    engine.OptionalBool(model.First("supports_tools", "supports_tool_calls")),
+		})
+	}
+}
+
+func addZedModel(r *engine.Reading, src *engine.Source, setting *doc.Node, job string) {
+	r.AddModel(src, setting.Get("model"), setup.Model{Provider: setting.Get("provider").Text(), Job: job})
+}
