@@ -16,8 +16,8 @@ import (
 	"ambit/core/node"
 	"ambit/core/setup"
 	"ambit/native/control"
-	"ambit/native/live"
 	"ambit/native/llm"
+	"ambit/native/ops"
 	"ambit/native/verify"
 	"ambit/readers/logs"
 )
@@ -70,14 +70,14 @@ func (a *Agent) Run(ctx context.Context, task string) (result api.Errand, err er
 		request.Tools = append(request.Tools, t.Tool)
 	}
 	result = api.Errand{Session: a.Plane.Session, Steps: []api.Receipt{}}
-	if err := a.enter(ledger.Entry{Kind: ledger.Began}); err != nil {
+	if err := a.enter(ctx, ledger.Entry{Kind: ledger.Began}); err != nil {
 		return result, err
 	}
 	err = a.converse(ctx, request, &result)
 	if result.Model, result.Done = a.Model.Name(), err == nil; err != nil {
 		result.Reason = a.Plane.Mask(err.Error())
 	}
-	return result, a.enter(ledger.Entry{Kind: ledger.Ended})
+	return result, a.enter(ctx, ledger.Entry{Kind: ledger.Ended})
 }
 
 func (a *Agent) converse(ctx context.Context, request llm.Request, result *api.Errand) error {
@@ -98,7 +98,7 @@ func (a *Agent) converse(ctx context.Context, request llm.Request, result *api.E
 			return err
 		}
 		result.Tokens, result.Reply = result.Plus(reply.Tokens, 1), reply.Text
-		err = a.Plane.Setup.Respond(ledger.Response{
+		_, err = control.Call(ctx, a.Plane, ops.RecordTokens, ledger.Response{
 			Key: logs.Key(a.Plane.Session, fmt.Sprint(turn)), At: time.Now(), Model: logs.Name(a.Model.Name()), Tokens: reply.Tokens,
 			Source: ledger.Source{Runtime: string(setup.Ambit), Session: a.Plane.Session, Project: a.Plane.Bounds.Project},
 		})
@@ -124,17 +124,17 @@ func (a *Agent) converse(ctx context.Context, request llm.Request, result *api.E
 }
 
 func (a *Agent) withinBudget(ctx context.Context, used int64) error {
-	s := a.Plane.Setup
 	if a.MaxTokens > 0 && used >= a.MaxTokens {
 		return fmt.Errorf("its budget of %d tokens is spent", a.MaxTokens)
 	}
-	if !a.Model.Hosted || !s.Budgeted(node.HostedInference) {
+	if !a.Model.Hosted {
 		return nil
 	}
-	if err := s.Account(ctx, live.Reading{Since: live.LongestPeriod()}); err != nil {
+	budgets, err := control.Call(ctx, a.Plane, ops.Budgets, ops.NoInput{})
+	if err != nil {
 		return err
 	}
-	for _, b := range s.Budgets().Budgets {
+	for _, b := range budgets.Budgets {
 		switch {
 		case b.Capability != node.HostedInference:
 		case slices.Contains(b.Unpriced, a.Model.Name()):
@@ -146,9 +146,10 @@ func (a *Agent) withinBudget(ctx context.Context, used int64) error {
 	return nil
 }
 
-func (a *Agent) enter(entry ledger.Entry) error {
+func (a *Agent) enter(ctx context.Context, entry ledger.Entry) error {
 	entry.Runtime, entry.Session = string(setup.Ambit), a.Plane.Session
-	return a.Plane.Setup.Enter(entry)
+	_, err := control.Call(ctx, a.Plane, ops.RecordEntry, entry)
+	return err
 }
 
 // call answers one of the model's calls. What the model did wrong is an answer, not an error.
@@ -183,7 +184,7 @@ func (a *Agent) call(ctx context.Context, call llm.Call, result *api.Errand) (ll
 	case api.StepFailed:
 		entry.Kind, text = ledger.CallFailed, strings.TrimPrefix(text+"\n[Failed: "+r.Reason+".]", "\n")
 	}
-	return llm.Result{Text: cmp.Or(text, "[No output.]"), Failed: r.Outcome == api.StepFailed}, a.enter(entry)
+	return llm.Result{Text: cmp.Or(text, "[No output.]"), Failed: r.Outcome == api.StepFailed}, a.enter(ctx, entry)
 }
 
 func (a *Agent) challenge(ctx context.Context, tool string, v authority.Verdict, r *api.Receipt) error {
@@ -198,7 +199,7 @@ func (a *Agent) challenge(ctx context.Context, tool string, v authority.Verdict,
 	}
 	start := time.Now()
 	allowed := a.Ask(ctx, r.Command, v.Reason)
-	err := a.enter(ledger.Entry{Kind: ledger.Waited, Tool: logs.Name(tool), Use: v.Use, Millis: int(time.Since(start).Milliseconds())})
+	err := a.enter(ctx, ledger.Entry{Kind: ledger.Waited, Tool: logs.Name(tool), Use: v.Use, Millis: int(time.Since(start).Milliseconds())})
 	if r.Lift = ""; !allowed {
 		return errors.New("the person said no")
 	}

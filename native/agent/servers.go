@@ -15,7 +15,9 @@ import (
 
 	"ambit/core/authority"
 	"ambit/core/grant"
+	"ambit/core/health"
 	"ambit/core/node"
+	"ambit/core/probe"
 	"ambit/core/words"
 	"ambit/native/control"
 	"ambit/native/llm"
@@ -25,14 +27,14 @@ import (
 
 // openServers starts the servers that were asked for, and adds their tools.
 func (a *Agent) openServers(ctx context.Context) error {
-	ways := a.Plane.Setup.Passed(a.Plane.Bounds.Env)
+	ways := a.passedServers()
 	var ids []node.ID
 	for _, name := range a.Servers {
 		if name == "all" {
 			ids = slices.AppendSeq(ids, maps.Keys(ways))
 			continue
 		}
-		selection, err := a.Plane.Setup.Select([]string{name})
+		selection, err := a.Plane.Loaded.Select([]string{name})
 		if err != nil {
 			return err
 		}
@@ -50,10 +52,31 @@ func (a *Agent) openServers(ctx context.Context) error {
 		}
 		a.sessions = append(a.sessions, session)
 		for _, listed := range session.Tools {
-			a.tools = append(a.tools, a.serverTool(a.Plane.Setup.Assembled().Check(id).Entry.Declared[0].Name, session, gjson.ParseBytes(listed)))
+			a.tools = append(a.tools, a.serverTool(a.Plane.Loaded.Assembled().Check(id).Entry.Declared[0].Name, session, gjson.ParseBytes(listed)))
 		}
 	}
 	return nil
+}
+
+// passedServers returns how to reach each server whose last check passed, by its id.
+func (a *Agent) passedServers() map[node.ID]probe.Way {
+	m := a.Plane.Gate.Machine
+	// A server inherits only what a step would.
+	m.Env = a.Plane.Bounds.Env
+	assembled := a.Plane.Loaded.Assembled()
+	planner := probe.Planner{Setup: assembled, World: verify.World(m), Remote: true}
+	ways := map[node.ID]probe.Way{}
+	for _, check := range assembled.Checks {
+		hasPassed := check.Lifecycle == health.Verified || check.Lifecycle == health.Recovering
+		if check.ID.Kind() != node.Server || !hasPassed {
+			continue
+		}
+		planned := planner.Plan(check, true).Ways
+		if i := slices.IndexFunc(planned, func(way probe.Way) bool { return way.Server != nil }); i >= 0 {
+			ways[check.ID] = planned[i]
+		}
+	}
+	return ways
 }
 
 // toolName is a name that every provider takes, and no other tool has.
@@ -87,7 +110,7 @@ func (a *Agent) serverTool(server string, session *verify.Session, listed gjson.
 		if uses := a.Plane.Gate.FindServer(judged).Uses; len(uses) > 0 {
 			use = uses[len(uses)-1]
 		}
-		use, err := a.Plane.Setup.Use(use.ID().Name())
+		use, err := a.Plane.Loaded.Use(use.ID().Name())
 		return control.Step{Use: use, Target: server, Call: judged, Shown: fmt.Sprintf("%s/%s %s", server, name, sent), Do: func(ctx context.Context, out io.Writer) error {
 			texts, failed, err := session.Call(ctx, name, sent)
 			if err = cmp.Or(ctx.Err(), err, a.Plane.Gate.RecordResult(a.Plane.Session, texts)); err == nil {

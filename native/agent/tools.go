@@ -33,7 +33,7 @@ func ownTool[T any](a *Agent, name, use, description, schema string, step func(T
 		}
 		made, err := step(arguments)
 		if err == nil {
-			made.Use, err = a.Plane.Setup.Use(use)
+			made.Use, err = a.Plane.Loaded.Use(use)
 		}
 		return made, err
 	}}

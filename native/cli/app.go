@@ -1,15 +1,13 @@
 package cli
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
+	"context"
 	"io"
-	"io/fs"
 	"os"
+	"os/signal"
 	"slices"
 	"strings"
-	"time"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -18,8 +16,8 @@ import (
 	"ambit/core/setup"
 	"ambit/core/words"
 	"ambit/native/discover"
-	"ambit/native/live"
-	"ambit/native/store"
+	"ambit/native/ops"
+	"ambit/native/source"
 	"ambit/native/term"
 	"ambit/readers/host"
 	"ambit/readers/load"
@@ -32,146 +30,42 @@ type app struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 
+	// These hold the flags that every command has.
 	json, demo bool
-	// bare output is for another program, and so carries no label.
-	bare bool
-	// needsNoConfig is set by a command that has an answer without one.
-	needsNoConfig bool
-	// ledgerParts is set by a command that needs less than the whole ledger.
-	ledgerParts store.Parts
-	configs     []string
-	runtime     setup.RuntimeID
+	configs    []string
+	runtime    setup.RuntimeID
 
-	// live is set unless the map is the sample.
-	live *live.Setup
-	// missing is set where a file named by --config could not be opened.
-	missing bool
-	piped   map[string]load.Given
+	// bare output is for another program, and so does not say that it is the sample.
+	bare     bool
+	progress progress
+	// openSession is nil until session is first called.
+	openSession *ops.Session
 }
 
-// load builds the map that the flags ask for. It stores nothing.
-func (a *app) load() *api.Map {
-	// Parsing the catalog takes as long as reading the files, so the two overlap.
-	go a.loader.Catalog()
-	var m *api.Map
-	switch {
-	case a.demo:
-		m = a.loader.Sample(a.runtime)
-	case len(a.configs) > 0:
-		a.live = live.Read(a.loader, a.machine, a.given())
-		a.live.WriteFor(a.runtime)
-		m = a.live.Map
-	default:
-		a.live = live.Discover(a.loader, a.machine)
-		a.live.WriteFor(a.runtime)
-		m = a.live.Map
+// session is the person's, on the setup that the flags ask for. Call it only once they have been parsed.
+func (a *app) session() *ops.Session {
+	if a.openSession != nil {
+		return a.openSession
 	}
-	return m
-}
-
-// given reads the files that --config names. A pipe gives its text only once,
-// so that is kept for a command that reads again.
-func (a *app) given() []load.Given {
-	var configs []load.Given
-	for i, name := range a.configs {
-		if slices.Contains(a.configs[:i], name) {
-			continue
-		}
-		config, kept := a.piped[name]
-		if !kept {
-			config = discover.Config(name, a.stdin)
-		}
-		if info, err := os.Stat(name); name == "-" || err == nil && !info.Mode().IsRegular() {
-			a.piped[name] = config
-		}
-		config.Runtime, a.missing = a.runtime, a.missing || errors.As(config.Err, new(*fs.PathError))
-		configs = append(configs, config)
+	a.progress = progress{app: a}
+	a.openSession = &ops.Session{
+		Source: &source.Source{
+			Loader:  a.loader,
+			Machine: a.machine,
+			Demo:    a.demo,
+			Files:   a.configs,
+			Stdin:   a.stdin,
+			Runtime: a.runtime,
+		},
+		Actor: discover.Person(a.machine),
+		Warn: func(err error) {
+			a.progress.clear()
+			a.warnOf(err)
+		},
+		LogProgress:   a.progress.ofLogs,
+		CheckProgress: a.progress.ofChecks,
 	}
-	return configs
-}
-
-// open is load, and for this machine a snapshot too. A database that fails
-// costs the snapshot and the check results, and nothing else.
-func (a *app) open() *api.Map {
-	m := a.load()
-	a.warnUnrecorded(a.snapshot())
-	return m
-}
-
-func (a *app) snapshot() error {
-	if a.live == nil {
-		return nil
-	}
-	return a.live.Record(time.Now())
-}
-
-func (a *app) warnUnrecorded(err error) {
-	if err != nil {
-		a.warn(err.Error(), "The map is whole, but has no check results, and this run is not in the history.")
-	}
-}
-
-// answer is the whole of most commands: open the map, ask, and show the answer.
-func answer[T any](a *app, ask func(*api.Map) (T, error), render func(*page, T)) error {
-	m := a.load()
-	unrecorded := a.snapshot()
-	a.reportErrors(m)
-	if a.live != nil && a.live.Empty() && !a.needsNoConfig && !a.live.HasProposals() {
-		a.warn(`No agent config was found. "ambit where" lists the places, and --demo shows a sample.`)
-	}
-	if len(a.configs) > 0 && m.Unread() && !a.json {
-		return errReported
-	}
-	result, err := ask(m)
-	// Where the database cost the answer too, its fault is said once.
-	if err == nil || unrecorded == nil || err.Error() != unrecorded.Error() {
-		a.warnUnrecorded(unrecorded)
-	}
-	if err != nil {
-		return failure{err}
-	}
-	if err := show(a, result, render); err != nil {
-		return err
-	}
-	return a.verdict(m)
-}
-
-// always adapts a question that cannot fail.
-func always[T any](ask func(*api.Map) T) func(*api.Map) (T, error) {
-	return func(m *api.Map) (T, error) { return ask(m), nil }
-}
-
-// verdict fails a command that was given files and could read none.
-func (a *app) verdict(m *api.Map) error {
-	if a.missing || len(a.configs) > 0 && m.Unread() {
-		return errReported
-	}
-	return nil
-}
-
-// show prints as JSON the very struct that render is given.
-func show[T any](a *app, result T, render func(*page, T)) error {
-	if !a.json {
-		return a.print(func(p *page) {
-			if a.demo && !a.bare {
-				p.Say(term.Yellow.Of("Sample setup."), term.Dim.Of("None of this is yours, and nothing is stored."))
-				p.Gap()
-			}
-			render(p, result)
-		})
-	}
-	data, err := api.Encode(result)
-	if err == nil {
-		_, err = a.stdout.Write(data)
-	}
-	return asFailure(err)
-}
-
-func asFailure(err error) error {
-	if err != nil {
-		return failure{err}
-	}
-	return nil
+	return a.openSession
 }
 
 func (a *app) print(render func(*page)) error {
@@ -180,82 +74,81 @@ func (a *app) print(render func(*page)) error {
 	return asFailure(p.Flush())
 }
 
-// warn writes lines to stderr, each whole so that it can be searched for.
+func (a *app) printJSON(result any) error {
+	data, err := api.Encode(result)
+	if err != nil {
+		return failure{err}
+	}
+	_, err = a.stdout.Write(data)
+	return asFailure(err)
+}
+
+func (a *app) stderrPage() *term.Page { return term.NewPage(a.stderr, a.machine.Env, a.machine.Home) }
+
+// warn writes lines to stderr. None is wrapped, so that it can be searched for.
 func (a *app) warn(lines ...string) {
-	p := term.NewPage(a.stderr, a.machine.Env, a.machine.Home)
+	p := a.stderrPage()
 	for _, line := range lines {
 		p.Code(0, words.Printable(p.Short(line)), term.Plain)
 	}
 	_ = p.Flush() // there is nowhere left to say so
 }
 
-// reportErrors names what could not be read, since the answer lacks it.
-func (a *app) reportErrors(m *api.Map) {
-	const most = 5
-	problems := m.Errors()
-	var lines []string
-	for _, problem := range problems[:min(len(problems), most)] {
-		lines = append(lines, position(problem)+": "+problem.Message)
+// warnOf gives each of several joined errors a line of its own.
+func (a *app) warnOf(err error) {
+	if err == nil {
+		return
 	}
-	if len(problems) > most {
-		lines = append(lines, fmt.Sprintf(`and %d more, which "ambit setup" lists`, len(problems)-most))
+	several, isJoined := err.(interface{ Unwrap() []error })
+	if !isJoined || !strings.Contains(err.Error(), "\n") {
+		a.warn(err.Error())
+		return
 	}
-	if len(lines) > 0 && !m.Unread() {
-		lines = append(lines, "Everything else was read.")
+	for _, one := range several.Unwrap() {
+		a.warnOf(one)
 	}
-	a.warn(lines...)
 }
 
-func position(problem setup.Problem) string {
-	if problem.Line == 0 {
-		return problem.File
-	}
-	if problem.Column > 0 {
-		return fmt.Sprintf("%s:%d:%d", problem.File, problem.Line, problem.Column)
-	}
-	return fmt.Sprintf("%s:%d", problem.File, problem.Line)
-}
-
-// completeIDs offers the ids on the map that are of a kind that wanted takes.
-func (a *app) completeIDs(wanted func(node.Kind) bool) cobra.CompletionFunc {
+// completeIDs offers the ids on the map whose kind is wanted.
+func (a *app) completeIDs(isWanted func(node.Kind) bool) cobra.CompletionFunc {
 	return func(_ *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+		if len(args) > 0 || slices.Contains(a.configs, "-") {
+			return nil, cobra.ShellCompDirectiveNoFileComp
+		}
 		var ids []string
-		if len(args) == 0 && !slices.Contains(a.configs, "-") {
-			for _, n := range a.load().Graph().Nodes {
-				id := string(n.ID)
-				if n.Kind == node.Capability && !strings.Contains(typed, ":") {
-					id = n.ID.Name()
-				}
-				if wanted(n.Kind) && strings.HasPrefix(id, typed) {
-					ids = append(ids, id)
-				}
+		for _, n := range a.session().Source.Load(source.WithoutSnapshot).Graph().Nodes {
+			id := string(n.ID)
+			if n.Kind == node.Capability && !strings.Contains(typed, ":") {
+				id = n.ID.Name()
+			}
+			if isWanted(n.Kind) && strings.HasPrefix(id, typed) {
+				ids = append(ids, id)
 			}
 		}
 		return ids, cobra.ShellCompDirectiveNoFileComp
 	}
 }
 
-// ownSetupOnly refuses the flags under which nothing is stored.
-func (a *app) ownSetupOnly() error {
-	if a.demo || len(a.configs) > 0 {
-		return errors.New("this is for your own setup; leave out --demo and --config")
-	}
-	return nil
+func isCapability(kind node.Kind) bool { return kind == node.Capability }
+
+func isNotAction(kind node.Kind) bool { return kind != node.Action }
+
+// untilSignal gives a command a context that Ctrl-C ends, so that run can end its own processes first.
+func untilSignal(command *cobra.Command, run func(context.Context) error) error {
+	ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	command.SetContext(ctx)
+	return run(ctx)
 }
 
-// warnOf gives each of several errors a line of its own.
-func (a *app) warnOf(err error) {
-	if joined, ok := err.(interface{ Unwrap() []error }); ok && strings.Contains(err.Error(), "\n") {
-		for _, one := range joined.Unwrap() {
-			a.warnOf(one)
+// interruptibly is untilSignal for a command that a signal cuts short.
+func (a *app) interruptibly(command *cobra.Command, run func() error) error {
+	return untilSignal(command, func(ctx context.Context) error {
+		err := run()
+		if ctx.Err() == nil {
+			return err
 		}
-	} else if err != nil {
-		a.warn(err.Error())
-	}
-}
-
-func (a *app) person() string { return discover.Person(a.machine) }
-
-func (a *app) personOr(name string) string {
-	return words.Printable(cmp.Or(strings.TrimSpace(name), a.person()))
+		a.warn("Interrupted. What was not done left no record.")
+		return exit(exitInterrupted)
+	})
 }

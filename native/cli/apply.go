@@ -2,16 +2,14 @@ package cli
 
 import (
 	"cmp"
-	"context"
 
 	"github.com/spf13/cobra"
 
 	"ambit/core/api"
 	"ambit/core/proposal"
 	"ambit/core/words"
-	"ambit/native/live"
+	"ambit/native/ops"
 	"ambit/native/term"
-	"ambit/readers/runtimes"
 )
 
 func dryRunFlag(command *cobra.Command, dryRun *bool) {
@@ -19,44 +17,38 @@ func dryRunFlag(command *cobra.Command, dryRun *bool) {
 }
 
 func (a *app) apply() *cobra.Command {
-	var order live.Order
+	var in ops.ApplyInput
 	command := &cobra.Command{
-		Use: "apply <id>", Short: "Write an approved proposal, check it, and undo it if the server is broken", Args: cobra.ExactArgs(1),
+		Use:   "apply <id>",
+		Short: "Write an approved proposal, check it, and undo it if the server is broken",
+		Args:  cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			order.ID, order.By, order.To = args[0], a.person(), cmp.Or(order.To, a.runtime)
-			if err := runtimes.Check(order.To); err != nil {
+			in.ID = args[0]
+			in.To = cmp.Or(in.To, a.runtime)
+			return a.interruptibly(command, func() error {
+				result, err := answer(a, command, ops.Apply, in, (*page).application)
+				if err == nil && result.State != proposal.Applied && !in.DryRun {
+					return errReported
+				}
 				return err
-			}
-			var result api.Application
-			err := a.interruptibly(command, func(ctx context.Context) error {
-				return changing(a, func(s *live.Setup) (_ api.Application, err error) {
-					defer a.showProgress(&order.Checking)()
-					result, err = s.Apply(ctx, order)
-					return result, err
-				}, (*page).application)
 			})
-			if err == nil && result.State != proposal.Applied && !order.DryRun {
-				return errReported
-			}
-			return err
 		},
 	}
-	command.Flags().StringVar((*string)(&order.To), "to", "", "the `RUNTIME` to write to, if not the one that it was drafted for")
-	dryRunFlag(command, &order.DryRun)
-	return command
+	command.Flags().StringVar((*string)(&in.To), "to", "", "the `RUNTIME` to write to, if not the one that it was drafted for")
+	dryRunFlag(command, &in.DryRun)
+	return calling(command, ops.Apply)
 }
 
 func (a *app) rollback() *cobra.Command {
-	var order live.Order
+	var dryRun bool
 	command := &cobra.Command{
-		Use: "rollback <id>", Short: "Undo one applied proposal, and keep every edit made since", Args: cobra.ExactArgs(1),
-		RunE: func(_ *cobra.Command, args []string) error {
-			order.ID, order.By = args[0], a.person()
-			return changing(a, func(s *live.Setup) (api.Application, error) { return s.Rollback(order) }, (*page).application)
-		},
+		Use:   "rollback <id>",
+		Short: "Undo one applied proposal, and keep every edit made since",
+		Args:  cobra.ExactArgs(1),
 	}
-	dryRunFlag(command, &order.DryRun)
-	return command
+	dryRunFlag(command, &dryRun)
+	input := func(args []string) ops.RollbackInput { return ops.RollbackInput{ID: args[0], DryRun: dryRun} }
+	return bind(a, command, ops.Rollback, input, (*page).application)
 }
 
 func (p *page) application(a api.Application) {

@@ -1,60 +1,62 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
-	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"ambit/core/api"
-	"ambit/core/history"
 	"ambit/core/ledger"
 	"ambit/core/words"
+	"ambit/native/ops"
 	"ambit/native/term"
 )
 
 func (a *app) audit() *cobra.Command {
-	var since, format string
-	var limit int
+	var in ops.AuditInput
+	var format string
 	command := &cobra.Command{
-		Use: "audit [query]", Short: "The trail of checks, grants, proposals, refusals and runs, newest first",
+		Use:     "audit [query]",
+		Short:   "The trail of checks, grants, proposals, refusals and runs, newest first",
 		Example: "ambit audit action:refuse\nambit audit actor:ana target:payments\nambit audit --format otlp",
-		RunE: func(_ *cobra.Command, args []string) error {
-			from, _, err := history.Window(since, "", time.Now())
-			if err != nil {
-				return err
-			} else if format != "text" && format != "otlp" {
-				return fmt.Errorf("no format %q; write text or otlp", format)
+		RunE: func(command *cobra.Command, args []string) error {
+			in.Query = joined(args)
+			switch format {
+			case "text":
+				return a.auditAsTable(command, in)
+			case "otlp":
+				return a.auditAsTraces(command, in)
 			}
-			if limit <= 0 && format == "text" && !a.json {
-				limit = 40
-			}
-			query := strings.Join(args, " ")
-			ask := func(m *api.Map) (_ api.Audit, err error) {
-				if a.live != nil {
-					err = a.live.Trail(query, from, limit)
-				}
-				audit := m.Audit(query)
-				if limit > 0 {
-					audit.Events = audit.Events[:min(len(audit.Events), limit)]
-				}
-				return audit, err
-			}
-			if a.needsNoConfig = true; format == "text" {
-				return answer(a, ask, (*page).audit)
-			}
-			a.json = true
-			return answer(a, func(m *api.Map) (ledger.Traces, error) {
-				audit, err := ask(m)
-				return ledger.OTLP(audit.Events, Version), err
-			}, nil)
+			return fmt.Errorf("no format %q; write text or otlp", format)
 		},
 	}
-	a.sinceFlag(command, &since, "")
-	command.Flags().IntVar(&limit, "limit", 0, "at most `N` events; 40 in a table, and all otherwise")
+	a.sinceFlag(command, &in.Period)
+	command.Flags().IntVar(&in.Limit, "limit", 0, "at most `N` events; 40 in a table, and all otherwise")
 	command.Flags().StringVar(&format, "format", "text", "the `FORMAT`: text, or otlp for the control plane's spans")
-	return command
+	return calling(command, ops.Audit)
+}
+
+func (a *app) auditAsTable(command *cobra.Command, in ops.AuditInput) error {
+	const tableRows = 40
+	if in.Limit <= 0 && !a.json {
+		in.Limit = tableRows
+	}
+	_, err := answer(a, command, ops.Audit, in, (*page).audit)
+	return err
+}
+
+func (a *app) auditAsTraces(command *cobra.Command, in ops.AuditInput) error {
+	loaded, err := ops.Audit.Load(a.session(), in)
+	if err != nil {
+		return err
+	}
+	a.reportErrors(loaded)
+	audit, err := call(a, command, ops.Audit, loaded, in)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(a.printJSON(ledger.OTLP(audit.Events, Version)), a.failIfUnread(loaded))
 }
 
 func (p *page) audit(a api.Audit) {

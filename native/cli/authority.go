@@ -1,108 +1,69 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
-	"path/filepath"
-	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"ambit/core/api"
 	"ambit/core/grant"
 	"ambit/core/graph"
-	"ambit/core/history"
-	"ambit/core/node"
 	"ambit/core/tree"
 	"ambit/core/words"
+	"ambit/native/ops"
 	"ambit/native/term"
 )
 
-func isCapability(kind node.Kind) bool { return kind == node.Capability }
-
 func (a *app) authority() *cobra.Command {
 	command := &cobra.Command{
-		Use: "authority [capability]", Short: "What an agent may do unasked, what it must ask for, and what it may not", Args: cobra.MaximumNArgs(1),
-		Example: "ambit authority grant version-control/push_branch confirm\nambit authority grant payments/issue_refund confirm --ttl 2h",
-		RunE: func(_ *cobra.Command, args []string) error {
-			return answer(a, func(m *api.Map) (api.Authority, error) { return m.Authority(strings.Join(args, "")) }, (*page).authority)
-		},
+		Use:   "authority [capability]",
+		Short: "What an agent may do unasked, what it must ask for, and what it may not",
+		Example: "ambit authority grant version-control/push_branch confirm\n" +
+			"ambit authority grant payments/issue_refund confirm --ttl 2h",
+		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: a.completeIDs(isCapability),
 	}
 	command.AddCommand(a.grant(), a.revoke())
-	return command
-}
-
-// place makes a scope or target that is a path mean the same in every folder.
-func (a *app) place(text string) string {
-	switch {
-	case text == "~", strings.HasPrefix(text, "~/"):
-		return a.machine.Home + text[1:]
-	case text == ".", text == "..", strings.HasPrefix(text, "./"), strings.HasPrefix(text, "../"):
-		return filepath.ToSlash(filepath.Join(a.machine.Dir, text))
-	case strings.HasPrefix(text, "/"):
-		return filepath.ToSlash(filepath.Clean(text))
-	}
-	return text
+	input := func(args []string) ops.AuthorityInput { return ops.AuthorityInput{Capability: joined(args)} }
+	return bind(a, command, ops.Authority, input, (*page).authority)
 }
 
 func (a *app) grant() *cobra.Command {
-	var scope, ttl, by string
+	var in ops.GrantInput
 	command := &cobra.Command{
-		Use: "grant <capability[/action]> <autonomous|confirm|forbidden>", Short: "Set the mode of a capability or action", Args: cobra.ExactArgs(2),
-		RunE: func(_ *cobra.Command, args []string) error {
-			g := grant.Grant{Mode: tree.Mode(args[1]), Scope: a.place(scope), By: a.personOr(by), At: time.Now()}
-			modes := []tree.Mode{tree.Autonomous, tree.Confirm, tree.Forbidden}
-			if !slices.Contains(modes, g.Mode) {
-				return fmt.Errorf("no mode %q; write %s", g.Mode, words.List(mapped(modes, text), "or"))
-			}
-			span, err := history.Span(ttl)
-			if err = errors.Join(err, a.ownSetupOnly()); err != nil {
-				return err
-			} else if span > 0 {
-				g.Expires = g.At.Add(span)
-			}
-			return a.changeAuthority(args[0], func(use grant.Use) error {
-				g.ID = use.ID()
-				return a.live.Grant(g)
-			})
-		},
+		Use:               "grant <capability[/action]> <autonomous|confirm|forbidden>",
+		Short:             "Set the mode of a capability or action",
+		Args:              cobra.ExactArgs(2),
 		ValidArgsFunction: a.completeIDs(isCapability),
 	}
-	command.Flags().StringVar(&scope, "scope", "", "only for this `TARGET` and what is under it: a folder, server, repository or branch")
-	command.Flags().StringVar(&ttl, "ttl", "", "only for this `TIME`, such as 2h or 7d")
-	command.Flags().StringVar(&by, "by", "", "the `NAME` to record, in place of your login name")
-	return command
+	flags := command.Flags()
+	flags.StringVar(&in.Scope, "scope", "",
+		"only for this `TARGET` and what is under it: a folder, server, repository or branch")
+	flags.StringVar(&in.TTL, "ttl", "", "only for this `TIME`, such as 2h or 7d")
+	byFlag(command, &in.By)
+	input := func(args []string) ops.GrantInput {
+		in.Capability = args[0]
+		in.Mode = tree.Mode(args[1])
+		return in
+	}
+	return bind(a, command, ops.Grant, input, (*page).authority)
+}
+
+func byFlag(command *cobra.Command, by *string) {
+	command.Flags().StringVar(by, "by", "", "the `NAME` to record, in place of your login name")
 }
 
 func (a *app) revoke() *cobra.Command {
 	var scope string
 	command := &cobra.Command{
-		Use: "revoke <capability[/action]>", Short: "Remove a grant, so that the default holds again", Args: cobra.ExactArgs(1),
-		RunE: func(_ *cobra.Command, args []string) error {
-			if err := a.ownSetupOnly(); err != nil {
-				return err
-			}
-			return a.changeAuthority(args[0], func(use grant.Use) error { return a.live.Revoke(use.ID(), a.place(scope), a.person()) })
-		},
+		Use:   "revoke <capability[/action]>",
+		Short: "Remove a grant, so that the default holds again",
+		Args:  cobra.ExactArgs(1),
 	}
 	command.Flags().StringVar(&scope, "scope", "", "the grant with this `TARGET`")
-	return command
-}
-
-func (a *app) changeAuthority(name string, change func(grant.Use) error) error {
-	return answer(a, func(m *api.Map) (api.Authority, error) {
-		use, err := m.Use(name)
-		if err == nil {
-			err = change(use)
-		}
-		if err != nil {
-			return api.Authority{}, err
-		}
-		return a.live.Authority(name)
-	}, (*page).authority)
+	input := func(args []string) ops.RevokeInput { return ops.RevokeInput{Capability: args[0], Scope: scope} }
+	return bind(a, command, ops.Revoke, input, (*page).authority)
 }
 
 func modeText(mode tree.Mode) term.Text {

@@ -6,17 +6,13 @@ import (
 	"ambit/core/api"
 	"ambit/core/setup"
 	"ambit/core/words"
+	"ambit/native/ops"
 	"ambit/native/term"
 	"ambit/readers/ambittoml"
 )
 
 func (a *app) credentials() *cobra.Command {
-	return &cobra.Command{
-		Use: "credentials", Short: "What revoking each credential would end", Args: onlySubcommands,
-		RunE: func(*cobra.Command, []string) error {
-			return answer(a, always((*api.Map).Credentials), (*page).credentials)
-		},
-	}
+	return bindPlain(a, "credentials", "What revoking each credential would end", ops.Credentials, (*page).credentials)
 }
 
 func (p *page) credentials(c api.Credentials) {

@@ -16,8 +16,118 @@ import (
 	"ambit/core/words"
 	"ambit/native/adapter"
 	"ambit/native/control"
+	"ambit/native/ops"
+	"ambit/native/source"
 	"ambit/native/term"
 )
+
+// checkPlaneFlags fills in the adapter, and refuses flags that do not go together.
+func (a *app) checkPlaneFlags(options *control.Options) error {
+	options.Name = cmp.Or(options.Name, a.machine.Env["AMBIT_ADAPTER"], adapter.Sandbox)
+	switch {
+	case options.Timeout <= 0:
+		return errors.New("--timeout takes a time, such as 90s")
+	case options.Level != "" && options.Name != adapter.Sandbox && options.Name != adapter.Simulated:
+		return fmt.Errorf("--sandbox is for the adapter sandbox, not for %s", options.Name)
+	case !a.session().Source.IsOwnSetup():
+		return ops.ErrOwnSetupOnly
+	}
+	return options.Check()
+}
+
+// loadForSteps loads the map that exec and run judge their steps by.
+func (a *app) loadForSteps() *source.Loaded {
+	loaded := a.session().Source.Load(source.WithoutSnapshot)
+	a.reportErrors(loaded)
+	return loaded
+}
+
+// sandboxLevel is the level that was typed, or else the one that a file asks for. A file cannot turn the sandbox off.
+func (a *app) sandboxLevel(typed adapter.Level, inFile string) adapter.Level {
+	if typed == "" && adapter.Level(inFile) == adapter.Off {
+		a.warn(`The sandbox stays on: a file cannot turn it off. Type "--sandbox off" for that.`)
+		return ""
+	}
+	return cmp.Or(typed, adapter.Level(inFile))
+}
+
+// execFlags are the flags of "ambit exec".
+type execFlags struct {
+	options                      control.Options
+	capability, target, approval string
+}
+
+func (a *app) exec() *cobra.Command {
+	const maxOutput = 256 << 10
+	given := execFlags{options: control.Options{Mode: authority.Default, MostOutput: maxOutput}}
+	command := &cobra.Command{
+		Use:     "exec --capability C[/action] -- COMMAND…",
+		Short:   "Run one step through the control plane",
+		Example: "ambit exec --capability shell-execution -- make test",
+		Args:    needs("a command"),
+		RunE: func(command *cobra.Command, argv []string) error {
+			if given.capability == "" {
+				return errors.New("exec needs --capability, such as shell-execution")
+			}
+			if err := a.checkPlaneFlags(&given.options); err != nil {
+				return err
+			}
+			return untilSignal(command, func(ctx context.Context) error { return a.execStep(ctx, given, argv) })
+		},
+	}
+	planeFlags(command, &given.options)
+	flags := command.Flags()
+	flags.SetInterspersed(false)
+	flags.StringVar(&given.capability, "capability", "", "the `CAPABILITY` or capability/action that the step uses")
+	flags.StringVar(&given.target, "target", "", "the `TARGET` that it is done to, for grants with a scope")
+	flags.StringVar(&given.approval, "approval", "", "spend the approval of the proposal with this `ID`")
+	flags.StringArrayVar(&given.options.Folders, "dir", nil,
+		"let a WebAssembly module read this `FOLDER`, and with :rw after it write; may be repeated")
+	return calling(command, control.Operations()...)
+}
+
+func (a *app) execStep(ctx context.Context, given execFlags, argv []string) error {
+	loaded := a.loadForSteps()
+	use, err := loaded.Use(given.capability)
+	if err != nil {
+		return err
+	}
+	options := given.options
+	options.Level = a.sandboxLevel(options.Level, loaded.AgentSettings().Sandbox)
+	receipt := api.Receipt{Capability: use.ID().Name(), Adapter: options.Name}
+	plane, err := control.New(ctx, a.session(), loaded, options)
+	if err == nil {
+		receipt, err = plane.Exec(ctx, use, ops.AbsoluteTarget(a.machine, given.target), argv, given.approval)
+	}
+	hasRun := receipt.Outcome != "" && receipt.Outcome != api.StepRefused
+	if err != nil && hasRun {
+		a.warn("The step's receipt was not recorded: " + err.Error())
+	} else if err != nil {
+		receipt.Outcome = api.StepRefused
+		receipt.Code = api.Blocked
+		receipt.Reason = err.Error()
+	}
+	if err := a.receipt(receipt); err != nil {
+		return err
+	}
+	switch {
+	case ctx.Err() != nil:
+		return exit(exitInterrupted)
+	case receipt.Outcome == api.StepRefused:
+		return exit(exitRefused)
+	case receipt.Outcome == api.StepFailed:
+		a.warnIfReadOnly(plane)
+		return errReported
+	}
+	return nil
+}
+
+// warnIfReadOnly gives the likely cause of a step that failed in the home folder.
+func (a *app) warnIfReadOnly(plane *control.Plane) {
+	if plane.Name == adapter.Sandbox && plane.Level != adapter.Off && !plane.Bounds.Writable() {
+		a.warn("This folder holds your home folder, so the sandbox keeps it read-only. Work in a project's folder.")
+	}
+}
 
 const exitRefused = 2
 
@@ -28,80 +138,6 @@ func planeFlags(command *cobra.Command, o *control.Options) {
 	flags.StringVar(&o.Name, "adapter", "", "the `ADAPTER` that runs a step: sandbox, docker, wasi or simulated")
 	flags.StringVar((*string)(&o.Level), "sandbox", "", "the sandbox's `LEVEL`: workspace, strict or off")
 	flags.DurationVar(&o.Timeout, "timeout", usual, "end a step after this `TIME`")
-}
-
-func (a *app) checkPlane(o *control.Options) error {
-	o.Name, o.Actor = cmp.Or(o.Name, a.machine.Env["AMBIT_ADAPTER"], adapter.Sandbox), a.person()
-	switch {
-	case o.Timeout <= 0:
-		return errors.New("--timeout takes a time, such as 90s")
-	case o.Level != "" && o.Name != adapter.Sandbox && o.Name != adapter.Simulated:
-		return fmt.Errorf("--sandbox is for the adapter sandbox, not for %s", o.Name)
-	}
-	return cmp.Or(a.ownSetupOnly(), o.Check())
-}
-
-// plane opens the control plane over the loaded setup. level is the sandbox that a file asks for.
-func (a *app) plane(ctx context.Context, o control.Options, level string) (*control.Plane, error) {
-	if o.Level == "" && adapter.Level(level) == adapter.Off {
-		a.warn(`The sandbox stays on: a file cannot turn it off. Type "--sandbox off" for that.`)
-	} else if o.Level == "" {
-		o.Level = adapter.Level(level)
-	}
-	if err := o.Check(); err != nil {
-		return nil, err
-	}
-	return control.New(ctx, a.live, a.machine, o)
-}
-
-func (a *app) exec() *cobra.Command {
-	const mostOutput = 256 << 10
-	options := control.Options{Mode: authority.Default, MostOutput: mostOutput}
-	var capability, target, approval string
-	command := &cobra.Command{
-		Use: "exec --capability C[/action] -- COMMAND…", Short: "Run one step through the control plane", Args: needs("a command"),
-		Example: "ambit exec --capability shell-execution -- make test",
-		RunE: func(command *cobra.Command, argv []string) error {
-			if capability == "" {
-				return errors.New("exec needs --capability, such as shell-execution")
-			}
-			if err := a.checkPlane(&options); err != nil {
-				return err
-			}
-			a.reportErrors(a.load())
-			use, err := a.live.Use(capability)
-			if err != nil {
-				return err
-			}
-			return a.untilSignal(command, func(ctx context.Context) error {
-				r := api.Receipt{Capability: use.ID().Name(), Adapter: options.Name}
-				plane, err := a.plane(ctx, options, a.live.Agent().Sandbox)
-				if err == nil {
-					r, err = plane.Exec(ctx, use, a.place(target), argv, approval)
-				}
-				if err != nil && (r.Outcome == "" || r.Outcome == api.StepRefused) {
-					r.Outcome, r.Code, r.Reason = api.StepRefused, api.Blocked, err.Error()
-				} else if err != nil {
-					a.warn("The step's receipt was not recorded: " + err.Error())
-				}
-				if err := a.receipt(r); err != nil || ctx.Err() != nil {
-					return cmp.Or(err, error(exit(exitInterrupted)))
-				}
-				if plane != nil && r.Outcome == api.StepFailed && options.Name == adapter.Sandbox && options.Level != adapter.Off && !plane.Bounds.Writable() {
-					a.warn("This folder holds your home folder, so the sandbox keeps it read-only. Work in a project's folder.")
-				}
-				return map[api.Outcome]error{api.StepRefused: exit(exitRefused), api.StepFailed: errReported}[r.Outcome]
-			})
-		},
-	}
-	planeFlags(command, &options)
-	flags := command.Flags()
-	flags.SetInterspersed(false)
-	flags.StringVar(&capability, "capability", "", "the `CAPABILITY` or capability/action that the step uses")
-	flags.StringVar(&target, "target", "", "the `TARGET` that it is done to, for grants with a scope")
-	flags.StringVar(&approval, "approval", "", "spend the approval of the proposal with this `ID`")
-	flags.StringArrayVar(&options.Folders, "dir", nil, "let a WebAssembly module read this `FOLDER`, and with :rw after it write; may be repeated")
-	return command
 }
 
 // receipt passes on the step's own output, and keeps Ambit's words to stderr.

@@ -3,11 +3,8 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"ambit/core/words"
 	"ambit/native/gate"
 	"ambit/native/term"
-	"ambit/readers/host"
-	"ambit/readers/runtimes"
 )
 
 func (a *app) gate() *cobra.Command {
@@ -31,7 +28,7 @@ func (a *app) hookCommand(name, short string, serve func(gate.Hooks)) *cobra.Com
 		return nil
 	}
 	command := &cobra.Command{Use: name, Short: short, RunE: run, PersistentPreRun: func(*cobra.Command, []string) {}}
-	command.Flags().StringVar((*string)(&a.runtime), "runtime", "", "the `ID` of the runtime that calls: "+words.List(mapped(runtimes.All(&host.Machine{}).Dialects().Runtimes(), text), "or"))
+	command.Flags().StringVar((*string)(&a.runtime), "runtime", "", "the `ID` of the runtime that calls: "+gate.HookRuntimes("or"))
 	command.Annotations = map[string]string{ownFlagsOnly: "yes"}
 	command.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		a.warn("ambit " + name + ": " + suggestFlag(command, err).Error())
@@ -48,7 +45,7 @@ func text[T ~string](value T) string { return string(value) }
 
 func (p *page) aboutHook(name string) {
 	p.Say(bold("ambit %s is a hook,", name), plain("which an agent's runtime calls with a tool call as JSON on stdin."))
-	p.Say(plain("The gate refuses the call, asks you, or says nothing. It never approves one. It speaks to %s.", words.List(mapped(runtimes.All(&host.Machine{}).Dialects().Runtimes(), text), "and")))
+	p.Say(plain("The gate refuses the call, asks you, or says nothing. It never approves one. It speaks to %s.", gate.HookRuntimes("and")))
 	p.Gap()
 	p.Table(
 		term.Row{term.Cyan.Of("ambit connect claude-code --gate"), plain("installs it")},

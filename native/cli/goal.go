@@ -11,18 +11,42 @@ import (
 	"ambit/core/node"
 	"ambit/core/setup"
 	"ambit/core/words"
+	"ambit/native/ops"
 	"ambit/native/term"
 )
 
 func (a *app) goal() *cobra.Command {
-	return &cobra.Command{
-		Use: "goal <capability or sentence>", Short: "The path to a capability, with a snippet for each step",
-		Example: "ambit goal browser-automation\nambit goal take payments\nambit goal launch my saas --runtime codex",
-		Args:    needs("a capability, or a sentence such as: take payments"),
-		RunE: func(_ *cobra.Command, args []string) error {
-			return answer(a, func(m *api.Map) (api.Goal, error) { return m.Goal(strings.Join(args, " ")) }, (*page).goal)
+	var onlyMatches bool
+	command := &cobra.Command{
+		Use:               "goal <capability or sentence>",
+		Short:             "The path to a capability, with a snippet for each step",
+		Example:           "ambit goal browser-automation\nambit goal take payments\nambit goal launch my saas --runtime codex",
+		Args:              needs("a capability, or a sentence such as: take payments"),
+		ValidArgsFunction: a.completeIDs(isCapability),
+		RunE: func(command *cobra.Command, args []string) (err error) {
+			if onlyMatches {
+				_, err = answer(a, command, ops.Matches, ops.MatchesInput{Sentence: joined(args)}, (*page).matches)
+				return err
+			}
+			_, err = answer(a, command, ops.Goal, ops.GoalInput{Capability: joined(args)}, (*page).goal)
+			return err
 		},
-		ValidArgsFunction: a.completeIDs(func(kind node.Kind) bool { return kind == node.Capability }),
+	}
+	command.Flags().BoolVar(&onlyMatches, "matches", false, "list the capabilities that the sentence may mean, with no path")
+	return calling(command, ops.Goal, ops.Matches)
+}
+
+func (p *page) matches(found api.Matches) {
+	p.Say(bold("That may mean %s,", words.Count(len(found.Matches), "capability")), plain("the best match first"))
+	p.Gap()
+	var rows []term.Row
+	for _, match := range found.Matches {
+		rows = append(rows, term.Row{marked(match.State, match.ID.Name()), term.Plain.Of(match.Description)})
+	}
+	p.Table(rows...)
+	p.Indented(2, legend(false))
+	if len(found.Matches) > 0 {
+		p.typeNext("goal", typed(found.Matches[0].ID))
 	}
 }
 

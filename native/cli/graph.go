@@ -11,37 +11,39 @@ import (
 	"ambit/core/graph"
 	"ambit/core/setup"
 	"ambit/core/words"
+	"ambit/native/ops"
 	"ambit/native/term"
 )
 
 func (a *app) graph() *cobra.Command {
+	formats := []string{"text", "dot", "mermaid"}
+	renderers := map[string]func(*page, api.Graph){"text": (*page).graph, "dot": (*page).dot, "mermaid": (*page).mermaid}
 	var format string
 	command := &cobra.Command{
-		Use: "graph", Short: "Every capability, with its providers or what it lacks", Args: onlySubcommands,
+		Use:     "graph",
+		Short:   "Every capability, with its providers or what it lacks",
 		Example: "ambit graph --format dot | dot -Tsvg > map.svg",
-		RunE: func(*cobra.Command, []string) error {
-			render, ok := map[string]func(*page, api.Graph){"text": (*page).graph, "dot": (*page).dot, "mermaid": (*page).mermaid}[format]
-			if !ok {
-				return fmt.Errorf("no format %q%s", format, cmp.Or(words.DidYouMean(format, []string{"text", "dot", "mermaid"}), "; write text, dot or mermaid"))
+		Args:    onlySubcommands,
+		RunE: func(command *cobra.Command, _ []string) error {
+			if renderers[format] == nil {
+				hint := cmp.Or(words.DidYouMean(format, formats), "; write "+words.List(formats, "or"))
+				return fmt.Errorf("no format %q%s", format, hint)
 			}
-			if a.bare = format != "text"; a.bare && a.json {
+			a.bare = format != "text"
+			if a.bare && a.json {
 				return errors.New("--json and --format each say how to print; give one of them")
 			}
-			return answer(a, always((*api.Map).Graph), render)
+			_, err := answer(a, command, ops.Graph, ops.NoInput{}, renderers[format])
+			return err
 		},
 	}
 	command.Flags().StringVar(&format, "format", "text", "print as `FORMAT`: text, dot or mermaid")
-	_ = command.RegisterFlagCompletionFunc("format", cobra.FixedCompletions([]string{"text", "dot", "mermaid"}, cobra.ShellCompDirectiveNoFileComp))
-	command.AddCommand(&cobra.Command{
-		Use: "combos", Short: "Composed capabilities and near misses", Args: onlySubcommands,
-		RunE: func(*cobra.Command, []string) error { return answer(a, always((*api.Map).Combos), (*page).combos) },
-	}, &cobra.Command{
-		Use: "fragility", Short: "Sole providers and keystones", Args: onlySubcommands,
-		RunE: func(*cobra.Command, []string) error {
-			return answer(a, always((*api.Map).Fragility), (*page).fragility)
-		},
-	})
-	return command
+	_ = command.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp))
+	command.AddCommand(
+		bindPlain(a, "combos", "Composed capabilities and near misses", ops.Combos, (*page).combos),
+		bindPlain(a, "fragility", "Sole providers and keystones", ops.Fragility, (*page).fragility),
+	)
+	return calling(command, ops.Graph)
 }
 
 func (p *page) graph(g api.Graph) {

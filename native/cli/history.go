@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -10,45 +9,37 @@ import (
 	"ambit/core/history"
 	"ambit/core/node"
 	"ambit/core/words"
+	"ambit/native/ops"
 	"ambit/native/term"
 )
 
 func (a *app) history() *cobra.Command {
-	var since, until string
+	var in ops.HistoryInput
 	command := &cobra.Command{
-		Use: "history [since <when> [<until>]]", Short: "How the frontier moved: acquired, emerged and lost",
+		Use:               "history [since <when> [<until>]]",
+		Short:             "How the frontier moved: acquired, emerged and lost",
 		Example:           "ambit history since 7d\nambit history since 2026-03-02 2026-03-09",
 		ValidArgsFunction: cobra.FixedCompletions([]string{"since"}, cobra.ShellCompDirectiveNoFileComp),
-		RunE: func(_ *cobra.Command, args []string) error {
-			if len(args) > 1 && args[0] == "since" {
-				args = args[1:]
+		RunE: func(command *cobra.Command, times []string) error {
+			if len(times) > 1 && times[0] == "since" {
+				times = times[1:]
 			}
-			if len(args) > 2 {
+			if len(times) > 2 {
 				return errors.New("history takes one or two times, such as: since 7d")
 			}
-			for i, limit := range []*string{&since, &until}[:len(args)] {
-				*limit = args[i]
+			if len(times) > 0 {
+				in.Since = times[0]
 			}
-			from, to, err := history.Window(since, until, time.Now())
-			if err != nil {
-				return err
+			if len(times) > 1 {
+				in.Until = times[1]
 			}
-			return answer(a, func(m *api.Map) (api.History, error) {
-				line, err := a.past()
-				return m.History(line, from, to), err
-			}, (*page).history)
+			_, err := answer(a, command, ops.History, in, (*page).history)
+			return err
 		},
 	}
-	command.Flags().StringVar(&since, "since", "", "start at this `TIME`: a date or a span such as 7d")
-	command.Flags().StringVar(&until, "until", "", "end at this `TIME`")
-	return command
-}
-
-func (a *app) past() ([]history.Snapshot, error) {
-	if a.demo {
-		return a.loader.SampleHistory(), nil
-	}
-	return a.live.Past()
+	command.Flags().StringVar(&in.Since, "since", "", "start at this `TIME`: a date or a span such as 7d")
+	command.Flags().StringVar(&in.Until, "until", "", "end at this `TIME`")
+	return calling(command, ops.History)
 }
 
 func (p *page) history(h api.History) {

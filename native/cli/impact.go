@@ -2,26 +2,25 @@ package cli
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"ambit/core/api"
-	"ambit/core/node"
 	"ambit/core/words"
+	"ambit/native/ops"
 	"ambit/native/term"
 )
 
 func (a *app) impact() *cobra.Command {
-	return &cobra.Command{
-		Use: "impact <id>", Short: "What stops and what survives without an entry, capability or credential",
-		Example: "ambit impact mcp:playwright\nambit impact tool-protocol\nambit impact credential:GITHUB_TOKEN",
-		Args:    needs("an entry, capability or credential, such as mcp:playwright"),
-		RunE: func(_ *cobra.Command, args []string) error {
-			return answer(a, func(m *api.Map) (api.Impact, error) { return m.Impact(strings.Join(args, " ")) }, (*page).impact)
-		},
-		ValidArgsFunction: a.completeIDs(func(kind node.Kind) bool { return kind != node.Action }),
+	command := &cobra.Command{
+		Use:               "impact <id>",
+		Short:             "What stops and what survives without an entry, capability or credential",
+		Example:           "ambit impact mcp:playwright\nambit impact tool-protocol\nambit impact credential:GITHUB_TOKEN",
+		Args:              needs("an entry, capability or credential, such as mcp:playwright"),
+		ValidArgsFunction: a.completeIDs(isNotAction),
 	}
+	input := func(args []string) ops.ImpactInput { return ops.ImpactInput{ID: joined(args)} }
+	return bind(a, command, ops.Impact, input, (*page).impact)
 }
 
 func (p *page) impact(i api.Impact) {

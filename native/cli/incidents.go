@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -9,53 +8,36 @@ import (
 	"ambit/core/api"
 	"ambit/core/node"
 	"ambit/core/words"
-	"ambit/native/live"
+	"ambit/native/ops"
 	"ambit/native/term"
 	"ambit/readers/ambittoml"
 )
 
 func (a *app) incidents() *cobra.Command {
 	command := &cobra.Command{
-		Use: "incidents", Short: "Probe the devices and services in ambit.toml, and list their outages", Args: onlySubcommands,
+		Use:   "incidents",
+		Short: "Probe the devices and services in ambit.toml, and list their outages",
+		Args:  onlySubcommands,
 		RunE: func(command *cobra.Command, _ []string) error {
-			return a.interruptibly(command, func(ctx context.Context) error {
-				return answer(a, func(m *api.Map) (_ api.Incidents, err error) {
-					var probes api.Verification
-					if sites := m.Sites(); len(sites) > 0 && !a.demo {
-						if probes, err = a.runChecks(ctx, live.Request{Names: sites}); err != nil {
-							return api.Incidents{}, err
-						}
-					}
-					return a.outages(m, probes.Checks)
-				}, (*page).incidents)
+			return a.interruptibly(command, func() error {
+				_, err := answer(a, command, ops.Incidents, ops.NoInput{}, (*page).incidents)
+				return err
 			})
 		},
 	}
-	command.AddCommand(&cobra.Command{
-		Use: "resolve <service>", Short: "Close the open incident of a service or device by hand",
-		Args: cobra.MatchAll(needs("a service or device"), cobra.ExactArgs(1)),
-		RunE: func(_ *cobra.Command, args []string) error {
-			if err := a.ownSetupOnly(); err != nil {
-				return err
-			}
-			return answer(a, func(m *api.Map) (api.Incidents, error) {
-				if err := a.live.Resolve(args[0]); err != nil {
-					return api.Incidents{}, err
-				}
-				return a.outages(m, nil)
-			}, (*page).incidents)
-		},
-		ValidArgsFunction: a.completeIDs(func(kind node.Kind) bool { return kind == node.Service || kind == node.Device }),
-	})
-	return command
+	command.AddCommand(a.resolveIncident())
+	return calling(command, ops.Incidents)
 }
 
-func (a *app) outages(m *api.Map, probes []api.Check) (api.Incidents, error) {
-	if a.demo {
-		return m.Incidents(nil, nil, time.Now()), nil
+func (a *app) resolveIncident() *cobra.Command {
+	command := &cobra.Command{
+		Use:               "resolve <service>",
+		Short:             "Close the open incident of a service or device by hand",
+		Args:              cobra.MatchAll(needs("a service or device"), cobra.ExactArgs(1)),
+		ValidArgsFunction: a.completeIDs(func(kind node.Kind) bool { return kind == node.Service || kind == node.Device }),
 	}
-	incidents, err := a.live.Outages()
-	return m.Incidents(probes, incidents, time.Now()), err
+	input := func(args []string) ops.ResolveIncidentInput { return ops.ResolveIncidentInput{Name: args[0]} }
+	return bind(a, command, ops.ResolveIncident, input, (*page).incidents)
 }
 
 func (p *page) incidents(i api.Incidents) {

@@ -3,11 +3,11 @@ package cli
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/spf13/cobra"
 
-	"ambit/core/api"
-	"ambit/native/live"
 	"ambit/native/mcp"
 	"ambit/native/term"
 )
@@ -15,7 +15,9 @@ import (
 func (a *app) mcp() *cobra.Command {
 	var profile string
 	command := &cobra.Command{
-		Use: "mcp", Short: "The MCP server, on stdio", Args: onlySubcommands,
+		Use:   "mcp",
+		Short: "The MCP server, on stdio",
+		Args:  onlySubcommands,
 		RunE: func(command *cobra.Command, _ []string) error {
 			if profile != "agent" && profile != "full" {
 				return fmt.Errorf("no profile %q; write agent or full", profile)
@@ -23,13 +25,12 @@ func (a *app) mcp() *cobra.Command {
 			if term.IsTerminal(a.stdin) {
 				a.warn(`This is an MCP server, waiting on stdin. "ambit connect" puts it into a runtime.`)
 			}
-			server := mcp.Server{Version: Version, Full: profile == "full", Open: func() (*api.Map, *live.Setup) {
-				m := a.open()
-				return m, a.live
-			}}
-			return a.untilSignal(command, func(ctx context.Context) error { return asFailure(server.Serve(ctx, a.stdin, a.stdout)) })
+			server := mcp.Server{Version: Version, Full: profile == "full", Source: a.session().Source, Warn: a.warnOf}
+			return untilSignal(command, func(ctx context.Context) error {
+				return asFailure(server.Serve(ctx, a.stdin, a.stdout))
+			})
 		},
 	}
 	command.Flags().StringVar(&profile, "profile", "agent", "list the ten tools of the `PROFILE` agent, or with full all")
-	return command
+	return calling(command, slices.Collect(maps.Values(mcp.Operations()))...)
 }

@@ -8,23 +8,30 @@ import (
 
 	"ambit/core/api"
 	"ambit/core/words"
+	"ambit/native/ops"
 	"ambit/native/term"
 )
 
 func (a *app) next() *cobra.Command {
-	return &cobra.Command{
-		Use: "next [n]", Short: "The best next steps, what each opens, and why it ranks there",
-		Args: cobra.MaximumNArgs(1), ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: func(_ *cobra.Command, args []string) (err error) {
-			limit := api.DefaultSteps
+	command := &cobra.Command{
+		Use:               "next [n]",
+		Short:             "The best next steps, what each opens, and why it ranks there",
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(command *cobra.Command, args []string) error {
+			var in ops.NextInput
 			if len(args) > 0 {
-				if limit, err = strconv.Atoi(args[0]); err != nil || limit < 1 {
+				limit, err := strconv.Atoi(args[0])
+				if err != nil || limit < 1 {
 					return fmt.Errorf("%q is not a number of steps", args[0])
 				}
+				in.Limit = limit
 			}
-			return answer(a, always(func(m *api.Map) api.Next { return m.Next(limit) }), (*page).next)
+			_, err := answer(a, command, ops.Next, in, (*page).next)
+			return err
 		},
 	}
+	return calling(command, ops.Next)
 }
 
 func (p *page) next(n api.Next) {

@@ -1,100 +1,56 @@
 package cli
 
 import (
-	"errors"
-	"fmt"
-	"slices"
-	"strings"
-
 	"github.com/spf13/cobra"
 
 	"ambit/core/api"
 	"ambit/core/authority"
-	"ambit/core/ledger"
 	"ambit/core/rule"
 	"ambit/core/shell"
-	"ambit/core/words"
-	"ambit/native/files"
-	"ambit/native/gate"
+	"ambit/native/ops"
 	"ambit/native/term"
-	"ambit/readers/ambittoml"
-	"ambit/readers/doc"
 )
 
 func (a *app) permissions() *cobra.Command {
-	command := &cobra.Command{
-		Use: "permissions", Short: "The deny, ask and allow rules that hold here", Args: onlySubcommands,
-		Example: "ambit permissions deny 'sh(git push*)'\nambit permissions ask 'mcp(github/merge*)'\nambit permissions test 'make && git push'",
-		RunE: func(*cobra.Command, []string) error {
-			return answer(a, always((*api.Map).Permissions), (*page).permissions)
-		},
-	}
+	const short = "The deny, ask and allow rules that hold here"
+	command := bindPlain(a, "permissions", short, ops.Permissions, (*page).permissions)
+	command.Example = "ambit permissions deny 'sh(git push*)'\n" +
+		"ambit permissions ask 'mcp(github/merge*)'\n" +
+		"ambit permissions test 'make && git push'"
 	for _, list := range []string{"allow", "ask", "deny"} {
-		command.AddCommand(a.editRule(list, list, "Add a rule to the "+list+" list of your ambit.toml"))
+		command.AddCommand(a.setRule(list, list, "Add a rule to the "+list+" list of your ambit.toml"))
 	}
-	command.AddCommand(a.editRule("remove", "", "Take a rule out of your ambit.toml"), a.testCommand())
+	command.AddCommand(a.setRule("remove", "", "Take a rule out of your ambit.toml"), a.testPermission())
 	return command
 }
 
-func (a *app) editRule(verb, list, short string) *cobra.Command {
-	return &cobra.Command{
-		Use: verb + " <rule>", Short: short, Args: needs("a rule, such as 'sh(git push*)'"),
-		RunE: func(_ *cobra.Command, args []string) error {
-			r, err := rule.Parse(strings.Join(args, " "))
-			if err = errors.Join(err, a.ownSetupOnly()); err != nil {
-				return err
-			}
-			file := ambittoml.UsersFile(&a.machine)
-			before, err := files.Read(file)
-			if err != nil {
-				return failure{err}
-			}
-			after, err := ambittoml.WithRule(before, list, r)
-			if err != nil {
-				return failure{doc.In(file, err)}
-			}
-			if err := files.Replace(file, before, after); err != nil {
-				return failure{err}
-			}
-			return answer(a, func(*api.Map) (api.Permissions, error) {
-				a.warnOf(a.live.Note(a.person(), ledger.Ruled, r.Text, verb))
-				return a.live.Permissions(), nil
-			}, (*page).permissions)
-		},
+func (a *app) setRule(verb, list, short string) *cobra.Command {
+	command := &cobra.Command{Use: verb + " <rule>", Short: short, Args: needs("a rule, such as 'sh(git push*)'")}
+	input := func(args []string) ops.SetRuleInput { return ops.SetRuleInput{Rule: joined(args), List: list} }
+	return bind(a, command, ops.SetRule, input, (*page).permissions)
+}
+
+func (a *app) testPermission() *cobra.Command {
+	var in ops.TestPermissionInput
+	command := &cobra.Command{
+		Use:   "test <command>",
+		Short: "Explain the verdict on a command, without running it",
+		Args:  needs("a command"),
 	}
+	modeFlag(command, &in.Mode, "judge it as a step of Ambit's own in this `MODE`")
+	// One argument is a whole command line, and several are its words.
+	input := func(args []string) ops.TestPermissionInput {
+		in.Command = args[0]
+		if len(args) > 1 {
+			in.Command = shell.Quote(args)
+		}
+		return in
+	}
+	return bind(a, command, ops.TestPermission, input, (*page).verdict)
 }
 
 func modeFlag(command *cobra.Command, mode *authority.Mode, usage string) {
 	command.Flags().StringVar((*string)(mode), "mode", "", usage+": plan, default, acceptEdits or yolo")
-}
-
-func checkMode(mode authority.Mode) error {
-	if mode != "" && !slices.Contains(authority.Modes(), mode) {
-		return fmt.Errorf("no mode %q; write %s", mode, words.List(mapped(authority.Modes(), text), "or"))
-	}
-	return nil
-}
-
-func (a *app) testCommand() *cobra.Command {
-	var mode authority.Mode
-	command := &cobra.Command{
-		Use: "test <command>", Short: "Explain the verdict on a command, without running it", Args: needs("a command"),
-		RunE: func(_ *cobra.Command, args []string) error {
-			if err := errors.Join(checkMode(mode), a.ownSetupOnly()); err != nil {
-				return err
-			}
-			line := args[0]
-			if len(args) > 1 {
-				line = shell.Quote(args)
-			}
-			// With a mode, the project's trusted allow rules are read too.
-			p := gate.New(a.loader, a.machine, "").Policy(authority.Default, "")
-			p.Mode = mode
-			return show(a, p.Explain(authority.Call{Command: line}), (*page).verdict)
-		},
-	}
-	modeFlag(command, &mode, "judge it as a step of Ambit's own in this `MODE`")
-	return command
 }
 
 func (p *page) verdict(v authority.Verdict) {
@@ -118,8 +74,8 @@ func (p *page) verdict(v authority.Verdict) {
 
 func (p *page) permissions(r api.Permissions) {
 	p.Say(bold("%d deny, %d ask and %d allow rules.", len(r.Deny), len(r.Ask), len(r.Allow)), plain("Taint is set to %s. The floor holds whatever they say.", r.Taint))
-	if trouble := ambittoml.ReadPermissions(p.app.machine, p.app.machine.Dir).Trouble; trouble != "" && !r.Sample {
-		p.Say(term.Red.Of("The gate asks about every call until this is mended:"), term.Plain.Of(p.Short(trouble)))
+	if r.Trouble != "" {
+		p.Say(term.Red.Of("The gate asks about every call until this is mended:"), term.Plain.Of(p.Short(r.Trouble)))
 	}
 	p.Gap()
 	var rows []term.Row

@@ -1,86 +1,84 @@
 package cli
 
 import (
-	"cmp"
-	"errors"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"ambit/core/api"
-	"ambit/core/history"
 	"ambit/core/proposal"
 	"ambit/core/words"
-	"ambit/native/live"
+	"ambit/native/ops"
 	"ambit/native/term"
 )
 
-// changing is answer, for a command that needs the person's own setup and its database.
-func changing[T any](a *app, change func(*live.Setup) (T, error), render func(*page, T)) error {
-	if err := a.ownSetupOnly(); err != nil {
-		return err
-	}
-	return answer(a, func(*api.Map) (result T, err error) {
-		if a.live.Trouble != nil {
-			return result, a.live.Trouble
-		}
-		return change(a.live)
-	}, render)
-}
-
 func (a *app) propose() *cobra.Command {
-	var option int
-	var purpose string
+	var in ops.ProposeInput
 	command := &cobra.Command{
-		Use: "propose <capability>", Short: "Draft the change that would reach a capability", Args: cobra.MatchAll(needs("a capability"), cobra.ExactArgs(1)),
-		RunE: func(_ *cobra.Command, args []string) error {
-			return changing(a, func(s *live.Setup) (api.Card, error) { return s.Propose(a.person(), args[0], option, purpose) },
-				func(p *page, card api.Card) { p.card(card); p.afterCard(card) })
-		},
+		Use:               "propose <capability>",
+		Short:             "Draft the change that would reach a capability",
+		Args:              cobra.MatchAll(needs("a capability"), cobra.ExactArgs(1)),
 		ValidArgsFunction: a.completeIDs(isCapability),
 	}
-	command.Flags().IntVar(&option, "option", 0, "take way `N` of those that \"ambit goal\" lists, counted from 1")
-	command.Flags().StringVar(&purpose, "purpose", "", "a `NOTE` on what it is for")
-	return command
+	command.Flags().IntVar(&in.Option, "option", 0, "take way `N` of those that \"ambit goal\" lists, counted from 1")
+	command.Flags().StringVar(&in.Purpose, "purpose", "", "a `NOTE` on what it is for")
+	input := func(args []string) ops.ProposeInput {
+		in.Capability = args[0]
+		return in
+	}
+	return bind(a, command, ops.Propose, input, (*page).wholeProposal)
 }
 
 func (a *app) proposals() *cobra.Command {
-	return &cobra.Command{
-		Use: "proposals [id]", Short: "The drafts and what became of them, or one in full", Args: cobra.MaximumNArgs(1),
-		RunE: func(_ *cobra.Command, ids []string) error {
-			return answer(a, func(m *api.Map) (api.Proposals, error) { return m.Proposals(ids...) }, func(p *page, all api.Proposals) {
-				if len(ids) == 0 {
-					p.proposals(all)
-				} else {
-					p.card(all.Proposals[0])
-					p.afterCard(all.Proposals[0])
-				}
-			})
-		},
+	var in ops.ProposalsInput
+	command := &cobra.Command{
+		Use:   "proposals [id]",
+		Short: "The drafts and what became of them, or one in full",
+		Args:  cobra.MaximumNArgs(1),
 	}
+	input := func(ids []string) ops.ProposalsInput {
+		in.IDs = strings.TrimSpace(joined(ids))
+		return in
+	}
+	render := func(p *page, found api.Proposals) {
+		if in.IDs == "" {
+			p.proposals(found)
+			return
+		}
+		p.wholeProposal(found.Proposals[0])
+	}
+	return bind(a, command, ops.Proposals, input, render)
 }
 
-func (a *app) decide(verb, short string) *cobra.Command {
-	var by, ttl string
-	command := &cobra.Command{
-		Use: verb + " <id…>", Short: short, Args: needs("the id of a proposal"),
-		RunE: func(_ *cobra.Command, ids []string) error {
-			life, err := history.Span(ttl)
-			if err = errors.Join(err, a.ownSetupOnly()); err != nil {
-				return err
-			}
-			decision := live.Decision{Approve: verb == "approve", By: a.personOr(by), Life: cmp.Or(life, proposal.UsualLife), IDs: ids}
-			return changing(a, func(s *live.Setup) (api.Proposals, error) { return s.Decide(decision) }, func(p *page, all api.Proposals) {
-				p.proposalRows(all.Proposals)
-				p.afterCard(all.Proposals[0])
-			})
-		},
-	}
-	command.Flags().StringVar(&by, "by", "", "the `NAME` to record, in place of your login name")
-	if verb == "approve" {
-		command.Flags().StringVar(&ttl, "ttl", "", "how long the approval lasts, as a `TIME` such as 10m; a day by default")
-	}
+func (a *app) approve() *cobra.Command {
+	in := &ops.DecideInput{Approve: true}
+	command := a.decide("approve", "Sign proposals, each for one use", in)
+	command.Flags().StringVar(&in.TTL, "ttl", "", "how long the approval lasts, as a `TIME` such as 10m; a day by default")
 	return command
+}
+
+func (a *app) reject() *cobra.Command {
+	return a.decide("reject", "Refuse proposals", &ops.DecideInput{})
+}
+
+func (a *app) decide(verb, short string, in *ops.DecideInput) *cobra.Command {
+	command := &cobra.Command{Use: verb + " <id…>", Short: short, Args: needs("the id of a proposal")}
+	byFlag(command, &in.By)
+	input := func(ids []string) ops.DecideInput {
+		in.IDs = ids
+		return *in
+	}
+	return bind(a, command, ops.Decide, input, (*page).decided)
+}
+
+func (p *page) decided(decided api.Proposals) {
+	p.proposalRows(decided.Proposals)
+	p.afterCard(decided.Proposals[0])
+}
+
+func (p *page) wholeProposal(card api.Card) {
+	p.card(card)
+	p.afterCard(card)
 }
 
 func stage(p proposal.Proposal) term.Text {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,32 +12,42 @@ import (
 	"ambit/core/graph"
 	"ambit/core/node"
 	"ambit/core/words"
+	"ambit/native/ops"
 	"ambit/native/term"
 	"ambit/readers/load"
 )
 
 func (a *app) readout() *cobra.Command {
-	return &cobra.Command{
-		Use: "ambit [command]", Short: "What you have, how far it reaches, and the three best next steps", Args: onlySubcommands,
-		RunE: func(*cobra.Command, []string) error {
-			m := a.open()
-			a.reportErrors(m)
-			if len(a.configs) > 0 && m.Unread() && !a.json {
-				return errReported
-			}
-			if a.live != nil && a.live.Empty() {
-				if err := a.nothingFound(); err != nil {
-					return err
-				}
-				a.demo = true
-				m = a.load()
-			}
-			if err := show(a, m.Readout(), (*page).readout); err != nil {
-				return err
-			}
-			return a.verdict(m)
-		},
+	command := &cobra.Command{
+		Use:   "ambit [command]",
+		Short: "What you have, how far it reaches, and the three best next steps",
+		Args:  onlySubcommands,
+		RunE:  func(command *cobra.Command, _ []string) error { return a.showReadout(command) },
 	}
+	return calling(command, ops.Readout)
+}
+
+func (a *app) showReadout(command *cobra.Command) error {
+	loaded, err := ops.Readout.Load(a.session(), ops.NoInput{})
+	if err != nil {
+		return err
+	}
+	a.reportErrors(loaded)
+	if a.readNothing(loaded) && !a.json {
+		return errReported
+	}
+	readout, err := call(a, command, ops.Readout, loaded, ops.NoInput{})
+	if err != nil {
+		return err
+	}
+	// With no config, the readout is the sample's, and the command to type next must be about the sample too.
+	if loaded.IsEmpty() {
+		if err := a.nothingFound(); err != nil {
+			return err
+		}
+		a.demo = true
+	}
+	return cmp.Or(show(a, readout, (*page).readout), a.failIfUnread(loaded))
 }
 
 func (a *app) nothingFound() error {

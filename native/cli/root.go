@@ -1,5 +1,5 @@
 // Package cli is the ambit command. Each command has a file, and does three
-// things: parse flags, ask the core one question, render the answer.
+// things: parse flags, call one operation, render the answer.
 package cli
 
 import (
@@ -33,6 +33,13 @@ type failure struct{ error }
 
 func (f failure) Unwrap() error { return f.error }
 
+func asFailure(err error) error {
+	if err != nil {
+		return failure{err}
+	}
+	return nil
+}
+
 // exit ends a command that has already said all, with this code.
 type exit int
 
@@ -44,7 +51,13 @@ const errReported = exit(exitFailed)
 func Main() int {
 	// A command lives for milliseconds, so collecting garbage early only slows it.
 	debug.SetGCPercent(400)
-	a := &app{machine: discover.Machine(), loader: load.New(), stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, piped: map[string]load.Given{}}
+	a := &app{
+		machine: discover.Machine(),
+		loader:  load.New(),
+		stdin:   os.Stdin,
+		stdout:  os.Stdout,
+		stderr:  os.Stderr,
+	}
 	command, err := a.root().ExecuteC()
 	var code exit
 	switch {
@@ -82,8 +95,8 @@ func (a *app) root() *cobra.Command {
 		a.verify(), a.weigh(), a.incidents(), a.trust(),
 		a.authority(), a.can(), a.permissions(), a.record(), a.gate(), a.hook(),
 		a.mcp(), a.briefing(), a.statusline(), a.connect(), a.disconnect(), a.initRules(), a.propose(), a.proposals(),
-		a.decide("approve", "Sign proposals, each for one use"), a.decide("reject", "Refuse proposals"), a.apply(), a.rollback(), a.notify(),
-		a.usage(), a.work(), a.attention(), a.opportunities(), a.roi(), a.audit(), a.budget(), a.exec(), a.run())
+		a.approve(), a.reject(), a.apply(), a.rollback(), a.notify(),
+		a.usage(), a.work(), a.attention(), a.opportunities(), a.roi(), a.audit(), a.budget(), a.exec(), a.run(), a.pageData())
 	root.SetHelpCommand(a.help())
 	root.SetHelpFunc(func(command *cobra.Command, _ []string) { _ = a.print(func(p *page) { p.help(command) }) })
 	return root

@@ -17,60 +17,95 @@ import (
 	"ambit/native/adapter"
 	"ambit/native/agent"
 	"ambit/native/control"
+	"ambit/native/ops"
 	"ambit/native/term"
 	"ambit/readers/load"
 )
 
+// runFlags are the flags of "ambit run".
+type runFlags struct {
+	options  control.Options
+	settings setup.Agent
+	baseURL  string
+	worker   agent.Agent
+}
+
 func (a *app) run() *cobra.Command {
-	const mostOutput = 32 << 10
-	var typed setup.Agent
-	var address string
-	worker, options := &agent.Agent{}, control.Options{MostOutput: mostOutput}
+	const maxOutput = 32 << 10
+	given := &runFlags{options: control.Options{MostOutput: maxOutput}}
 	command := &cobra.Command{
-		Use: `run "task"`, Short: "A small coding agent whose every step goes through the control plane", Args: needs("a task"),
+		Use:     `run "task"`,
+		Short:   "A small coding agent whose every step goes through the control plane",
 		Example: `ambit run --provider anthropic --mode acceptEdits "make the tests pass"`,
+		Args:    needs("a task"),
 		RunE: func(command *cobra.Command, args []string) error {
-			switch err := cmp.Or(a.checkPlane(&options), checkMode(options.Mode)); {
-			case err != nil:
+			if err := a.checkRunFlags(given); err != nil {
 				return err
-			case options.Name == adapter.WASI:
-				return errors.New("the adapter wasi has no shell for an agent; choose another")
-			case typed.MaxTokens < 0:
-				return errors.New("--max-tokens takes a number of tokens")
 			}
-			a.reportErrors(a.load())
-			amness, rules, err := load.AgentDefaults(a.machine)
-			if err != nil {
-				return failure{err}
-			}
-			typed.BaseURL, typed.Mode = secret.Hide(address), string(options.Mode)
-			settings := typed.Over(a.live.Agent().Over(amness))
-			options.Mode = authority.Mode(cmp.Or(settings.Mode, string(authority.Default)))
-			if worker.Model, err = agent.NewModel(settings, a.machine.Env); cmp.Or(err, checkMode(options.Mode)) != nil {
-				return cmp.Or(err, checkMode(options.Mode))
-			}
-			options.Rules, options.Secrets, options.Actor, worker.MaxTokens = rules, worker.Model.Secrets, string(setup.Ambit), int64(settings.MaxTokens)
-			return a.untilSignal(command, func(ctx context.Context) error {
-				if worker.Plane, err = a.plane(ctx, options, settings.Sandbox); err != nil {
-					return failure{err}
-				}
-				return a.follow(ctx, worker, strings.Join(args, " "))
-			})
+			return untilSignal(command, func(ctx context.Context) error { return a.runTask(ctx, given, joined(args)) })
 		},
 	}
-	planeFlags(command, &options)
-	modeFlag(command, &options.Mode, "the `MODE` that decides what no rule does")
+	planeFlags(command, &given.options)
+	modeFlag(command, &given.options.Mode, "the `MODE` that decides what no rule does")
+	settings := &given.settings
 	flags := command.Flags()
-	flags.StringVar(&typed.Provider, "provider", "", "the `PROVIDER`: anthropic, openai, openrouter, ollama or custom")
-	flags.StringVar(&typed.Model, "model", "", "the `MODEL`, if not the provider's default")
-	flags.StringVar(&typed.Fallback, "fallback-model", "", "the `MODEL` to go on with when the first stays overloaded")
-	flags.StringVar(&address, "base-url", "", "the provider's `URL`")
-	flags.StringVar(&typed.API, "api", "", "the `API` to speak: messages, chat or responses")
-	flags.StringVar(&typed.Effort, "effort", "", "the `EFFORT` of its reasoning, such as low or high")
-	flags.IntVar(&typed.MaxTokens, "max-tokens", 0, "stop once the run has used `N` tokens")
-	flags.StringArrayVar(&worker.Servers, "mcp", nil, "offer the tools of this verified `SERVER`, or of all; may be repeated")
-	flags.BoolVar(&worker.Yes, "yes", false, "answer yes to every question but the floor's")
-	return command
+	flags.StringVar(&settings.Provider, "provider", "", "the `PROVIDER`: anthropic, openai, openrouter, ollama or custom")
+	flags.StringVar(&settings.Model, "model", "", "the `MODEL`, if not the provider's default")
+	flags.StringVar(&settings.Fallback, "fallback-model", "", "the `MODEL` to go on with when the first stays overloaded")
+	flags.StringVar(&given.baseURL, "base-url", "", "the provider's `URL`")
+	flags.StringVar(&settings.API, "api", "", "the `API` to speak: messages, chat or responses")
+	flags.StringVar(&settings.Effort, "effort", "", "the `EFFORT` of its reasoning, such as low or high")
+	flags.IntVar(&settings.MaxTokens, "max-tokens", 0, "stop once the run has used `N` tokens")
+	flags.StringArrayVar(&given.worker.Servers, "mcp", nil,
+		"offer the tools of this verified `SERVER`, or of all; may be repeated")
+	flags.BoolVar(&given.worker.Yes, "yes", false, "answer yes to every question but the floor's")
+	return calling(command, control.Operations()...)
+}
+
+func (a *app) checkRunFlags(given *runFlags) error {
+	if err := a.checkPlaneFlags(&given.options); err != nil {
+		return err
+	}
+	if given.options.Name == adapter.WASI {
+		return errors.New("the adapter wasi has no shell for an agent; choose another")
+	}
+	if given.settings.MaxTokens < 0 {
+		return errors.New("--max-tokens takes a number of tokens")
+	}
+	return ops.CheckMode(given.options.Mode)
+}
+
+func (a *app) runTask(ctx context.Context, given *runFlags, task string) error {
+	loaded := a.loadForSteps()
+	otherRuntimes, rules, err := load.AgentDefaults(a.machine)
+	if err != nil {
+		return failure{err}
+	}
+	given.settings.BaseURL = secret.Hide(given.baseURL)
+	given.settings.Mode = string(given.options.Mode)
+	settings := given.settings.Over(loaded.AgentSettings().Over(otherRuntimes))
+
+	worker := &given.worker
+	worker.MaxTokens = int64(settings.MaxTokens)
+	worker.Model, err = agent.NewModel(settings, a.machine.Env)
+	if err != nil {
+		return err
+	}
+	options := given.options
+	options.Mode = cmp.Or(authority.Mode(settings.Mode), authority.Default)
+	if err := ops.CheckMode(options.Mode); err != nil {
+		return err
+	}
+	options.Level = a.sandboxLevel(options.Level, settings.Sandbox)
+	options.Rules = rules
+	options.Secrets = worker.Model.Secrets
+
+	session := &ops.Session{Source: a.session().Source, Actor: string(setup.Ambit)}
+	worker.Plane, err = control.New(ctx, session, loaded, options)
+	if err != nil {
+		return failure{err}
+	}
+	return a.follow(ctx, worker, task)
 }
 
 // follow runs the agent, with its reply on stdout and all else on stderr.

@@ -11,21 +11,38 @@ import (
 	"ambit/core/node"
 	"ambit/core/setup"
 	"ambit/core/words"
+	"ambit/native/ops"
 	"ambit/native/term"
 	"ambit/readers/ambittoml"
 )
 
 func (a *app) setup() *cobra.Command {
-	return &cobra.Command{
-		Use: "setup", Short: "Every declared entry, and the problems found in the files", Args: onlySubcommands,
-		RunE: func(*cobra.Command, []string) error {
-			// Problems are this command's answer, so they are neither warnings nor a failure.
-			if err := show(a, a.open().Setup(), (*page).setup); err != nil || !a.missing {
-				return err
-			}
-			return errReported
-		},
+	command := &cobra.Command{
+		Use:   "setup",
+		Short: "Every declared entry, and the problems found in the files",
+		Args:  onlySubcommands,
+		RunE:  func(command *cobra.Command, _ []string) error { return a.showSetup(command) },
 	}
+	return calling(command, ops.Setup)
+}
+
+// showSetup neither warns of a broken file nor fails for one, since problems are this command's answer.
+func (a *app) showSetup(command *cobra.Command) error {
+	loaded, err := ops.Setup.Load(a.session(), ops.NoInput{})
+	if err != nil {
+		return err
+	}
+	listing, err := call(a, command, ops.Setup, loaded, ops.NoInput{})
+	if err != nil {
+		return err
+	}
+	if err := show(a, listing, (*page).setup); err != nil {
+		return err
+	}
+	if loaded.HasMissingFile {
+		return errReported
+	}
+	return nil
 }
 
 func (p *page) setup(s api.Setup) {

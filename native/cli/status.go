@@ -8,14 +8,13 @@ import (
 	"ambit/core/api"
 	"ambit/core/graph"
 	"ambit/core/words"
+	"ambit/native/ops"
 	"ambit/native/term"
 )
 
 func (a *app) status() *cobra.Command {
-	return &cobra.Command{
-		Use: "status", Short: "The counts: reached, proven and failing, by domain, and sole providers", Args: onlySubcommands,
-		RunE: func(*cobra.Command, []string) error { return answer(a, always((*api.Map).Status), (*page).status) },
-	}
+	const short = "The counts: reached, proven and failing, by domain, and sole providers"
+	return bindPlain(a, "status", short, ops.Status, (*page).status)
 }
 
 func (p *page) status(s api.Status) {

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"bufio"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,40 +10,69 @@ import (
 
 	"ambit/core/api"
 	"ambit/core/setup"
+	"ambit/native/ops"
+	"ambit/native/source"
 	"ambit/native/term"
 )
 
 func (a *app) trust() *cobra.Command {
-	var revoke, yes bool
+	var in ops.TrustInput
+	var yes bool
 	command := &cobra.Command{
-		Use: "trust", Short: "Show what this project's files would run, and let them", Args: onlySubcommands,
-		RunE: func(*cobra.Command, []string) error {
-			if err := a.ownSetupOnly(); err != nil {
+		Use:   "trust",
+		Short: "Show what this project's files would run, and let them",
+		Args:  onlySubcommands,
+		RunE: func(command *cobra.Command, _ []string) error {
+			// The configs are read once, so that what is trusted is exactly what was shown.
+			loaded, err := ops.Trust.Load(a.session(), in)
+			if err != nil {
 				return err
 			}
-			m := a.open()
-			a.reportErrors(m)
-			claims := m.Trust()
-			if !revoke && (len(claims.Claims) == 0 || claims.Trusted || a.json && !yes) {
-				return show(a, claims, func(p *page, t api.Trust) { p.claims(t); p.trust(t) })
-			}
-			if !revoke && !a.json {
-				if err := a.print(func(p *page) { p.claims(claims); p.Gap() }); err != nil {
+			a.reportErrors(loaded)
+			if !in.Revoke {
+				if agreed, err := a.showClaimsAndAsk(command, loaded, yes); !agreed {
 					return err
 				}
 			}
-			if !revoke && !yes && !a.confirm("Trust these as they are now?") {
-				return failure{errors.New(`Nothing was trusted. "ambit trust --yes" does it without asking.`)} //nolint:staticcheck,revive // it is shown as a sentence
+			trust, err := call(a, command, ops.Trust, loaded, in)
+			if err != nil {
+				return err
 			}
-			if err := a.live.SetTrust(!revoke); err != nil {
-				return failure{err}
-			}
-			return show(a, a.live.Trust(), (*page).trust)
+			return show(a, trust, (*page).trust)
 		},
 	}
-	command.Flags().BoolVar(&revoke, "revoke", false, "take the trust back")
+	command.Flags().BoolVar(&in.Revoke, "revoke", false, "take the trust back")
 	command.Flags().BoolVar(&yes, "yes", false, "do not ask")
-	return command
+	return calling(command, ops.Claims, ops.Trust)
+}
+
+// showClaimsAndAsk reports whether there are claims to trust, and the person agrees to. With --json it never asks.
+func (a *app) showClaimsAndAsk(command *cobra.Command, loaded *source.Loaded, yes bool) (agreed bool, err error) {
+	claims, err := call(a, command, ops.Claims, loaded, ops.NoInput{})
+	if err != nil {
+		return false, err
+	}
+	if len(claims.Claims) == 0 || claims.Trusted || a.json && !yes {
+		return false, show(a, claims, func(p *page, trust api.Trust) {
+			p.claims(trust)
+			p.trust(trust)
+		})
+	}
+	if a.json {
+		return true, nil
+	}
+	err = a.print(func(p *page) {
+		p.claims(claims)
+		p.Gap()
+	})
+	if err != nil {
+		return false, err
+	}
+	if yes || a.confirm("Trust these as they are now?") {
+		return true, nil
+	}
+	a.warn(`Nothing was trusted. "ambit trust --yes" does it without asking.`)
+	return false, errReported
 }
 
 func (a *app) confirm(question string) bool {

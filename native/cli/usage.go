@@ -1,36 +1,34 @@
 package cli
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"ambit/core/api"
 	"ambit/core/words"
-	"ambit/native/store"
+	"ambit/native/ops"
 	"ambit/native/term"
 )
 
 func (a *app) usage() *cobra.Command {
-	var since, by string
-	var windows bool
+	in := ops.Usage.Defaults
+	var byWindow bool
 	command := &cobra.Command{
-		Use: "usage", Short: "Tokens and their cost, from the logs that your agents keep", Args: onlySubcommands,
-		RunE: func(*cobra.Command, []string) error {
-			if !slices.Contains(api.Groupings(), by) {
-				return fmt.Errorf("--by takes %s", words.List(api.Groupings(), "or"))
-			} else if windows {
-				by = "window"
-			}
-			a.ledgerParts = store.Costs
-			return accounted(a, since, func(m *api.Map) (api.Usage, error) { return m.Usage(by) }, (*page).usage)
-		},
+		Use:   "usage",
+		Short: "Tokens and their cost, from the logs that your agents keep",
+		Args:  onlySubcommands,
 	}
-	a.sinceFlag(command, &since, "")
-	command.Flags().StringVar(&by, "by", "day", "sum by `WHAT`: day, model, project, session, runtime or window")
-	command.Flags().BoolVar(&windows, "windows", false, "sum by five-hour window")
-	return command
+	a.sinceFlag(command, &in.Period)
+	command.Flags().StringVar(&in.By, "by", in.By, "sum by `WHAT`: day, model, project, session, runtime or window")
+	command.Flags().BoolVar(&byWindow, "windows", false, "sum by five-hour window")
+	input := func([]string) ops.UsageInput {
+		if byWindow {
+			in.By = "window"
+		}
+		return in
+	}
+	return bind(a, command, ops.Usage, input, (*page).usage)
 }
 
 func (p *page) usage(u api.Usage) {

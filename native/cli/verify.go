@@ -1,13 +1,9 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"os"
-	"os/signal"
 	"slices"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -16,107 +12,42 @@ import (
 	"ambit/core/health"
 	"ambit/core/node"
 	"ambit/core/words"
-	"ambit/native/live"
+	"ambit/native/ops"
 	"ambit/native/term"
 )
 
 func (a *app) verify() *cobra.Command {
-	var request live.Request
-	var history, exitCode bool
+	var in ops.VerifyInput
+	var onlyHistory, asExitCode bool
 	command := &cobra.Command{
-		Use: "verify [id…]", Short: "Start each server as its runtime would, run the other checks, and record what works",
-		Example: "ambit verify\nambit verify --remote\nambit verify mcp:github model:openai/gpt-6.1-sol",
+		Use:               "verify [id…]",
+		Short:             "Start each server as its runtime would, run the other checks, and record what works",
+		Example:           "ambit verify\nambit verify --remote\nambit verify mcp:github model:openai/gpt-6.1-sol",
+		ValidArgsFunction: a.completeIDs(isNotAction),
 		RunE: func(command *cobra.Command, names []string) error {
-			if command.Flags().Changed("timeout") && request.Timeout <= 0 {
+			if command.Flags().Changed("timeout") && in.Timeout <= 0 {
 				return errors.New("--timeout takes a time above zero, such as 30s")
 			}
-			if history || a.demo {
-				render := (*page).verification
-				if history {
-					render = (*page).checkHistory
+			if onlyHistory {
+				_, err := answer(a, command, ops.CheckHistory, ops.CheckHistoryInput{Names: names}, (*page).checkHistory)
+				return err
+			}
+			in.Names = names
+			return a.interruptibly(command, func() error {
+				verification, err := answer(a, command, ops.Verify, in, (*page).verification)
+				if err == nil && asExitCode && !a.demo && !verification.Sound() {
+					return errReported
 				}
-				return answer(a, func(m *api.Map) (api.Verification, error) {
-					runs, err := a.runs(m, names)
-					return m.Verification(runs), err
-				}, render)
-			}
-			var result api.Verification
-			err := a.interruptibly(command, func(ctx context.Context) error {
-				return answer(a, func(*api.Map) (_ api.Verification, err error) {
-					request.Names = names
-					if result, err = a.runChecks(ctx, request); ctx.Err() != nil && len(result.Checks) == 0 {
-						return result, ctx.Err()
-					}
-					return result, err
-				}, (*page).verification)
+				return err
 			})
-			if err == nil && exitCode && !result.Sound() {
-				return errReported
-			}
-			return err
 		},
-		ValidArgsFunction: a.completeIDs(func(kind node.Kind) bool { return kind != node.Action }),
 	}
 	flags := command.Flags()
-	flags.BoolVar(&request.Remote, "remote", false, "contact servers on other machines too")
-	flags.DurationVar(&request.Timeout, "timeout", 0, "give each check this `TIME`, such as 30s, in place of its own limit")
-	flags.BoolVar(&history, "history", false, "run nothing, and list the results on record")
-	flags.BoolVar(&exitCode, "exit-code", false, "exit 1 unless at least one check ran and all that ran passed")
-	return command
-}
-
-// untilSignal lets run end its processes before Ctrl-C ends this one.
-func (a *app) untilSignal(command *cobra.Command, run func(context.Context) error) error {
-	ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	defer stop()
-	return run(ctx)
-}
-
-// interruptibly is untilSignal for a command that a signal cuts short.
-func (a *app) interruptibly(command *cobra.Command, run func(context.Context) error) error {
-	return a.untilSignal(command, func(ctx context.Context) error {
-		if err := run(ctx); ctx.Err() == nil {
-			return err
-		}
-		a.warn("Interrupted. What was not done left no record.")
-		return exit(exitInterrupted)
-	})
-}
-
-func (a *app) runs(m *api.Map, names []string) ([]health.Run, error) {
-	if !a.demo {
-		return a.live.Runs(names)
-	}
-	selection, err := m.Select(names)
-	return selection.LastRuns(), err
-}
-
-// showProgress has a request tell of it on stderr: on one line in a terminal, and else one for each result.
-func (a *app) showProgress(request *live.Request) (done func()) {
-	progress, inPlace := term.NewPage(a.stderr, a.machine.Env, a.machine.Home), term.IsTerminal(a.stderr)
-	request.Progress = func(done *health.Run, waiting []node.ID) {
-		if inPlace {
-			progress.Overwrite(dim("%s to go: %s", words.Count(len(waiting), "check"), words.Few(mapped(waiting, typed), 3)))
-		} else if done != nil && done.Outcome != health.Skipped {
-			a.warn(fmt.Sprintf("%s %s; %d to go", done.ID, done.Outcome, len(waiting)))
-		}
-	}
-	return func() {
-		if inPlace {
-			progress.Overwrite(nil)
-		}
-	}
-}
-
-func (a *app) runChecks(ctx context.Context, request live.Request) (api.Verification, error) {
-	done := a.showProgress(&request)
-	result, err := a.live.Verify(ctx, request)
-	done()
-	if errors.Is(err, live.ErrUnrecorded) {
-		a.warn(err.Error())
-		return result, nil
-	}
-	return result, err
+	flags.BoolVar(&in.Remote, "remote", false, "contact servers on other machines too")
+	flags.DurationVar(&in.Timeout, "timeout", 0, "give each check this `TIME`, such as 30s, in place of its own limit")
+	flags.BoolVar(&onlyHistory, "history", false, "run nothing, and list the results on record")
+	flags.BoolVar(&asExitCode, "exit-code", false, "exit 1 unless at least one check ran and all that ran passed")
+	return calling(command, ops.Verify, ops.CheckHistory)
 }
 
 func (p *page) verification(v api.Verification) {

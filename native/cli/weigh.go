@@ -10,17 +10,19 @@ import (
 	"ambit/core/api"
 	"ambit/core/node"
 	"ambit/core/words"
+	"ambit/native/ops"
 	"ambit/native/term"
 )
 
 func (a *app) weigh() *cobra.Command {
-	return &cobra.Command{
-		Use: "weigh [server]", Short: "What each verified server's tool list costs in context, per runtime", Args: cobra.MaximumNArgs(1),
-		RunE: func(_ *cobra.Command, args []string) error {
-			return accounted(a, "", func(m *api.Map) (api.Weights, error) { return m.Weigh(strings.Join(args, "")) }, (*page).weights)
-		},
+	command := &cobra.Command{
+		Use:               "weigh [server]",
+		Short:             "What each verified server's tool list costs in context, per runtime",
+		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: a.completeIDs(func(kind node.Kind) bool { return kind == node.Server }),
 	}
+	input := func(args []string) ops.WeighInput { return ops.WeighInput{Server: joined(args)} }
+	return bind(a, command, ops.Weigh, input, (*page).weights)
 }
 
 // thousands writes 12345 as 12,345.

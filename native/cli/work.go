@@ -8,19 +8,37 @@ import (
 
 	"ambit/core/api"
 	"ambit/core/words"
+	"ambit/native/ops"
 	"ambit/native/term"
 )
 
 func (a *app) work() *cobra.Command {
-	var since string
+	period := ops.Work.Defaults
+	command := &cobra.Command{Use: "work", Short: "Recorded runs, and the tools that they used", Args: onlySubcommands}
+	a.sinceFlag(command, &period)
+	return bind(a, command, ops.Work, func([]string) ops.Period { return period }, (*page).work)
+}
+
+func (a *app) attention() *cobra.Command {
+	period := ops.Attention.Defaults
+	command := &cobra.Command{Use: "attention", Short: "Where you were interrupted, and for how long", Args: onlySubcommands}
+	a.sinceFlag(command, &period)
+	return bind(a, command, ops.Attention, func([]string) ops.Period { return period }, (*page).attention)
+}
+
+func (a *app) opportunities() *cobra.Command {
+	const short = "Fixes, ranked by the attention that they would save"
+	return bindPlain(a, "opportunities", short, ops.Opportunities, (*page).opportunities)
+}
+
+func (a *app) roi() *cobra.Command {
 	command := &cobra.Command{
-		Use: "work", Short: "Recorded runs, and the tools that they used", Args: onlySubcommands,
-		RunE: func(*cobra.Command, []string) error {
-			return accounted(a, since, always((*api.Map).Work), (*page).work)
-		},
+		Use:   "roi [proposal]",
+		Short: "What a proposal promised, beside what was recorded before and after it",
+		Args:  cobra.MaximumNArgs(1),
 	}
-	a.sinceFlag(command, &since, "")
-	return command
+	input := func(ids []string) ops.ROIInput { return ops.ROIInput{Proposals: joined(ids)} }
+	return bind(a, command, ops.ROI, input, (*page).roi)
 }
 
 func (p *page) work(w api.Work) {
@@ -52,18 +70,6 @@ func (p *page) work(w api.Work) {
 	p.typeNext("attention")
 }
 
-func (a *app) attention() *cobra.Command {
-	var since string
-	command := &cobra.Command{
-		Use: "attention", Short: "Where you were interrupted, and for how long", Args: onlySubcommands,
-		RunE: func(*cobra.Command, []string) error {
-			return accounted(a, since, always((*api.Map).Attention), (*page).attention)
-		},
-	}
-	a.sinceFlag(command, &since, "30d")
-	return command
-}
-
 func (p *page) attention(a api.Attention) {
 	if p.absent(a.Absence) {
 		return
@@ -90,15 +96,6 @@ func (p *page) attention(a api.Attention) {
 	p.typeNext("opportunities")
 }
 
-func (a *app) opportunities() *cobra.Command {
-	return &cobra.Command{
-		Use: "opportunities", Short: "Fixes, ranked by the attention that they would save", Args: onlySubcommands,
-		RunE: func(*cobra.Command, []string) error {
-			return accounted(a, "30d", always((*api.Map).Opportunities), (*page).opportunities)
-		},
-	}
-}
-
 func (p *page) opportunities(o api.Opportunities) {
 	if p.absent(o.Absence) {
 		return
@@ -113,15 +110,6 @@ func (p *page) opportunities(o api.Opportunities) {
 	p.rate(o.Rate)
 	p.Say(dim("A wait counts as measured, and a failure or deficit as a minute."))
 	p.typeNext("roi")
-}
-
-func (a *app) roi() *cobra.Command {
-	return &cobra.Command{
-		Use: "roi [proposal]", Short: "What a proposal promised, beside what was recorded before and after it", Args: cobra.MaximumNArgs(1),
-		RunE: func(_ *cobra.Command, ids []string) error {
-			return accounted(a, "", func(m *api.Map) (api.ROI, error) { return m.ROI(ids...) }, (*page).roi)
-		},
-	}
 }
 
 func (p *page) roi(r api.ROI) {

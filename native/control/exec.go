@@ -4,25 +4,21 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"ambit/core/api"
 	"ambit/core/authority"
 	"ambit/core/grant"
-	"ambit/core/ledger"
 	"ambit/core/proposal"
 	"ambit/core/shell"
+	"ambit/native/ops"
 )
 
 // Exec runs one command. Where the gate asks, it spends approval, or without one drafts a proposal.
 func (p *Plane) Exec(ctx context.Context, use grant.Use, target string, argv []string, approval string) (api.Receipt, error) {
 	line := shell.Quote(argv)
-	seal, err := p.Setup.Seal(fmt.Sprintf("step %q %q %q %q %q", use.ID(), target, argv, p.Adapter, p.Bounds.Dir))
-	if err != nil {
-		return api.Receipt{}, err
-	}
+	seal := p.key.Seal(fmt.Sprintf("step %q %q %q %q %q", use.ID(), target, argv, p.Adapter, p.Bounds.Dir))
 	draft := func(verdict authority.Verdict, r *api.Receipt) error {
-		card, err := p.Setup.File(p.Actor, proposal.Draft{
+		card, err := Call(ctx, p, ops.DraftStep, proposal.Draft{
 			Capability: use.Capability, Title: title(r, target), Purpose: verdict.Reason,
 			Steps: []proposal.Task{}, Unlocks: []string{}, Irreversible: []string{"Whatever the command does."},
 			Command: &proposal.Command{Shown: r.Command, Adapter: r.Adapter, Dir: p.Bounds.Dir, Seal: seal},
@@ -35,12 +31,8 @@ func (p *Plane) Exec(ctx context.Context, use grant.Use, target string, argv []s
 	}
 	spend := func(_ authority.Verdict, r *api.Receipt) error {
 		r.Proposal, r.Lift = approval, ""
-		return p.Setup.Spend(approval, ledger.Event{At: time.Now(), Actor: p.Actor, Action: ledger.Applied}, func(approved *proposal.Proposal) error {
-			if approved.Command == nil || approved.Command.Seal != seal {
-				return fmt.Errorf(`%s was approved for another command, capability, adapter or folder; "ambit proposals %[1]s" shows which`, approved.ID)
-			}
-			return nil
-		})
+		_, err := Call(ctx, p, ops.SpendApproval, ops.SpendApprovalInput{ID: approval, Seal: seal})
+		return err
 	}
 	step := Step{Use: use, Target: target, Shown: line, Argv: argv, Call: authority.Call{Command: line, Uses: &use, Target: target}}
 	if approval != "" {

@@ -23,16 +23,15 @@ import (
 	"ambit/core/tree"
 	"ambit/native/adapter"
 	"ambit/native/gate"
-	"ambit/native/live"
-	"ambit/readers/host"
-	"ambit/readers/load"
+	"ambit/native/ops"
+	"ambit/native/source"
+	"ambit/native/store"
 )
 
 // Options are what a person chooses of a Plane.
 type Options struct {
 	adapter.Choice
-	Mode  authority.Mode
-	Actor string
+	Mode authority.Mode
 	// Rules come beside those of ambit.toml.
 	Rules rule.Set
 	// Timeout ends a step, and MostOutput is the bytes kept of each of its streams.
@@ -45,31 +44,59 @@ type Options struct {
 // Plane runs the steps of one conversation.
 type Plane struct {
 	Options
-	Setup   *live.Setup
+	// Loaded is the map that steps are judged by, with Ambit's own tools on it.
+	Loaded  *source.Loaded
 	Gate    *gate.Gate
 	Bounds  adapter.Bounds
 	Adapter adapter.Adapter
 	// Session names the conversation, and is the id of its trace.
 	Session string
+
+	caller *ops.Session
+	key    store.Key
 }
 
-// New readies a plane. Without its database it has neither grants nor a trail, and so fails.
-func New(ctx context.Context, s *live.Setup, m host.Machine, o Options) (*Plane, error) {
-	// The key must be there before a sandbox can hide it.
-	if _, err := s.Seal(""); cmp.Or(s.Trouble, err) != nil {
-		return nil, cmp.Or(s.Trouble, err)
+// Operations returns the operations that a plane calls.
+func Operations() []ops.Any {
+	return []ops.Any{
+		ops.JudgeStep, ops.DraftStep, ops.SpendApproval, ops.RecordSpan, ops.RecordEntry, ops.RecordTokens, ops.Budgets,
 	}
-	s.WithOwnTools(ctx)
-	var found secret.Finder
-	found.InEnvironment(m.Env)
-	found.InSetting("key", m.Env[s.Agent().KeyVariable])
-	o.Secrets = append(o.Secrets, found.Found...)
-	const traceBytes = 16
-	p := &Plane{Options: o, Setup: s, Session: newID(traceBytes), Gate: gate.New(load.New(), m, setup.Ambit)}
-	p.Gate.Setup = s.Assembled()
-	p.Bounds = adapter.NewBounds(p.Gate.World(), s.Agent().KeyVariable)
-	p.Adapter = adapter.New(o.Choice, p.Bounds)
+}
+
+// New readies a plane. Without its database it would have neither grants nor a trail, so that is an error.
+func New(ctx context.Context, caller *ops.Session, loaded *source.Loaded, options Options) (*Plane, error) {
+	const traceIDBytes = 16
+	if err := cmp.Or(options.Check(), loaded.DatabaseErr); err != nil {
+		return nil, err
+	}
+	// The key must be there before a sandbox can hide it.
+	key, err := ops.EnsureKey(caller.Source)
+	if err != nil {
+		return nil, err
+	}
+	m := caller.Source.Machine
+	keyVariable := loaded.AgentSettings().KeyVariable
+	var secrets secret.Finder
+	secrets.InEnvironment(m.Env)
+	secrets.InSetting("key", m.Env[keyVariable])
+	options.Secrets = append(options.Secrets, secrets.Found...)
+	p := &Plane{
+		Options: options,
+		Loaded:  ops.WithOwnTools(ctx, caller, loaded),
+		Gate:    gate.New(caller.Source.Loader, m, setup.Ambit),
+		Session: newID(traceIDBytes),
+		caller:  caller,
+		key:     key,
+	}
+	p.Gate.Setup = p.Loaded.Assembled()
+	p.Bounds = adapter.NewBounds(p.Gate.World(), keyVariable)
+	p.Adapter = adapter.New(options.Choice, p.Bounds)
 	return p, nil
+}
+
+// Call calls one of Operations for a plane's conversation, on its map.
+func Call[In, Out any](ctx context.Context, p *Plane, op *ops.Operation[In, Out], in In) (Out, error) {
+	return op.CallOn(ctx, p.caller, p.Loaded, in)
 }
 
 func newID(bytes int) string {
@@ -108,9 +135,10 @@ func (p *Plane) Run(ctx context.Context, step Step, challenge Challenge, always 
 	start := time.Now()
 	span := func(action ledger.Action, failed bool, detail string) error {
 		s := &ledger.Span{Trace: p.Session, ID: newID(spanBytes), Parent: parent, Adapter: adapter.NameOf(p.Adapter), Micros: time.Since(start).Microseconds(), Failed: failed}
-		event := ledger.Event{At: start, Actor: p.Actor, Action: action, Target: string(step.Use.ID()), Detail: api.Remark(p.Mask(detail)), Span: s}
+		event := ledger.Event{At: start, Actor: p.caller.Actor, Action: action, Target: string(step.Use.ID()), Detail: api.Remark(p.Mask(detail)), Span: s}
 		parent, start = cmp.Or(parent, s.ID), time.Now()
-		return p.Setup.Audit(event)
+		_, err := Call(ctx, p, ops.RecordSpan, event)
+		return err
 	}
 	refuse := func(reason string) { r.Outcome, r.Code, r.Reason = api.StepRefused, api.Blocked, p.Mask(reason) }
 
@@ -147,15 +175,9 @@ func suffix(text string) string {
 const networkScope = "network"
 
 func (p *Plane) evaluate(ctx context.Context, step Step) (authority.Verdict, error) {
-	if p.Setup.Budgeted(step.Use.Capability) {
-		if err := p.Setup.Account(ctx, live.Reading{Since: live.LongestPeriod()}); err != nil {
-			return authority.Verdict{}, err
-		}
-	}
-	if unfit := p.Setup.CanRun(authority.Request{Use: step.Use, Target: step.Target}); unfit.Rule == string(authority.Missing) {
-		return unfit, p.Setup.Note(p.Actor, ledger.Deficit, string(step.Use.Capability), unfit.Reason)
-	} else if unfit.Decision == authority.Deny {
-		return unfit, nil
+	onCapability, err := Call(ctx, p, ops.JudgeStep, authority.Request{Use: step.Use, Target: step.Target})
+	if err != nil || onCapability.Decision == authority.Deny {
+		return onCapability, err
 	}
 	rules := p.Gate.Policy(p.Mode, p.Session)
 	rules.Rules = rules.Rules.With(p.Rules, true)

@@ -1,5 +1,5 @@
-// Package mcp serves Ambit's answers to an agent. No tool approves, applies,
-// grants or trusts.
+// Package mcp offers Ambit's operations to an agent, as tools. No tool approves,
+// applies, grants or trusts.
 package mcp
 
 import (
@@ -9,193 +9,167 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
-	"strings"
-	"sync"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
 	"ambit/core/api"
-	"ambit/core/words"
-	"ambit/native/live"
+	"ambit/core/authority"
+	"ambit/native/ops"
+	"ambit/native/source"
+)
+
+const (
+	toolPrefix  = "ambit_"
+	briefingURI = "ambit://briefing"
+	// strongestEffect is the most that an operation may do, to be offered to an agent.
+	strongestEffect = ops.Contacts
 )
 
 // Server is one conversation over stdio.
 type Server struct {
 	Version string
-	// Full lists every tool. The others answer either way.
-	Full bool
-	// Open reads the configs as they are now. The Setup is nil for the sample.
-	Open func() (*api.Map, *live.Setup)
-
-	opening sync.Mutex
+	// Full lists the tools of the full profile.
+	Full   bool
+	Source *source.Source
+	// Warn, if set, hears of trouble that does not stop an answer.
+	Warn func(error)
 }
 
-const prefix, briefingURI = "ambit_", "ambit://briefing"
-
-// effect is what a tool does beside answering.
-type effect uint8
-
-const (
-	reads   effect = iota
-	records        // in Ambit's own database
-	starts         // the servers and checks that the person declared
-)
-
-// tool is a row of the table. An argument is "name!#: what it is", where "!"
-// makes it required and "#" a number.
-type tool struct {
-	name, about string
-	effect      effect
-	arguments   []string
-	answer      func(call) (any, error)
-}
-
-// call is one use of a tool.
-type call struct {
-	*api.Map
-	ctx   context.Context
-	live  *live.Setup
-	given map[string]string
-}
-
-func (c call) number(name string) float64 {
-	number, _ := strconv.ParseFloat(c.given[name], 64)
-	return number
+func (s *Server) session() *ops.Session {
+	return &ops.Session{Source: s.Source, Actor: "agent", Unattended: true, Warn: s.Warn}
 }
 
 // Serve answers until in or ctx ends.
 func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
-	instructions, hooks := "Ambit knows what this machine's agents can do, what works, and what they may do unasked. "+api.Habit, &server.Hooks{}
+	hooks := &server.Hooks{}
+	hooks.AddAfterListTools(s.hideUnlisted)
+	inner := server.NewMCPServer("ambit", s.Version,
+		server.WithInstructions(s.instructions()),
+		server.WithHooks(hooks),
+		server.WithRecovery(),
+		server.WithToolCapabilities(false),
+		server.WithResourceCapabilities(false, false),
+	)
+	for _, t := range allTools() {
+		if err := s.addTool(inner, t); err != nil {
+			return fmt.Errorf("%s%s: %w", toolPrefix, t.name, err)
+		}
+	}
+	briefing := mcp.NewResource(briefingURI, "briefing",
+		mcp.WithMIMEType("text/plain"),
+		mcp.WithResourceDescription("What works here, what fails and what waits."),
+	)
+	inner.AddResource(briefing, s.readBriefing)
+	err := server.NewStdioServer(inner).Listen(ctx, in, out)
+	if errors.Is(err, context.Canceled) {
+		return nil
+	}
+	return err
+}
+
+func (s *Server) instructions() string {
+	text := "Ambit knows what this machine's agents can do, what works, and what they may do unasked. " + api.Habit
 	if !s.Full {
-		instructions += ` For anything else, run "ambit help" in the shell.`
-		hooks.AddAfterListTools(func(_ context.Context, _ any, _ *mcp.ListToolsRequest, result *mcp.ListToolsResult) {
-			result.Tools = slices.DeleteFunc(result.Tools, func(listed mcp.Tool) bool {
-				return !slices.ContainsFunc(agentTools(), func(t tool) bool { return prefix+t.name == listed.Name })
-			})
-		})
+		text += ` For anything else, run "ambit help" in the shell.`
 	}
-	inner := server.NewMCPServer("ambit", s.Version, server.WithInstructions(instructions), server.WithHooks(hooks), server.WithRecovery(),
-		server.WithToolCapabilities(false), server.WithResourceCapabilities(false, false))
-	for _, t := range slices.Concat(agentTools(), otherTools(), ledgerTools()) {
-		inner.AddTool(t.listed(), func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			return s.call(ctx, t, request.GetArguments()), nil
-		})
+	return text
+}
+
+// hideUnlisted shortens the list after it is made. mcp-go's own filter would also refuse calls to those tools.
+func (s *Server) hideUnlisted(_ context.Context, _ any, _ *mcp.ListToolsRequest, result *mcp.ListToolsResult) {
+	isListed := map[string]bool{}
+	for _, t := range allTools() {
+		isListed[toolPrefix+t.name] = t.listing == inBothProfiles || t.listing == inFullProfile && s.Full
 	}
-	inner.AddResource(mcp.NewResource(briefingURI, "briefing", mcp.WithMIMEType("text/plain"), mcp.WithResourceDescription("What works here, what fails and what waits.")),
-		func(context.Context, mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
-			m, _ := s.open()
-			return []mcp.ResourceContents{mcp.TextResourceContents{URI: briefingURI, MIMEType: "text/plain", Text: m.Briefing().Text}}, nil
-		})
-	if err := server.NewStdioServer(inner).Listen(ctx, in, out); !errors.Is(err, context.Canceled) {
+	result.Tools = slices.DeleteFunc(result.Tools, func(listed mcp.Tool) bool { return !isListed[listed.Name] })
+}
+
+func (s *Server) readBriefing(ctx context.Context, _ mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
+	briefing, err := ops.Briefing.Call(ctx, s.session(), ops.NoInput{})
+	contents := mcp.TextResourceContents{URI: briefingURI, MIMEType: "text/plain", Text: briefing.Text}
+	return []mcp.ResourceContents{contents}, err
+}
+
+func (s *Server) addTool(inner *server.MCPServer, t tool) error {
+	effect := t.op.Describe().Effect
+	if effect > strongestEffect {
+		return errors.New("its operation changes what only a person may change")
+	}
+	schema, err := schemaOf(t.op)
+	if err != nil {
 		return err
 	}
+	listedSchema, err := schema.listed()
+	if err != nil {
+		return err
+	}
+	listed := mcp.NewToolWithRawSchema(toolPrefix+t.name, t.description, listedSchema)
+	listed.Annotations = mcp.ToolAnnotation{ReadOnlyHint: new(effect == ops.Reads), OpenWorldHint: new(effect == ops.Contacts)}
+	if effect != ops.Reads {
+		listed.Annotations.DestructiveHint = new(false)
+	}
+	inner.AddTool(listed, func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		return resultOf(s.call(ctx, t, schema, request.GetArguments())), nil
+	})
 	return nil
 }
 
-func (s *Server) open() (*api.Map, *live.Setup) {
-	s.opening.Lock()
-	defer s.opening.Unlock()
-	return s.Open()
+func (s *Server) call(ctx context.Context, t tool, schema inputSchema, given map[string]any) (any, error) {
+	arguments, err := schema.normalize(given)
+	if err != nil {
+		return nil, fmt.Errorf("%w; %s%s takes %s", err, toolPrefix, t.name, schema.usage())
+	}
+	info := t.op.Describe()
+	needsOwnSetup := info.Effect == ops.Contacts || info.Effect == ops.Records && info.OwnSetupOnly
+	if needsOwnSetup && !s.Source.IsOwnSetup() {
+		return nil, errors.New("this server was started with --demo or --config, so it records and starts nothing")
+	}
+	for name, value := range t.defaults {
+		if arguments[name] == nil {
+			arguments[name] = value
+		}
+	}
+	input, err := json.Marshal(arguments)
+	if err != nil {
+		return nil, err
+	}
+	return t.op.CallJSON(ctx, s.session(), input)
 }
 
-type argument struct {
-	name, about      string
-	required, number bool
+// canAnswer is the answer of "can" with its decision in an agent's words.
+type canAnswer struct {
+	Answer string `json:"answer"`
+	api.Can
 }
 
-func (t tool) takes() (arguments []argument) {
-	for _, text := range t.arguments {
-		name, about, _ := strings.Cut(text, ": ")
-		arguments = append(arguments, argument{strings.TrimRight(name, "!#"), about, strings.Contains(name, "!"), strings.Contains(name, "#")})
+func agentWord(decision authority.Decision) string {
+	switch decision {
+	case authority.Allow:
+		return "yes"
+	case authority.Ask:
+		return "ask"
 	}
-	return arguments
+	return "no"
 }
 
-func (t tool) listed() mcp.Tool {
-	properties, required := map[string]any{}, []string{}
-	for _, a := range t.takes() {
-		property := map[string]string{"type": "string"}
-		if a.number {
-			property["type"] = "number"
-		}
-		if a.about != "" {
-			property["description"] = a.about
-		}
-		if properties[a.name] = property; a.required {
-			required = append(required, a.name)
-		}
+// resultOf words an operation's answer or error for an agent.
+func resultOf(answer any, err error) *mcp.CallToolResult {
+	if _, isUnknown := errors.AsType[ops.UnknownCapabilityError](err); isUnknown {
+		return mcp.NewToolResultError(err.Error() + "; ambit_goal finds one from a sentence")
 	}
-	schema, _ := json.Marshal(struct {
-		Type       string         `json:"type"`
-		Properties map[string]any `json:"properties"`
-		Required   []string       `json:"required,omitempty"`
-	}{"object", properties, required})
-	listed := mcp.NewToolWithRawSchema(prefix+t.name, t.about, schema)
-	listed.Annotations = mcp.ToolAnnotation{ReadOnlyHint: new(t.effect == reads), OpenWorldHint: new(t.effect == starts)}
-	if t.effect != reads {
-		listed.Annotations.DestructiveHint = new(false)
-	}
-	return listed
-}
-
-// read checks the arguments. Its error says what the tool takes.
-func (t tool) read(arguments map[string]any) (map[string]string, error) {
-	given, usage, fault := map[string]string{}, []string{}, ""
-	for _, a := range t.takes() {
-		switch value := arguments[a.name].(type) {
-		case nil:
-		case string:
-			given[a.name] = strings.TrimSpace(value)
-		case float64:
-			given[a.name] = strconv.FormatFloat(value, 'f', -1, 64)
-		default:
-			fault = a.name + " is of the wrong type"
-		}
-		kind := "text"
-		if number, err := strconv.ParseFloat(given[a.name], 64); a.number {
-			if kind = "a number"; given[a.name] != "" && (err != nil || !(number >= 0)) {
-				fault = a.name + " is not a number of zero or more"
-			}
-		}
-		if a.required {
-			if kind += ", required"; given[a.name] == "" && fault == "" {
-				fault = a.name + " is missing"
-			}
-		}
-		usage = append(usage, a.name+" ("+kind+")")
-	}
-	for name := range arguments {
-		if !slices.ContainsFunc(t.takes(), func(a argument) bool { return a.name == name }) {
-			fault = fmt.Sprintf("there is no argument %q", name)
-		}
-	}
-	if len(usage) == 0 {
-		usage = []string{"no arguments"}
-	}
-	if fault != "" {
-		return nil, fmt.Errorf("%s; %s%s takes %s", fault, prefix, t.name, words.List(usage, "and"))
-	}
-	return given, nil
-}
-
-func (s *Server) call(ctx context.Context, t tool, arguments map[string]any) *mcp.CallToolResult {
-	given, err := t.read(arguments)
 	if err != nil {
 		return mcp.NewToolResultError(err.Error())
 	}
-	m, setup := s.open()
-	if (setup == nil || setup.Given) && t.effect != reads && t.name != "can" {
-		return mcp.NewToolResultError("this server was started with --demo or --config, so it records and starts nothing")
+	switch typed := answer.(type) {
+	case api.Briefing:
+		return mcp.NewToolResultStructured(answer, typed.Text)
+	case api.Can:
+		answer = canAnswer{Answer: agentWord(typed.Decision), Can: typed}
 	}
-	answer, err := t.answer(call{m, ctx, setup, given})
+	text, err := json.Marshal(answer)
 	if err != nil {
 		return mcp.NewToolResultError(err.Error())
 	}
-	if briefing, ok := answer.(api.Briefing); ok {
-		return mcp.NewToolResultStructured(answer, briefing.Text)
-	}
-	text, _ := json.Marshal(answer) // it is sent again as structured content, which reports a fault
 	return mcp.NewToolResultStructured(answer, string(text))
 }

@@ -1,120 +1,135 @@
 package mcp
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
-	"strings"
-	"sync"
-	"time"
+	"slices"
 
-	"ambit/core/api"
-	"ambit/core/authority"
-	"ambit/core/history"
-	"ambit/core/ledger"
-	"ambit/native/live"
+	"ambit/native/ops"
 )
 
-// actor is who the audit trail says made a call.
-const actor = "agent"
+// listing says in which profiles a tool is listed. Every tool answers in both.
+type listing uint8
 
-// permission is "can" in an agent's words.
-type permission struct {
-	Answer string `json:"answer"`
-	api.Can
+const (
+	inBothProfiles listing = iota
+	inFullProfile
+	inNoProfile
+)
+
+// tool offers an operation to an agent. Its arguments are the operation's input.
+type tool struct {
+	// name follows "ambit_".
+	name        string
+	op          ops.Any
+	description string
+	// defaults are arguments for which an agent needs another default than a person.
+	defaults map[string]any
+	listing  listing
 }
 
-func always[T any](ask func(*api.Map) T) func(call) (any, error) {
-	return func(c call) (any, error) { return ask(c.Map), nil }
+// Operations returns the operation of each tool, by the tool's whole name.
+func Operations() map[string]ops.Any {
+	operations := map[string]ops.Any{}
+	for _, t := range allTools() {
+		operations[toolPrefix+t.name] = t.op
+	}
+	return operations
 }
 
+func allTools() []tool {
+	tools := agentTools()
+	for _, t := range slices.Concat(mapTools(), ledgerTools()) {
+		t.listing = inFullProfile
+		tools = append(tools, t)
+	}
+	// This answer is all the others together, and too long to be of use to a model.
+	return append(tools, tool{name: "page", op: ops.Page, description: "All that the page shows.", listing: inNoProfile})
+}
+
+// agentTools are few, because every tool that is listed costs context in every request.
 func agentTools() []tool {
 	return []tool{
-		{"briefing", "What is proven, failing, waiting for the person, and worth reaching next.", reads, nil, always((*api.Map).Briefing)},
-		{"can", "May I do this now? Answers yes, ask or no, why, and what would lift it. A no is filed as a deficit.", records,
-			[]string{"capability!: such as payments, or a tool's name", "action: such as issue_refund", "target: what it is done to", "spend#: dollars"}, can},
-		{"next", "The best capabilities to add next, ranked.", reads, []string{"limit#"},
-			func(c call) (any, error) {
-				return c.Next(cmp.Or(int(min(c.number("limit"), 100)), api.DefaultSteps)), nil
-			}},
-		{"goal", "Find the capabilities that a sentence asks for.", reads, []string{"goal!"}, func(c call) (any, error) { return c.Matches(c.given["goal"]) }},
-		{"plan", "The ordered steps to a capability, with its options and what needs a person.", reads, []string{"capability!"},
-			func(c call) (any, error) { return c.Goal(c.given["capability"]) }},
-		{"impact", "What stops or weakens without a server, capability or credential.", reads, []string{"id!: such as mcp:github"},
-			func(c call) (any, error) { return c.Impact(c.given["id"]) }},
-		{"verify", "Run the local checks that the person declared or trusted. Never a remote host or a paid call.", starts, []string{"id: all by default"}, verify},
-		{"record_failure", "Report a failed tool call. Returns its class and the capability that it counts against.", records,
-			[]string{"tool", "message: the error, which is not stored", "capability"}, recordFailure},
-		{"propose", "Draft the config change that reaches a capability. A person approves and applies it.", records,
-			[]string{"capability!", "option#: from ambit_plan, counted from 1", "purpose: why you need it"},
-			func(c call) (any, error) {
-				return c.live.Propose(actor, c.given["capability"], int(min(c.number("option"), 100)), c.given["purpose"])
-			}},
-		{"proposals", "Drafts and their state.", reads, []string{"id"}, func(c call) (any, error) { return c.Proposals(strings.Fields(c.given["id"])...) }},
+		{name: "briefing", op: ops.Briefing,
+			description: "What is proven, failing, waiting for the person, and worth reaching next."},
+		{name: "can", op: ops.Can,
+			description: "May I do this now? Answers yes, ask or no, why, and what would lift it. " +
+				"A no is filed as a deficit."},
+		{name: "next", op: ops.Next,
+			description: "The best capabilities to add next, ranked."},
+		{name: "goal", op: ops.Matches,
+			description: "Find the capabilities that a sentence asks for."},
+		{name: "plan", op: ops.Goal,
+			description: "The ordered steps to a capability, with its options and what needs a person."},
+		{name: "impact", op: ops.Impact,
+			description: "What stops or weakens without a server, capability or credential."},
+		{name: "verify", op: ops.Verify,
+			description: "Run the local checks that the person declared or trusted. Never a remote host or a paid call."},
+		{name: "record_failure", op: ops.RecordFailure,
+			description: "Report a failed tool call. Returns its class and the capability that it counts against."},
+		{name: "propose", op: ops.Propose,
+			description: "Draft the config change that reaches a capability. A person approves and applies it."},
+		{name: "proposals", op: ops.Proposals,
+			description: "Drafts and their state."},
 	}
 }
 
-func otherTools() []tool {
+func mapTools() []tool {
 	return []tool{
-		{"status", "The counts: reached, proven, unproven and failing, by domain, and the sole providers.", reads, nil, always((*api.Map).Status)},
-		{"setup", "Every declared server, model and skill, and the problems in the config files.", reads, nil, always((*api.Map).Setup)},
-		{"graph", "Every node and edge of the map. It is long.", reads, nil, always((*api.Map).Graph)},
-		{"combos", "Composed capabilities, and those that are one or two prerequisites short.", reads, nil, always((*api.Map).Combos)},
-		{"fragility", "Sole providers and keystones.", reads, nil, always((*api.Map).Fragility)},
-		{"credentials", "What revoking each credential would end. It holds no values.", reads, nil, always((*api.Map).Credentials)},
-		{"history", "What was acquired, what emerged and what was lost.", reads, []string{since, "until"}, past},
-		{"weigh", "What each server's tool list costs in context.", reads, []string{"server"},
-			accounted("", func(c call) (api.Weights, error) { return c.Weigh(c.given["server"]) })},
-		{"authority", "The mode of each action, and the person's grants.", reads, []string{"capability"},
-			func(c call) (any, error) { return c.Authority(c.given["capability"]) }},
-		{"permissions", "The deny, ask and allow rules that hold here.", reads, nil, always((*api.Map).Permissions)},
+		{name: "readout", op: ops.Readout,
+			description: "What was read, how far it reaches, and the three best next steps."},
+		{name: "status", op: ops.Status,
+			description: "The counts: reached, proven, unproven and failing, by domain, and the sole providers."},
+		{name: "statusline", op: ops.Statusline,
+			description: "How many checks fail and how many proposals wait, in one line."},
+		{name: "setup", op: ops.Setup,
+			description: "Every declared server, model and skill, and the problems in the config files."},
+		{name: "where", op: ops.Where,
+			description: "The files that Ambit keeps, and every path that it looks in."},
+		{name: "graph", op: ops.Graph,
+			description: "Every node and edge of the map. It is long."},
+		{name: "combos", op: ops.Combos,
+			description: "Composed capabilities, and those that are one or two prerequisites short."},
+		{name: "fragility", op: ops.Fragility,
+			description: "Sole providers and keystones."},
+		{name: "credentials", op: ops.Credentials,
+			description: "What revoking each credential would end. It holds no values."},
+		{name: "history", op: ops.History,
+			description: "What was acquired, what emerged and what was lost."},
+		{name: "check_history", op: ops.CheckHistory,
+			description: "The latest results of checks, without running any."},
+		{name: "claims", op: ops.Claims,
+			description: "What this project's files would run or reach, and whether the person has allowed that."},
+		{name: "weigh", op: ops.Weigh,
+			description: "What each server's tool list costs in context."},
+		{name: "authority", op: ops.Authority,
+			description: "The mode of each action, and the person's grants."},
+		{name: "permissions", op: ops.Permissions,
+			description: "The deny, ask and allow rules that hold here."},
+		{name: "permissions_test", op: ops.TestPermission,
+			description: "What the gate would say to a shell command, and why."},
 	}
 }
 
-func can(c call) (any, error) {
-	use, err := c.Use(strings.TrimSuffix(c.given["capability"]+"/"+c.given["action"], "/"))
-	if byTool, known := c.UseOfTool(c.given["capability"], c.given["action"]); err != nil && known {
-		use, err = byTool, nil
+func ledgerTools() []tool {
+	return []tool{
+		{name: "usage", op: ops.Usage,
+			description: "Tokens and their cost."},
+		{name: "work", op: ops.Work,
+			description: "Recorded runs, and the tools that they used."},
+		{name: "attention", op: ops.Attention,
+			description: "Where the person was interrupted, and for how long."},
+		{name: "opportunities", op: ops.Opportunities,
+			description: "Fixes, ranked by the attention that they would save."},
+		{name: "roi", op: ops.ROI,
+			description: "A proposal's forecast, beside what was recorded before and after it."},
+		{name: "budget", op: ops.Budgets,
+			description: "Each ceiling on cost, and how much of it is spent."},
+		{name: "audit", op: ops.Audit, defaults: map[string]any{"limit": 50},
+			description: "The last 50 checks, grants, proposals, refusals and runs that match."},
+		{name: "run_begin", op: ops.BeginRun,
+			description: "Start recording a run, in a runtime that has no hooks. Returns its id."},
+		{name: "work_event", op: ops.RecordWork,
+			description: "Record something that happened in a run."},
+		{name: "run_end", op: ops.EndRun,
+			description: "End a run."},
 	}
-	if err != nil {
-		return nil, fmt.Errorf("%w; ambit_goal finds one from a sentence", err)
-	}
-	answer := c.Can(authority.Request{Use: use, Target: c.given["target"], Spend: c.number("spend")})
-	if c.live != nil {
-		answer, err = c.live.Ask(actor, use, c.given["target"], c.number("spend"))
-	}
-	return permission{map[authority.Decision]string{authority.Allow: "yes", authority.Ask: "ask", authority.Deny: "no"}[answer.Decision], answer}, err
-}
-
-// verifying lets one run at a time sweep up after its processes.
-var verifying sync.Mutex
-
-func verify(c call) (any, error) {
-	verifying.Lock()
-	defer verifying.Unlock()
-	request := live.Request{Unasked: true}
-	if id := c.given["id"]; id != "" {
-		request.Names = []string{id}
-	}
-	return c.live.Verify(c.ctx, request)
-}
-
-func recordFailure(c call) (any, error) {
-	if len(c.given) == 0 {
-		return nil, errors.New("ambit_record_failure takes at least one of tool, message and capability")
-	}
-	failure, err := c.ToolFailure(c.given["tool"], c.given["message"], c.given["capability"])
-	if err == nil && failure.Capability != "" {
-		err = c.live.Note(actor, ledger.Deficit, string(failure.Capability), "a tool failed: "+string(failure.Class))
-	}
-	return failure, err
-}
-
-func past(c call) (any, error) {
-	from, to, err := history.Window(c.given["since"], c.given["until"], time.Now())
-	var line []history.Snapshot
-	if err == nil && c.live != nil {
-		line, err = c.live.Past()
-	}
-	return c.History(line, from, to), err
 }

@@ -1,24 +1,23 @@
-// Package web serves the page on loopback. A request can decide a proposal or
-// switch a server. None applies one, starts a process or creates an entry.
+// Package web serves the page on loopback, and the operations that it calls. A
+// request can read, decide a proposal or switch a server. None applies a
+// proposal, starts a process or creates an entry.
 package web
 
 import (
 	"context"
 	"crypto/rand"
-	"crypto/sha256"
 	"crypto/subtle"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"net"
 	"net/http"
 	"strconv"
-	"sync"
 	"time"
 
-	"ambit/core/api"
+	"ambit/native/ops"
 	"ambit/native/page"
+	"ambit/native/source"
 )
 
 // Server is the page of one setup, for the holder of one token.
@@ -26,22 +25,17 @@ type Server struct {
 	listener net.Listener
 	port     string
 	token    string
-	Changes  Changes
-
-	// asking lets one request at a time read the configs.
-	asking sync.Mutex
-	ask    func() api.Page
+	session  *ops.Session
 }
 
-// Listen binds port on 127.0.0.1, or any free one for 0. ask is called for each
-// request, which is how the page follows changes to the files.
-func Listen(port int, ask func() api.Page) (*Server, error) {
+// Listen binds port on 127.0.0.1, or any free one for 0. Requests act in session.
+func Listen(port int, session *ops.Session) (*Server, error) {
 	listener, err := net.Listen("tcp4", "127.0.0.1:"+strconv.Itoa(port))
 	if err != nil {
 		return nil, fmt.Errorf("%w; choose another with --port", err)
 	}
 	_, bound, err := net.SplitHostPort(listener.Addr().String())
-	return &Server{listener: listener, port: bound, token: rand.Text(), ask: ask}, err
+	return &Server{listener: listener, port: bound, token: rand.Text(), session: session}, err
 }
 
 // Link opens the page. The token is in the fragment, which a browser never sends.
@@ -50,21 +44,38 @@ func (s *Server) Link() string { return "http://127.0.0.1:" + s.port + "/#token=
 // Serve answers until ctx ends.
 func (s *Server) Serve(ctx context.Context) error {
 	routes := http.NewServeMux()
-	routes.Handle("GET /{$}", text("text/html", page.Web.HTML()))
-	routes.Handle("GET /app.js", text("text/javascript", page.Script))
-	routes.Handle("GET /app.css", text("text/css", page.Style))
-	calls := http.NewServeMux()
-	calls.HandleFunc("GET /api/page", s.page)
-	calls.Handle("POST /api/decide", post(s, Changes.Decide))
-	calls.Handle("POST /api/switch", post(s, Changes.Switch))
-	routes.Handle("/api/", s.withToken(calls))
-
-	server := &http.Server{Handler: s.onlyOwnOrigin(routes), ReadHeaderTimeout: 10 * time.Second, DisableGeneralOptionsHandler: true}
-	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
-	if err := server.Serve(s.listener); !errors.Is(err, http.ErrServerClosed) {
-		return err
+	routes.Handle("GET /{$}", serveText("text/html", page.Web.HTML()))
+	routes.Handle("GET /app.js", serveText("text/javascript", page.Script))
+	routes.Handle("GET /app.css", serveText("text/css", page.Style))
+	routes.Handle("/api/", s.withToken(s.apiRoutes()))
+	server := &http.Server{
+		Handler:                      s.onlyOwnOrigin(routes),
+		ReadHeaderTimeout:            10 * time.Second,
+		DisableGeneralOptionsHandler: true,
 	}
-	return nil
+	stopWatching := context.AfterFunc(ctx, func() { _ = server.Close() })
+	defer stopWatching()
+	if s.session.Source.IsOwnSetup() {
+		go s.followLogs(ctx)
+	}
+	err := server.Serve(s.listener)
+	if errors.Is(err, http.ErrServerClosed) {
+		return nil
+	}
+	return err
+}
+
+// followLogs reads the agents' logs apart from the requests, so that a long first read holds none of them up.
+func (s *Server) followLogs(ctx context.Context) {
+	const pause = 15 * time.Second
+	for ctx.Err() == nil {
+		// A request meets the same trouble, and tells of it.
+		_ = s.session.Source.SyncLedger(ctx, source.LogObserver{})
+		select {
+		case <-ctx.Done():
+		case <-time.After(pause):
+		}
+	}
 }
 
 // onlyOwnOrigin refuses another page, and a name that was pointed at loopback
@@ -96,25 +107,9 @@ func (s *Server) withToken(next http.Handler) http.Handler {
 	})
 }
 
-func text(kind, content string) http.HandlerFunc {
+func serveText(kind, content string) http.HandlerFunc {
 	return func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", kind+"; charset=utf-8")
 		_, _ = io.WriteString(w, content) // the browser has gone
 	}
-}
-
-func (s *Server) page(w http.ResponseWriter, r *http.Request) {
-	s.asking.Lock()
-	defer s.asking.Unlock()
-	data, err := json.Marshal(s.ask())
-	if err != nil {
-		http.Error(w, err.Error(), http.StatusInternalServerError)
-		return
-	}
-	tag := fmt.Sprintf(`"%x"`, sha256.Sum256(data))
-	if w.Header().Set("ETag", tag); r.Header.Get("If-None-Match") == tag {
-		w.WriteHeader(http.StatusNotModified)
-		return
-	}
-	text("application/json", string(data))(w, r)
 }

@@ -6,11 +6,19 @@ import (
 	"strings"
 	"testing"
 
-	"ambit/core/api"
+	"ambit/native/ops"
+	"ambit/native/source"
+	"ambit/readers/host"
+	"ambit/readers/load"
 )
 
 func TestOnlyItsOwnPageWithTheTokenIsAnswered(t *testing.T) {
-	server, err := Listen(0, func() api.Page { return api.Page{Home: "/home/private"} })
+	server, err := Listen(0, &ops.Session{Source: &source.Source{
+		Loader:  load.New(),
+		Machine: host.Machine{Home: "/home/private"},
+		Files:   []string{"-"},
+		Stdin:   strings.NewReader("{}"),
+	}})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,0 +1,114 @@
+package cli
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/spf13/cobra"
+
+	"ambit/core/authority"
+	"ambit/native/gate"
+	"ambit/native/ops"
+	"ambit/readers/host"
+	"ambit/readers/load"
+)
+
+// declaredBy returns the operations that a command says it calls.
+func declaredBy(t *testing.T, command *cobra.Command) []ops.Info {
+	var declared []ops.Info
+	for name := range strings.FieldsSeq(command.Annotations[operationsKey]) {
+		i := slices.IndexFunc(ops.All(), func(op ops.Any) bool { return op.Describe().Name == name })
+		if i < 0 {
+			t.Fatalf("%s calls %s, which ops.All lacks", command.CommandPath(), name)
+		}
+		declared = append(declared, ops.All()[i].Describe())
+	}
+	return declared
+}
+
+func everyCommand(parent *cobra.Command) []*cobra.Command {
+	commands := []*cobra.Command{parent}
+	for _, child := range parent.Commands() {
+		commands = append(commands, everyCommand(child)...)
+	}
+	return commands
+}
+
+// floorOn is the verdict on an agent's shell command, with no rules or grants.
+func floorOn(t *testing.T, commandLine string) authority.Decision {
+	m := host.Machine{Home: t.TempDir(), Env: map[string]string{}}
+	m.Dir = m.Home
+	return gate.New(load.New(), m, "").Policy("", "").Decide(authority.Call{Command: commandLine}).Decision
+}
+
+// floorFor returns what the floor may say to a command, by the strongest effect of its operations.
+func floorFor(command *cobra.Command, strongest ops.Effect) []authority.Decision {
+	switch {
+	case command.Name() == "web":
+		// It changes nothing by itself. Whoever gets its link can.
+		return []authority.Decision{authority.Ask}
+	case command.Name() == "run":
+		// Its operations only record, but its flags can answer the questions that a person would get.
+		return []authority.Decision{authority.Ask}
+	case strongest == ops.ChangesLimits:
+		return []authority.Decision{authority.Deny}
+	case strongest == ops.ChangesConfig:
+		return []authority.Decision{authority.Deny, authority.Ask}
+	}
+	return []authority.Decision{authority.Silent}
+}
+
+func TestTheFloorFollowsEachCommandsEffect(t *testing.T) {
+	callsNoOperation := []string{"gate", "hook"}
+	for _, command := range everyCommand(Commands()) {
+		declared := declaredBy(t, command)
+		if len(declared) == 0 && !slices.Contains(callsNoOperation, command.Name()) {
+			t.Errorf("%s declares no operation", command.CommandPath())
+		}
+		var strongest ops.Effect
+		for _, op := range declared {
+			strongest = max(strongest, op.Effect)
+		}
+		want := floorFor(command, strongest)
+		for _, arguments := range []string{" something", " --runtime something", " something --dry-run --dry-run=false"} {
+			line := command.CommandPath() + arguments
+			if got := floorOn(t, line); !slices.Contains(want, got) {
+				t.Errorf("the floor says %s to %q, and its effect calls for %s", got, line, want)
+			}
+		}
+	}
+}
+
+func TestTheFloorLetsADryRunPass(t *testing.T) {
+	for _, command := range everyCommand(Commands()) {
+		line := command.CommandPath() + " something --dry-run"
+		if command.Flags().Lookup("dry-run") != nil && floorOn(t, line) != authority.Silent {
+			t.Errorf("the floor stops %q", line)
+		}
+	}
+}
+
+func TestEveryOperationIsWholeAndOffered(t *testing.T) {
+	isOffered := map[string]bool{}
+	for _, command := range everyCommand(Commands()) {
+		for _, op := range declaredBy(t, command) {
+			isOffered[op.Name] = true
+		}
+	}
+	isNamed := map[string]bool{}
+	for _, op := range ops.All() {
+		info := op.Describe()
+		switch {
+		case info.Name == "" || isNamed[info.Name]:
+			t.Errorf("%q is not a name of its own", info.Name)
+		case info.Effect == 0:
+			t.Errorf("%s declares no effect", info.Name)
+		case info.Effect >= ops.ChangesConfig && !info.OwnSetupOnly:
+			t.Errorf("%s would make its change under --demo", info.Name)
+		case !isOffered[info.Name]:
+			t.Errorf("no surface offers %s", info.Name)
+		}
+		isNamed[info.Name] = true
+	}
+}

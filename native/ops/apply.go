@@ -1,0 +1,193 @@
+package ops
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"ambit/core/api"
+	"ambit/core/health"
+	"ambit/core/proposal"
+	"ambit/core/setup"
+	"ambit/readers/configedit"
+	"ambit/readers/runtimes"
+)
+
+// ApplyInput is the input of Apply.
+type ApplyInput struct {
+	ID string `json:"id"`
+	// To is the runtime to write to, if not the one that the proposal was drafted for.
+	To     setup.RuntimeID `json:"to,omitempty"`
+	DryRun bool            `json:"dry_run,omitempty"`
+}
+
+// Apply writes an approved proposal, checks the servers that it added, and undoes it if one is broken.
+var Apply = &Operation[ApplyInput, api.Application]{
+	Info:  Info{Name: "apply", Effect: ChangesConfig, OwnSetupOnly: true},
+	Check: func(in ApplyInput) error { return runtimes.Check(in.To) },
+	Run:   runApply,
+}
+
+// application is a proposal on its way into a runtime's files.
+type application struct {
+	proposal.Proposal
+	runtime setup.RuntimeID
+	editor  *configedit.Editor
+	written []proposal.Write
+	// toCheck are the servers among written that need nothing more from the person.
+	toCheck []proposal.Write
+}
+
+func runApply(ctx context.Context, c *Call, in ApplyInput) (api.Application, error) {
+	approved, err := findApplicable(c, in)
+	if err != nil {
+		return api.Application{}, err
+	}
+	a := &application{Proposal: approved, runtime: cmp.Or(in.To, approved.Runtime)}
+	a.editor = configedit.New(c.machine(), a.runtime)
+	if err := a.addSteps(); err != nil {
+		return api.Application{}, a.withManualCommands(err)
+	}
+	edit := newEdit(in.DryRun, a.editor)
+	if in.DryRun || len(a.written) == 0 {
+		return newApplication(approved, edit), nil
+	}
+	if err := a.write(c, edit); err != nil {
+		return api.Application{}, a.withManualCommands(err)
+	}
+	return a.check(ctx, c, newApplication(approved, edit))
+}
+
+func newApplication(p proposal.Proposal, edit *edit) api.Application {
+	return api.Application{ID: p.ID, State: p.State, Edits: edit.answer(), Checks: []api.Check{}, Moved: []api.Ref{}}
+}
+
+// findApplicable refuses a proposal whose approval is not good, before any file is looked at. A dry run needs none.
+func findApplicable(c *Call, in ApplyInput) (proposal.Proposal, error) {
+	if c.DatabaseErr != nil {
+		return proposal.Proposal{}, c.DatabaseErr
+	}
+	found, err := c.Proposal(in.ID)
+	if err != nil {
+		return found, err
+	}
+	if found.Command != nil {
+		return found, fmt.Errorf(`%s is a command, not a change; run it with "ambit exec --approval %[1]s"`, found.ID)
+	}
+	if in.DryRun {
+		return found, nil
+	}
+	key, err := EnsureKey(c.Source)
+	if err != nil {
+		return found, err
+	}
+	unsaved := found
+	return found, unsaved.Spend(time.Now(), key.Seal)
+}
+
+func (a *application) addSteps() error {
+	for _, step := range a.Steps {
+		write, byHand, err := a.editor.Add(step.Way)
+		if err != nil {
+			return err
+		}
+		if write.File != "" {
+			a.written = append(a.written, write)
+		}
+		if byHand != "" {
+			a.editor.Left = append(a.editor.Left, byHand)
+		} else if write.Name != "" {
+			a.toCheck = append(a.toCheck, write)
+		}
+	}
+	return nil
+}
+
+// withManualCommands adds to an error how to add each server without Ambit.
+func (a *application) withManualCommands(err error) error {
+	for _, step := range a.Steps {
+		if command := a.editor.ManualCommand(step.Way.Server); command != "" {
+			err = errors.Join(err, errors.New(command))
+		}
+	}
+	return err
+}
+
+// write records how to undo the edit before it writes, so that "ambit rollback" works after any crash.
+func (a *application) write(c *Call, edit *edit) error {
+	if err := edit.backUp(); err != nil {
+		return err
+	}
+	for i, write := range a.written {
+		a.written[i].Backup = edit.backups[write.File]
+	}
+	err := spendApproval(c, a.ID, a.written[0].File, func(stored *proposal.Proposal) error {
+		if stored.Hash != a.Hash {
+			return fmt.Errorf("%s changed while it was applied", a.ID)
+		}
+		stored.Written = a.written
+		return nil
+	})
+	if err != nil {
+		edit.removeBackups()
+		return err
+	}
+	if err := edit.write(); err != nil {
+		// Nothing was written, so the approval is as good as it was.
+		restoreApproval := func(stored *proposal.Proposal) { stored.Course = a.Course }
+		return errors.Join(err, recordRollback(c, a.ID, "it could not be written", restoreApproval))
+	}
+	return nil
+}
+
+// check starts the servers that were added as their runtime would, and undoes the proposal if one is broken.
+func (a *application) check(ctx context.Context, before *Call, answer api.Application) (api.Application, error) {
+	answer.State = proposal.Applied
+	c := before.reloaded()
+	var ids []string
+	for _, server := range a.toCheck {
+		entry, declaration := findDeclaration(c.Map, a.runtime, server.File, server.Name)
+		switch {
+		case declaration == nil:
+		case declaration.Enabled():
+			ids = append(ids, string(entry.ID))
+		default:
+			answer.Left = append(answer.Left, fmt.Sprintf("%s was written, and is off: %s.", server.Name, declaration.Off))
+		}
+	}
+	if len(ids) > 0 {
+		checked, verification, err := runChecks(ctx, c, VerifyInput{Names: ids})
+		if err != nil {
+			return answer, err
+		}
+		c = &Call{Session: c.Session, Loaded: checked}
+		answer.Checks = verification.Checks
+	}
+	for _, check := range answer.Checks {
+		if isBrokenServer(check) {
+			return undoFailed(c, answer, check)
+		}
+		if check.Outcome != health.Passed {
+			answer.Left = append(answer.Left,
+				fmt.Sprintf(`For %s, %s. Then run "ambit verify %s".`, check.Name, check.Fix, check.ID))
+		}
+	}
+	answer.Moved = c.Beyond(before.Map)
+	return answer, c.RecordSnapshot()
+}
+
+// isBrokenServer is false for a server that only waits for the person's key.
+func isBrokenServer(check api.Check) bool {
+	needsKey := check.Cause == health.MissingVariable || check.Cause == health.CredentialRejected
+	return check.Outcome == health.Failed && !needsKey
+}
+
+func undoFailed(c *Call, answer api.Application, failed api.Check) (api.Application, error) {
+	reason := fmt.Sprintf("%s failed its check: %s", failed.ID, failed.Cause)
+	_, err := undo(c, RollbackInput{ID: answer.ID}, proposal.Failed, reason)
+	answer.State = proposal.Failed
+	answer.Left = []string{}
+	return answer, err
+}

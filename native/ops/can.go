@@ -1,0 +1,119 @@
+package ops
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"ambit/core/api"
+	"ambit/core/authority"
+	"ambit/core/grant"
+	"ambit/core/ledger"
+	"ambit/native/source"
+)
+
+// CanInput is the input of Can.
+type CanInput struct {
+	// Capability may be written "capability/action", which leaves Action empty.
+	Capability string  `json:"capability" jsonschema:"such as payments, or a tool's name"`
+	Action     string  `json:"action,omitempty" jsonschema:"such as issue_refund"`
+	Target     string  `json:"target,omitempty" jsonschema:"what it is done to"`
+	Spend      float64 `json:"spend,omitempty" jsonschema:"dollars"`
+}
+
+// Can says whether an agent may do something now, and why. It files a deficit for a refusal.
+var Can = &Operation[CanInput, api.Can]{
+	Info: Info{Name: "can", Effect: Records},
+	Check: func(in CanInput) error {
+		if !isAmount(in.Spend) {
+			return errors.New("--spend takes dollars, such as 2.50")
+		}
+		return nil
+	},
+	Needs: always[CanInput](source.Needs{Spending: true}),
+	Run:   runCan,
+}
+
+func isAmount(dollars float64) bool { return dollars >= 0 && dollars <= 1e12 }
+
+func runCan(_ context.Context, c *Call, in CanInput) (api.Can, error) {
+	use, err := findUse(c.Map, in)
+	if err != nil {
+		return api.Can{}, err
+	}
+	// Without the grants, a yes could be wrong.
+	if c.DatabaseErr != nil {
+		return api.Can{}, c.DatabaseErr
+	}
+	answer := c.Can(authority.Request{Use: use, Target: AbsoluteTarget(c.machine(), in.Target), Spend: in.Spend})
+	if answer.Decision == authority.Deny {
+		_, err = c.audit(ledger.Deficit, string(answer.Capability), answer.Reason)
+	}
+	return answer, err
+}
+
+// UnknownCapabilityError is the error of Can for a name that is neither a capability nor a tool.
+type UnknownCapabilityError struct{ error }
+
+// findUse takes a capability and its action, or else a tool's name, or a server and its tool.
+func findUse(m *api.Map, in CanInput) (grant.Use, error) {
+	name := strings.TrimSuffix(in.Capability+"/"+in.Action, "/")
+	use, err := m.Use(name)
+	if err == nil {
+		return use, nil
+	}
+	if in.Action == "" {
+		in.Capability, in.Action, _ = strings.Cut(name, "/")
+	}
+	if use, isTool := m.UseOfTool(in.Capability, in.Action); isTool {
+		return use, nil
+	}
+	return grant.Use{}, UnknownCapabilityError{err}
+}
+
+// RecordDeficitInput is the input of RecordDeficit.
+type RecordDeficitInput struct {
+	Capability string `json:"capability"`
+	Note       string `json:"note,omitempty"`
+}
+
+// RecordDeficit notes that work needed a capability and did not have it.
+var RecordDeficit = &Operation[RecordDeficitInput, api.Deficit]{
+	Info: Info{Name: "record_deficit", Effect: Records, OwnSetupOnly: true},
+	Run: func(_ context.Context, c *Call, in RecordDeficitInput) (api.Deficit, error) {
+		use, err := c.Use(in.Capability)
+		if err != nil {
+			return api.Deficit{}, err
+		}
+		after, err := c.audit(ledger.Deficit, string(use.Capability), in.Note)
+		if err != nil {
+			return api.Deficit{}, err
+		}
+		return after.Deficit(use.Capability), nil
+	},
+}
+
+// RecordFailureInput is the input of RecordFailure.
+type RecordFailureInput struct {
+	Tool       string `json:"tool,omitempty"`
+	Message    string `json:"message,omitempty" jsonschema:"the error, which is not stored"`
+	Capability string `json:"capability,omitempty"`
+}
+
+// RecordFailure classes a failed tool call, and files a deficit against its capability.
+var RecordFailure = &Operation[RecordFailureInput, api.ToolFailure]{
+	Info: Info{Name: "record_failure", Effect: Records, OwnSetupOnly: true},
+	Check: func(in RecordFailureInput) error {
+		if in == (RecordFailureInput{}) {
+			return errors.New("give at least one of tool, message and capability")
+		}
+		return nil
+	},
+	Run: func(_ context.Context, c *Call, in RecordFailureInput) (api.ToolFailure, error) {
+		failure, err := c.ToolFailure(in.Tool, in.Message, in.Capability)
+		if err == nil && failure.Capability != "" {
+			_, err = c.audit(ledger.Deficit, string(failure.Capability), "a tool failed: "+string(failure.Class))
+		}
+		return failure, err
+	},
+}

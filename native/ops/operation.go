@@ -1,0 +1,204 @@
+// Package ops has every question that Ambit answers and every change that it
+// makes, each written once. The terminal, MCP, HTTP and Ambit's own agent hand an
+// operation the same input, and get the same answer.
+package ops
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+	"time"
+
+	"ambit/core/api"
+	"ambit/core/health"
+	"ambit/core/ledger"
+	"ambit/core/node"
+	"ambit/core/words"
+	"ambit/native/source"
+	"ambit/native/store"
+	"ambit/readers/host"
+)
+
+// Effect is the most that an operation does beside answering. It decides which
+// surfaces may offer the operation, and what the gate's floor says to an agent that types its command.
+type Effect uint8
+
+// The effects, mildest first.
+const (
+	// Reads changes nothing. Ambit may still bring its own history and ledger up to date.
+	Reads Effect = iota + 1
+	// Records adds to Ambit's own database, and neither widens nor narrows what an agent may do.
+	Records
+	// Contacts starts programs or reaches other machines.
+	Contacts
+	// WritesFile writes a file that is no runtime's config.
+	WritesFile
+	// ChangesConfig edits a runtime's config. The floor asks about it, or refuses it.
+	ChangesConfig
+	// ChangesLimits changes what an agent may do. The floor refuses it.
+	ChangesLimits
+)
+
+// Info is what every surface knows of an operation.
+type Info struct {
+	// Name is unique, and is the last part of the operation's HTTP route.
+	Name   string
+	Effect Effect
+	// OwnSetupOnly refuses the sample and given files.
+	OwnSetupOnly bool
+	// NeedsNoConfig is set where the answer is whole even if no agent's config is found.
+	NeedsNoConfig bool
+}
+
+// Operation takes an In, and answers with an Out. Both are structs whose JSON is a promise.
+type Operation[In, Out any] struct {
+	Info
+	// Defaults holds the value of each field that a caller leaves out.
+	Defaults In
+	// Check, if set, refuses an input before anything is loaded.
+	Check func(In) error
+	// Needs, if set, says what to load. Without it, that is the whole map. Its
+	// error, like Check's, is for an input that makes no sense.
+	Needs func(In) (source.Needs, error)
+	Run   func(context.Context, *Call, In) (Out, error)
+}
+
+// Session is who calls operations, and about which setup.
+type Session struct {
+	Source *source.Source
+	// Actor is who the audit trail says made a call.
+	Actor string
+	// Unattended is set where no person makes the calls, so that no check may reach another machine or cost money.
+	Unattended bool
+
+	// Warn hears of trouble that does not stop an answer. Like the two below, it may be nil.
+	Warn func(error)
+	// LogProgress hears how many bytes of the agents' logs have been read.
+	LogProgress func(done, total int64)
+	// CheckProgress hears of each check that ends, and of those still to end. It first gets a nil one.
+	CheckProgress func(ended *health.Run, waiting []node.ID)
+}
+
+func (s *Session) warn(err error) {
+	if err != nil && s.Warn != nil {
+		s.Warn(err)
+	}
+}
+
+// Call is what an operation runs with: its session, and all that it said it needs.
+type Call struct {
+	*Session
+	*source.Loaded
+}
+
+// InputError is an input that makes no sense, whatever the setup. The terminal exits 2 for one.
+type InputError struct{ error }
+
+func (e InputError) Unwrap() error { return e.error }
+
+// ErrOwnSetupOnly is the error for an operation that cannot work on the sample or on given files.
+var ErrOwnSetupOnly = errors.New("this is for your own setup; leave out --demo and --config")
+
+// Call loads what the operation needs, and runs it.
+func (op *Operation[In, Out]) Call(ctx context.Context, s *Session, in In) (out Out, err error) {
+	loaded, err := op.Load(s, in)
+	if err != nil {
+		return out, err
+	}
+	s.warn(loaded.SnapshotErr)
+	return op.CallOn(ctx, s, loaded, in)
+}
+
+// Load is the first half of Call: it checks the input, and loads the map.
+func (op *Operation[In, Out]) Load(s *Session, in In) (*source.Loaded, error) {
+	needs, err := op.NeedsOf(s, in)
+	if err != nil {
+		return nil, err
+	}
+	return s.Source.Load(needs.Level), nil
+}
+
+// CallOn is the second half of Call, for a caller that has the map already. It
+// loads whatever else the operation needs, and runs it.
+func (op *Operation[In, Out]) CallOn(ctx context.Context, s *Session, loaded *source.Loaded, in In) (out Out, err error) {
+	needs, err := op.NeedsOf(s, in)
+	if err != nil {
+		return out, err
+	}
+	loaded, err = loaded.With(ctx, needs, source.LogObserver{Progress: s.LogProgress, Skipped: s.Warn})
+	if err != nil {
+		return out, err
+	}
+	return op.Run(ctx, &Call{Session: s, Loaded: loaded}, in)
+}
+
+// NeedsOf checks an input, and says what the operation needs loaded for it. Its error is an InputError.
+func (op *Operation[In, Out]) NeedsOf(s *Session, in In) (needs source.Needs, err error) {
+	if op.Check != nil {
+		err = op.Check(in)
+	}
+	if op.OwnSetupOnly && !s.Source.IsOwnSetup() {
+		err = errors.Join(err, ErrOwnSetupOnly)
+	}
+	if err == nil && op.Needs != nil {
+		needs, err = op.Needs(in)
+	}
+	if err != nil {
+		return source.Needs{}, InputError{err}
+	}
+	return needs, nil
+}
+
+// Any is an Operation with any input and answer, for the surfaces that speak JSON.
+type Any interface {
+	Describe() Info
+	InputType() reflect.Type
+	CallJSON(ctx context.Context, s *Session, input []byte) (answer any, err error)
+}
+
+// Describe returns the operation's Info.
+func (op *Operation[In, Out]) Describe() Info { return op.Info }
+
+// InputType returns the type of the operation's input.
+func (op *Operation[In, Out]) InputType() reflect.Type { return reflect.TypeFor[In]() }
+
+// CallJSON is Call for an input in JSON, which may hold only the input's fields.
+func (op *Operation[In, Out]) CallJSON(ctx context.Context, s *Session, input []byte) (any, error) {
+	in := op.Defaults
+	decoder := json.NewDecoder(bytes.NewReader(input))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&in); err != nil {
+		return nil, InputError{fmt.Errorf("the input of %s is not the JSON that was expected: %w", op.Name, err)}
+	}
+	return op.Call(ctx, s, in)
+}
+
+// NoInput is the input of an operation that takes none.
+type NoInput struct{}
+
+// always is the Needs of an operation that needs the same for every input.
+func always[In any](needs source.Needs) func(In) (source.Needs, error) {
+	return func(In) (source.Needs, error) { return needs, nil }
+}
+
+// machine is the machine that the call is made on.
+func (c *Call) machine() host.Machine { return c.Source.Machine }
+
+// actorOr is the name to record: the one given, or else the session's.
+func (c *Call) actorOr(name string) string {
+	return words.Printable(cmp.Or(strings.TrimSpace(name), c.Actor))
+}
+
+// audit adds an event to the audit trail, and returns the map that has it. For the sample and given files it does nothing.
+func (c *Call) audit(action ledger.Action, target, detail string) (*source.Loaded, error) {
+	if !c.Source.IsOwnSetup() {
+		return c.Loaded, nil
+	}
+	event := ledger.Event{At: time.Now(), Actor: c.Actor, Action: action, Target: target, Detail: api.Remark(detail)}
+	return c.Write(func(db *store.Store) error { return db.Note(event) })
+}

@@ -1,0 +1,41 @@
+package ops
+
+import (
+	"context"
+	"time"
+
+	"ambit/core/api"
+	"ambit/core/ledger"
+	"ambit/native/source"
+)
+
+// Page gives all that the page shows, at once.
+var Page = &Operation[NoInput, api.Page]{
+	Info: Info{Name: "page", Effect: Reads},
+	Run:  runPage,
+}
+
+// runPage loads the history and the ledger itself, and not through Needs, because
+// the page must still show the map when the database is in trouble.
+func runPage(ctx context.Context, c *Call, _ NoInput) (api.Page, error) {
+	const days, events = 30, 300
+	firstDay := ledger.Day.Start(time.Now()).AddDate(0, 0, 1-days)
+	needs := source.Needs{
+		History: true,
+		// "ambit web" reads the logs in the background, so that a long first read holds up no request.
+		Ledger: &source.LedgerNeeds{Since: firstDay, AsStored: true},
+		Trail:  &source.TrailNeeds{Limit: events},
+	}
+	loaded, err := c.With(ctx, needs, source.LogObserver{})
+	if err != nil {
+		c.warn(err)
+		loaded = c.Loaded
+	}
+	home := c.machine().Home
+	if c.Source.Demo {
+		home = ""
+	}
+	answer := loaded.Page(loaded.Snapshots, home)
+	answer.Changeable = c.Source.IsOwnSetup()
+	return answer, nil
+}

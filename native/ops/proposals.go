@@ -1,0 +1,148 @@
+package ops
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"ambit/core/api"
+	"ambit/core/history"
+	"ambit/core/ledger"
+	"ambit/core/proposal"
+	"ambit/native/store"
+	"ambit/readers/configedit"
+)
+
+// ProposeInput is the input of Propose.
+type ProposeInput struct {
+	Capability string `json:"capability"`
+	Option     int    `json:"option,omitempty" jsonschema:"from ambit_plan, counted from 1"`
+	Purpose    string `json:"purpose,omitempty" jsonschema:"why you need it"`
+}
+
+// Propose drafts the change that would reach a capability, for a person to decide.
+var Propose = &Operation[ProposeInput, api.Card]{
+	Info: Info{Name: "propose", Effect: Records, OwnSetupOnly: true},
+	Run: func(_ context.Context, c *Call, in ProposeInput) (api.Card, error) {
+		if c.DatabaseErr != nil {
+			return api.Card{}, c.DatabaseErr
+		}
+		draft, err := c.Outline(in.Capability, in.Option, in.Purpose)
+		if err != nil {
+			return api.Card{}, err
+		}
+		configedit.Preview(c.machine(), &draft)
+		return fileDraft(c, draft)
+	},
+}
+
+func fileDraft(c *Call, draft proposal.Draft) (api.Card, error) {
+	var id string
+	after, err := c.Write(func(db *store.Store) (err error) {
+		id, err = db.Propose(draft, proposal.Course{State: proposal.Waiting, DraftedBy: c.Actor, Drafted: time.Now()})
+		return err
+	})
+	if err != nil {
+		return api.Card{}, err
+	}
+	filed, err := after.Proposal(id)
+	return after.Card(filed), err
+}
+
+// ProposalsInput is the input of Proposals.
+type ProposalsInput struct {
+	// IDs have spaces between them. None stands for all.
+	IDs string `json:"id,omitempty"`
+}
+
+// Proposals lists drafts, and what became of them.
+var Proposals = &Operation[ProposalsInput, api.Proposals]{
+	Info: Info{Name: "proposals", Effect: Reads},
+	Run: func(_ context.Context, c *Call, in ProposalsInput) (api.Proposals, error) {
+		return c.Proposals(strings.Fields(in.IDs)...)
+	},
+}
+
+// DecideInput is the input of Decide.
+type DecideInput struct {
+	// Approve is false to reject.
+	Approve bool     `json:"approve"`
+	IDs     []string `json:"ids"`
+	// Hashes, if set, are those that the person was shown, by id. A draft with another hash is not decided.
+	Hashes map[string]string `json:"hashes,omitempty"`
+	// TTL is how long an approval lasts, such as "10m". Without one it is a day.
+	TTL string `json:"ttl,omitempty"`
+	// By is the name to record, in place of the session's.
+	By string `json:"by,omitempty"`
+}
+
+// Decide approves or rejects all of some proposals, or none of them.
+var Decide = &Operation[DecideInput, api.Proposals]{
+	Info: Info{Name: "decide", Effect: ChangesLimits, OwnSetupOnly: true},
+	Check: func(in DecideInput) error {
+		if len(in.IDs) == 0 {
+			return errors.New("no proposal was named")
+		}
+		_, err := history.Span(in.TTL)
+		return err
+	},
+	Run: runDecide,
+}
+
+func runDecide(_ context.Context, c *Call, in DecideInput) (api.Proposals, error) {
+	if c.DatabaseErr != nil {
+		return api.Proposals{}, c.DatabaseErr
+	}
+	if _, err := c.Proposals(in.IDs...); err != nil {
+		return api.Proposals{}, err
+	}
+	after, err := c.Write(func(db *store.Store) error { return storeDecision(db, in, c.actorOr(in.By)) })
+	if err != nil {
+		return api.Proposals{}, err
+	}
+	return after.Proposals(in.IDs...)
+}
+
+func storeDecision(db *store.Store, in DecideInput, person string) error {
+	now := time.Now()
+	ttl, _ := history.Span(in.TTL) // Check has passed it
+	expires := now.Add(cmp.Or(ttl, proposal.UsualLife))
+	event := ledger.Event{At: now, Actor: person, Action: ledger.Rejected}
+	// An approval is signed, and a rejection is not.
+	var sign func(string) string
+	if in.Approve {
+		key, err := db.Key()
+		if err != nil {
+			return err
+		}
+		sign = key.Seal
+		event.Action = ledger.Approved
+	}
+	return db.Advance(in.IDs, event, func(p *proposal.Proposal) error {
+		if in.Hashes != nil && in.Hashes[p.ID] != p.Hash {
+			return fmt.Errorf("%s is not the draft that was shown; look at it again", p.ID)
+		}
+		return p.Decide(person, now, expires, sign)
+	})
+}
+
+// spendApproval uses an approval up, if it is still good and accept returns no
+// error. accept may add to the proposal's record. detail is for the audit trail.
+func spendApproval(c *Call, id, detail string, accept func(*proposal.Proposal) error) error {
+	event := ledger.Event{At: time.Now(), Actor: c.Actor, Action: ledger.Applied, Detail: detail}
+	return c.Source.WithStore(func(db *store.Store) error {
+		key, err := db.Key()
+		if err != nil {
+			return err
+		}
+		return db.Advance([]string{id}, event, func(p *proposal.Proposal) error {
+			if err := p.Spend(time.Now(), key.Seal); err != nil {
+				return err
+			}
+			return accept(p)
+		})
+	})
+}

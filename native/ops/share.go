@@ -1,0 +1,74 @@
+package ops
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"ambit/native/files"
+	"ambit/native/page"
+)
+
+// ShareInput is the input of Share.
+type ShareInput struct {
+	File string `json:"file"`
+	// Redact replaces the name of each entry with its category.
+	Redact bool `json:"redact,omitempty"`
+}
+
+// Shared is the answer of Share.
+type Shared struct {
+	File     string `json:"file"`
+	Bytes    int    `json:"bytes"`
+	Redacted bool   `json:"redacted"`
+}
+
+// Share writes the map as one HTML file that opens offline.
+var Share = &Operation[ShareInput, Shared]{
+	Info:     Info{Name: "share", Effect: WritesFile},
+	Defaults: ShareInput{File: "ambit-map.html"},
+	Check: func(in ShareInput) error {
+		if in.File == "-" {
+			return errors.New("--out takes a file's name, not -")
+		}
+		return nil
+	},
+	Run: func(_ context.Context, c *Call, in ShareInput) (Shared, error) {
+		html, err := page.Snapshot(c.Shared(in.Redact))
+		if err != nil {
+			return Shared{}, err
+		}
+		return Shared{File: in.File, Bytes: len(html), Redacted: in.Redact}, writeSnapshot(in.File, []byte(html))
+	},
+}
+
+// writeSnapshot replaces an earlier snapshot, and no other file that has content.
+// A write that fails leaves what was there.
+func writeSnapshot(path string, html []byte) error {
+	info, err := os.Stat(path)
+	if err == nil && info.Mode().IsRegular() && info.Size() > 0 {
+		return replaceSnapshot(path, html)
+	}
+	_, err = os.Lstat(path)
+	isNew := errors.Is(err, fs.ErrNotExist)
+	err = os.WriteFile(path, html, 0o644)
+	if err != nil && isNew {
+		_ = os.Remove(path) // the write's error is the one to report
+	}
+	return err
+}
+
+func replaceSnapshot(path string, html []byte) error {
+	const headSize = 64 << 10
+	before, err := files.Read(path)
+	if err != nil {
+		return err
+	}
+	if !bytes.Contains(before[:min(len(before), headSize)], []byte(`<div id="app" data-source="share">`)) {
+		return fmt.Errorf("%s is there and is not a snapshot; remove it, or name another file with --out", path)
+	}
+	return files.Replace(path, before, html)
+}

@@ -1,0 +1,46 @@
+package ops
+
+import (
+	"context"
+	"fmt"
+
+	"ambit/core/api"
+	"ambit/core/ledger"
+	"ambit/native/source"
+	"ambit/readers/configedit"
+)
+
+// Switch turns a declared server on or off. It changes nothing else, and makes no entry.
+var Switch = &Operation[api.Toggle, Done]{
+	Info:  Info{Name: "switch", Effect: ChangesConfig, OwnSetupOnly: true},
+	Needs: always[api.Toggle](source.Needs{Level: source.WithoutSnapshot}),
+	Run: func(_ context.Context, c *Call, in api.Toggle) (Done, error) {
+		return Done{}, switchServer(c, in)
+	},
+}
+
+func switchServer(c *Call, in api.Toggle) error {
+	_, server := findDeclaration(c.Map, in.Runtime, in.File, in.Name)
+	if server == nil || !server.Switch {
+		return fmt.Errorf("no server %q that Ambit can switch is declared there", in.Name)
+	}
+	if server.Enabled() == in.On {
+		return nil
+	}
+	editor := configedit.New(c.machine(), in.Runtime)
+	if err := editor.Switch(server, in.On); err != nil {
+		return err
+	}
+	if len(editor.Changes()) == 0 {
+		return fmt.Errorf("%s is not off by a switch that Ambit can move: %s", in.Name, server.Off)
+	}
+	if err := newEdit(false, editor).apply(); err != nil {
+		return err
+	}
+	state := "off"
+	if in.On {
+		state = "on"
+	}
+	_, err := c.audit(ledger.Switched, in.Name, fmt.Sprintf("%s in %s", state, in.Runtime))
+	return err
+}

@@ -1,0 +1,21 @@
+package ops
+
+// All returns every operation.
+func All() []Any {
+	return []Any{
+		// The map.
+		Readout, Status, Setup, Graph, Combos, Fragility, Credentials, Next, Goal, Matches, Impact,
+		History, Where, Briefing, Statusline, Page, Share,
+		// Checks and trust.
+		Verify, CheckHistory, Weigh, Incidents, ResolveIncident, Claims, Trust,
+		// Authority.
+		Authority, Grant, Revoke, Can, RecordDeficit, RecordFailure,
+		Permissions, TestPermission, SetRule, Budgets, SetBudget, ClearBudget,
+		// Proposals and edits.
+		Propose, Proposals, Decide, Apply, Rollback, Notify, Connect, Disconnect, InitRules, Switch,
+		// The ledger.
+		Usage, Work, Attention, Opportunities, ROI, Audit, BeginRun, RecordWork, EndRun,
+		// The steps of "ambit exec" and "ambit run".
+		JudgeStep, DraftStep, SpendApproval, RecordSpan, RecordEntry, RecordTokens,
+	}
+}

@@ -1,0 +1,44 @@
+package ops
+
+import (
+	"context"
+	"time"
+
+	"ambit/core/api"
+	"ambit/native/store"
+)
+
+// Claims shows what this project's files would run, reach or declare, and whether that is trusted.
+var Claims = &Operation[NoInput, api.Trust]{
+	Info: Info{Name: "claims", Effect: Reads, OwnSetupOnly: true},
+	Run:  answerOf((*api.Map).Trust),
+}
+
+// TrustInput is the input of Trust.
+type TrustInput struct {
+	Revoke bool `json:"revoke,omitempty"`
+}
+
+// Trust records the project's claims as they were loaded, or forgets them all.
+// Call it on the very map whose Claims the person was shown.
+var Trust = &Operation[TrustInput, api.Trust]{
+	Info: Info{Name: "trust", Effect: ChangesLimits, OwnSetupOnly: true},
+	Run: func(_ context.Context, c *Call, in TrustInput) (api.Trust, error) {
+		key, err := EnsureKey(c.Source)
+		if err != nil {
+			return api.Trust{}, err
+		}
+		var seals []string
+		if !in.Revoke {
+			for _, claim := range c.Assembled().Claims {
+				seals = append(seals, claim.Seal(key.Seal))
+			}
+		}
+		project := c.Assembled().Root
+		err = c.Source.WithStore(func(db *store.Store) error { return db.Trust(project, seals, time.Now()) })
+		if err != nil {
+			return api.Trust{}, err
+		}
+		return c.WithTrust(key, seals).Trust(), nil
+	},
+}

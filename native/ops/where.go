@@ -1,0 +1,50 @@
+package ops
+
+import (
+	"context"
+	"os"
+
+	"ambit/core/api"
+	"ambit/native/discover"
+	"ambit/native/source"
+	"ambit/native/store"
+	"ambit/readers/ambittoml"
+	"ambit/readers/load"
+)
+
+// Where lists the files that Ambit keeps, and every path that it looks in.
+var Where = &Operation[NoInput, api.Where]{
+	Info:  Info{Name: "where", Effect: Reads},
+	Needs: always[NoInput](source.Needs{Level: source.NoMap}),
+	Run: func(_ context.Context, c *Call, _ NoInput) (api.Where, error) {
+		m := c.machine()
+		database := discover.Database(m)
+		return api.Where{
+			Origin:   api.Origin{Sample: c.Source.Demo},
+			Config:   placeOf(ambittoml.UsersFile(&m)),
+			Database: placeOf(database),
+			Key:      placeOf(store.KeyFile(database)),
+			State:    placeOf(discover.State(m)),
+			Looks:    placesLookedIn(c.Source),
+		}, nil
+	},
+}
+
+func placesLookedIn(s *source.Source) []api.Places {
+	switch {
+	case s.Demo:
+		return load.Places(load.SampleMachine())
+	case s.IsOwnSetup():
+		return append(load.Places(s.Machine), load.LogPlaces(s.Machine))
+	}
+	given := api.Places{ID: "config", Name: "Named by --config"}
+	for _, file := range s.Files {
+		given.Paths = append(given.Paths, placeOf(file))
+	}
+	return []api.Places{given}
+}
+
+func placeOf(path string) api.Place {
+	_, err := os.Stat(path)
+	return api.Place{Path: path, Exists: err == nil || path == "-"}
+}

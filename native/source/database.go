@@ -1,0 +1,91 @@
+package source
+
+import (
+	"errors"
+	"io/fs"
+	"time"
+
+	"ambit/core/api"
+	"ambit/core/health"
+	"ambit/core/ledger"
+	"ambit/native/discover"
+	"ambit/native/spool"
+	"ambit/native/store"
+	"ambit/readers/host"
+)
+
+// readDatabase reads what every map needs from the database. After an error
+// there is no evidence, and the records are those read before it.
+func readDatabase(m host.Machine, level Level) (api.Records, health.Evidence, error) {
+	records := api.Records{Now: time.Now(), Person: discover.Person(m)}
+	records.Off = spool.Off(m)
+	hasSpoolToTakeIn := level != Glance && spool.Files(m) != nil
+	if !store.Exists(discover.Database(m)) && !hasSpoolToTakeIn {
+		return records, health.Evidence{}, nil
+	}
+	var evidence health.Evidence
+	err := withStore(m, func(db *store.Store) (err error) {
+		if err := readRecords(db, &records); err != nil {
+			return err
+		}
+		if level != Glance {
+			if err := readRecentTroubles(m, db, &records); err != nil {
+				return err
+			}
+		}
+		evidence, err = readEvidence(m, db)
+		return err
+	})
+	return records, evidence, err
+}
+
+// readRecords reads what a person or an agent has put on record: grants, budgets, deficits and proposals.
+func readRecords(db *store.Store, records *api.Records) (err error) {
+	records.Now = time.Now()
+	records.Grants, err = db.Grants(records.Now)
+	if err != nil {
+		return err
+	}
+	records.Budgets, err = db.Budgets()
+	if err != nil {
+		return err
+	}
+	records.Deficits, err = db.Events(ledger.Deficit, records.Now.Add(-ledger.Recent))
+	if err != nil {
+		return err
+	}
+	records.Proposals, err = db.Proposals()
+	return err
+}
+
+// readRecentTroubles takes in the spool, and reads the failures and waits that
+// the next steps are ranked by. The token logs wait for a question about them.
+func readRecentTroubles(m host.Machine, db *store.Store, records *api.Records) error {
+	if err := spool.Drain(m, db); err != nil {
+		return err
+	}
+	return readLedger(m, db, LedgerNeeds{Since: records.Now.Add(-ledger.Recent), Parts: store.Troubles}, records)
+}
+
+func readLedger(m host.Machine, db *store.Store, needs LedgerNeeds, records *api.Records) (err error) {
+	records.Ledger, err = db.Ledger(needs.Since, needs.Parts)
+	records.Off = spool.Off(m)
+	return err
+}
+
+// readEvidence finds none until there is a key, since check results and trust are filed under keyed hashes.
+func readEvidence(m host.Machine, db *store.Store) (health.Evidence, error) {
+	key, err := store.ReadKey(discover.Database(m))
+	if errors.Is(err, fs.ErrNotExist) {
+		return health.Evidence{}, nil
+	}
+	if err != nil {
+		return health.Evidence{}, err
+	}
+	evidence, err := db.Evidence(m.ProjectRoot())
+	if err != nil {
+		return health.Evidence{}, err
+	}
+	evidence.Seal = key.Seal
+	return evidence, nil
+}

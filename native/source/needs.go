@@ -1,0 +1,163 @@
+package source
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"ambit/core/ledger"
+	"ambit/core/node"
+	"ambit/curated"
+	"ambit/native/logs"
+	"ambit/native/spool"
+	"ambit/native/store"
+)
+
+// Needs says what an operation needs loaded. The zero value is the whole map,
+// with its check results, grants, budgets and proposals.
+type Needs struct {
+	Level Level
+	// Ledger, if set, loads tokens, tool calls, waits and spends.
+	Ledger *LedgerNeeds
+	// Spending loads what has been spent of each budget, if there is any budget.
+	Spending bool
+	// Trail, if set, loads part of the audit trail.
+	Trail *TrailNeeds
+	// History loads the snapshots.
+	History bool
+}
+
+// LedgerNeeds is the part of the ledger that an operation needs.
+type LedgerNeeds struct {
+	// Since is how far back it looks. The zero time is all the way.
+	Since time.Time
+	Parts store.Parts
+	// AsStored leaves out what the agents' logs have gained since they were last read.
+	AsStored bool
+}
+
+// TrailNeeds is the part of the audit trail that an operation needs: the latest events that match.
+type TrailNeeds struct {
+	Query string
+	Since time.Time
+	// Limit is the most events to load. Zero is no limit.
+	Limit int
+}
+
+// LogObserver hears of the reading of the agents' logs. Either function may be nil.
+type LogObserver struct {
+	// Progress gets the bytes read so far, and how many there are to read.
+	Progress func(done, total int64)
+	// Skipped gets the reason why a log could not be read.
+	Skipped func(error)
+}
+
+// With loads what needs asks for beyond the map.
+func (l *Loaded) With(ctx context.Context, needs Needs, observer LogObserver) (loaded *Loaded, err error) {
+	loaded = l
+	if needs.History {
+		loaded, err = loaded.withSnapshots()
+		if err != nil {
+			return nil, err
+		}
+	}
+	// The sample comes with all its records, and given files have none.
+	if !l.source.IsOwnSetup() {
+		return loaded, nil
+	}
+	if needs.Spending && needs.Ledger == nil {
+		needs.Ledger = l.ledgerForBudgets()
+	}
+	if needs.Ledger != nil {
+		loaded, err = loaded.withLedger(ctx, *needs.Ledger, observer)
+		if err != nil {
+			return nil, err
+		}
+	}
+	if needs.Trail != nil {
+		return loaded.withTrail(*needs.Trail)
+	}
+	return loaded, nil
+}
+
+// ledgerForBudgets is nil where there is no budget. Only a budget on models is spent through the token logs.
+func (l *Loaded) ledgerForBudgets() *LedgerNeeds {
+	if len(l.records.Budgets) == 0 {
+		return nil
+	}
+	countsTokens := slices.ContainsFunc(l.records.Budgets, func(budget ledger.Budget) bool {
+		return budget.Capability == node.HostedInference
+	})
+	// The longest period of a budget is a calendar month.
+	return &LedgerNeeds{Since: time.Now().AddDate(0, -1, -1), AsStored: !countsTokens}
+}
+
+func (l *Loaded) withLedger(ctx context.Context, needs LedgerNeeds, observer LogObserver) (*Loaded, error) {
+	if l.DatabaseErr != nil {
+		return nil, l.DatabaseErr
+	}
+	s := l.source
+	if !needs.AsStored {
+		if err := s.SyncLedger(ctx, observer); err != nil {
+			return nil, err
+		}
+	}
+	records := l.records
+	records.Prices = curated.Prices()
+	if !s.hasDatabase() {
+		return l.withRecords(records), nil
+	}
+	err := s.WithStore(func(db *store.Store) (err error) {
+		if err := readLedger(s.Machine, db, needs, &records); err != nil {
+			return err
+		}
+		// Every map has the recent deficits. A comparison of two periods needs older ones too.
+		if needs.Since.Before(time.Now().Add(-2 * ledger.Recent)) {
+			records.Deficits, err = db.Events(ledger.Deficit, needs.Since)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return l.withRecords(records), nil
+}
+
+// SyncLedger reads what is new in the agents' logs into the database.
+func (s *Source) SyncLedger(ctx context.Context, observer LogObserver) error {
+	if spool.Off(s.Machine) || !s.hasDatabase() && !logs.Found(s.Machine) {
+		return nil
+	}
+	progress := observer.Progress
+	if progress == nil {
+		progress = func(int64, int64) {}
+	}
+	return s.WithStore(func(db *store.Store) error {
+		skipped, err := logs.Read(ctx, s.Machine, db, progress)
+		if observer.Skipped != nil {
+			for _, reason := range skipped {
+				observer.Skipped(reason)
+			}
+		}
+		return err
+	})
+}
+
+func (l *Loaded) withTrail(needs TrailNeeds) (*Loaded, error) {
+	if l.DatabaseErr != nil {
+		return nil, l.DatabaseErr
+	}
+	if !l.source.hasDatabase() {
+		return l, nil
+	}
+	records := l.records
+	matches := func(event ledger.Event) bool { return event.Matches(needs.Query) }
+	err := l.source.WithStore(func(db *store.Store) (err error) {
+		records.Trail, err = db.Trail(needs.Since, needs.Limit, matches)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return l.withRecords(records), nil
+}

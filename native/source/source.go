@@ -1,0 +1,149 @@
+// Package source loads what an operation needs from one of three places: the
+// built-in sample, files that the person named, or this machine with its database.
+package source
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"ambit/core/api"
+	"ambit/core/health"
+	"ambit/core/setup"
+	"ambit/native/discover"
+	"ambit/native/store"
+	"ambit/readers/host"
+	"ambit/readers/load"
+)
+
+// Source says where a setup comes from. It is safe to load from it in several goroutines.
+type Source struct {
+	Loader  *load.Loader
+	Machine host.Machine
+	// Demo picks the sample.
+	Demo bool
+	// Files are configs to read in place of discovering any. "-" is Stdin.
+	Files []string
+	Stdin io.Reader
+	// Runtime is the runtime that Files are read as and that snippets are written for, if one is named.
+	Runtime setup.RuntimeID
+
+	// piped keeps the text of each file that is a pipe, which gives it only once.
+	piped   map[string]load.Given
+	reading sync.Mutex
+}
+
+// IsOwnSetup reports whether the source is this machine. Nothing is stored or looked up for the other two.
+func (s *Source) IsOwnSetup() bool { return !s.Demo && len(s.Files) == 0 }
+
+// Level is how much of the map is loaded.
+type Level uint8
+
+// The levels.
+const (
+	// WithSnapshot is the whole map. The history gains a snapshot if the map has changed.
+	WithSnapshot Level = iota
+	// WithoutSnapshot is the whole map.
+	WithoutSnapshot
+	// Glance is the map without the ledger, read as fast as it can be. Nothing is written.
+	Glance
+	// NoMap loads nothing.
+	NoMap
+)
+
+// Load reads the configs as they are now. A database that fails costs the
+// records and the check results, and nothing else.
+func (s *Source) Load(level Level) *Loaded {
+	if level == NoMap {
+		return &Loaded{source: s}
+	}
+	s.Loader.Preload()
+	switch {
+	case s.Demo:
+		return &Loaded{source: s, Map: s.Loader.Sample(s.Runtime)}
+	case !s.IsOwnSetup():
+		return s.loadFiles()
+	}
+	loaded := s.loadMachine(s.Machine, level)
+	if level == WithSnapshot {
+		loaded.SnapshotErr = loaded.RecordSnapshot()
+	}
+	return loaded
+}
+
+func (s *Source) loadFiles() *Loaded {
+	given := s.readFiles()
+	loaded := Loaded{source: s, found: load.Read(s.Machine, given), records: api.Records{Given: true}}
+	for _, file := range given {
+		if _, cannotOpen := errors.AsType[*fs.PathError](file.Err); cannotOpen {
+			loaded.HasMissingFile = true
+		}
+	}
+	loaded.found.Evidence.Now = time.Now()
+	return loaded.assembled()
+}
+
+func (s *Source) readFiles() []load.Given {
+	s.reading.Lock()
+	defer s.reading.Unlock()
+	var given []load.Given
+	for i, name := range s.Files {
+		if slices.Contains(s.Files[:i], name) {
+			continue
+		}
+		file, isKept := s.piped[name]
+		if !isKept {
+			file = discover.Config(name, s.Stdin)
+			s.keepIfPiped(name, file)
+		}
+		file.Runtime = s.Runtime
+		given = append(given, file)
+	}
+	return given
+}
+
+func (s *Source) keepIfPiped(name string, file load.Given) {
+	info, err := os.Stat(name)
+	if name != "-" && (err != nil || info.Mode().IsRegular()) {
+		return
+	}
+	if s.piped == nil {
+		s.piped = map[string]load.Given{}
+	}
+	s.piped[name] = file
+}
+
+// loadMachine reads the configs and the database side by side.
+func (s *Source) loadMachine(m host.Machine, level Level) *Loaded {
+	loaded := Loaded{source: s}
+	var evidence health.Evidence
+	var readingDatabase sync.WaitGroup
+	readingDatabase.Go(func() { loaded.records, evidence, loaded.DatabaseErr = readDatabase(m, level) })
+	if level == Glance {
+		loaded.found = load.Glance(m)
+	} else {
+		loaded.found = load.Discover(m)
+	}
+	readingDatabase.Wait()
+	evidence.Now = time.Now()
+	loaded.found.Evidence = evidence
+	return loaded.assembled()
+}
+
+// WithStore opens the database for use, and creates it if there is none.
+func (s *Source) WithStore(use func(*store.Store) error) error { return withStore(s.Machine, use) }
+
+func withStore(m host.Machine, use func(*store.Store) error) error {
+	db, err := store.Open(discover.Database(m))
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	return use(db)
+}
+
+func (s *Source) hasDatabase() bool { return store.Exists(discover.Database(s.Machine)) }

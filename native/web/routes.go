@@ -1,0 +1,150 @@
+package web
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"slices"
+	"sync"
+
+	"ambit/core/api"
+	"ambit/native/ops"
+)
+
+// Operations returns every operation that a request can call.
+func Operations() []ops.Any { return append(questions(), ops.Decide, ops.Switch) }
+
+// questions are the operations that only read, and Can, which also files a deficit for a refusal.
+func questions() []ops.Any {
+	offered := []ops.Any{ops.Can}
+	for _, op := range ops.All() {
+		if op.Describe().Effect == ops.Reads {
+			offered = append(offered, op)
+		}
+	}
+	return offered
+}
+
+// apiRoutes are the routes that need the token.
+func (s *Server) apiRoutes() http.Handler {
+	routes := http.NewServeMux()
+	routes.HandleFunc("GET /api/page", s.page)
+	routes.HandleFunc("POST /api/decide", s.decide)
+	routes.HandleFunc("POST /api/switch", s.switchServer)
+	for _, op := range questions() {
+		routes.Handle("POST /api/ask/"+op.Describe().Name, s.ask(op))
+	}
+	// One request at a time reads or changes the configs.
+	var oneAtATime sync.Mutex
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		const maxBodySize = 1 << 16
+		// The body is read first, so that a slow sender holds up no other request.
+		body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBodySize))
+		if err != nil {
+			http.Error(w, notExpectedJSON, http.StatusBadRequest)
+			return
+		}
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		oneAtATime.Lock()
+		defer oneAtATime.Unlock()
+		routes.ServeHTTP(w, r)
+	})
+}
+
+const notExpectedJSON = "The request is not the JSON that was expected."
+
+// page reads the configs anew for each request, which is how the page follows changes to them.
+func (s *Server) page(w http.ResponseWriter, r *http.Request) {
+	answer, err := ops.Page.Call(r.Context(), s.session, ops.NoInput{})
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusInternalServerError)
+		return
+	}
+	writeJSON(w, r, answer)
+}
+
+// writeJSON answers "not modified" where the browser has this very answer already.
+func writeJSON(w http.ResponseWriter, r *http.Request, answer any) {
+	data, err := json.Marshal(answer)
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusInternalServerError)
+		return
+	}
+	tag := fmt.Sprintf(`"%x"`, sha256.Sum256(data))
+	w.Header().Set("ETag", tag)
+	if r.Header.Get("If-None-Match") == tag {
+		w.WriteHeader(http.StatusNotModified)
+		return
+	}
+	serveText("application/json", string(data))(w, r)
+}
+
+// ask takes an operation's input as the body, which may be empty.
+func (s *Server) ask(op ops.Any) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		input, _ := io.ReadAll(r.Body) // it is in memory
+		if len(input) == 0 {
+			input = []byte("{}")
+		}
+		answer, err := op.CallJSON(r.Context(), s.session, input)
+		_, isBadInput := errors.AsType[ops.InputError](err)
+		switch {
+		case isBadInput:
+			http.Error(w, err.Error(), http.StatusBadRequest)
+		case err != nil:
+			http.Error(w, err.Error(), http.StatusConflict)
+		default:
+			writeJSON(w, r, answer)
+		}
+	}
+}
+
+func (s *Server) decide(w http.ResponseWriter, r *http.Request) {
+	var request api.Verdicts
+	if !decode(w, r, &request) {
+		return
+	}
+	input := ops.DecideInput{
+		Approve: request.Approve,
+		IDs:     slices.Sorted(maps.Keys(request.Hashes)),
+		Hashes:  request.Hashes,
+	}
+	_, err := ops.Decide.Call(r.Context(), s.session, input)
+	answerChange(w, err)
+}
+
+func (s *Server) switchServer(w http.ResponseWriter, r *http.Request) {
+	var request api.Toggle
+	if !decode(w, r, &request) {
+		return
+	}
+	_, err := ops.Switch.Call(r.Context(), s.session, request)
+	answerChange(w, err)
+}
+
+// decode answers a body that holds anything but request's fields, and returns false for it.
+func decode(w http.ResponseWriter, r *http.Request, request any) bool {
+	decoder := json.NewDecoder(r.Body)
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(request); err != nil {
+		http.Error(w, notExpectedJSON, http.StatusBadRequest)
+		return false
+	}
+	return true
+}
+
+func answerChange(w http.ResponseWriter, err error) {
+	switch {
+	case errors.Is(err, ops.ErrOwnSetupOnly):
+		http.Error(w, "This page shows the sample or given files, and changes nothing.", http.StatusConflict)
+	case err != nil:
+		http.Error(w, err.Error(), http.StatusConflict)
+	default:
+		w.WriteHeader(http.StatusNoContent)
+	}
+}
