@@ -4,13 +4,20 @@ project_name: ambit
 dist: dist/release
 
 builds:
-  - main: ./native/ambit
+  - &program
+    id: ambit
+    binary: ambit
+    main: ./native/ambit
     env: [CGO_ENABLED=0]
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
     flags: [-trimpath]
     ldflags: ["-s -w -X ambit/native/cli.Version={{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
+  - <<: *program
+    id: ambit-hook
+    binary: ambit-hook
+    main: ./native/ambit-hook
 
 archives:
   - formats: [tar.gz]
@@ -35,7 +42,7 @@ brews:
     repository: { name: unpublished }
     skip_upload: true
     install: |
-      bin.install "ambit"
+      bin.install "ambit", "ambit-hook"
       man1.install Dir["man/*.1"]
       bash_completion.install "completions/ambit.bash" => "ambit"
       zsh_completion.install "completions/ambit.zsh" => "_ambit"

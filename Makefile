@@ -13,7 +13,7 @@ ASSETS := native/page/assets
 .PHONY: build fake site demo bundle commands picture dist test test-go test-page lint drift cross test-real test-dist bench node browser clean
 
 build:
-	CGO_ENABLED=0 go build -trimpath -o bin/ambit ./native/ambit
+	CGO_ENABLED=0 go build -trimpath -o bin/ ./native/ambit ./native/ambit-hook
 
 fake:
 	go build -o .tools/fake ./scripts/fake
@@ -68,7 +68,7 @@ lint: $(LINT) $(SITE)
 
 cross:
 	for target in darwin/arm64 windows/amd64; do \
-		CGO_ENABLED=0 GOOS=$${target%/*} GOARCH=$${target#*/} go build -o /dev/null ./native/ambit || exit 1; \
+		CGO_ENABLED=0 GOOS=$${target%/*} GOARCH=$${target#*/} go build ./native/... || exit 1; \
 	done
 
 test-real: build fake $(CLIENTS) .tools/newer-node

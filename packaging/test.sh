@@ -1,6 +1,7 @@
 #!/bin/sh
 # Installs Ambit outside the checkout from the archive, from npm's tarballs and
-# from source. Each must map a scratch home and serve the page. It needs "make dist".
+# from source. Each must map a scratch home, serve the page and
+# install a gate that runs ambit-hook. It needs "make dist".
 set -eu
 checkout=$PWD
 release=$checkout/dist/release
@@ -25,7 +26,7 @@ begin() {
   echo '{"mcpServers": {"scratch-browser": {"command": "npx", "args": ["@playwright/mcp"]}}}' >"$home/.cursor/mcp.json"
 }
 
-ambit() { env -i HOME="$home" PATH="$prefix/bin" ambit "$@"; }
+ambit() { env -i HOME="$home" AMBIT_CEILING="$scratch" PATH="$prefix/bin" ambit "$@"; }
 fetch() { curl --silent --show-error --fail --noproxy '*' --max-time 20 "$@"; }
 
 maps_and_serves() {
@@ -33,7 +34,7 @@ maps_and_serves() {
 
   # Not through the function, whose subshell would take the signal.
   : >"$prefix/link"
-  env -i HOME="$home" PATH="$prefix/bin" ambit web --no-open >"$prefix/link" &
+  env -i HOME="$home" AMBIT_CEILING="$scratch" PATH="$prefix/bin" ambit web --no-open >"$prefix/link" &
   server=$!
   for _ in $(seq 100); do
     link=$(grep -o 'http://127\.0\.0\.1:[0-9]*/#token=[A-Z0-9]*' "$prefix/link") && break
@@ -53,6 +54,15 @@ maps_and_serves() {
   echo "ok   $way: $(ambit --version)"
 }
 
+# The hook that connect wrote must be ambit-hook, and must refuse a call.
+gates_with_ambit_hook() {
+  ambit connect claude-code --gate >/dev/null
+  hook=$(node -p 'require(process.argv[1]).hooks.PreToolUse[0].hooks[0].command' "$home/.claude/settings.json")
+  case $hook in */ambit-hook\ gate*) ;; *) fail "connect wrote $hook" ;; esac
+  echo '{"tool_name": "Bash", "tool_input": {"command": "ambit approve p1"}}' |
+    env -i HOME="$home" /bin/sh -c "$hook" | grep -q '"deny"' || fail "the gate let a call through"
+}
+
 begin archive
 (cd "$release" && sha256sum --check --quiet checksums.txt) || fail "a checksum is wrong"
 tar -xzf "$release/ambit_${version}_$(go env GOOS)_$(go env GOARCH).tar.gz" -C "$prefix/bin"
@@ -61,6 +71,7 @@ for file in LICENSE README.md man/ambit.1 completions/ambit.bash completions/amb
 done
 [ "$(ambit --version)" = "ambit $version" ] || fail "the version is not $version"
 ! go version -m "$prefix/bin/ambit" | grep -q md2man || fail "the manual's generator is linked in"
+gates_with_ambit_hook
 maps_and_serves
 
 begin npm
@@ -76,11 +87,13 @@ for file in .claude.json .claude/settings.json; do
   grep -q "$carrier/bin/ambit" "$home/$file" || fail "$file does not call the binary"
   ! grep '"command":' "$home/$file" | grep -v "$carrier/bin/ambit" || fail "$file calls something else"
 done
+gates_with_ambit_hook
 maps_and_serves
 
 begin source
 git clone --quiet "file://$checkout" "$prefix/clone"
 env -i HOME="$home" PATH="$(go env GOROOT)/bin" GOBIN="$prefix/bin" \
   GOCACHE="$(go env GOCACHE)" GOMODCACHE="$(go env GOMODCACHE)" GOPROXY=off \
-  go -C "$prefix/clone" install ./native/ambit
+  go -C "$prefix/clone" install ./native/...
+gates_with_ambit_hook
 maps_and_serves

@@ -24,12 +24,19 @@ function pack(manifest, files) {
   rmSync(folder, { recursive: true });
 }
 
-const optionalDependencies = {};
+const platforms = new Map();
 for (const binary of read("artifacts.json").filter((artifact) => artifact.type === "Binary")) {
   const [os, cpu] = [binary.goos, binary.goarch].map((name) => nodeNames[name] ?? name);
   const name = `ambit-cli-${os}-${cpu}`;
-  const description = `The ambit binary for ${os} on ${cpu}; install ambit-cli instead`;
-  pack({ name, description, os: [os], cpu: [cpu], preferUnplugged: true }, { [`bin/${binary.name}`]: binary.path });
+  const platform = platforms.get(name) ?? { os, cpu, files: {} };
+  platform.files[`bin/${binary.name}`] = binary.path;
+  platforms.set(name, platform);
+}
+
+const optionalDependencies = {};
+for (const [name, { os, cpu, files }] of platforms) {
+  const description = `The ambit and ambit-hook binaries for ${os} on ${cpu}; install ambit-cli instead`;
+  pack({ name, description, os: [os], cpu: [cpu], preferUnplugged: true }, files);
   optionalDependencies[name] = version;
 }
 
