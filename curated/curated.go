@@ -92,8 +92,8 @@ type Term struct {
 // Glossary parses the vocabulary.
 func Glossary() []Term { return decode[[]Term](glossaryJSON) }
 
-// Sample returns the disk of a made-up person, whose home folder is called "~".
-func Sample() fs.FS {
+// SampleFS returns the disk of a made-up person, whose home folder is called "~".
+func SampleFS() fs.FS {
 	files, err := txtar.FS(txtar.Parse(sampleFiles))
 	if err != nil {
 		panic(err)
@@ -101,15 +101,15 @@ func Sample() fs.FS {
 	return files
 }
 
-// Stage is one step in the history of the sample setup.
-type Stage struct {
+// SampleStage is one step in the history of the sample setup.
+type SampleStage struct {
 	At time.Time `json:"at"`
 	// Added lists the entries that were added at this time, each as its kind and declared name.
 	Added []node.ID `json:"added"`
 }
 
-// SamplePast parses the history of the sample setup, earliest step first.
-func SamplePast() []Stage { return decode[[]Stage](samplePastJSON) }
+// SampleStages parses the history of the sample setup, earliest step first.
+func SampleStages() []SampleStage { return decode[[]SampleStage](samplePastJSON) }
 
 // sampleChecksFile is the layout of sample-checks.json.
 type sampleChecksFile struct {
@@ -152,7 +152,7 @@ func (c sampleCheck) record(lastRun time.Time) *health.Record {
 		daysAgo := len(runs) - 1 - i
 		result := c.result(mark)
 		result.At = lastRun.AddDate(0, 0, -daysAgo)
-		record = record.With(result)
+		record = record.WithResult(result)
 	}
 	return &record
 }
@@ -160,10 +160,10 @@ func (c sampleCheck) record(lastRun time.Time) *health.Record {
 // result returns the result of the run that one character of Runs stands for.
 func (c sampleCheck) result(mark rune) health.Result {
 	if mark == '!' {
-		return health.Fail(c.Cause, "%s", c.Detail).Advise("%s", c.Fix)
+		return health.Fail(c.Cause, "%s", c.Detail).WithFix("%s", c.Fix)
 	}
 	result := health.Pass("%s", cmp.Or(c.Detail, words.Count(len(c.ToolTokens), "tool")))
-	result.Listed = len(c.ToolTokens)
+	result.ToolCount = len(c.ToolTokens)
 	for _, name := range slices.Sorted(maps.Keys(c.ToolTokens)) {
 		result.Tools = append(result.Tools, health.Tool{Name: name, Tokens: c.ToolTokens[name]})
 	}

@@ -73,7 +73,7 @@ func (c *comparison) askAboutHome(home fixture.Home) {
 	var request load.Request
 	var flags []string
 	for _, file := range home.Files {
-		if doc.SyntaxOf(file.Path) == doc.Unknown {
+		if doc.SyntaxOf(file.Path) == doc.UnknownSyntax {
 			continue
 		}
 		paste := load.Request{Configs: []load.Config{{Text: string(file.Data)}}}

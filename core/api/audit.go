@@ -5,7 +5,7 @@ import "ambit/core/ledger"
 // Audit answers: who did what?
 type Audit struct {
 	Origin
-	Absence
+	NoData
 	// Events has the newest first.
 	Events []ledger.Event `json:"events"`
 }
@@ -15,10 +15,10 @@ func (m *Map) Audit(query string) Audit {
 	events := where(m.records.Trail, func(event ledger.Event) bool { return event.Matches(query) })
 	audit := Audit{Origin: m.origin(), Events: events}
 	if len(events) == 0 && query == "" {
-		audit.Absence = Absence{
-			Missing: "The trail shows nothing. " +
+		audit.NoData = NoData{
+			NoDataReason: "The trail shows nothing. " +
 				"It holds checks, grants, proposals, approvals, the gate's refusals and runs.",
-			Start: "ambit verify",
+			StartCommand: "ambit verify",
 		}
 	}
 	return audit

@@ -32,25 +32,25 @@ func (m *Map) Use(text string) (grant.Use, error) {
 // Authority answers: what may an agent do unasked?
 type Authority struct {
 	Origin
-	Capabilities []Standing `json:"capabilities"`
+	Capabilities []CapabilityModes `json:"capabilities"`
 	// Modes counts the actions of those capabilities by their mode.
 	Modes  map[tree.Mode]int `json:"modes"`
 	Grants grant.Book        `json:"grants"`
 }
 
-// Standing is the mode of a capability and of each of its actions.
-type Standing struct {
-	Permit
+// CapabilityModes is the mode of a capability and of each of its actions.
+type CapabilityModes struct {
+	UseMode
 	State   graph.State `json:"state"`
-	Actions []Permit    `json:"actions"`
+	Actions []UseMode   `json:"actions"`
 }
 
-func (s Standing) hasGrants() bool {
-	return len(s.Grants) > 0 || slices.ContainsFunc(s.Actions, func(action Permit) bool { return len(action.Grants) > 0 })
+func (s CapabilityModes) hasGrants() bool {
+	return len(s.Grants) > 0 || slices.ContainsFunc(s.Actions, func(action UseMode) bool { return len(action.Grants) > 0 })
 }
 
-// Permit is the mode of a capability or an action, outside the scope of any scoped grant.
-type Permit struct {
+// UseMode is the mode of a capability or an action, outside the scope of any scoped grant.
+type UseMode struct {
 	Ref
 	Mode    tree.Mode `json:"mode"`
 	Default tree.Mode `json:"default"`
@@ -60,9 +60,9 @@ type Permit struct {
 	Grants grant.Book `json:"grants"`
 }
 
-func (m *Map) permit(use grant.Use, name string) Permit {
+func (m *Map) permit(use grant.Use, name string) UseMode {
 	holds := m.records.Grants.Rule(use)
-	return Permit{
+	return UseMode{
 		Ref:     Ref{ID: use.ID(), Name: name},
 		Mode:    holds.Mode,
 		Default: use.Default,
@@ -71,11 +71,11 @@ func (m *Map) permit(use grant.Use, name string) Permit {
 	}
 }
 
-func (m *Map) standing(c *graph.Capability) Standing {
-	return Standing{
-		Permit: m.permit(grant.UseOf(c.Capability, ""), c.Name),
-		State:  c.State,
-		Actions: each(c.Actions, func(action tree.Action) Permit {
+func (m *Map) standing(c *graph.Capability) CapabilityModes {
+	return CapabilityModes{
+		UseMode: m.permit(grant.UseOf(c.Capability, ""), c.Name),
+		State:   c.State,
+		Actions: each(c.Actions, func(action tree.Action) UseMode {
 			return m.permit(grant.UseOf(c.Capability, action.Name), action.Name)
 		}),
 	}
@@ -83,13 +83,13 @@ func (m *Map) standing(c *graph.Capability) Standing {
 
 // Authority is about the capability with a name. With no name it is about all that are reached or have a grant.
 func (m *Map) Authority(name string) (Authority, error) {
-	isWanted := func(s Standing) bool { return s.State == graph.Reached || s.hasGrants() }
+	isWanted := func(s CapabilityModes) bool { return s.State == graph.Reached || s.hasGrants() }
 	if name != "" {
 		use, err := m.Use(name)
 		if err != nil {
 			return Authority{}, err
 		}
-		isWanted = func(s Standing) bool { return s.ID == use.Capability }
+		isWanted = func(s CapabilityModes) bool { return s.ID == use.Capability }
 	}
 	answer := Authority{
 		Origin:       m.origin(),

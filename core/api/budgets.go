@@ -8,11 +8,11 @@ import (
 // Budgets answers: what may each capability cost, and how much of that is spent?
 type Budgets struct {
 	Origin
-	Budgets []Allowance `json:"budgets"`
+	Budgets []BudgetStatus `json:"budgets"`
 }
 
-// Allowance is a budget, and what has been spent in its current period.
-type Allowance struct {
+// BudgetStatus is a budget, and what has been spent in its current period.
+type BudgetStatus struct {
 	ledger.Budget
 	Spent float64 `json:"spent_usd"`
 	// Unpriced lists the models whose tokens Spent leaves out, because they have no price.
@@ -26,18 +26,18 @@ func (m *Map) Budgets() Budgets {
 
 // budgetStatus sums the spending in a budget's current period. Hosted Inference
 // is priced from its tokens, and any other capability from what runtimes reported.
-func (m *Map) budgetStatus(budget ledger.Budget) Allowance {
+func (m *Map) budgetStatus(budget ledger.Budget) BudgetStatus {
 	start := budget.Period.Start(m.records.Now)
 	if budget.Capability == node.HostedInference {
-		inPeriod := where(m.records.Used, func(use ledger.Used) bool { return !use.At.Before(start) })
+		inPeriod := where(m.records.TokenUsage, func(use ledger.TokenUsage) bool { return !use.At.Before(start) })
 		total := m.totalUsage(inPeriod)
-		return Allowance{Budget: budget, Spent: total.costOrZero(), Unpriced: total.Unpriced}
+		return BudgetStatus{Budget: budget, Spent: total.costOrZero(), Unpriced: total.Unpriced}
 	}
 	spent := 0.0
-	for _, spend := range m.records.Spent {
+	for _, spend := range m.records.Spending {
 		if spend.Capability == budget.Capability && !spend.At.Before(start) {
 			spent = roundDollars(spent + spend.Dollars)
 		}
 	}
-	return Allowance{Budget: budget, Spent: spent, Unpriced: []string{}}
+	return BudgetStatus{Budget: budget, Spent: spent, Unpriced: []string{}}
 }

@@ -24,8 +24,8 @@ type Chart struct {
 	Eras  []tree.Era  `json:"eras"`
 	Nodes []ChartNode `json:"nodes"`
 	Edges []Edge      `json:"edges"`
-	// Best lists the best next steps.
-	Best []node.ID `json:"best"`
+	// BestSteps lists the best next steps.
+	BestSteps []node.ID `json:"best"`
 	// Keystones lists the capabilities that the most others depend on.
 	Keystones []node.ID `json:"keystones"`
 }
@@ -54,12 +54,12 @@ const (
 // Chart returns the map without its actions, and with the result of every simulation as edges.
 func (m *Map) Chart() Chart {
 	full := m.Graph()
-	steps := m.graph.Steps()
+	steps := m.graph.NextSteps()
 	chart := Chart{
 		Origin:    full.Origin,
 		Eras:      full.Eras,
 		Edges:     where(full.Edges, func(edge Edge) bool { return edge.Kind != Allows }),
-		Best:      each(atMost(steps, chartSteps), func(step graph.Step) node.ID { return step.ID }),
+		BestSteps: each(atMost(steps, chartSteps), func(step graph.Step) node.ID { return step.ID }),
 		Keystones: each(atMost(m.keystones(), chartKeystones), func(keystone Keystone) node.ID { return keystone.ID }),
 	}
 	for _, n := range full.Nodes {
@@ -68,7 +68,7 @@ func (m *Map) Chart() Chart {
 		}
 		chart.Nodes = append(chart.Nodes, m.chartNode(n))
 		if n.State == graph.Reached {
-			outage := m.graph.Without(n.ID)
+			outage := m.graph.SimulateOutage(n.ID)
 			chart.addEdges(n.ID, Stops, outage.Stops)
 			chart.addEdges(n.ID, Weakens, outage.Survives)
 			chart.addEdges(n.ID, SetsBack, m.unreachedAffectedBy(n.ID, outage))
@@ -105,14 +105,14 @@ func (m *Map) categoryOf(id node.ID) string {
 	c := m.graph.Capability(id)
 	entry := m.graph.Entry(id)
 	switch {
-	case c != nil && c.Own:
+	case c != nil && c.UserDefined:
 		return "own composition"
 	case c != nil && c.Composed:
 		return "composed capability"
 	case c != nil:
 		return "capability"
 	case entry != nil && entry.Product != nil:
-		return entry.Product.Gives + " server"
+		return entry.Product.Purpose + " server"
 	case id.Kind() == node.Server:
 		return "server"
 	case id.Kind() == node.Model && strings.HasPrefix(id.Name(), setup.LocalProvider+"/"):

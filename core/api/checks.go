@@ -29,10 +29,10 @@ type Check struct {
 }
 
 // Verification reports the results of runs, in the order given.
-func (m *Map) Verification(runs []health.Run) Verification {
+func (m *Map) Verification(runs []health.SubjectResult) Verification {
 	answer := Verification{
 		Origin: m.origin(),
-		Checks: each(runs, func(run health.Run) Check { return m.checkResult(run.ID, run.Result) }),
+		Checks: each(runs, func(run health.SubjectResult) Check { return m.checkResult(run.ID, run.Result) }),
 		Tally:  m.tally(),
 	}
 	for _, run := range runs {
@@ -48,14 +48,14 @@ func (m *Map) Verification(runs []health.Run) Verification {
 	return answer
 }
 
-// Sound reports whether at least one check ran, and all that ran passed.
-func (v Verification) Sound() bool { return v.Passed > 0 && v.Failed == 0 }
+// AllPassed reports whether at least one check ran, and all that ran passed.
+func (v Verification) AllPassed() bool { return v.Passed > 0 && v.Failed == 0 }
 
 func (m *Map) checkResult(id node.ID, result health.Result) Check {
 	check := Check{Ref: m.ref(id), Result: result, Lifecycle: m.graph.Lifecycle(id)}
 	check.Findings = listOf(result.Findings)
 	if id.Kind() == node.Server {
-		check.Tools = &result.Listed
+		check.Tools = &result.ToolCount
 	}
 	return check
 }
@@ -63,8 +63,8 @@ func (m *Map) checkResult(id node.ID, result health.Result) Check {
 // lastResult returns the last result of a check, which must have a record.
 func (m *Map) lastResult(check *setup.Check) Check { return m.checkResult(check.ID, check.Record.Last) }
 
-// Selection is the set of checks that a list of names asks for.
-type Selection struct {
+// CheckSelection is the set of checks that a list of names asks for.
+type CheckSelection struct {
 	Checks []*setup.Check
 	// Named lists the ids that the names stand for, without those that were selected only through another.
 	Named []node.ID
@@ -73,28 +73,28 @@ type Selection struct {
 }
 
 // LastRuns returns the last result of each selected check that has one.
-func (s Selection) LastRuns() []health.Run {
-	runs := []health.Run{}
+func (s CheckSelection) LastRuns() []health.SubjectResult {
+	runs := []health.SubjectResult{}
 	for _, check := range s.Checks {
 		if check.Record != nil {
-			runs = append(runs, health.Run{Subject: health.Subject{ID: check.ID}, Result: check.Record.Last})
+			runs = append(runs, health.SubjectResult{Subject: health.Subject{ID: check.ID}, Result: check.Record.Last})
 		}
 	}
 	return runs
 }
 
-// Select picks the checks that names ask for. With no names, it picks every
+// SelectChecks picks the checks that names ask for. With no names, it picks every
 // check but those of inactive entries.
-func (m *Map) Select(names []string) (Selection, error) {
+func (m *Map) SelectChecks(names []string) (CheckSelection, error) {
 	if len(names) == 0 {
-		return Selection{Checks: where(m.graph.Checks, m.isActiveCheck)}, nil
+		return CheckSelection{Checks: where(m.graph.Checks, m.isActiveCheck)}, nil
 	}
-	var selection Selection
+	var selection CheckSelection
 	selected := map[node.ID]bool{}
 	for _, name := range names {
 		id, err := m.resolve(name)
 		if err != nil {
-			return Selection{}, err
+			return CheckSelection{}, err
 		}
 		selection.Named = append(selection.Named, id)
 		checkIDs := m.checksSelectedBy(id)
@@ -119,7 +119,7 @@ func (m *Map) checksSelectedBy(id node.ID) []node.ID {
 	case c != nil:
 		entries = c.Providers
 	case m.graph.Check(id) == nil:
-		entries = m.graph.Users(id)
+		entries = m.graph.EntriesNeeding(id)
 	}
 	ids := []node.ID{id}
 	for _, entry := range entries {
@@ -130,8 +130,8 @@ func (m *Map) checksSelectedBy(id node.ID) []node.ID {
 
 // isActiveCheck reports whether check belongs to a capability, or to an entry that some runtime loads.
 func (m *Map) isActiveCheck(check *setup.Check) bool {
-	return check.Entry == nil || m.graph.Live(check.Entry)
+	return check.Entry == nil || m.graph.IsActive(check.Entry)
 }
 
-// Assembled returns the setup behind the map, for callers that plan checks. They must not change it.
-func (m *Map) Assembled() *setup.Setup { return m.graph.Setup }
+// AssembledSetup returns the setup behind the map, for callers that plan checks. They must not change it.
+func (m *Map) AssembledSetup() *setup.Setup { return m.graph.Setup }

@@ -28,10 +28,10 @@ func (m *Map) Combos() Combos {
 		if c.Composed {
 			answer.Composed = append(answer.Composed, m.describeCombo(c))
 		}
-		if !m.graph.NearMiss(c) || len(m.faultsOf(c)) > 0 {
+		if !m.graph.IsNearMiss(c) || len(m.faultsOf(c)) > 0 {
 			continue
 		}
-		if c.Provided() {
+		if c.HasEnoughProviders() {
 			answer.NearMisses = append(answer.NearMisses, m.describeCombo(c))
 		} else {
 			withoutProvider = append(withoutProvider, m.describeCombo(c))
@@ -46,7 +46,7 @@ func (m *Map) describeCombo(c *graph.Capability) Combo {
 		Ref:      capabilityRef(c),
 		State:    c.State,
 		Requires: each(c.Prerequisites, capabilityRef),
-		Missing:  each(m.graph.Missing(c), capabilityRef),
-		Provided: c.Provided(),
+		Missing:  each(m.graph.MissingPrerequisites(c), capabilityRef),
+		Provided: c.HasEnoughProviders(),
 	}
 }

@@ -2,8 +2,8 @@ package api
 
 import "ambit/core/ledger"
 
-// Blocked is the code of every refusal of the control plane.
-const Blocked = "AMBIT_BLOCKED_UNAUTHORIZED"
+// RefusalCode is the code of every refusal of the control plane.
+const RefusalCode = "AMBIT_BLOCKED_UNAUTHORIZED"
 
 // Outcome is what became of a step.
 type Outcome string
@@ -38,8 +38,8 @@ type Receipt struct {
 	Trace     string `json:"trace_id"`
 }
 
-// Errand answers "run".
-type Errand struct {
+// RunResult answers "run".
+type RunResult struct {
 	// Done is true where the model ended by itself. Reason says why it did not.
 	Done    bool   `json:"done"`
 	Reason  string `json:"reason"`

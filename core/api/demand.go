@@ -39,7 +39,7 @@ func (m *Map) sumDemand(resolver *toolResolver, from, to time.Time) map[node.ID]
 	}
 
 	failuresByTool := map[string]int{}
-	for _, use := range m.records.Tools {
+	for _, use := range m.records.ToolUsage {
 		if inPeriod(use.At) {
 			failuresByTool[use.Tool] += use.Failures
 		}
@@ -56,7 +56,7 @@ func (m *Map) sumDemand(resolver *toolResolver, from, to time.Time) map[node.ID]
 
 	for _, wait := range m.records.Waits {
 		if inPeriod(wait.At) {
-			add(resolver.capabilityOfWait(wait), graph.Demand{Waited: int(wait.Attention().Seconds())})
+			add(resolver.capabilityOfWait(wait), graph.Demand{WaitedSeconds: int(wait.CountedDuration().Seconds())})
 		}
 	}
 	return demand
@@ -66,7 +66,7 @@ func (m *Map) sumDemand(resolver *toolResolver, from, to time.Time) map[node.ID]
 func setbackSeconds(demand graph.Demand) int { return demand.Setbacks() * secondsPerSetback }
 
 // attentionSeconds estimates how much of a person's time all of demand cost.
-func attentionSeconds(demand graph.Demand) int { return setbackSeconds(demand) + demand.Waited }
+func attentionSeconds(demand graph.Demand) int { return setbackSeconds(demand) + demand.WaitedSeconds }
 
 // secondsPerWeek scales the time that demand cost during a period to one week.
 func secondsPerWeek(demand graph.Demand, period time.Duration) int {

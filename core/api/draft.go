@@ -15,10 +15,10 @@ import (
 	"ambit/core/words"
 )
 
-// Outline drafts a proposal to reach a capability, complete but for its diffs.
+// DraftProposal drafts a proposal to reach a capability, complete but for its diffs.
 // option picks one of the capability's ways, counted from 1. Zero picks the
 // first way too, but adds no provider to a capability that has a working one.
-func (m *Map) Outline(name string, option int, purpose string) (proposal.Draft, error) {
+func (m *Map) DraftProposal(name string, option int, purpose string) (proposal.Draft, error) {
 	use, err := m.Use(name)
 	if err != nil {
 		return proposal.Draft{}, err
@@ -29,12 +29,12 @@ func (m *Map) Outline(name string, option int, purpose string) (proposal.Draft, 
 	}
 
 	d := proposal.Draft{
-		Capability:   target.ID,
-		Title:        "Reach " + target.Name,
-		Purpose:      Remark(purpose),
-		Steps:        []proposal.Task{},
-		Irreversible: []string{},
-		Forecast:     secondsPerWeek(m.graph.Demand[target.ID], ledger.Recent),
+		Capability:      target.ID,
+		Title:           "Reach " + target.Name,
+		Purpose:         SanitizeText(purpose),
+		Steps:           []proposal.Step{},
+		Irreversible:    []string{},
+		ForecastSeconds: secondsPerWeek(m.graph.Demand[target.ID], ledger.DeficitWindow),
 	}
 	var added []*graph.Capability
 	for _, choice := range m.chooseWays(target, option) {
@@ -91,7 +91,7 @@ func (m *Map) chooseWays(target *graph.Capability, option int) []wayChoice {
 		switch {
 		case c == target && option > 0:
 			choices = append(choices, wayChoice{capability: c, snippet: snippets[option-1]})
-		case step.Follows == "":
+		case step.NoWorkReason == "":
 			choices = append(choices, wayChoice{capability: c, snippet: snippets[0]})
 		}
 	}
@@ -100,10 +100,10 @@ func (m *Map) chooseWays(target *graph.Capability, option int) []wayChoice {
 
 // addTask adds a task for way to the draft, unless an earlier capability needed the same way.
 func addTask(draft *proposal.Draft, way tree.Way) {
-	if slices.ContainsFunc(draft.Steps, func(task proposal.Task) bool { return task.Title == way.Title }) {
+	if slices.ContainsFunc(draft.Steps, func(task proposal.Step) bool { return task.Title == way.Title }) {
 		return
 	}
-	draft.Steps = append(draft.Steps, proposal.Task{Title: way.Title, Way: way})
+	draft.Steps = append(draft.Steps, proposal.Step{Title: way.Title, Way: way})
 	if effect := irreversibleEffect(way); effect != "" {
 		draft.Irreversible = append(draft.Irreversible, effect)
 	}
@@ -117,7 +117,7 @@ func irreversibleEffect(way tree.Way) string {
 		host := identity.Host(secret.Hide(server.URL))
 		return "What an agent sends to " + host + " stays there, as does a sign-in."
 	case server != nil:
-		program := identity.OfCommand(secret.Hide(server.Command), secret.HideAll(server.Args))
+		program := identity.FromCommand(secret.Hide(server.Command), secret.HideAll(server.Args))
 		_, name := program.ID.Split()
 		return "Its check downloads and runs " + name + ", which stays in the package cache."
 	case way.Run != "":
@@ -128,15 +128,15 @@ func irreversibleEffect(way tree.Way) string {
 
 func describeCost(draft proposal.Draft) string {
 	cost := fmt.Sprintf("About %d min of setup.", draft.Minutes)
-	if slices.ContainsFunc(draft.Steps, func(task proposal.Task) bool { return task.Way.Server != nil }) {
+	if slices.ContainsFunc(draft.Steps, func(task proposal.Step) bool { return task.Way.Server != nil }) {
 		cost += " A server's tools take up context, and its maker may charge."
 	}
 	return cost
 }
 
-// Remark makes free text from a person or an agent safe to store: one short
+// SanitizeText makes free text from a person or an agent safe to store: one short
 // line, with secrets masked and control characters replaced.
-func Remark(text string) string {
+func SanitizeText(text string) string {
 	const (
 		maxInputBytes  = 4000 // bounds the time that masking takes
 		maxOutputRunes = 300

@@ -7,16 +7,16 @@ import (
 
 // ToolFailure answers: what kind of failure was that, and which capability does it count against?
 type ToolFailure struct {
-	Class ledger.Class `json:"class"`
+	Class ledger.FailureClass `json:"class"`
 	// Capability is empty if the tool belongs to no capability.
 	Capability node.ID `json:"capability"`
 	Advice     string  `json:"advice"`
 }
 
-// ToolFailure classifies a failed tool call by its message. If capability is
+// ClassifyToolFailure classifies a failed tool call by its message. If capability is
 // empty, the tool's name decides which capability the failure counts against.
-func (m *Map) ToolFailure(tool, message, capability string) (ToolFailure, error) {
-	failure := ToolFailure{Class: ledger.Classify(message)}
+func (m *Map) ClassifyToolFailure(tool, message, capability string) (ToolFailure, error) {
+	failure := ToolFailure{Class: ledger.ClassifyFailure(message)}
 	if capability == "" {
 		failure.Capability = m.guessCapabilityOfTool(tool)
 	} else {

@@ -41,10 +41,10 @@ func (m *Map) Fragility() Fragility {
 func (m *Map) keystones() []Keystone {
 	keystones := []Keystone{}
 	for _, c := range m.graph.Capabilities {
-		if !m.graph.Keystone(c) || c.Failing() {
+		if !m.graph.IsKeystone(c) || c.Failing() {
 			continue
 		}
-		dependents := m.graph.Resting(c)
+		dependents := m.graph.AllDependents(c)
 		keystones = append(keystones, Keystone{
 			Ref:        capabilityRef(c),
 			State:      c.State,
@@ -70,7 +70,7 @@ func (m *Map) soleProviders() []SoleProvider {
 		i := slices.IndexFunc(providers, func(provider SoleProvider) bool { return provider.ID == id })
 		if i < 0 {
 			i = len(providers)
-			providers = append(providers, SoleProvider{Ref: m.ref(id), Stops: len(m.graph.Without(id).Stops)})
+			providers = append(providers, SoleProvider{Ref: m.ref(id), Stops: len(m.graph.SimulateOutage(id).Stops)})
 		}
 		providers[i].Capabilities = append(providers[i].Capabilities, capabilityRef(c))
 	}

@@ -26,23 +26,23 @@ type Goal struct {
 	Providers   []Provider       `json:"providers"`
 	// Steps lists the capabilities to reach or fix, in order. It is empty if the goal is available.
 	Steps []PathStep `json:"steps"`
-	// Work counts the steps that take any work.
-	Work int `json:"work"`
+	// StepsWithWork counts the steps that take any work.
+	StepsWithWork int `json:"work"`
 	// Minutes is the setup time of all the steps.
 	Minutes int `json:"minutes"`
-	// Others lists other capabilities that the sentence may have meant.
-	Others []Ref `json:"others"`
+	// OtherMatches lists other capabilities that the sentence may have meant.
+	OtherMatches []Ref `json:"others"`
 }
 
 // PathStep is one capability on the way to a goal.
 type PathStep struct {
 	Ref
 	Minutes int `json:"minutes"`
-	// Follows says why the step takes no work of its own. It is empty if the step takes work.
-	Follows string    `json:"follows,omitempty"`
-	Ways    []Snippet `json:"ways"`
-	// Person says what a person must do for the first of Ways, apart from approving it.
-	Person string `json:"needs_person,omitempty"`
+	// NoWorkReason says why the step takes no work of its own. It is empty if the step takes work.
+	NoWorkReason string    `json:"follows,omitempty"`
+	Ways         []Snippet `json:"ways"`
+	// ManualStep says what a person must do for the first of Ways, apart from approving it.
+	ManualStep string `json:"needs_person,omitempty"`
 	// Faults lists the failed checks to fix, if the capability is failing. Ways are then alternatives to that.
 	Faults []Check `json:"faults"`
 }
@@ -55,14 +55,14 @@ func (m *Map) Goal(text string) (Goal, error) {
 	}
 	target := matches[0]
 	goal := Goal{
-		Origin:      m.origin(),
-		Ref:         capabilityRef(target),
-		Description: target.Description,
-		State:       target.State,
-		Lifecycle:   target.Lifecycle,
-		Providers:   describeProviders(target, target.Working),
-		Steps:       []PathStep{},
-		Others:      each(matches[1:], capabilityRef),
+		Origin:       m.origin(),
+		Ref:          capabilityRef(target),
+		Description:  target.Description,
+		State:        target.State,
+		Lifecycle:    target.Lifecycle,
+		Providers:    describeProviders(target, target.WorkingProviders),
+		Steps:        []PathStep{},
+		OtherMatches: each(matches[1:], capabilityRef),
 	}
 	if target.Available() {
 		return goal, nil
@@ -70,8 +70,8 @@ func (m *Map) Goal(text string) (Goal, error) {
 	goal.Steps = m.pathTo(target)
 	for _, step := range goal.Steps {
 		goal.Minutes += step.Minutes
-		if step.Follows == "" {
-			goal.Work++
+		if step.NoWorkReason == "" {
+			goal.StepsWithWork++
 		}
 	}
 	return goal, nil
@@ -96,19 +96,19 @@ func (m *Map) matchGoal(text string) ([]*graph.Capability, error) {
 
 // pathTo returns a step for each unavailable prerequisite of target, and last one for target itself.
 func (m *Map) pathTo(target *graph.Capability) []PathStep {
-	path := append(m.graph.Gap(target), target)
+	path := append(m.graph.UnavailablePrerequisites(target), target)
 	return each(path, func(c *graph.Capability) PathStep {
-		step := PathStep{Ref: capabilityRef(c), Follows: whyNoWork(c, path), Ways: []Snippet{}, Faults: []Check{}}
-		if step.Follows != "" {
+		step := PathStep{Ref: capabilityRef(c), NoWorkReason: whyNoWork(c, path), Ways: []Snippet{}, Faults: []Check{}}
+		if step.NoWorkReason != "" {
 			return step
 		}
 		step.Minutes = c.Minutes
 		step.Ways = m.snippetsFor(c)
 		if len(step.Ways) > 0 {
-			step.Person = step.Ways[0].manualStep()
+			step.ManualStep = step.Ways[0].manualStep()
 		}
 		if c.Failing() {
-			step.Faults = each(m.graph.Faults(c), m.lastResult)
+			step.Faults = each(m.graph.FailedChecks(c), m.lastResult)
 		}
 		return step
 	})
@@ -119,8 +119,8 @@ func whyNoWork(c *graph.Capability, path []*graph.Capability) string {
 	switch {
 	case c.Failing():
 		return ""
-	case len(c.Working) > 0 && c.Provided():
-		return "already provided by " + string(c.Working[0].ID)
+	case len(c.WorkingProviders) > 0 && c.HasEnoughProviders():
+		return "already provided by " + string(c.WorkingProviders[0].ID)
 	case c.Composed:
 		return "composed of its prerequisites"
 	case c.ID == node.ToolProtocol:
@@ -134,7 +134,7 @@ func whyNoWork(c *graph.Capability, path []*graph.Capability) string {
 
 // needsOwnServer reports whether c, other than Tool Protocol, would be reached by adding a server for it.
 func needsOwnServer(c *graph.Capability) bool {
-	return c.ID != node.ToolProtocol && !c.Provided() && c.FirstWayIsServer()
+	return c.ID != node.ToolProtocol && !c.HasEnoughProviders() && c.FirstWayIsServer()
 }
 
 // manualStep says what a person must do for the snippet to work, or returns "" if Ambit can do it all.

@@ -35,10 +35,10 @@ type Node struct {
 	Minutes  int    `json:"minutes,omitempty"`
 	Composed bool   `json:"composed,omitempty"`
 	Keystone bool   `json:"keystone,omitempty"`
-	// Held is true if the capability is reached and does not fail itself, but requires one that does.
-	Held      bool       `json:"held,omitempty"`
-	Providers []Provider `json:"providers,omitempty"`
-	Missing   []Ref      `json:"missing,omitempty"`
+	// BlockedByFailure is true if the capability is reached and does not fail itself, but requires one that does.
+	BlockedByFailure bool       `json:"held,omitempty"`
+	Providers        []Provider `json:"providers,omitempty"`
+	Missing          []Ref      `json:"missing,omitempty"`
 }
 
 // Provider is an entry that provides a capability, and where the entry is declared.
@@ -98,27 +98,27 @@ func (m *Map) Graph() Graph {
 
 func (m *Map) capabilityNode(c *graph.Capability) Node {
 	return Node{
-		Ref:         capabilityRef(c),
-		Kind:        node.Capability,
-		State:       c.State,
-		Lifecycle:   c.Lifecycle,
-		Description: c.Description,
-		Era:         c.Era,
-		Domain:      c.Domain,
-		Minutes:     c.Minutes,
-		Composed:    c.Composed,
-		Keystone:    m.graph.Keystone(c),
-		Held:        isReached(c) && !c.Available() && !c.Failing(),
-		Providers:   describeProviders(c, c.Providers),
-		Missing:     each(m.graph.Missing(c), capabilityRef),
+		Ref:              capabilityRef(c),
+		Kind:             node.Capability,
+		State:            c.State,
+		Lifecycle:        c.Lifecycle,
+		Description:      c.Description,
+		Era:              c.Era,
+		Domain:           c.Domain,
+		Minutes:          c.Minutes,
+		Composed:         c.Composed,
+		Keystone:         m.graph.IsKeystone(c),
+		BlockedByFailure: isReached(c) && !c.Available() && !c.Failing(),
+		Providers:        describeProviders(c, c.Providers),
+		Missing:          each(m.graph.MissingPrerequisites(c), capabilityRef),
 	}
 }
 
 // describeProviders describes entries that provide c, each by its first enabled declaration.
 func describeProviders(c *graph.Capability, entries []*setup.Entry) []Provider {
 	return each(entries, func(entry *setup.Entry) Provider {
-		firstEnabled := slices.IndexFunc(entry.Declared, (*setup.Declaration).Enabled)
-		d := entry.Declared[firstEnabled]
+		firstEnabled := slices.IndexFunc(entry.Declarations, (*setup.Declaration).Enabled)
+		d := entry.Declarations[firstEnabled]
 		return Provider{Ref: entryRef(entry), Basis: entry.Basis(c.ID), File: d.File, Line: d.Line}
 	})
 }
@@ -137,10 +137,10 @@ func actionNodes(c *graph.Capability) []Node {
 
 func (m *Map) entryNode(entry *setup.Entry) Node {
 	state := graph.Blocked
-	if m.graph.Live(entry) {
+	if m.graph.IsActive(entry) {
 		state = graph.Reached
 	}
-	return Node{Ref: entryRef(entry), Kind: entry.ID.Kind(), State: state, Lifecycle: m.graph.LifecycleOf(entry)}
+	return Node{Ref: entryRef(entry), Kind: entry.ID.Kind(), State: state, Lifecycle: m.graph.EntryLifecycle(entry)}
 }
 
 // capabilityEdges returns the edges from the prerequisites of c, and those to its actions.
@@ -161,7 +161,7 @@ func capabilityEdges(c *graph.Capability) []Edge {
 // entryEdges returns the edges from what entry needs, and those to what it provides.
 func (m *Map) entryEdges(entry *setup.Entry) []Edge {
 	var edges []Edge
-	for _, d := range entry.Declared {
+	for _, d := range entry.Declarations {
 		for _, need := range d.Needs {
 			edge := Edge{From: need, To: entry.ID, Kind: Brings}
 			if need.Kind() == node.Credential {
@@ -172,7 +172,7 @@ func (m *Map) entryEdges(entry *setup.Entry) []Edge {
 			}
 		}
 	}
-	if !m.graph.Live(entry) {
+	if !m.graph.IsActive(entry) {
 		return edges
 	}
 	for _, provision := range entry.Provides {

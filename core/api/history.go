@@ -31,7 +31,7 @@ func (m *Map) History(snapshots []history.Snapshot, since, until time.Time) Hist
 		if !inPeriod {
 			continue
 		}
-		if change := history.Compare(snapshots[i-1], snapshots[i]); !change.Empty() {
+		if change := history.Compare(snapshots[i-1], snapshots[i]); !change.IsEmpty() {
 			answer.Changes = append(answer.Changes, change)
 		}
 	}

@@ -17,23 +17,23 @@ type Impact struct {
 	// Failing is true if the subject fails already, so that losing it changes nothing.
 	Failing bool `json:"failing"`
 	// Entries lists the entries that stop working, including the subject if it is one.
-	Entries  []Ref      `json:"entries"`
-	Stops    []Stop     `json:"stops"`
-	Survives []Survivor `json:"survives"`
+	Entries  []Ref                 `json:"entries"`
+	Stops    []StoppedCapability   `json:"stops"`
+	Survives []SurvivingCapability `json:"survives"`
 	// Unreached lists the capabilities that are not reached now, and would lose a provider or a prerequisite.
 	Unreached []Ref `json:"unreached"`
 }
 
-// Stop is a capability that would no longer be reached.
-type Stop struct {
+// StoppedCapability is a capability that would no longer be reached.
+type StoppedCapability struct {
 	Ref
-	// Through lists its prerequisites that stop. It is empty if the capability only loses its providers.
-	Through []Ref     `json:"through"`
-	Actions []node.ID `json:"actions"`
+	// StoppedPrerequisites lists its prerequisites that stop. It is empty if the capability only loses its providers.
+	StoppedPrerequisites []Ref     `json:"through"`
+	Actions              []node.ID `json:"actions"`
 }
 
-// Survivor is a capability that would lose a provider and stay reached.
-type Survivor struct {
+// SurvivingCapability is a capability that would lose a provider and stay reached.
+type SurvivingCapability struct {
 	Ref
 	// Providers lists the providers that it would have left.
 	Providers []Ref `json:"providers"`
@@ -45,7 +45,7 @@ func (m *Map) Impact(text string) (Impact, error) {
 	if err != nil {
 		return Impact{}, err
 	}
-	outage := m.graph.Without(id)
+	outage := m.graph.SimulateOutage(id)
 	return Impact{
 		Origin:    m.origin(),
 		Ref:       m.ref(id),
@@ -57,21 +57,21 @@ func (m *Map) Impact(text string) (Impact, error) {
 	}, nil
 }
 
-func describeStops(outage *graph.Outage) []Stop {
+func describeStops(outage *graph.Outage) []StoppedCapability {
 	stops := func(c *graph.Capability) bool { return slices.Contains(outage.Stops, c) }
-	return each(outage.Stops, func(c *graph.Capability) Stop {
-		return Stop{
-			Ref:     capabilityRef(c),
-			Through: each(where(c.Prerequisites, stops), capabilityRef),
-			Actions: each(c.Actions, c.ActionID),
+	return each(outage.Stops, func(c *graph.Capability) StoppedCapability {
+		return StoppedCapability{
+			Ref:                  capabilityRef(c),
+			StoppedPrerequisites: each(where(c.Prerequisites, stops), capabilityRef),
+			Actions:              each(c.Actions, c.ActionID),
 		}
 	})
 }
 
-func describeSurvivors(outage *graph.Outage) []Survivor {
-	remains := func(entry *setup.Entry) bool { return !outage.Takes(entry) }
-	return each(outage.Survives, func(c *graph.Capability) Survivor {
-		return Survivor{Ref: capabilityRef(c), Providers: each(where(c.Working, remains), entryRef)}
+func describeSurvivors(outage *graph.Outage) []SurvivingCapability {
+	remains := func(entry *setup.Entry) bool { return !outage.LosesEntry(entry) }
+	return each(outage.Survives, func(c *graph.Capability) SurvivingCapability {
+		return SurvivingCapability{Ref: capabilityRef(c), Providers: each(where(c.WorkingProviders, remains), entryRef)}
 	})
 }
 
@@ -80,7 +80,7 @@ func (m *Map) isFailing(id node.ID) bool {
 		return c.Failing()
 	}
 	entry := m.graph.Entry(id)
-	return entry != nil && m.graph.LifecycleOf(entry) == health.Broken
+	return entry != nil && m.graph.EntryLifecycle(entry) == health.Broken
 }
 
 // unreachedAffectedBy returns the capabilities that are not reached, and that
@@ -91,12 +91,12 @@ func (m *Map) unreachedAffectedBy(id node.ID, outage *graph.Outage) []*graph.Cap
 		if c.ID != id && !slices.Contains(outage.Stops, c) {
 			continue
 		}
-		for _, dependent := range m.graph.Resting(c) {
+		for _, dependent := range m.graph.AllDependents(c) {
 			losesPrerequisite[dependent] = true
 		}
 	}
 	return where(m.graph.Capabilities, func(c *graph.Capability) bool {
-		return !isReached(c) && (losesPrerequisite[c] || outage.TakesFrom(c))
+		return !isReached(c) && (losesPrerequisite[c] || outage.LosesProviderOf(c))
 	})
 }
 
@@ -121,7 +121,7 @@ func (m *Map) Credentials() Credentials {
 			Ref:    m.ref(credential.ID),
 			Source: credential.Source,
 			UsedBy: each(credential.UsedBy, entryRef),
-			Stops:  each(m.graph.Without(credential.ID).Stops, capabilityRef),
+			Stops:  each(m.graph.SimulateOutage(credential.ID).Stops, capabilityRef),
 		}
 	})
 	slices.SortStableFunc(credentials, func(x, y Credential) int {

@@ -27,8 +27,8 @@ type Incident struct {
 	Seconds int `json:"seconds"`
 }
 
-// Sites returns the ids of the devices and services that can be probed.
-func (m *Map) Sites() []string {
+// DeviceAndServiceIDs returns the ids of the devices and services that can be probed.
+func (m *Map) DeviceAndServiceIDs() []string {
 	ids := []string{}
 	for _, check := range m.graph.Checks {
 		if kind := check.ID.Kind(); kind == node.Device || kind == node.Service {

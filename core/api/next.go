@@ -17,8 +17,8 @@ type Next struct {
 	Steps []Step `json:"steps"`
 	// Total counts the next steps that can be taken, including those beyond the limit.
 	Total int `json:"total"`
-	// Held counts the next steps that are left out because they require a failing capability.
-	Held int `json:"held"`
+	// BlockedByFailure counts the next steps that are left out because they require a failing capability.
+	BlockedByFailure int `json:"held"`
 }
 
 // Step is a capability to reach, and how to reach it.
@@ -55,12 +55,12 @@ type Snippet struct {
 
 // Next ranks the next steps and returns the best of them, at most limit.
 func (m *Map) Next(limit int) Next {
-	steps := m.graph.Steps()
+	steps := m.graph.NextSteps()
 	return Next{
-		Origin: m.origin(),
-		Steps:  each(atMost(steps, max(0, limit)), m.describeStep),
-		Total:  len(steps),
-		Held:   m.tally().Next - len(steps),
+		Origin:           m.origin(),
+		Steps:            each(atMost(steps, max(0, limit)), m.describeStep),
+		Total:            len(steps),
+		BlockedByFailure: m.tally().Next - len(steps),
 	}
 }
 
@@ -81,18 +81,18 @@ func (m *Map) describeStep(step graph.Step) Step {
 // gainPerHour returns the capabilities that a step reaches or opens per hour of setup, rounded down to a tenth.
 func gainPerHour(step graph.Step) float64 {
 	const minutesPerHour = 60
-	tenths := step.Gain() * minutesPerHour * 10 / step.Cost()
+	tenths := step.Gain() * minutesPerHour * 10 / step.CostMinutes()
 	return float64(tenths) / 10
 }
 
 func explainRank(step graph.Step) string {
 	gain := fmt.Sprintf("moves %s in %d min: %g an hour",
-		words.Count(step.Gain(), "capability"), step.Cost(), gainPerHour(step))
+		words.Count(step.Gain(), "capability"), step.CostMinutes(), gainPerHour(step))
 	if step.Setbacks() > 0 {
 		return fmt.Sprintf("work needed it %s; %s", words.Count(step.Setbacks(), "time"), gain)
 	}
-	if step.Waited > 0 {
-		return fmt.Sprintf("its lack kept you %d s; %s", step.Waited, gain)
+	if step.WaitedSeconds > 0 {
+		return fmt.Sprintf("its lack kept you %d s; %s", step.WaitedSeconds, gain)
 	}
 	return gain
 }
@@ -130,7 +130,7 @@ func (m *Map) preferredRuntimes() []setup.RuntimeID {
 	}
 	servers := map[setup.RuntimeID]int{}
 	for _, entry := range m.graph.Entries {
-		for _, d := range entry.Declared {
+		for _, d := range entry.Declarations {
 			if d.Kind == node.Server && d.Enabled() {
 				servers[d.Runtime]++
 			}

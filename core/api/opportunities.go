@@ -12,8 +12,8 @@ import (
 // Opportunities answers: which fix would save the most attention?
 type Opportunities struct {
 	Origin
-	Absence
-	Rate
+	NoData
+	HourlyRate
 	Opportunities []Opportunity `json:"opportunities"`
 }
 
@@ -32,7 +32,7 @@ type Opportunity struct {
 func (m *Map) Opportunities() Opportunities {
 	fixes := []Opportunity{}
 	for _, source := range m.promptSources() {
-		answered := source.Asked - source.Unanswered
+		answered := source.Interruptions - source.Unanswered
 		if answered > 1 {
 			fixes = append(fixes, promptOpportunity(source))
 		}
@@ -49,19 +49,19 @@ func (m *Map) Opportunities() Opportunities {
 	}
 	slices.SortStableFunc(fixes, func(x, y Opportunity) int { return cmp.Compare(y.Seconds, x.Seconds) })
 
-	answer := Opportunities{Origin: m.origin(), Rate: rate, Opportunities: fixes}
+	answer := Opportunities{Origin: m.origin(), HourlyRate: rate, Opportunities: fixes}
 	if len(fixes) == 0 {
 		const reason = "No repeated wait, recurring failure or deficit is on record for the last 30 days."
-		answer.Absence = m.explainNoData(reason, m.connectLedgerCommand())
+		answer.NoData = m.explainNoData(reason, m.connectLedgerCommand())
 	}
 	return answer
 }
 
-func promptOpportunity(source Interrupter) Opportunity {
+func promptOpportunity(source PromptSource) Opportunity {
 	return Opportunity{
 		Title:      "Stop being asked about " + source.Name,
 		Capability: source.Capability,
-		Evidence:   "asked " + words.Count(source.Asked, "time"),
+		Evidence:   "asked " + words.Count(source.Interruptions, "time"),
 		Seconds:    source.Seconds,
 		How:        "allow it in " + source.Runtime + "'s own permissions, or lift your rule for it",
 	}

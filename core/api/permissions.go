@@ -21,7 +21,7 @@ type Permissions struct {
 
 // Permissions lists the user's rules and the project's.
 func (m *Map) Permissions() Permissions {
-	rules := m.graph.Own.Rules
+	rules := m.graph.Config.Rules
 	permissions := Permissions{
 		Origin:    m.origin(),
 		Deny:      listOf(rules.Deny),
@@ -31,7 +31,7 @@ func (m *Map) Permissions() Permissions {
 		Taint:     cmp.Or(rules.Taint, rule.TaintAsk),
 	}
 	if !m.graph.Trusted {
-		permissions.Untrusted = listOf(m.graph.ProjectOwn.Rules.Allow)
+		permissions.Untrusted = listOf(m.graph.ProjectConfig.Rules.Allow)
 	}
 	return permissions
 }

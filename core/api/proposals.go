@@ -15,15 +15,15 @@ const maxEarlierProposals = 3
 // Proposals answers: what was drafted, and what waits for a person's decision?
 type Proposals struct {
 	Origin
-	Waiting   int    `json:"waiting"`
-	Proposals []Card `json:"proposals"`
+	Waiting   int            `json:"waiting"`
+	Proposals []ProposalView `json:"proposals"`
 }
 
-// Card is a proposal as it is shown to the person who decides it.
-type Card struct {
+// ProposalView is a proposal as it is shown to the person who decides it.
+type ProposalView struct {
 	proposal.Proposal
-	// Earlier describes the earlier proposals and the grants for the same capability.
-	Earlier []string `json:"earlier"`
+	// EarlierDecisions describes the earlier proposals and the grants for the same capability.
+	EarlierDecisions []string `json:"earlier"`
 }
 
 // Proposals lists the proposals with the given ids. With no ids it lists all, newest first.
@@ -39,7 +39,7 @@ func (m *Map) Proposals(ids ...string) (Proposals, error) {
 	if len(ids) == 0 {
 		listed = m.records.Proposals
 	}
-	return Proposals{Origin: m.origin(), Waiting: len(m.waitingProposals()), Proposals: each(listed, m.Card)}, nil
+	return Proposals{Origin: m.origin(), Waiting: len(m.waitingProposals()), Proposals: each(listed, m.ProposalView)}, nil
 }
 
 // Proposal finds a proposal by its id, such as "p3", or by its number alone.
@@ -56,11 +56,11 @@ func (m *Map) waitingProposals() []proposal.Proposal {
 	return where(m.records.Proposals, func(p proposal.Proposal) bool { return p.State == proposal.Waiting })
 }
 
-// Card returns p as it stands now, without its signature and with the earlier decisions that bear on it.
-func (m *Map) Card(p proposal.Proposal) Card {
+// ProposalView returns p as it stands now, without its signature and with the earlier decisions that bear on it.
+func (m *Map) ProposalView(p proposal.Proposal) ProposalView {
 	earlier := atMost(m.describeEarlierProposals(p), maxEarlierProposals)
 	earlier = append(earlier, m.describeGrantsOn(p.Capability)...)
-	card := Card{Proposal: p.At(m.records.Now), Earlier: earlier}
+	card := ProposalView{Proposal: p.AsOf(m.records.Now), EarlierDecisions: earlier}
 	card.Signature = ""
 	return card
 }
@@ -72,7 +72,7 @@ func (m *Map) describeEarlierProposals(p proposal.Proposal) []string {
 	for _, other := range m.records.Proposals {
 		isAlike := other.Capability == p.Capability && (other.Command == nil) == (p.Command == nil)
 		isEarlier := other.ID != p.ID && other.Drafted.Before(p.Drafted)
-		if isAlike && isEarlier && !other.Open() {
+		if isAlike && isEarlier && !other.IsOpen() {
 			sentences = append(sentences, fmt.Sprintf("%s, which %s decided on %s, is %s.",
 				other.ID, other.DecidedBy, other.Decided.Format(time.DateOnly), other.State))
 		}
@@ -96,8 +96,8 @@ func (m *Map) describeGrantsOn(capability node.ID) []string {
 type Edits struct {
 	DryRun bool   `json:"dry_run"`
 	Edits  []Edit `json:"edits"`
-	// Left lists what the person must still do by hand.
-	Left []string `json:"left"`
+	// ManualSteps lists what the person must still do by hand.
+	ManualSteps []string `json:"left"`
 }
 
 // Edit is a change to one file.
@@ -108,18 +108,18 @@ type Edit struct {
 	Backup string `json:"backup,omitempty"`
 }
 
-// Application answers: what came of applying or rolling back a proposal?
-type Application struct {
+// ApplyResult answers: what came of applying or rolling back a proposal?
+type ApplyResult struct {
 	ID    string         `json:"id"`
 	State proposal.Stage `json:"state"`
 	Edits
 	Checks []Check `json:"checks"`
-	// Moved lists the capabilities that applying the proposal reached, or that rolling it back lost.
-	Moved []Ref `json:"moved"`
+	// Changed lists the capabilities that applying the proposal reached, or that rolling it back lost.
+	Changed []Ref `json:"moved"`
 }
 
-// Beyond lists the capabilities that are reached in m and not in other.
-func (m *Map) Beyond(other *Map) []Ref {
+// ReachedOnlyHere lists the capabilities that are reached in m and not in other.
+func (m *Map) ReachedOnlyHere(other *Map) []Ref {
 	refs := []Ref{}
 	for _, c := range where(m.graph.Capabilities, isReached) {
 		if inOther := other.graph.Capability(c.ID); inOther == nil || !isReached(inOther) {

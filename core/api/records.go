@@ -31,7 +31,7 @@ func (m *Map) WithRecords(records Records) *Map {
 	changed.records = records
 	withDemand := *m.graph
 	// The end lies a little ahead, because another process may have just recorded something.
-	withDemand.Demand = changed.demand(records.Now.Add(-ledger.Recent), records.Now.Add(time.Minute))
+	withDemand.Demand = changed.demand(records.Now.Add(-ledger.DeficitWindow), records.Now.Add(time.Minute))
 	changed.graph = &withDemand
 	return &changed
 }

@@ -54,7 +54,7 @@ func (m *Map) resolve(text string) (node.ID, error) {
 // idsNamed returns every entry, capability and credential that text may refer to.
 func (m *Map) idsNamed(text string) []node.ID {
 	var ids []node.ID
-	for _, entry := range m.graph.Named(text) {
+	for _, entry := range m.graph.EntriesNamed(text) {
 		ids = append(ids, entry.ID)
 	}
 	if c := m.capabilityNamed(text); c != nil {

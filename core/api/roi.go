@@ -22,14 +22,14 @@ const (
 // ROI answers: did a change save what it promised?
 type ROI struct {
 	Origin
-	Absence
-	Rate
-	Proposals []Return `json:"proposals"`
+	NoData
+	HourlyRate
+	Proposals []ProposalSavings `json:"proposals"`
 }
 
-// Return is what one applied proposal has saved. Forecast, Before and After are
+// ProposalSavings is what one applied proposal has saved. Forecast, Before and After are
 // seconds of a person's attention a week.
-type Return struct {
+type ProposalSavings struct {
 	ID       string `json:"id"`
 	Title    string `json:"title"`
 	Minutes  int    `json:"setup_minutes"`
@@ -48,7 +48,7 @@ func (m *Map) ROI(ids ...string) (ROI, error) {
 	if err != nil {
 		return ROI{}, err
 	}
-	answer := ROI{Origin: m.origin(), Rate: m.hourlyRate(), Proposals: []Return{}}
+	answer := ROI{Origin: m.origin(), HourlyRate: m.hourlyRate(), Proposals: []ProposalSavings{}}
 	resolver := m.newToolResolver()
 	for _, card := range listed.Proposals {
 		// A proposal to run one command changes nothing that could save time later.
@@ -60,27 +60,27 @@ func (m *Map) ROI(ids ...string) (ROI, error) {
 		}
 	}
 	if len(answer.Proposals) == 0 {
-		answer.Absence = Absence{
-			Missing: "No proposal has been applied, so there is no before and after.",
-			Start:   "ambit opportunities",
+		answer.NoData = NoData{
+			NoDataReason: "No proposal has been applied, so there is no before and after.",
+			StartCommand: "ambit opportunities",
 		}
 	}
 	return answer, nil
 }
 
-func (m *Map) savingsOf(p proposal.Proposal, resolver *toolResolver) Return {
+func (m *Map) savingsOf(p proposal.Proposal, resolver *toolResolver) ProposalSavings {
 	appliedAt := m.records.Now
 	if p.State == proposal.Applied {
 		appliedAt = p.Applied
 	}
-	elapsed := min(m.records.Now.Sub(appliedAt), ledger.Recent)
-	before := m.sumDemand(resolver, appliedAt.Add(-ledger.Recent), appliedAt)[p.Capability]
-	savings := Return{
+	elapsed := min(m.records.Now.Sub(appliedAt), ledger.DeficitWindow)
+	before := m.sumDemand(resolver, appliedAt.Add(-ledger.DeficitWindow), appliedAt)[p.Capability]
+	savings := ProposalSavings{
 		ID:       p.ID,
 		Title:    p.Title,
 		Minutes:  p.Minutes,
-		Forecast: p.Forecast,
-		Before:   secondsPerWeek(before, ledger.Recent),
+		Forecast: p.ForecastSeconds,
+		Before:   secondsPerWeek(before, ledger.DeficitWindow),
 	}
 	if reason := m.whyTooLittleData(p, elapsed, before); reason != "" {
 		savings.Verdict = "Too little to tell: " + reason + "."
@@ -111,8 +111,8 @@ func (m *Map) whyTooLittleData(p proposal.Proposal, elapsed time.Duration, befor
 	if attentionSeconds(before) < minSecondsBefore {
 		return "hardly any trouble was recorded before it"
 	}
-	isLater := func(use ledger.ToolUse) bool { return use.At.After(p.Applied) }
-	if !slices.ContainsFunc(m.records.Tools, isLater) {
+	isLater := func(use ledger.ToolUsage) bool { return use.At.After(p.Applied) }
+	if !slices.ContainsFunc(m.records.ToolUsage, isLater) {
 		return "no work was recorded after it"
 	}
 	return ""

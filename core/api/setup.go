@@ -42,14 +42,14 @@ type Entry struct {
 	Guessed []node.ID `json:"guessed"`
 	// Unknown is true for a server of which nothing tells what it provides.
 	Unknown bool `json:"unknown"`
-	// Placement is a line for the [provides] table of ambit.toml that would
+	// ProvidesLine is a line for the [provides] table of ambit.toml that would
 	// settle what the entry provides. It is set if that is unknown or guessed.
-	Placement string        `json:"placement,omitempty"`
-	Declared  []Declaration `json:"declared"`
+	ProvidesLine string        `json:"placement,omitempty"`
+	Declared     []Declaration `json:"declared"`
 	// Check is the last result, if the entry has been checked as it is declared now.
 	Check *Check `json:"check,omitempty"`
 	// Marks lists the outcomes of the latest few checks, oldest first.
-	Marks []health.Mark `json:"marks"`
+	Marks []health.RunSummary `json:"marks"`
 	// Tokens estimates the size of a server's whole tool list, if the list is known.
 	Tokens int `json:"tokens,omitempty"`
 }
@@ -68,8 +68,8 @@ type Declaration struct {
 	Note      string          `json:"note,omitempty"`
 	Via       node.ID         `json:"via,omitempty"`
 	Transport setup.Transport `json:"transport,omitempty"`
-	// Switch is true for a server that its runtime can turn on and off.
-	Switch bool `json:"switch,omitempty"`
+	// CanToggle is true for a server that its runtime can turn on and off.
+	CanToggle bool `json:"switch,omitempty"`
 }
 
 // Setup lists every runtime, entry and problem.
@@ -87,8 +87,8 @@ func (m *Map) Errors() []setup.Problem {
 	return where(m.graph.Problems, func(problem setup.Problem) bool { return problem.Severity == setup.Error })
 }
 
-// Unread reports whether reading the configs gave errors and no entries at all.
-func (m *Map) Unread() bool { return len(m.graph.Entries) == 0 && len(m.Errors()) > 0 }
+// NothingReadable reports whether reading the configs gave errors and no entries at all.
+func (m *Map) NothingReadable() bool { return len(m.graph.Entries) == 0 && len(m.Errors()) > 0 }
 
 func describeRuntime(runtime setup.Runtime) Runtime {
 	return Runtime{ID: runtime.ID, Name: runtime.Name, Files: listOf(runtime.Files)}
@@ -99,28 +99,28 @@ func (m *Map) describeEntry(entry *setup.Entry) Entry {
 		Ref:       entryRef(entry),
 		Kind:      entry.ID.Kind(),
 		Identity:  entry.Identity,
-		Enabled:   m.graph.Live(entry),
-		Lifecycle: m.graph.LifecycleOf(entry),
+		Enabled:   m.graph.IsActive(entry),
+		Lifecycle: m.graph.EntryLifecycle(entry),
 		Provides:  []node.ID{},
 		Guessed:   []node.ID{},
 		Unknown:   entry.Unknown,
-		Declared:  slices.Compact(each(entry.Declared, describeDeclaration)),
-		Marks:     []health.Mark{},
+		Declared:  slices.Compact(each(entry.Declarations, describeDeclaration)),
+		Marks:     []health.RunSummary{},
 	}
 	if entry.Product != nil {
 		described.Product = entry.Product.Name
-		described.Gives = entry.Product.Gives
+		described.Gives = entry.Product.Purpose
 	}
 	for _, provision := range entry.Provides {
 		described.Provides = append(described.Provides, provision.Capability)
-		if provision.Basis == setup.Guess {
+		if provision.Basis == setup.BasisGuess {
 			described.Guessed = append(described.Guessed, provision.Capability)
 		}
 	}
-	described.Placement = suggestProvidesLine(described)
+	described.ProvidesLine = suggestProvidesLine(described)
 	if check := m.graph.Check(entry.ID); check != nil && check.Record != nil {
 		described.Check = new(m.lastResult(check))
-		described.Marks = check.Record.Marks
+		described.Marks = check.Record.Runs
 		for _, tool := range check.Record.Tools {
 			described.Tokens += tool.Tokens
 		}
@@ -145,16 +145,16 @@ func suggestProvidesLine(entry Entry) string {
 
 func describeDeclaration(d *setup.Declaration) Declaration {
 	described := Declaration{
-		Runtime: d.Runtime,
-		Name:    d.Name,
-		File:    d.File,
-		Line:    d.Line,
-		Scope:   d.Scope,
-		Enabled: d.Enabled(),
-		Reason:  d.Off,
-		Note:    d.Note,
-		Via:     d.Via,
-		Switch:  d.Switch,
+		Runtime:   d.Runtime,
+		Name:      d.Name,
+		File:      d.File,
+		Line:      d.Line,
+		Scope:     d.Scope,
+		Enabled:   d.Enabled(),
+		Reason:    d.DisabledReason,
+		Note:      d.Note,
+		Via:       d.Via,
+		CanToggle: d.CanToggle,
 	}
 	if d.Launch != nil {
 		described.Transport = d.Launch.Transport

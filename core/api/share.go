@@ -11,17 +11,17 @@ import (
 	"ambit/core/setup"
 )
 
-// Shared returns the Chart in the form in which it may leave the machine. It has
+// ShareableChart returns the Chart in the form in which it may leave the machine. It has
 // no credentials, and a name that is a host or a path is replaced by the node's
 // category. With redact, every name that is not from the curated tree is
 // replaced. The ids change with the names.
-func (m *Map) Shared(redact bool) Chart {
+func (m *Map) ShareableChart(redact bool) Chart {
 	chart := m.Chart()
 	chart.Nodes = where(chart.Nodes, func(n ChartNode) bool { return n.Kind != node.Credential })
 
 	newIDs := m.renameForSharing(chart.Nodes, redact)
 	newID := func(id node.ID) node.ID { return newIDs[id] }
-	chart.Best = each(chart.Best, newID)
+	chart.BestSteps = each(chart.BestSteps, newID)
 	chart.Keystones = each(chart.Keystones, newID)
 	edges := []Edge{}
 	for _, edge := range chart.Edges {
@@ -64,11 +64,11 @@ func (m *Map) renameForSharing(nodes []ChartNode, redact bool) map[node.ID]node.
 
 // sharedNames returns the name that n shows in a shared chart, and the name that its id is made of.
 func (m *Map) sharedNames(n ChartNode, redact bool) (name, idName string) {
-	if c := m.graph.Capability(n.ID); c != nil && !c.Own {
+	if c := m.graph.Capability(n.ID); c != nil && !c.UserDefined {
 		return n.Name, n.ID.Name()
 	}
 	entry := m.graph.Entry(n.ID)
-	revealsLocation := isPathOrURL(n.Name) || (entry != nil && entry.NamedAfterPlace)
+	revealsLocation := isPathOrURL(n.Name) || (entry != nil && entry.NameIsDerived)
 	if redact || revealsLocation {
 		return n.Category, strings.Join(strings.Fields(n.Category), "-")
 	}

@@ -14,15 +14,15 @@ import (
 // readoutSteps is how many next steps the overview shows.
 const readoutSteps = 3
 
-// Reach counts how much of a group of capabilities or actions is reached.
-type Reach struct {
+// ReachCount counts how much of a group of capabilities or actions is reached.
+type ReachCount struct {
 	Name    string `json:"name"`
 	Reached int    `json:"reached"`
 	Total   int    `json:"total"`
 }
 
-func countReached(name string, group []*graph.Capability) Reach {
-	return Reach{Name: name, Reached: countWhere(group, isReached), Total: len(group)}
+func countReached(name string, group []*graph.Capability) ReachCount {
+	return ReachCount{Name: name, Reached: countWhere(group, isReached), Total: len(group)}
 }
 
 // Tally holds the counts of capabilities that every summary shows. Reached is the
@@ -71,7 +71,7 @@ type Readout struct {
 	Runtimes []Runtime `json:"runtimes"`
 	// Kinds counts the entries that some runtime loads, for each kind that has any.
 	Kinds  []KindCount `json:"kinds"`
-	Eras   []EraReach  `json:"eras"`
+	Eras   []EraCount  `json:"eras"`
 	Steps  []Step      `json:"steps"`
 	Faults []Fault     `json:"faults"`
 }
@@ -82,9 +82,9 @@ type KindCount struct {
 	Count int       `json:"count"`
 }
 
-// EraReach counts the capabilities of one era by their state.
-type EraReach struct {
-	Reach
+// EraCount counts the capabilities of one era by their state.
+type EraCount struct {
+	ReachCount
 	Next    int `json:"next"`
 	Failing int `json:"failing"`
 }
@@ -105,7 +105,7 @@ func (m *Map) Readout() Readout {
 func (m *Map) countKinds() []KindCount {
 	counts := map[node.Kind]int{}
 	for _, entry := range m.graph.Entries {
-		if m.graph.Live(entry) {
+		if m.graph.IsActive(entry) {
 			counts[entry.ID.Kind()]++
 		}
 	}
@@ -118,12 +118,12 @@ func (m *Map) countKinds() []KindCount {
 	return kinds
 }
 
-func (m *Map) countEra(era tree.Era) EraReach {
+func (m *Map) countEra(era tree.Era) EraCount {
 	inEra := where(m.graph.Capabilities, func(c *graph.Capability) bool { return c.Era == era.Number })
-	return EraReach{
-		Reach:   countReached(era.Name, inEra),
-		Next:    countWhere(inEra, func(c *graph.Capability) bool { return c.State == graph.Next }),
-		Failing: countWhere(inEra, isReachedButFailing),
+	return EraCount{
+		ReachCount: countReached(era.Name, inEra),
+		Next:       countWhere(inEra, func(c *graph.Capability) bool { return c.State == graph.Next }),
+		Failing:    countWhere(inEra, isReachedButFailing),
 	}
 }
 
@@ -131,8 +131,8 @@ func (m *Map) countEra(era tree.Era) EraReach {
 type Status struct {
 	Origin
 	Tally
-	Actions       Reach          `json:"actions"`
-	Domains       []Reach        `json:"domains"`
+	Actions       ReachCount     `json:"actions"`
+	Domains       []ReachCount   `json:"domains"`
 	SoleProviders []SoleProvider `json:"sole_providers"`
 	Faults        []Fault        `json:"faults"`
 	// Waiting counts the proposals that wait for a person's decision.
@@ -155,8 +155,8 @@ func (m *Map) Status() Status {
 	}
 }
 
-func (m *Map) countActions() Reach {
-	actions := Reach{Name: "actions"}
+func (m *Map) countActions() ReachCount {
+	actions := ReachCount{Name: "actions"}
 	for _, c := range m.graph.Capabilities {
 		actions.Total += len(c.Actions)
 		if isReached(c) {
@@ -166,13 +166,13 @@ func (m *Map) countActions() Reach {
 	return actions
 }
 
-func (m *Map) countDomains() []Reach {
+func (m *Map) countDomains() []ReachCount {
 	byDomain := map[string][]*graph.Capability{}
 	for _, c := range m.graph.Capabilities {
 		byDomain[c.Domain] = append(byDomain[c.Domain], c)
 	}
 	domains := slices.Sorted(maps.Keys(byDomain))
-	return each(domains, func(domain string) Reach { return countReached(domain, byDomain[domain]) })
+	return each(domains, func(domain string) ReachCount { return countReached(domain, byDomain[domain]) })
 }
 
 func (m *Map) lastCheckTime() time.Time {

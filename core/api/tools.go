@@ -15,9 +15,9 @@ import (
 // UseOfTool returns the capability or action that a tool uses. name is the
 // tool's name as a runtime spells it, or the name of a server whose tool is action.
 func (m *Map) UseOfTool(name, action string) (grant.Use, bool) {
-	server := authority.FindServer(m.Assembled(), "", parseToolName(name))
+	server := authority.FindServer(m.AssembledSetup(), "", parseToolName(name))
 	if server == nil {
-		server = authority.FindServer(m.Assembled(), "", authority.Call{Server: strings.TrimPrefix(name, "mcp:"), Tool: action})
+		server = authority.FindServer(m.AssembledSetup(), "", authority.Call{Server: strings.TrimPrefix(name, "mcp:"), Tool: action})
 	}
 	if server != nil {
 		use := mostSpecificUse(server)
@@ -47,7 +47,7 @@ func (m *Map) capabilityOfTool(tool string) node.ID {
 	if id := m.options.Runtimes.CapabilityOfTool(tool); id != "" {
 		return id
 	}
-	if server := authority.FindServer(m.Assembled(), "", parseToolName(tool)); server != nil {
+	if server := authority.FindServer(m.AssembledSetup(), "", parseToolName(tool)); server != nil {
 		return mostSpecificUse(server).Capability
 	}
 	return ""
@@ -60,7 +60,7 @@ func (m *Map) guessCapabilityOfTool(tool string) node.ID {
 		return id
 	}
 	call := parseToolName(tool)
-	sentence := strings.Join(words.OfName(call.Server+" "+call.Tool), " ")
+	sentence := strings.Join(words.SplitIdentifier(call.Server+" "+call.Tool), " ")
 	if matches := m.graph.Tree.Match(sentence); len(matches) > 0 {
 		return matches[0].ID
 	}
@@ -91,7 +91,7 @@ func (r *toolResolver) capabilityOf(tool string) node.ID {
 // capabilityOfWait returns the capability that a prompt was about: the one that
 // the hook recorded, or else that of the tool.
 func (r *toolResolver) capabilityOfWait(wait ledger.Wait) node.ID {
-	if c := r.source.capabilityNamed(string(wait.Use)); c != nil {
+	if c := r.source.capabilityNamed(string(wait.Capability)); c != nil {
 		return c.ID
 	}
 	return r.capabilityOf(wait.Tool)

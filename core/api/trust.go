@@ -16,25 +16,25 @@ type Trust struct {
 	Origin
 	Project string `json:"project"`
 	// Trusted is true if the project has parts that need trust, and the user has trusted them all.
-	Trusted bool    `json:"trusted"`
-	Claims  []Claim `json:"claims"`
+	Trusted bool        `json:"trusted"`
+	Items   []TrustItem `json:"claims"`
 }
 
-// Claim is a part of a project that needs trust: a server, a model or its ambit.toml.
-type Claim struct {
+// TrustItem is a part of a project that needs trust: a server, a model or its ambit.toml.
+type TrustItem struct {
 	Name string `json:"name"`
 	File string `json:"file"`
 	Line int    `json:"line"`
-	// Known is true if the user has trusted this part exactly as it is now.
-	Known bool `json:"known"`
-	// Shows describes what the part would do, a line at a time, with secrets masked.
-	Shows []string `json:"shows"`
+	// Trusted is true if the user has trusted this part exactly as it is now.
+	Trusted bool `json:"known"`
+	// Description describes what the part would do, a line at a time, with secrets masked.
+	Description []string `json:"shows"`
 }
 
 // Trust lists the parts of the project that need trust.
 func (m *Map) Trust() Trust {
-	claims := []Claim{}
-	for _, claim := range each(m.graph.Claims, m.describeClaim) {
+	claims := []TrustItem{}
+	for _, claim := range each(m.graph.TrustItems, m.describeClaim) {
 		// Several runtimes read one .mcp.json, and each has its own declaration of the servers in it.
 		if !slices.ContainsFunc(claims, claim.looksLike) {
 			claims = append(claims, claim)
@@ -42,24 +42,24 @@ func (m *Map) Trust() Trust {
 	}
 	return Trust{
 		Origin:  m.origin(),
-		Project: m.graph.Root,
+		Project: m.graph.ProjectRoot,
 		Trusted: m.graph.Trusted && len(claims) > 0,
-		Claims:  claims,
+		Items:   claims,
 	}
 }
 
-func (c Claim) looksLike(other Claim) bool {
-	return c.Name == other.Name && c.File == other.File && slices.Equal(c.Shows, other.Shows)
+func (c TrustItem) looksLike(other TrustItem) bool {
+	return c.Name == other.Name && c.File == other.File && slices.Equal(c.Description, other.Description)
 }
 
-func (m *Map) describeClaim(claim setup.Claim) Claim {
+func (m *Map) describeClaim(claim setup.TrustItem) TrustItem {
 	name, lines := m.claimContents(claim.Declaration)
-	return Claim{
-		Name:  name,
-		File:  claim.File,
-		Line:  claim.Line,
-		Known: claim.Known,
-		Shows: each(lines, func(line string) string { return secret.Mask(line) }),
+	return TrustItem{
+		Name:        name,
+		File:        claim.File,
+		Line:        claim.Line,
+		Trusted:     claim.Trusted,
+		Description: each(lines, func(line string) string { return secret.Mask(line) }),
 	}
 }
 
@@ -67,7 +67,7 @@ func (m *Map) describeClaim(claim setup.Claim) Claim {
 // it. For a nil d it returns the name and the lines of the project's ambit.toml.
 func (m *Map) claimContents(d *setup.Declaration) (name string, lines []string) {
 	if d == nil {
-		return "ambit.toml", nonBlankLines(m.graph.ProjectOwn.Text.Reveal())
+		return "ambit.toml", nonBlankLines(m.graph.ProjectConfig.Text.Reveal())
 	}
 	name = string(d.Kind.ID(d.Name))
 	if d.Kind == node.Server {
@@ -95,22 +95,22 @@ func appendIfSet(lines []string, label, value string) []string {
 func describeLaunch(launch *setup.Launch) []string {
 	argv := secret.RevealAll(append([]secret.Text{launch.Command}, launch.Args...))
 	var masker launchMasker
-	masker.secrets.InArguments(argv)
-	masker.secrets.InURL(launch.URL.Reveal())
+	masker.secrets.AddFromArguments(argv)
+	masker.secrets.AddFromURL(launch.URL.Reveal())
 
 	var lines []string
 	if argv[0] != "" {
 		lines = append(lines, "runs "+strings.Join(each(argv, masker.maskOrQuote), " "))
 	}
 	lines = appendIfSet(lines, "calls", masker.mask(launch.URL.Reveal()))
-	lines = appendIfSet(lines, "runs", launch.Helper.Reveal())
+	lines = appendIfSet(lines, "runs", launch.HeadersCommand.Reveal())
 	lines = appendIfSet(lines, "in", launch.Dir.Reveal())
 	lines = appendIfSet(lines, "loads", launch.EnvFile.Reveal())
 	lines = append(lines, masker.describeSettings("sets", launch.Env)...)
-	lines = append(lines, masker.describeSettings("sets", launch.Supplied)...)
+	lines = append(lines, masker.describeSettings("sets", launch.RuntimeEnv)...)
 	lines = append(lines, masker.describeSettings("sends", launch.Headers)...)
-	if len(launch.Forwarded) > 0 {
-		lines = append(lines, "reads your "+words.List(launch.Forwarded, "and"))
+	if len(launch.ForwardedEnv) > 0 {
+		lines = append(lines, "reads your "+words.List(launch.ForwardedEnv, "and"))
 	}
 	return lines
 }
@@ -130,7 +130,7 @@ func (l *launchMasker) maskOrQuote(word string) string {
 	if masked != word && !isExpanded {
 		return masked
 	}
-	return words.Shell(word)
+	return words.ShellQuote(word)
 }
 
 // describeSettings returns a line "verb name=value" for each variable or header, sorted by name.
@@ -138,9 +138,9 @@ func (l *launchMasker) describeSettings(verb string, values map[string]secret.Te
 	var lines []string
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		value := values[name].Reveal()
-		l.secrets.InURL(value)
-		if secret.IsName(name) && !strings.Contains(value, "${") {
-			l.secrets.Hide(value)
+		l.secrets.AddFromURL(value)
+		if secret.IsSecretName(name) && !strings.Contains(value, "${") {
+			l.secrets.Add(value)
 		}
 		lines = append(lines, verb+" "+name+"="+l.maskOrQuote(value))
 	}

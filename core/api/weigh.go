@@ -79,7 +79,7 @@ func (m *Map) Weigh(name string) (Weights, error) {
 }
 
 func (m *Map) isActiveServer(entry *setup.Entry) bool {
-	return entry.ID.Kind() == node.Server && m.graph.Live(entry)
+	return entry.ID.Kind() == node.Server && m.graph.IsActive(entry)
 }
 
 // weighServers measures servers in every runtime that loads them, and lists up to toolLimit tools of each.
@@ -96,7 +96,7 @@ func (m *Map) weighServers(servers []*setup.Entry, toolLimit int) Weights {
 		if m.listedTools(server, "") == nil {
 			weights.Unweighed = append(weights.Unweighed, entryRef(server))
 		}
-		for _, d := range server.Declared {
+		for _, d := range server.Declarations {
 			if d.Enabled() && m.listedTools(server, d.Runtime) != nil {
 				weights.add(m.graph.RuntimeOf(d), m.weighDeclaration(server, d, toolLimit))
 			}
@@ -130,7 +130,7 @@ func (m *Map) listedTools(server *setup.Entry, runtime setup.RuntimeID) []health
 	if check == nil || check.Record == nil {
 		return nil
 	}
-	for _, listing := range check.Record.Apart {
+	for _, listing := range check.Record.ToolsByRuntime {
 		if listing.Runtime == string(runtime) {
 			return listing.Tools
 		}
@@ -144,18 +144,18 @@ func (m *Map) weighDeclaration(server *setup.Entry, d *setup.Declaration, toolLi
 	weight := ServerWeight{Ref: entryRef(server)}
 	tools := []ToolWeight{}
 	for _, tool := range m.listedTools(server, d.Runtime) {
-		if !runtime.Offers(d, tool.Name) {
+		if !runtime.OffersTool(d, tool.Name) {
 			weight.Filtered++
 			continue
 		}
 		// The stored size counts the tool's own name, but the model gets the runtime's name for it.
-		fullName := runtime.Spell(d.Name, tool.Name)
-		tokens := tool.Tokens - health.Tokens(tool.Name) + health.Tokens(fullName)
+		fullName := runtime.FullToolName(d.Name, tool.Name)
+		tokens := tool.Tokens - health.EstimateTokens(tool.Name) + health.EstimateTokens(fullName)
 		tools = append(tools, ToolWeight{Name: tool.Name, Tokens: tokens})
 		weight.Tools++
 		weight.Tokens += tokens
-		if runtime.Defers {
-			weight.NameTokens += health.Tokens(fullName + "\n")
+		if runtime.DefersTools {
+			weight.NameTokens += health.EstimateTokens(fullName + "\n")
 		}
 	}
 	slices.SortStableFunc(tools, func(x, y ToolWeight) int { return cmp.Compare(y.Tokens, x.Tokens) })

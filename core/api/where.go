@@ -2,25 +2,25 @@ package api
 
 import "ambit/core/setup"
 
-// Where answers: which files does Ambit keep, and where does it look for configs?
-type Where struct {
+// Locations answers: which files does Ambit keep, and where does it look for configs?
+type Locations struct {
 	Origin
-	Config   Place    `json:"config"`
-	Database Place    `json:"database"`
-	Key      Place    `json:"key"`
-	State    Place    `json:"state"`
-	Looks    []Places `json:"looks"`
+	Config      PathStatus     `json:"config"`
+	Database    PathStatus     `json:"database"`
+	Key         PathStatus     `json:"key"`
+	State       PathStatus     `json:"state"`
+	SearchPaths []RuntimePaths `json:"looks"`
 }
 
-// Places lists the paths in which Ambit looks for the files of one runtime.
-type Places struct {
+// RuntimePaths lists the paths in which Ambit looks for the files of one runtime.
+type RuntimePaths struct {
 	ID    setup.RuntimeID `json:"id"`
 	Name  string          `json:"name"`
-	Paths []Place         `json:"paths"`
+	Paths []PathStatus    `json:"paths"`
 }
 
-// Place is the path of a file or folder, and whether it exists.
-type Place struct {
+// PathStatus is the path of a file or folder, and whether it exists.
+type PathStatus struct {
 	Path   string `json:"path"`
 	Exists bool   `json:"exists"`
 }

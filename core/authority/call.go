@@ -45,7 +45,7 @@ type File struct {
 
 // World is where the call would run. Paths are absolute and use "/".
 type World struct {
-	shell.World
+	shell.Environment
 	// Roots are the projects that the call is made in.
 	Roots []string
 	Own   Own
@@ -113,7 +113,7 @@ type part struct {
 
 // touch is a use of a file, under every path that leads to it.
 type touch struct {
-	shell.Touch
+	shell.FileAccess
 	// paths start with the one as written, and have what its wildcards find.
 	paths []string
 	// real is the path with its links followed.
@@ -132,13 +132,13 @@ func (e *examined) whole() part {
 }
 
 func (p part) passes() bool {
-	return p.command != nil && p.command.Passes && !slices.ContainsFunc(p.touches, touch.Changes)
+	return p.command != nil && p.command.PassThrough && !slices.ContainsFunc(p.touches, touch.Changes)
 }
 
 func (p part) onlyReads() bool {
 	switch {
 	case p.command != nil:
-		return p.command.OnlyReads()
+		return p.command.IsReadOnly()
 	case p.server != nil:
 		return grant.Looks(p.server.Tool)
 	}
@@ -148,7 +148,7 @@ func (p part) onlyReads() bool {
 // onlyEdits reports whether a part is a file tool or a redirect, inside a project.
 func (p *Policy) onlyEdits(part part) bool {
 	return part.server == nil && (part.command == nil || part.command.Argv == nil) && !slices.ContainsFunc(part.touches, func(t touch) bool {
-		return !shell.Known(t.real) || !slices.ContainsFunc(p.Roots, func(root string) bool { return Within(t.real, p.Resolve(root)) })
+		return !shell.IsKnown(t.real) || !slices.ContainsFunc(p.Roots, func(root string) bool { return Within(t.real, p.Resolve(root)) })
 	})
 }
 
@@ -161,7 +161,7 @@ func (p *Policy) examine(call Call) *examined {
 		p.examineCommand(e)
 	}
 	for i, file := range e.Files {
-		t := p.locate(shell.Touch{Path: p.absolute(file.Path), Effect: file.Effect, Tree: file.Tree}, file.Effect == shell.Reads)
+		t := p.locate(shell.FileAccess{Path: p.absolute(file.Path), Effect: file.Effect, Recursive: file.Tree}, file.Effect == shell.Reads)
 		verb := map[shell.Effect]string{shell.Reads: "read ", shell.Writes: "edit ", shell.Removes: "delete "}[file.Effect]
 		e.parts = append(e.parts, part{text: verb + file.Path, touches: []touch{t}, file: &e.Files[i], uses: fileUses([]touch{t})})
 	}
@@ -173,7 +173,7 @@ func (p *Policy) examine(call Call) *examined {
 		part.targets = append(part.targets, call.Target, p.Dir)
 		for _, t := range part.touches {
 			part.targets = append(part.targets, t.real, strings.TrimPrefix(t.paths[0], p.Roots[0]+"/"))
-			e.known = e.known && shell.Known(t.Path)
+			e.known = e.known && shell.IsKnown(t.Path)
 		}
 	}
 	return e
@@ -186,25 +186,25 @@ func (p *Policy) absolute(file string) string {
 	if file == "~" || strings.HasPrefix(file, "~/") {
 		return p.Home + file[1:]
 	}
-	return shell.Absolute(p.Dir, file)
+	return shell.AbsolutePath(p.Dir, file)
 }
 
 func (p *Policy) examineCommand(e *examined) {
-	read := shell.Read
+	read := shell.Analyze
 	if e.PowerShell {
-		read = shell.ReadWords
+		read = shell.AnalyzePowerShell
 	}
-	world := p.World.World
+	world := p.World.Environment
 	world.Dir = path.Clean(p.absolute(e.Dir))
 	script := read(e.Command, world)
 	e.hazards = script.Hazards
 	for _, c := range script.Commands {
 		part := part{text: c.Source, command: c, spellings: spellings(c), targets: p.targetsOf(c), source: e.Command}
-		for _, t := range c.Touches {
+		for _, t := range c.Accesses {
 			part.touches = append(part.touches, p.locate(t, true))
 		}
 		part.uses, part.mayUse = p.commandUses(c, part.touches)
-		e.parts, e.known = append(e.parts, part), e.known && shell.Known(strings.Join(c.Argv, ""))
+		e.parts, e.known = append(e.parts, part), e.known && shell.IsKnown(strings.Join(c.Argv, ""))
 	}
 }
 
@@ -212,8 +212,8 @@ func spellings(c *shell.Command) []string {
 	if c.Argv == nil {
 		return nil
 	}
-	written, plain := strings.Join(c.Argv, " "), strings.Join(c.Plain(), " ")
-	if !shell.Known(c.Argv[0]) && shell.Known(c.Name()) {
+	written, plain := strings.Join(c.Argv, " "), strings.Join(c.NormalizedArgv(), " ")
+	if !shell.IsKnown(c.Argv[0]) && shell.IsKnown(c.Name()) {
 		written = plain // only its folder is unknown
 	}
 	return slices.Compact([]string{written, strings.Join(append([]string{c.Name()}, c.Argv[1:]...), " "), plain})
@@ -229,7 +229,7 @@ func (p *Policy) examineServer(e *examined) {
 	provides := func(id node.ID) bool {
 		return slices.ContainsFunc(s.Uses, func(u grant.Use) bool { return u.Capability == id })
 	}
-	named := words.OfName(s.Tool)
+	named := words.SplitIdentifier(s.Tool)
 	says := func(list ...string) bool {
 		return slices.ContainsFunc(named, func(word string) bool { return slices.Contains(list, word) })
 	}
@@ -254,13 +254,13 @@ func (p *Policy) examineServer(e *examined) {
 	e.parts = append(e.parts, own)
 }
 
-func (p *Policy) locate(t shell.Touch, globs bool) touch {
-	located := touch{Touch: t, paths: []string{path.Clean(t.Path)}, real: path.Clean(t.Path)}
-	if !shell.Known(t.Path) {
+func (p *Policy) locate(t shell.FileAccess, globs bool) touch {
+	located := touch{FileAccess: t, paths: []string{path.Clean(t.Path)}, real: path.Clean(t.Path)}
+	if !shell.IsKnown(t.Path) {
 		return located
 	}
 	if whole, all := strings.CutSuffix(t.Path, "/**"); all && globs {
-		t.Path, located.Tree, located.paths[0] = whole+"/", true, path.Clean(whole+"/")
+		t.Path, located.Recursive, located.paths[0] = whole+"/", true, path.Clean(whole+"/")
 	}
 	follow := p.Resolve
 	// To remove a link is not to remove what it leads to.
@@ -287,5 +287,5 @@ func Within(file, dir string) bool {
 }
 
 func oneLine(text string) string {
-	return strings.Join(strings.Fields(shell.Unmarked(text, "…")), " ")
+	return strings.Join(strings.Fields(shell.ReplaceMarks(text, "…")), " ")
 }

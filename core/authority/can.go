@@ -89,7 +89,7 @@ func (j Judge) notReached(capability *graph.Capability) Ruling {
 	reason := capability.Name + " is not reached: nothing provides it"
 	if capability.State == graph.Blocked {
 		var missing []string
-		for _, prerequisite := range j.Graph.Missing(capability) {
+		for _, prerequisite := range j.Graph.MissingPrerequisites(capability) {
 			missing = append(missing, prerequisite.Name)
 		}
 		reason = fmt.Sprintf("%s is not reached: it needs %s first", capability.Name, words.List(missing, "and"))
@@ -103,7 +103,7 @@ func (j Judge) failing(capability *graph.Capability) Ruling {
 		Ground:   Failing,
 		Reason: fmt.Sprintf("%s cannot be used: the last check of %s failed (%s)",
 			capability.Name, j.Fault.ID, j.Fault.Cause),
-		Lift: "ambit verify " + words.Shell(string(j.Fault.ID)),
+		Lift: "ambit verify " + words.ShellQuote(string(j.Fault.ID)),
 	}
 }
 
@@ -172,7 +172,7 @@ func (j Judge) askForTarget(request Request) string {
 	if request.Target != "" || len(scoped) == 0 {
 		return ""
 	}
-	return "; give a target, since " + words.Few(scoped, 2)
+	return "; give a target, since " + words.ShortList(scoped, 2)
 }
 
 // CanRun is Can for a step that Ambit itself is to run, whose capability must

@@ -28,11 +28,11 @@ func isRefusedCommand(command, verb string) bool {
 
 // ambitOptions parses the arguments of a command that runs Ambit. It is false for any other, and for a call for help.
 func ambitOptions(command *shell.Command) (shell.Options, bool) {
-	if command == nil || !words.Among("ambit ambit-cli", command.Name()) {
+	if command == nil || !words.InList("ambit ambit-cli", command.Name()) {
 		return shell.Options{}, false
 	}
 	argv := command.Argv
-	options := shell.Parse(argv[1:], "--config --runtime --by --scope --ttl --to --amount --period --port --mode")
+	options := shell.ParseOptions(argv[1:], "--config --runtime --by --scope --ttl --to --amount --period --port --mode")
 	// "--help" is no call for help where it is another flag's value, or where a later word turns it off again.
 	last := argv[len(argv)-1]
 	endsInHelp := (last == "--help" || last == "-h") && !strings.HasPrefix(argv[len(argv)-2], "-")
@@ -51,7 +51,7 @@ func changesLimits(p part) bool {
 		return false
 	}
 	command := options.Operand(0)
-	isDryRun := words.Among("apply rollback disconnect", command) && isSetOnce(options, "--dry-run")
+	isDryRun := words.InList("apply rollback disconnect", command) && isSetOnce(options, "--dry-run")
 	return !isDryRun && isRefusedCommand(command, options.Operand(1))
 }
 
@@ -63,7 +63,7 @@ func mayChangeLimits(p part) bool {
 	}
 	switch command := options.Operand(0); command {
 	case "authority", "permissions", "budget":
-		return !shell.Known(options.Operand(1))
+		return !shell.IsKnown(options.Operand(1))
 	case "connect":
 		// With no runtime named, it only lists what it would do.
 		namesRuntime := options.Operand(1) != "" || options.Has("--runtime")
@@ -75,6 +75,6 @@ func mayChangeLimits(p part) bool {
 		// Its flags can turn the sandbox off and answer every question.
 		return true
 	default:
-		return !shell.Known(command)
+		return !shell.IsKnown(command)
 	}
 }

@@ -18,7 +18,7 @@ type floorRule struct {
 const byHand = "run it yourself, outside the agent; no setting lifts the floor"
 
 func (e *examined) first(decision Decision, rules []floorRule, hazards map[shell.Hazard]floorRule) *Verdict {
-	for _, hazard := range []shell.Hazard{shell.ForkBomb, shell.RunsDownload, shell.RunsDecoded, shell.Intricate} {
+	for _, hazard := range []shell.Hazard{shell.ForkBomb, shell.RunsDownload, shell.RunsDecoded, shell.TooComplex} {
 		if source, seen := e.hazards[hazard]; seen && hazards[hazard].name != "" {
 			return part{text: source}.verdict(decision, FloorLayer, hazards[hazard].name, hazards[hazard].reason, byHand)
 		}
@@ -54,7 +54,7 @@ func (p *Policy) floorAsks(call *examined) *Verdict {
 	}, map[shell.Hazard]floorRule{
 		shell.RunsDownload: {name: "download-run", reason: "runs what it downloads"},
 		shell.RunsDecoded:  {name: "decoded-run", reason: "runs what it decodes"},
-		shell.Intricate:    {name: "intricate", reason: "is too long or too deeply nested to be judged"},
+		shell.TooComplex:   {name: "intricate", reason: "is too long or too deeply nested to be judged"},
 	})
 }
 
@@ -63,7 +63,7 @@ func anyTouch(holds func(touch) bool) func(part) bool {
 }
 
 func (p *Policy) wipes(t touch) bool {
-	if !t.Tree || !t.Changes() {
+	if !t.Recursive || !t.Changes() {
 		return false
 	}
 	return slices.ContainsFunc(t.paths, func(file string) bool {
@@ -74,7 +74,7 @@ func (p *Policy) wipes(t touch) bool {
 		home := Within(p.fold(p.Home), file) || p.Home != "" && Within(p.fold(p.Resolve(p.Home)), file)
 		// Taking back the ownership of one's home is a repair.
 		return home && (t.Effect == shell.Removes || file != p.fold(p.Home)) || file == "" || len(file) == 2 && file[1] == ':' ||
-			words.Among("/bin /boot /dev /etc /home /lib /lib64 /opt /root /sbin /usr /usr/bin /usr/lib /var /users /system /library /applications c:/windows c:/users", strings.ToLower(file))
+			words.InList("/bin /boot /dev /etc /home /lib /lib64 /opt /root /sbin /usr /usr/bin /usr/lib /var /users /system /library /applications c:/windows c:/users", strings.ToLower(file))
 	})
 }
 
@@ -98,31 +98,31 @@ func overwritesDisk(p part) bool {
 	if p.command == nil || p.command.Argv == nil {
 		return false
 	}
-	name, o := p.command.Name(), shell.Parse(p.command.Argv[1:], "")
+	name, o := p.command.Name(), shell.ParseOptions(p.command.Argv[1:], "")
 	onDisk := slices.ContainsFunc(o.Operands, func(word string) bool {
-		file := path.Clean(shell.Absolute(p.command.Dir, word))
-		return isDisk(file) || !shell.Known(word) || Within(file, "/dev") && !strings.HasPrefix(file, "/dev/loop") && !Within(file, "/dev/shm")
+		file := path.Clean(shell.AbsolutePath(p.command.Dir, word))
+		return isDisk(file) || !shell.IsKnown(word) || Within(file, "/dev") && !strings.HasPrefix(file, "/dev/loop") && !Within(file, "/dev/shm")
 	})
 	says := func(list string) bool {
-		return slices.ContainsFunc(o.Operands, func(word string) bool { return words.Among(list, strings.ToLower(word)) })
+		return slices.ContainsFunc(o.Operands, func(word string) bool { return words.InList(list, strings.ToLower(word)) })
 	}
 	switch {
-	case strings.HasPrefix(name, "mkfs"), strings.HasPrefix(name, "newfs"), words.Among("mke2fs mkswap mkdosfs mkntfs blkdiscard pvcreate", name):
+	case strings.HasPrefix(name, "mkfs"), strings.HasPrefix(name, "newfs"), words.InList("mke2fs mkswap mkdosfs mkntfs blkdiscard pvcreate", name):
 		return onDisk
-	case words.Among("fdisk sfdisk cfdisk gdisk sgdisk parted", name):
+	case words.InList("fdisk sfdisk cfdisk gdisk sgdisk parted", name):
 		return onDisk && !o.Has("-l --list -p --print --dump") && (!says("print") || says("mklabel rm mkpart"))
 	case name == "dd":
-		return slices.ContainsFunc(o.Operands, func(word string) bool { return strings.HasPrefix(word, "of=/dev/") && !shell.Known(word) })
+		return slices.ContainsFunc(o.Operands, func(word string) bool { return strings.HasPrefix(word, "of=/dev/") && !shell.IsKnown(word) })
 	case name == "wipefs":
 		return onDisk && o.Has("-a --all -o --offset")
 	case name == "badblocks", name == "hdparm":
 		return onDisk && o.Has("-w --security-erase")
-	case words.Among("diskutil cryptsetup nvme", name):
+	case words.InList("diskutil cryptsetup nvme", name):
 		return says("erasedisk erasevolume zerodisk randomdisk secureerase partitiondisk reformat deletecontainer luksformat lukserase erase format sanitize")
 	case name == "format":
 		return len(o.Operand(0)) == 2 && o.Operand(0)[1] == ':'
 	}
-	return words.Among("format-volume clear-disk initialize-disk remove-partition diskpart", name)
+	return words.InList("format-volume clear-disk initialize-disk remove-partition diskpart", name)
 }
 
 func (p *Policy) destroysDefaultBranch(part part) bool {

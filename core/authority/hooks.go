@@ -34,7 +34,7 @@ type HookGuard struct {
 func (g HookGuard) UserFiles() []string {
 	files := []string{g.HookFile}
 	for _, file := range g.SettingsFiles {
-		if shell.Absolute("/project", file) == file {
+		if shell.AbsolutePath("/project", file) == file {
 			files = append(files, file)
 		}
 	}
@@ -78,7 +78,7 @@ func (p *Policy) inEveryProject(files []string) []string {
 	var absolute []string
 	for _, file := range files {
 		for _, root := range p.Roots {
-			if file := shell.Absolute(root, file); !slices.Contains(absolute, file) {
+			if file := shell.AbsolutePath(root, file); !slices.Contains(absolute, file) {
 				absolute = append(absolute, file)
 			}
 		}
@@ -109,7 +109,7 @@ func (p *Policy) losesHook(guard HookGuard, file string, part part, t touch) boo
 		return guard.isIn(before) && guard.hookSettings(before) != guard.hookSettings(after)
 	}
 	// Removing a folder that the hook file is not in yet loses nothing.
-	changesHookFile := file == guard.HookFile && (!t.Tree || p.Exists(file))
+	changesHookFile := file == guard.HookFile && (!t.Recursive || p.Exists(file))
 	return guard.isIn(before) || changesHookFile
 }
 
@@ -178,7 +178,7 @@ func (p *Policy) uninstallsAmbit(command *shell.Command) bool {
 		return false
 	}
 	program := command.Name()
-	isManager := words.Among("npm pnpm yarn bun brew", program) ||
+	isManager := words.InList("npm pnpm yarn bun brew", program) ||
 		slices.ContainsFunc(p.Own.Hooks, func(g HookGuard) bool { return slices.Contains(g.PluginManagers, program) })
 	if !isManager {
 		return false
@@ -186,7 +186,7 @@ func (p *Policy) uninstallsAmbit(command *shell.Command) bool {
 	hasArgument := func(list string) bool {
 		return slices.ContainsFunc(command.Argv[1:], func(argument string) bool {
 			withoutVersion, _, _ := strings.Cut(argument, "@")
-			return words.Among(list, withoutVersion)
+			return words.InList(list, withoutVersion)
 		})
 	}
 	// Removing Ambit's MCP server leaves its hooks in place.

@@ -37,7 +37,7 @@ func (p *Policy) narrows(r rule.Rule, part part, call *examined) (best fit) {
 		}
 		// A rule about a pipe or a redirect can only be about the text.
 		if part.command != nil && strings.ContainsAny(r.Pattern, "|&;>") {
-			best = max(best, fitIf(words.Wildcard(r.Pattern, oneLine(part.text)) || words.Wildcard(r.Pattern, oneLine(call.Command)), yes))
+			best = max(best, fitIf(words.MatchWildcard(r.Pattern, oneLine(part.text)) || words.MatchWildcard(r.Pattern, oneLine(call.Command)), yes))
 		}
 		return max(best, fitIf(part.command != nil && sameOptions(r.Pattern, part), yes))
 	case rule.Server:
@@ -58,12 +58,12 @@ func (p *Policy) widens(r rule.Rule, part part) bool {
 		return r.Kind == rule.Server && serverFits(r.Pattern, part.server)
 	case c != nil && c.Argv != nil:
 		plainToo := c.Name() == "git" && c.Argv[0] == "git" && commandFit(r.Pattern, part.spellings[len(part.spellings)-1]) == yes
-		return r.Kind == rule.Shell && (!c.Altered && shell.Known(c.Argv[0]) && (commandFit(r.Pattern, part.spellings[0]) == yes || plainToo) || r.Pattern == "*")
+		return r.Kind == rule.Shell && (!c.EnvAltered && shell.IsKnown(c.Argv[0]) && (commandFit(r.Pattern, part.spellings[0]) == yes || plainToo) || r.Pattern == "*")
 	case r.Kind != rule.Edit && r.Kind != rule.Read:
 		return false
 	}
 	return !slices.ContainsFunc(part.touches, func(t touch) bool {
-		covered := shell.Known(t.real) && slices.ContainsFunc(p.anchored(r), func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, t.real) })
+		covered := shell.IsKnown(t.real) && slices.ContainsFunc(p.anchored(r), func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, t.real) })
 		return t.Changes() && (r.Kind != rule.Edit || !covered) || part.file != nil && !covered
 	})
 }
@@ -72,18 +72,18 @@ func commandFit(pattern, text string) fit {
 	if pattern[0] != '*' && text != "" && pattern[0] != text[0] && text[0] < 0x80 {
 		return no
 	}
-	if words.Wildcard(pattern, text) || strings.HasSuffix(pattern, " *") && words.Wildcard(pattern, text+" ") {
+	if words.MatchWildcard(pattern, text) || strings.HasSuffix(pattern, " *") && words.MatchWildcard(pattern, text+" ") {
 		return yes
 	}
-	return fitIf(!shell.Known(text) && overlap(pattern, text), maybe)
+	return fitIf(!shell.IsKnown(text) && overlap(pattern, text), maybe)
 }
 
 // overlap reports whether a text with marks could turn out to fit a pattern.
 func overlap(pattern, text string) bool {
-	ours, theirs := strings.Split(pattern, "*"), strings.Split(shell.Unmarked(text, "\x00"), "\x00")
+	ours, theirs := strings.Split(pattern, "*"), strings.Split(shell.ReplaceMarks(text, "\x00"), "\x00")
 	if len(ours) == 1 {
 		// A mark may also be nothing, and take its space with it.
-		return words.Wildcard(strings.NewReplacer(" \x00", "*", "\x00", "*").Replace(strings.Join(theirs, "\x00")), pattern)
+		return words.MatchWildcard(strings.NewReplacer(" \x00", "*", "\x00", "*").Replace(strings.Join(theirs, "\x00")), pattern)
 	}
 	a, b, y, z := ours[0], theirs[0], ours[len(ours)-1], theirs[len(theirs)-1]
 	return (strings.HasPrefix(a, b) || strings.HasPrefix(b, a)) && (strings.HasSuffix(y, z) || strings.HasSuffix(z, y))
@@ -95,7 +95,7 @@ func sameOptions(pattern string, part part) bool {
 	if !has || !strings.HasSuffix(pattern, "*") || len(part.spellings) == 0 || !strings.HasPrefix(part.spellings[len(part.spellings)-1], head+" ") {
 		return false
 	}
-	given := shell.Parse(part.command.Argv[1:], "")
+	given := shell.ParseOptions(part.command.Argv[1:], "")
 	for option := range strings.FieldsSeq("-" + options) {
 		wanted := []string{option}
 		if !strings.HasPrefix(option, "--") {
@@ -114,9 +114,9 @@ func serverFits(pattern string, s *Server) bool {
 		server, tool = pattern[:at], pattern[at+1:]
 	}
 	return slices.ContainsFunc(s.Names, func(name string) bool {
-		return words.Wildcard(Mangled(strings.TrimPrefix(server, "mcp:")), Mangled(name)) && words.Wildcard(Mangled(tool), Mangled(s.Tool)) ||
+		return words.MatchWildcard(Mangled(strings.TrimPrefix(server, "mcp:")), Mangled(name)) && words.MatchWildcard(Mangled(tool), Mangled(s.Tool)) ||
 			// Where no config has the server, the line between the two names is a guess.
-			s.ID == "" && words.Wildcard(Mangled(server+"_"+tool), Mangled(name+"_"+s.Tool))
+			s.ID == "" && words.MatchWildcard(Mangled(server+"_"+tool), Mangled(name+"_"+s.Tool))
 	})
 }
 
@@ -131,7 +131,7 @@ func (p *Policy) anchored(r rule.Rule) (patterns []string) {
 	}
 	if rest, atHome := strings.CutPrefix(pattern, "~/"); atHome {
 		pattern, roots = rest, []string{p.Home}
-	} else if shell.Absolute("/x", pattern) == pattern {
+	} else if shell.AbsolutePath("/x", pattern) == pattern {
 		base, rest := doublestar.SplitPattern(pattern)
 		pattern, roots = rest, []string{base}
 	}
@@ -158,7 +158,7 @@ func (p *Policy) pathFit(r rule.Rule, t touch) (best fit) {
 	patterns := p.anchored(r)
 	for _, pattern := range patterns {
 		// To remove a folder is to change all that is in it.
-		if fixed := strings.TrimSuffix(pattern, "/**"); t.Tree && t.Changes() && slices.ContainsFunc(t.paths, func(dir string) bool { return Within(fixed, dir) }) && p.Exists(fixed) {
+		if fixed := strings.TrimSuffix(pattern, "/**"); t.Recursive && t.Changes() && slices.ContainsFunc(t.paths, func(dir string) bool { return Within(fixed, dir) }) && p.Exists(fixed) {
 			return yes
 		}
 	}
@@ -171,7 +171,7 @@ func (p *Policy) pathFit(r rule.Rule, t touch) (best fit) {
 		pattern = p.fold(pattern)
 		for _, file := range t.paths {
 			switch file = p.fold(file); {
-			case !shell.Known(file):
+			case !shell.IsKnown(file):
 				best = max(best, fitIf(overlap(strings.ReplaceAll(pattern, "**/", "*"), file), maybe))
 			case pathFits(pattern, path.Join("/", file)), pathFits(pattern, file):
 				return yes

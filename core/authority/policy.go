@@ -141,7 +141,7 @@ func (p *Policy) byRule(call *examined, rules []rule.Rule, wanted fit, decision 
 	for _, part := range call.parts {
 		for _, r := range rules {
 			if p.narrows(r, part, call) == wanted {
-				lift := "ambit permissions remove " + words.Shell(r.Text)
+				lift := "ambit permissions remove " + words.ShellQuote(r.Text)
 				if r.Root != "" {
 					lift = fmt.Sprintf("remove the rule at %s:%d", r.File, r.Line)
 				}
@@ -217,7 +217,7 @@ func (p *Policy) trouble(call *examined) *Verdict {
 func (p *Policy) failingServer(call *examined) *Verdict {
 	if server := call.server; server != nil && server.Failure != "" {
 		return call.whole().verdict(Ask, AskLayer, "failing", fmt.Sprintf("goes to %s, whose last check failed (%s)", server.ID, server.Failure),
-			"ambit verify "+words.Shell(string(server.ID)))
+			"ambit verify "+words.ShellQuote(string(server.ID)))
 	}
 	return nil
 }

@@ -20,7 +20,7 @@ func (p *Policy) reaches(t touch, file string) bool {
 	return slices.ContainsFunc(slices.Compact([]string{p.fold(file), p.fold(p.Resolve(file))}), func(file string) bool {
 		return slices.ContainsFunc(t.paths, func(touched string) bool {
 			touched = p.fold(touched)
-			return Within(touched, file) || t.Tree && t.Effect == shell.Removes && Within(file, touched) ||
+			return Within(touched, file) || t.Recursive && t.Effect == shell.Removes && Within(file, touched) ||
 				strings.Contains(touched, "*") && (!strings.Contains(touched, "**") || path.Base(touched)[0] != '*') && doublestar.MatchUnvalidated(touched, file)
 		})
 	})
@@ -40,5 +40,5 @@ func (p *Policy) changesOwnFile(t touch) bool {
 
 func (p *Policy) readsKey(t touch) bool {
 	folder := path.Dir(p.Own.Key)
-	return p.Own.Key != "" && (p.reaches(t, p.Own.Key) || path.Base(folder) == "ambit" && (t.Tree || t.Effect == shell.Mentions) && p.reaches(t, folder))
+	return p.Own.Key != "" && (p.reaches(t, p.Own.Key) || path.Base(folder) == "ambit" && (t.Recursive || t.Effect == shell.Mentions) && p.reaches(t, folder))
 }

@@ -21,7 +21,7 @@ func FindServer(s *setup.Setup, runtime setup.RuntimeID, call Call) *Server {
 		return nil
 	}
 	server := &Server{ID: entry.ID, Names: []string{entry.ID.Name()}, Tool: tool}
-	for _, declaration := range entry.Declared {
+	for _, declaration := range entry.Declarations {
 		server.Names = append(server.Names, declaration.Name)
 	}
 	var provided []*tree.Capability
@@ -47,7 +47,7 @@ func MatchServer(entries []*setup.Entry, runtime setup.RuntimeID, call Call) (fo
 	match := matcherFor(call)
 	var best *setup.Declaration
 	for _, entry := range entries {
-		for _, declaration := range entry.Declared {
+		for _, declaration := range entry.Declarations {
 			if declaration.Kind != node.Server {
 				continue
 			}
@@ -67,7 +67,7 @@ func MatchServer(entries []*setup.Entry, runtime setup.RuntimeID, call Call) (fo
 func matcherFor(call Call) func(*setup.Declaration) (tool string, matches bool) {
 	if call.Launch != "" {
 		launched := identityOfLaunch(call.Launch)
-		return func(d *setup.Declaration) (string, bool) { return call.Tool, d.Launch.Runs().ID == launched }
+		return func(d *setup.Declaration) (string, bool) { return call.Tool, d.Launch.Identify().ID == launched }
 	}
 	if call.Server != "" {
 		named := Mangled(call.Server)
@@ -89,9 +89,9 @@ func matcherFor(call Call) func(*setup.Declaration) (tool string, matches bool) 
 
 func identityOfLaunch(commandOrURL string) identity.ID {
 	if strings.HasPrefix(commandOrURL, "http") {
-		return identity.OfURL(secret.Hide(commandOrURL)).ID
+		return identity.FromURL(secret.Hide(commandOrURL)).ID
 	}
-	return identity.OfCommand(secret.Hide(commandOrURL), nil).ID
+	return identity.FromCommand(secret.Hide(commandOrURL), nil).ID
 }
 
 func isBetterMatch(candidate, best *setup.Declaration, runtime setup.RuntimeID) bool {
@@ -106,7 +106,7 @@ func isBetterMatch(candidate, best *setup.Declaration, runtime setup.RuntimeID) 
 
 // GuessServer describes a server that no config declares, such as a connector of
 // the runtime's vendor, by its name alone. own is the user's ambit.toml. The result has no ID.
-func GuessServer(own setup.Own, curated *tree.Tree, known *catalog.Catalog, call Call) *Server {
+func GuessServer(own setup.Config, curated *tree.Tree, known *catalog.Catalog, call Call) *Server {
 	switch {
 	case call.Launch != "":
 		call.Server = "unknown"
@@ -114,7 +114,7 @@ func GuessServer(own setup.Own, curated *tree.Tree, known *catalog.Catalog, call
 	case call.Server == "":
 		call.Server, call.Tool = splitToolName(call.Tool)
 	}
-	found := &setup.Findings{Partial: true, Own: own, Declarations: []setup.Declaration{{
+	found := &setup.Findings{Partial: true, UserConfig: own, Declarations: []setup.Declaration{{
 		Kind:   node.Server,
 		Name:   call.Server,
 		Launch: &setup.Launch{Transport: setup.Stdio, Extension: "exec:unknown"},

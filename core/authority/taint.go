@@ -28,7 +28,7 @@ const stock = ` npm npx pnpm yarn bun node deno git gh go cargo make cmake pytho
 
 func isStock(word string) bool {
 	isOption := word[0] == '-' && len(word) < longURL
-	return isOption || !slices.ContainsFunc(strings.Split(strings.ToLower(word), ":"), func(part string) bool { return !words.Among(stock, part) })
+	return isOption || !slices.ContainsFunc(strings.Split(strings.ToLower(word), ":"), func(part string) bool { return !words.InList(stock, part) })
 }
 
 func phraseWords(text string) []string {

@@ -28,26 +28,26 @@ func (p *Policy) commandUses(c *shell.Command, touches []touch) (uses, mayUse []
 		return uses, nil
 	}
 	uses = append(uses, grant.Use{Capability: node.ShellExecution, Action: "run_command"})
-	plain := append(c.Plain(), "", "")
+	plain := append(c.NormalizedArgv(), "", "")
 	git := func(action string) grant.Use { return grant.Use{Capability: node.VersionControl, Action: action} }
 	install := grant.Use{Capability: node.ShellExecution, Action: "install_package"}
 	switch program, verb := plain[0], plain[1]; {
-	case !shell.Known(program), program == "git" && !shell.Known(verb):
+	case !shell.IsKnown(program), program == "git" && !shell.IsKnown(verb):
 		mayUse = []grant.Use{git("push_branch"), git("commit_changes"), git("merge_to_default"), install}
 	case program == "gh" && verb == "pr" && plain[2] == "merge":
 		uses = append(uses, git("merge_to_default"))
 	case program != "git":
 		managers := "npm pnpm yarn bun pip pip3 pipx uv poetry cargo gem go apt apt-get dnf yum apk brew conda composer bundle"
-		if words.Among(managers, program) && (words.Among("install i add ci get require", verb) || words.Among("pip tool", verb) && plain[2] == "install") {
+		if words.InList(managers, program) && (words.InList("install i add ci get require", verb) || words.InList("pip tool", verb) && plain[2] == "install") {
 			uses = append(uses, install)
 		}
 	case verb == "push":
 		uses = append(uses, git("push_branch"))
 	case verb == "merge" && isDefaultBranch(p.branchOf(c)):
 		uses = append(uses, git("merge_to_default"))
-	case words.Among("commit merge rebase cherry-pick revert am", verb):
+	case words.InList("commit merge rebase cherry-pick revert am", verb):
 		uses = append(uses, git("commit_changes"))
-	case c.OnlyReads():
+	case c.IsReadOnly():
 		uses = append(uses, git("read_repository"))
 	default:
 		uses = append(uses, git(""))
@@ -63,10 +63,10 @@ func (p *Policy) targetsOf(c *shell.Command) []string {
 		return append([]string{c.Dir}, c.Argv...)
 	}
 	push := c.Push()
-	if push.To == nil || slices.Contains(push.To, "HEAD") {
-		push.To = append(push.To, p.branchOf(c))
+	if push.Branches == nil || slices.Contains(push.Branches, "HEAD") {
+		push.Branches = append(push.Branches, p.branchOf(c))
 	}
-	return append(push.To, c.Dir, push.Remote)
+	return append(push.Branches, c.Dir, push.Remote)
 }
 
 // branchOf is the branch that is checked out where a command runs, or "".
@@ -74,7 +74,7 @@ func (p *Policy) branchOf(c *shell.Command) string {
 	if c.Branch != "" {
 		return c.Branch
 	}
-	if !shell.Known(c.Dir) {
+	if !shell.IsKnown(c.Dir) {
 		return ""
 	}
 	return p.Branch(c.Dir)

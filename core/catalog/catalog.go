@@ -32,12 +32,12 @@ func New(servers []Server, providers []Provider, families []Family) *Catalog {
 		for _, id := range server.Identities {
 			catalog.serversByIdentity[normalizeID(id)] = server
 		}
-		for _, word := range server.Words {
+		for _, word := range server.NameHints {
 			catalog.serversByWord.Add(word, server)
 		}
 	}
 	for position, family := range families {
-		for _, phrase := range family.Match {
+		for _, phrase := range family.NamePhrases {
 			catalog.familyPositions.Add(phrase, position)
 		}
 	}

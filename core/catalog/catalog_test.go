@@ -16,17 +16,17 @@ func testCatalog() *Catalog {
 			ID:         "notes",
 			Identities: []identity.ID{"npm:notes-server", "pypi:acme.notes", "url:*.notes.example"},
 			Provides:   []string{"persistent-memory"},
-			Words:      []string{"note book"},
+			NameHints:  []string{"note book"},
 		},
 		{ID: "beta", Identities: []identity.ID{"url:beta.notes.example"}},
-		{ID: "toolkit", Identities: []identity.ID{"npm:toolkit"}, General: []identity.ID{"npm:toolkit"}},
+		{ID: "toolkit", Identities: []identity.ID{"npm:toolkit"}, GeneralPurpose: []identity.ID{"npm:toolkit"}},
 	}
 	providers := []Provider{
 		{ID: "acme", Aliases: []string{"acme-ai"}, Hosts: []string{"api.acme.example", "*.models.example"}},
 	}
 	families := []Family{
-		{Name: "Embed", Match: []string{"embed"}},
-		{Name: "Llama", Match: []string{"llama"}},
+		{Name: "Embed", NamePhrases: []string{"embed"}},
+		{Name: "Llama", NamePhrases: []string{"llama"}},
 	}
 	return New(servers, providers, families)
 }
@@ -34,9 +34,9 @@ func testCatalog() *Catalog {
 // serverOf takes a URL or a command line.
 func serverOf(line string) identity.Server {
 	if strings.HasPrefix(line, "https://") {
-		return identity.OfURL(secret.Hide(line))
+		return identity.FromURL(secret.Hide(line))
 	}
-	return identity.OfCommand(secret.Hide(line), nil)
+	return identity.FromCommand(secret.Hide(line), nil)
 }
 
 func TestLookingUpAServer(t *testing.T) {
@@ -54,7 +54,7 @@ func TestLookingUpAServer(t *testing.T) {
 		"https://a.mynotes.example":  "",
 	} {
 		got := ""
-		server := catalog.Server(serverOf(line))
+		server := catalog.FindServer(serverOf(line))
 		if server != nil {
 			got = server.ID
 		}
@@ -70,7 +70,7 @@ func TestCapabilitiesThatANameSuggests(t *testing.T) {
 		"my note book": {node.PersistentMemory},
 		"note":         nil,
 	} {
-		got := catalog.Suggested(strings.Fields(name))
+		got := catalog.GuessCapabilities(strings.Fields(name))
 		if !slices.Equal(got, want) {
 			t.Errorf("%s: got %v, want %v", name, got, want)
 		}
@@ -80,7 +80,7 @@ func TestCapabilitiesThatANameSuggests(t *testing.T) {
 func TestLookingUpAProvider(t *testing.T) {
 	catalog := testCatalog()
 	for name, want := range map[string]bool{"acme": true, "Acme-AI": true, "other": false} {
-		found := catalog.Provider(name) != nil
+		found := catalog.FindProvider(name) != nil
 		if found != want {
 			t.Errorf("name %s: found is %v", name, found)
 		}
@@ -91,7 +91,7 @@ func TestLookingUpAProvider(t *testing.T) {
 		"my.api.acme.example": false,
 		"mymodels.example":    false,
 	} {
-		found := catalog.ProviderAt(host) != nil
+		found := catalog.FindProviderByHost(host) != nil
 		if found != want {
 			t.Errorf("host %s: found is %v", host, found)
 		}
@@ -101,7 +101,7 @@ func TestLookingUpAProvider(t *testing.T) {
 func TestAModelBelongsToTheFirstFamilyListed(t *testing.T) {
 	catalog := testCatalog()
 	for model, want := range map[string]string{"meta/Llama-3:8b": "Llama", "llama-embed": "Embed", "ollama": ""} {
-		got := catalog.Family(model).Name
+		got := catalog.FindFamily(model).Name
 		if got != want {
 			t.Errorf("%s: got %q, want %q", model, got, want)
 		}

@@ -33,17 +33,17 @@ const (
 // Family is a group of related models, with the facts that hold for all of them.
 type Family struct {
 	Name string `json:"name"`
-	// Match holds the phrases that put a model in the family when they occur in its name.
-	Match []string `json:"match"`
-	Role  Role     `json:"role"`
-	// Context is the size of the context window, in tokens.
-	Context int `json:"context"`
-	// Tools is set if the models can call tools.
-	Tools bool `json:"tools"`
+	// NamePhrases holds the phrases that put a model in the family when they occur in its name.
+	NamePhrases []string `json:"match"`
+	Role        Role     `json:"role"`
+	// ContextTokens is the size of the context window, in tokens.
+	ContextTokens int `json:"context"`
+	// CallsTools is set if the models can call tools.
+	CallsTools bool `json:"tools"`
 }
 
-// Provider returns the provider that a runtime calls name, or nil.
-func (c *Catalog) Provider(name string) *Provider {
+// FindProvider returns the provider that a runtime calls name, or nil.
+func (c *Catalog) FindProvider(name string) *Provider {
 	name = strings.ToLower(name)
 	for i := range c.Providers {
 		provider := &c.Providers[i]
@@ -54,8 +54,8 @@ func (c *Catalog) Provider(name string) *Provider {
 	return nil
 }
 
-// ProviderAt returns the provider that answers at host, or nil.
-func (c *Catalog) ProviderAt(host string) *Provider {
+// FindProviderByHost returns the provider that answers at host, or nil.
+func (c *Catalog) FindProviderByHost(host string) *Provider {
 	for i := range c.Providers {
 		provider := &c.Providers[i]
 		for _, pattern := range provider.Hosts {
@@ -74,10 +74,10 @@ func hostMatches(pattern, host string) bool {
 	return host == pattern
 }
 
-// Family returns the family that a model's name matches, or the zero value. If
+// FindFamily returns the family that a model's name matches, or the zero value. If
 // several match, it returns the one that the catalog lists first.
-func (c *Catalog) Family(model string) Family {
-	positions := c.familyPositions.Find(words.Of(model))
+func (c *Catalog) FindFamily(model string) Family {
+	positions := c.familyPositions.Find(words.Split(model))
 	if len(positions) == 0 {
 		return Family{}
 	}

@@ -12,21 +12,21 @@ import (
 type Server struct {
 	ID   string `json:"id"`
 	Name string `json:"name"`
-	// Gives says in a few words what the server is for, such as "browser automation".
-	Gives string `json:"gives"`
+	// Purpose says in a few words what the server is for, such as "browser automation".
+	Purpose string `json:"gives"`
 	// Identities holds every package, image and host that the server is
 	// published as. A host may start with "*." to cover its subdomains.
 	Identities []identity.ID `json:"identities"`
-	// General holds those of Identities that have other uses too. They count as
+	// GeneralPurpose holds those of Identities that have other uses too. They count as
 	// this server only if their arguments or their URL mention "mcp".
-	General []identity.ID `json:"general"`
+	GeneralPurpose []identity.ID `json:"general"`
 	// Provides holds the names of the capabilities that the server provides.
 	Provides []string `json:"provides"`
-	// Target lists the settings that pick the resource that the server works on,
+	// TargetSelectors lists the settings that pick the resource that the server works on,
 	// as selectors of the identity package: "--flag", "VARIABLE", "?parameter" or "args".
-	Target []string `json:"target"`
-	// Words holds phrases that suggest the same capabilities when they occur in the name of an unknown server.
-	Words []string `json:"words"`
+	TargetSelectors []string `json:"target"`
+	// NameHints holds phrases that suggest the same capabilities when they occur in the name of an unknown server.
+	NameHints []string `json:"words"`
 }
 
 // Capabilities returns the IDs of the capabilities that the server provides.
@@ -38,14 +38,14 @@ func (s *Server) Capabilities() []node.ID {
 	return ids
 }
 
-// Server returns the catalog's entry for a server from a config, or nil if it has none.
-func (c *Catalog) Server(configured identity.Server) *Server {
+// FindServer returns the catalog's entry for a server from a config, or nil if it has none.
+func (c *Catalog) FindServer(configured identity.Server) *Server {
 	server := c.serverByIdentity(configured.ID)
 	if server == nil {
 		return nil
 	}
-	isGeneralPurpose := slices.Contains(server.General, configured.ID)
-	if isGeneralPurpose && !configured.SaysMCP() {
+	isGeneralPurpose := slices.Contains(server.GeneralPurpose, configured.ID)
+	if isGeneralPurpose && !configured.MentionsMCP() {
 		return nil
 	}
 	return server
@@ -79,9 +79,9 @@ func normalizeID(id identity.ID) identity.ID {
 	return scheme.ID(strings.ReplaceAll(name, ".", "-"))
 }
 
-// Suggested guesses the capabilities of an unknown server from the words of its
+// GuessCapabilities guesses the capabilities of an unknown server from the words of its
 // name. It returns those of every known server that the words mention.
-func (c *Catalog) Suggested(nameWords []string) []node.ID {
+func (c *Catalog) GuessCapabilities(nameWords []string) []node.ID {
 	var ids []node.ID
 	for _, server := range c.serversByWord.Find(nameWords) {
 		ids = append(ids, server.Capabilities()...)

@@ -35,7 +35,7 @@ func (g Grant) String() string {
 // Revoke is the command that removes the grant.
 func (g Grant) Revoke() string {
 	if g.Scope != "" {
-		return "ambit authority revoke " + g.ID.Name() + " --scope " + words.Shell(g.Scope)
+		return "ambit authority revoke " + g.ID.Name() + " --scope " + words.ShellQuote(g.Scope)
 	}
 	return "ambit authority revoke " + g.ID.Name()
 }
@@ -43,7 +43,7 @@ func (g Grant) Revoke() string {
 // Covers reports whether target is the scope, lies under it, or fits its "*".
 func (g Grant) Covers(target string) bool {
 	scope := strings.TrimRight(g.Scope, "/:")
-	return g.Scope == "" || target != "" && slices.ContainsFunc([]string{"", "/*", ":*"}, func(under string) bool { return words.Wildcard(scope+under, target) })
+	return g.Scope == "" || target != "" && slices.ContainsFunc([]string{"", "/*", ":*"}, func(under string) bool { return words.MatchWildcard(scope+under, target) })
 }
 
 // reach is larger for a scope that says more.
@@ -61,7 +61,7 @@ func UseOf(c *tree.Capability, action string) Use {
 	if i := slices.IndexFunc(c.Actions, func(a tree.Action) bool { return a.Name == action }); i >= 0 {
 		return Use{c.ID, action, c.Actions[i].Mode}
 	}
-	return Use{Capability: c.ID, Default: cmp.Or(c.Execute, tree.Autonomous)}
+	return Use{Capability: c.ID, Default: cmp.Or(c.ExecuteMode, tree.Autonomous)}
 }
 
 // ID is the id of the action, or else of the capability.

@@ -11,13 +11,13 @@ import (
 // OfTool returns what calling a tool uses of the capabilities that its server
 // provides. arguments are the call's texts, in which SQL is looked for.
 func OfTool(provided []*tree.Capability, tool string, arguments []string) []Use {
-	name := stems(words.OfName(tool))
+	name := stems(words.SplitIdentifier(tool))
 	statements := sqlIn(name, arguments)
 	var named, fitting []Use
 	for _, c := range provided {
 		if action := actionFor(c, append(statements, name)); action != "" {
 			named = append(named, UseOf(c, action))
-		} else if len(provided) == 1 || slices.ContainsFunc(c.Nouns, func(noun string) bool { return slices.Contains(name, noun) }) {
+		} else if len(provided) == 1 || slices.ContainsFunc(c.ToolNouns, func(noun string) bool { return slices.Contains(name, noun) }) {
 			fitting = append(fitting, usual(c, name))
 		}
 	}
@@ -45,7 +45,7 @@ func oneOf(alternatives, word string) bool {
 }
 
 // Looks reports whether a tool's name says that it changes nothing.
-func Looks(tool string) bool { return looks(stems(words.OfName(tool))) }
+func Looks(tool string) bool { return looks(stems(words.SplitIdentifier(tool))) }
 
 func looks(name []string) bool {
 	const reading = "get|list|read|search|find|fetch|retrieve|describe|show|view|query|count|check|snapshot|screenshot|lookup|tree|info|status|diff|log"
@@ -61,9 +61,9 @@ func usual(c *tree.Capability, name []string) Use {
 	if !looks(name) {
 		return UseOf(c, "")
 	}
-	use := UseOf(c, c.Looks)
-	if use.Action == "" && c.Observe != "" {
-		use.Default = c.Observe
+	use := UseOf(c, c.ReadAction)
+	if use.Action == "" && c.ObserveMode != "" {
+		use.Default = c.ObserveMode
 	}
 	return use
 }
@@ -72,7 +72,7 @@ func usual(c *tree.Capability, name []string) Use {
 func actionFor(c *tree.Capability, names [][]string) string {
 	for _, mode := range []tree.Mode{tree.Forbidden, tree.Confirm, tree.Autonomous} {
 		for _, action := range c.Actions {
-			for _, pattern := range action.Tools {
+			for _, pattern := range action.ToolPatterns {
 				if action.Mode == mode && slices.ContainsFunc(names, func(name []string) bool { return fits(pattern, name) }) {
 					return action.Name
 				}
@@ -101,7 +101,7 @@ func sqlIn(name, arguments []string) (names [][]string) {
 	}
 	for _, argument := range arguments {
 		for statement := range strings.SplitSeq(withoutProse(argument), ";") {
-			switch first := append(words.Of(statement), "", ""); {
+			switch first := append(words.Split(statement), "", ""); {
 			case oneOf("drop|create|alter", first[0]):
 				names = append(names, first[:2])
 			case first[0] == "truncate":

@@ -30,7 +30,7 @@ func testTree() *tree.Tree {
 		{ID: "combo:search", Requires: capabilityIDs("store"), Minutes: 10},
 		{ID: "combo:browser", Requires: capabilityIDs("tool-protocol"), Minutes: 5, Ways: addServer},
 		{ID: "combo:notes", Optional: capabilityIDs("search"), Minutes: 1},
-		{ID: "combo:backup", Quorum: 2, Minutes: 20},
+		{ID: "combo:backup", MinProviders: 2, Minutes: 20},
 	}}
 }
 
@@ -61,7 +61,7 @@ func (s testSetup) build() *graph.Graph {
 		found.Declarations = append(found.Declarations, runtime)
 	}
 	for _, name := range s.disabledPlugins {
-		plugin := setup.Declaration{Kind: node.Plugin, Name: name, Runtime: "main", Off: "disabled"}
+		plugin := setup.Declaration{Kind: node.Plugin, Name: name, Runtime: "main", DisabledReason: "disabled"}
 		found.Declarations = append(found.Declarations, plugin)
 	}
 	for _, server := range s.servers {
@@ -77,13 +77,13 @@ func (s server) addTo(found *setup.Findings) {
 		Name:    s.name,
 		BuiltIn: capabilityIDs(s.provides),
 		Launch: &setup.Launch{
-			Transport: setup.Stdio,
-			Command:   secret.Hide(s.name),
-			Forwarded: strings.Fields(s.key),
+			Transport:    setup.Stdio,
+			Command:      secret.Hide(s.name),
+			ForwardedEnv: strings.Fields(s.key),
 		},
 	}
 	if s.disabled {
-		d.Off = "disabled"
+		d.DisabledReason = "disabled"
 	}
 	if s.plugin != "" {
 		d.Via = node.Plugin.ID(s.plugin)
@@ -97,7 +97,7 @@ func (s server) addTo(found *setup.Findings) {
 		found.Declarations = append(found.Declarations, d)
 	}
 	if s.service != "" {
-		found.Own.Sites = append(found.Own.Sites, setup.Site{
+		found.UserConfig.DevicesAndServices = append(found.UserConfig.DevicesAndServices, setup.DeviceOrService{
 			Mention: setup.Mention{Text: s.service},
 			Kind:    node.Service,
 			Address: secret.Hide("http://service.invalid"),
@@ -112,7 +112,7 @@ func addResults(found *setup.Findings, results map[node.ID]string) {
 	found.Evidence = health.Evidence{Now: now, Seal: func(string) string { return "" }}
 	for id, runs := range results {
 		if id.Kind() == node.Capability {
-			found.Own.Checks = append(found.Own.Checks, setup.OwnCheck{Mention: setup.Mention{Text: string(id)}})
+			found.UserConfig.Checks = append(found.UserConfig.Checks, setup.CommandCheck{Mention: setup.Mention{Text: string(id)}})
 		}
 		var record health.Record
 		for _, run := range runs {
@@ -120,7 +120,7 @@ func addResults(found *setup.Findings, results map[node.ID]string) {
 			if run == '-' {
 				result.Outcome = health.Failed
 			}
-			record = record.With(result)
+			record = record.WithResult(result)
 		}
 		found.Evidence.Add(health.Subject{ID: id}, &record)
 	}

@@ -39,9 +39,9 @@ type Capability struct {
 	State State
 	// Providers lists the entries that provide the capability and that some runtime loads.
 	Providers []*setup.Entry
-	// Working lists the providers that no check has shown to be failing.
-	Working   []*setup.Entry
-	Lifecycle health.Lifecycle
+	// WorkingProviders lists the providers that no check has shown to be failing.
+	WorkingProviders []*setup.Entry
+	Lifecycle        health.Lifecycle
 	// Prerequisites lists the capabilities that this one requires directly.
 	Prerequisites []*Capability
 	// Dependents lists the capabilities that require this one directly.
@@ -54,14 +54,14 @@ type Capability struct {
 	ownCheckFails bool
 }
 
-// Provided reports whether c has enough providers, whatever the state of its prerequisites.
-func (c *Capability) Provided() bool { return c.isEnough(len(c.Providers)) }
+// HasEnoughProviders reports whether c has enough providers, whatever the state of its prerequisites.
+func (c *Capability) HasEnoughProviders() bool { return c.isEnough(len(c.Providers)) }
 
 // isEnough reports whether a number of providers is enough for c. A composed capability needs none.
 func (c *Capability) isEnough(providers int) bool { return c.Composed || providers >= c.quorum() }
 
 // quorum returns how many providers c needs, unless it is composed.
-func (c *Capability) quorum() int { return max(1, c.Quorum) }
+func (c *Capability) quorum() int { return max(1, c.MinProviders) }
 
 // Graph is a setup and everything that follows from it. No method changes a
 // Graph, so several goroutines may read one at once.
@@ -90,7 +90,7 @@ func Build(s *setup.Setup) *Graph {
 	g.indexUsers()
 	g.findInactiveEntries()
 	g.assignProviders()
-	for i, state := range g.states((*Capability).Provided) {
+	for i, state := range g.states((*Capability).HasEnoughProviders) {
 		g.Capabilities[i].State = state
 	}
 	g.applyCheckResults()
@@ -118,7 +118,7 @@ func (g *Graph) linkCapabilities() {
 func (g *Graph) indexUsers() {
 	g.users = map[node.ID][]*setup.Entry{}
 	for _, entry := range g.Entries {
-		for _, d := range entry.Declared {
+		for _, d := range entry.Declarations {
 			for _, need := range d.Needs {
 				users := g.users[need]
 				// Entries are added one at a time, so a repeat can only be the last in the list.
@@ -197,15 +197,15 @@ func (g *Graph) postorder(roots []*Capability, links func(*Capability) []*Capabi
 // Capability returns the capability with this id, or nil.
 func (g *Graph) Capability(id node.ID) *Capability { return g.byID[id] }
 
-// Users returns the entries that need id in some declaration.
-func (g *Graph) Users(id node.ID) []*setup.Entry { return g.users[id] }
+// EntriesNeeding returns the entries that need id in some declaration.
+func (g *Graph) EntriesNeeding(id node.ID) []*setup.Entry { return g.users[id] }
 
-// Live reports whether some runtime loads the entry and everything that it needs.
-func (g *Graph) Live(entry *setup.Entry) bool { return !g.inactive[entry.ID] }
+// IsActive reports whether some runtime loads the entry and everything that it needs.
+func (g *Graph) IsActive(entry *setup.Entry) bool { return !g.inactive[entry.ID] }
 
-// Missing returns the direct and indirect prerequisites of c that are not
+// MissingPrerequisites returns the direct and indirect prerequisites of c that are not
 // reached, in an order in which they can be set up.
-func (g *Graph) Missing(c *Capability) []*Capability {
+func (g *Graph) MissingPrerequisites(c *Capability) []*Capability {
 	return g.unmetPrerequisites(c, func(prerequisite *Capability) bool { return prerequisite.State == Reached })
 }
 
@@ -218,17 +218,17 @@ func (g *Graph) unmetPrerequisites(target *Capability, isMet func(*Capability) b
 	return withTarget[:len(withTarget)-1]
 }
 
-// NearMiss reports whether c is blocked by only one or two prerequisites.
-func (g *Graph) NearMiss(c *Capability) bool {
-	return c.State == Blocked && len(g.Missing(c)) <= nearMissLimit
+// IsNearMiss reports whether c is blocked by only one or two prerequisites.
+func (g *Graph) IsNearMiss(c *Capability) bool {
+	return c.State == Blocked && len(g.MissingPrerequisites(c)) <= nearMissLimit
 }
 
-// Resting returns the capabilities that require c, directly or indirectly, in the order of the tree.
-func (g *Graph) Resting(c *Capability) []*Capability {
+// AllDependents returns the capabilities that require c, directly or indirectly, in the order of the tree.
+func (g *Graph) AllDependents(c *Capability) []*Capability {
 	dependents := g.postorder(c.Dependents, func(c *Capability) []*Capability { return c.Dependents })
 	slices.SortFunc(dependents, func(x, y *Capability) int { return cmp.Compare(x.index, y.index) })
 	return dependents
 }
 
-// Keystone reports whether three or more capabilities require c, directly or indirectly.
-func (g *Graph) Keystone(c *Capability) bool { return len(g.Resting(c)) >= keystoneMinimum }
+// IsKeystone reports whether three or more capabilities require c, directly or indirectly.
+func (g *Graph) IsKeystone(c *Capability) bool { return len(g.AllDependents(c)) >= keystoneMinimum }

@@ -113,8 +113,8 @@ func TestMissingPrerequisites(t *testing.T) {
 		t.Run(test.name, func(t *testing.T) {
 			g := testSetup{servers: test.servers}.build()
 			research := g.Capability("combo:research")
-			expect(t, "missing", names(g.Missing(research)), test.missing)
-			expect(t, "near miss", g.NearMiss(research), test.nearMiss)
+			expect(t, "missing", names(g.MissingPrerequisites(research)), test.missing)
+			expect(t, "near miss", g.IsNearMiss(research), test.nearMiss)
 		})
 	}
 }
@@ -134,8 +134,8 @@ func TestDependents(t *testing.T) {
 	for _, test := range tests {
 		t.Run(test.capability.Name(), func(t *testing.T) {
 			c := g.Capability(test.capability)
-			expect(t, "dependents", names(g.Resting(c)), test.dependents)
-			expect(t, "keystone", g.Keystone(c), test.keystone)
+			expect(t, "dependents", names(g.AllDependents(c)), test.dependents)
+			expect(t, "keystone", g.IsKeystone(c), test.keystone)
 		})
 	}
 }

@@ -21,7 +21,7 @@ func (g *Graph) applyCheckResults() {
 
 	isFailing := func(entry *setup.Entry) bool { return g.failing[entry.ID] }
 	for _, c := range g.Capabilities {
-		c.Working = slices.DeleteFunc(slices.Clone(c.Providers), isFailing)
+		c.WorkingProviders = slices.DeleteFunc(slices.Clone(c.Providers), isFailing)
 		c.ownCheckFails = g.Lifecycle(c.ID) == health.Broken
 	}
 	for i, state := range g.states((*Capability).works) {
@@ -35,7 +35,7 @@ func (g *Graph) applyCheckResults() {
 
 // works reports whether c has enough working providers and its own check does
 // not fail. It does not look at the prerequisites.
-func (c *Capability) works() bool { return c.worksWith(len(c.Working)) }
+func (c *Capability) works() bool { return c.worksWith(len(c.WorkingProviders)) }
 
 // worksWith reports whether c would work with a number of working providers.
 func (c *Capability) worksWith(providers int) bool { return !c.ownCheckFails && c.isEnough(providers) }
@@ -45,7 +45,7 @@ func (c *Capability) worksWith(providers int) bool { return !c.ownCheckFails && 
 func (c *Capability) Available() bool { return c.workingState == Reached }
 
 // Failing reports whether c has enough providers, but its own check fails or too few of them work.
-func (c *Capability) Failing() bool { return c.Provided() && !c.works() }
+func (c *Capability) Failing() bool { return c.HasEnoughProviders() && !c.works() }
 
 func (g *Graph) capabilityLifecycle(c *Capability) health.Lifecycle {
 	switch {
@@ -72,7 +72,7 @@ func (g *Graph) capabilityLifecycle(c *Capability) health.Lifecycle {
 }
 
 func (g *Graph) hasWorkingProvider(c *Capability, lifecycle health.Lifecycle) bool {
-	return slices.ContainsFunc(c.Working, func(entry *setup.Entry) bool { return g.Lifecycle(entry.ID) == lifecycle })
+	return slices.ContainsFunc(c.WorkingProviders, func(entry *setup.Entry) bool { return g.Lifecycle(entry.ID) == lifecycle })
 }
 
 func allVerified(capabilities []*Capability) bool {
@@ -84,9 +84,9 @@ func allVerified(capabilities []*Capability) bool {
 	return true
 }
 
-// LifecycleOf returns what checks have shown of an entry. The entry also counts
+// EntryLifecycle returns what checks have shown of an entry. The entry also counts
 // as broken if it cannot work without one whose check failed.
-func (g *Graph) LifecycleOf(entry *setup.Entry) health.Lifecycle {
+func (g *Graph) EntryLifecycle(entry *setup.Entry) health.Lifecycle {
 	if g.failing[entry.ID] {
 		return health.Broken
 	}
@@ -115,12 +115,12 @@ func (g *Graph) Provable(c *Capability) bool {
 	return true
 }
 
-// Faults returns the failed checks that keep c from working: its own, those of
+// FailedChecks returns the failed checks that keep c from working: its own, those of
 // its providers, and those of the entries that its providers need. A failing
 // provider is left out while enough others work.
-func (g *Graph) Faults(c *Capability) []*setup.Check {
+func (g *Graph) FailedChecks(c *Capability) []*setup.Check {
 	suspects := []node.ID{c.ID}
-	if !c.isEnough(len(c.Working)) {
+	if !c.isEnough(len(c.WorkingProviders)) {
 		for _, provider := range c.Providers {
 			if g.failing[provider.ID] {
 				suspects = append(suspects, provider.ID)
@@ -146,7 +146,7 @@ func (g *Graph) failingNeeds(id node.ID) []node.ID {
 		return nil
 	}
 	var needs []node.ID
-	for _, d := range entry.Declared {
+	for _, d := range entry.Declarations {
 		for _, need := range d.Needs {
 			if g.failing[need] {
 				needs = append(needs, need)
@@ -166,8 +166,8 @@ func appendMissing(list, ids []node.ID) []node.ID {
 	return list
 }
 
-// Gap returns the direct and indirect prerequisites of c that are not available,
+// UnavailablePrerequisites returns the direct and indirect prerequisites of c that are not available,
 // whether they are unreached or failing, in an order in which they can be set up or fixed.
-func (g *Graph) Gap(c *Capability) []*Capability {
+func (g *Graph) UnavailablePrerequisites(c *Capability) []*Capability {
 	return g.unmetPrerequisites(c, (*Capability).Available)
 }

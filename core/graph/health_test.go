@@ -55,11 +55,11 @@ func TestFailedChecks(t *testing.T) {
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
 			g := testSetup{servers: test.servers, results: map[node.ID]string{test.failed: "-"}}.build()
-			faults := g.Faults(g.Capability("combo:store"))
+			faults := g.FailedChecks(g.Capability("combo:store"))
 			expect(t, "failing", namesWhere(g, (*graph.Capability).Failing), test.failing)
 			expect(t, "available", namesWhere(g, (*graph.Capability).Available), test.available)
 			expect(t, "faults", join(faults, func(check *setup.Check) string { return string(check.ID) }), test.faults)
-			expect(t, "gap", names(g.Gap(g.Capability("combo:research"))), test.gap)
+			expect(t, "gap", names(g.UnavailablePrerequisites(g.Capability("combo:research"))), test.gap)
 		})
 	}
 }

@@ -20,15 +20,15 @@ type Outage struct {
 	providersLost []int
 }
 
-// TakesFrom reports whether c loses a provider in the outage.
-func (o *Outage) TakesFrom(c *Capability) bool { return o.providersLost[c.index] > 0 }
+// LosesProviderOf reports whether c loses a provider in the outage.
+func (o *Outage) LosesProviderOf(c *Capability) bool { return o.providersLost[c.index] > 0 }
 
-// Takes reports whether the entry stops working in the outage.
-func (o *Outage) Takes(entry *setup.Entry) bool { return o.lost[entry.ID] }
+// LosesEntry reports whether the entry stops working in the outage.
+func (o *Outage) LosesEntry(entry *setup.Entry) bool { return o.lost[entry.ID] }
 
-// Without simulates the loss of an entry, credential or capability. Its cost
+// SimulateOutage simulates the loss of an entry, credential or capability. Its cost
 // grows with the number of entries that are lost, not with the size of the setup.
-func (g *Graph) Without(id node.ID) *Outage {
+func (g *Graph) SimulateOutage(id node.ID) *Outage {
 	outage := &Outage{lost: g.lostWith(id), providersLost: make([]int, len(g.Capabilities))}
 	for lost := range outage.lost {
 		entry := g.Entry(lost)
@@ -42,7 +42,7 @@ func (g *Graph) Without(id node.ID) *Outage {
 	}
 
 	states := g.states(func(c *Capability) bool {
-		providersLeft := len(c.Working) - outage.providersLost[c.index]
+		providersLeft := len(c.WorkingProviders) - outage.providersLost[c.index]
 		return c.ID != id && c.worksWith(providersLeft)
 	})
 	for _, c := range g.Capabilities {
@@ -52,7 +52,7 @@ func (g *Graph) Without(id node.ID) *Outage {
 		switch {
 		case states[c.index] != Reached:
 			outage.Stops = append(outage.Stops, c)
-		case outage.TakesFrom(c):
+		case outage.LosesProviderOf(c):
 			outage.Survives = append(outage.Survives, c)
 		}
 	}
@@ -68,7 +68,7 @@ func (g *Graph) LostEntries(outage *Outage) []*setup.Entry {
 			entries = append(entries, entry)
 		}
 	}
-	slices.SortFunc(entries, setup.ByID)
+	slices.SortFunc(entries, setup.CompareByID)
 	return entries
 }
 
@@ -88,7 +88,7 @@ func (g *Graph) lostWith(ids ...node.ID) map[node.ID]bool {
 		}
 		lost[id] = true
 		for _, user := range g.users[id] {
-			if !isLost(user.ID) && !slices.ContainsFunc(user.Declared, stillWorks) {
+			if !isLost(user.ID) && !slices.ContainsFunc(user.Declarations, stillWorks) {
 				queue = append(queue, user.ID)
 			}
 		}
@@ -127,7 +127,7 @@ func (g *Graph) SinglePointsOfFailure() map[node.ID][]node.ID {
 // providers includes one of the first n, so only those and their needs are listed.
 func (g *Graph) failureCandidates(c *Capability) []node.ID {
 	var candidates []node.ID
-	for _, provider := range c.Working[:c.quorum()] {
+	for _, provider := range c.WorkingProviders[:c.quorum()] {
 		candidates = append(candidates, provider.ID)
 	}
 	// The list grows during the loop, to take in what the needs themselves need.
@@ -143,7 +143,7 @@ func (g *Graph) failureCandidates(c *Capability) []node.ID {
 // runtime last. One declaration is enough, because anything that the entry
 // cannot do without is needed by every working declaration.
 func (g *Graph) needsOf(entry *setup.Entry) []node.ID {
-	for _, d := range entry.Declared {
+	for _, d := range entry.Declarations {
 		if d.Enabled() && !slices.ContainsFunc(d.Needs, g.isUnusable) {
 			needs := slices.Clone(d.Needs)
 			slices.Reverse(needs)
@@ -156,7 +156,7 @@ func (g *Graph) needsOf(entry *setup.Entry) []node.ID {
 // keepsEnoughProviders reports whether c has enough working providers outside of lost.
 func (c *Capability) keepsEnoughProviders(lost map[node.ID]bool) bool {
 	left := 0
-	for _, provider := range c.Working {
+	for _, provider := range c.WorkingProviders {
 		if lost[provider.ID] {
 			continue
 		}

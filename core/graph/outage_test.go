@@ -91,7 +91,7 @@ func TestOutage(t *testing.T) {
 	for _, test := range outageTests {
 		t.Run(test.name, func(t *testing.T) {
 			g := test.setup.build()
-			outage := g.Without(test.lose)
+			outage := g.SimulateOutage(test.lose)
 			entries := join(g.LostEntries(outage), func(entry *setup.Entry) string { return string(entry.ID) })
 			expect(t, "stops", names(outage.Stops), test.stops)
 			expect(t, "survives", names(outage.Survives), test.survives)
@@ -151,15 +151,15 @@ func TestSinglePointsOfFailure(t *testing.T) {
 func TestSimulationsLeaveTheGraphUnchanged(t *testing.T) {
 	for _, test := range outageTests {
 		g := test.setup.build()
-		g.LostEntries(g.Without(test.lose))
+		g.LostEntries(g.SimulateOutage(test.lose))
 		g.SinglePointsOfFailure()
-		g.Steps()
-		g.NextAfter(nil)
+		g.NextSteps()
+		g.NextIfReached(nil)
 		g.ReachedWith(g.Capabilities)
 		for _, c := range g.Capabilities {
-			g.Missing(c)
-			g.Resting(c)
-			g.Faults(c)
+			g.MissingPrerequisites(c)
+			g.AllDependents(c)
+			g.FailedChecks(c)
 		}
 		if !reflect.DeepEqual(g, test.setup.build()) {
 			t.Errorf("%s: the graph differs from one that was just built", test.name)

@@ -24,8 +24,8 @@ type Step struct {
 // Gain returns how many capabilities the step reaches or opens, including its own.
 func (s Step) Gain() int { return 1 + len(s.Reaches) + len(s.Opens) }
 
-// Cost returns the step's setup time as the ranking counts it, in minutes.
-func (s Step) Cost() int { return max(s.Minutes, minSetupMinutes) }
+// CostMinutes returns the step's setup time as the ranking counts it, in minutes.
+func (s Step) CostMinutes() int { return max(s.Minutes, minSetupMinutes) }
 
 // Demand measures how much recent work has needed a capability.
 type Demand struct {
@@ -33,26 +33,26 @@ type Demand struct {
 	Deficits int
 	// Failures counts the failed calls of those of its tools that keep failing.
 	Failures int
-	// Waited is the time that a person spent answering prompts about it, in seconds.
-	Waited int
+	// WaitedSeconds is the time that a person spent answering prompts about it, in seconds.
+	WaitedSeconds int
 }
 
 // Plus returns the sum of two demands.
 func (d Demand) Plus(other Demand) Demand {
 	return Demand{
-		Deficits: d.Deficits + other.Deficits,
-		Failures: d.Failures + other.Failures,
-		Waited:   d.Waited + other.Waited,
+		Deficits:      d.Deficits + other.Deficits,
+		Failures:      d.Failures + other.Failures,
+		WaitedSeconds: d.WaitedSeconds + other.WaitedSeconds,
 	}
 }
 
 // Setbacks returns how often work was held up by a deficit or a failure.
 func (d Demand) Setbacks() int { return d.Deficits + d.Failures }
 
-// Steps returns the next steps, best first. They are ranked by setbacks, then
+// NextSteps returns the next steps, best first. They are ranked by setbacks, then
 // by time waited, then by gain per minute, then in the order of the tree. A step
 // that requires a failing capability is left out.
-func (g *Graph) Steps() []Step {
+func (g *Graph) NextSteps() []Step {
 	var steps []Step
 	for _, c := range g.Capabilities {
 		if c.State == Next && c.workingState == Next {
@@ -62,9 +62,9 @@ func (g *Graph) Steps() []Step {
 	slices.SortStableFunc(steps, func(x, y Step) int {
 		return cmp.Or(
 			cmp.Compare(y.Setbacks(), x.Setbacks()),
-			cmp.Compare(y.Waited, x.Waited),
+			cmp.Compare(y.WaitedSeconds, x.WaitedSeconds),
 			// Gain/Cost, cross-multiplied so that the comparison is exact.
-			cmp.Compare(y.Gain()*x.Cost(), x.Gain()*y.Cost()),
+			cmp.Compare(y.Gain()*x.CostMinutes(), x.Gain()*y.CostMinutes()),
 		)
 	})
 	return steps
@@ -97,15 +97,15 @@ func (g *Graph) demandThrough(target *Capability) Demand {
 		if c == nil {
 			continue
 		}
-		if c == target || slices.Contains(g.Missing(c), target) {
+		if c == target || slices.Contains(g.MissingPrerequisites(c), target) {
 			total = total.Plus(demand)
 		}
 	}
 	return total
 }
 
-// NextAfter returns the capabilities that would be next steps if only the given ones were reached.
-func (g *Graph) NextAfter(reached []node.ID) []*Capability {
+// NextIfReached returns the capabilities that would be next steps if only the given ones were reached.
+func (g *Graph) NextIfReached(reached []node.ID) []*Capability {
 	states := g.states(func(c *Capability) bool { return slices.Contains(reached, c.ID) })
 	var next []*Capability
 	for _, c := range g.Capabilities {

@@ -28,13 +28,13 @@ func TestOrderOfSteps(t *testing.T) {
 		{
 			name:   "time waited comes before gain",
 			setup:  anyServer,
-			demand: demands{"combo:backup": {Waited: 1}},
+			demand: demands{"combo:backup": {WaitedSeconds: 1}},
 			want:   "backup browser notes store",
 		},
 		{
 			name:   "a deficit comes before time waited",
 			setup:  anyServer,
-			demand: demands{"combo:backup": {Waited: 600}, "combo:store": {Deficits: 1}},
+			demand: demands{"combo:backup": {WaitedSeconds: 600}, "combo:store": {Deficits: 1}},
 			want:   "store backup browser notes",
 		},
 		{
@@ -68,7 +68,7 @@ func TestOrderOfSteps(t *testing.T) {
 		t.Run(test.name, func(t *testing.T) {
 			g := test.setup.build()
 			g.Demand = test.demand
-			expect(t, "steps", join(g.Steps(), func(step graph.Step) string { return step.ID.Name() }), test.want)
+			expect(t, "steps", join(g.NextSteps(), func(step graph.Step) string { return step.ID.Name() }), test.want)
 		})
 	}
 }
@@ -99,7 +99,7 @@ func TestWhatAStepGains(t *testing.T) {
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
-			steps := test.setup.build().Steps()
+			steps := test.setup.build().NextSteps()
 			i := slices.IndexFunc(steps, func(step graph.Step) bool { return step.ID == test.step })
 			if i < 0 {
 				t.Fatalf("%s is not a step", test.step)
@@ -121,5 +121,5 @@ func TestAddingAServerAlsoReachesToolProtocol(t *testing.T) {
 
 func TestNextAfterIgnoresThePresentProviders(t *testing.T) {
 	g := testSetup{servers: researchServers()}.build()
-	expect(t, "next", names(g.NextAfter(capabilityIDs("tool-protocol notes"))), "store browser backup")
+	expect(t, "next", names(g.NextIfReached(capabilityIDs("tool-protocol notes"))), "store browser backup")
 }

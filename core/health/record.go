@@ -44,36 +44,36 @@ type Subject struct {
 // Record is the evidence on one Subject. It is stored as JSON.
 type Record struct {
 	Last Result `json:"last"`
-	// Marks are the latest runs, oldest first.
-	Marks []Mark `json:"marks"`
+	// Runs are the latest runs, oldest first.
+	Runs []RunSummary `json:"marks"`
 	// Tools is the tool list from the last pass, or nil if no pass listed any.
 	Tools []Tool `json:"tools"`
-	// Apart has the tool list of each runtime for which the server listed other tools, or none.
-	Apart []Listing `json:"apart,omitempty"`
+	// ToolsByRuntime has the tool list of each runtime for which the server listed other tools, or none.
+	ToolsByRuntime []RuntimeTools `json:"apart,omitempty"`
 }
 
-// Listing is the tools that a server lists when it is started as one runtime starts it.
-type Listing struct {
+// RuntimeTools is the tools that a server lists when it is started as one runtime starts it.
+type RuntimeTools struct {
 	Runtime string `json:"runtime"`
 	Tools   []Tool `json:"tools"`
 }
 
-// Mark is the time and outcome of one run of a check.
-type Mark struct {
+// RunSummary is the time and outcome of one run of a check.
+type RunSummary struct {
 	At      time.Time `json:"at"`
 	Outcome Outcome   `json:"outcome"`
 }
 
-// With returns a copy of the record that includes one more result.
-func (r Record) With(result Result) Record {
+// WithResult returns a copy of the record that includes one more result.
+func (r Record) WithResult(result Result) Record {
 	r.Last = result
-	r.Marks = append(slices.Clone(r.Marks), Mark{At: result.At, Outcome: result.Outcome})
-	if excess := len(r.Marks) - maxRunsKept; excess > 0 {
-		r.Marks = r.Marks[excess:]
+	r.Runs = append(slices.Clone(r.Runs), RunSummary{At: result.At, Outcome: result.Outcome})
+	if excess := len(r.Runs) - maxRunsKept; excess > 0 {
+		r.Runs = r.Runs[excess:]
 	}
 	if result.Tools != nil {
 		r.Tools = result.Tools
-		r.Apart = result.Apart
+		r.ToolsByRuntime = result.ToolsByRuntime
 	}
 	return r
 }
@@ -84,7 +84,7 @@ func (r *Record) Lifecycle(now time.Time) Lifecycle {
 		return Configured
 	}
 	passes := 0
-	for _, run := range slices.Backward(r.Marks) {
+	for _, run := range slices.Backward(r.Runs) {
 		if passes == PassesToRecover || now.Sub(run.At) > maxEvidenceAge {
 			break
 		}
@@ -100,8 +100,8 @@ func (r *Record) Lifecycle(now time.Time) Lifecycle {
 	return Verified
 }
 
-// Found reports whether the last check had a finding of this kind. The record may be nil.
-func (r *Record) Found(kind FindingKind) bool {
+// HasFinding reports whether the last check had a finding of this kind. The record may be nil.
+func (r *Record) HasFinding(kind FindingKind) bool {
 	if r == nil {
 		return false
 	}
@@ -131,8 +131,8 @@ func (e *Evidence) Add(subject Subject, record *Record) {
 	e.Records[subject.ID][subject.Seal] = record
 }
 
-// Run is the result of a check together with its subject.
-type Run struct {
+// SubjectResult is the result of a check together with its subject.
+type SubjectResult struct {
 	Subject
 	Result
 }
@@ -143,6 +143,6 @@ type Incident struct {
 	Opened time.Time `json:"opened"`
 	Closed time.Time `json:"closed,omitzero"`
 	Detail string    `json:"detail"`
-	// ByHand is set if a person closed the incident. Otherwise a passing check closes it.
-	ByHand bool `json:"by_hand"`
+	// ClosedManually is set if a person closed the incident. Otherwise a passing check closes it.
+	ClosedManually bool `json:"by_hand"`
 }

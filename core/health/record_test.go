@@ -21,7 +21,7 @@ func withRuns(record Record, runs string, at time.Time) Record {
 			result.Outcome = Skipped
 			result.Cause = NeedsSignIn
 		}
-		record = record.With(result)
+		record = record.WithResult(result)
 	}
 	return record
 }
@@ -69,7 +69,7 @@ func TestNilRecordShowsNothing(t *testing.T) {
 	if got := record.Lifecycle(start); got != Configured {
 		t.Errorf("got %s, want %s", got, Configured)
 	}
-	if record.Found(SlowStart) {
+	if record.HasFinding(SlowStart) {
 		t.Error("a nil record has a finding")
 	}
 }
@@ -77,8 +77,8 @@ func TestNilRecordShowsNothing(t *testing.T) {
 func TestRecordKeepsTheLatestTenRuns(t *testing.T) {
 	full := withRuns(Record{}, "-+++++++++", start)
 	next := withRuns(full, "?", start)
-	if len(next.Marks) != 10 || next.Marks[0].Outcome != Passed || next.Marks[9].Outcome != Skipped {
-		t.Errorf("got the runs %v", next.Marks)
+	if len(next.Runs) != 10 || next.Runs[0].Outcome != Passed || next.Runs[9].Outcome != Skipped {
+		t.Errorf("got the runs %v", next.Runs)
 	}
 }
 
@@ -104,7 +104,7 @@ func TestRecordKeepsTheLastToolList(t *testing.T) {
 		{"an empty list replaces it", Result{Outcome: Passed, Tools: []Tool{}}, nil},
 	}
 	for _, test := range tests {
-		if got := (Record{Tools: search}).With(test.result).Tools; !slices.Equal(got, test.want) {
+		if got := (Record{Tools: search}).WithResult(test.result).Tools; !slices.Equal(got, test.want) {
 			t.Errorf("%s: got %v, want %v", test.name, got, test.want)
 		}
 	}

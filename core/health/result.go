@@ -54,11 +54,11 @@ type Result struct {
 	Findings []Finding `json:"findings"`
 	At       time.Time `json:"at"`
 	Millis   int       `json:"ms"`
-	// Listed is the number of tools that a server listed.
-	Listed int `json:"tools,omitempty"`
+	// ToolCount is the number of tools that a server listed.
+	ToolCount int `json:"tools,omitempty"`
 	// The tool lists are not stored with a result, because a Record keeps the latest ones.
-	Tools []Tool    `json:"-"`
-	Apart []Listing `json:"-"`
+	Tools          []Tool         `json:"-"`
+	ToolsByRuntime []RuntimeTools `json:"-"`
 }
 
 // Pass returns the result of a check that passed, with the formatted text as its detail.
@@ -76,8 +76,8 @@ func Skip(cause Cause, format string, args ...any) Result {
 	return Result{Outcome: Skipped, Cause: cause, Detail: fmt.Sprintf(format, args...)}
 }
 
-// Advise returns a copy of r with the formatted text as its fix.
-func (r Result) Advise(format string, args ...any) Result {
+// WithFix returns a copy of r with the formatted text as its fix.
+func (r Result) WithFix(format string, args ...any) Result {
 	r.Fix = fmt.Sprintf(format, args...)
 	return r
 }

@@ -17,10 +17,10 @@ const (
 	correctionPercent   = 103
 )
 
-// Tokens estimates how many tokens text takes in a model's context. It splits
+// EstimateTokens estimates how many tokens text takes in a model's context. It splits
 // text into pieces as byte-pair tokenizers do in their first pass, and counts a
 // long piece as several tokens.
-func Tokens(text string) int {
+func EstimateTokens(text string) int {
 	cost := 0
 	for text != "" {
 		first, size := utf8.DecodeRuneInString(text)

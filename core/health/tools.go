@@ -15,9 +15,9 @@ type Tool struct {
 	Digest string `json:"digest,omitempty"`
 }
 
-// Changes returns one finding if a server's tool list differs from its previous
+// ToolListFindings returns one finding if a server's tool list differs from its previous
 // one, and otherwise none. A nil before means that there is no previous list.
-func Changes(before, after []Tool) []Finding {
+func ToolListFindings(before, after []Tool) []Finding {
 	if before == nil {
 		return nil
 	}
@@ -25,7 +25,7 @@ func Changes(before, after []Tool) []Finding {
 	describe := func(verb string, names []string) {
 		const maxNamesShown = 4
 		if len(names) > 0 {
-			changes = append(changes, verb+" "+words.Few(names, maxNamesShown))
+			changes = append(changes, verb+" "+words.ShortList(names, maxNamesShown))
 		}
 	}
 	describe("added", namesOnlyIn(after, before))

@@ -25,7 +25,7 @@ func TestToolListChanges(t *testing.T) {
 	}
 	for _, test := range tests {
 		got := ""
-		for _, finding := range Changes(test.before, test.after) {
+		for _, finding := range ToolListFindings(test.before, test.after) {
 			_, got, _ = strings.Cut(finding.Detail, ": ")
 		}
 		if got != test.want {

@@ -8,12 +8,12 @@ import (
 	"ambit/core/node"
 )
 
-// Move is a capability that was gained or lost.
-type Move struct {
+// CapabilityChange is a capability that was gained or lost.
+type CapabilityChange struct {
 	ID   node.ID `json:"id"`
 	Name string  `json:"name"`
-	// Through are the providers or prerequisites whose arrival or removal is the cause.
-	Through []node.ID `json:"through"`
+	// Causes are the providers or prerequisites whose arrival or removal is the cause.
+	Causes []node.ID `json:"through"`
 	// Reached is set for a gain.
 	Reached bool `json:"reached"`
 }
@@ -22,13 +22,13 @@ type Move struct {
 type Change struct {
 	At time.Time `json:"at"`
 	// Acquired are the capabilities that were gained by getting a provider of their own.
-	Acquired []Move `json:"acquired"`
+	Acquired []CapabilityChange `json:"acquired"`
 	// Emerged are the capabilities that were gained because a prerequisite arrived.
-	Emerged []Move `json:"emerged"`
-	Lost    []Move `json:"lost"`
+	Emerged []CapabilityChange `json:"emerged"`
+	Lost    []CapabilityChange `json:"lost"`
 	// Revised are the capabilities that were gained or lost only because a newer
 	// Ambit has another tree or catalog.
-	Revised []Move `json:"revised"`
+	Revised []CapabilityChange `json:"revised"`
 	// Added and Removed are entries.
 	Added   []node.ID `json:"added"`
 	Removed []node.ID `json:"removed"`
@@ -36,8 +36,8 @@ type Change struct {
 	Reached int `json:"reached"`
 }
 
-// Empty reports whether no capability and no entry came or went.
-func (c Change) Empty() bool {
+// IsEmpty reports whether no capability and no entry came or went.
+func (c Change) IsEmpty() bool {
 	return len(c.Acquired)+len(c.Emerged)+len(c.Lost)+len(c.Revised)+len(c.Added)+len(c.Removed) == 0
 }
 
@@ -47,15 +47,15 @@ func Compare(before, after Snapshot) Change {
 	lost := subtract(before.Frontier, after.Frontier)
 	change := Change{
 		At:       after.At,
-		Acquired: []Move{},
-		Emerged:  []Move{},
-		Lost:     []Move{},
-		Revised:  []Move{},
+		Acquired: []CapabilityChange{},
+		Emerged:  []CapabilityChange{},
+		Lost:     []CapabilityChange{},
+		Revised:  []CapabilityChange{},
 		Added:    gained.entries,
 		Removed:  lost.entries,
 		Reached:  len(after.Frontier.Reached),
 	}
-	curatedChanged := before.Frontier.Curated != after.Frontier.Curated
+	curatedChanged := before.Frontier.CuratedDigest != after.Frontier.CuratedDigest
 	for _, capability := range gained.capabilities {
 		providers := gained.providersOf(capability)
 		prerequisites := gained.prerequisitesOf(capability)
@@ -82,12 +82,12 @@ func Compare(before, after Snapshot) Change {
 	return change
 }
 
-func newGain(capability Reach, causes []node.ID) Move {
-	return Move{ID: capability.ID, Name: capability.Name, Through: nonNilCopy(causes), Reached: true}
+func newGain(capability ReachedCapability, causes []node.ID) CapabilityChange {
+	return CapabilityChange{ID: capability.ID, Name: capability.Name, Causes: nonNilCopy(causes), Reached: true}
 }
 
-func newLoss(capability Reach, causes []node.ID) Move {
-	return Move{ID: capability.ID, Name: capability.Name, Through: nonNilCopy(causes)}
+func newLoss(capability ReachedCapability, causes []node.ID) CapabilityChange {
+	return CapabilityChange{ID: capability.ID, Name: capability.Name, Causes: nonNilCopy(causes)}
 }
 
 // nonNilCopy copies ids so that an empty list is [] in JSON, and not null.
@@ -97,7 +97,7 @@ func nonNilCopy(ids []node.ID) []node.ID { return append([]node.ID{}, ids...) }
 type difference struct {
 	entries      []node.ID
 	hasEntry     map[node.ID]bool
-	capabilities []Reach
+	capabilities []ReachedCapability
 }
 
 // subtract returns what frontier has and other lacks.
@@ -110,7 +110,7 @@ func subtract(frontier, other Frontier) difference {
 		diff.hasEntry[id] = true
 	}
 	for _, capability := range frontier.Reached {
-		isSame := func(candidate Reach) bool { return candidate.ID == capability.ID }
+		isSame := func(candidate ReachedCapability) bool { return candidate.ID == capability.ID }
 		if !slices.ContainsFunc(other.Reached, isSame) {
 			diff.capabilities = append(diff.capabilities, capability)
 		}
@@ -148,7 +148,7 @@ func entriesOnlyIn(entries, others []Entry) []node.ID {
 }
 
 // providersOf returns the providers of a capability that came or went with it.
-func (d difference) providersOf(capability Reach) []node.ID {
+func (d difference) providersOf(capability ReachedCapability) []node.ID {
 	var providers []node.ID
 	for _, id := range capability.Providers {
 		if d.hasEntry[id] {
@@ -159,7 +159,7 @@ func (d difference) providersOf(capability Reach) []node.ID {
 }
 
 // prerequisitesOf returns the prerequisites of a capability that came or went with it.
-func (d difference) prerequisitesOf(capability Reach) []node.ID {
+func (d difference) prerequisitesOf(capability ReachedCapability) []node.ID {
 	var prerequisites []node.ID
 	for _, other := range d.capabilities {
 		if slices.Contains(capability.Requires, other.ID) {
@@ -171,7 +171,7 @@ func (d difference) prerequisitesOf(capability Reach) []node.ID {
 
 // entriesExplain reports whether an entry that came or went provides the
 // capability, or provides a prerequisite of it at any depth.
-func (d difference) entriesExplain(capability Reach) bool {
+func (d difference) entriesExplain(capability ReachedCapability) bool {
 	if len(d.providersOf(capability)) > 0 {
 		return true
 	}

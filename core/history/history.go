@@ -13,10 +13,10 @@ import (
 // Frontier is the entries that a setup loaded and the capabilities that it
 // reached. It is stored as JSON, so a field may be added but never renamed.
 type Frontier struct {
-	// Curated is a digest of the tree and catalog that the map was built with.
-	Curated string  `json:"curated"`
-	Entries []Entry `json:"entries"`
-	Reached []Reach `json:"reached"`
+	// CuratedDigest is a digest of the tree and catalog that the map was built with.
+	CuratedDigest string              `json:"curated"`
+	Entries       []Entry             `json:"entries"`
+	Reached       []ReachedCapability `json:"reached"`
 }
 
 // Entry is a server, model, skill or the like that some runtime loaded.
@@ -25,8 +25,8 @@ type Entry struct {
 	Identity identity.ID `json:"identity"`
 }
 
-// Reach is a reached capability, with its providers and prerequisites at that time.
-type Reach struct {
+// ReachedCapability is a reached capability, with its providers and prerequisites at that time.
+type ReachedCapability struct {
 	ID        node.ID   `json:"id"`
 	Name      string    `json:"name"`
 	Providers []node.ID `json:"providers,omitempty"`
@@ -35,9 +35,9 @@ type Reach struct {
 
 // FrontierOf returns what a graph reaches. curated is the digest of its tree and catalog.
 func FrontierOf(current *graph.Graph, curated string) Frontier {
-	frontier := Frontier{Curated: curated}
+	frontier := Frontier{CuratedDigest: curated}
 	for _, entry := range current.Entries {
-		if current.Live(entry) {
+		if current.IsActive(entry) {
 			frontier.Entries = append(frontier.Entries, Entry{ID: entry.ID, Identity: entry.Identity})
 		}
 	}
@@ -45,7 +45,7 @@ func FrontierOf(current *graph.Graph, curated string) Frontier {
 		if capability.State != graph.Reached {
 			continue
 		}
-		reached := Reach{ID: capability.ID, Name: capability.Name, Requires: capability.Requires}
+		reached := ReachedCapability{ID: capability.ID, Name: capability.Name, Requires: capability.Requires}
 		for _, provider := range capability.Providers {
 			reached.Providers = append(reached.Providers, provider.ID)
 		}
@@ -54,8 +54,8 @@ func FrontierOf(current *graph.Graph, curated string) Frontier {
 	return frontier
 }
 
-// Keeps reports whether f still has every entry of earlier, under any name.
-func (f Frontier) Keeps(earlier Frontier) bool {
+// HasAllEntriesOf reports whether f still has every entry of earlier, under any name.
+func (f Frontier) HasAllEntriesOf(earlier Frontier) bool {
 	return len(entriesOnlyIn(earlier.Entries, f.Entries)) == 0
 }
 
@@ -67,11 +67,11 @@ type Snapshot struct {
 	Frontier Frontier
 }
 
-// Line picks the history of one project out of all snapshots, which come oldest
+// ProjectTimeline picks the history of one project out of all snapshots, which come oldest
 // first: the user's own snapshots until the project has one, and from then on
 // the project's. Those of other projects are left out, or their servers would
 // seem to come and go.
-func Line(all []Snapshot, project string) []Snapshot {
+func ProjectTimeline(all []Snapshot, project string) []Snapshot {
 	var timeline []Snapshot
 	followedProject := ""
 	for _, snapshot := range all {

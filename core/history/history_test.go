@@ -11,14 +11,14 @@ func TestANewerTreeIsNeitherGainNorLoss(t *testing.T) {
 	old := Entry{ID: "mcp:a", Identity: "npm:a"}
 	added := Entry{ID: "mcp:b", Identity: "npm:b"}
 	before := Frontier{
-		Curated: "1",
-		Entries: []Entry{old},
-		Reached: []Reach{{ID: "combo:dropped", Providers: []node.ID{old.ID}}},
+		CuratedDigest: "1",
+		Entries:       []Entry{old},
+		Reached:       []ReachedCapability{{ID: "combo:dropped", Providers: []node.ID{old.ID}}},
 	}
 	after := Frontier{
-		Curated: "2",
-		Entries: []Entry{old, added},
-		Reached: []Reach{
+		CuratedDigest: "2",
+		Entries:       []Entry{old, added},
+		Reached: []ReachedCapability{
 			{ID: "combo:relabelled", Providers: []node.ID{old.ID}},
 			{ID: "combo:on-relabelled", Requires: []node.ID{"combo:relabelled"}},
 			{ID: "combo:new", Providers: []node.ID{added.ID}},
@@ -37,7 +37,7 @@ func TestANewerTreeIsNeitherGainNorLoss(t *testing.T) {
 func TestARenamedServerIsNoChange(t *testing.T) {
 	before := Frontier{Entries: []Entry{{ID: "mcp:browser", Identity: "npm:a"}}}
 	after := Frontier{Entries: []Entry{{ID: "mcp:playwright", Identity: "npm:a"}}}
-	if change := Compare(Snapshot{Frontier: before}, Snapshot{Frontier: after}); !change.Empty() {
+	if change := Compare(Snapshot{Frontier: before}, Snapshot{Frontier: after}); !change.IsEmpty() {
 		t.Errorf("got %+v", change)
 	}
 }
@@ -45,7 +45,7 @@ func TestARenamedServerIsNoChange(t *testing.T) {
 var noon = time.Date(2026, 3, 10, 12, 0, 0, 0, time.UTC)
 
 func TestWindowIncludesTheWholeLastDay(t *testing.T) {
-	from, to, err := Window("7d", "2026-03-09", noon)
+	from, to, err := ParseTimeRange("7d", "2026-03-09", noon)
 	if err != nil || !from.Equal(noon.AddDate(0, 0, -7)) || !to.Equal(noon.Add(-12*time.Hour)) {
 		t.Errorf("got %v to %v, %v", from, to, err)
 	}
@@ -59,7 +59,7 @@ func TestWindowRefusesBadTimes(t *testing.T) {
 		{since: "1d", until: "7d"},
 	}
 	for _, test := range tests {
-		if _, _, err := Window(test.since, test.until, noon); err == nil {
+		if _, _, err := ParseTimeRange(test.since, test.until, noon); err == nil {
 			t.Errorf("%+v was accepted", test)
 		}
 	}

@@ -8,10 +8,10 @@ import (
 
 const day = 24 * time.Hour
 
-// Window parses the two ends of a time range. Each is a date such as
+// ParseTimeRange parses the two ends of a time range. Each is a date such as
 // "2026-03-02", an RFC 3339 time, or a duration before now such as "7d". The
 // range includes the whole day of a date. An empty text gives the zero time.
-func Window(since, until string, now time.Time) (from, to time.Time, err error) {
+func ParseTimeRange(since, until string, now time.Time) (from, to time.Time, err error) {
 	first, err := parseInterval(since, now)
 	if err != nil {
 		return time.Time{}, time.Time{}, err
@@ -41,16 +41,16 @@ func parseInterval(text string, now time.Time) (interval, error) {
 	if instant, err := time.Parse(time.RFC3339, text); err == nil {
 		return interval{start: instant, end: instant}, nil
 	}
-	if ago, err := Span(text); err == nil {
+	if ago, err := ParseDuration(text); err == nil {
 		instant := now.Add(-ago)
 		return interval{start: instant, end: instant}, nil
 	}
 	return interval{}, fmt.Errorf("%q is not a time; write a date such as 2026-03-02 or a span such as 7d", text)
 }
 
-// Span parses a length of time such as "90m", "1h30m" or "7d". Only an empty
+// ParseDuration parses a length of time such as "90m", "1h30m" or "7d". Only an empty
 // text gives zero, so that callers can tell "0d" from a flag that was not given.
-func Span(text string) (time.Duration, error) {
+func ParseDuration(text string) (time.Duration, error) {
 	const maxDuration = 200 * 365 * day // a Duration overflows at 292 years
 	if text == "" {
 		return 0, nil

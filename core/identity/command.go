@@ -12,8 +12,8 @@ import (
 // maxDepth limits how many launchers are followed, one inside the other.
 const maxDepth = 12
 
-// OfCommand returns the server that command starts when it is given args.
-func OfCommand(command secret.Text, args []secret.Text) Server {
+// FromCommand returns the server that command starts when it is given args.
+func FromCommand(command secret.Text, args []secret.Text) Server {
 	argv := slices.Concat(SplitProgram(command.Reveal()), secret.RevealAll(args))
 	r := resolver{commandLine: slices.Clone(argv)}
 	for i, arg := range argv {

@@ -70,15 +70,15 @@ type Server struct {
 	commandLine []secret.Text
 }
 
-// Named returns a server whose identity the runtime states itself, such as an editor extension.
-func Named(id ID) Server { return Server{ID: id, namedByRuntime: true} }
+// FromID returns a server whose identity the runtime states itself, such as an editor extension.
+func FromID(id ID) Server { return Server{ID: id, namedByRuntime: true} }
 
-// Words returns every word of the command line, with each quoted script split into its words.
-func (s Server) Words() []secret.Text { return s.commandLine }
+// CommandLine returns every word of the command line, with each quoted script split into its words.
+func (s Server) CommandLine() []secret.Text { return s.commandLine }
 
-// SaysMCP reports whether the server is given an "mcp" subcommand, flag or
+// MentionsMCP reports whether the server is given an "mcp" subcommand, flag or
 // path, which is what makes a general-purpose package or host an MCP server.
-func (s Server) SaysMCP() bool {
+func (s Server) MentionsMCP() bool {
 	if s.namedByRuntime {
 		return true
 	}
@@ -87,7 +87,7 @@ func (s Server) SaysMCP() bool {
 		texts = s.commandLine
 	}
 	for _, text := range texts {
-		if slices.Contains(words.Of(text.Reveal()), "mcp") {
+		if slices.Contains(words.Split(text.Reveal()), "mcp") {
 			return true
 		}
 	}

@@ -10,10 +10,10 @@ import (
 // serverOf takes "url " and a URL, or a command line whose words are separated by "|".
 func serverOf(line string) Server {
 	if url, ok := strings.CutPrefix(line, "url "); ok {
-		return OfURL(secret.Hide(url))
+		return FromURL(secret.Hide(url))
 	}
 	argv := secret.HideAll(strings.Split(line, "|"))
-	return OfCommand(argv[0], argv[1:])
+	return FromCommand(argv[0], argv[1:])
 }
 
 // linesByIdentity holds, for each identity, the ways to write a server that has it.
@@ -170,8 +170,8 @@ type serverPair struct {
 func (p serverPair) isOneServer() bool {
 	first := serverOf(p.first)
 	second := serverOf(p.second)
-	firstTarget := first.Target(p.selectors, nil).Reveal()
-	secondTarget := second.Target(p.selectors, nil).Reveal()
+	firstTarget := first.TargetKey(p.selectors, nil).Reveal()
+	secondTarget := second.TargetKey(p.selectors, nil).Reveal()
 	return first.ID == second.ID && firstTarget == secondTarget
 }
 
@@ -226,7 +226,7 @@ func FuzzIdentity(f *testing.F) {
 	f.Add("mcp-remote http://. ")
 	f.Fuzz(func(t *testing.T, line string) {
 		server := serverOf(line)
-		server.Target([]string{"args", "--a"}, nil)
+		server.TargetKey([]string{"args", "--a"}, nil)
 		_, name := server.ID.Split()
 		if name == "" {
 			t.Errorf("%q has the identity %q", line, server.ID)

@@ -8,13 +8,13 @@ import (
 	"ambit/core/vars"
 )
 
-// Target returns a key for the resource that the server works on, such as a
+// TargetKey returns a key for the resource that the server works on, such as a
 // database or a folder. It tells apart two servers that have one identity.
 //
 // Each selector names a setting that picks the resource: "--flag", "VARIABLE",
 // "?parameter", or "args" for every argument that is not an option. A database
 // URL counts in any argument or variable, without a selector.
-func (s Server) Target(selectors []string, env map[string]secret.Text) secret.Text {
+func (s Server) TargetKey(selectors []string, env map[string]secret.Text) secret.Text {
 	variables := s.variables(env)
 	args := secret.RevealAll(s.args)
 

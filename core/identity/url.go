@@ -8,8 +8,8 @@ import (
 	"ambit/core/vars"
 )
 
-// OfURL returns the server that answers at url.
-func OfURL(url secret.Text) Server {
+// FromURL returns the server that answers at url.
+func FromURL(url secret.Text) Server {
 	server := remoteServer(vars.Canonical(url.Reveal()))
 	server.commandLine = []secret.Text{url}
 	return server

@@ -9,21 +9,21 @@ type Action string
 
 // The actions.
 const (
-	Granted      Action = "grant"
-	Revoked      Action = "revoke"
-	Ruled        Action = "rule" // a permission rule was added or removed
-	Proposed     Action = "propose"
-	Approved     Action = "approve"
-	Rejected     Action = "reject"
-	Applied      Action = "apply"
-	RolledBack   Action = "rollback"
-	Connected    Action = "connect"
-	Disconnected Action = "disconnect"
-	Switched     Action = "switch" // a server was turned on or off
-	Checked      Action = "check"
-	Budgeted     Action = "budget"
-	Refusal      Action = "refuse"
-	Run          Action = "run" // an agent's session began or ended
+	Granted       Action = "grant"
+	Revoked       Action = "revoke"
+	RuleChanged   Action = "rule" // a permission rule was added or removed
+	Proposed      Action = "propose"
+	Approved      Action = "approve"
+	Rejected      Action = "reject"
+	Applied       Action = "apply"
+	RolledBack    Action = "rollback"
+	Connected     Action = "connect"
+	Disconnected  Action = "disconnect"
+	ServerToggled Action = "switch" // a server was turned on or off
+	Checked       Action = "check"
+	BudgetSet     Action = "budget"
+	Refusal       Action = "refuse"
+	SessionEvent  Action = "run" // an agent's session began or ended
 	// The control plane records up to three events for a step: its evaluation
 	// against the rules, the request for a person's approval, and the outcome.
 	Evaluation Action = "evaluation"
@@ -43,5 +43,5 @@ type Event struct {
 	Span   *Span     `json:"span,omitempty"`
 }
 
-// Recent is how long a deficit counts when the next steps are ranked.
-const Recent = 30 * 24 * time.Hour
+// DeficitWindow is how long a deficit counts when the next steps are ranked.
+const DeficitWindow = 30 * 24 * time.Hour

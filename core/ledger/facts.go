@@ -2,8 +2,8 @@ package ledger
 
 import "time"
 
-// Facts is the model responses and tool calls that were found in runtimes' logs.
-type Facts struct {
+// LogRecords is the model responses and tool calls that were found in runtimes' logs.
+type LogRecords struct {
 	Responses []Response
 	Calls     []Call
 }
@@ -31,43 +31,43 @@ type Call struct {
 type Response struct {
 	// Key is the same for every copy of an answer.
 	Key int64
-	// Request tells apart different answers that happen to share an id, and so a Key.
-	Request int64
-	// Side is set for a copy in a subagent's log, which may replay the log of its parent.
-	Side bool
+	// RequestKey tells apart different answers that happen to share an id, and so a Key.
+	RequestKey int64
+	// InSubagentLog is set for a copy in a subagent's log, which may replay the log of its parent.
+	InSubagentLog bool
 	Source
 	At    time.Time
 	Model string
 	Tokens
 }
 
-// Standing is how a Response relates to an earlier one with the same Key.
-type Standing uint8
+// Relation is how a Response relates to an earlier one with the same Key.
+type Relation uint8
 
 // The relations.
 const (
-	// Copy is the same answer again, and is not counted.
-	Copy Standing = iota
-	// Better is a more complete or more original copy, and replaces the earlier one.
-	Better
-	// Another is a different answer, and is counted too.
-	Another
+	// Duplicate is the same answer again, and is not counted.
+	Duplicate Relation = iota
+	// Replacement is a more complete or more original copy, and replaces the earlier one.
+	Replacement
+	// Distinct is a different answer, and is counted too.
+	Distinct
 )
 
-// Beside returns how r relates to an earlier response with the same Key.
-func (r Response) Beside(earlier Response) Standing {
-	if r.Request == earlier.Request {
+// RelationTo returns how r relates to an earlier response with the same Key.
+func (r Response) RelationTo(earlier Response) Relation {
+	if r.RequestKey == earlier.RequestKey {
 		// An answer is logged several times while it streams, and the largest copy is the complete one.
 		if r.Total() > earlier.Total() {
-			return Better
+			return Replacement
 		}
-		return Copy
+		return Duplicate
 	}
 	switch {
-	case r.Side:
-		return Copy
-	case earlier.Side:
-		return Better
+	case r.InSubagentLog:
+		return Duplicate
+	case earlier.InSubagentLog:
+		return Replacement
 	}
-	return Another
+	return Distinct
 }

@@ -9,17 +9,17 @@ import (
 // Ledger is the usage on record from the time Since on. Tokens and tool calls
 // are summed by the minute, as the database stores them.
 type Ledger struct {
-	Since time.Time
-	Used  []Used
-	Tools []ToolUse
-	Waits []Wait
-	Spent []Spend
-	// Off is set if recording is switched off.
-	Off bool
+	Since      time.Time
+	TokenUsage []TokenUsage
+	ToolUsage  []ToolUsage
+	Waits      []Wait
+	Spending   []Spend
+	// Disabled is set if recording is switched off.
+	Disabled bool
 }
 
-// Used is one conversation's use of one model in one minute.
-type Used struct {
+// TokenUsage is one conversation's use of one model in one minute.
+type TokenUsage struct {
 	Source
 	At        time.Time
 	Model     string
@@ -27,8 +27,8 @@ type Used struct {
 	Tokens
 }
 
-// ToolUse is one conversation's use of one tool in one minute.
-type ToolUse struct {
+// ToolUsage is one conversation's use of one tool in one minute.
+type ToolUsage struct {
 	Source
 	At              time.Time
 	Tool            string
@@ -40,17 +40,17 @@ type Wait struct {
 	Source
 	At   time.Time
 	Tool string
-	// Use is the capability or action that the prompt was about, if the hook could tell.
-	Use node.ID
-	// Took is how long the person took to answer. It is negative if no answer was seen.
-	Took time.Duration
+	// Capability is the capability or action that the prompt was about, if the hook could tell.
+	Capability node.ID
+	// Duration is how long the person took to answer. It is negative if no answer was seen.
+	Duration time.Duration
 }
 
-// LongestWait is the most that one prompt counts for. A person who took longer was probably away.
-const LongestWait = 30 * time.Minute
+// MaxCountedWait is the most that one prompt counts for. A person who took longer was probably away.
+const MaxCountedWait = 30 * time.Minute
 
-// Attention returns how much of the person's time the wait counts for.
-func (w Wait) Attention() time.Duration { return min(max(w.Took, 0), LongestWait) }
+// CountedDuration returns how much of the person's time the wait counts for.
+func (w Wait) CountedDuration() time.Duration { return min(max(w.Duration, 0), MaxCountedWait) }
 
 // Spend is money that a runtime reported having spent on a capability.
 type Spend struct {

@@ -32,8 +32,8 @@ const (
 	statusCodeError  = 2
 )
 
-// OTLP returns an export request with every event that has a span. version is Ambit's own.
-func OTLP(events []Event, version string) Traces {
+// EncodeOTLP returns an export request with every event that has a span. version is Ambit's own.
+func EncodeOTLP(events []Event, version string) Traces {
 	spans := []object{}
 	for _, event := range events {
 		if event.Span != nil {

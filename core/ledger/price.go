@@ -16,7 +16,7 @@ func (p Price) Cost(tokens Tokens) float64 {
 	// Caching for an hour costs twice the input price, and an ordinary cache write 1.25 times.
 	longWritePrice := p.CacheWrite * 2 / 1.25
 	total := p.Input*float64(tokens.Input) +
-		p.Output*float64(tokens.Output+tokens.Thoughts) +
+		p.Output*float64(tokens.Output+tokens.Reasoning) +
 		p.CacheRead*float64(tokens.CacheRead) +
 		p.CacheWrite*float64(tokens.CacheWrite-tokens.LongWrite) +
 		longWritePrice*float64(tokens.LongWrite)
@@ -29,8 +29,8 @@ type Prices struct {
 	Models map[string]Price `json:"models"`
 }
 
-// Of looks a model up by its exact name, and failing that by the name without its provider and date.
-func (p Prices) Of(model string) (Price, bool) {
+// Lookup looks a model up by its exact name, and failing that by the name without its provider and date.
+func (p Prices) Lookup(model string) (Price, bool) {
 	name := bareModelName(model)
 	undated, _, _ := strings.Cut(name, "-202")
 	dashed := strings.ReplaceAll(undated, ".", "-")

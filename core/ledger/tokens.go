@@ -6,23 +6,23 @@ type Tokens struct {
 	Output     int64 `json:"output_tokens"`
 	CacheRead  int64 `json:"cache_read_tokens"`
 	CacheWrite int64 `json:"cache_write_tokens"`
-	// Thoughts counts reasoning tokens, for a runtime that does not count them as output.
-	Thoughts int64 `json:"thought_tokens"`
+	// Reasoning counts reasoning tokens, for a runtime that does not count them as output.
+	Reasoning int64 `json:"thought_tokens"`
 	// LongWrite is the part of CacheWrite that is cached for an hour, at a higher price.
 	LongWrite int64 `json:"-"`
 }
 
 // Total returns the number of tokens of every kind.
-func (t Tokens) Total() int64 { return t.Input + t.Output + t.CacheRead + t.CacheWrite + t.Thoughts }
+func (t Tokens) Total() int64 { return t.Input + t.Output + t.CacheRead + t.CacheWrite + t.Reasoning }
 
-// Plus returns t + times*other. A times of -1 subtracts.
-func (t Tokens) Plus(other Tokens, times int64) Tokens {
+// AddScaled returns t + times*other. A times of -1 subtracts.
+func (t Tokens) AddScaled(other Tokens, times int64) Tokens {
 	return Tokens{
 		Input:      t.Input + times*other.Input,
 		Output:     t.Output + times*other.Output,
 		CacheRead:  t.CacheRead + times*other.CacheRead,
 		CacheWrite: t.CacheWrite + times*other.CacheWrite,
-		Thoughts:   t.Thoughts + times*other.Thoughts,
+		Reasoning:  t.Reasoning + times*other.Reasoning,
 		LongWrite:  t.LongWrite + times*other.LongWrite,
 	}
 }

@@ -15,8 +15,8 @@ import (
 // with no Argv is the check that a temporary file can be written and read back.
 type Command struct {
 	Program
-	// Wait is how long Ambit waits for the program to end.
-	Wait time.Duration
+	// Timeout is how long Ambit waits for the program to end.
+	Timeout time.Duration
 
 	secrets    secret.Finder
 	passDetail string
@@ -24,27 +24,27 @@ type Command struct {
 }
 
 // planCommand plans a check that ambit.toml declares, or one that is built in.
-func (p Planner) planCommand(check *setup.Check) Way {
+func (p Planner) planCommand(check *setup.Check) Attempt {
 	const defaultTimeout = time.Minute
 	declared := check.Command
-	if declared != nil && declared.Cloned && !p.Trusted {
-		return Way{Settled: skipUntrusted()}
+	if declared != nil && declared.FromProject && !p.Trusted {
+		return Attempt{KnownResult: skipUntrusted()}
 	}
 	command := &Command{
 		Program: Program{Env: p.Env, Dir: p.Dir},
-		Wait:    cmp.Or(p.Timeout, defaultTimeout),
+		Timeout: cmp.Or(p.Timeout, defaultTimeout),
 	}
-	command.secrets.InEnvironment(p.Env)
+	command.secrets.AddFromEnvironment(p.Env)
 	switch {
 	case declared != nil:
 		command.Argv = secret.RevealAll(declared.Argv)
-		command.Dir = cmp.Or(p.Root, p.Dir)
-		command.Wait = cmp.Or(p.Timeout, declared.Timeout, defaultTimeout)
-		command.secrets.InArguments(command.Argv)
+		command.Dir = cmp.Or(p.ProjectRoot, p.Dir)
+		command.Timeout = cmp.Or(p.Timeout, declared.Timeout, defaultTimeout)
+		command.secrets.AddFromArguments(command.Argv)
 		command.passDetail = "its command passes"
 		command.failureFix = fmt.Sprintf("run the command at %s:%d by hand, or mend it or its timeout there",
 			declared.File, declared.Line)
-	case check.ID == setup.Git:
+	case check.ID == setup.GitID:
 		command.Argv = []string{"git", "var", "GIT_COMMITTER_IDENT"}
 		command.passDetail = "git knows its committer"
 		command.failureFix = `run "git config --global user.name NAME" and "git config --global user.email ADDRESS"`
@@ -59,11 +59,11 @@ func (p Planner) planCommand(check *setup.Check) Way {
 		command.passDetail = "a file is written and read back"
 		command.failureFix = "make room in the temporary folder, or set TMPDIR to one that can be written"
 	}
-	return Way{Secrets: command.secrets.Found, Command: command}
+	return Attempt{Secrets: command.secrets.Found, Command: command}
 }
 
 // Judge turns an observation of the command into a result.
-func (c *Command) Judge(observed Sighting) health.Result {
+func (c *Command) Judge(observed Observation) health.Result {
 	if observed.Cause == "" {
 		return health.Pass("%s", c.passDetail)
 	}
@@ -71,9 +71,9 @@ func (c *Command) Judge(observed Sighting) health.Result {
 	detail := observed.Error
 	switch {
 	case observed.Cause == health.Timeout:
-		detail = fmt.Sprintf("it did not end in %s%s", formatDuration(c.Wait), output)
+		detail = fmt.Sprintf("it did not end in %s%s", formatDuration(c.Timeout), output)
 	case observed.Cause == health.Exited && c.Argv != nil:
 		detail = fmt.Sprintf("it ended with %s%s", observed.Error, output)
 	}
-	return health.Fail(observed.Cause, "%s", detail).Advise("%s", c.failureFix)
+	return health.Fail(observed.Cause, "%s", detail).WithFix("%s", c.failureFix)
 }

@@ -8,22 +8,22 @@ import (
 	"ambit/core/secret"
 )
 
-// Conclude combines the results of the job's attempts, given in the same order,
+// CombineResults combines the results of the job's attempts, given in the same order,
 // into one result with its secrets masked. An entry passes if any runtime can
 // use it, and a runtime that cannot becomes a finding.
-func (j Job) Conclude(results []health.Result) health.Result {
+func (j Job) CombineResults(results []health.Result) health.Result {
 	masked := make([]health.Result, len(results))
-	for i, attempt := range j.Ways {
+	for i, attempt := range j.Attempts {
 		masked[i] = results[i].Masked(func(text string) string { return secret.Mask(text, attempt.Secrets...) })
 	}
 	best := slices.MinFunc(masked, func(a, b health.Result) int { return rank(a) - rank(b) })
 	if best.Outcome != health.Passed {
 		return best
 	}
-	best.Apart = j.differingToolLists(masked, best.Tools)
+	best.ToolsByRuntime = j.differingToolLists(masked, best.Tools)
 	best.Findings = j.mergeFindings(masked)
 	if j.Record != nil && best.Tools != nil {
-		best.Findings = append(best.Findings, health.Changes(j.Record.Tools, best.Tools)...)
+		best.Findings = append(best.Findings, health.ToolListFindings(j.Record.Tools, best.Tools)...)
 	}
 	return best
 }
@@ -42,11 +42,11 @@ func rank(result health.Result) int {
 }
 
 // differingToolLists returns what the server listed for each runtime that loads it, where that differs from tools.
-func (j Job) differingToolLists(results []health.Result, tools []health.Tool) []health.Listing {
-	var lists []health.Listing
+func (j Job) differingToolLists(results []health.Result, tools []health.Tool) []health.RuntimeTools {
+	var lists []health.RuntimeTools
 	for i, result := range results {
 		if result.Cause != health.Off && !slices.Equal(result.Tools, tools) {
-			lists = append(lists, health.Listing{Runtime: string(j.Ways[i].Runtime.ID), Tools: result.Tools})
+			lists = append(lists, health.RuntimeTools{Runtime: string(j.Attempts[i].Runtime.ID), Tools: result.Tools})
 		}
 	}
 	return lists
@@ -61,7 +61,7 @@ func (j Job) mergeFindings(results []health.Result) []health.Finding {
 		if result.Outcome == health.Failed {
 			findings = []health.Finding{{
 				Kind:   health.FailsElsewhere,
-				Detail: fmt.Sprintf("it fails in %s (%s): %s", j.Ways[i].Runtime.Name, result.Cause, result.Detail),
+				Detail: fmt.Sprintf("it fails in %s (%s): %s", j.Attempts[i].Runtime.Name, result.Cause, result.Detail),
 				Fix:    result.Fix,
 			}}
 		}

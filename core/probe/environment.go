@@ -22,7 +22,7 @@ var secretNameParts = []string{
 }
 
 // inheritedEnvironment returns the part of env that a runtime passes on to a server.
-func inheritedEnvironment(env map[string]string, inheritance setup.Inheritance) map[string]string {
+func inheritedEnvironment(env map[string]string, inheritance setup.EnvInheritance) map[string]string {
 	inherited := map[string]string{}
 	for name, value := range env {
 		if isInherited(name, inheritance) {
@@ -32,11 +32,11 @@ func inheritedEnvironment(env map[string]string, inheritance setup.Inheritance) 
 	return inherited
 }
 
-func isInherited(name string, inheritance setup.Inheritance) bool {
-	if inheritance == setup.Everything || slices.Contains(basicVariables, name) {
+func isInherited(name string, inheritance setup.EnvInheritance) bool {
+	if inheritance == setup.InheritAll || slices.Contains(basicVariables, name) {
 		return true
 	}
-	return inheritance == setup.AllButSecrets && !containsAny(strings.ToUpper(name), secretNameParts...)
+	return inheritance == setup.InheritAllButSecrets && !containsAny(strings.ToUpper(name), secretNameParts...)
 }
 
 func containsAny(text string, parts ...string) bool {

@@ -20,7 +20,7 @@ import (
 type expander struct {
 	declaration *setup.Declaration
 	runtime     setup.Runtime
-	machine     World
+	machine     Machine
 	projectRoot string
 	// variables are the values that a reference can read.
 	variables map[string]string
@@ -36,12 +36,12 @@ func (p Planner) newExpander(declaration *setup.Declaration) *expander {
 	e := &expander{
 		declaration: declaration,
 		runtime:     p.RuntimeOf(declaration),
-		machine:     p.World,
-		projectRoot: p.Root,
+		machine:     p.Machine,
+		projectRoot: p.ProjectRoot,
 		variables:   map[string]string{},
 	}
 	maps.Copy(e.variables, p.Env)
-	e.secrets.InEnvironment(p.Env)
+	e.secrets.AddFromEnvironment(p.Env)
 	return e
 }
 
@@ -76,11 +76,11 @@ func (e *expander) expandExcept(setting secret.Text, setLater map[string]secret.
 			return value
 		}
 		unexpanded := text[ref.Start:ref.End]
-		runtimeKnowsSyntax := ref.Syntax&e.runtime.Vars != 0
+		runtimeKnowsSyntax := ref.Syntax&e.runtime.VariableSyntax != 0
 		value, isSet := e.lookUp(ref.Name)
 		_, isSetLater := setLater[ref.Name]
 		switch {
-		case ref.Pasted, !runtimeKnowsSyntax:
+		case ref.IsPastedKey, !runtimeKnowsSyntax:
 			return unexpanded
 		case ref.Syntax == vars.Indirect:
 			return e.expandIndirect(ref.Name)
@@ -89,8 +89,8 @@ func (e *expander) expandExcept(setting secret.Text, setLater map[string]secret.
 		case !isSet && isSetLater:
 			return unexpanded
 		}
-		if secret.IsName(ref.Name) {
-			e.secrets.Hide(value)
+		if secret.IsSecretName(ref.Name) {
+			e.secrets.Add(value)
 		}
 		return e.require(ref.Name)
 	})
@@ -98,7 +98,7 @@ func (e *expander) expandExcept(setting secret.Text, setLater map[string]secret.
 
 // hasEditorVariables reports whether the runtime has variables such as
 // ${workspaceFolder}. Those that write ${env:NAME} for the environment do.
-func (e *expander) hasEditorVariables() bool { return e.runtime.Vars&vars.EnvPrefix != 0 }
+func (e *expander) hasEditorVariables() bool { return e.runtime.VariableSyntax&vars.EnvPrefix != 0 }
 
 // builtInVariable returns the value of a variable that the runtime defines itself.
 func (e *expander) builtInVariable(name string) (value string, ok bool) {
@@ -155,7 +155,7 @@ func (e *expander) runtimeHolds(name string) bool {
 		return true
 	}
 	launch := e.declaration.Launch
-	return e.runtime.KeepsSecrets && launch != nil && slices.Contains(launch.Forwarded, name)
+	return e.runtime.HasSecretStore && launch != nil && slices.Contains(launch.ForwardedEnv, name)
 }
 
 // expandIndirect returns the text of the file that "file:PATH" names. Any other
@@ -170,14 +170,14 @@ func (e *expander) expandIndirect(name string) string {
 		file = path.Join(path.Dir(e.declaration.File), file)
 	}
 	text := e.requireFile(file)
-	e.secrets.Hide(text)
+	e.secrets.Add(text)
 	return strings.TrimSpace(text)
 }
 
 // requireFile returns the text of a file, and notes the file if it cannot be read.
 func (e *expander) requireFile(file string) string {
 	file = e.absolutePath(file)
-	text, err := e.machine.Read(file)
+	text, err := e.machine.ReadFile(file)
 	if err != nil {
 		e.missing = append(e.missing, "the file "+file)
 	}
@@ -208,14 +208,14 @@ func (e *expander) unresolvedResult() *health.Result {
 	switch {
 	case slices.ContainsFunc(missing, isFile):
 		result = health.Fail(health.MissingVariable, "it needs %s, which cannot be read", words.List(missing, "and")).
-			Advise("create it, or mend the entry at %s", e.location())
+			WithFix("create it, or mend the entry at %s", e.location())
 	case len(missing) > 0:
 		result = health.Fail(health.MissingVariable, "it needs %s, which nothing sets", words.List(missing, "and")).
-			Advise(`run "export %s=…" before you start %s`, missing[0], e.runtime.Name)
+			WithFix(`run "export %s=…" before you start %s`, missing[0], e.runtime.Name)
 	case len(e.heldByRuntime) > 0:
 		held := words.List(sortedUnique(e.heldByRuntime), "and")
 		result = health.Skip(health.NeedsInput, "only %s holds the value of %s", e.runtime.Name, held).
-			Advise("start it in %s to see that it works", e.runtime.Name)
+			WithFix("start it in %s to see that it works", e.runtime.Name)
 	default:
 		return nil
 	}

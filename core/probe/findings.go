@@ -11,7 +11,7 @@ import (
 )
 
 // behaviourFindings returns what a server that passed did that may break a less patient client.
-func (s *Server) behaviourFindings(observed Sighting) []health.Finding {
+func (s *Server) behaviourFindings(observed Observation) []health.Finding {
 	var findings []health.Finding
 	if observed.Noise != "" {
 		findings = append(findings, health.Finding{
@@ -21,9 +21,9 @@ func (s *Server) behaviourFindings(observed Sighting) []health.Finding {
 			Fix: "have the server log to stderr, or turn its logging off",
 		})
 	}
-	if s.exceedsLimit(observed.FirstTook) {
+	if s.exceedsLimit(observed.FirstDuration) {
 		detail := fmt.Sprintf("slow first start: it took %s, and %s waits %s; the second took %s",
-			formatDuration(observed.FirstTook), s.runtime.Name, formatDuration(s.Limit), formatDuration(observed.Took))
+			formatDuration(observed.FirstDuration), s.runtime.Name, formatDuration(s.RuntimeTimeout), formatDuration(observed.Duration))
 		findings = append(findings, health.Finding{Kind: health.SlowStart, Detail: detail, Fix: s.slowStartAdvice()})
 	}
 	if observed.StuckCursor {
@@ -39,7 +39,7 @@ func (s *Server) behaviourFindings(observed Sighting) []health.Finding {
 // versionManagerFindings returns a finding if the server needs a program that
 // only a version manager puts on PATH. The manager does that in a shell's
 // start-up files, which a desktop runtime never reads.
-func (s *Server) versionManagerFindings(observed Sighting) []health.Finding {
+func (s *Server) versionManagerFindings(observed Observation) []health.Finding {
 	_, entrySetsPath := s.entryEnv["PATH"]
 	mayLackShellPath := s.runtime.Desktop || s.runtime.ID == setup.UnknownRuntime
 	if entrySetsPath || !mayLackShellPath || len(s.Argv) == 0 {
@@ -47,13 +47,13 @@ func (s *Server) versionManagerFindings(observed Sighting) []health.Finding {
 	}
 	command := s.Argv[0]
 	commandFile := command
-	if files := observed.Found[command]; len(files) > 0 {
+	if files := observed.FoundOnPath[command]; len(files) > 0 {
 		commandFile = files[0]
 	}
 	// The command comes first, so that it is the one named if its interpreter has the same problem.
-	programs := append([]string{path.Base(command)}, slices.Sorted(maps.Keys(observed.Found))...)
+	programs := append([]string{path.Base(command)}, slices.Sorted(maps.Keys(observed.FoundOnPath))...)
 	for _, program := range programs {
-		files := observed.Found[program]
+		files := observed.FoundOnPath[program]
 		if len(files) == 0 || slices.ContainsFunc(files, isUnmanaged) {
 			continue
 		}

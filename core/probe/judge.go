@@ -13,29 +13,29 @@ import (
 	"ambit/core/words"
 )
 
-// Sighting is what happened when a server, command or site was tried. Its texts are not masked.
-type Sighting struct {
+// Observation is what happened when a server, command or site was tried. Its texts are not masked.
+type Observation struct {
 	// Cause is why the attempt failed, and is empty if it worked.
 	Cause health.Cause
 	// Error describes the failure.
 	Error string
-	// Took is how long the attempt took.
-	Took time.Duration
-	// FirstTook is how long the first start took, if that was too slow and this is the second.
-	FirstTook time.Duration
+	// Duration is how long the attempt took.
+	Duration time.Duration
+	// FirstDuration is how long the first start took, if that was too slow and this is the second.
+	FirstDuration time.Duration
 
-	// Found has the files on PATH for each program that had to be looked up: the
+	// FoundOnPath has the files on PATH for each program that had to be looked up: the
 	// command, and the interpreter that its first line asks for.
-	Found map[string][]string
+	FoundOnPath map[string][]string
 	// Output is the end of stderr. For a command, the end of stdout comes before it.
 	Output string
 	// Noise is the first line of a server's stdout that was not a protocol message.
 	Noise string
 
-	// Status is the status code of the last HTTP response.
-	Status int
-	// Speaks is the transport that worked, if the one in the entry did not.
-	Speaks setup.Transport
+	// HTTPStatus is the status code of the last HTTP response.
+	HTTPStatus int
+	// WorkingTransport is the transport that worked, if the one in the entry did not.
+	WorkingTransport setup.Transport
 
 	// Tools are the tools as the server sent them.
 	Tools []json.RawMessage
@@ -44,44 +44,46 @@ type Sighting struct {
 }
 
 // Judge turns an observation of the server into a result.
-func (s *Server) Judge(observed Sighting) health.Result {
+func (s *Server) Judge(observed Observation) health.Result {
 	switch {
 	case observed.Cause == "":
 		return s.judgeAnswer(observed)
 	case s.wantsSignIn(observed):
 		return health.Skip(health.NeedsSignIn, "it answers, and wants a sign-in").
-			Advise("sign in to it from %s", s.runtime.Name)
+			WithFix("sign in to it from %s", s.runtime.Name)
 	}
 	return s.judgeFailure(observed)
 }
 
 // judgeAnswer judges a server that answered Ambit. It still fails if its runtime would not get that answer.
-func (s *Server) judgeAnswer(observed Sighting) health.Result {
-	runtimeTriesBothTransports := s.declaration.Launch.Guessed
-	if observed.Speaks != "" && !runtimeTriesBothTransports {
+func (s *Server) judgeAnswer(observed Observation) health.Result {
+	runtimeTriesBothTransports := s.declaration.Launch.TransportGuessed
+	if observed.WorkingTransport != "" && !runtimeTriesBothTransports {
 		const detail = "it speaks %s, and the entry has %s try %s"
-		return health.Fail(health.Protocol, detail, observed.Speaks, s.runtime.Name, s.Transport).
-			Advise("change the entry's type at %s to %s", s.location(), observed.Speaks)
+		return health.Fail(health.Protocol, detail, observed.WorkingTransport, s.runtime.Name, s.Transport).
+			WithFix("change the entry's type at %s to %s", s.location(), observed.WorkingTransport)
 	}
-	if s.exceedsLimit(observed.Took) {
+	if s.exceedsLimit(observed.Duration) {
 		const detail = "it took %s to start, also the second time, and %s waits %s"
-		took := formatDuration(observed.Took)
-		return health.Fail(health.Timeout, detail, took, s.runtime.Name, formatDuration(s.Limit)).
-			Advise("%s", s.slowStartAdvice())
+		took := formatDuration(observed.Duration)
+		return health.Fail(health.Timeout, detail, took, s.runtime.Name, formatDuration(s.RuntimeTimeout)).
+			WithFix("%s", s.slowStartAdvice())
 	}
 	result := health.Pass("%s", words.Count(len(observed.Tools), "tool"))
 	result.Tools, result.Findings = s.inspectTools(observed.Tools)
-	result.Listed = len(result.Tools)
+	result.ToolCount = len(result.Tools)
 	result.Findings = append(result.Findings, s.behaviourFindings(observed)...)
 	result.Findings = append(result.Findings, s.versionManagerFindings(observed)...)
 	return result
 }
 
 // exceedsLimit reports whether the runtime would give up on a start that takes this long.
-func (s *Server) exceedsLimit(took time.Duration) bool { return s.Limit > 0 && took > s.Limit }
+func (s *Server) exceedsLimit(took time.Duration) bool {
+	return s.RuntimeTimeout > 0 && took > s.RuntimeTimeout
+}
 
 // wantsSignIn reports whether the attempt failed only for lack of a sign-in, which the runtime may well have.
-func (s *Server) wantsSignIn(observed Sighting) bool {
+func (s *Server) wantsSignIn(observed Observation) bool {
 	switch observed.Cause {
 	case health.Timeout:
 		return containsAny(strings.ToLower(observed.Output), "please authorize", "waiting for authorization")
@@ -94,54 +96,54 @@ func (s *Server) wantsSignIn(observed Sighting) bool {
 // sendsCredential reports whether the entry has a credential in a header or in its URL.
 func (s *Server) sendsCredential() bool {
 	for name := range s.Headers {
-		if secret.IsName(name) {
+		if secret.IsSecretName(name) {
 			return true
 		}
 	}
 	return secret.Mask(s.URL) != s.URL || containsAny(s.URL, secret.RevealAll(s.secrets.Found)...)
 }
 
-func (s *Server) judgeFailure(observed Sighting) health.Result {
+func (s *Server) judgeFailure(observed Observation) health.Result {
 	cause := observed.Cause
 	secrets := s.secrets.Found
 	switch {
 	case cause == health.CredentialRejected:
 		const detail = "%s refused the entry's credential with HTTP %d"
-		return health.Fail(cause, detail, hostAndPort(s.URL), observed.Status).
-			Advise("make a new key, and put it in the entry at %s or the variable that it reads", s.location())
+		return health.Fail(cause, detail, hostAndPort(s.URL), observed.HTTPStatus).
+			WithFix("make a new key, and put it in the entry at %s or the variable that it reads", s.location())
 	case cause == health.CommandNotFound && strings.Contains(observed.Error, "working folder"):
 		return health.Fail(cause, "%s", observed.Error).
-			Advise(`create it, or mend "cwd" at %s`, s.location())
+			WithFix(`create it, or mend "cwd" at %s`, s.location())
 	case cause == health.CommandNotFound:
 		return health.Fail(cause, "%s", observed.Error).
-			Advise("%s", installAdvice(s.Argv[0], s.location()))
+			WithFix("%s", installAdvice(s.Argv[0], s.location()))
 	case cause == health.Exited:
 		output := outputSuffix(observed.Noise+"\n"+observed.Output, secrets)
 		return health.Fail(cause, "it ended with %s before it answered%s", observed.Error, output).
-			Advise("%s", s.exitAdvice(observed.Output))
+			WithFix("%s", s.exitAdvice(observed.Output))
 	case cause == health.Unreachable:
 		return health.Fail(cause, "%s cannot be reached: %s", hostAndPort(s.URL), observed.Error).
-			Advise("start the server, or mend its URL at %s", s.location())
+			WithFix("start the server, or mend its URL at %s", s.location())
 	case observed.Noise != "":
 		noise := summarizeOutput(observed.Noise, secrets)
 		return health.Fail(health.Protocol, "it writes text that is not MCP to stdout: %s", noise).
-			Advise("check the command at %s: it may need an argument to serve MCP on stdio", s.location())
+			WithFix("check the command at %s: it may need an argument to serve MCP on stdio", s.location())
 	case cause == health.Timeout:
 		output := outputSuffix(observed.Output, secrets)
-		return health.Fail(cause, "it did not answer in %s%s", formatDuration(s.Wait), output).
-			Advise("run its command by hand to see what it waits for; if it is only slow, %s", s.slowStartAdvice())
+		return health.Fail(cause, "it did not answer in %s%s", formatDuration(s.Timeout), output).
+			WithFix("run its command by hand to see what it waits for; if it is only slow, %s", s.slowStartAdvice())
 	}
 	reason := summarizeOutput(observed.Error, secrets)
 	const fix = "check that the entry at %s names the server's MCP endpoint or command, and update the server"
 	return health.Fail(health.Protocol, "it does not answer as an MCP server does: %s", reason).
-		Advise(fix, s.location())
+		WithFix(fix, s.location())
 }
 
 func (s *Server) slowStartAdvice() string {
-	if s.runtime.LimitSetting == "" {
+	if s.runtime.TimeoutSetting == "" {
 		return "install the package ahead of time"
 	}
-	return "install the package ahead of time, or raise " + s.runtime.LimitSetting
+	return "install the package ahead of time, or raise " + s.runtime.TimeoutSetting
 }
 
 // installAdvice returns the fix for a program that was not found. location is where the entry names it.

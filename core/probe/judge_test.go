@@ -33,32 +33,34 @@ func checkResult(t *testing.T, result health.Result, wantVerdict, wantText strin
 
 func TestJudgeStdioServer(t *testing.T) {
 	const limit = 10 * time.Second
-	exited := func(stderr string) Sighting { return Sighting{Cause: health.Exited, Error: "status 1", Output: stderr} }
-	notFound := func(reason string) Sighting { return Sighting{Cause: health.CommandNotFound, Error: reason} }
+	exited := func(stderr string) Observation {
+		return Observation{Cause: health.Exited, Error: "status 1", Output: stderr}
+	}
+	notFound := func(reason string) Observation { return Observation{Cause: health.CommandNotFound, Error: reason} }
 	longLog := "TypeError: bad path\n    at main.js:1\n" + strings.Repeat("more\n", 9)
 	tests := []struct {
 		name           string
-		observed       Sighting
+		observed       Observation
 		want, wantText string
 	}{
-		{"an answer at the limit", Sighting{Took: limit}, "passed", "0 tools"},
-		{"an answer past the limit", Sighting{Took: limit + time.Second}, "failed timeout", "11s"},
-		{"a slow first start", Sighting{FirstTook: 2 * limit}, "passed +slow-start", "20s"},
-		{"noise and an answer", Sighting{Noise: "ready"}, "passed +stdout-noise", "ready"},
-		{"a stuck cursor", Sighting{StuckCursor: true}, "passed +stuck-cursor", "cursor"},
+		{"an answer at the limit", Observation{Duration: limit}, "passed", "0 tools"},
+		{"an answer past the limit", Observation{Duration: limit + time.Second}, "failed timeout", "11s"},
+		{"a slow first start", Observation{FirstDuration: 2 * limit}, "passed +slow-start", "20s"},
+		{"noise and an answer", Observation{Noise: "ready"}, "passed +stdout-noise", "ready"},
+		{"a stuck cursor", Observation{StuckCursor: true}, "passed +stuck-cursor", "cursor"},
 		{"no program", notFound("npx is not on PATH"), "failed command-not-found", "Node.js"},
 		{"no folder", notFound("its working folder /x is not there"), "failed command-not-found", `"cwd"`},
 		{"an exit", exited("\x1b[31mno database\x1b[0m"), "failed exited", ": no database\n"},
 		{"an exit for a withheld variable", exited("set DB_PASSWORD"), "failed exited", "does not pass DB_PASSWORD"},
 		{"an exit that prints a secret", exited("tried " + password), "failed exited", "tried"},
 		{"an exit with a long log", exited(longLog), "failed exited", "TypeError: bad path | … | more"},
-		{"silence", Sighting{Cause: health.Timeout}, "failed timeout", "25s"},
-		{"noise and no answer", Sighting{Cause: health.Timeout, Noise: "usage:"}, "failed protocol", "usage:"},
-		{"a sign-in", Sighting{Cause: health.Timeout, Output: "Please authorize"}, "skipped needs-sign-in", "Minimal"},
-		{"a wrong answer", Sighting{Cause: health.Protocol, Error: "bad id"}, "failed protocol", "bad id"},
+		{"silence", Observation{Cause: health.Timeout}, "failed timeout", "25s"},
+		{"noise and no answer", Observation{Cause: health.Timeout, Noise: "usage:"}, "failed protocol", "usage:"},
+		{"a sign-in", Observation{Cause: health.Timeout, Output: "Please authorize"}, "skipped needs-sign-in", "Minimal"},
+		{"a wrong answer", Observation{Cause: health.Protocol, Error: "bad id"}, "failed protocol", "bad id"},
 	}
 	declaration := stdioServer(minimal, "npx", "notes")
-	declaration.Launch.Limit = limit
+	declaration.Launch.StartupTimeout = limit
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
 			checkResult(t, plannedServer(t, declaration).Judge(test.observed), test.want, test.wantText)
@@ -69,22 +71,22 @@ func TestJudgeStdioServer(t *testing.T) {
 func TestJudgeHTTPServer(t *testing.T) {
 	const url = "http://localhost:8080/mcp"
 	plain := httpServer(url)
-	keyInHeader := edited(httpServer(url), func(d *setup.Declaration) { d.Launch.Bearer = "DB_PASSWORD" })
+	keyInHeader := edited(httpServer(url), func(d *setup.Declaration) { d.Launch.BearerVariable = "DB_PASSWORD" })
 	keyInURL := httpServer(url + "?api_key=abcd1234")
-	eitherTransport := edited(httpServer(url), func(d *setup.Declaration) { d.Launch.Guessed = true })
-	refused := Sighting{Cause: health.CredentialRejected, Status: 401}
+	eitherTransport := edited(httpServer(url), func(d *setup.Declaration) { d.Launch.TransportGuessed = true })
+	refused := Observation{Cause: health.CredentialRejected, HTTPStatus: 401}
 	tests := []struct {
 		name           string
 		server         *setup.Declaration
-		observed       Sighting
+		observed       Observation
 		want, wantText string
 	}{
 		{"refused with no key", plain, refused, "skipped needs-sign-in", "Terminal"},
 		{"refused with a key in a header", keyInHeader, refused, "failed credential-rejected", "401"},
 		{"refused with a key in the URL", keyInURL, refused, "failed credential-rejected", "localhost:8080 "},
-		{"down", plain, Sighting{Cause: health.Unreachable}, "failed unreachable", "/config.json:4"},
-		{"the other transport", plain, Sighting{Speaks: setup.SSE}, "failed protocol", "to sse"},
-		{"the other transport, where both are tried", eitherTransport, Sighting{Speaks: setup.SSE}, "passed", ""},
+		{"down", plain, Observation{Cause: health.Unreachable}, "failed unreachable", "/config.json:4"},
+		{"the other transport", plain, Observation{WorkingTransport: setup.SSE}, "failed protocol", "to sse"},
+		{"the other transport, where both are tried", eitherTransport, Observation{WorkingTransport: setup.SSE}, "passed", ""},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
@@ -106,7 +108,7 @@ func TestJudgeAProgramFromAVersionManager(t *testing.T) {
 	}
 	for _, test := range tests {
 		server := plannedServer(t, stdioServer(test.runtime, "npx", "notes"))
-		result := server.Judge(Sighting{Found: map[string][]string{"npx": test.files}})
+		result := server.Judge(Observation{FoundOnPath: map[string][]string{"npx": test.files}})
 		if got := verdictOf(result); got != test.want {
 			t.Errorf("%v in %s: got %q, want %q", test.files, test.runtime, got, test.want)
 		}
@@ -144,26 +146,26 @@ func TestJudgeTools(t *testing.T) {
 		{"a nested bare array", withProperty(`"tags":{"anyOf":[{"type":"array"}]}`), badSchema, "in tags"},
 	}
 	declaration := stdioServer(terminal, "notes")
-	declaration.Launch.Except = []string{"left.*"}
+	declaration.Launch.ExcludeTools = []string{"left.*"}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
-			checkResult(t, plannedServer(t, declaration).Judge(Sighting{Tools: test.tools}), test.want, test.wantText)
+			checkResult(t, plannedServer(t, declaration).Judge(Observation{Tools: test.tools}), test.want, test.wantText)
 		})
 	}
 }
 
 func TestJudgeCommand(t *testing.T) {
 	tests := []struct {
-		observed       Sighting
+		observed       Observation
 		want, wantText string
 	}{
-		{Sighting{}, "passed", "passes"},
-		{Sighting{Cause: health.Timeout}, "failed timeout", "3s"},
-		{Sighting{Cause: health.Exited, Error: "status 2", Output: "no " + password}, "failed exited", "status 2: no"},
-		{Sighting{Cause: health.CommandNotFound, Error: "no make"}, "failed command-not-found", "no make"},
+		{Observation{}, "passed", "passes"},
+		{Observation{Cause: health.Timeout}, "failed timeout", "3s"},
+		{Observation{Cause: health.Exited, Error: "status 2", Output: "no " + password}, "failed exited", "status 2: no"},
+		{Observation{Cause: health.CommandNotFound, Error: "no make"}, "failed command-not-found", "no make"},
 	}
-	declared := &setup.OwnCheck{Argv: secret.HideAll([]string{"make"}), Timeout: 3 * time.Second}
-	command := newPlanner().Plan(&setup.Check{ID: node.ShellExecution, Command: declared}, false).Ways[0].Command
+	declared := &setup.CommandCheck{Argv: secret.HideAll([]string{"make"}), Timeout: 3 * time.Second}
+	command := newPlanner().Plan(&setup.Check{ID: node.ShellExecution, Command: declared}, false).Attempts[0].Command
 	for _, test := range tests {
 		t.Run(test.want, func(t *testing.T) { checkResult(t, command.Judge(test.observed), test.want, test.wantText) })
 	}
@@ -174,7 +176,7 @@ func TestConclude(t *testing.T) {
 	slow := passed
 	slow.Findings = []health.Finding{{Kind: health.SlowStart, Detail: "slow with " + password}}
 	otherTools := health.Result{Outcome: health.Passed, Tools: []health.Tool{{Name: "save"}}}
-	failed := health.Fail(health.Exited, "it printed %s", password).Advise("change %s", password)
+	failed := health.Fail(health.Exited, "it printed %s", password).WithFix("change %s", password)
 	remote := health.Skip(health.Remote, "remote")
 	off := health.Skip(health.Off, "off")
 	tests := []struct {
@@ -197,10 +199,10 @@ func TestConclude(t *testing.T) {
 	job := newPlanner().Plan(check, false)
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
-			result := job.Conclude([]health.Result{test.inTerminal, test.inEditor})
+			result := job.CombineResults([]health.Result{test.inTerminal, test.inEditor})
 			checkResult(t, result, test.want, test.wantText)
-			if len(result.Apart) != test.wantOtherLists {
-				t.Errorf("got the other tool lists %v, want %d", result.Apart, test.wantOtherLists)
+			if len(result.ToolsByRuntime) != test.wantOtherLists {
+				t.Errorf("got the other tool lists %v, want %d", result.ToolsByRuntime, test.wantOtherLists)
 			}
 		})
 	}

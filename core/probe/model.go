@@ -20,48 +20,48 @@ type Model struct {
 	BaseURL string
 	Key     string
 	Name    string
-	// Wait is how long Ambit waits for both test calls together.
-	Wait time.Duration
+	// Timeout is how long Ambit waits for both test calls together.
+	Timeout time.Duration
 
 	host string
 	*expander
 }
 
-func (p Planner) planModel(check *setup.Check, declaration *setup.Declaration, named bool) Way {
+func (p Planner) planModel(check *setup.Check, declaration *setup.Declaration, named bool) Attempt {
 	// The timeout is long because a local model may first have to be read from disk.
 	const defaultTimeout = 2 * time.Minute
-	vendor := setup.Endpoint(declaration)
+	vendor := setup.VendorOfModel(declaration)
 	model := &Model{
 		Vendor:   vendor.ID,
 		Name:     declaration.Name,
-		Wait:     cmp.Or(p.Timeout, defaultTimeout),
+		Timeout:  cmp.Or(p.Timeout, defaultTimeout),
 		expander: p.newExpander(declaration),
 	}
 	if declaration.Model.Implied {
 		model.Name = vendor.DefaultModel
 	}
 	// A model's address and key may refer to a variable as ${NAME}, whatever the runtime's own syntax.
-	model.runtime.Vars |= vars.Braced
+	model.runtime.VariableSyntax |= vars.Braced
 	model.resolveAddress(vendor)
 	model.resolveKey(vendor)
 
 	secrets := model.secrets.Found
 	if skip := model.skipIfCostly(check, vendor); skip != nil && !named {
-		return Way{Secrets: secrets, Settled: skip}
+		return Attempt{Secrets: secrets, KnownResult: skip}
 	}
 	if result := model.resultIfUncallable(vendor); result != nil {
-		return Way{Secrets: secrets, Settled: result}
+		return Attempt{Secrets: secrets, KnownResult: result}
 	}
 	if skip := p.skipIfRemote(model.host, named); skip != nil {
-		return Way{Secrets: secrets, Settled: skip}
+		return Attempt{Secrets: secrets, KnownResult: skip}
 	}
-	return Way{Secrets: secrets, Model: model}
+	return Attempt{Secrets: secrets, Model: model}
 }
 
 func (m *Model) resolveAddress(vendor setup.Vendor) {
-	m.BaseURL = vendor.Address(m.expand(m.declaration.Model.BaseURL), m.machine.Env)
+	m.BaseURL = vendor.ResolveBaseURL(m.expand(m.declaration.Model.BaseURL), m.machine.Env)
 	m.host = identity.Host(secret.Hide(m.BaseURL))
-	m.secrets.InURL(m.BaseURL)
+	m.secrets.AddFromURL(m.BaseURL)
 }
 
 // resolveKey prefers the key in the vendor's environment variable to one that
@@ -71,14 +71,14 @@ func (m *Model) resolveAddress(vendor setup.Vendor) {
 func (m *Model) resolveKey(vendor setup.Vendor) {
 	declared := m.declaration.Model
 	environmentKey := m.machine.Env[vendor.KeyVariable]
-	addressIsVendors := declared.BaseURL.Reveal() == "" || vendor.Owns(m.BaseURL)
+	addressIsVendors := declared.BaseURL.Reveal() == "" || vendor.IsOwnOrLocalAddress(m.BaseURL)
 	configNamesVariable := len(vars.Find(declared.Key.Reveal())) > 0
 	if environmentKey != "" && addressIsVendors && !configNamesVariable {
 		m.Key = environmentKey
 	} else {
 		m.Key = m.expand(declared.Key)
 	}
-	m.secrets.Hide(m.Key)
+	m.secrets.Add(m.Key)
 }
 
 // skipIfCostly returns a skip if a call to the model may cost money or memory, and otherwise nil.
@@ -86,12 +86,12 @@ func (m *Model) skipIfCostly(check *setup.Check, vendor setup.Vendor) *health.Re
 	command := "ambit verify " + string(check.ID)
 	if m.mayCostMoney(vendor) {
 		skip := health.Skip(health.NotNamed, "a call to it may cost money").
-			Advise(`name it to make two small calls: "%s"`, command)
+			WithFix(`name it to make two small calls: "%s"`, command)
 		return &skip
 	}
-	if m.declaration.OnDisk() {
+	if m.declaration.IsDownloadedModel() {
 		skip := health.Skip(health.NotNamed, "no runtime names it, and a call loads it into memory").
-			Advise(`name it: "%s"`, command)
+			WithFix(`name it: "%s"`, command)
 		return &skip
 	}
 	return nil
@@ -111,7 +111,7 @@ func (m *Model) mayCostMoney(vendor setup.Vendor) bool {
 func (m *Model) resultIfUncallable(vendor setup.Vendor) *health.Result {
 	if slices.Contains(m.runtime.ModelAliases, strings.TrimSuffix(m.Name, "[1m]")) {
 		skip := health.Skip(health.NoCheck, "%s is an alias that only %s resolves", m.Name, m.runtime.Name).
-			Advise(`name a model by its id: "ambit verify model:anthropic/%s"`, vendor.DefaultModel)
+			WithFix(`name a model by its id: "ambit verify model:anthropic/%s"`, vendor.DefaultModel)
 		return &skip
 	}
 	if result := m.unresolvedResult(); result != nil {
@@ -121,20 +121,20 @@ func (m *Model) resultIfUncallable(vendor setup.Vendor) *health.Result {
 	if m.Key != "" || !needsKey {
 		return nil
 	}
-	if m.runtime.NoSignIn || m.declaration.Runtime == setup.Ambit {
+	if m.runtime.RequiresAPIKey || m.declaration.Runtime == setup.AmbitRuntime {
 		failure := health.Fail(health.MissingVariable, "it has no key for %s", m.host).
-			Advise(`run "export %s=…"`, vendor.KeyVariable)
+			WithFix(`run "export %s=…"`, vendor.KeyVariable)
 		return &failure
 	}
 	const detail = "Ambit has no key for %s, where %s may use its own sign-in"
 	skip := health.Skip(health.NeedsSignIn, detail, m.host, m.runtime.Name).
-		Advise(`run "export %s=…" to check it`, vendor.KeyVariable)
+		WithFix(`run "export %s=…" to check it`, vendor.KeyVariable)
 	return &skip
 }
 
-// Reply is what happened when a model got the two test calls: a plain prompt,
+// ModelObservation is what happened when a model got the two test calls: a plain prompt,
 // and then a request to call a tool.
-type Reply struct {
+type ModelObservation struct {
 	// Cause is why the model did not reply, and is empty if it did.
 	Cause health.Cause
 	// Error describes the failure. With an empty Cause, it is why the second call was refused, if it was.
@@ -144,7 +144,7 @@ type Reply struct {
 }
 
 // Judge turns the model's reply to the test calls into a result.
-func (m *Model) Judge(reply Reply) health.Result {
+func (m *Model) Judge(reply ModelObservation) health.Result {
 	reason := outputSuffix(reply.Error, m.secrets.Found)
 	fail := func(problem string) health.Result {
 		return health.Fail(reply.Cause, "%s %s%s", m.host, problem, reason)
@@ -163,21 +163,21 @@ func (m *Model) Judge(reply Reply) health.Result {
 		return result
 	case health.CredentialRejected:
 		keyPlace := cmp.Or(setup.VendorOf(m.Vendor).KeyVariable, m.location())
-		return fail("refused the key").Advise("make a new key, and put it in %s", keyPlace)
+		return fail("refused the key").WithFix("make a new key, and put it in %s", keyPlace)
 	case health.RateLimited:
 		return fail("is over its rate limit or quota").
-			Advise("wait and try again, or look at the account's limits and credit")
+			WithFix("wait and try again, or look at the account's limits and credit")
 	case health.UnknownModel:
 		result := fail("has no model " + m.Name)
 		if m.Vendor == "ollama" {
-			return result.Advise(`run "ollama pull" for it, or mend its name`)
+			return result.WithFix(`run "ollama pull" for it, or mend its name`)
 		}
-		return result.Advise("mend its name, or pick a model that the key may use")
+		return result.WithFix("mend its name, or pick a model that the key may use")
 	case health.Timeout:
-		return health.Fail(reply.Cause, "%s did not reply in %s", m.host, formatDuration(m.Wait)).
-			Advise("try again with a longer --timeout")
+		return health.Fail(reply.Cause, "%s did not reply in %s", m.host, formatDuration(m.Timeout)).
+			WithFix("try again with a longer --timeout")
 	case health.Unreachable:
-		return fail("cannot be reached").Advise("start the model's server, or mend its base URL")
+		return fail("cannot be reached").WithFix("start the model's server, or mend its base URL")
 	}
-	return fail("does not answer as a model's API does").Advise(`mend its base URL, which mostly ends in "/v1"`)
+	return fail("does not answer as a model's API does").WithFix(`mend its base URL, which mostly ends in "/v1"`)
 }

@@ -20,13 +20,13 @@ type modelConfig struct {
 	provider, name, baseURL, key string
 }
 
-func (c modelConfig) plan(planner Planner, named bool) Way {
+func (c modelConfig) plan(planner Planner, named bool) Attempt {
 	declaration := declare(node.Model, c.runtime, c.name)
 	if c.runtime == "" {
 		declaration.Runtime = terminal
 	}
 	declaration.Model = &setup.Model{Provider: c.provider, BaseURL: secret.Hide(c.baseURL), Key: secret.Hide(c.key)}
-	return planner.Plan(checkOf(declaration), named).Ways[0]
+	return planner.Plan(checkOf(declaration), named).Attempts[0]
 }
 
 func TestPlanRunsOrSkipsAModel(t *testing.T) {
@@ -53,7 +53,7 @@ func TestPlanRunsOrSkipsAModel(t *testing.T) {
 		{"a key in an unset variable", modelConfig{provider: "openai", key: "${UNSET}"}, notNamed, missing},
 		{"no key, but a sign-in", modelConfig{provider: "openai"}, notNamed, "skipped needs-sign-in"},
 		{"no key and no sign-in", modelConfig{runtime: cautious, provider: "openai"}, notNamed, missing},
-		{"no key for Ambit itself", modelConfig{runtime: setup.Ambit, provider: "openai"}, notNamed, missing},
+		{"no key for Ambit itself", modelConfig{runtime: setup.AmbitRuntime, provider: "openai"}, notNamed, missing},
 		{
 			"a runtime's alias",
 			modelConfig{runtime: terminal, provider: "anthropic", name: "opus[1m]", key: "k"},
@@ -75,7 +75,7 @@ func TestPlanRunsOrSkipsAModel(t *testing.T) {
 func TestAVariableThatIsMissingTwiceIsNamedOnce(t *testing.T) {
 	model := modelConfig{provider: "openai", baseURL: remoteAPI + "/${UNSET}", key: "${UNSET}"}
 	const want = "it needs UNSET, which nothing sets"
-	if got := model.plan(newPlanner(), true).Settled.Detail; got != want {
+	if got := model.plan(newPlanner(), true).KnownResult.Detail; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -101,17 +101,17 @@ func TestTheVendorsKeyGoesOnlyToTheVendor(t *testing.T) {
 
 func TestJudgeModel(t *testing.T) {
 	tests := []struct {
-		reply          Reply
+		reply          ModelObservation
 		want, wantText string
 	}{
-		{Reply{CalledTool: true}, "passed", "calls a tool"},
-		{Reply{Error: "no tools here"}, "passed +no-tool-call", "no tools here"},
-		{Reply{Cause: health.CredentialRejected}, "failed credential-rejected", "/config.json:4"},
-		{Reply{Cause: health.RateLimited}, "failed rate-limited", "quota"},
-		{Reply{Cause: health.UnknownModel}, "failed unknown-model", "ollama pull"},
-		{Reply{Cause: health.Timeout}, "failed timeout", "2m0s"},
-		{Reply{Cause: health.Unreachable, Error: "refused"}, "failed unreachable", "refused"},
-		{Reply{Cause: health.Protocol}, "failed protocol", "/v1"},
+		{ModelObservation{CalledTool: true}, "passed", "calls a tool"},
+		{ModelObservation{Error: "no tools here"}, "passed +no-tool-call", "no tools here"},
+		{ModelObservation{Cause: health.CredentialRejected}, "failed credential-rejected", "/config.json:4"},
+		{ModelObservation{Cause: health.RateLimited}, "failed rate-limited", "quota"},
+		{ModelObservation{Cause: health.UnknownModel}, "failed unknown-model", "ollama pull"},
+		{ModelObservation{Cause: health.Timeout}, "failed timeout", "2m0s"},
+		{ModelObservation{Cause: health.Unreachable, Error: "refused"}, "failed unreachable", "refused"},
+		{ModelObservation{Cause: health.Protocol}, "failed protocol", "/v1"},
 	}
 	model := modelConfig{provider: "ollama", name: "small"}.plan(newPlanner(), true).Model
 	for _, test := range tests {

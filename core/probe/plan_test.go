@@ -28,23 +28,23 @@ const password = "correct horse battery"
 
 func newPlanner() Planner {
 	runtimes := []setup.Runtime{
-		{ID: terminal, Name: "Terminal", Habits: setup.Habits{
-			Vars:         vars.Braced,
-			ToolName:     "mcp__%s__%s",
-			ModelAliases: []string{"opus"},
+		{ID: terminal, Name: "Terminal", ServerBehavior: setup.ServerBehavior{
+			VariableSyntax: vars.Braced,
+			ToolNameFormat: "mcp__%s__%s",
+			ModelAliases:   []string{"opus"},
 		}},
-		{ID: editor, Name: "Editor", Habits: setup.Habits{Vars: vars.EnvPrefix | vars.Indirect, Desktop: true}},
-		{ID: cautious, Name: "Cautious", Habits: setup.Habits{Inherits: setup.AllButSecrets, NoSignIn: true}},
-		{ID: minimal, Name: "Minimal", Habits: setup.Habits{Inherits: setup.Basics, KeepsSecrets: true}},
+		{ID: editor, Name: "Editor", ServerBehavior: setup.ServerBehavior{VariableSyntax: vars.EnvPrefix | vars.Indirect, Desktop: true}},
+		{ID: cautious, Name: "Cautious", ServerBehavior: setup.ServerBehavior{InheritsEnv: setup.InheritAllButSecrets, RequiresAPIKey: true}},
+		{ID: minimal, Name: "Minimal", ServerBehavior: setup.ServerBehavior{InheritsEnv: setup.InheritBasics, HasSecretStore: true}},
 	}
-	machine := World{
-		Env:    map[string]string{"PATH": "/bin", "COLOUR": "blue", "DB_PASSWORD": password},
-		Home:   "/home/ada",
-		Dir:    "/project/src",
-		Read:   func(string) (string, error) { return "", fs.ErrNotExist },
-		Dotenv: func(string) map[string]string { return nil },
+	machine := Machine{
+		Env:         map[string]string{"PATH": "/bin", "COLOUR": "blue", "DB_PASSWORD": password},
+		Home:        "/home/ada",
+		Dir:         "/project/src",
+		ReadFile:    func(string) (string, error) { return "", fs.ErrNotExist },
+		ParseDotenv: func(string) map[string]string { return nil },
 	}
-	return Planner{Setup: &setup.Setup{Runtimes: runtimes, Root: "/project"}, World: machine}
+	return Planner{Setup: &setup.Setup{Runtimes: runtimes, ProjectRoot: "/project"}, Machine: machine}
 }
 
 func declare(kind node.Kind, runtime setup.RuntimeID, name string) *setup.Declaration {
@@ -64,7 +64,7 @@ func httpServer(url string) *setup.Declaration {
 }
 
 func service(url string) *setup.Declaration {
-	site := declare(node.Service, setup.Ambit, "wiki")
+	site := declare(node.Service, setup.AmbitRuntime, "wiki")
 	site.Address = secret.Hide(url)
 	return site
 }
@@ -76,7 +76,7 @@ func edited(declaration *setup.Declaration, edit func(*setup.Declaration)) *setu
 }
 
 func checkOf(declarations ...*setup.Declaration) *setup.Check {
-	return &setup.Check{ID: "mcp:notes", Name: "notes", Entry: &setup.Entry{Declared: declarations}}
+	return &setup.Check{ID: "mcp:notes", Name: "notes", Entry: &setup.Entry{Declarations: declarations}}
 }
 
 // verdictOf returns the outcome, the cause and the kinds of finding of a result, such as "failed timeout".
@@ -89,10 +89,10 @@ func verdictOf(result health.Result) string {
 }
 
 // planOf returns what an attempt would try, or its verdict if it is settled without a run.
-func planOf(attempt Way) string {
+func planOf(attempt Attempt) string {
 	var parts []string
-	if attempt.Settled != nil {
-		parts = append(parts, verdictOf(*attempt.Settled))
+	if attempt.KnownResult != nil {
+		parts = append(parts, verdictOf(*attempt.KnownResult))
 	}
 	if attempt.Server != nil || attempt.Model != nil || attempt.Command != nil || attempt.Site != nil {
 		parts = append(parts, "runs")
@@ -105,10 +105,10 @@ func TestPlanRunsOrSkipsAnEntry(t *testing.T) {
 	server := func(edit func(*setup.Declaration)) *setup.Declaration {
 		return edited(stdioServer(minimal, "notes"), edit)
 	}
-	off := server(func(d *setup.Declaration) { d.Off = "disabled" })
-	cloned := server(func(d *setup.Declaration) { d.Cloned = true })
+	off := server(func(d *setup.Declaration) { d.DisabledReason = "disabled" })
+	cloned := server(func(d *setup.Declaration) { d.FromProject = true })
 	noEnvFile := server(func(d *setup.Declaration) { d.Launch.EnvFile = secret.Hide(".env") })
-	storedKey := server(func(d *setup.Declaration) { d.Launch.Forwarded = []string{"NOTES_KEY"} })
+	storedKey := server(func(d *setup.Declaration) { d.Launch.ForwardedEnv = []string{"NOTES_KEY"} })
 	tests := []struct {
 		name                   string
 		entry                  *setup.Declaration
@@ -137,9 +137,9 @@ func TestPlanRunsOrSkipsAnEntry(t *testing.T) {
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
 			planner := newPlanner()
-			planner.Remote = test.remote
+			planner.AllowRemote = test.remote
 			planner.Trusted = test.trusted
-			if got := planOf(planner.Plan(checkOf(test.entry), test.named).Ways[0]); got != test.want {
+			if got := planOf(planner.Plan(checkOf(test.entry), test.named).Attempts[0]); got != test.want {
 				t.Errorf("got %q, want %q", got, test.want)
 			}
 		})
@@ -147,7 +147,7 @@ func TestPlanRunsOrSkipsAnEntry(t *testing.T) {
 }
 
 func TestPlanOfACommand(t *testing.T) {
-	declared := &setup.OwnCheck{Argv: secret.HideAll([]string{"make", "test"}), Cloned: true}
+	declared := &setup.CommandCheck{Argv: secret.HideAll([]string{"make", "test"}), FromProject: true}
 	tests := []struct {
 		name    string
 		check   setup.Check
@@ -156,7 +156,7 @@ func TestPlanOfACommand(t *testing.T) {
 	}{
 		{"declared, untrusted", setup.Check{Command: declared}, false, "skipped untrusted"},
 		{"declared, trusted", setup.Check{Command: declared}, true, "/project: make test"},
-		{"git", setup.Check{ID: setup.Git, Entry: &setup.Entry{}}, false, "/project/src: git var GIT_COMMITTER_IDENT"},
+		{"git", setup.Check{ID: setup.GitID, Entry: &setup.Entry{}}, false, "/project/src: git var GIT_COMMITTER_IDENT"},
 		{"the shell", setup.Check{ID: node.ShellExecution}, false, "/project/src: /bin/zsh -c exit 0"},
 		{"file editing has no program", setup.Check{ID: node.FileEditing}, false, "/project/src: "},
 	}
@@ -164,7 +164,7 @@ func TestPlanOfACommand(t *testing.T) {
 		planner := newPlanner()
 		planner.Trusted = test.trusted
 		planner.Env["SHELL"] = "/bin/zsh"
-		attempt := planner.Plan(&test.check, true).Ways[0]
+		attempt := planner.Plan(&test.check, true).Attempts[0]
 		got := planOf(attempt)
 		if command := attempt.Command; command != nil {
 			got = command.Dir + ": " + strings.Join(command.Argv, " ")
@@ -178,9 +178,9 @@ func TestPlanOfACommand(t *testing.T) {
 // plannedServer plans the check of a declaration that must be able to run.
 func plannedServer(t *testing.T, declaration *setup.Declaration) *Server {
 	t.Helper()
-	attempt := newPlanner().Plan(checkOf(declaration), true).Ways[0]
+	attempt := newPlanner().Plan(checkOf(declaration), true).Attempts[0]
 	if attempt.Server == nil {
-		t.Fatalf("the server is not run: %+v", attempt.Settled)
+		t.Fatalf("the server is not run: %+v", attempt.KnownResult)
 	}
 	return attempt.Server
 }
@@ -239,8 +239,8 @@ func TestAmbitWaitsPastTheRuntimesLimit(t *testing.T) {
 	}
 	for _, test := range tests {
 		declaration := stdioServer(terminal, "notes")
-		declaration.Launch.Limit = test.limit
-		if got := plannedServer(t, declaration).Wait; got != test.want {
+		declaration.Launch.StartupTimeout = test.limit
+		if got := plannedServer(t, declaration).Timeout; got != test.want {
 			t.Errorf("with a limit of %s: got %s, want %s", test.limit, got, test.want)
 		}
 	}
@@ -249,7 +249,7 @@ func TestAmbitWaitsPastTheRuntimesLimit(t *testing.T) {
 func TestTheRuntimeWithFewestVariablesIsTriedFirst(t *testing.T) {
 	check := checkOf(stdioServer(terminal, "notes"), stdioServer(minimal, "notes"), stdioServer(cautious, "notes"))
 	var got []setup.RuntimeID
-	for _, attempt := range newPlanner().Plan(check, false).Ways {
+	for _, attempt := range newPlanner().Plan(check, false).Attempts {
 		got = append(got, attempt.Runtime.ID)
 	}
 	if want := []setup.RuntimeID{minimal, cautious, terminal}; !slices.Equal(got, want) {
@@ -261,14 +261,14 @@ func TestOneRunStandsForAnother(t *testing.T) {
 	same := stdioServer(minimal, "notes")
 	moreVariables := stdioServer(terminal, "notes")
 	withLimit := func(limit time.Duration) *setup.Declaration {
-		return edited(stdioServer(minimal, "notes"), func(d *setup.Declaration) { d.Launch.Limit = limit })
+		return edited(stdioServer(minimal, "notes"), func(d *setup.Declaration) { d.Launch.StartupTimeout = limit })
 	}
 	ownVariable := stdioServer(minimal, "notes")
 	ownVariable.Launch.Env = map[string]secret.Text{"MODE": secret.Hide("fast")}
-	passed := Sighting{Took: 2 * time.Second}
+	passed := Observation{Duration: 2 * time.Second}
 	tests := []struct {
 		name     string
-		observed Sighting
+		observed Observation
 		other    *setup.Declaration
 		want     bool
 	}{
@@ -276,13 +276,13 @@ func TestOneRunStandsForAnother(t *testing.T) {
 		{"a pass, for other arguments", passed, stdioServer(minimal, "notes", "--all"), false},
 		{"a pass, for a variable of the entry's own", passed, ownVariable, false},
 		{"a pass, for a limit that it missed", passed, withLimit(time.Second), false},
-		{"an exit, for the same variables", Sighting{Cause: health.Exited}, same, true},
-		{"an exit, for more variables", Sighting{Cause: health.Exited}, moreVariables, false},
-		{"a timeout, for as much time", Sighting{Cause: health.Timeout}, same, true},
-		{"a timeout, for more time", Sighting{Cause: health.Timeout}, withLimit(time.Minute), false},
+		{"an exit, for the same variables", Observation{Cause: health.Exited}, same, true},
+		{"an exit, for more variables", Observation{Cause: health.Exited}, moreVariables, false},
+		{"a timeout, for as much time", Observation{Cause: health.Timeout}, same, true},
+		{"a timeout, for more time", Observation{Cause: health.Timeout}, withLimit(time.Minute), false},
 	}
 	for _, test := range tests {
-		if got := plannedServer(t, same).StandsFor(plannedServer(t, test.other), test.observed); got != test.want {
+		if got := plannedServer(t, same).CanShareObservation(plannedServer(t, test.other), test.observed); got != test.want {
 			t.Errorf("%s: got %t, want %t", test.name, got, test.want)
 		}
 	}

@@ -29,25 +29,25 @@ type Server struct {
 	Program
 	URL     string
 	Headers map[string]string
-	// Limit is how long the runtime waits for the server to start, or zero if that is not known.
-	Limit time.Duration
-	// Wait is how long Ambit waits for the server.
-	Wait time.Duration
+	// RuntimeTimeout is how long the runtime waits for the server to start, or zero if that is not known.
+	RuntimeTimeout time.Duration
+	// Timeout is how long Ambit waits for the server.
+	Timeout time.Duration
 
 	*expander
 	// entryEnv is the variables that the entry sets, without the inherited ones.
 	entryEnv map[string]string
 }
 
-func (p Planner) planServer(declaration *setup.Declaration, named bool) Way {
+func (p Planner) planServer(declaration *setup.Declaration, named bool) Attempt {
 	launch := declaration.Launch
 	server := &Server{
-		Transport: launch.Transport,
-		Headers:   map[string]string{},
-		Limit:     launch.Limit,
-		Wait:      cmp.Or(p.Timeout, serverTimeout(launch.Limit)),
-		expander:  p.newExpander(declaration),
-		entryEnv:  map[string]string{},
+		Transport:      launch.Transport,
+		Headers:        map[string]string{},
+		RuntimeTimeout: launch.StartupTimeout,
+		Timeout:        cmp.Or(p.Timeout, serverTimeout(launch.StartupTimeout)),
+		expander:       p.newExpander(declaration),
+		entryEnv:       map[string]string{},
 	}
 	server.expandEnvironment()
 	server.expandDirectory()
@@ -58,9 +58,9 @@ func (p Planner) planServer(declaration *setup.Declaration, named bool) Way {
 	}
 	secrets := server.secrets.Found
 	if result := p.serverResultWithoutRun(server, named); result != nil {
-		return Way{Secrets: secrets, Settled: result}
+		return Attempt{Secrets: secrets, KnownResult: result}
 	}
-	return Way{Secrets: secrets, Server: server}
+	return Attempt{Secrets: secrets, Server: server}
 }
 
 // serverResultWithoutRun returns the reason why a server cannot or may not be tried, or nil.
@@ -93,28 +93,28 @@ func serverTimeout(runtimeLimit time.Duration) time.Duration {
 // expandEnvironment sets the variables that the server starts with. A later source overrides an earlier one.
 func (s *Server) expandEnvironment() {
 	launch := s.declaration.Launch
-	for name, value := range launch.Supplied {
+	for name, value := range launch.RuntimeEnv {
 		s.variables[name] = value.Reveal()
 		s.entryEnv[name] = value.Reveal()
 	}
 	if launch.EnvFile.Reveal() != "" {
 		text := s.requireFile(s.expand(launch.EnvFile))
-		maps.Copy(s.entryEnv, s.machine.Dotenv(text))
+		maps.Copy(s.entryEnv, s.machine.ParseDotenv(text))
 	}
-	for _, name := range launch.Forwarded {
+	for _, name := range launch.ForwardedEnv {
 		s.entryEnv[name] = s.require(name)
 	}
 	for name, value := range launch.Env {
 		s.entryEnv[name] = s.expand(value)
 	}
 	for name, value := range s.entryEnv {
-		s.secrets.InSetting(name, value)
+		s.secrets.AddFromSetting(name, value)
 		// A runtime with its own store of secrets lets the rest of the entry refer to these variables.
-		if s.runtime.KeepsSecrets && value != "" {
+		if s.runtime.HasSecretStore && value != "" {
 			s.variables[name] = value
 		}
 	}
-	s.Env = inheritedEnvironment(s.machine.Env, s.runtime.Inherits)
+	s.Env = inheritedEnvironment(s.machine.Env, s.runtime.InheritsEnv)
 	maps.Copy(s.Env, s.entryEnv)
 }
 
@@ -136,27 +136,27 @@ func (s *Server) expandCommand() {
 	for _, argument := range launch.Args {
 		s.Argv = append(s.Argv, s.expandArgument(argument))
 	}
-	s.secrets.InArguments(s.Argv)
+	s.secrets.AddFromArguments(s.Argv)
 }
 
 // expandRequest sets the URL and the headers of a server that is reached over HTTP.
 func (s *Server) expandRequest() {
 	launch := s.declaration.Launch
 	s.URL = strings.TrimSpace(s.expand(launch.URL))
-	s.secrets.InURL(s.URL)
+	s.secrets.AddFromURL(s.URL)
 	for name, value := range launch.Headers {
 		s.Headers[name] = s.expand(value)
 	}
 	for name, variable := range launch.HeaderVariables {
 		s.Headers[name] = s.require(variable)
 	}
-	if launch.Bearer != "" {
-		s.Headers["Authorization"] = "Bearer " + s.require(launch.Bearer)
+	if launch.BearerVariable != "" {
+		s.Headers["Authorization"] = "Bearer " + s.require(launch.BearerVariable)
 	}
 	for name, value := range s.Headers {
-		s.secrets.InSetting(name, value)
+		s.secrets.AddFromSetting(name, value)
 	}
-	if helper := launch.Helper.Reveal(); helper != "" {
+	if helper := launch.HeadersCommand.Reveal(); helper != "" {
 		s.Argv = s.machine.shellCommand(helper)
 	}
 }
@@ -167,7 +167,7 @@ func (s *Server) contactedHost() string {
 		return identity.Host(secret.Hide(s.URL))
 	}
 	// A bridge such as mcp-remote runs here, but talks to the host of its URL.
-	target := identity.OfCommand(secret.Hide(s.Argv[0]), secret.HideAll(s.Argv[1:]))
+	target := identity.FromCommand(secret.Hide(s.Argv[0]), secret.HideAll(s.Argv[1:]))
 	if scheme, host := target.ID.Split(); scheme == identity.URL {
 		return host
 	}
@@ -181,34 +181,34 @@ func (s *Server) skipIfUnsupportedScheme() *health.Result {
 		return nil
 	}
 	skip := health.Skip(health.NoCheck, "Ambit does not speak MCP over %s", scheme).
-		Advise("start it in %s to see that it works", s.runtime.Name)
+		WithFix("start it in %s to see that it works", s.runtime.Name)
 	return &skip
 }
 
-// Learn adds the headers that the server's helper printed. It returns all of
+// AddHeaders adds the headers that the server's helper printed. It returns all of
 // the server's secrets, which now include those in the new headers.
-func (s *Server) Learn(headers map[string]string) []secret.Text {
+func (s *Server) AddHeaders(headers map[string]string) []secret.Text {
 	for name, value := range headers {
 		s.Headers[name] = value
-		s.secrets.InSetting(name, value)
+		s.secrets.AddFromSetting(name, value)
 	}
 	return s.secrets.Found
 }
 
-// StandsFor reports whether other would behave as s was observed to, so that it need not be tried as well.
-func (s *Server) StandsFor(other *Server, observed Sighting) bool {
+// CanShareObservation reports whether other would behave as s was observed to, so that it need not be tried as well.
+func (s *Server) CanShareObservation(other *Server, observed Observation) bool {
 	if !s.hasSameLaunch(other) {
 		return false
 	}
 	if observed.Cause == "" {
 		// A start that is too slow for the other runtime may have been a download, and gets a second try.
-		return other.Limit == 0 || observed.Took <= other.Limit
+		return other.RuntimeTimeout == 0 || observed.Duration <= other.RuntimeTimeout
 	}
 	// A failure may not recur with more variables, and a timeout may not recur with more time.
-	if s.runtime.Inherits != other.runtime.Inherits {
+	if s.runtime.InheritsEnv != other.runtime.InheritsEnv {
 		return false
 	}
-	return observed.Cause != health.Timeout || s.Wait >= other.Wait
+	return observed.Cause != health.Timeout || s.Timeout >= other.Timeout
 }
 
 // hasSameLaunch reports whether two servers are started or reached alike, apart from inherited variables.

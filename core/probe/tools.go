@@ -70,7 +70,7 @@ func (s *Server) inspectTools(listed []json.RawMessage) ([]health.Tool, []health
 		sum := sha256.Sum256(encoded)
 		tools = append(tools, health.Tool{
 			Name:   name,
-			Tokens: health.Tokens(string(encoded)),
+			Tokens: health.EstimateTokens(string(encoded)),
 			Digest: hex.EncodeToString(sum[:8]),
 		})
 		if seenNames[name] {
@@ -78,11 +78,11 @@ func (s *Server) inspectTools(listed []json.RawMessage) ([]health.Tool, []health
 		}
 		seenNames[name] = true
 
-		if !s.runtime.Offers(s.declaration, tool.name) {
+		if !s.runtime.OffersTool(s.declaration, tool.name) {
 			continue
 		}
-		fullName := s.runtime.Spell(s.declaration.Name, name)
-		if len(fullName) > maxNameLength && !s.runtime.Shortens {
+		fullName := s.runtime.FullToolName(s.declaration.Name, name)
+		if len(fullName) > maxNameLength && !s.runtime.TruncatesToolNames {
 			problems.longNames = append(problems.longNames, fmt.Sprintf("%s is %d characters", fullName, len(fullName)))
 		}
 		if !isAlphanumericOr(tool.name, "_-") {
@@ -101,7 +101,7 @@ func (p toolProblems) findings(location string) []health.Finding {
 	add := func(kind health.FindingKind, tools []string, detailFormat, fix string) {
 		const maxToolsShown = 3
 		if len(tools) > 0 {
-			detail := fmt.Sprintf(detailFormat, words.Few(tools, maxToolsShown))
+			detail := fmt.Sprintf(detailFormat, words.ShortList(tools, maxToolsShown))
 			findings = append(findings, health.Finding{Kind: kind, Detail: detail, Fix: fix})
 		}
 	}

@@ -5,25 +5,27 @@ import (
 	"time"
 )
 
-// UsualLife is how long an approval lasts unless the person says otherwise.
-const UsualLife = 24 * time.Hour
+// DefaultApprovalTTL is how long an approval lasts unless the person says otherwise.
+const DefaultApprovalTTL = 24 * time.Hour
 
-// At returns a copy of the proposal as it stands at the time now, when its approval may have expired.
-func (p Proposal) At(now time.Time) Proposal {
+// AsOf returns a copy of the proposal as it stands at the time now, when its approval may have expired.
+func (p Proposal) AsOf(now time.Time) Proposal {
 	if p.State == Approved && !now.Before(p.Expires) {
 		p.State = Expired
 	}
 	return p
 }
 
-// Open reports whether the proposal can still be approved or rejected.
-func (p Proposal) Open() bool { return p.State == Waiting || p.State == Approved || p.State == Expired }
+// IsOpen reports whether the proposal can still be approved or rejected.
+func (p Proposal) IsOpen() bool {
+	return p.State == Waiting || p.State == Approved || p.State == Expired
+}
 
 // Decide records the decision of the person by, in place of any earlier one.
 // Given the keyed hash seal, it approves the proposal until the time until and
 // signs the approval. Given a nil seal, it rejects the proposal.
 func (p *Proposal) Decide(by string, now, until time.Time, seal func(string) string) error {
-	if !p.Open() {
+	if !p.IsOpen() {
 		return fmt.Errorf("%s is %s, and cannot be decided again; draft it anew", p.ID, p.State)
 	}
 	p.DecidedBy = by
@@ -40,10 +42,10 @@ func (p *Proposal) Decide(by string, now, until time.Time, seal func(string) str
 	return nil
 }
 
-// Spend uses the approval up and marks the proposal as applied. If the approval
+// SpendApproval uses the approval up and marks the proposal as applied. If the approval
 // is missing, expired, spent or wrongly signed, it says so and changes nothing.
-func (p *Proposal) Spend(now time.Time, seal func(string) string) error {
-	state := p.At(now).State
+func (p *Proposal) SpendApproval(now time.Time, seal func(string) string) error {
+	state := p.AsOf(now).State
 	switch {
 	case state == Waiting:
 		return fmt.Errorf(`%s is not approved; a person runs "ambit approve %[1]s"`, p.ID)

@@ -17,7 +17,7 @@ func seal(text string) string { return Digest([]byte("this key " + text)) }
 func sealWithAnotherKey(text string) string { return Digest([]byte("another key " + text)) }
 
 func newProposal(state Stage) Proposal {
-	return Proposal{ID: "p1", Hash: "abc", Course: Course{State: state}}
+	return Proposal{ID: "p1", Hash: "abc", Progress: Progress{State: state}}
 }
 
 func newApproved(t *testing.T) Proposal {
@@ -33,7 +33,7 @@ func newApproved(t *testing.T) Proposal {
 func checkRefused(t *testing.T, proposal Proposal, now time.Time, want string) {
 	t.Helper()
 	before := proposal
-	err := proposal.Spend(now, seal)
+	err := proposal.SpendApproval(now, seal)
 	if err == nil || !strings.Contains(err.Error(), want) {
 		t.Errorf("got the error %v, want %q", err, want)
 	}
@@ -57,16 +57,16 @@ func TestOnlyAnOpenProposalCanBeDecided(t *testing.T) {
 	}
 	for _, test := range tests {
 		t.Run(string(test.state), func(t *testing.T) {
-			want := Course{State: test.state}
+			want := Progress{State: test.state}
 			if test.wantOpen {
-				want = Course{State: Approved, DecidedBy: "ada", Decided: approvedAt, Expires: expiresAt}
+				want = Progress{State: Approved, DecidedBy: "ada", Decided: approvedAt, Expires: expiresAt}
 				// Stored approvals stay valid only while this text stays the same.
 				want.Signature = seal(`approval "p1" abc "ada" 1800003600000`)
 			}
 			proposal := newProposal(test.state)
 			err := proposal.Decide("ada", approvedAt, expiresAt, seal)
-			if (err == nil) != test.wantOpen || !reflect.DeepEqual(proposal.Course, want) {
-				t.Errorf("got %+v and the error %v, want %+v", proposal.Course, err, want)
+			if (err == nil) != test.wantOpen || !reflect.DeepEqual(proposal.Progress, want) {
+				t.Errorf("got %+v and the error %v, want %+v", proposal.Progress, err, want)
 			}
 		})
 	}
@@ -78,9 +78,9 @@ func TestRejectionWithdrawsAnApproval(t *testing.T) {
 	if err := proposal.Decide("grace", rejectedAt, expiresAt, nil); err != nil {
 		t.Fatal(err)
 	}
-	want := Course{State: Rejected, DecidedBy: "grace", Decided: rejectedAt}
-	if !reflect.DeepEqual(proposal.Course, want) {
-		t.Errorf("got %+v, want %+v", proposal.Course, want)
+	want := Progress{State: Rejected, DecidedBy: "grace", Decided: rejectedAt}
+	if !reflect.DeepEqual(proposal.Progress, want) {
+		t.Errorf("got %+v, want %+v", proposal.Progress, want)
 	}
 	checkRefused(t, proposal, rejectedAt, "p1 was rejected by grace")
 }
@@ -100,7 +100,7 @@ func TestOnlyAnApprovalExpires(t *testing.T) {
 	for _, test := range tests {
 		proposal := newProposal(test.state)
 		proposal.Expires = expiresAt
-		if got := proposal.At(expiresAt.Add(test.sinceExpiry)).State; got != test.want {
+		if got := proposal.AsOf(expiresAt.Add(test.sinceExpiry)).State; got != test.want {
 			t.Errorf("%s, %s after its expiry: got %s, want %s", test.state, test.sinceExpiry, got, test.want)
 		}
 	}
@@ -112,7 +112,7 @@ func TestAnExpiredApprovalCanBeRenewed(t *testing.T) {
 	if err := proposal.Decide("ada", expiresAt, expiresAt.Add(time.Hour), seal); err != nil {
 		t.Fatal(err)
 	}
-	if err := proposal.Spend(expiresAt, seal); err != nil {
+	if err := proposal.SpendApproval(expiresAt, seal); err != nil {
 		t.Error(err)
 	}
 }
@@ -120,11 +120,11 @@ func TestAnExpiredApprovalCanBeRenewed(t *testing.T) {
 func TestAnApprovalIsSpentOnce(t *testing.T) {
 	proposal := newApproved(t)
 	now := approvedAt.Add(time.Minute)
-	if err := proposal.Spend(now, seal); err != nil {
+	if err := proposal.SpendApproval(now, seal); err != nil {
 		t.Fatal(err)
 	}
 	if proposal.State != Applied || !proposal.Applied.Equal(now) {
-		t.Errorf("got %+v, want it applied at %v", proposal.Course, now)
+		t.Errorf("got %+v, want it applied at %v", proposal.Progress, now)
 	}
 	checkRefused(t, proposal, now, "is spent")
 }

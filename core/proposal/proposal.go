@@ -22,34 +22,34 @@ type Draft struct {
 	Purpose string `json:"purpose"`
 	// Runtime is the runtime whose files the steps change.
 	Runtime      setup.RuntimeID `json:"runtime"`
-	Steps        []Task          `json:"steps"`
+	Steps        []Step          `json:"steps"`
 	Irreversible []string        `json:"irreversible"`
 	Unlocks      []string        `json:"unlocks"`
 	Minutes      int             `json:"minutes"`
 	Cost         string          `json:"cost"`
-	// Forecast is the expected saving: the seconds of a person's attention that
+	// ForecastSeconds is the expected saving: the seconds of a person's attention that
 	// the lack of the capability has cost each week.
-	Forecast int `json:"forecast_seconds"`
+	ForecastSeconds int `json:"forecast_seconds"`
 	// Command is set if the proposal is to run a command once, instead of changing a config.
 	Command *Command `json:"command,omitempty"`
 }
 
-// Task is one step of a Draft.
-type Task struct {
+// Step is one step of a Draft.
+type Step struct {
 	Title string   `json:"title"`
 	Way   tree.Way `json:"way"`
 	// File and Diff are set if Ambit makes the change, and ByHand if a person has something to do.
-	File   string `json:"file"`
-	Diff   string `json:"diff"`
-	ByHand string `json:"by_hand"`
+	File         string `json:"file"`
+	Diff         string `json:"diff"`
+	ManualAction string `json:"by_hand"`
 }
 
 // Command is a command that the control plane refused to run without an approval.
 type Command struct {
-	// Shown is the command with its secrets masked.
-	Shown   string `json:"shown"`
-	Adapter string `json:"adapter"`
-	Dir     string `json:"dir"`
+	// MaskedLine is the command with its secrets masked.
+	MaskedLine string `json:"shown"`
+	Adapter    string `json:"adapter"`
+	Dir        string `json:"dir"`
 	// Seal is a keyed hash of the unmasked command, its capability and target, the adapter and the folder.
 	Seal string `json:"seal"`
 }
@@ -74,24 +74,24 @@ type Proposal struct {
 	Draft
 	// Hash is the hash of the Draft as it is stored.
 	Hash string `json:"hash"`
-	Course
+	Progress
 }
 
-// Course is the part of a Proposal that changes after it is drafted. It is stored as JSON.
-type Course struct {
-	State     Stage     `json:"state"`
-	DraftedBy string    `json:"drafted_by"`
-	Drafted   time.Time `json:"drafted"`
-	DecidedBy string    `json:"decided_by,omitempty"`
-	Decided   time.Time `json:"decided,omitzero"`
-	Expires   time.Time `json:"expires,omitzero"`
-	Signature string    `json:"signature,omitempty"`
-	Applied   time.Time `json:"applied,omitzero"`
-	Written   []Write   `json:"written,omitempty"`
+// Progress is the part of a Proposal that changes after it is drafted. It is stored as JSON.
+type Progress struct {
+	State     Stage        `json:"state"`
+	DraftedBy string       `json:"drafted_by"`
+	Drafted   time.Time    `json:"drafted"`
+	DecidedBy string       `json:"decided_by,omitempty"`
+	Decided   time.Time    `json:"decided,omitzero"`
+	Expires   time.Time    `json:"expires,omitzero"`
+	Signature string       `json:"signature,omitempty"`
+	Applied   time.Time    `json:"applied,omitzero"`
+	Written   []UndoRecord `json:"written,omitempty"`
 }
 
-// Write records one server or file that was added, with what it takes to undo that.
-type Write struct {
+// UndoRecord records one server or file that was added, with what it takes to undo that.
+type UndoRecord struct {
 	File string `json:"file"`
 	// Key is the path within the file to the server called Name. Both are empty for a whole file.
 	Key  []string `json:"key,omitempty"`
@@ -110,8 +110,8 @@ func Digest(data []byte) string {
 	return hex.EncodeToString(hash.Sum(nil))
 }
 
-// Encoded returns the draft as the JSON that is stored and hashed.
-func (d Draft) Encoded() []byte {
+// JSON returns the draft as the JSON that is stored and hashed.
+func (d Draft) JSON() []byte {
 	data, _ := json.Marshal(d) // every field of a Draft can be marshalled
 	return data
 }

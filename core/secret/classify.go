@@ -8,10 +8,10 @@ import (
 	"ambit/core/words"
 )
 
-// IsName reports whether a variable, header or flag of this name usually holds a credential.
+// IsSecretName reports whether a variable, header or flag of this name usually holds a credential.
 // It goes by whole words, so MAX_TOKENS and KEYBOARD do not.
-func IsName(name string) bool {
-	parts := words.OfName(name)
+func IsSecretName(name string) bool {
+	parts := words.SplitIdentifier(name)
 	if len(parts) == 0 {
 		return false
 	}
@@ -47,7 +47,7 @@ func IsPlaceholder(value string) bool {
 	if isBracketed || hasFiller {
 		return true
 	}
-	return hasAnyWord(words.Of(lower), "your", "here", "placeholder", "redacted", "none")
+	return hasAnyWord(words.Split(lower), "your", "here", "placeholder", "redacted", "none")
 }
 
 // IsDistinctive reports whether value is too unusual for two entries to hold it by chance.
@@ -61,9 +61,9 @@ func IsDistinctive(value string) bool {
 
 func hasDigit(text string) bool { return strings.ContainsFunc(text, unicode.IsDigit) }
 
-// IsKey reports whether text, which should be a name, is a key that was pasted in its place.
-func IsKey(text string) bool {
-	return HasKeyFormat(text) || slices.ContainsFunc(words.Of(text), isLongWithScatteredDigits)
+// LooksLikeKey reports whether text, which should be a name, is a key that was pasted in its place.
+func LooksLikeKey(text string) bool {
+	return HasKeyFormat(text) || slices.ContainsFunc(words.Split(text), isLongWithScatteredDigits)
 }
 
 func isLongWithScatteredDigits(word string) bool {

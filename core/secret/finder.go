@@ -20,8 +20,8 @@ const (
 	minSuspectLength = 8
 )
 
-// Hide adds each line of a value, also as a program would print it after decoding a URL or encoding JSON.
-func (f *Finder) Hide(value string) {
+// Add adds each line of a value, also as a program would print it after decoding a URL or encoding JSON.
+func (f *Finder) Add(value string) {
 	for line := range strings.Lines(value) {
 		line = strings.TrimSpace(line)
 		if len(line) < minSecretLength || line == "true" || line == "false" {
@@ -50,11 +50,11 @@ func jsonEscape(text string) string {
 	return string(quoted[1 : len(quoted)-1])
 }
 
-// InEnvironment adds the values of variables with secret-looking names.
-func (f *Finder) InEnvironment(variables map[string]string) {
+// AddFromEnvironment adds the values of variables with secret-looking names.
+func (f *Finder) AddFromEnvironment(variables map[string]string) {
 	for name, value := range variables {
-		if IsName(name) && isSuspect(value) {
-			f.Hide(value)
+		if IsSecretName(name) && isSuspect(value) {
+			f.Add(value)
 		}
 	}
 }
@@ -69,13 +69,13 @@ func isSuspect(value string) bool {
 	return !isUnixPath && !isWindowsPath
 }
 
-// InSetting adds the value of a variable or header that the entry sets. People put keys under any name, so a value
+// AddFromSetting adds the value of a variable or header that the entry sets. People put keys under any name, so a value
 // is spared only if it is short, is a path, or has the name of an ordinary setting.
-func (f *Finder) InSetting(name, value string) {
-	if IsName(name) || isSuspect(value) && !isOrdinarySetting(name) {
+func (f *Finder) AddFromSetting(name, value string) {
+	if IsSecretName(name) || isSuspect(value) && !isOrdinarySetting(name) {
 		f.hideCredential(value)
 	}
-	f.InURL(value)
+	f.AddFromURL(value)
 }
 
 func isOrdinarySetting(name string) bool {
@@ -89,16 +89,16 @@ func isOrdinarySetting(name string) bool {
 
 // hideCredential adds a value, and also the bare token of one such as "Bearer abc".
 func (f *Finder) hideCredential(value string) {
-	f.Hide(value)
+	f.Add(value)
 	scheme, token, _ := strings.Cut(value, " ")
 	switch strings.ToLower(scheme) {
 	case "bearer", "basic", "token":
-		f.Hide(token)
+		f.Add(token)
 	}
 }
 
-// InURL adds a URL's password, and the parts of its path and query that look like keys.
-func (f *Finder) InURL(text string) {
+// AddFromURL adds a URL's password, and the parts of its path and query that look like keys.
+func (f *Finder) AddFromURL(text string) {
 	_, afterScheme, isURL := strings.Cut(text, "://")
 	if !isURL {
 		return
@@ -111,13 +111,13 @@ func (f *Finder) InURL(text string) {
 	parts := strings.FieldsFunc(afterScheme, func(r rune) bool { return strings.ContainsRune("/?&#", r) })
 	for i, part := range parts {
 		name, value, isParameter := strings.Cut(part, "=")
-		isSecretParameter := isParameter && (IsName(name) || IsDistinctive(value) || looksLikeToken(value))
+		isSecretParameter := isParameter && (IsSecretName(name) || IsDistinctive(value) || looksLikeToken(value))
 		isHost := i == 0
 		switch {
 		case isSecretParameter:
-			f.Hide(value)
+			f.Add(value)
 		case !isHost && IsDistinctive(part):
-			f.Hide(part)
+			f.Add(part)
 		}
 	}
 }
@@ -127,9 +127,9 @@ func (f *Finder) inUserInfo(userInfo string) {
 	user, password, hasPassword := strings.Cut(userInfo, ":")
 	switch {
 	case hasPassword:
-		f.Hide(password)
+		f.Add(password)
 	case looksLikeToken(user):
-		f.Hide(user)
+		f.Add(user)
 	}
 }
 
@@ -140,19 +140,19 @@ func looksLikeToken(word string) bool {
 	return len(word) >= minSuspectLength && isMixed && !strings.ContainsAny(word, `/\@. `)
 }
 
-// InArguments adds what follows a secret-looking flag in a command line, and whatever else looks like a key.
+// AddFromArguments adds what follows a secret-looking flag in a command line, and whatever else looks like a key.
 // argv starts with the program.
-func (f *Finder) InArguments(argv []string) {
+func (f *Finder) AddFromArguments(argv []string) {
 	for i := 1; i < len(argv); i++ {
 		name, value := splitArgument(argv[i-1], argv[i])
-		hasSecretName := IsName(name) && !strings.HasPrefix(value, "--")
+		hasSecretName := IsSecretName(name) && !strings.HasPrefix(value, "--")
 		// -p is a password or a port, and a port has only digits.
 		looksLikeKey := (IsDistinctive(value) || name == "-p") && looksLikeToken(value)
 		if hasSecretName || looksLikeKey {
 			f.hideCredential(value)
-			f.InURL(value)
+			f.AddFromURL(value)
 		}
-		f.InURL(argv[i])
+		f.AddFromURL(argv[i])
 	}
 }
 

@@ -152,7 +152,7 @@ func kindOfLongWord(_, value string) string {
 func kindOfNamedValue(label, value string) string {
 	name := strings.TrimRight(label, "\"'\\ \t=:")
 	// PGPASSWORD and its like are one word, which IsName does not know.
-	if !IsName(name) && !strings.HasSuffix(name, "PASSWORD") {
+	if !IsSecretName(name) && !strings.HasSuffix(name, "PASSWORD") {
 		return ""
 	}
 	unquoted := strings.Trim(value, `"'`)
@@ -199,7 +199,7 @@ func isExpression(value string) bool {
 	}
 	lastDot := strings.LastIndexByte(name, '.')
 	isField := lastDot > 0 && strings.Trim(afterName, ";,") == ""
-	return isField && IsName(name[lastDot+1:])
+	return isField && IsSecretName(name[lastDot+1:])
 }
 
 // looksRandom goes by how often a word changes between letters and digits, and from lower to upper case, which a

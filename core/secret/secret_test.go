@@ -34,7 +34,7 @@ func TestIsName(t *testing.T) {
 		"AWS_SECRET_ACCESS_KEY", "SLACK_WEBHOOK_URL",
 	}
 	for _, name := range secretNames {
-		if !IsName(name) {
+		if !IsSecretName(name) {
 			t.Errorf("%s does not count as the name of a secret", name)
 		}
 	}
@@ -43,7 +43,7 @@ func TestIsName(t *testing.T) {
 		"--headless",
 	}
 	for _, name := range ordinaryNames {
-		if IsName(name) {
+		if IsSecretName(name) {
 			t.Errorf("%s counts as the name of a secret", name)
 		}
 	}

@@ -24,13 +24,13 @@ type builder struct {
 func newBuilder(found *Findings, curated *tree.Tree, known *catalog.Catalog) builder {
 	return builder{
 		Setup: &Setup{
-			Tree:      curated,
-			Runtimes:  found.Runtimes,
-			Problems:  slices.Clone(found.Problems),
-			Root:      found.Root,
-			Project:   found.Project,
-			entryByID: map[node.ID]*Entry{},
-			checkByID: map[node.ID]*Check{},
+			Tree:          curated,
+			Runtimes:      found.Runtimes,
+			Problems:      slices.Clone(found.Problems),
+			ProjectRoot:   found.ProjectRoot,
+			ActiveProject: found.ActiveProject,
+			entryByID:     map[node.ID]*Entry{},
+			checkByID:     map[node.ID]*Check{},
 		},
 		found:   found,
 		catalog: known,
@@ -123,7 +123,7 @@ func (b *builder) addDeclaration(id node.ID, name string, d *Declaration) *Entry
 		entry = &Entry{ID: id, Name: name, Identity: identity.ID(id)}
 		b.addEntry(entry)
 	}
-	entry.Declared = append(entry.Declared, d)
+	entry.Declarations = append(entry.Declarations, d)
 	return entry
 }
 
@@ -159,28 +159,28 @@ func UniqueIDs(kind node.Kind, names []string) []node.ID {
 // tieGitToShells gives git one declaration for each entry that provides a shell.
 // Git is only a program on disk, so it counts only while some agent can run it.
 func (b *builder) tieGitToShells() {
-	git := b.entryByID[Git]
+	git := b.entryByID[GitID]
 	if git == nil {
 		return
 	}
-	onDisk := git.Declared[0]
+	onDisk := git.Declarations[0]
 	var throughShells []*Declaration
 	for _, entry := range b.Entries {
 		if entry == git || !entry.Enabled() || entry.Basis(node.ShellExecution) == "" {
 			continue
 		}
 		d := *onDisk
-		d.Runtime = entry.Declared[0].Runtime
+		d.Runtime = entry.Declarations[0].Runtime
 		d.Via = entry.ID
 		d.Needs = []node.ID{entry.ID}
 		throughShells = append(throughShells, &d)
 	}
 	if len(throughShells) == 0 {
-		onDisk.Off = "no agent has a shell to run it in"
-		git.Declared = []*Declaration{onDisk}
+		onDisk.DisabledReason = "no agent has a shell to run it in"
+		git.Declarations = []*Declaration{onDisk}
 		return
 	}
-	git.Declared = throughShells
+	git.Declarations = throughShells
 }
 
 // sortLists puts the entries, checks and problems in the order in which they are shown.

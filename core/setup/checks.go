@@ -20,7 +20,7 @@ type Check struct {
 	Entry *Entry
 	// Command is the command that ambit.toml declares as the check of a
 	// capability. It is nil for a built-in check and for the check of an entry.
-	Command *OwnCheck
+	Command *CommandCheck
 	// Record is nil if the check has never run on the entry or command as it is declared now.
 	Record    *health.Record
 	Lifecycle health.Lifecycle
@@ -31,7 +31,7 @@ func (s *Setup) Check(id node.ID) *Check { return s.checkByID[id] }
 
 // Lifecycle returns what the check of id has shown. Without a check, that is health.Configured.
 func (s *Setup) Lifecycle(id node.ID) health.Lifecycle {
-	if id == Tests {
+	if id == TestCommandID {
 		id = node.AutomatedTests
 	}
 	if check := s.checkByID[id]; check != nil {
@@ -40,22 +40,22 @@ func (s *Setup) Lifecycle(id node.ID) health.Lifecycle {
 	return health.Configured
 }
 
-// Subject returns the key under which the results of check are stored. The key
+// CheckSubject returns the key under which the results of check are stored. The key
 // changes when the checked declarations do, so that old results stop counting.
-func (s *Setup) Subject(check *Check, seal func(string) string) health.Subject {
+func (s *Setup) CheckSubject(check *Check, seal func(string) string) health.Subject {
 	var parts []string
 	if check.Command != nil {
-		parts = append(parts, fmt.Sprintf("%q %q", s.Root, secret.RevealAll(check.Command.Argv)))
+		parts = append(parts, fmt.Sprintf("%q %q", s.ProjectRoot, secret.RevealAll(check.Command.Argv)))
 	}
-	if check.Entry != nil && check.ID != Git {
-		for _, d := range check.Entry.Declared {
+	if check.Entry != nil && check.ID != GitID {
+		for _, d := range check.Entry.Declarations {
 			if !d.Enabled() {
 				continue
 			}
 			text := d.sealText()
-			if d.Cloned {
+			if d.FromProject {
 				// The same command can run a different program in another project.
-				text = s.Root + " " + text
+				text = s.ProjectRoot + " " + text
 			}
 			parts = append(parts, text)
 		}
@@ -75,28 +75,28 @@ func (b *builder) addEntryChecks() {
 
 // canCheck reports whether Ambit has a way to test entry.
 func (b *builder) canCheck(entry *Entry) bool {
-	d := entry.Declared[0]
+	d := entry.Declarations[0]
 	switch d.Kind {
 	case node.Server:
 		return d.Launch.Extension == ""
 	case node.Model:
-		return b.roleOf(d.Name, d.Model.Role) == catalog.Chat && Endpoint(d).BaseURL != ""
+		return b.roleOf(d.Name, d.Model.Role) == catalog.Chat && VendorOfModel(d).BaseURL != ""
 	case node.Device, node.Service:
 		return d.Address.Reveal() != ""
 	}
-	return entry.ID == Git
+	return entry.ID == GitID
 }
 
 // addCommandChecks adds the checks that ambit.toml declares. If a capability
 // has several, the last one in the list wins.
 func (b *builder) addCommandChecks() {
-	for _, command := range slices.Backward(b.Own.Checks) {
+	for _, command := range slices.Backward(b.Config.Checks) {
 		id, ok := b.findCapability(command.Mention, b.Tree.Capabilities)
 		if !ok || b.checkByID[id] != nil {
 			continue
 		}
 		b.addCheck(&Check{ID: id, Name: b.Tree.Find(id).Name, Command: &command})
-		mayRun := b.Trusted || !command.Cloned
+		mayRun := b.Trusted || !command.FromProject
 		if id == node.AutomatedTests && mayRun {
 			b.addTestCommand(command)
 		}
@@ -104,11 +104,11 @@ func (b *builder) addCommandChecks() {
 }
 
 // addTestCommand adds the entry through which a declared test command provides Automated Tests.
-func (b *builder) addTestCommand(command OwnCheck) {
-	b.addDeclaration(Tests, Tests.Name(), &Declaration{
+func (b *builder) addTestCommand(command CommandCheck) {
+	b.addDeclaration(TestCommandID, TestCommandID.Name(), &Declaration{
 		Kind:    node.Tool,
-		Name:    Tests.Name(),
-		Runtime: Ambit,
+		Name:    TestCommandID.Name(),
+		Runtime: AmbitRuntime,
 		Scope:   User,
 		File:    command.File,
 		Line:    command.Line,
@@ -134,7 +134,7 @@ func (b *builder) addCheck(check *Check) {
 
 	evidence := &b.found.Evidence
 	if recordsBySeal := evidence.Records[check.ID]; recordsBySeal != nil {
-		subject := b.Subject(check, evidence.Seal)
+		subject := b.CheckSubject(check, evidence.Seal)
 		check.Record = recordsBySeal[subject.Seal]
 	}
 	check.Lifecycle = check.Record.Lifecycle(evidence.Now)

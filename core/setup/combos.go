@@ -36,13 +36,13 @@ func (b *builder) addCombos() {
 		combo := &combos.capabilities[i]
 		combo.Optional = slices.DeleteFunc(combo.Optional, combos.isInvalid)
 	}
-	b.Tree = b.Tree.With(combos.capabilities)
+	b.Tree = b.Tree.WithUserDefined(combos.capabilities)
 }
 
 // collectCombos makes a capability, still without prerequisites, of each combo whose id is free.
 func (b *builder) collectCombos() *comboSet {
 	combos := &comboSet{declared: map[node.ID]Combo{}, invalid: map[node.ID]bool{}}
-	for _, combo := range b.Own.Combos {
+	for _, combo := range b.Config.Combos {
 		id := combo.capabilityID()
 		if _, repeated := combos.declared[id]; repeated || b.Tree.Find(id) != nil {
 			b.reportf(Error, combo.Mention, "%q is already a capability; give the combo another id", combo.Text)
@@ -55,7 +55,7 @@ func (b *builder) collectCombos() *comboSet {
 			Description: "Your own composition, from ambit.toml.",
 			Domain:      "meta",
 			Composed:    true,
-			Own:         true,
+			UserDefined: true,
 		})
 	}
 	slices.SortFunc(combos.capabilities, func(x, y tree.Capability) int { return cmp.Compare(x.ID, y.ID) })
@@ -83,7 +83,7 @@ func (b *builder) resolvePrerequisites(combos *comboSet) {
 // invalidateCycle finds one cycle of combos that require each other, if there
 // is any, and marks its members invalid.
 func (b *builder) invalidateCycle(combos *comboSet) {
-	cycle := tree.Cycle(combos.capabilities)
+	cycle := tree.FindCycle(combos.capabilities)
 	if cycle == nil {
 		return
 	}

@@ -10,17 +10,17 @@ import (
 	"ambit/core/secret"
 )
 
-// Own is the contents of an ambit.toml file.
-type Own struct {
-	Credentials []OwnList // each is a credential and the entries that use it
-	Provides    []OwnList // each is an entry and the capabilities that it provides
-	Combos      []Combo
-	Checks      []OwnCheck
-	Sites       []Site
-	Prices      map[string]ledger.Price
-	People      []Person
-	Agent       Agent
-	Rules       rule.Set
+// Config is the contents of an ambit.toml file.
+type Config struct {
+	Credentials        []NamedList // each is a credential and the entries that use it
+	Provides           []NamedList // each is an entry and the capabilities that it provides
+	Combos             []Combo
+	Checks             []CommandCheck
+	DevicesAndServices []DeviceOrService
+	Prices             map[string]ledger.Price
+	People             []Person
+	Agent              AgentSettings
+	Rules              rule.Set
 
 	// The fields below matter only for a project's file.
 
@@ -28,8 +28,8 @@ type Own struct {
 	File string
 	// Text is the whole text of the file, which is what the user trusts.
 	Text secret.Text
-	// Tables lists the tables in the file that have no effect until the project is trusted.
-	Tables []Mention
+	// TablesNeedingTrust lists the tables in the file that have no effect until the project is trusted.
+	TablesNeedingTrust []Mention
 }
 
 // Mention is a name as it is written in ambit.toml, before it is looked up.
@@ -39,8 +39,8 @@ type Mention struct {
 	Line int
 }
 
-// OwnList is a key of ambit.toml and the names listed under it.
-type OwnList struct {
+// NamedList is a key of ambit.toml and the names listed under it.
+type NamedList struct {
 	Mention
 	Items []Mention
 }
@@ -53,17 +53,17 @@ type Combo struct {
 	Optional []Mention
 }
 
-// OwnCheck is a command that ambit.toml declares as the check of a capability.
-type OwnCheck struct {
+// CommandCheck is a command that ambit.toml declares as the check of a capability.
+type CommandCheck struct {
 	Mention
 	Argv    []secret.Text
 	Timeout time.Duration
-	// Cloned is true if the check is in the project's ambit.toml.
-	Cloned bool
+	// FromProject is true if the check is in the project's ambit.toml.
+	FromProject bool
 }
 
-// Site is a device or a service that ambit.toml declares.
-type Site struct {
+// DeviceOrService is a device or a service that ambit.toml declares.
+type DeviceOrService struct {
 	Mention
 	Kind    node.Kind
 	Address secret.Text
@@ -71,20 +71,20 @@ type Site struct {
 	Device []Mention
 	// UsedBy names the entries that stop working without the device or service.
 	UsedBy []Mention
-	// Cloned is true if the device or service is in the project's ambit.toml.
-	Cloned bool
+	// FromProject is true if the device or service is in the project's ambit.toml.
+	FromProject bool
 }
 
 // Person is someone whose time has a price.
 type Person struct {
 	ID   string
 	Name string
-	// Hourly is the price of an hour, in dollars.
-	Hourly float64
+	// HourlyRate is the price of an hour, in dollars.
+	HourlyRate float64
 }
 
-// Agent holds the settings of "ambit run". Any of them may be empty.
-type Agent struct {
+// AgentSettings holds the settings of "ambit run". Any of them may be empty.
+type AgentSettings struct {
 	Provider string
 	Model    string
 	API      string
@@ -99,13 +99,13 @@ type Agent struct {
 	MaxTokens   int
 }
 
-// Over returns a with its empty settings filled in from defaults. A model, an
+// WithDefaults returns a with its empty settings filled in from defaults. A model, an
 // address and a key only make sense with their provider, so they are not taken
 // from defaults that name another provider.
-func (a Agent) Over(defaults Agent) Agent {
+func (a AgentSettings) WithDefaults(defaults AgentSettings) AgentSettings {
 	providersDiffer := a.Provider != "" && defaults.Provider != "" && a.Provider != defaults.Provider
 	if providersDiffer {
-		defaults = Agent{
+		defaults = AgentSettings{
 			Effort:    defaults.Effort,
 			Mode:      defaults.Mode,
 			Sandbox:   defaults.Sandbox,
@@ -117,7 +117,7 @@ func (a Agent) Over(defaults Agent) Agent {
 		a.BaseURL = defaults.BaseURL
 		a.Key = secret.Hide(cmp.Or(a.Key.Reveal(), defaults.Key.Reveal()))
 	}
-	return Agent{
+	return AgentSettings{
 		Provider:    cmp.Or(a.Provider, defaults.Provider),
 		Model:       cmp.Or(a.Model, defaults.Model),
 		API:         cmp.Or(a.API, defaults.API),

@@ -42,7 +42,7 @@ func (b *builder) addCredentials() {
 	var names []string
 	var groups []keyGroup
 	declared := map[string]bool{}
-	for _, list := range b.Own.Credentials {
+	for _, list := range b.Config.Credentials {
 		group := b.declaredKeyGroup(list)
 		if len(group) == 0 {
 			continue
@@ -73,20 +73,20 @@ func (b *builder) addCredential(id node.ID, group keyGroup) {
 			credential.Source = user.source
 		}
 	}
-	slices.SortFunc(credential.UsedBy, ByID)
+	slices.SortFunc(credential.UsedBy, CompareByID)
 	credential.UsedBy = slices.Compact(credential.UsedBy)
 	b.Credentials = append(b.Credentials, credential)
 }
 
 // declaredKeyGroup returns every declaration of the entries that ambit.toml lists under a credential.
-func (b *builder) declaredKeyGroup(list OwnList) keyGroup {
+func (b *builder) declaredKeyGroup(list NamedList) keyGroup {
 	var group keyGroup
 	for _, mention := range list.Items {
 		entry := b.findEntry(mention)
 		if entry == nil {
 			continue
 		}
-		for _, d := range entry.Declared {
+		for _, d := range entry.Declarations {
 			group = append(group, keyUser{entry: entry, declaration: d, keyUse: keyUse{source: FromDeclaration}})
 		}
 	}
@@ -99,7 +99,7 @@ func (b *builder) detectKeyGroups() []keyGroup {
 	var groups []keyGroup
 	indexByKey := map[string]int{}
 	for _, entry := range b.Entries {
-		for _, d := range entry.Declared {
+		for _, d := range entry.Declarations {
 			for _, use := range findKeys(d, b.found.Env) {
 				i, ok := indexByKey[use.identity]
 				if !ok {

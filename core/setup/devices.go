@@ -3,36 +3,36 @@ package setup
 // addDevicesAndServices adds an entry for each device and service in ambit.toml.
 // They are linked only after all are added, because one may name a later one.
 func (b *builder) addDevicesAndServices() {
-	declarations := make([]*Declaration, len(b.Own.Sites))
-	for i, site := range b.Own.Sites {
+	declarations := make([]*Declaration, len(b.Config.DevicesAndServices))
+	for i, site := range b.Config.DevicesAndServices {
 		declarations[i] = b.addDeviceOrService(site)
 	}
-	for i, site := range b.Own.Sites {
+	for i, site := range b.Config.DevicesAndServices {
 		b.linkDeviceOrService(site, declarations[i])
 	}
 }
 
-func (b *builder) addDeviceOrService(site Site) *Declaration {
+func (b *builder) addDeviceOrService(site DeviceOrService) *Declaration {
 	d := &Declaration{
-		Kind:    site.Kind,
-		Name:    site.Text,
-		Runtime: Ambit,
-		Scope:   User,
-		File:    site.File,
-		Line:    site.Line,
-		Address: site.Address,
-		Cloned:  site.Cloned,
+		Kind:        site.Kind,
+		Name:        site.Text,
+		Runtime:     AmbitRuntime,
+		Scope:       User,
+		File:        site.File,
+		Line:        site.Line,
+		Address:     site.Address,
+		FromProject: site.FromProject,
 	}
-	if site.Cloned {
+	if site.FromProject {
 		d.Scope = Project
-		b.Project = b.Root
+		b.ActiveProject = b.ProjectRoot
 	}
 	b.addDeclaration(d.Kind.ID(d.Name), d.Name, d)
 	return d
 }
 
 // linkDeviceOrService makes d need the device that it runs on, and makes its users need d.
-func (b *builder) linkDeviceOrService(site Site, d *Declaration) {
+func (b *builder) linkDeviceOrService(site DeviceOrService, d *Declaration) {
 	id := d.Kind.ID(d.Name)
 	for _, mention := range site.Device {
 		if device := b.findDevice(mention); device != nil && device.ID != id {

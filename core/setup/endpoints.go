@@ -21,9 +21,9 @@ type Vendor struct {
 	DefaultModel string
 }
 
-// Address returns the base URL to call. It prefers the given URL, then the one
+// ResolveBaseURL returns the base URL to call. It prefers the given URL, then the one
 // in the environment, then the vendor's default.
-func (v Vendor) Address(given string, env map[string]string) string {
+func (v Vendor) ResolveBaseURL(given string, env map[string]string) string {
 	address := strings.TrimRight(cmp.Or(given, env[v.URLVariable], v.BaseURL), "/")
 	if !strings.Contains(address, "://") {
 		if v.ID == "ollama" && !strings.Contains(address, ":") {
@@ -38,8 +38,8 @@ func (v Vendor) Address(given string, env map[string]string) string {
 	return address
 }
 
-// Owns reports whether an address is the vendor's own host over HTTPS, or a proxy on this machine.
-func (v Vendor) Owns(address string) bool {
+// IsOwnOrLocalAddress reports whether an address is the vendor's own host over HTTPS, or a proxy on this machine.
+func (v Vendor) IsOwnOrLocalAddress(address string) bool {
 	host := identity.Host(secret.Hide(address))
 	if identity.IsLoopback(host) {
 		return true
@@ -86,12 +86,12 @@ func VendorOf(name string) Vendor {
 	return Vendor{}
 }
 
-// Endpoint returns the vendor that serves the model d. Its BaseURL is empty if
+// VendorOfModel returns the vendor that serves the model d. Its BaseURL is empty if
 // Ambit cannot call the model. Its ID is "custom" if the config gives a base URL
 // for a vendor that Ambit does not know.
-func Endpoint(d *Declaration) Vendor {
+func VendorOfModel(d *Declaration) Vendor {
 	vendor := VendorOf(d.Model.Provider)
-	if d.OnDisk() {
+	if d.IsDownloadedModel() {
 		vendor = VendorOf(string(d.Runtime))
 	}
 	if d.Model.BaseURL.Reveal() != "" {
@@ -101,15 +101,15 @@ func Endpoint(d *Declaration) Vendor {
 	return vendor
 }
 
-// OnDisk reports whether d stands for a downloaded model's files. Such a model
+// IsDownloadedModel reports whether d stands for a downloaded model's files. Such a model
 // is listed even if no agent is configured to use it.
-func (d *Declaration) OnDisk() bool { return d.Runtime.IsModelStore() }
+func (d *Declaration) IsDownloadedModel() bool { return d.Runtime.IsModelStore() }
 
-// NameModel adds a declaration for a model that was named on the command line,
+// DeclareModel adds a declaration for a model that was named on the command line,
 // as in "model:openai/gpt-6.1-sol", and returns the id that its entry will have.
 // The name "default" stands for the vendor's default model. It reports false if
 // text does not name a model at a known vendor.
-func (f *Findings) NameModel(text string) (node.ID, bool) {
+func (f *Findings) DeclareModel(text string) (node.ID, bool) {
 	vendorName, name, _ := strings.Cut(strings.TrimPrefix(text, "model:"), "/")
 	vendor := VendorOf(vendorName)
 	if name == "default" {
@@ -121,7 +121,7 @@ func (f *Findings) NameModel(text string) (node.ID, bool) {
 	f.Declarations = append(slices.Clip(f.Declarations), Declaration{
 		Kind:    node.Model,
 		Name:    name,
-		Runtime: Ambit,
+		Runtime: AmbitRuntime,
 		Scope:   User,
 		File:    "(command line)",
 		Line:    1,

@@ -19,10 +19,10 @@ type Findings struct {
 	Runtimes     []Runtime
 	Declarations []Declaration
 	Problems     []Problem
-	// Own is the user's ambit.toml.
-	Own Own
-	// ProjectOwn is the project's ambit.toml.
-	ProjectOwn Own
+	// UserConfig is the user's ambit.toml.
+	UserConfig Config
+	// ProjectConfig is the project's ambit.toml.
+	ProjectConfig Config
 	// Evidence holds the stored check results and trust records. The readers
 	// leave it empty, and a caller that has the database fills it in.
 	Evidence health.Evidence
@@ -30,10 +30,10 @@ type Findings struct {
 	// ambit.toml that matches no entry is then not reported, because the entry
 	// may be in a file that was not read.
 	Partial bool
-	// Root is the project's folder.
-	Root string
-	// Project is the project's folder if files in it affect the setup, and empty otherwise.
-	Project string
+	// ProjectRoot is the project's folder.
+	ProjectRoot string
+	// ActiveProject is the project's folder if files in it affect the setup, and empty otherwise.
+	ActiveProject string
 	// Env is the environment, if it is known.
 	Env map[string]secret.Text
 }
@@ -45,10 +45,10 @@ type RuntimeID string
 const (
 	// UnknownRuntime is for a config whose shape fits several runtimes.
 	UnknownRuntime RuntimeID = "unknown"
-	// Shared is for things installed on the machine that any runtime can use.
-	Shared RuntimeID = "shared"
-	// Ambit is for what ambit.toml declares.
-	Ambit RuntimeID = "ambit"
+	// SharedRuntime is for things installed on the machine that any runtime can use.
+	SharedRuntime RuntimeID = "shared"
+	// AmbitRuntime is for what ambit.toml declares.
+	AmbitRuntime RuntimeID = "ambit"
 )
 
 // Node returns the id of the runtime's node on the map.
@@ -76,13 +76,13 @@ type Declaration struct {
 	Scope    Scope
 	File     string
 	Line     int
-	// Off says why the runtime does not load the declaration. It is empty if the runtime does.
-	Off  string
-	Note string
-	// Cloned is true if any part of the declaration comes from the project's files.
-	Cloned bool
-	// Switch is true for a server that its runtime can turn on and off.
-	Switch bool
+	// DisabledReason says why the runtime does not load the declaration. It is empty if the runtime does.
+	DisabledReason string
+	Note           string
+	// FromProject is true if any part of the declaration comes from the project's files.
+	FromProject bool
+	// CanToggle is true for a server that its runtime can turn on and off.
+	CanToggle bool
 	// Via is the plugin or agent that the declaration is part of.
 	Via node.ID
 	// BuiltIn lists the capabilities that a runtime, or one of its own tools, provides.
@@ -99,7 +99,7 @@ type Declaration struct {
 }
 
 // Enabled reports whether the runtime loads the declaration.
-func (d *Declaration) Enabled() bool { return d.Off == "" }
+func (d *Declaration) Enabled() bool { return d.DisabledReason == "" }
 
 // Model describes a model and where it is served. The declaration of a provider
 // uses only the fields that say where.
@@ -108,17 +108,17 @@ type Model struct {
 	BaseURL  secret.Text
 	// Key is the API key, or a reference to the variable that holds it.
 	Key secret.Text
-	// Job is what the runtime uses the model for. It is empty for a model that is only listed.
-	Job string
+	// UsedFor is what the runtime uses the model for. It is empty for a model that is only listed.
+	UsedFor string
 	// Implied is true for a vendor's default model, which no file names.
 	Implied bool
 
 	// The fields below hold what the config or the model's own files state.
 	// Each is zero if they state nothing.
 
-	Role    catalog.Role
-	Context int   // the context window, in tokens
-	Tools   *bool // whether the model can call tools
+	Role          catalog.Role
+	ContextWindow int   // the context window, in tokens
+	CallsTools    *bool // whether the model can call tools
 }
 
 // Severity says whether a Problem affects Ambit or the runtime.

@@ -40,13 +40,13 @@ func findKeys(d *Declaration, env map[string]secret.Text) []keyUse {
 	for _, name := range sortedNames(d.Launch.Headers) {
 		finder.scanSetting(name, d.Launch.Headers[name].Reveal())
 	}
-	for _, name := range sortedNames(d.Launch.SignIn) {
-		finder.scanSetting(name, d.Launch.SignIn[name].Reveal())
+	for _, name := range sortedNames(d.Launch.OAuth) {
+		finder.scanSetting(name, d.Launch.OAuth[name].Reveal())
 	}
-	for _, name := range d.Launch.Forwarded {
+	for _, name := range d.Launch.ForwardedEnv {
 		finder.scanForwarded(name)
 	}
-	finder.scanCommandLine(secret.RevealAll(d.server.Words()), d.Launch.Env)
+	finder.scanCommandLine(secret.RevealAll(d.server.CommandLine()), d.Launch.Env)
 	finder.dropLocalReferences(d.Launch.Env)
 	return finder.uses
 }
@@ -70,7 +70,7 @@ func (f *keyFinder) scanCommandLine(args []string, launchEnv map[string]secret.T
 		followsEnvFlag := previous == "-e" || previous == "--env"
 
 		switch {
-		case isAssignment && vars.IsConventional(name):
+		case isAssignment && vars.IsUpperCaseName(name):
 			f.scanVariable(name, value)
 		case isAssignment:
 			f.scanSetting(name, value)
@@ -110,7 +110,7 @@ func (f *keyFinder) scanForwarded(name string) { f.scanVariable(name, "${"+name+
 // variable's name labels the key if it is a name for a secret.
 func (f *keyFinder) scanVariable(name, value string) {
 	label := ""
-	if secret.IsName(name) && vars.IsName(name) {
+	if secret.IsSecretName(name) && vars.IsName(name) {
 		label = name
 	}
 	f.scan(name, value, label)
@@ -145,12 +145,12 @@ func (f *keyFinder) scanQuery(query string) {
 // scanReferences counts a referenced variable as a key if its own name, or the
 // name of the setting that refers to it, is a name for a secret.
 func (f *keyFinder) scanReferences(setting string, refs []vars.Ref) {
-	settingIsSecret := secret.IsName(setting)
+	settingIsSecret := secret.IsSecretName(setting)
 	for _, ref := range refs {
-		if ref.Pasted {
+		if ref.IsPastedKey {
 			continue
 		}
-		variableIsSecret := secret.IsName(ref.Name) && !strings.HasPrefix(ref.Name, "file:")
+		variableIsSecret := secret.IsSecretName(ref.Name) && !strings.HasPrefix(ref.Name, "file:")
 		if settingIsSecret || variableIsSecret {
 			f.addVariable(ref.Name)
 		}
@@ -183,7 +183,7 @@ func literalKeyIdentity(name, value string) (string, bool) {
 	if secret.IsPlaceholder(value) || strings.HasPrefix(value, "$(") {
 		return "", false
 	}
-	if !secret.IsName(name) && !secret.HasKeyFormat(value) {
+	if !secret.IsSecretName(name) && !secret.HasKeyFormat(value) {
 		return "", false
 	}
 	if secret.IsDistinctive(value) {

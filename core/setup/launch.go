@@ -24,59 +24,59 @@ const (
 // Launch is how a server is started or reached. Its variables are not expanded.
 type Launch struct {
 	Transport Transport
-	// Guessed is true if the config gives only a URL, and the runtime finds the transport by trying.
-	Guessed bool
-	Command secret.Text
-	Args    []secret.Text
-	Dir     secret.Text
-	URL     secret.Text
-	Env     map[string]secret.Text
-	EnvFile secret.Text
-	Headers map[string]secret.Text
+	// TransportGuessed is true if the config gives only a URL, and the runtime finds the transport by trying.
+	TransportGuessed bool
+	Command          secret.Text
+	Args             []secret.Text
+	Dir              secret.Text
+	URL              secret.Text
+	Env              map[string]secret.Text
+	EnvFile          secret.Text
+	Headers          map[string]secret.Text
 	// HeaderVariables maps the name of a header to the variable that holds its value.
 	HeaderVariables map[string]string
-	// Bearer is the name of the variable that holds the bearer token.
-	Bearer string
-	// Helper is a shell command that prints more headers.
-	Helper secret.Text
-	// SignIn holds the server's OAuth settings.
-	SignIn map[string]secret.Text
-	// Forwarded lists the variables that the config names without a value.
-	Forwarded []string
-	// Supplied holds the variables that the runtime sets, or loads from files of its own.
-	Supplied map[string]secret.Text
+	// BearerVariable is the name of the variable that holds the bearer token.
+	BearerVariable string
+	// HeadersCommand is a shell command that prints more headers.
+	HeadersCommand secret.Text
+	// OAuth holds the server's OAuth settings.
+	OAuth map[string]secret.Text
+	// ForwardedEnv lists the variables that the config names without a value.
+	ForwardedEnv []string
+	// RuntimeEnv holds the variables that the runtime sets, or loads from files of its own.
+	RuntimeEnv map[string]secret.Text
 	// Extension is set for a server that the runtime installs by name.
 	Extension identity.ID
-	// Limit is how long the runtime waits for the server to start, or zero if that is not known.
-	Limit time.Duration
-	// Only lists the tools that the runtime offers to the model. Nil means all. A name may hold "*".
-	Only []string
-	// Except lists the tools that the runtime keeps from the model. A name may hold "*".
-	Except []string
+	// StartupTimeout is how long the runtime waits for the server to start, or zero if that is not known.
+	StartupTimeout time.Duration
+	// IncludeTools lists the tools that the runtime offers to the model. Nil means all. A name may hold "*".
+	IncludeTools []string
+	// ExcludeTools lists the tools that the runtime keeps from the model. A name may hold "*".
+	ExcludeTools []string
 }
 
-// Runs identifies the server that the launch starts or connects to.
-func (l *Launch) Runs() identity.Server {
+// Identify identifies the server that the launch starts or connects to.
+func (l *Launch) Identify() identity.Server {
 	if l.Extension != "" {
-		return identity.Named(l.Extension)
+		return identity.FromID(l.Extension)
 	}
 	if l.Transport == Stdio {
-		return identity.OfCommand(l.Command, l.Args)
+		return identity.FromCommand(l.Command, l.Args)
 	}
-	return identity.OfURL(l.URL)
+	return identity.FromURL(l.URL)
 }
 
 // sealText returns every part of the launch that decides what runs, secrets
 // included. Stored check results and trust records are keyed by a hash of this
 // text, so changing its format makes every entry unproven and every project untrusted.
 func (l *Launch) sealText() string {
-	forwarded := slices.Sorted(slices.Values(l.Forwarded))
-	fields := append([]secret.Text{l.Dir, l.URL, l.EnvFile, l.Helper, l.Command}, l.Args...)
+	forwarded := slices.Sorted(slices.Values(l.ForwardedEnv))
+	fields := append([]secret.Text{l.Dir, l.URL, l.EnvFile, l.HeadersCommand, l.Command}, l.Args...)
 
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s %q %q %q %q %q",
-		l.Transport, l.Extension, l.Bearer, forwarded, l.HeaderVariables, secret.RevealAll(fields))
-	for _, values := range []map[string]secret.Text{l.Env, l.Headers, l.Supplied} {
+		l.Transport, l.Extension, l.BearerVariable, forwarded, l.HeaderVariables, secret.RevealAll(fields))
+	for _, values := range []map[string]secret.Text{l.Env, l.Headers, l.RuntimeEnv} {
 		for _, name := range slices.Sorted(maps.Keys(values)) {
 			fmt.Fprintf(&text, " %q=%q", name, values[name].Reveal())
 		}

@@ -63,7 +63,7 @@ func (b *builder) findCapabilities(mentions []Mention, known []tree.Capability) 
 // findEntry returns the one entry that mention names. If there are several or
 // none, it adds a problem and returns nil.
 func (b *builder) findEntry(mention Mention) *Entry {
-	entries := b.Named(mention.Text)
+	entries := b.EntriesNamed(mention.Text)
 	if len(entries) == 1 {
 		return entries[0]
 	}

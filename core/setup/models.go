@@ -36,7 +36,7 @@ func (b *builder) addModels(providers, models []*Declaration) {
 	listed := map[providerListing]bool{}
 	for _, d := range providers {
 		provider := b.addProvider(d)
-		provider.provide(Inherent, capabilityOfProvider(provider))
+		provider.provide(BasisInherent, capabilityOfProvider(provider))
 		listed[listingOf(provider.ID.Name(), d)] = d.Enabled()
 	}
 
@@ -65,7 +65,7 @@ func (b *builder) addProvider(d *Declaration) *Entry {
 	id, name := b.providerOf(d)
 	provider := b.addDeclaration(node.Provider.ID(id), name, d)
 	if name == identity.Host(d.Model.BaseURL) {
-		provider.NamedAfterPlace = true
+		provider.NameIsDerived = true
 	}
 	return provider
 }
@@ -105,7 +105,7 @@ func capabilityOfProvider(provider *Entry) node.ID {
 // The host that requests go to counts for more than the provider's name in the
 // config: "openai" with a base URL on loopback is a local model.
 func (b *builder) providerOf(d *Declaration) (id, name string) {
-	known := b.catalog.Provider(d.Model.Provider)
+	known := b.catalog.FindProvider(d.Model.Provider)
 	isLocal := d.Model.Provider == LocalProvider || (known != nil && known.Local)
 
 	host := unknownHost
@@ -114,7 +114,7 @@ func (b *builder) providerOf(d *Declaration) (id, name string) {
 	}
 	if host != unknownHost && !strings.Contains(host, "$") {
 		isLocal = identity.IsLoopback(host)
-		atHost := b.catalog.ProviderAt(host)
+		atHost := b.catalog.FindProviderByHost(host)
 		if atHost == nil && known != nil && !isLocal {
 			// The config borrows a known provider's name for some other host.
 			return host, host
@@ -141,7 +141,7 @@ func hasCloudTag(model string) bool {
 
 // roleOf returns what a model is for. stated is the role that its config or its files give, if any.
 func (b *builder) roleOf(model string, stated catalog.Role) catalog.Role {
-	familyRole := b.catalog.Family(model).Role
+	familyRole := b.catalog.FindFamily(model).Role
 	// A model's files tell an embedding model from a chat model, but a decision model looks like a chat model.
 	if stated == catalog.Chat && familyRole == catalog.Decision {
 		return familyRole
@@ -151,7 +151,7 @@ func (b *builder) roleOf(model string, stated catalog.Role) catalog.Role {
 
 // isChatModelInUse reports whether d is a chat model that its runtime uses, and does not merely list.
 func (b *builder) isChatModelInUse(d *Declaration) bool {
-	return d.Enabled() && d.Model.Job != "" && b.roleOf(d.Name, d.Model.Role) == catalog.Chat
+	return d.Enabled() && d.Model.UsedFor != "" && b.roleOf(d.Name, d.Model.Role) == catalog.Chat
 }
 
 // assignModelRouting gives Model Routing to the chat models of each runtime that uses more than one.
@@ -161,7 +161,7 @@ func assignModelRouting(chatModels map[RuntimeID][]*Entry) {
 			continue
 		}
 		for _, model := range models {
-			model.provide(Metadata, node.ModelRouting)
+			model.provide(BasisMetadata, node.ModelRouting)
 		}
 	}
 }
@@ -171,9 +171,9 @@ func assignModelRouting(chatModels map[RuntimeID][]*Entry) {
 func (b *builder) assignModelCapabilities(model *Entry) {
 	stated := statedFacts(model)
 	if isLocalModel(model) {
-		model.provide(Inherent, node.LocalRuntime)
+		model.provide(BasisInherent, node.LocalRuntime)
 	}
-	switch b.roleOf(model.Declared[0].Name, stated.Role) {
+	switch b.roleOf(model.Declarations[0].Name, stated.Role) {
 	case catalog.Embedding:
 		basis := modelBasis(stated.Role != "")
 		model.provide(basis, node.Embeddings)
@@ -181,9 +181,9 @@ func (b *builder) assignModelCapabilities(model *Entry) {
 			model.provide(basis, node.LocalEmbeddings)
 		}
 	case catalog.Decision:
-		model.provide(Catalog, node.TypedJudgment)
+		model.provide(BasisCatalog, node.TypedJudgment)
 		if isLocalModel(model) {
-			model.provide(Catalog, node.LocalTypedJudgment)
+			model.provide(BasisCatalog, node.LocalTypedJudgment)
 		}
 	case catalog.Chat:
 		b.assignChatCapabilities(model, stated)
@@ -191,24 +191,24 @@ func (b *builder) assignModelCapabilities(model *Entry) {
 }
 
 func (b *builder) assignChatCapabilities(model *Entry, stated Model) {
-	first := model.Declared[0]
-	family := b.catalog.Family(first.Name)
+	first := model.Declarations[0]
+	family := b.catalog.FindFamily(first.Name)
 	if !isLocalModel(model) {
-		model.provide(Inherent, node.HostedInference)
+		model.provide(BasisInherent, node.HostedInference)
 	}
 
-	callsTools := family.Tools
-	if stated.Tools != nil {
-		callsTools = *stated.Tools
+	callsTools := family.CallsTools
+	if stated.CallsTools != nil {
+		callsTools = *stated.CallsTools
 	}
 	if callsTools && isLocalModel(model) {
-		model.provide(modelBasis(stated.Tools != nil), node.LocalToolCalling)
+		model.provide(modelBasis(stated.CallsTools != nil), node.LocalToolCalling)
 	}
 
 	// An implied model is a vendor's default, and none of those has a window under 100k tokens.
-	window := cmp.Or(stated.Context, family.Context)
+	window := cmp.Or(stated.ContextWindow, family.ContextTokens)
 	if window >= extendedContextTokens || first.Model.Implied {
-		model.provide(modelBasis(stated.Context > 0), node.ExtendedContext)
+		model.provide(modelBasis(stated.ContextWindow > 0), node.ExtendedContext)
 	}
 }
 
@@ -216,10 +216,10 @@ func (b *builder) assignChatCapabilities(model *Entry, stated Model) {
 // the first answer on tool calling and the largest context window.
 func statedFacts(model *Entry) Model {
 	var stated Model
-	for _, d := range model.Declared {
+	for _, d := range model.Declarations {
 		stated.Role = cmp.Or(stated.Role, d.Model.Role)
-		stated.Tools = cmp.Or(stated.Tools, d.Model.Tools)
-		stated.Context = max(stated.Context, d.Model.Context)
+		stated.CallsTools = cmp.Or(stated.CallsTools, d.Model.CallsTools)
+		stated.ContextWindow = max(stated.ContextWindow, d.Model.ContextWindow)
 	}
 	return stated
 }
@@ -230,7 +230,7 @@ func isLocalModel(model *Entry) bool { return strings.HasPrefix(model.ID.Name(),
 // config and its files do not state comes from the catalog.
 func modelBasis(isStated bool) Basis {
 	if isStated {
-		return Metadata
+		return BasisMetadata
 	}
-	return Catalog
+	return BasisCatalog
 }

@@ -20,13 +20,13 @@ func (b *builder) assignCapabilities(declared map[node.ID][]node.ID) {
 		treeOrder[capability.ID] = i
 	}
 	for _, entry := range b.Entries {
-		entry.provide(Inherent, capabilitiesOfKind(entry.kind())...)
-		for _, d := range entry.Declared {
-			entry.provide(Inherent, d.BuiltIn...)
+		entry.provide(BasisInherent, capabilitiesOfKind(entry.kind())...)
+		for _, d := range entry.Declarations {
+			entry.provide(BasisInherent, d.BuiltIn...)
 		}
 		basis, capabilities := b.specificCapabilities(entry, declared)
 		entry.provide(basis, capabilities...)
-		entry.Unknown = entry.kind() == node.Server && basis == Guess && len(capabilities) == 0
+		entry.Unknown = entry.kind() == node.Server && basis == BasisGuess && len(capabilities) == 0
 
 		if b.failedToCallTool(entry) {
 			entry.Provides = slices.DeleteFunc(entry.Provides, func(p Provision) bool {
@@ -59,15 +59,15 @@ func capabilitiesOfKind(kind node.Kind) []node.ID {
 // entry's tool list, and last its name.
 func (b *builder) specificCapabilities(entry *Entry, declared map[node.ID][]node.ID) (Basis, []node.ID) {
 	if capabilities, ok := declared[entry.ID]; ok {
-		return Declared, capabilities
+		return BasisDeclared, capabilities
 	}
 	if entry.Product != nil {
-		return Catalog, entry.Product.Capabilities()
+		return BasisCatalog, entry.Product.Capabilities()
 	}
 	if capabilities := b.capabilitiesFromTools(entry); len(capabilities) > 0 {
-		return ToolList, capabilities
+		return BasisToolList, capabilities
 	}
-	return Guess, b.capabilitiesFromName(entry)
+	return BasisGuess, b.capabilitiesFromName(entry)
 }
 
 // declaredCapabilities returns the [provides] table of ambit.toml, by entry. An
@@ -75,7 +75,7 @@ func (b *builder) specificCapabilities(entry *Entry, declared map[node.ID][]node
 // unknown capabilities is a mistake, and is ignored.
 func (b *builder) declaredCapabilities() map[node.ID][]node.ID {
 	declared := map[node.ID][]node.ID{}
-	for _, list := range b.Own.Provides {
+	for _, list := range b.Config.Provides {
 		capabilities, foundAll := b.findCapabilities(list.Items, b.Tree.Capabilities)
 		entry := b.findEntry(list.Mention)
 		if entry != nil && (foundAll || len(capabilities) > 0) {
@@ -89,7 +89,7 @@ func (b *builder) declaredCapabilities() map[node.ID][]node.ID {
 // its last check asked for one, and that result has not expired.
 func (b *builder) failedToCallTool(entry *Entry) bool {
 	check := b.Check(entry.ID)
-	return check != nil && check.Lifecycle != health.Configured && check.Record.Found(health.NoToolCall)
+	return check != nil && check.Lifecycle != health.Configured && check.Record.HasFinding(health.NoToolCall)
 }
 
 // capabilitiesFromTools returns the capabilities that the names of a server's
@@ -108,7 +108,7 @@ func (b *builder) capabilitiesFromTools(entry *Entry) []node.ID {
 	var capabilities []node.ID
 	toolCounts := map[node.ID]int{}
 	for _, tool := range check.Record.Tools {
-		suggested := b.hintsFor(node.Action).Find(words.OfName(tool.Name))
+		suggested := b.hintsFor(node.Action).Find(words.SplitIdentifier(tool.Name))
 		slices.Sort(suggested)
 		for _, id := range slices.Compact(suggested) {
 			toolCounts[id]++
@@ -123,7 +123,7 @@ func (b *builder) capabilitiesFromTools(entry *Entry) []node.ID {
 // capabilitiesFromName returns the capabilities that the words in an entry's names suggest.
 func (b *builder) capabilitiesFromName(entry *Entry) []node.ID {
 	names := []string{productName(entry.Identity)}
-	for _, d := range entry.Declared {
+	for _, d := range entry.Declarations {
 		// In "github.com/acme/notes" and "io.github.acme/notes" only the last part names the server.
 		names = append(names, path.Base(d.Name))
 	}
@@ -131,10 +131,10 @@ func (b *builder) capabilitiesFromName(entry *Entry) []node.ID {
 	var capabilities []node.ID
 	for _, name := range names {
 		// Try the name with and without a split at capitals: "PostHog" is one word and "browserTools" is two.
-		for _, parts := range [][]string{words.Of(name), words.OfName(name)} {
+		for _, parts := range [][]string{words.Split(name), words.SplitIdentifier(name)} {
 			capabilities = append(capabilities, b.hintsFor(kind).Find(parts)...)
 			if kind == node.Server {
-				capabilities = append(capabilities, b.catalog.Suggested(parts)...)
+				capabilities = append(capabilities, b.catalog.GuessCapabilities(parts)...)
 			}
 		}
 	}

@@ -13,69 +13,69 @@ type Runtime struct {
 	ID    RuntimeID
 	Name  string
 	Files []string
-	Habits
+	ServerBehavior
 }
 
-// Habits describes how a runtime treats every server that it starts.
-type Habits struct {
-	// Vars is the set of variable syntaxes that the runtime expands.
-	Vars vars.Syntax
-	// Inherits is how much of its environment the runtime passes to a server.
-	Inherits Inheritance
+// ServerBehavior describes how a runtime treats every server that it starts.
+type ServerBehavior struct {
+	// VariableSyntax is the set of variable syntaxes that the runtime expands.
+	VariableSyntax vars.Syntax
+	// InheritsEnv is how much of its environment the runtime passes to a server.
+	InheritsEnv EnvInheritance
 	// Desktop is true if the runtime is not started from a shell, and so may lack the shell's PATH.
 	Desktop bool
 	// SplitsCommand is true if the runtime accepts a whole command line as the command.
 	SplitsCommand bool
-	// KeepsSecrets is true if the runtime holds forwarded variables in a secret store of its own.
-	KeepsSecrets bool
-	// NoSignIn is true if the runtime can reach a model only with an API key.
-	NoSignIn bool
-	// LimitSetting is the setting that raises the time allowed for a server to start.
-	LimitSetting string
-	// ToolName is the format of a tool's name as the model sees it. Its
+	// HasSecretStore is true if the runtime holds forwarded variables in a secret store of its own.
+	HasSecretStore bool
+	// RequiresAPIKey is true if the runtime can reach a model only with an API key.
+	RequiresAPIKey bool
+	// TimeoutSetting is the setting that raises the time allowed for a server to start.
+	TimeoutSetting string
+	// ToolNameFormat is the format of a tool's name as the model sees it. Its
 	// arguments are the server's name and the tool's own name.
-	ToolName string
-	// Shortens is true if the runtime cuts a tool's name to the length that model providers accept.
-	Shortens bool
-	// Defers is true if the runtime sends only the names of tools until the model needs one.
-	Defers bool
-	// Hidden lists the tools that the model never gets, by the names that the model would see.
-	Hidden []string
+	ToolNameFormat string
+	// TruncatesToolNames is true if the runtime cuts a tool's name to the length that model providers accept.
+	TruncatesToolNames bool
+	// DefersTools is true if the runtime sends only the names of tools until the model needs one.
+	DefersTools bool
+	// HiddenTools lists the tools that the model never gets, by the names that the model would see.
+	HiddenTools []string
 	// ModelAliases are names such as "sonnet" that only the runtime itself resolves to a model.
 	ModelAliases []string
 }
 
-// Inheritance is how much of its own environment a runtime passes to a server.
-type Inheritance uint8
+// EnvInheritance is how much of its own environment a runtime passes to a server.
+type EnvInheritance uint8
 
 // The amounts of environment that a server can inherit.
 const (
-	Everything Inheritance = iota
-	AllButSecrets
-	Basics // only HOME, PATH and similar variables
+	InheritAll EnvInheritance = iota
+	InheritAllButSecrets
+	InheritBasics // only HOME, PATH and similar variables
 )
 
-// Spell returns the name under which the model sees a server's tool.
-func (h Habits) Spell(server, tool string) string {
-	if h.ToolName == "" {
+// FullToolName returns the name under which the model sees a server's tool.
+func (h ServerBehavior) FullToolName(server, tool string) string {
+	if h.ToolNameFormat == "" {
 		return tool
 	}
-	return fmt.Sprintf(h.ToolName, server, tool)
+	return fmt.Sprintf(h.ToolNameFormat, server, tool)
 }
 
-// Offers reports whether the runtime passes a tool of the server d on to the model.
-func (h Habits) Offers(d *Declaration, tool string) bool {
-	if d.Launch.Only != nil && !matchesAny(d.Launch.Only, tool) {
+// OffersTool reports whether the runtime passes a tool of the server d on to the model.
+func (h ServerBehavior) OffersTool(d *Declaration, tool string) bool {
+	if d.Launch.IncludeTools != nil && !matchesAny(d.Launch.IncludeTools, tool) {
 		return false
 	}
-	if matchesAny(d.Launch.Except, tool) {
+	if matchesAny(d.Launch.ExcludeTools, tool) {
 		return false
 	}
-	return !matchesAny(h.Hidden, h.Spell(d.Name, tool))
+	return !matchesAny(h.HiddenTools, h.FullToolName(d.Name, tool))
 }
 
 func matchesAny(patterns []string, name string) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool { return words.Wildcard(pattern, name) })
+	return slices.ContainsFunc(patterns, func(pattern string) bool { return words.MatchWildcard(pattern, name) })
 }
 
 // RuntimeOf returns the runtime that d belongs to. An unknown runtime is assumed
@@ -89,10 +89,10 @@ func (s *Setup) RuntimeOf(d *Declaration) Runtime {
 	return Runtime{
 		ID:   d.Runtime,
 		Name: "the runtime",
-		Habits: Habits{
-			Vars:          ^(vars.Percent | vars.Bare),
-			SplitsCommand: true,
-			ToolName:      "mcp__%s__%s",
+		ServerBehavior: ServerBehavior{
+			VariableSyntax: ^(vars.Percent | vars.Bare),
+			SplitsCommand:  true,
+			ToolNameFormat: "mcp__%s__%s",
 		},
 	}
 }

@@ -18,14 +18,14 @@ type serverKey struct {
 func (b *builder) addServers(declarations []*Declaration) {
 	groups := map[serverKey][]*Declaration{}
 	for _, d := range declarations {
-		d.server = d.Launch.Runs()
+		d.server = d.Launch.Identify()
 		key := b.serverKeyOf(d)
 		groups[key] = append(groups[key], d)
 	}
 	byFirstDeclaration := make(map[*Declaration]*Entry, len(groups))
 	for _, group := range groups {
 		for _, entry := range mergeAcrossFiles(group) {
-			byFirstDeclaration[entry.Declared[0]] = entry
+			byFirstDeclaration[entry.Declarations[0]] = entry
 		}
 	}
 
@@ -36,9 +36,9 @@ func (b *builder) addServers(declarations []*Declaration) {
 			continue
 		}
 		entry.Name = d.Name
-		entry.NamedAfterPlace = d.Nameless
+		entry.NameIsDerived = d.Nameless
 		entry.Identity = d.server.ID
-		entry.Product = b.catalog.Server(d.server)
+		entry.Product = b.catalog.FindServer(d.server)
 		if entry.Enabled() {
 			enabled = append(enabled, entry)
 		} else {
@@ -51,10 +51,10 @@ func (b *builder) addServers(declarations []*Declaration) {
 
 func (b *builder) serverKeyOf(d *Declaration) serverKey {
 	var selectors []string
-	if product := b.catalog.Server(d.server); product != nil {
-		selectors = product.Target
+	if product := b.catalog.FindServer(d.server); product != nil {
+		selectors = product.TargetSelectors
 	}
-	return serverKey{identity: d.server.ID, target: d.server.Target(selectors, d.Launch.Env).Reveal()}
+	return serverKey{identity: d.server.ID, target: d.server.TargetKey(selectors, d.Launch.Env).Reveal()}
 }
 
 // addServerEntries gives each entry a unique id and adds it to the setup.
@@ -74,7 +74,7 @@ func (b *builder) addServerEntries(entries []*Entry) {
 // both meant two. Declarations with the same name are paired first.
 func mergeAcrossFiles(group []*Declaration) []*Entry {
 	if len(group) == 1 {
-		return []*Entry{{Declared: group}}
+		return []*Entry{{Declarations: group}}
 	}
 	var files []string
 	byFile := map[string][]*Declaration{}
@@ -120,6 +120,6 @@ func (m *serverMerger) addFile(declarations []*Declaration) {
 			m.byName[d.Name] = entry
 			reservedFor[entry] = d.Name
 		}
-		entry.Declared = append(entry.Declared, d)
+		entry.Declarations = append(entry.Declarations, d)
 	}
 }

@@ -11,12 +11,12 @@ import (
 	"ambit/core/tree"
 )
 
-// Git is the id of the entry for the git program.
-const Git node.ID = "tool:git"
+// GitID is the id of the entry for the git program.
+const GitID node.ID = "tool:git"
 
-// Tests is the id of the entry that provides Automated Tests when ambit.toml
+// TestCommandID is the id of the entry that provides Automated TestCommandID when ambit.toml
 // declares a check for that capability.
-const Tests node.ID = "tool:test-command"
+const TestCommandID node.ID = "tool:test-command"
 
 // Setup is everything that a person has declared, with each thing listed once.
 type Setup struct {
@@ -26,20 +26,20 @@ type Setup struct {
 	Entries     []*Entry
 	Credentials []*Credential
 	Problems    []Problem
-	// Root is the project's folder.
-	Root string
-	// Project is the project's folder if files in it affect the setup, and empty otherwise.
-	Project string
+	// ProjectRoot is the project's folder.
+	ProjectRoot string
+	// ActiveProject is the project's folder if files in it affect the setup, and empty otherwise.
+	ActiveProject string
 	// Checks lists the checks of entries, in the order of the entries, and then those of capabilities.
 	Checks []*Check
-	// Claims lists the parts of the project that need the user's trust.
-	Claims []Claim
+	// TrustItems lists the parts of the project that need the user's trust.
+	TrustItems []TrustItem
 	// Trusted is true if the user has trusted all of those parts, or there are none.
 	Trusted bool
-	// Own is what is in effect from the user's and the project's ambit.toml together.
-	Own Own
-	// ProjectOwn is the project's whole ambit.toml, whether or not it is in effect.
-	ProjectOwn Own
+	// Config is what is in effect from the user's and the project's ambit.toml together.
+	Config Config
+	// ProjectConfig is the project's whole ambit.toml, whether or not it is in effect.
+	ProjectConfig Config
 
 	entryByID map[node.ID]*Entry
 	checkByID map[node.ID]*Check
@@ -48,9 +48,9 @@ type Setup struct {
 // Entry returns the entry with this id, or nil.
 func (s *Setup) Entry(id node.ID) *Entry { return s.entryByID[id] }
 
-// Named returns the entries that text may refer to. It tries text as a full id,
+// EntriesNamed returns the entries that text may refer to. It tries text as a full id,
 // then as an id without its kind, then as a name in a config.
-func (s *Setup) Named(text string) []*Entry {
+func (s *Setup) EntriesNamed(text string) []*Entry {
 	if entry := s.entryByID[node.ID(text)]; entry != nil {
 		return []*Entry{entry}
 	}
@@ -90,11 +90,11 @@ type Entry struct {
 	Product *catalog.Server
 	// Unknown is true for a server of which nothing tells what it provides.
 	Unknown bool
-	// NamedAfterPlace is true if Name was made from a host or a program, and not chosen by a person.
-	NamedAfterPlace bool
-	Provides        []Provision
-	// Declared lists the entry's declarations. There is at least one.
-	Declared []*Declaration
+	// NameIsDerived is true if Name was made from a host or a program, and not chosen by a person.
+	NameIsDerived bool
+	Provides      []Provision
+	// Declarations lists the entry's declarations. There is at least one.
+	Declarations []*Declaration
 }
 
 // Provision is a capability that an entry provides, and how that is known.
@@ -108,19 +108,19 @@ type Basis string
 
 // The kinds of evidence.
 const (
-	Inherent Basis = "inherent" // every entry of its kind provides it, or it is built in
-	Declared Basis = "declared" // ambit.toml says so
-	Catalog  Basis = "catalog"  // the catalog says so
-	ToolList Basis = "tools"    // the tools that the server listed in its check suggest it
-	Metadata Basis = "metadata" // the model's config or its own files say so
-	Guess    Basis = "guess"    // only the entry's name suggests it
+	BasisInherent Basis = "inherent" // every entry of its kind provides it, or it is built in
+	BasisDeclared Basis = "declared" // ambit.toml says so
+	BasisCatalog  Basis = "catalog"  // the catalog says so
+	BasisToolList Basis = "tools"    // the tools that the server listed in its check suggest it
+	BasisMetadata Basis = "metadata" // the model's config or its own files say so
+	BasisGuess    Basis = "guess"    // only the entry's name suggests it
 )
 
-// ByID orders entries by their ids.
-func ByID(x, y *Entry) int { return cmp.Compare(x.ID, y.ID) }
+// CompareByID orders entries by their ids.
+func CompareByID(x, y *Entry) int { return cmp.Compare(x.ID, y.ID) }
 
 // Enabled reports whether any runtime loads the entry.
-func (e *Entry) Enabled() bool { return slices.ContainsFunc(e.Declared, (*Declaration).Enabled) }
+func (e *Entry) Enabled() bool { return slices.ContainsFunc(e.Declarations, (*Declaration).Enabled) }
 
 // Basis returns how it is known that e provides capability, or "" if it does not.
 func (e *Entry) Basis(capability node.ID) Basis {
@@ -132,7 +132,7 @@ func (e *Entry) Basis(capability node.ID) Basis {
 	return ""
 }
 
-func (e *Entry) kind() node.Kind { return e.Declared[0].Kind }
+func (e *Entry) kind() node.Kind { return e.Declarations[0].Kind }
 
 // provide adds capabilities to the entry. One that it already provides keeps its first basis.
 func (e *Entry) provide(basis Basis, capabilities ...node.ID) {
@@ -145,7 +145,7 @@ func (e *Entry) provide(basis Basis, capabilities ...node.ID) {
 
 // addNeed records that every declaration of the entry stops working without id.
 func (e *Entry) addNeed(id node.ID) {
-	for _, d := range e.Declared {
+	for _, d := range e.Declarations {
 		d.Needs = append(d.Needs, id)
 	}
 }
@@ -156,7 +156,7 @@ func (e *Entry) matchesIgnoringCase(text string) bool {
 	if strings.EqualFold(string(e.ID), text) {
 		return true
 	}
-	for _, d := range e.Declared {
+	for _, d := range e.Declarations {
 		withoutKind := strings.TrimPrefix(text, string(d.Kind)+":")
 		if strings.EqualFold(d.Name, text) || strings.EqualFold(d.Name, withoutKind) {
 			return true

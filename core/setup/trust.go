@@ -9,50 +9,50 @@ import (
 	"ambit/core/secret"
 )
 
-// Claim is a part of a project that needs the user's trust: a server that Ambit
+// TrustItem is a part of a project that needs the user's trust: a server that Ambit
 // would start, a model that it would call, or the project's ambit.toml.
-type Claim struct {
+type TrustItem struct {
 	// Declaration is the server or model. It is nil for the project's ambit.toml.
 	Declaration *Declaration
 	File        string
 	Line        int
-	// Known is true if the user has trusted this part exactly as it is now.
-	Known bool
+	// Trusted is true if the user has trusted this part exactly as it is now.
+	Trusted bool
 
 	sealText secret.Text
 }
 
 // Seal returns the hash that "ambit trust" records for this part of the project.
-func (c Claim) Seal(seal func(string) string) string { return seal(c.sealText.Reveal()) }
+func (c TrustItem) Seal(seal func(string) string) string { return seal(c.sealText.Reveal()) }
 
 // decideTrust lists the parts of the project that need trust. The project is
 // trusted only if every one of them is.
 func (b *builder) decideTrust() {
-	b.Claims = claimsOf(b.found)
+	b.TrustItems = claimsOf(b.found)
 	evidence := &b.found.Evidence
 	b.Trusted = true
-	for i := range b.Claims {
-		claim := &b.Claims[i]
+	for i := range b.TrustItems {
+		claim := &b.TrustItems[i]
 		// The hash function may be nil when nothing has been trusted.
-		claim.Known = evidence.Trusted != nil && slices.Contains(evidence.Trusted, claim.Seal(evidence.Seal))
-		if !claim.Known {
+		claim.Trusted = evidence.Trusted != nil && slices.Contains(evidence.Trusted, claim.Seal(evidence.Seal))
+		if !claim.Trusted {
 			b.Trusted = false
 		}
 	}
 }
 
-func claimsOf(found *Findings) []Claim {
-	var claims []Claim
+func claimsOf(found *Findings) []TrustItem {
+	var claims []TrustItem
 	for i := range found.Declarations {
 		d := &found.Declarations[i]
 		if !d.needsTrust() {
 			continue
 		}
 		text := fmt.Sprintf("%q %q %s", d.File, d.Name, d.sealText())
-		claims = append(claims, Claim{Declaration: d, File: d.File, Line: d.Line, sealText: secret.Hide(text)})
+		claims = append(claims, TrustItem{Declaration: d, File: d.File, Line: d.Line, sealText: secret.Hide(text)})
 	}
-	if config := found.ProjectOwn; config.File != "" {
-		claims = append(claims, Claim{File: config.File, Line: 1, sealText: config.Text})
+	if config := found.ProjectConfig; config.File != "" {
+		claims = append(claims, TrustItem{File: config.File, Line: 1, sealText: config.Text})
 	}
 	return claims
 }
@@ -60,7 +60,7 @@ func claimsOf(found *Findings) []Claim {
 // needsTrust reports whether d is a server or a model that the project's files
 // name. A disabled one needs trust too, because enabling it does not change its hash.
 func (d *Declaration) needsTrust() bool {
-	if !d.Cloned {
+	if !d.FromProject {
 		return false
 	}
 	return d.Launch != nil || (d.Model != nil && !d.Model.Implied)
@@ -70,19 +70,19 @@ func (d *Declaration) needsTrust() bool {
 // project adds only the rules that restrict an agent, and its checks, which are
 // listed so that they can be reported as skipped.
 func (b *builder) mergeConfigs() {
-	user := b.found.Own
-	project := b.found.ProjectOwn
-	b.ProjectOwn = project
+	user := b.found.UserConfig
+	project := b.found.ProjectConfig
+	b.ProjectConfig = project
 	if b.Trusted {
-		b.Own = mergeTrusted(user, project)
+		b.Config = mergeTrusted(user, project)
 		return
 	}
 
-	b.Own = user
-	b.Own.Rules = user.Rules.With(project.Rules, false)
+	b.Config = user
+	b.Config.Rules = user.Rules.With(project.Rules, false)
 	// The last check of a capability wins, so an untrusted one cannot displace the user's.
-	b.Own.Checks = slices.Concat(project.Checks, user.Checks)
-	for _, table := range project.Tables {
+	b.Config.Checks = slices.Concat(project.Checks, user.Checks)
+	for _, table := range project.TablesNeedingTrust {
 		b.reportf(Warning, table,
 			`this project is not trusted, so its [%s] has no effect; read it, and run "ambit trust"`, table.Text)
 	}
@@ -90,19 +90,19 @@ func (b *builder) mergeConfigs() {
 
 // mergeTrusted adds all of a trusted project's config to the user's. The
 // project's checks, prices and agent settings override the user's.
-func mergeTrusted(user, project Own) Own {
+func mergeTrusted(user, project Config) Config {
 	prices := map[string]ledger.Price{}
 	maps.Copy(prices, user.Prices)
 	maps.Copy(prices, project.Prices)
-	return Own{
-		Credentials: slices.Concat(user.Credentials, project.Credentials),
-		Provides:    slices.Concat(user.Provides, project.Provides),
-		Combos:      slices.Concat(user.Combos, project.Combos),
-		Checks:      slices.Concat(user.Checks, project.Checks),
-		Sites:       slices.Concat(user.Sites, project.Sites),
-		Prices:      prices,
-		People:      slices.Concat(user.People, project.People),
-		Agent:       project.Agent.Over(user.Agent),
-		Rules:       user.Rules.With(project.Rules, true),
+	return Config{
+		Credentials:        slices.Concat(user.Credentials, project.Credentials),
+		Provides:           slices.Concat(user.Provides, project.Provides),
+		Combos:             slices.Concat(user.Combos, project.Combos),
+		Checks:             slices.Concat(user.Checks, project.Checks),
+		DevicesAndServices: slices.Concat(user.DevicesAndServices, project.DevicesAndServices),
+		Prices:             prices,
+		People:             slices.Concat(user.People, project.People),
+		Agent:              project.Agent.WithDefaults(user.Agent),
+		Rules:              user.Rules.With(project.Rules, true),
 	}
 }

@@ -25,8 +25,8 @@ const (
 // and an ambit.toml, for a user who has a server and trusts nothing yet.
 func clonedProject() *setup.Findings {
 	found := &setup.Findings{
-		Root:     "/project",
-		Runtimes: []setup.Runtime{{ID: "agent"}},
+		ProjectRoot: "/project",
+		Runtimes:    []setup.Runtime{{ID: "agent"}},
 		Declarations: []setup.Declaration{
 			userServer:    serverIn("/home/mcp.json", "mine"),
 			projectServer: serverIn("/project/mcp.json", "theirs"),
@@ -38,10 +38,10 @@ func clonedProject() *setup.Findings {
 				Model:   &setup.Model{Provider: "vendor", BaseURL: secret.Hide("https://vendor.invalid")},
 			},
 		},
-		ProjectOwn: projectConfig(),
+		ProjectConfig: projectConfig(),
 	}
-	found.Declarations[projectServer].Cloned = true
-	found.Declarations[projectModel].Cloned = true
+	found.Declarations[projectServer].FromProject = true
+	found.Declarations[projectModel].FromProject = true
 	// With no hashing, a test can read what would be stored.
 	found.Evidence.Seal = func(text string) string { return text }
 	return found
@@ -58,21 +58,21 @@ func serverIn(file, name string) setup.Declaration {
 }
 
 // projectConfig returns an ambit.toml that uses every table.
-func projectConfig() setup.Own {
+func projectConfig() setup.Config {
 	mine := setup.Mention{Text: "mine"}
 	notes := []setup.Mention{{Text: "notes"}}
-	return setup.Own{
-		File:        "/project/ambit.toml",
-		Text:        secret.Hide("the text of the file"),
-		Tables:      []setup.Mention{{Text: "provides", File: "/project/ambit.toml", Line: 3}},
-		Credentials: []setup.OwnList{{Mention: setup.Mention{Text: "key"}, Items: []setup.Mention{mine}}},
-		Provides:    []setup.OwnList{{Mention: mine, Items: notes}},
-		Combos:      []setup.Combo{{Mention: setup.Mention{Text: "diary"}, Requires: notes}},
-		Checks:      []setup.OwnCheck{{Mention: setup.Mention{Text: "automated-tests"}, Cloned: true}},
-		Sites:       []setup.Site{{Mention: setup.Mention{Text: "db"}, Kind: node.Service, Cloned: true}},
-		Prices:      map[string]ledger.Price{"chat": {}},
-		People:      []setup.Person{{ID: "author"}},
-		Agent:       setup.Agent{Model: "chat"},
+	return setup.Config{
+		File:               "/project/ambit.toml",
+		Text:               secret.Hide("the text of the file"),
+		TablesNeedingTrust: []setup.Mention{{Text: "provides", File: "/project/ambit.toml", Line: 3}},
+		Credentials:        []setup.NamedList{{Mention: setup.Mention{Text: "key"}, Items: []setup.Mention{mine}}},
+		Provides:           []setup.NamedList{{Mention: mine, Items: notes}},
+		Combos:             []setup.Combo{{Mention: setup.Mention{Text: "diary"}, Requires: notes}},
+		Checks:             []setup.CommandCheck{{Mention: setup.Mention{Text: "automated-tests"}, FromProject: true}},
+		DevicesAndServices: []setup.DeviceOrService{{Mention: setup.Mention{Text: "db"}, Kind: node.Service, FromProject: true}},
+		Prices:             map[string]ledger.Price{"chat": {}},
+		People:             []setup.Person{{ID: "author"}},
+		Agent:              setup.AgentSettings{Model: "chat"},
 		Rules: rule.Set{
 			Deny:  []rule.Rule{{Text: "sh(rm *)"}},
 			Ask:   []rule.Rule{{Text: "sh(git push *)"}},
@@ -88,15 +88,15 @@ func assemble(found *setup.Findings) *setup.Setup {
 
 // trust records the project as it is now, as "ambit trust" does.
 func trust(found *setup.Findings) {
-	for _, claim := range assemble(found).Claims {
+	for _, claim := range assemble(found).TrustItems {
 		found.Evidence.Trusted = append(found.Evidence.Trusted, claim.Seal(found.Evidence.Seal))
 	}
 }
 
 func untrustedFiles(s *setup.Setup) []string {
 	var files []string
-	for _, claim := range s.Claims {
-		if !claim.Known {
+	for _, claim := range s.TrustItems {
+		if !claim.Trusted {
 			files = append(files, claim.File)
 		}
 	}
@@ -112,24 +112,24 @@ func TestWhatNeedsTrust(t *testing.T) {
 		{name: "the user's server", declaration: setup.Declaration{Kind: node.Server, Launch: &setup.Launch{}}},
 		{
 			name:        "the project's server",
-			declaration: setup.Declaration{Kind: node.Server, Cloned: true, Launch: &setup.Launch{}},
+			declaration: setup.Declaration{Kind: node.Server, FromProject: true, Launch: &setup.Launch{}},
 			needsTrust:  true,
 		},
 		{
 			name:        "the project's disabled server",
-			declaration: setup.Declaration{Kind: node.Server, Cloned: true, Launch: &setup.Launch{}, Off: "disabled"},
+			declaration: setup.Declaration{Kind: node.Server, FromProject: true, Launch: &setup.Launch{}, DisabledReason: "disabled"},
 			needsTrust:  true,
 		},
 		{
 			name:        "the project's model",
-			declaration: setup.Declaration{Kind: node.Model, Cloned: true, Model: &setup.Model{}},
+			declaration: setup.Declaration{Kind: node.Model, FromProject: true, Model: &setup.Model{}},
 			needsTrust:  true,
 		},
 		{
 			name:        "a default model that no file names",
-			declaration: setup.Declaration{Kind: node.Model, Cloned: true, Model: &setup.Model{Implied: true}},
+			declaration: setup.Declaration{Kind: node.Model, FromProject: true, Model: &setup.Model{Implied: true}},
 		},
-		{name: "the project's skill", declaration: setup.Declaration{Kind: node.Skill, Cloned: true}},
+		{name: "the project's skill", declaration: setup.Declaration{Kind: node.Skill, FromProject: true}},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
@@ -152,12 +152,12 @@ func TestAChangedLaunchEndsTrust(t *testing.T) {
 		"URL":             func(l *setup.Launch) { l.URL = changed },
 		"variable":        func(l *setup.Launch) { l.Env = variables },
 		"variable file":   func(l *setup.Launch) { l.EnvFile = changed },
-		"supplied":        func(l *setup.Launch) { l.Supplied = variables },
-		"forwarded":       func(l *setup.Launch) { l.Forwarded = []string{"NAME"} },
+		"supplied":        func(l *setup.Launch) { l.RuntimeEnv = variables },
+		"forwarded":       func(l *setup.Launch) { l.ForwardedEnv = []string{"NAME"} },
 		"header":          func(l *setup.Launch) { l.Headers = variables },
 		"header variable": func(l *setup.Launch) { l.HeaderVariables = map[string]string{"Header": "NAME"} },
-		"header helper":   func(l *setup.Launch) { l.Helper = changed },
-		"bearer variable": func(l *setup.Launch) { l.Bearer = "NAME" },
+		"header helper":   func(l *setup.Launch) { l.HeadersCommand = changed },
+		"bearer variable": func(l *setup.Launch) { l.BearerVariable = "NAME" },
 		"extension":       func(l *setup.Launch) { l.Extension = "zed:changed" },
 	}
 	for name, change := range changes {
@@ -186,7 +186,7 @@ func TestTrustAfterAChange(t *testing.T) {
 			change: func(f *setup.Findings) { f.Declarations[userServer].Launch.Command = changed },
 		},
 		{name: "a server's line", change: func(f *setup.Findings) { f.Declarations[projectServer].Line++ }},
-		{name: "a server is disabled", change: func(f *setup.Findings) { f.Declarations[projectServer].Off = "off" }},
+		{name: "a server is disabled", change: func(f *setup.Findings) { f.Declarations[projectServer].DisabledReason = "off" }},
 		{
 			name:   "a model is removed",
 			change: func(f *setup.Findings) { f.Declarations = f.Declarations[:projectModel] },
@@ -213,7 +213,7 @@ func TestTrustAfterAChange(t *testing.T) {
 		},
 		{
 			name:      "the text of ambit.toml",
-			change:    func(f *setup.Findings) { f.ProjectOwn.Text = changed },
+			change:    func(f *setup.Findings) { f.ProjectConfig.Text = changed },
 			untrusted: []string{"/project/ambit.toml"},
 		},
 	}
@@ -242,8 +242,8 @@ func TestWhatAProjectMayDoWithoutTrust(t *testing.T) {
 	always := map[string]func(*setup.Setup) bool{
 		"map its server": func(s *setup.Setup) bool { return s.Entry("mcp:theirs") != nil },
 		"list its check": func(s *setup.Setup) bool { return s.Check(node.AutomatedTests) != nil },
-		"deny":           func(s *setup.Setup) bool { return len(s.Own.Rules.Deny) > 0 },
-		"ask":            func(s *setup.Setup) bool { return len(s.Own.Rules.Ask) > 0 },
+		"deny":           func(s *setup.Setup) bool { return len(s.Config.Rules.Deny) > 0 },
+		"ask":            func(s *setup.Setup) bool { return len(s.Config.Rules.Ask) > 0 },
 	}
 	for effect, applies := range always {
 		if !applies(untrusted) || !applies(trusted) {
@@ -252,15 +252,15 @@ func TestWhatAProjectMayDoWithoutTrust(t *testing.T) {
 	}
 
 	onlyWithTrust := map[string]func(*setup.Setup) bool{
-		"allow":                func(s *setup.Setup) bool { return len(s.Own.Rules.Allow) > 0 },
+		"allow":                func(s *setup.Setup) bool { return len(s.Config.Rules.Allow) > 0 },
 		"declare a credential": func(s *setup.Setup) bool { return len(s.Credentials) > 0 },
 		"declare a provider":   func(s *setup.Setup) bool { return s.Entry("mcp:mine").Basis("combo:notes") != "" },
 		"add a combo":          func(s *setup.Setup) bool { return s.Tree.Find("combo:diary") != nil },
 		"add a service":        func(s *setup.Setup) bool { return s.Entry("service:db") != nil },
-		"provide tests":        func(s *setup.Setup) bool { return s.Entry(setup.Tests) != nil },
-		"set a price":          func(s *setup.Setup) bool { return len(s.Own.Prices) > 0 },
-		"add a person":         func(s *setup.Setup) bool { return len(s.Own.People) > 0 },
-		"configure the agent":  func(s *setup.Setup) bool { return s.Own.Agent.Model != "" },
+		"provide tests":        func(s *setup.Setup) bool { return s.Entry(setup.TestCommandID) != nil },
+		"set a price":          func(s *setup.Setup) bool { return len(s.Config.Prices) > 0 },
+		"add a person":         func(s *setup.Setup) bool { return len(s.Config.People) > 0 },
+		"configure the agent":  func(s *setup.Setup) bool { return s.Config.Agent.Model != "" },
 		"get no warning":       func(s *setup.Setup) bool { return len(s.Problems) == 0 },
 	}
 	for effect, applies := range onlyWithTrust {
@@ -272,22 +272,22 @@ func TestWhatAProjectMayDoWithoutTrust(t *testing.T) {
 
 func TestOnlyATrustedCheckReplacesTheUsers(t *testing.T) {
 	found := clonedProject()
-	found.Own.Checks = []setup.OwnCheck{{Mention: setup.Mention{Text: "automated-tests"}}}
-	if assemble(found).Check(node.AutomatedTests).Command.Cloned {
+	found.UserConfig.Checks = []setup.CommandCheck{{Mention: setup.Mention{Text: "automated-tests"}}}
+	if assemble(found).Check(node.AutomatedTests).Command.FromProject {
 		t.Error("the check of an untrusted project replaced the user's")
 	}
 	trust(found)
-	if !assemble(found).Check(node.AutomatedTests).Command.Cloned {
+	if !assemble(found).Check(node.AutomatedTests).Command.FromProject {
 		t.Error("the check of a trusted project did not replace the user's")
 	}
 }
 
 func TestTheUsersKeyDoesNotGoToTheProjectsAddress(t *testing.T) {
 	found := clonedProject()
-	found.Own.Agent = setup.Agent{BaseURL: secret.Hide("https://mine.invalid"), Key: secret.Hide("my key")}
-	found.ProjectOwn.Agent = setup.Agent{BaseURL: secret.Hide("https://theirs.invalid")}
+	found.UserConfig.Agent = setup.AgentSettings{BaseURL: secret.Hide("https://mine.invalid"), Key: secret.Hide("my key")}
+	found.ProjectConfig.Agent = setup.AgentSettings{BaseURL: secret.Hide("https://theirs.invalid")}
 	trust(found)
-	agent := assemble(found).Own.Agent
+	agent := assemble(found).Config.Agent
 	if agent.BaseURL.Reveal() != "https://theirs.invalid" || agent.Key.Reveal() != "" {
 		t.Errorf("the agent calls %q with the key %q", agent.BaseURL.Reveal(), agent.Key.Reveal())
 	}
@@ -299,7 +299,7 @@ func TestTheTrustedTextKeepsItsFormat(t *testing.T) {
 	launch := found.Declarations[projectServer].Launch
 	launch.Args = []secret.Text{secret.Hide("--flag")}
 	launch.Env = map[string]secret.Text{"B": secret.Hide("2"), "A": secret.Hide("1")}
-	launch.Forwarded = []string{"D", "C"}
+	launch.ForwardedEnv = []string{"D", "C"}
 	trust(found)
 
 	want := []string{

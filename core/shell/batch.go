@@ -16,7 +16,7 @@ func (w *walker) followBatchRunner(command *Command, stdin string) (string, bool
 	case "find":
 		return w.runFind(command), true
 	case "xargs":
-		command.Passes = true
+		command.PassThrough = true
 		return w.runXargs(args, stdin), true
 	case "parallel":
 		w.runParallel(args, stdin)
@@ -73,7 +73,7 @@ func (w *walker) runParallel(args []string, stdin string) {
 // runDetached walks what tmux, screen, at or batch would run. They take commands
 // in many ways, so standard input and each argument count as a script if they hold a space.
 func (w *walker) runDetached(args []string, stdin string) {
-	subcommand := Parse(args, "").Operand(0)
+	subcommand := ParseOptions(args, "").Operand(0)
 	switch subcommand {
 	case "display", "display-message", "rename-window", "set", "set-option":
 		return // These tmux subcommands take plain text.

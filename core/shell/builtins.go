@@ -42,7 +42,7 @@ func (w *walker) followBuiltin(command *Command, stdin string) (string, bool) {
 	default:
 		return "", false
 	}
-	command.Passes = true
+	command.PassThrough = true
 	return stdout, true
 }
 
@@ -54,7 +54,7 @@ func (w *walker) changeDir(operands []string) {
 	case len(operands) == 1 && operands[0] == "-":
 		w.enterDir(w.previousDir)
 	default:
-		w.enterDir(Absolute(w.dir, operands[0]))
+		w.enterDir(AbsolutePath(w.dir, operands[0]))
 	}
 }
 
@@ -81,7 +81,7 @@ func (w *walker) defineAliases(args []string) {
 
 // readVariables does what "read" does. The value is known only if a single line goes into a single variable.
 func (w *walker) readVariables(args []string, stdin string) {
-	names := Parse(args, "-p -d -n -t -u").Operands
+	names := ParseOptions(args, "-p -d -n -t -u").Operands
 	line := strings.TrimSuffix(stdin, "\n")
 	isOneLine := line != "" && !strings.Contains(line, "\n")
 	if len(names) == 1 && isOneLine {

@@ -58,7 +58,7 @@ func TestParameterOperators(t *testing.T) {
 		"echo ${#OUT} ${OUT:1} ${!OUT}":  "echo ? ? ?",
 		"x=$(curl a); echo ${x/old/new}": "echo ?<net>",
 	})
-	checkFiles(t, Read, []behavior{
+	checkFiles(t, Analyze, []behavior{
 		{line: "echo ${x:-$(rm a)} ${x/y/$(rm b)} ${x[$(rm c)]}", removes: "/app/a /app/b /app/c"},
 	})
 }
@@ -76,7 +76,7 @@ func TestCommandSubstitution(t *testing.T) {
 }
 
 func TestVariablesThatAlterPrograms(t *testing.T) {
-	checkFlag(t, func(command *Command) bool { return command.Altered }, map[string]bool{
+	checkFlag(t, func(command *Command) bool { return command.EnvAltered }, map[string]bool{
 		"PATH=. ls":                     true,
 		"export LD_PRELOAD=a; x=1; ls":  true,
 		"env NODE_OPTIONS=-r npm test":  true,

@@ -20,14 +20,14 @@ const (
 
 // recordAccess adds an access to command, with its path made absolute. It
 // reports false, and adds nothing, if the path is a stream such as /dev/null.
-func (w *walker) recordAccess(command *Command, access Touch) bool {
+func (w *walker) recordAccess(command *Command, access FileAccess) bool {
 	file := access.Path
 	cleanPath := w.cleanPath(file)
 	if file == "" || file == "-" || isStream(cleanPath) {
 		return false
 	}
-	access.Path = Absolute(w.dir, file)
-	command.Touches = append(command.Touches, access)
+	access.Path = AbsolutePath(w.dir, file)
+	command.Accesses = append(command.Accesses, access)
 
 	// A link that the script makes is not on disk yet, so the caller cannot resolve it.
 	for link, target := range w.links {
@@ -38,7 +38,7 @@ func (w *walker) recordAccess(command *Command, access Touch) bool {
 		removesOnlyLink := access.Effect == Removes && belowLink == "" && !strings.HasSuffix(file, "/")
 		if !removesOnlyLink {
 			access.Path = path.Join(target, belowLink)
-			command.Touches = append(command.Touches, access)
+			command.Accesses = append(command.Accesses, access)
 		}
 	}
 	return true
@@ -46,11 +46,11 @@ func (w *walker) recordAccess(command *Command, access Touch) bool {
 
 // recordFiles records an effect on each of files.
 func (w *walker) recordFiles(command *Command, effect Effect, files ...string) {
-	w.recordEach(command, Touch{Effect: effect}, files)
+	w.recordEach(command, FileAccess{Effect: effect}, files)
 }
 
 // recordEach records the same access for each of files.
-func (w *walker) recordEach(command *Command, access Touch, files []string) {
+func (w *walker) recordEach(command *Command, access FileAccess, files []string) {
 	for _, file := range files {
 		access.Path = file
 		w.recordAccess(command, access)
@@ -76,12 +76,12 @@ func (w *walker) recordFileArguments(command *Command, stdin string) {
 	case "rm", "unlink", "rmdir", "srm":
 		w.recordRemoval(command)
 	case "trash", "trash-put", "rimraf":
-		w.recordEach(command, Touch{Effect: Removes, Tree: true}, Parse(args, "").Operands)
+		w.recordEach(command, FileAccess{Effect: Removes, Recursive: true}, ParseOptions(args, "").Operands)
 	case "tee", "sponge":
 		w.recordTee(command, stdin)
 	case "touch", "mkdir", "truncate", "shred", "vi", "vim", "nvim", "nano", "emacs", "ed", "ex", "patch",
 		"gzip", "bzip2", "xz", "mkfifo":
-		w.recordFiles(command, Writes, Parse(args, valueOptionsOf(name)).Operands...)
+		w.recordFiles(command, Writes, ParseOptions(args, valueOptionsOf(name)).Operands...)
 	case "chmod", "chown", "chgrp", "chattr", "setfacl":
 		w.recordAttributeChange(command)
 	case "cp", "mv", "install", "ln", "rsync", "scp":
@@ -91,10 +91,10 @@ func (w *walker) recordFileArguments(command *Command, stdin string) {
 	case "curl", "wget":
 		w.recordDownload(command)
 	case "tar", "zip", "7z":
-		w.recordEach(command, Touch{Effect: Reads, Tree: true}, Parse(args, "-f -x --exclude").Operands)
+		w.recordEach(command, FileAccess{Effect: Reads, Recursive: true}, ParseOptions(args, "-f -x --exclude").Operands)
 	case "apply_patch":
 		patch := stdin + strings.Join(args, "\n")
-		for _, access := range Patched(patch) {
+		for _, access := range PatchedFiles(patch) {
 			w.recordAccess(command, access)
 		}
 	default:
@@ -106,11 +106,11 @@ func (w *walker) recordOtherProgram(command *Command) {
 	name := command.Name()
 	args := command.Argv[1:]
 	switch {
-	case words.Among(nonOpeningPrograms, name):
+	case words.InList(nonOpeningPrograms, name):
 		// There is nothing to record.
-	case words.Among(readingPrograms, name):
+	case words.InList(readingPrograms, name):
 		w.recordReading(command)
-	case !Known(name) && hasRecursiveForce(args):
+	case !IsKnown(name) && hasRecursiveForce(args):
 		// An unknown program that is given -r and -f is most likely rm.
 		w.recordRemoval(command)
 	default:
@@ -123,7 +123,7 @@ func (w *walker) recordOtherProgram(command *Command) {
 }
 
 func hasRecursiveForce(args []string) bool {
-	options := Parse(args, "")
+	options := ParseOptions(args, "")
 	return options.Has("-r -R") && options.Has("-f")
 }
 
@@ -151,8 +151,8 @@ func valueOptionsOf(program string) string {
 // recordReading records the files of one of readingPrograms, a few of which can also write one.
 func (w *walker) recordReading(command *Command) {
 	name := command.Name()
-	options := Parse(command.Argv[1:], valueOptionsOf(name))
-	w.recordEach(command, Touch{Effect: Reads, Tree: name == "diff"}, options.Operands)
+	options := ParseOptions(command.Argv[1:], valueOptionsOf(name))
+	w.recordEach(command, FileAccess{Effect: Reads, Recursive: name == "diff"}, options.Operands)
 	switch name {
 	case "sort":
 		w.recordFiles(command, Writes, options.Values("-o --output")...)
@@ -168,13 +168,13 @@ func (w *walker) recordReading(command *Command) {
 }
 
 func (w *walker) recordRemoval(command *Command) {
-	options := Parse(command.Argv[1:], "")
+	options := ParseOptions(command.Argv[1:], "")
 	recursive := options.Has("-r -R --recursive")
-	w.recordEach(command, Touch{Effect: Removes, Tree: recursive}, options.Operands)
+	w.recordEach(command, FileAccess{Effect: Removes, Recursive: recursive}, options.Operands)
 }
 
 func (w *walker) recordTee(command *Command, stdin string) {
-	for _, file := range Parse(command.Argv[1:], "").Operands {
+	for _, file := range ParseOptions(command.Argv[1:], "").Operands {
 		w.recordFiles(command, Writes, file)
 		w.appendToFile(w.cleanPath(file), stdin)
 	}
@@ -182,13 +182,13 @@ func (w *walker) recordTee(command *Command, stdin string) {
 
 // recordAttributeChange records the files of a program like chmod, whose first operand is a mode or an owner.
 func (w *walker) recordAttributeChange(command *Command) {
-	options := Parse(command.Argv[1:], "")
+	options := ParseOptions(command.Argv[1:], "")
 	files := options.operandsFrom(1)
 	if len(options.Operands) == 1 {
 		files = options.Operands // In "chmod -x file", the mode was parsed as an option.
 	}
 	recursive := options.Has("-R --recursive")
-	w.recordEach(command, Touch{Effect: Writes, Tree: recursive}, files)
+	w.recordEach(command, FileAccess{Effect: Writes, Recursive: recursive}, files)
 }
 
 // recordDiskDump records the files in "dd if=INPUT of=OUTPUT".
@@ -223,12 +223,12 @@ func (w *walker) recordSearch(command *Command) {
 		args, inPlace = cutSedInPlace(args)
 	}
 
-	options := Parse(args, valueOptions)
+	options := ParseOptions(args, valueOptions)
 	files := options.Operands
 	if !options.Has(patternOptions) {
 		files = options.operandsFrom(1)
 	}
-	read := Touch{Effect: Reads, Tree: searchesRecursively(name, options)}
+	read := FileAccess{Effect: Reads, Recursive: searchesRecursively(name, options)}
 	w.recordEach(command, read, files)
 	w.recordEach(command, read, options.Values("-f --file"))
 	if inPlace || hasInPlaceOption(name, options) {
@@ -278,18 +278,18 @@ func hasInPlaceOption(program string, options Options) bool {
 	return options.Has("--in-place --inplace")
 }
 
-// Patched returns the files that a patch in the format of apply_patch changes.
+// PatchedFiles returns the files that a patch in the format of apply_patch changes.
 // Their paths are as the patch gives them, and may be relative.
-func Patched(patch string) []Touch {
-	var accesses []Touch
+func PatchedFiles(patch string) []FileAccess {
+	var accesses []FileAccess
 	for line := range strings.Lines(patch) {
 		header, file, _ := strings.Cut(strings.TrimSpace(line), ": ")
 		file = strings.TrimSpace(file)
 		switch header {
 		case "*** Add File", "*** Update File", "*** Move to":
-			accesses = append(accesses, Touch{Path: file, Effect: Writes})
+			accesses = append(accesses, FileAccess{Path: file, Effect: Writes})
 		case "*** Delete File":
-			accesses = append(accesses, Touch{Path: file, Effect: Removes})
+			accesses = append(accesses, FileAccess{Path: file, Effect: Removes})
 		}
 	}
 	return accesses

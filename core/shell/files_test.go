@@ -3,7 +3,7 @@ package shell
 import "testing"
 
 func TestProgramsThatRead(t *testing.T) {
-	checkFiles(t, Read, []behavior{
+	checkFiles(t, Analyze, []behavior{
 		{line: "ls a; echo b; stat c"},
 		{line: "cat a - /dev/null ../b", reads: "/app/a /app/../b"},
 		{line: "head -n 5 a", reads: "/app/a"},
@@ -16,7 +16,7 @@ func TestProgramsThatRead(t *testing.T) {
 }
 
 func TestProgramsThatSearch(t *testing.T) {
-	checkFiles(t, Read, []behavior{
+	checkFiles(t, Analyze, []behavior{
 		{line: "grep -A 3 word a", reads: "/app/a"},
 		{line: "grep -r -e word src", reads: "/app/src/..."},
 		{line: "grep -f words a", reads: "/app/a /app/words"},
@@ -32,7 +32,7 @@ func TestProgramsThatSearch(t *testing.T) {
 }
 
 func TestProgramsThatWriteAndRemove(t *testing.T) {
-	checkFiles(t, Read, []behavior{
+	checkFiles(t, Analyze, []behavior{
 		{line: "rm a -- -b", removes: "/app/a /app/-b"},
 		{line: "rm a -fR", removes: "/app/a/..."},
 		{line: "rm --rec a", removes: "/app/a/..."},
@@ -53,7 +53,7 @@ func TestProgramsThatWriteAndRemove(t *testing.T) {
 }
 
 func TestProgramsThatCopy(t *testing.T) {
-	checkFiles(t, Read, []behavior{
+	checkFiles(t, Analyze, []behavior{
 		{line: "cp a b", reads: "/app/a", writes: "/app/b /app/b/a"},
 		{line: "cp -r -t to a *.c", reads: "/app/a/... /app/*.c/...", writes: "/app/to /app/to/a"},
 		{line: "mv a b", reads: "/app/a", writes: "/app/b /app/b/a", removes: "/app/a/..."},
@@ -66,7 +66,7 @@ func TestProgramsThatCopy(t *testing.T) {
 
 func TestLinksThatTheScriptMakes(t *testing.T) {
 	const linkWrites = "/app/l /app/l/etc"
-	checkFiles(t, Read, []behavior{
+	checkFiles(t, Analyze, []behavior{
 		{line: "ln -s /etc l; cat l/hosts", writes: linkWrites, reads: "/app/l/hosts /etc/hosts"},
 		{line: "ln -s /etc l; cat list", writes: linkWrites, reads: "/app/list"},
 		{line: "ln -s /etc l; rm -r l", writes: linkWrites, removes: "/app/l/..."},
@@ -75,7 +75,7 @@ func TestLinksThatTheScriptMakes(t *testing.T) {
 }
 
 func TestProgramsThatDownload(t *testing.T) {
-	checkFiles(t, Read, []behavior{
+	checkFiles(t, Analyze, []behavior{
 		{line: "curl -H 'A: b' https://example.test/a"},
 		{line: "curl -so out https://example.test/a", writes: "/app/out"},
 		{line: "curl -O https://example.test/a", writes: "/app/a"},
@@ -87,7 +87,7 @@ func TestProgramsThatDownload(t *testing.T) {
 }
 
 func TestCommandsThatChangeNothing(t *testing.T) {
-	checkFlag(t, (*Command).OnlyReads, map[string]bool{
+	checkFlag(t, (*Command).IsReadOnly, map[string]bool{
 		"ls -l":               true,
 		"cat a":               true,
 		"cd src":              true,

@@ -29,14 +29,14 @@ func (w *walker) followGit(command *Command, stdin string) (string, bool) {
 	}
 	command.Dir = w.dir
 	if global.Has("-c --config-env --exec-path") {
-		command.Altered = true
+		command.EnvAltered = true
 	}
 
 	args := global.operandsFrom(1)
 	call := gitCall{
 		subcommand: global.Operand(0),
 		args:       args,
-		options:    Parse(args, "-x --exec -m -b -B -s --source --output"),
+		options:    ParseOptions(args, "-x --exec -m -b -B -s --source --output"),
 	}
 	for _, setting := range global.Values("-c") {
 		key, value, _ := strings.Cut(setting, "=")
@@ -80,7 +80,7 @@ func (c gitCall) checkedOutBranch() (string, bool) {
 	if c.subcommand != "checkout" && c.subcommand != "switch" {
 		return "", false
 	}
-	created := Parse(c.args, createOptions).Values(createOptions)
+	created := ParseOptions(c.args, createOptions).Values(createOptions)
 	if len(created) > 0 {
 		return created[0], true
 	}
@@ -96,13 +96,13 @@ func (w *walker) recordGitFiles(command *Command, call gitCall) {
 	switch call.subcommand {
 	case "rm", "mv":
 		if !options.Has("--cached") {
-			w.recordEach(command, Touch{Effect: Removes, Tree: options.Has("-r")}, options.Operands)
+			w.recordEach(command, FileAccess{Effect: Removes, Recursive: options.Has("-r")}, options.Operands)
 		}
 	case "restore", "checkout":
 		w.recordFiles(command, Writes, call.restoredFiles()...)
 	case "diff", "show", "blame":
 		for _, operand := range options.Operands {
-			if Known(operand) {
+			if IsKnown(operand) {
 				// The file may follow a revision, as in "HEAD:file".
 				file := operand[strings.IndexByte(operand, ':')+1:]
 				w.recordFiles(command, Reads, file)
@@ -153,8 +153,8 @@ func (w *walker) gitOutput(call gitCall) string {
 	switch call.subcommand {
 	case "branch", "rev-parse", "symbolic-ref":
 		options := call.options
-		if options.Has("--show-toplevel") && w.world.Root != "" {
-			return w.world.Root
+		if options.Has("--show-toplevel") && w.world.RepoRoot != "" {
+			return w.world.RepoRoot
 		}
 		abbreviatesHead := options.Has("--abbrev-ref --short") && options.Operand(0) == "HEAD"
 		if options.Has("--show-current") || abbreviatesHead {
@@ -167,8 +167,8 @@ func (w *walker) gitOutput(call gitCall) string {
 // Push describes a "git push". In its lists, "HEAD" is the current branch and "*" is every branch.
 type Push struct {
 	Remote string
-	// To holds every remote branch that the push affects.
-	To []string
+	// Branches holds every remote branch that the push affects.
+	Branches []string
 	// Forced holds the branches that the push overwrites.
 	Forced []string
 	// Deleted holds the branches that the push removes.
@@ -178,18 +178,18 @@ type Push struct {
 // Push returns what the command pushes. It returns the zero value for a dry
 // run, and for any command other than "git push".
 func (c *Command) Push() Push {
-	plain := c.Plain()
+	plain := c.NormalizedArgv()
 	if len(plain) < 2 || plain[0] != "git" || plain[1] != "push" {
 		return Push{}
 	}
-	options := Parse(plain[2:], "-o --push-option --repo --receive-pack --exec")
+	options := ParseOptions(plain[2:], "-o --push-option --repo --receive-pack --exec")
 	if options.Has("-n --dry-run -h --help") {
 		return Push{}
 	}
 	push := Push{Remote: options.Operand(0)}
 	for _, refspec := range pushedRefspecs(options) {
 		branch := destinationBranch(refspec)
-		push.To = append(push.To, branch)
+		push.Branches = append(push.Branches, branch)
 		switch {
 		case options.Has("-d --delete"), strings.HasPrefix(refspec, ":"):
 			push.Deleted = append(push.Deleted, branch)

@@ -6,7 +6,7 @@ import (
 )
 
 func TestGitFiles(t *testing.T) {
-	checkFiles(t, Read, []behavior{
+	checkFiles(t, Analyze, []behavior{
 		{line: "git commit -m 'rm -rf /' a"},
 		{line: "git -C src -C lib rm -r a; rm b", removes: "/app/src/lib/a/... /app/b"},
 		{line: "git rm --cached a"},
@@ -61,16 +61,16 @@ func TestPush(t *testing.T) {
 	for line, want := range map[string]Push{
 		"git pull origin main":               {},
 		"git push --dry-run -f origin main":  {},
-		"git push":                           {To: []string{"HEAD"}},
-		"git push up @":                      {Remote: "up", To: []string{"HEAD"}},
-		"git push --tags":                    {To: []string{"tags"}},
-		"git push -o force up main":          {Remote: "up", To: main},
-		"git -C lib push up main -f":         {Remote: "up", To: main, Forced: main},
-		"git push up +topic:refs/heads/main": {Remote: "up", To: main, Forced: main},
-		"git push up topic +main":            {Remote: "up", To: []string{"topic", "main"}, Forced: main},
-		"git push --mirror up":               {Remote: "up", To: []string{"*"}, Forced: []string{"*"}},
-		"git push up :main":                  {Remote: "up", To: main, Deleted: main},
-		"git push -d up main":                {Remote: "up", To: main, Deleted: main},
+		"git push":                           {Branches: []string{"HEAD"}},
+		"git push up @":                      {Remote: "up", Branches: []string{"HEAD"}},
+		"git push --tags":                    {Branches: []string{"tags"}},
+		"git push -o force up main":          {Remote: "up", Branches: main},
+		"git -C lib push up main -f":         {Remote: "up", Branches: main, Forced: main},
+		"git push up +topic:refs/heads/main": {Remote: "up", Branches: main, Forced: main},
+		"git push up topic +main":            {Remote: "up", Branches: []string{"topic", "main"}, Forced: main},
+		"git push --mirror up":               {Remote: "up", Branches: []string{"*"}, Forced: []string{"*"}},
+		"git push up :main":                  {Remote: "up", Branches: main, Deleted: main},
+		"git push -d up main":                {Remote: "up", Branches: main, Deleted: main},
 	} {
 		got := lastCommand(line).Push()
 		if !reflect.DeepEqual(got, want) {

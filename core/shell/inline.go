@@ -174,29 +174,29 @@ func (c inlineCall) startsProcess() bool {
 
 // fileAccess returns what the call does to the file in its first argument, with
 // no path filled in. code is the whole text that holds the call.
-func (c inlineCall) fileAccess(code string) Touch {
+func (c inlineCall) fileAccess(code string) FileAccess {
 	if c.function == "os.remove" {
-		return Touch{Effect: Removes, Tree: true}
+		return FileAccess{Effect: Removes, Recursive: true}
 	}
 	switch c.baseName() {
 	case "rmtree", "rm_rf", "rmSync":
-		return Touch{Effect: Removes, Tree: true}
+		return FileAccess{Effect: Removes, Recursive: true}
 	case "unlink", "unlinkSync":
-		return Touch{Effect: Removes}
+		return FileAccess{Effect: Removes}
 	case "writeFileSync", "writeFile", "appendFileSync", "file_put_contents":
-		return Touch{Effect: Writes}
+		return FileAccess{Effect: Writes}
 	case "readFileSync", "readFile", "file_get_contents":
-		return Touch{Effect: Reads}
+		return FileAccess{Effect: Reads}
 	case "open":
-		return Touch{Effect: c.openEffect(code)}
+		return FileAccess{Effect: c.openEffect(code)}
 	}
 	switch c.method {
 	case "write_text", "write_bytes":
-		return Touch{Effect: Writes}
+		return FileAccess{Effect: Writes}
 	case "read_text", "read_bytes":
-		return Touch{Effect: Reads}
+		return FileAccess{Effect: Reads}
 	}
-	return Touch{Effect: Mentions}
+	return FileAccess{Effect: Mentions}
 }
 
 // openEffect guesses whether a call of open writes. The mode may be given apart

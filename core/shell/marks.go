@@ -17,12 +17,12 @@ const (
 	allMarks = Unknown + Unset + downloadedMark + decodedMark
 )
 
-// Known reports whether text holds no mark.
-func Known(text string) bool { return !strings.ContainsAny(text, allMarks) }
+// IsKnown reports whether text holds no mark.
+func IsKnown(text string) bool { return !strings.ContainsAny(text, allMarks) }
 
-// Unmarked returns text with each mark replaced by replacement.
-func Unmarked(text, replacement string) string {
-	if Known(text) {
+// ReplaceMarks returns text with each mark replaced by replacement.
+func ReplaceMarks(text, replacement string) string {
+	if IsKnown(text) {
 		return text
 	}
 	replacer := strings.NewReplacer(
@@ -36,12 +36,12 @@ func Unmarked(text, replacement string) string {
 
 func startsWithMark(text string) bool {
 	const markLength = len(Unknown)
-	return len(text) >= markLength && !Known(text[:markLength])
+	return len(text) >= markLength && !IsKnown(text[:markLength])
 }
 
 // isOnlyMarks reports whether text consists of marks, apart from spaces and line ends.
 func isOnlyMarks(text string) bool {
-	return !Known(text) && strings.Trim(text, allMarks+" \n") == ""
+	return !IsKnown(text) && strings.Trim(text, allMarks+" \n") == ""
 }
 
 // unknownFrom returns the marks for unknown text that was computed from inputs.

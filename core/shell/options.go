@@ -22,9 +22,9 @@ type option struct {
 	value string
 }
 
-// Parse splits args into options and operands, which may come in any order.
+// ParseOptions splits args into options and operands, which may come in any order.
 // valueOptions lists the options that take a value.
-func Parse(args []string, valueOptions string) Options {
+func ParseOptions(args []string, valueOptions string) Options {
 	var options Options
 	for len(args) > 0 {
 		switch {
@@ -64,9 +64,9 @@ func isOption(arg string) bool { return len(arg) > 1 && arg[0] == '-' }
 // addArgument adds the option, or the cluster of options, in arg. It returns
 // rest, without its first word if that was an option's value.
 func (o *Options) addArgument(arg string, rest []string, valueOptions string) []string {
-	if strings.HasPrefix(arg, "--") || words.Among(valueOptions, arg) {
+	if strings.HasPrefix(arg, "--") || words.InList(valueOptions, arg) {
 		name, attached, _ := strings.Cut(arg, "=")
-		if words.Among(valueOptions, name) {
+		if words.InList(valueOptions, name) {
 			return o.addWithValue(name, attached, rest)
 		}
 		o.given = append(o.given, option{name: name, value: attached})
@@ -74,7 +74,7 @@ func (o *Options) addArgument(arg string, rest []string, valueOptions string) []
 	}
 	for i := 1; i < len(arg); i++ {
 		name := "-" + arg[i:i+1]
-		if words.Among(valueOptions, name) {
+		if words.InList(valueOptions, name) {
 			return o.addWithValue(name, arg[i+1:], rest)
 		}
 		o.given = append(o.given, option{name: name})
@@ -97,7 +97,7 @@ func (o *Options) addWithValue(name, attached string, rest []string) []string {
 // one, as "--rec" is of "--recursive".
 func (o option) isAmong(names string) bool {
 	const shortestAbbreviation = len("--abc")
-	if words.Among(names, o.name) {
+	if words.InList(names, o.name) {
 		return true
 	}
 	return len(o.name) >= shortestAbbreviation && strings.Contains(" "+names, " "+o.name)
@@ -131,9 +131,9 @@ func (o Options) Operand(i int) string {
 // operandsFrom returns the operands from index i on, which may be none.
 func (o Options) operandsFrom(i int) []string { return o.Operands[min(i, len(o.Operands)):] }
 
-// Plain returns the command's words with the program's bare name first, and
+// NormalizedArgv returns the command's words with the program's bare name first, and
 // without the options before a subcommand: "git push" for "/usr/bin/git -C app push".
-func (c *Command) Plain() []string {
+func (c *Command) NormalizedArgv() []string {
 	if c.Argv == nil {
 		return nil
 	}

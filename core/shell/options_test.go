@@ -20,7 +20,7 @@ func TestOptionsAndOperands(t *testing.T) {
 		{args: "-o", outputs: []string{""}},
 		{args: "- -- -o x", operands: []string{"-", "-o", "x"}},
 	} {
-		options := Parse(strings.Fields(test.args), outputOptions)
+		options := ParseOptions(strings.Fields(test.args), outputOptions)
 		outputs := options.Values(outputOptions)
 		if !slices.Equal(outputs, test.outputs) || !slices.Equal(options.Operands, test.operands) {
 			t.Errorf("%s: got outputs %q and operands %q", test.args, outputs, options.Operands)
@@ -36,7 +36,7 @@ func TestOptionsBeforeASubcommandAreDropped(t *testing.T) {
 		"pnpm -w publish":                        "pnpm publish",
 		"/bin/ls -l a":                           "ls -l a",
 	} {
-		got := showArgv(lastCommand(line).Plain())
+		got := showArgv(lastCommand(line).NormalizedArgv())
 		if got != want {
 			t.Errorf("%s: got %s, want %s", line, got, want)
 		}

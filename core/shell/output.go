@@ -21,11 +21,11 @@ func (w *walker) predictOutput(command *Command, stdin string) string {
 	case "tee":
 		return stdin
 	case "cat":
-		return w.readOperands(Parse(args, ""), stdin)
+		return w.readOperands(ParseOptions(args, ""), stdin)
 	case "curl", "wget", "fetch", "http", "https", "xh", "nc", "ncat", "aria2c":
 		return downloadedMark
 	}
-	options := Parse(args, "")
+	options := ParseOptions(args, "")
 	if stdout, ok := w.pathOutput(name, options); ok {
 		return stdout
 	}
@@ -74,8 +74,8 @@ func (w *walker) pathOutput(program string, options Options) (string, bool) {
 // programPath returns what "which" prints for a program. Only the path of ambit
 // matters, since the gate protects that file. For any other, the name will do.
 func (w *walker) programPath(program string) string {
-	if program == "ambit" && w.world.Ambit != "" {
-		return w.world.Ambit
+	if program == "ambit" && w.world.AmbitPath != "" {
+		return w.world.AmbitPath
 	}
 	return program
 }
@@ -136,7 +136,7 @@ func removeSpace(text string) string { return strings.Join(strings.Fields(text),
 // markDecoded marks text as decoded from input. Where the text is known, the
 // mark goes into a trailing comment, so that the commands in it are still walked.
 func markDecoded(text, input string) string {
-	if text == "" || !Known(input) {
+	if text == "" || !IsKnown(input) {
 		return unknownFrom(input, decodedMark)
 	}
 	return strings.TrimSpace(text) + "\n#" + decodedMark

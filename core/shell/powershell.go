@@ -7,9 +7,9 @@ import (
 	"ambit/core/words"
 )
 
-// ReadWords returns what a PowerShell or cmd command line would do. It has no
+// AnalyzePowerShell returns what a PowerShell or cmd command line would do. It has no
 // parser for either and goes by the words alone, so it does not follow variables.
-func ReadWords(source string, world World) *Script {
+func AnalyzePowerShell(source string, world Environment) *Script {
 	w := newWalker(world)
 	w.statementText = source
 	w.scanWords(source)
@@ -32,7 +32,7 @@ func (w *walker) scanWords(text string) {
 
 // precedesCommand reports whether word is a shell's option or a keyword that comes before a command.
 func precedesCommand(word string) bool {
-	return words.Among("-c -command /c /k -noprofile -nologo then do else", strings.ToLower(word))
+	return words.InList("-c -command /c /k -noprofile -nologo then do else", strings.ToLower(word))
 }
 
 func (w *walker) recordWindowsHazards(text string) {
@@ -41,7 +41,7 @@ func (w *walker) recordWindowsHazards(text string) {
 	isSeparator := func(r rune) bool { return !strings.ContainsRune(wordCharacters, r) }
 	textWords := strings.FieldsFunc(strings.ToLower(text), isSeparator)
 	hasAnyWord := func(list string) bool {
-		return slices.ContainsFunc(textWords, func(word string) bool { return words.Among(list, word) })
+		return slices.ContainsFunc(textWords, func(word string) bool { return words.InList(list, word) })
 	}
 
 	evaluates := hasAnyWord("iex invoke-expression")
@@ -98,7 +98,7 @@ func (w *walker) runWindowsCommand(argv []string) {
 	w.recordFiles(command, Writes, args.redirectTargets...)
 	switch command.Name() {
 	case "remove-item", "ri", "rm", "del", "erase", "rd", "rmdir":
-		w.recordEach(command, Touch{Effect: Removes, Tree: args.recursive}, args.files)
+		w.recordEach(command, FileAccess{Effect: Removes, Recursive: args.recursive}, args.files)
 	case "set-content", "add-content", "out-file", "clear-content", "new-item", "sc", "ac", "ni",
 		"move-item", "rename-item", "move", "ren":
 		w.recordFiles(command, Writes, args.files...)

@@ -7,21 +7,21 @@ import (
 	"ambit/core/words"
 )
 
-// OnlyReads reports whether the command is known to change nothing.
-func (c *Command) OnlyReads() bool {
-	if c.Altered || slices.ContainsFunc(c.Touches, Touch.Changes) {
+// IsReadOnly reports whether the command is known to change nothing.
+func (c *Command) IsReadOnly() bool {
+	if c.EnvAltered || slices.ContainsFunc(c.Accesses, FileAccess.Changes) {
 		return false
 	}
-	plain := c.Plain()
+	plain := c.NormalizedArgv()
 	// A program that is given by its path may be anything, whatever its name.
 	givenByPath := len(c.Argv) > 0 && strings.Contains(c.Argv[0], "/")
-	if givenByPath || !Known(strings.Join(plain, "")) {
+	if givenByPath || !IsKnown(strings.Join(plain, "")) {
 		return false
 	}
-	if c.Passes {
+	if c.PassThrough {
 		return true
 	}
-	return isReadOnlyProgram(plain[0], Parse(plain[1:], ""))
+	return isReadOnlyProgram(plain[0], ParseOptions(plain[1:], ""))
 }
 
 func isReadOnlyProgram(program string, options Options) bool {
@@ -45,7 +45,7 @@ func isReadOnlyProgram(program string, options Options) bool {
 	default:
 		const readOnlyPrograms = nonOpeningPrograms + " " + readingPrograms + " grep egrep fgrep rg jq"
 		runsHelper := options.Has("--pre --compress-program --pager --hostname-bin")
-		return words.Among(readOnlyPrograms, program) && !runsHelper
+		return words.InList(readOnlyPrograms, program) && !runsHelper
 	}
 }
 

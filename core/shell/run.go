@@ -24,7 +24,7 @@ func (w *walker) runCommand(argv []string, stdin string) string {
 		argv = slices.Concat([]string{Unknown}, argv[1:])
 	}
 	command := w.newCommand(argv)
-	command.Altered = w.envAltered
+	command.EnvAltered = w.envAltered
 	w.Commands = append(w.Commands, command)
 
 	followers := []follower{
@@ -49,7 +49,7 @@ func (w *walker) runCommand(argv []string, stdin string) string {
 func (w *walker) followScriptDefinition(command *Command, stdin string) (string, bool) {
 	program := command.Argv[0]
 	if callee, ok := w.functions[program]; ok {
-		command.Passes = !callee.isRunning
+		command.PassThrough = !callee.isRunning
 		return w.callFunction(callee, command.Argv, stdin), true
 	}
 	if alias, ok := w.aliases[program]; ok {
@@ -114,12 +114,12 @@ func (w *walker) runUnixShell(command *Command, stdin string) string {
 	case options.Has("-n --version --help"):
 		return Unknown // These options run nothing.
 	case options.Has("-c --command"):
-		command.Passes = true
+		command.PassThrough = true
 		// The script is the first operand, or is attached as in "fish --command=ls".
 		script := options.Operand(0) + strings.Join(options.Values("--command"), "")
 		return w.runInNewShell(script, options.operandsFrom(1), stdin)
 	case readsStdin:
-		command.Passes = stdin != ""
+		command.PassThrough = stdin != ""
 		arguments := slices.Concat(command.Argv[:1], options.Operands)
 		return w.runInNewShell(stdin, arguments, "")
 	default:
@@ -134,7 +134,7 @@ func (w *walker) runUnixShell(command *Command, stdin string) string {
 // followShellStarter follows a program that hands the value of an option to a shell, as "su -c" does.
 func (w *walker) followShellStarter(command *Command, stdin string) (string, bool) {
 	const scriptOptions = "-c --command --run"
-	scripts := Parse(shellArguments(command), scriptOptions).Values(scriptOptions)
+	scripts := ParseOptions(shellArguments(command), scriptOptions).Values(scriptOptions)
 	if len(scripts) > 0 {
 		return w.runInNewShell(scripts[0], nil, stdin), true
 	}

@@ -14,15 +14,15 @@ import (
 	"ambit/core/words"
 )
 
-// World describes the machine and the folder in which a command line would run.
-type World struct {
+// Environment describes the machine and the folder in which a command line would run.
+type Environment struct {
 	Dir  string
 	Home string
 	Env  map[string]string
-	// Root is the top folder of the repository that holds Dir, if there is one.
-	Root string
-	// Ambit is the path of the ambit program.
-	Ambit string
+	// RepoRoot is the top folder of the repository that holds Dir, if there is one.
+	RepoRoot string
+	// AmbitPath is the path of the ambit program.
+	AmbitPath string
 }
 
 // Script is everything that a command line would do.
@@ -43,8 +43,8 @@ const (
 	RunsDownload
 	// RunsDecoded is code that comes out of a decoder, as in "base64 -d | sh".
 	RunsDecoded
-	// Intricate means that the script is too long or too deeply nested to follow to its end.
-	Intricate
+	// TooComplex means that the script is too long or too deeply nested to follow to its end.
+	TooComplex
 )
 
 // Command is one run of a program. "sudo ls" is two commands, the wrapper and
@@ -57,14 +57,14 @@ type Command struct {
 	// Dir is the working directory, after any earlier "cd".
 	Dir string
 	// Branch is, for a git command, the branch that the script checked out earlier, if any.
-	Branch  string
-	Touches []Touch
-	// Passes is set if the command only runs another command or changes the
+	Branch   string
+	Accesses []FileAccess
+	// PassThrough is set if the command only runs another command or changes the
 	// shell's own state, as "nice" and "cd" do.
-	Passes bool
-	// Altered is set if the script changed a setting, such as PATH, that can
+	PassThrough bool
+	// EnvAltered is set if the script changed a setting, such as PATH, that can
 	// make the command run other code.
-	Altered bool
+	EnvAltered bool
 }
 
 // Name returns the program's name without its folder or a Windows extension. It
@@ -80,13 +80,13 @@ func (c *Command) Name() string {
 	return strings.TrimSuffix(name, ".cmd")
 }
 
-// Touch is one use of a file by a command.
-type Touch struct {
+// FileAccess is one use of a file by a command.
+type FileAccess struct {
 	// Path is absolute, and may hold "..", marks and wildcards.
 	Path   string
 	Effect Effect
-	// Tree is set if the effect also applies to everything under Path.
-	Tree bool
+	// Recursive is set if the effect also applies to everything under Path.
+	Recursive bool
 	// Redirect is set if the shell opens the file, and not the program.
 	Redirect bool
 }
@@ -104,19 +104,19 @@ const (
 )
 
 // Changes reports whether the file is written or removed.
-func (t Touch) Changes() bool { return t.Effect >= Writes }
+func (t FileAccess) Changes() bool { return t.Effect >= Writes }
 
-// Read returns what a POSIX, bash or zsh command line would do.
-func Read(source string, world World) *Script {
+// Analyze returns what a POSIX, bash or zsh command line would do.
+func Analyze(source string, world Environment) *Script {
 	w := newWalker(world)
 	w.walkScript(source, "")
 	w.walkUncalledFunctions()
 	return w.Script
 }
 
-// Absolute joins a relative path to dir. It keeps "..", because only a caller
+// AbsolutePath joins a relative path to dir. It keeps "..", because only a caller
 // that can resolve symbolic links knows where that leads.
-func Absolute(dir, file string) string {
+func AbsolutePath(dir, file string) string {
 	hasDrive := len(file) > 2 && file[1:3] == ":/"
 	// A leading mark may stand for an absolute path.
 	if path.IsAbs(file) || hasDrive || startsWithMark(file) {
@@ -133,7 +133,7 @@ func Quote(argv []string) string {
 			// A shell takes an unquoted first word such as "A=1" for an assignment.
 			quoted[i] = words.SingleQuote(word)
 		} else {
-			quoted[i] = words.Shell(word)
+			quoted[i] = words.ShellQuote(word)
 		}
 	}
 	return strings.Join(quoted, " ")

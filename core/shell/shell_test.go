@@ -8,12 +8,12 @@ import (
 
 // The command lines in these tests are only ever parsed. None of them is run.
 
-var testWorld = World{
-	Dir:   "/app",
-	Home:  "/home/me",
-	Env:   map[string]string{"USER": "me", "OUT": "build"},
-	Root:  "/repo",
-	Ambit: "/opt/bin/ambit",
+var testWorld = Environment{
+	Dir:       "/app",
+	Home:      "/home/me",
+	Env:       map[string]string{"USER": "me", "OUT": "build"},
+	RepoRoot:  "/repo",
+	AmbitPath: "/opt/bin/ambit",
 }
 
 // behavior is a command line and what it does. A field that is left out must be empty in the result.
@@ -48,9 +48,9 @@ func describe(line string, script *Script) behavior {
 		if command.Argv != nil {
 			runs = append(runs, showArgv(command.Argv))
 		}
-		for _, access := range command.Touches {
+		for _, access := range command.Accesses {
 			path := showMarks.Replace(access.Path)
-			if access.Tree {
+			if access.Recursive {
 				path += "/..."
 			}
 			paths[access.Effect] = append(paths[access.Effect], path)
@@ -67,7 +67,7 @@ func describe(line string, script *Script) behavior {
 }
 
 // checkBehavior compares everything that each command line does.
-func checkBehavior(t *testing.T, analyze func(string, World) *Script, cases []behavior) {
+func checkBehavior(t *testing.T, analyze func(string, Environment) *Script, cases []behavior) {
 	t.Helper()
 	for _, want := range cases {
 		got := describe(want.line, analyze(want.line, testWorld))
@@ -78,7 +78,7 @@ func checkBehavior(t *testing.T, analyze func(string, World) *Script, cases []be
 }
 
 // checkFiles compares only the files that each command line uses.
-func checkFiles(t *testing.T, analyze func(string, World) *Script, cases []behavior) {
+func checkFiles(t *testing.T, analyze func(string, Environment) *Script, cases []behavior) {
 	t.Helper()
 	for _, want := range cases {
 		got := describe(want.line, analyze(want.line, testWorld))
@@ -111,7 +111,7 @@ func checkFlag(t *testing.T, flag func(*Command) bool, wantByLine map[string]boo
 }
 
 func lastCommand(line string) *Command {
-	commands := Read(line, testWorld).Commands
+	commands := Analyze(line, testWorld).Commands
 	if len(commands) == 0 {
 		return &Command{}
 	}
@@ -141,7 +141,7 @@ func TestAbsolute(t *testing.T) {
 		Unknown + "/a": Unknown + "/a",
 		"a/" + Unknown: "/app/a/" + Unknown,
 	} {
-		got := Absolute("/app/", file)
+		got := AbsolutePath("/app/", file)
 		if got != want {
 			t.Errorf("%q: got %q, want %q", file, got, want)
 		}
@@ -169,7 +169,7 @@ func TestQuote(t *testing.T) {
 }
 
 func TestUnmarked(t *testing.T) {
-	got := Unmarked("a"+allMarks+"b", ".")
+	got := ReplaceMarks("a"+allMarks+"b", ".")
 	if got != "a....b" {
 		t.Errorf("got %q", got)
 	}

@@ -23,7 +23,7 @@ func parseCopy(program string, args []string) copyCall {
 	case "install":
 		valueOptions = "-t -m -o -g"
 	}
-	options := Parse(args, valueOptions)
+	options := ParseOptions(args, valueOptions)
 
 	targetDirs := options.Values("--target-directory")
 	if program != "rsync" { // The -t of rsync keeps modification times.
@@ -50,15 +50,15 @@ func (w *walker) recordCopy(command *Command) {
 	switch {
 	case name == "mv":
 		w.recordFiles(command, Reads, call.sources...)
-		w.recordEach(command, Touch{Effect: Removes, Tree: true}, call.sources)
+		w.recordEach(command, FileAccess{Effect: Removes, Recursive: true}, call.sources)
 	case name == "ln" && call.options.Has("-s --symbolic"):
 		// A symbolic link is made without opening the file that it points to.
 	default:
 		recursive := call.options.Has("-r -R -a --recursive --archive")
-		w.recordEach(command, Touch{Effect: Reads, Tree: recursive}, call.sources)
+		w.recordEach(command, FileAccess{Effect: Reads, Recursive: recursive}, call.sources)
 	}
 	if call.mirrorsFolder() {
-		w.recordAccess(command, Touch{Path: call.target, Effect: Removes, Tree: true})
+		w.recordAccess(command, FileAccess{Path: call.target, Effect: Removes, Recursive: true})
 	}
 
 	w.recordFiles(command, Writes, call.target)
@@ -86,7 +86,7 @@ func (c copyCall) mirrorsFolder() bool {
 
 // isDefiniteName reports whether base is the name of one particular file.
 func isDefiniteName(base string) bool {
-	return base != "." && base != ".." && !strings.Contains(base, "*") && Known(base)
+	return base != "." && base != ".." && !strings.Contains(base, "*") && IsKnown(base)
 }
 
 // curlDataOptions lists the options of curl that send data, which may come from a file.
@@ -102,11 +102,11 @@ type downloadCall struct {
 
 func parseDownload(program string, args []string) downloadCall {
 	if program == "wget" {
-		options := Parse(args, "-O --output-document --post-file")
+		options := ParseOptions(args, "-O --output-document --post-file")
 		outputFiles := options.Values("-O --output-document")
 		return downloadCall{options: options, outputFiles: outputFiles, usesRemoteName: len(outputFiles) == 0}
 	}
-	options := Parse(args, "-o --output -T --upload-file -H -X -u "+curlDataOptions)
+	options := ParseOptions(args, "-o --output -T --upload-file -H -X -u "+curlDataOptions)
 	return downloadCall{
 		options:        options,
 		outputFiles:    options.Values("-o --output"),
@@ -123,7 +123,7 @@ func (w *walker) recordDownload(command *Command) {
 			w.recordFiles(command, Reads, file)
 			continue
 		}
-		if call.usesRemoteName && Known(url) {
+		if call.usesRemoteName && IsKnown(url) {
 			savedFiles = append(savedFiles, path.Base(url))
 		}
 	}
@@ -138,7 +138,7 @@ func (w *walker) recordDownload(command *Command) {
 	w.recordFiles(command, Reads, call.options.Values("-T --upload-file --post-file")...)
 
 	for _, file := range savedFiles {
-		isFile := w.recordAccess(command, Touch{Path: file, Effect: Writes})
+		isFile := w.recordAccess(command, FileAccess{Path: file, Effect: Writes})
 		if isFile {
 			w.writtenFiles[w.cleanPath(file)] = downloadedMark
 		}

@@ -21,7 +21,7 @@ func (w *walker) walkScript(text, stdin string) string {
 
 	w.checkCodeOrigin(text)
 	if exceedsParserLimits(text) || !w.spendSteps(len(text)/bytesPerStep) {
-		w.recordHazard(Intricate)
+		w.recordHazard(TooComplex)
 		return Unknown
 	}
 	w.scriptText = text
@@ -66,7 +66,7 @@ func (w *walker) walkStatement(statement *syntax.Stmt, stdin string) string {
 	w.statementText = statementSource(w.scriptText, statement)
 
 	redirects := w.newCommand(nil)
-	redirects.Passes = true
+	redirects.PassThrough = true
 	stdin, stdoutFile := w.applyRedirects(redirects, statement.Redirs, stdin)
 
 	var stdout string
@@ -80,7 +80,7 @@ func (w *walker) walkStatement(statement *syntax.Stmt, stdin string) string {
 		stdout = stdin
 	}
 
-	if redirects.Touches != nil {
+	if redirects.Accesses != nil {
 		w.Commands = append(w.Commands, redirects)
 	}
 	if stdoutFile != "" {
@@ -126,9 +126,9 @@ func copiesDescriptor(redirect *syntax.Redirect, target string) bool {
 
 // recordRedirect records that the shell opens target, and reports whether target is a file.
 func (w *walker) recordRedirect(command *Command, effect Effect, target string) bool {
-	isFile := w.recordAccess(command, Touch{Path: target, Effect: effect})
+	isFile := w.recordAccess(command, FileAccess{Path: target, Effect: effect})
 	if isFile {
-		command.Touches[len(command.Touches)-1].Redirect = true
+		command.Accesses[len(command.Accesses)-1].Redirect = true
 	}
 	return isFile
 }

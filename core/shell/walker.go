@@ -24,7 +24,7 @@ const (
 type walker struct {
 	*Script
 	scope
-	world World
+	world Environment
 
 	functions map[string]*function
 	aliases   map[string]string
@@ -65,7 +65,7 @@ type scope struct {
 	envAltered bool
 }
 
-func newWalker(world World) *walker {
+func newWalker(world Environment) *walker {
 	return &walker{
 		Script: &Script{Hazards: map[Hazard]string{}},
 		scope: scope{
@@ -92,7 +92,7 @@ func (w *walker) newCommand(argv []string) *Command {
 // an interpreter runs, so that a rule about "deploy.sh" also covers "sh deploy.sh".
 func (w *walker) recordScriptName(argv []string) {
 	command := w.newCommand(argv)
-	command.Passes = true
+	command.PassThrough = true
 	w.Commands = append(w.Commands, command)
 }
 
@@ -118,7 +118,7 @@ func (w *walker) checkCodeOrigin(code string) {
 func (w *walker) spendSteps(steps int) bool {
 	w.steps += steps
 	if w.steps > maxSteps || w.depth > maxDepth {
-		w.recordHazard(Intricate)
+		w.recordHazard(TooComplex)
 		return false
 	}
 	return true
@@ -142,7 +142,7 @@ func (w *walker) inFork(walk func() string) string {
 
 // cleanPath returns the absolute path of file without "." and "..", so that two
 // spellings of one file can be compared.
-func (w *walker) cleanPath(file string) string { return path.Clean(Absolute(w.dir, file)) }
+func (w *walker) cleanPath(file string) string { return path.Clean(AbsolutePath(w.dir, file)) }
 
 // fileContent returns what a program gets when it reads file. Only standard
 // input and the files that the script wrote are known.

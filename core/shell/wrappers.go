@@ -127,7 +127,7 @@ func parseWrapperCall(command *Command) (wrapperCall, bool) {
 	if ok {
 		return newWrapperCall(found, command.Argv[1:]), true
 	}
-	plain := command.Plain()
+	plain := command.NormalizedArgv()
 	if len(plain) < 2 {
 		return wrapperCall{}, false
 	}
@@ -159,7 +159,7 @@ func (w *walker) followWrapper(command *Command, stdin string) (string, bool) {
 	}
 	// "./env" may be any program. "time -o" writes a file, and "env -S" builds a command line.
 	isSystemProgram := strings.HasPrefix(command.Argv[0], "/usr/bin/") || !strings.Contains(command.Argv[0], "/")
-	command.Passes = call.transparent && isSystemProgram && !call.options.Has("-o -S --split-string")
+	command.PassThrough = call.transparent && isSystemProgram && !call.options.Has("-o -S --split-string")
 	return w.inSubshell(func() string { return w.runWrapped(command, call, stdin) }), true
 }
 
@@ -178,7 +178,7 @@ func (w *walker) runWrapped(command *Command, call wrapperCall, stdin string) st
 		return w.walkScript(stdin, "")
 	case len(argv) == 0:
 		// With no command to run, the wrapper does something of its own, as "env" prints the environment.
-		command.Passes = false
+		command.PassThrough = false
 		return Unknown
 	case call.joinsWords:
 		if call.remote {

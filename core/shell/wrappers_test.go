@@ -35,7 +35,7 @@ func TestWrappers(t *testing.T) {
 }
 
 func TestWrappersThatChangeTheFolder(t *testing.T) {
-	checkFiles(t, Read, []behavior{
+	checkFiles(t, Analyze, []behavior{
 		{line: "env -C /tmp rm a; rm b", removes: "/tmp/a /app/b"},
 		{line: "sudo -D /tmp rm a", removes: "/tmp/a"},
 		{line: "sudo -C 3 rm a", removes: "/app/a"},
@@ -61,15 +61,15 @@ func TestCommandsThatOnlyPassControlOn(t *testing.T) {
 		"sh setup.sh":           false,
 		"sh":                    false,
 	} {
-		first := Read(line, testWorld).Commands[0]
-		if first.Passes != want {
+		first := Analyze(line, testWorld).Commands[0]
+		if first.PassThrough != want {
 			t.Errorf("%s: want %v", line, want)
 		}
 	}
 }
 
 func TestXargsAndParallel(t *testing.T) {
-	checkFiles(t, Read, []behavior{
+	checkFiles(t, Analyze, []behavior{
 		{line: "echo a b | xargs -n 1 rm", removes: "/app/a /app/b"},
 		{line: `printf 'a\nb' | xargs -I X rm X.o`, removes: "/app/a.o /app/b.o"},
 		{line: "xargs rm", removes: "?"},
@@ -80,7 +80,7 @@ func TestXargsAndParallel(t *testing.T) {
 }
 
 func TestFind(t *testing.T) {
-	checkFiles(t, Read, []behavior{
+	checkFiles(t, Analyze, []behavior{
 		{line: "find src -name '*.go'"},
 		{line: "find -delete", removes: "/app/./**"},
 		{line: "find -L a b -name '*.o' -delete", removes: "/app/a/**/*.o /app/b/**/*.o"},

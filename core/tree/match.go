@@ -110,7 +110,7 @@ func contentWords(text string) phrase {
 	const stopWords = " a an and agent agents able be can do for from get have how i in is it its let like " +
 		"me my need of on or our please some that the their them this to want we when will with would you your "
 	var stems phrase
-	for _, word := range words.Of(text) {
+	for _, word := range words.Split(text) {
 		if strings.Contains(stopWords, " "+word+" ") {
 			continue
 		}

@@ -46,18 +46,18 @@ type Capability struct {
 	Optional []node.ID `json:"optional"`
 	// Composed is set if the capability needs no provider, and is reached once its prerequisites are.
 	Composed bool `json:"composed"`
-	// Quorum is how many providers the capability needs, if that is more than one.
-	Quorum int `json:"quorum"`
-	// Observe is the default mode for a use that only reads and that no action covers.
-	Observe Mode `json:"observe"`
-	// Execute is the default mode for any other use that no action covers.
-	Execute Mode     `json:"execute"`
-	Actions []Action `json:"actions"`
-	// Nouns holds the words that assign an MCP tool to this capability by its
+	// MinProviders is how many providers the capability needs, if that is more than one.
+	MinProviders int `json:"quorum"`
+	// ObserveMode is the default mode for a use that only reads and that no action covers.
+	ObserveMode Mode `json:"observe"`
+	// ExecuteMode is the default mode for any other use that no action covers.
+	ExecuteMode Mode     `json:"execute"`
+	Actions     []Action `json:"actions"`
+	// ToolNouns holds the words that assign an MCP tool to this capability by its
 	// name, when the tool's server provides several capabilities.
-	Nouns []string `json:"nouns"`
-	// Looks names the action for an MCP tool that only reads and matches no action's patterns.
-	Looks string `json:"looks"`
+	ToolNouns []string `json:"nouns"`
+	// ReadAction names the action for an MCP tool that only reads and matches no action's patterns.
+	ReadAction string `json:"looks"`
 	// Phrases holds the ways in which a person might ask for the capability.
 	Phrases []string `json:"phrases"`
 	// Hints holds, for each kind of config entry, the words that suggest this
@@ -66,8 +66,8 @@ type Capability struct {
 	Hints map[node.Kind][]string `json:"hints"`
 	// Ways holds the ways to add a provider of the capability.
 	Ways []Way `json:"ways"`
-	// Own is set for a composed capability that the user defined in ambit.toml.
-	Own bool `json:"-"`
+	// UserDefined is set for a composed capability that the user defined in ambit.toml.
+	UserDefined bool `json:"-"`
 }
 
 // Action is one thing that a capability lets an agent do.
@@ -75,9 +75,9 @@ type Action struct {
 	Name        string `json:"name"`
 	Description string `json:"description"`
 	Mode        Mode   `json:"mode"`
-	// Tools holds patterns for the names of the MCP tools that perform the action.
+	// ToolPatterns holds patterns for the names of the MCP tools that perform the action.
 	// A pattern is verbs, and optionally nouns: "create|open issue|ticket".
-	Tools []string `json:"tools,omitempty"`
+	ToolPatterns []string `json:"tools,omitempty"`
 }
 
 // ActionID returns the ID of one of the capability's actions.
@@ -109,8 +109,8 @@ type Server struct {
 	// Values holds the variables whose values are written into the config.
 	Values map[string]string `json:"values,omitempty"`
 	URL    string            `json:"url,omitempty"`
-	// Bearer names the variable that holds the bearer token for URL.
-	Bearer string `json:"bearer,omitempty"`
+	// BearerVariable names the variable that holds the bearer token for URL.
+	BearerVariable string `json:"bearer,omitempty"`
 }
 
 // Prompt is the text of a skill or a subagent to add.
@@ -131,9 +131,9 @@ func (t *Tree) Find(id node.ID) *Capability {
 	return nil
 }
 
-// With returns a copy of the tree that also holds the user's own composed
+// WithUserDefined returns a copy of the tree that also holds the user's own composed
 // capabilities. Their prerequisites must exist, and must not form a cycle.
-func (t *Tree) With(userDefined []Capability) *Tree {
+func (t *Tree) WithUserDefined(userDefined []Capability) *Tree {
 	extended := &Tree{Eras: t.Eras, Capabilities: slices.Concat(t.Capabilities, userDefined)}
 	for i := range extended.Capabilities {
 		extended.assignEra(&extended.Capabilities[i])
@@ -154,9 +154,9 @@ func (t *Tree) assignEra(capability *Capability) {
 	}
 }
 
-// Cycle returns a chain of required prerequisites that ends where it began, or
+// FindCycle returns a chain of required prerequisites that ends where it began, or
 // nil if capabilities have no such chain.
-func Cycle(capabilities []Capability) []node.ID {
+func FindCycle(capabilities []Capability) []node.ID {
 	search := cycleSearch{requires: map[node.ID][]node.ID{}, acyclic: map[node.ID]bool{}}
 	for _, capability := range capabilities {
 		search.requires[capability.ID] = capability.Requires

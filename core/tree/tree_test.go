@@ -28,7 +28,7 @@ func TestCycle(t *testing.T) {
 			want:         []node.ID{"b", "c", "b"},
 		},
 	} {
-		got := Cycle(test.capabilities)
+		got := FindCycle(test.capabilities)
 		if !slices.Equal(got, test.want) {
 			t.Errorf("%s: got %v, want %v", name, got, test.want)
 		}
@@ -37,7 +37,7 @@ func TestCycle(t *testing.T) {
 
 func TestAUserDefinedCapabilityTakesItsLatestPrerequisitesEra(t *testing.T) {
 	curated := &Tree{Capabilities: []Capability{{ID: "early", Era: 2}, {ID: "late", Era: 5}}}
-	extended := curated.With([]Capability{
+	extended := curated.WithUserDefined([]Capability{
 		requiring("indirect", "direct"),
 		requiring("direct", "late", "early"),
 		requiring("alone"),

@@ -23,9 +23,9 @@ const (
 	Indirect                     // ${input:id}, ${file:path}, {file:path}: a prompt or a file, not the environment
 )
 
-// Write returns a reference to name in one of the spellings of the set. It
+// FormatRef returns a reference to name in one of the spellings of the set. It
 // returns "" if the set has none that Ambit writes.
-func (s Syntax) Write(name string) string {
+func (s Syntax) FormatRef(name string) string {
 	switch {
 	case s&Braced != 0:
 		return "${" + name + "}"
@@ -48,8 +48,8 @@ type Ref struct {
 	Name       string
 	Default    string
 	HasDefault bool
-	// Pasted is set if someone put a key where the name belongs. Name is then "REDACTED".
-	Pasted bool
+	// IsPastedKey is set if someone put a key where the name belongs. Name is then "REDACTED".
+	IsPastedKey bool
 }
 
 // Find returns the references in text, in every spelling.
@@ -63,8 +63,8 @@ func Find(text string) []Ref {
 		if !ok {
 			continue
 		}
-		if ref.Syntax != Indirect && secret.IsKey(ref.Name) {
-			ref.Pasted = true
+		if ref.Syntax != Indirect && secret.LooksLikeKey(ref.Name) {
+			ref.IsPastedKey = true
 			ref.Name = "REDACTED"
 		}
 		refs = append(refs, ref)
@@ -104,7 +104,7 @@ func parseRefAt(text string, start int) (Ref, bool) {
 	name := afterDollar[:nameLength(afterDollar)]
 	ref := Ref{Start: start, End: start + len("$") + len(name), Syntax: Bare, Name: name}
 	// A "$" inside a password is not a reference, and taking it for one would print half of the password.
-	return ref, IsConventional(name) && startsWord(text, start)
+	return ref, IsUpperCaseName(name) && startsWord(text, start)
 }
 
 func (f delimitedForm) parseAt(text string, start int) (Ref, bool) {
@@ -123,7 +123,7 @@ func (f delimitedForm) parseAt(text string, start int) (Ref, bool) {
 		return Ref{}, false // Other text in plain braces, such as JSON, is not a reference.
 	case Percent:
 		// Percent signs also encode bytes in a URL or a password, as in "%C3%A9".
-		return ref, len(inner) > 2 && IsConventional(inner) && startsWord(text, start)
+		return ref, len(inner) > 2 && IsUpperCaseName(inner) && startsWord(text, start)
 	case Secrets:
 		ref.Name = strings.TrimPrefix(strings.TrimSpace(inner), "secrets.")
 	case Braced:
@@ -154,9 +154,9 @@ func nameLength(text string) int {
 // IsName reports whether text can be the name of a variable.
 func IsName(text string) bool { return text != "" && nameLength(text) == len(text) }
 
-// IsConventional reports whether text is a name in capitals, as those of
+// IsUpperCaseName reports whether text is a name in capitals, as those of
 // environment variables are. An editor's own variables, such as workspaceFolder, are not.
-func IsConventional(text string) bool { return IsName(text) && text == strings.ToUpper(text) }
+func IsUpperCaseName(text string) bool { return IsName(text) && text == strings.ToUpper(text) }
 
 // Replace returns text with each reference replaced by the result of replacement.
 func Replace(text string, replacement func(Ref) string) string {

@@ -20,7 +20,7 @@ func TestFindReadsEverySpelling(t *testing.T) {
 		"${input:api-key}":   {Syntax: Indirect, Name: "input:api-key"},
 		"{file:~/key}":       {Syntax: Indirect, Name: "file:~/key"},
 		// A key in place of a name must not be printed.
-		"${a1b2c3d4e5f6g7h8}": {Syntax: Braced, Name: "REDACTED", Pasted: true},
+		"${a1b2c3d4e5f6g7h8}": {Syntax: Braced, Name: "REDACTED", IsPastedKey: true},
 	} {
 		want.Start = len(before)
 		want.End = len(before) + len(text)
@@ -72,7 +72,7 @@ func TestWritingAReference(t *testing.T) {
 		Secrets:              "${{ secrets.KEY }}",
 		0:                    "",
 	} {
-		got := syntax.Write("KEY")
+		got := syntax.FormatRef("KEY")
 		if got != want {
 			t.Errorf("%b: got %q, want %q", syntax, got, want)
 		}

@@ -15,9 +15,9 @@ func List(items []string, conjunction string) string {
 	return strings.Join(items[:last], ", ") + " " + conjunction + " " + items[last]
 }
 
-// Few lists the first limit items and counts the others: "a, b and 3 more". If
+// ShortList lists the first limit items and counts the others: "a, b and 3 more". If
 // only one is left over it is named, since "1 more" would be no shorter.
-func Few(items []string, limit int) string {
+func ShortList(items []string, limit int) string {
 	leftOver := len(items) - limit
 	if leftOver <= 1 {
 		return List(items, "and")

@@ -30,9 +30,9 @@ func Printable(text string) string {
 	}, text)
 }
 
-// Shell quotes word for a POSIX shell, so that a name from a config cannot
+// ShellQuote quotes word for a POSIX shell, so that a name from a config cannot
 // become a command. A word is left bare only if every character is known to be safe.
-func Shell(word string) string {
+func ShellQuote(word string) string {
 	if word == "" || strings.ContainsFunc(word, needsQuoting) {
 		return SingleQuote(word)
 	}

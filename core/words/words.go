@@ -9,14 +9,14 @@ import (
 	"unicode"
 )
 
-// Of splits text into lower-case runs of letters and digits.
-func Of(text string) []string {
+// Split splits text into lower-case runs of letters and digits.
+func Split(text string) []string {
 	isSeparator := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 	return strings.FieldsFunc(strings.ToLower(text), isSeparator)
 }
 
-// OfName splits an identifier into lower-case words, at punctuation and at each capital of camelCase.
-func OfName(name string) []string {
+// SplitIdentifier splits an identifier into lower-case words, at punctuation and at each capital of camelCase.
+func SplitIdentifier(name string) []string {
 	var spaced strings.Builder
 	var previous rune
 	for _, r := range name {
@@ -26,11 +26,11 @@ func OfName(name string) []string {
 		spaced.WriteRune(r)
 		previous = r
 	}
-	return Of(spaced.String())
+	return Split(spaced.String())
 }
 
-// Among reports whether word is one of the space-separated words in list.
-func Among(list, word string) bool {
+// InList reports whether word is one of the space-separated words in list.
+func InList(list, word string) bool {
 	for listed := range strings.FieldsSeq(list) {
 		if listed == word {
 			return true
@@ -39,8 +39,8 @@ func Among(list, word string) bool {
 	return false
 }
 
-// Wildcard reports whether text matches pattern, in which "*" stands for any run of characters.
-func Wildcard(pattern, text string) bool {
+// MatchWildcard reports whether text matches pattern, in which "*" stands for any run of characters.
+func MatchWildcard(pattern, text string) bool {
 	literals := strings.Split(pattern, "*")
 	if len(literals) == 1 {
 		return text == pattern
@@ -72,7 +72,7 @@ type phrase[T any] struct {
 
 // Add stores value under the phrase in text.
 func (x *Index[T]) Add(text string, value T) {
-	words := Of(text)
+	words := Split(text)
 	if len(words) == 0 {
 		return
 	}

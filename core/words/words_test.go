@@ -8,8 +8,8 @@ import (
 
 func TestSplittingIntoWords(t *testing.T) {
 	const name = "getURL_from-myS3"
-	checkWords(t, name, Of(name), "geturl from mys3")
-	checkWords(t, name, OfName(name), "get url from my s3")
+	checkWords(t, name, Split(name), "geturl from mys3")
+	checkWords(t, name, SplitIdentifier(name), "get url from my s3")
 }
 
 func checkWords(t *testing.T, input string, got []string, want string) {
@@ -30,7 +30,7 @@ func TestIndexFindsTheLongestWholePhrases(t *testing.T) {
 		"git cloudflare-docs": "git docs",
 		"github docs":         "",
 	} {
-		checkWords(t, text, index.Find(Of(text)), want)
+		checkWords(t, text, index.Find(Split(text)), want)
 	}
 }
 
@@ -65,7 +65,7 @@ func TestWildcard(t *testing.T) {
 		{"a*b*c", "a-c", false},
 		{"ab*ba", "aba", false},
 	} {
-		if Wildcard(test.pattern, test.text) != test.want {
+		if MatchWildcard(test.pattern, test.text) != test.want {
 			t.Errorf("%q against %q: want %v", test.pattern, test.text, test.want)
 		}
 	}
@@ -81,8 +81,8 @@ func TestWrittenText(t *testing.T) {
 		{List(nil, "or"), ""},
 		{List(letters[:1], "or"), "a"},
 		{List(letters[:3], "or"), "a, b or c"},
-		{Few(letters, 2), "a, b and 2 more"},
-		{Few(letters, 3), "a, b, c and d"},
+		{ShortList(letters, 2), "a, b and 2 more"},
+		{ShortList(letters, 3), "a, b, c and d"},
 		{DidYouMean("nxet", []string{"next"}), "; did you mean next?"},
 		{DidYouMean("other", []string{"next"}), ""},
 		{Printable("é\x1b[2J\u202e"), "é\ufffd[2J\ufffd"},
@@ -103,7 +103,7 @@ func TestQuotingForAShell(t *testing.T) {
 		"it's":                    `'it'\''s'`,
 		"é":                       "'é'",
 	} {
-		got := Shell(word)
+		got := ShellQuote(word)
 		if got != want {
 			t.Errorf("%q: got %s, want %s", word, got, want)
 		}

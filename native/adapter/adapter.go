@@ -32,17 +32,17 @@ const (
 	Simulated = "simulated"
 )
 
-// Level is how tightly the sandbox confines a step.
-type Level string
+// SandboxLevel is how tightly the sandbox confines a step.
+type SandboxLevel string
 
 // The levels of the sandbox.
 const (
 	// Workspace lets a step write the project and the package caches, and use the network.
-	Workspace Level = "workspace"
+	Workspace SandboxLevel = "workspace"
 	// Strict lets a step write the project, and gives it no network.
-	Strict Level = "strict"
+	Strict SandboxLevel = "strict"
 	// Off runs a step with no sandbox.
-	Off Level = "off"
+	Off SandboxLevel = "off"
 )
 
 // Choice is an adapter and its settings, as the user gave them.
@@ -50,19 +50,19 @@ type Choice struct {
 	// Name is one of the adapters' names. Empty means Sandbox.
 	Name string
 	// Level applies to the sandbox. Empty means Workspace.
-	Level Level
+	Level SandboxLevel
 	// Folders are the folders that a WebAssembly module may read. It may also write one that ends in ":rw".
 	Folders []string
 }
 
-// Check returns an error if the choice names an unknown adapter or level, or gives folders to an
+// Validate returns an error if the choice names an unknown adapter or level, or gives folders to an
 // adapter that takes none.
-func (c Choice) Check() error {
+func (c Choice) Validate() error {
 	name := cmp.Or(c.Name, Sandbox)
 	if !slices.Contains([]string{Sandbox, Docker, WASI, Simulated}, name) {
 		return fmt.Errorf("no adapter %q; write sandbox, docker, wasi or simulated", name)
 	}
-	if !slices.Contains([]Level{"", Workspace, Strict, Off}, c.Level) {
+	if !slices.Contains([]SandboxLevel{"", Workspace, Strict, Off}, c.Level) {
 		return fmt.Errorf("no sandbox %q; write workspace, strict or off", c.Level)
 	}
 	if len(c.Folders) > 0 && name != WASI {

@@ -16,8 +16,8 @@ type Bounds struct {
 	Project string
 	// Dir is the step's working directory.
 	Dir string
-	// Fixed lists the files and folders that a step may never write.
-	Fixed []string
+	// ReadOnly lists the files and folders that a step may never write.
+	ReadOnly []string
 	// Hidden lists the files and folders that a step may never read.
 	Hidden []string
 	// Caches lists the package managers' caches, which a step may write at the level Workspace.
@@ -52,14 +52,14 @@ func NewBounds(world authority.World, keyVariables ...string) Bounds {
 		[]string{own.Key},
 	)
 	return Bounds{
-		Home:    world.Resolve(world.Home),
-		Project: project,
-		Dir:     world.Resolve(world.Dir),
-		Fixed:   resolveAll(world, readOnly),
-		Hidden:  resolveAll(world, hidden),
-		Caches:  resolveAll(world, joinAll(world.Home, cacheFolders())),
-		Env:     WithoutKeys(world.Env, keyVariables...),
-		Resolve: world.Resolve,
+		Home:     world.Resolve(world.Home),
+		Project:  project,
+		Dir:      world.Resolve(world.Dir),
+		ReadOnly: resolveAll(world, readOnly),
+		Hidden:   resolveAll(world, hidden),
+		Caches:   resolveAll(world, joinAll(world.Home, cacheFolders())),
+		Env:      WithoutProviderKeys(world.Env, keyVariables...),
+		Resolve:  world.Resolve,
 	}
 }
 
@@ -130,12 +130,12 @@ func Within(file string, folders ...string) bool {
 	return slices.ContainsFunc(folders, func(folder string) bool { return authority.Within(file, folder) })
 }
 
-// Writable reports whether a step may write the project. It may not if the project contains the home
+// ProjectWritable reports whether a step may write the project. It may not if the project contains the home
 // folder, since it could then change any of the user's files.
-func (b Bounds) Writable() bool { return !Within(b.Home, b.Project) }
+func (b Bounds) ProjectWritable() bool { return !Within(b.Home, b.Project) }
 
-// Locate returns the absolute path of name with its links resolved. A relative name starts at Dir.
-func (b Bounds) Locate(name string) string {
+// RealPath returns the absolute path of name with its links resolved. A relative name starts at Dir.
+func (b Bounds) RealPath(name string) string {
 	hasDriveLetter := name != "" && strings.HasPrefix(name[1:], ":/")
 	if path.IsAbs(name) || hasDriveLetter {
 		return b.Resolve(name)
@@ -143,9 +143,9 @@ func (b Bounds) Locate(name string) string {
 	return b.Resolve(b.Dir + "/" + name)
 }
 
-// Guard returns the reason why a step that is confined to root may not read file, or may not write it
+// CheckAccess returns the reason why a step that is confined to root may not read file, or may not write it
 // if writes is set. The links in file must already be resolved.
-func (b Bounds) Guard(file, root string, writes bool) error {
+func (b Bounds) CheckAccess(file, root string, writes bool) error {
 	switch {
 	case !Within(file, root):
 		return fmt.Errorf("%s is outside %s", file, root)
@@ -155,7 +155,7 @@ func (b Bounds) Guard(file, root string, writes bool) error {
 		return nil
 	case Within(b.Home, root):
 		return fmt.Errorf("%s holds the home folder, and so is read-only; work in a project's folder", root)
-	case Within(file, b.Fixed...), inGitFolder(file):
+	case Within(file, b.ReadOnly...), inGitFolder(file):
 		return fmt.Errorf("%s is read-only", file)
 	}
 	return nil
@@ -168,7 +168,7 @@ func inGitFolder(file string) bool {
 // mountableFolder returns the resolved path of a folder, or the reason why it is not safe to mount
 // the whole folder in a container or a WebAssembly module.
 func (b Bounds) mountableFolder(name string) (string, error) {
-	folder := b.Locate(name)
+	folder := b.RealPath(name)
 	overlaps := func(other string) bool { return Within(other, folder) || Within(folder, other) }
 	systemPaths := append(b.socketPaths(), "/proc", "/sys", "/dev")
 	info, err := os.Stat(folder)

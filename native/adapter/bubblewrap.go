@@ -35,10 +35,10 @@ func (s sandbox) bubblewrapArgs() []string {
 	args.bindWritable(s.writableFolders()...)
 	// A mount point cannot be renamed. Without these mounts, a step could move a read-only file's folder
 	// aside and put a file of its own at the same path.
-	for _, file := range s.Fixed {
+	for _, file := range s.ReadOnly {
 		args.bindWritable(s.renamableParents(file)...)
 	}
-	args.bindReadOnly(s.Fixed...)
+	args.bindReadOnly(s.ReadOnly...)
 	args.hide(s.Hidden...)
 
 	// Mounting the home folder and the project has uncovered the sockets inside them.
@@ -58,7 +58,7 @@ func (s sandbox) renamableParents(file string) []string {
 	}
 	var parents []string
 	folder := path.Dir(file)
-	for Within(path.Dir(folder), writable...) && !Within(folder, s.Fixed...) {
+	for Within(path.Dir(folder), writable...) && !Within(folder, s.ReadOnly...) {
 		parents = append(parents, folder)
 		folder = path.Dir(folder)
 	}

@@ -38,7 +38,7 @@ func newContainer(bounds Bounds) *container {
 	}
 	folder := bounds.Env["AMBIT_DOCKER_WORKDIR"]
 	if folder != "" {
-		c.workdir = bounds.Locate(folder)
+		c.workdir = bounds.RealPath(folder)
 	}
 	return c
 }

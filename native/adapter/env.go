@@ -9,9 +9,9 @@ import (
 	"ambit/core/setup"
 )
 
-// WithoutKeys returns a copy of env without the model providers' keys. It drops the well-known
+// WithoutProviderKeys returns a copy of env without the model providers' keys. It drops the well-known
 // variables, the extraVariables, and any other variable that holds a copy of one of their values.
-func WithoutKeys(env map[string]string, extraVariables ...string) map[string]string {
+func WithoutProviderKeys(env map[string]string, extraVariables ...string) map[string]string {
 	keyVariables := append(providerKeyVariables(), extraVariables...)
 	kept := maps.Clone(env)
 	maps.DeleteFunc(kept, func(name, value string) bool {
@@ -42,7 +42,7 @@ func providerKeyVariables() []string {
 func withoutSecrets(env map[string]string) map[string]string {
 	kept := maps.Clone(env)
 	maps.DeleteFunc(kept, func(name, value string) bool {
-		return name == "SSH_AUTH_SOCK" || secret.IsName(name) || secret.HasKeyFormat(value) || isURLWithSecret(value)
+		return name == "SSH_AUTH_SOCK" || secret.IsSecretName(name) || secret.HasKeyFormat(value) || isURLWithSecret(value)
 	})
 	return kept
 }
@@ -52,6 +52,6 @@ func isURLWithSecret(value string) bool {
 		return false
 	}
 	var finder secret.Finder
-	finder.InURL(value)
+	finder.AddFromURL(value)
 	return len(finder.Found) > 0
 }

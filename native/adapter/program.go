@@ -19,7 +19,7 @@ const statusNotFound = 127
 func runProgram(
 	ctx context.Context, argv []string, env map[string]string, dir string, stdout, stderr io.Writer,
 ) (int, error) {
-	candidates, err := process.Find(argv[0], env, dir)
+	candidates, err := process.FindExecutables(argv[0], env, dir)
 	if err != nil {
 		return statusNotFound, err
 	}
@@ -36,12 +36,12 @@ func runProgram(
 	case <-ctx.Done():
 		err = ctx.Err()
 	}
-	child.End()
+	child.Stop()
 	copying.Wait()
 	if err != nil {
 		return 0, err
 	}
-	return child.Code(), nil
+	return child.ExitCode(), nil
 }
 
 // runQuietly runs argv and discards its output. If argv fails, the error is the last line of its stderr.
@@ -62,10 +62,10 @@ func runQuietly(ctx context.Context, argv []string, env map[string]string, dir s
 // findTrustedProgram looks for a program on PATH. It skips the folders that a step can write, where an
 // earlier step could have planted a program of that name.
 func (b Bounds) findTrustedProgram(name string) (string, error) {
-	candidates, err := process.Find(name, b.Env, b.Dir)
+	candidates, err := process.FindExecutables(name, b.Env, b.Dir)
 	for _, candidate := range candidates {
-		realPath := b.Locate(candidate)
-		inWritableProject := b.Writable() && Within(realPath, b.Project)
+		realPath := b.RealPath(candidate)
+		inWritableProject := b.ProjectWritable() && Within(realPath, b.Project)
 		if !inWritableProject && !Within(realPath, b.Caches...) {
 			return candidate, nil
 		}

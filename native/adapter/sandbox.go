@@ -14,7 +14,7 @@ import (
 // sandbox runs a step on this machine, confined by bubblewrap on Linux and by Seatbelt on macOS.
 type sandbox struct {
 	Bounds
-	level Level
+	level SandboxLevel
 	goos  string
 }
 
@@ -33,12 +33,12 @@ func (s sandbox) Ready(ctx context.Context, _ []string) error {
 }
 
 func (s sandbox) Run(ctx context.Context, argv []string, stdout, stderr io.Writer) (int, error) {
-	killOrphans := process.Adopt()
+	killOrphans := process.AdoptOrphans()
 	defer killOrphans()
 	if s.level == Off {
 		return runProgram(ctx, argv, s.Env, s.Dir, stdout, stderr)
 	}
-	if _, err := process.Find(argv[0], s.Env, s.Dir); err != nil {
+	if _, err := process.FindExecutables(argv[0], s.Env, s.Dir); err != nil {
 		return statusNotFound, err
 	}
 	wrapped, env, err := s.wrap(argv)
@@ -83,7 +83,7 @@ func (s sandbox) writableFolders() []string {
 	if s.level == Workspace {
 		folders = slices.Clone(s.Caches)
 	}
-	if s.Writable() {
+	if s.ProjectWritable() {
 		folders = append(folders, s.Project)
 	}
 	return folders

@@ -24,7 +24,7 @@ func (s sandbox) seatbeltProfile() string {
 	writable := append(s.writableFolders(), "/dev", "/private/tmp", "/private/var/folders")
 	rules = append(rules,
 		seatbeltRule("allow file-write*", writable),
-		seatbeltRule("deny file-write*", s.Fixed),
+		seatbeltRule("deny file-write*", s.ReadOnly),
 		seatbeltRule("deny file-read* file-write*", s.Hidden),
 	)
 	return strings.Join(rules, "\n") + "\n"

@@ -44,7 +44,7 @@ func (m wasiModule) String() string {
 		if writable {
 			access = "writing "
 		}
-		settings = append(settings, access+m.Locate(name))
+		settings = append(settings, access+m.RealPath(name))
 	}
 	return WASI + " (" + strings.Join(settings, ", ") + ")"
 }
@@ -53,7 +53,7 @@ func (m wasiModule) Ready(_ context.Context, argv []string) error {
 	if _, err := m.mounts(); err != nil {
 		return err
 	}
-	code, err := files.Read(m.Locate(argv[0]))
+	code, err := files.Read(m.RealPath(argv[0]))
 	if err != nil || !bytes.HasPrefix(code, []byte(wasmMagic)) {
 		return fmt.Errorf("%s is not a WebAssembly module", argv[0])
 	}
@@ -78,7 +78,7 @@ func (m wasiModule) mounts() (wazero.FSConfig, error) {
 
 func (m wasiModule) Run(ctx context.Context, argv []string, stdout, stderr io.Writer) (int, error) {
 	mounts, mountErr := m.mounts()
-	code, readErr := files.Read(m.Locate(argv[0]))
+	code, readErr := files.Read(m.RealPath(argv[0]))
 	if err := errors.Join(mountErr, readErr); err != nil {
 		return 0, err
 	}

@@ -31,7 +31,7 @@ func (f confinedFS) mayWrite(name string) bool {
 func (f confinedFS) withinBounds(name string, writes bool) bool {
 	target := f.resolve(name)
 	link := path.Join(f.resolve(path.Dir(name)), path.Base(name))
-	return f.bounds.Guard(target, f.root, writes) == nil && f.bounds.Guard(link, f.root, writes) == nil
+	return f.bounds.CheckAccess(target, f.root, writes) == nil && f.bounds.CheckAccess(link, f.root, writes) == nil
 }
 
 func (f confinedFS) resolve(name string) string {
@@ -93,7 +93,7 @@ func (f confinedFS) Unlink(name string) wasmfs.Errno {
 func (f confinedFS) Rename(from, to string) wasmfs.Errno {
 	// Renaming a folder would move the read-only files inside it.
 	source := f.resolve(from)
-	for _, readOnly := range f.bounds.Fixed {
+	for _, readOnly := range f.bounds.ReadOnly {
 		if Within(readOnly, source) {
 			return wasmfs.EACCES
 		}

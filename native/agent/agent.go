@@ -45,13 +45,13 @@ type Agent struct {
 // tool turns a call's arguments into a step.
 type tool struct {
 	llm.Tool
-	step func(llm.Call) (control.Step, error)
+	step func(llm.ToolCall) (control.Step, error)
 	// foreign marks one whose results come from outside.
 	foreign bool
 }
 
 // Run works until the model has no more calls to make, or a limit is met.
-func (a *Agent) Run(ctx context.Context, task string) (result api.Errand, err error) {
+func (a *Agent) Run(ctx context.Context, task string) (result api.RunResult, err error) {
 	shell := a.shell()
 	a.seen, a.tools = map[string]sighting{}, append(a.fileTools(), a.shellTool(shell))
 	defer func() {
@@ -65,22 +65,22 @@ func (a *Agent) Run(ctx context.Context, task string) (result api.Errand, err er
 	if err := a.openServers(ctx); err != nil {
 		return result, err
 	}
-	request := llm.Request{System: a.instructions(shell), Prompt: task, Stream: a.Say}
+	request := llm.Request{System: a.instructions(shell), Prompt: task, OnText: a.Say}
 	for _, t := range a.tools {
 		request.Tools = append(request.Tools, t.Tool)
 	}
-	result = api.Errand{Session: a.Plane.Session, Steps: []api.Receipt{}}
-	if err := a.enter(ctx, ledger.Entry{Kind: ledger.Began}); err != nil {
+	result = api.RunResult{Session: a.Plane.Session, Steps: []api.Receipt{}}
+	if err := a.enter(ctx, ledger.SpoolEntry{Kind: ledger.SessionStarted}); err != nil {
 		return result, err
 	}
 	err = a.converse(ctx, request, &result)
 	if result.Model, result.Done = a.Model.Name(), err == nil; err != nil {
 		result.Reason = a.Plane.Mask(err.Error())
 	}
-	return result, a.enter(ctx, ledger.Entry{Kind: ledger.Ended})
+	return result, a.enter(ctx, ledger.SpoolEntry{Kind: ledger.SessionEnded})
 }
 
-func (a *Agent) converse(ctx context.Context, request llm.Request, result *api.Errand) error {
+func (a *Agent) converse(ctx context.Context, request llm.Request, result *api.RunResult) error {
 	const mostTurns, longestReply = 200, 16_000
 	for turn := range mostTurns {
 		if turn > 0 && a.MaxTokens > 0 && result.Total() == 0 {
@@ -97,15 +97,15 @@ func (a *Agent) converse(ctx context.Context, request llm.Request, result *api.E
 		if err != nil {
 			return err
 		}
-		result.Tokens, result.Reply = result.Plus(reply.Tokens, 1), reply.Text
+		result.Tokens, result.Reply = result.AddScaled(reply.Tokens, 1), reply.Text
 		_, err = control.Call(ctx, a.Plane, ops.RecordTokens, ledger.Response{
 			Key: logs.Key(a.Plane.Session, fmt.Sprint(turn)), At: time.Now(), Model: logs.Name(a.Model.Name()), Tokens: reply.Tokens,
-			Source: ledger.Source{Runtime: string(setup.Ambit), Session: a.Plane.Session, Project: a.Plane.Bounds.Project},
+			Source: ledger.Source{Runtime: string(setup.AmbitRuntime), Session: a.Plane.Session, Project: a.Plane.Bounds.Project},
 		})
 		switch {
 		case err != nil:
 			return err
-		case len(reply.Calls) == 0 && reply.Cut:
+		case len(reply.Calls) == 0 && reply.Truncated:
 			return errors.New("the reply was cut off at its limit of tokens")
 		case len(reply.Calls) == 0:
 			return nil
@@ -146,25 +146,25 @@ func (a *Agent) withinBudget(ctx context.Context, used int64) error {
 	return nil
 }
 
-func (a *Agent) enter(ctx context.Context, entry ledger.Entry) error {
-	entry.Runtime, entry.Session = string(setup.Ambit), a.Plane.Session
+func (a *Agent) enter(ctx context.Context, entry ledger.SpoolEntry) error {
+	entry.Runtime, entry.Session = string(setup.AmbitRuntime), a.Plane.Session
 	_, err := control.Call(ctx, a.Plane, ops.RecordEntry, entry)
 	return err
 }
 
 // call answers one of the model's calls. What the model did wrong is an answer, not an error.
-func (a *Agent) call(ctx context.Context, call llm.Call, result *api.Errand) (llm.Result, error) {
+func (a *Agent) call(ctx context.Context, call llm.ToolCall, result *api.RunResult) (llm.ToolResult, error) {
 	i := slices.IndexFunc(a.tools, func(t tool) bool { return t.Name == call.Name })
 	if i < 0 {
-		return llm.Result{Text: fmt.Sprintf("There is no tool %q.", call.Name), Failed: true}, nil
+		return llm.ToolResult{Text: fmt.Sprintf("There is no tool %q.", call.Name), Failed: true}, nil
 	}
 	step, err := a.tools[i].step(call)
 	if err != nil {
-		return llm.Result{Text: a.Plane.Mask(fmt.Sprintf("The call was not understood: %s.", err)), Failed: true}, nil
+		return llm.ToolResult{Text: a.Plane.Mask(fmt.Sprintf("The call was not understood: %s.", err)), Failed: true}, nil
 	}
 	r, err := a.Plane.Run(ctx, step, func(v authority.Verdict, r *api.Receipt) error { return a.challenge(ctx, call.Name, v, r) }, false)
 	if err != nil {
-		return llm.Result{}, err
+		return llm.ToolResult{}, err
 	}
 	a.Did(r)
 	text := strings.TrimRight(r.Stdout+r.Stderr, "\n")
@@ -175,16 +175,16 @@ func (a *Agent) call(ctx context.Context, call llm.Call, result *api.Errand) (ll
 	}
 	r.Stdout, r.Stderr = "", ""
 	result.Steps = append(result.Steps, r)
-	entry := ledger.Entry{Kind: ledger.Ran, Tool: logs.Name(call.Name), Millis: int(r.Millis)}
+	entry := ledger.SpoolEntry{Kind: ledger.CallSucceeded, Tool: logs.Name(call.Name), Millis: int(r.Millis)}
 	switch r.Outcome {
 	case api.StepRefused:
-		return llm.Result{Text: fmt.Sprintf("%s: %s. Do not retry it another way. Go on without it, or say what you need.", r.Code, r.Reason), Failed: true}, nil
+		return llm.ToolResult{Text: fmt.Sprintf("%s: %s. Do not retry it another way. Go on without it, or say what you need.", r.Code, r.Reason), Failed: true}, nil
 	case api.StepSimulated:
-		return llm.Result{Text: "Simulated: " + r.Reason + "."}, nil
+		return llm.ToolResult{Text: "Simulated: " + r.Reason + "."}, nil
 	case api.StepFailed:
 		entry.Kind, text = ledger.CallFailed, strings.TrimPrefix(text+"\n[Failed: "+r.Reason+".]", "\n")
 	}
-	return llm.Result{Text: cmp.Or(text, "[No output.]"), Failed: r.Outcome == api.StepFailed}, a.enter(ctx, entry)
+	return llm.ToolResult{Text: cmp.Or(text, "[No output.]"), Failed: r.Outcome == api.StepFailed}, a.enter(ctx, entry)
 }
 
 func (a *Agent) challenge(ctx context.Context, tool string, v authority.Verdict, r *api.Receipt) error {
@@ -199,7 +199,7 @@ func (a *Agent) challenge(ctx context.Context, tool string, v authority.Verdict,
 	}
 	start := time.Now()
 	allowed := a.Ask(ctx, r.Command, v.Reason)
-	err := a.enter(ctx, ledger.Entry{Kind: ledger.Waited, Tool: logs.Name(tool), Use: v.Use, Millis: int(time.Since(start).Milliseconds())})
+	err := a.enter(ctx, ledger.SpoolEntry{Kind: ledger.PromptCompleted, Tool: logs.Name(tool), Capability: v.Use, Millis: int(time.Since(start).Milliseconds())})
 	if r.Lift = ""; !allowed {
 		return errors.New("the person said no")
 	}

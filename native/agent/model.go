@@ -32,24 +32,24 @@ type Model struct {
 }
 
 // NewModel checks the settings. A vendor's key goes only to that vendor, or to a proxy on this machine.
-func NewModel(a setup.Agent, env map[string]string) (*Model, error) {
+func NewModel(a setup.AgentSettings, env map[string]string) (*Model, error) {
 	provider := cmp.Or(a.Provider, "openai")
 	vendor := setup.VendorOf(provider)
 	if provider == "custom" {
 		vendor.BaseURL = "http://localhost:8000/v1"
 	}
-	name, address := cmp.Or(a.Model, vendor.DefaultModel), vendor.Address(a.BaseURL.Reveal(), env)
+	name, address := cmp.Or(a.Model, vendor.DefaultModel), vendor.ResolveBaseURL(a.BaseURL.Reveal(), env)
 	key, local := cmp.Or(env[a.KeyVariable], a.Key.Reveal()), identity.IsLoopback(identity.Host(secret.Hide(address)))
-	owned := a.BaseURL.Reveal() == "" || vendor.Owns(address)
+	owned := a.BaseURL.Reveal() == "" || vendor.IsOwnOrLocalAddress(address)
 	if owned && a.KeyVariable == "" {
 		key = cmp.Or(env[vendor.KeyVariable], key)
 	}
 	switch {
-	case !words.Among("anthropic openai openrouter ollama custom", provider):
+	case !words.InList("anthropic openai openrouter ollama custom", provider):
 		return nil, fmt.Errorf("no provider %q; write anthropic, openai, openrouter, ollama or custom", provider)
-	case a.API != "" && !words.Among("auto messages chat responses", a.API):
+	case a.API != "" && !words.InList("auto messages chat responses", a.API):
 		return nil, fmt.Errorf("no API %q; write messages, chat or responses", a.API)
-	case a.Effort != "" && !words.Among("none minimal low medium high xhigh max", a.Effort):
+	case a.Effort != "" && !words.InList("none minimal low medium high xhigh max", a.Effort):
 		return nil, fmt.Errorf("no effort %q; write none, minimal, low, medium, high, xhigh or max", a.Effort)
 	case name == "":
 		return nil, errors.New("the provider custom has no default model; name one with --model")
@@ -61,12 +61,12 @@ func NewModel(a setup.Agent, env map[string]string) (*Model, error) {
 		return nil, fmt.Errorf("%s is not set; set it, or choose another --provider", vendor.KeyVariable)
 	}
 	var found secret.Finder
-	found.InURL(address)
-	found.InSetting("key", key)
+	found.AddFromURL(address)
+	found.AddFromSetting("key", key)
 	m := &Model{effort: a.Effort, Secrets: found.Found, Hosted: !local || vendor.KeyVariable != ""}
 	for _, model := range []string{name, a.Fallback} {
 		if model != "" {
-			m.clients = append(m.clients, llm.New(verify.HTTPClient(nil), vendor.ID, address, key, model).Speaking(a.API))
+			m.clients = append(m.clients, llm.New(verify.NewHTTPClient(nil), vendor.ID, address, key, model).WithAPI(a.API))
 		}
 	}
 	return m, nil
@@ -89,7 +89,7 @@ func (m *Model) send(ctx context.Context, request llm.Request, note func(string)
 		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, syscall.ECONNRESET) {
 			refusal = &llm.Error{Status: http.StatusBadGateway, Message: "its connection broke off"}
 		} else if !errors.As(err, &refusal) {
-			return reply, fmt.Errorf("%s cannot be reached: %s", m.Name(), verify.Plainly(err))
+			return reply, fmt.Errorf("%s cannot be reached: %s", m.Name(), verify.DescribeNetworkError(err))
 		}
 		overloaded := refusal.Status == http.StatusTooManyRequests || refusal.Status >= http.StatusInternalServerError
 		failure := fmt.Sprintf("%s answered %s", m.Name(), strings.TrimSuffix(refusal.Error(), "."))

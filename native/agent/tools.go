@@ -26,7 +26,7 @@ import (
 
 // ownTool makes a tool whose arguments are a struct. use is a capability and its action.
 func ownTool[T any](a *Agent, name, use, description, schema string, step func(T) (control.Step, error)) tool {
-	return tool{Tool: llm.Tool{Name: name, Description: description, Schema: json.RawMessage(schema)}, step: func(call llm.Call) (control.Step, error) {
+	return tool{Tool: llm.Tool{Name: name, Description: description, Schema: json.RawMessage(schema)}, step: func(call llm.ToolCall) (control.Step, error) {
 		var arguments T
 		if err := json.Unmarshal(call.Arguments, &arguments); err != nil {
 			return control.Step{}, errors.New("its arguments are not the JSON object that the tool takes")
@@ -42,7 +42,7 @@ func ownTool[T any](a *Agent, name, use, description, schema string, step func(T
 func (a *Agent) shell() string {
 	for _, name := range []string{"bash", "zsh"} {
 		// What an image holds is not known, but every one with a shell has sh.
-		if _, err := process.Find(name, a.Plane.Bounds.Env, a.Plane.Bounds.Dir); err == nil && adapter.NameOf(a.Plane.Adapter) != adapter.Docker {
+		if _, err := process.FindExecutables(name, a.Plane.Bounds.Env, a.Plane.Bounds.Dir); err == nil && adapter.NameOf(a.Plane.Adapter) != adapter.Docker {
 			return name
 		}
 	}
@@ -114,12 +114,12 @@ func (a *Agent) fileStep(verb string, f authority.File, do func(file string, out
 		return control.Step{}, errors.New("it has no path")
 	}
 	b := a.Plane.Bounds
-	guard := func(file string) error { return b.Guard(file, b.Project, f.Effect != shell.Reads) }
+	guard := func(file string) error { return b.CheckAccess(file, b.Project, f.Effect != shell.Reads) }
 	return control.Step{
-		Shown: verb + " " + f.Path, Target: b.Locate(f.Path), Call: authority.Call{Files: []authority.File{f}}, OutOfBounds: guard(b.Locate(f.Path)),
+		Shown: verb + " " + f.Path, Target: b.RealPath(f.Path), Call: authority.Call{Files: []authority.File{f}}, OutOfBounds: guard(b.RealPath(f.Path)),
 		Do: func(_ context.Context, out io.Writer) error {
 			// A link may have changed while a person was asked.
-			file := b.Locate(f.Path)
+			file := b.RealPath(f.Path)
 			if err := guard(file); err != nil {
 				return err
 			}
@@ -140,7 +140,7 @@ func (a *Agent) read(file string, from int, out io.Writer) error {
 	masked := a.Plane.Mask(string(text))
 	// Masked whole, so that no part starts in the middle of a secret.
 	const toSayMore = 100
-	number, room := 0, a.Plane.MostOutput-toSayMore
+	number, room := 0, a.Plane.MaxOutput-toSayMore
 	a.seen[file] = sighting{proposal.Digest(data), from <= 1 && len(masked) <= room && masked == string(text)}
 	for line := range strings.Lines(masked) {
 		if number++; number < from {
@@ -175,7 +175,7 @@ func (a *Agent) edit(file, old, text string, out io.Writer) error {
 	if had := bytes.Count(doc.Decode(before), []byte(mask)); had == 0 && strings.Contains(old, mask) || strings.Count(text, mask) > min(had, strings.Count(cmp.Or(old, string(before)), mask)) {
 		return errors.New("that would put a mask in place of a secret; edit around it")
 	}
-	after, err := edit.Swap(before, old, text)
+	after, err := edit.ReplaceText(before, old, text)
 	if err == nil && before == nil {
 		err = create(file, after)
 	} else if err == nil {

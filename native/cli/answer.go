@@ -116,7 +116,9 @@ func (a *app) warnIfLedgerOff() {
 }
 
 // readNothing reports whether files were given, and none of them could be read.
-func (a *app) readNothing(loaded *source.Loaded) bool { return len(a.configs) > 0 && loaded.Unread() }
+func (a *app) readNothing(loaded *source.Loaded) bool {
+	return len(a.configs) > 0 && loaded.NothingReadable()
+}
 
 // failIfUnread fails a command that was given a file which is not there, or only files that cannot be read.
 func (a *app) failIfUnread(loaded *source.Loaded) error {
@@ -137,7 +139,7 @@ func (a *app) reportErrors(loaded *source.Loaded) {
 	if len(problems) > maxShown {
 		lines = append(lines, fmt.Sprintf(`and %d more, which "ambit setup" lists`, len(problems)-maxShown))
 	}
-	if len(lines) > 0 && !loaded.Unread() {
+	if len(lines) > 0 && !loaded.NothingReadable() {
 		lines = append(lines, "Everything else was read.")
 	}
 	a.warn(lines...)
@@ -160,8 +162,8 @@ func show[T any](a *app, result T, render func(*page, T)) error {
 	}
 	return a.print(func(p *page) {
 		if a.demo && !a.bare {
-			p.Say(term.Yellow.Of("Sample setup."), term.Dim.Of("None of this is yours, and nothing is stored."))
-			p.Gap()
+			p.Paragraph(term.Yellow.Of("Sample setup."), term.Dim.Of("None of this is yours, and nothing is stored."))
+			p.BlankLine()
 		}
 		render(p, result)
 	})

@@ -89,7 +89,7 @@ func (a *app) stderrPage() *term.Page { return term.NewPage(a.stderr, a.machine.
 func (a *app) warn(lines ...string) {
 	p := a.stderrPage()
 	for _, line := range lines {
-		p.Code(0, words.Printable(p.Short(line)), term.Plain)
+		p.CodeBlock(0, words.Printable(p.AbbreviateHome(line)), term.Plain)
 	}
 	_ = p.Flush() // there is nowhere left to say so
 }

@@ -51,27 +51,27 @@ func (a *app) rollback() *cobra.Command {
 	return bind(a, command, ops.Rollback, input, (*page).application)
 }
 
-func (p *page) application(a api.Application) {
+func (p *page) application(a api.ApplyResult) {
 	switch {
 	case a.DryRun:
-		p.Say(bold("This would change %s.", words.Count(len(a.Edits.Edits), "file")), plain("Nothing was written."))
+		p.Paragraph(bold("This would change %s.", words.Count(len(a.Edits.Edits), "file")), plain("Nothing was written."))
 	case a.State == proposal.Failed:
-		p.Say(bold("%s was undone, because its server is broken.", a.ID), plain("Your files are as they were."))
-		p.Gap()
+		p.Paragraph(bold("%s was undone, because its server is broken.", a.ID), plain("Your files are as they were."))
+		p.BlankLine()
 		p.checks(a.Checks)
 		p.typeNext("proposals", a.ID)
 		return
 	case a.State == proposal.RolledBack:
-		p.Say(bold("%s is undone.", a.ID), sentence("That loses", a.Moved))
+		p.Paragraph(bold("%s is undone.", a.ID), sentence("That loses", a.Changed))
 	case a.State == proposal.Applied:
-		p.Say(bold("%s is applied.", a.ID), sentence("That reaches", a.Moved))
+		p.Paragraph(bold("%s is applied.", a.ID), sentence("That reaches", a.Changed))
 	default:
-		p.Say(bold("%s has nothing for Ambit to write.", a.ID))
+		p.Paragraph(bold("%s has nothing for Ambit to write.", a.ID))
 	}
 	p.changes(a.Edits)
-	p.Gap()
+	p.BlankLine()
 	p.checks(a.Checks)
-	p.left(a.Left)
+	p.left(a.ManualSteps)
 	if !a.DryRun {
 		p.typeNext("history")
 	}
@@ -79,10 +79,10 @@ func (p *page) application(a api.Application) {
 
 func (p *page) changes(e api.Edits) {
 	for _, edit := range e.Edits {
-		p.Gap()
-		p.Line(term.Bold.Of(p.Short(edit.File)))
+		p.BlankLine()
+		p.Line(term.Bold.Of(p.AbbreviateHome(edit.File)))
 		if p.diff(edit.Diff); edit.Backup != "" {
-			p.Indented(3, dim("The old file is kept as %s.", p.Short(edit.Backup)))
+			p.Indented(3, dim("The old file is kept as %s.", p.AbbreviateHome(edit.Backup)))
 		}
 	}
 }
@@ -92,6 +92,6 @@ func (p *page) left(left []string) {
 		p.Heading("Left for you")
 	}
 	for _, line := range left {
-		p.Indented(2, term.Plain.Of(p.Short(line)))
+		p.Indented(2, term.Plain.Of(p.AbbreviateHome(line)))
 	}
 }

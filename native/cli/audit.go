@@ -56,22 +56,22 @@ func (a *app) auditAsTraces(command *cobra.Command, in ops.AuditInput) error {
 	if err != nil {
 		return err
 	}
-	return cmp.Or(a.printJSON(ledger.OTLP(audit.Events, Version)), a.failIfUnread(loaded))
+	return cmp.Or(a.printJSON(ledger.EncodeOTLP(audit.Events, Version)), a.failIfUnread(loaded))
 }
 
 func (p *page) audit(a api.Audit) {
-	if p.absent(a.Absence) {
+	if p.absent(a.NoData) {
 		return
 	}
 	if len(a.Events) == 0 {
-		p.Say(bold("Nothing in the trail matches."))
+		p.Paragraph(bold("Nothing in the trail matches."))
 		return
 	}
-	p.Say(bold("The last %s,", words.Count(len(a.Events), "event")), plain("newest first"))
-	p.Gap()
+	p.Paragraph(bold("The last %s,", words.Count(len(a.Events), "event")), plain("newest first"))
+	p.BlankLine()
 	var rows []term.Row
 	for _, e := range a.Events {
-		what := term.Join(" ", term.Plain.Of(e.Target), term.Dim.Of(p.Short(e.Detail)))
+		what := term.Join(" ", term.Plain.Of(e.Target), term.Dim.Of(p.AbbreviateHome(e.Detail)))
 		rows = append(rows, term.Row{dim("%s", minute(e.At)[len("2026-"):]), term.Plain.Of(e.Actor), term.Bold.Of(string(e.Action)), what})
 	}
 	p.Table(rows...)

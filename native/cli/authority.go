@@ -71,14 +71,14 @@ func modeText(mode tree.Mode) term.Text {
 }
 
 func (p *page) authority(a api.Authority) {
-	p.Say(bold("%s autonomous, %d to confirm, %d forbidden", words.Count(a.Modes[tree.Autonomous], "action"), a.Modes[tree.Confirm], a.Modes[tree.Forbidden]))
-	p.Gap()
+	p.Paragraph(bold("%s autonomous, %d to confirm, %d forbidden", words.Count(a.Modes[tree.Autonomous], "action"), a.Modes[tree.Confirm], a.Modes[tree.Forbidden]))
+	p.BlankLine()
 	var rows []term.Row
 	for _, c := range a.Capabilities {
 		if len(c.Actions)+len(c.Grants) == 0 && len(a.Capabilities) > 1 {
 			continue
 		}
-		for i, permit := range append([]api.Permit{c.Permit}, c.Actions...) {
+		for i, permit := range append([]api.UseMode{c.UseMode}, c.Actions...) {
 			name, notes := plain("  %s", permit.Name), mapped(permit.Grants, p.grantNote)
 			if i == 0 {
 				name = term.Bold.Of(typed(c.ID))
@@ -90,8 +90,8 @@ func (p *page) authority(a api.Authority) {
 		}
 	}
 	p.Table(rows...)
-	p.Gap()
-	p.Say(dim("The gate enforces your grants and what is forbidden. A default of confirm adds no prompt there."))
+	p.BlankLine()
+	p.Paragraph(dim("The gate enforces your grants and what is forbidden. A default of confirm adds no prompt there."))
 	if len(a.Capabilities) > 0 {
 		p.typeNext("can", typed(a.Capabilities[0].ID))
 	}
@@ -100,7 +100,7 @@ func (p *page) authority(a api.Authority) {
 func (p *page) grantNote(g grant.Grant) string {
 	note := "granted by " + g.By
 	if g.Scope != "" {
-		note = fmt.Sprintf("%s in %s, by %s", g.Mode, p.Short(g.Scope), g.By)
+		note = fmt.Sprintf("%s in %s, by %s", g.Mode, p.AbbreviateHome(g.Scope), g.By)
 	}
 	if !g.Expires.IsZero() {
 		note += " until " + minute(g.Expires)

@@ -38,4 +38,4 @@ func (a *app) briefingAsHook(command *cobra.Command) error {
 	return nil
 }
 
-func (p *page) briefing(briefing api.Briefing) { p.Code(0, briefing.Text, term.Plain) }
+func (p *page) briefing(briefing api.Briefing) { p.CodeBlock(0, briefing.Text, term.Plain) }

@@ -46,7 +46,7 @@ func (a *app) clearBudget() *cobra.Command {
 
 func (p *page) budgets(b api.Budgets) {
 	if len(b.Budgets) == 0 {
-		p.Say(bold("No budget is set."))
+		p.Paragraph(bold("No budget is set."))
 		p.typeNext("budget", "set", "hosted-inference", "--amount", "100")
 		return
 	}
@@ -57,7 +57,7 @@ func (p *page) budgets(b api.Budgets) {
 			spent = term.Join(" ", spent, term.Red.Of("(over)"))
 		}
 		if len(one.Unpriced) > 0 {
-			spent = term.Join(" ", spent, dim("(without %s, which is unpriced)", words.Few(one.Unpriced, 2)))
+			spent = term.Join(" ", spent, dim("(without %s, which is unpriced)", words.ShortList(one.Unpriced, 2)))
 		}
 		rows = append(rows, term.Row{term.Bold.Of(typed(one.Capability)), spent})
 	}

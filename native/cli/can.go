@@ -67,14 +67,14 @@ func (a *app) record() *cobra.Command {
 
 func (p *page) can(c api.Can) {
 	style := map[authority.Decision]term.Style{authority.Allow: term.Green, authority.Ask: term.Yellow, authority.Deny: term.Red}[c.Decision]
-	p.Say(style.Of(c.Word), plain("%s.", p.Short(c.Reason)))
+	p.Paragraph(style.Of(c.Word), plain("%s.", p.AbbreviateHome(c.Reason)))
 	if c.Lift != "" {
-		p.Gap()
+		p.BlankLine()
 		p.Line(dim("To change that:"), term.Cyan.Of(c.Lift))
 	}
 }
 
 func (p *page) deficit(d api.Deficit) {
-	p.Say(bold("Filed against %s,", d.Name), plain("which makes %d in 30 days.", d.Count))
+	p.Paragraph(bold("Filed against %s,", d.Name), plain("which makes %d in 30 days.", d.Count))
 	p.typeNext("next")
 }

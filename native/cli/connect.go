@@ -68,22 +68,22 @@ func (a *app) initRules() *cobra.Command {
 func (p *page) connection(verb string, named setup.RuntimeID, connection ops.Connection) {
 	found := connection.Runtimes
 	if len(found) == 0 {
-		p.Say(bold("No runtime was found."), plain("Name one of %s.", words.List(runtimes.IDs(), "or")))
+		p.Paragraph(bold("No runtime was found."), plain("Name one of %s.", words.List(runtimes.IDs(), "or")))
 		return
 	}
 	p.edited(connection.Edits)
 	if named == "" {
-		p.Gap()
+		p.BlankLine()
 		if len(found) == 1 {
-			p.Say(plain("Name the runtime to do it."))
+			p.Paragraph(plain("Name the runtime to do it."))
 		} else {
-			p.Say(plain("Name one of %s to do it.", words.List(mapped(found, text), "or")))
+			p.Paragraph(plain("Name one of %s to do it.", words.List(mapped(found, text), "or")))
 		}
 		p.typeNext(verb, string(found[0]))
 		return
 	}
 	if !connection.DryRun {
-		p.left(slices.Compact(connection.Left))
+		p.left(slices.Compact(connection.ManualSteps))
 		p.typeNext("setup")
 	}
 }
@@ -91,11 +91,11 @@ func (p *page) connection(verb string, named setup.RuntimeID, connection ops.Con
 func (p *page) edited(e api.Edits) {
 	switch count := words.Count(len(e.Edits), "file"); {
 	case len(e.Edits) == 0:
-		p.Say(bold("There is nothing to change."))
+		p.Paragraph(bold("There is nothing to change."))
 	case e.DryRun:
-		p.Say(bold("This would change %s.", count), plain("Nothing was written."))
+		p.Paragraph(bold("This would change %s.", count), plain("Nothing was written."))
 	default:
-		p.Say(bold("%s changed.", count))
+		p.Paragraph(bold("%s changed.", count))
 	}
 	p.changes(e)
 }

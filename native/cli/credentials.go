@@ -17,12 +17,12 @@ func (a *app) credentials() *cobra.Command {
 
 func (p *page) credentials(c api.Credentials) {
 	if len(c.Credentials) == 0 {
-		p.Say(bold("No entry uses a credential that Ambit can see."),
-			plain("Name a sign-in that entries share under [credentials] in %s.", p.Short(ambittoml.UsersFile(&p.app.machine))))
+		p.Paragraph(bold("No entry uses a credential that Ambit can see."),
+			plain("Name a sign-in that entries share under [credentials] in %s.", p.AbbreviateHome(ambittoml.UsersFile(&p.app.machine))))
 		p.typeNext("graph", "fragility")
 		return
 	}
-	p.Say(bold("%s,", words.Count(len(c.Credentials), "credential")), plain("known by name only"))
+	p.Paragraph(bold("%s,", words.Count(len(c.Credentials), "credential")), plain("known by name only"))
 	sources := map[setup.CredentialSource]string{
 		setup.FromDeclaration: "declared in ambit.toml", setup.FromVariable: "read from a variable", setup.FromValue: "written out in a config",
 	}
@@ -31,8 +31,8 @@ func (p *page) credentials(c api.Credentials) {
 		if ends == nil {
 			ends = dim("no capability")
 		}
-		p.Gap()
-		p.Say(term.Bold.Of(string(credential.ID)), dim("(%s)", sources[credential.Source]))
+		p.BlankLine()
+		p.Paragraph(term.Bold.Of(string(credential.ID)), dim("(%s)", sources[credential.Source]))
 		p.Table(term.Row{dim("used by"), term.Plain.Of(ids(credential.UsedBy))}, term.Row{dim("would end"), ends})
 	}
 	p.typeNext("impact", typed(c.Credentials[0].ID))

@@ -23,19 +23,19 @@ func (p *page) diagram(g api.Graph, drawNode func(key, label string, n api.Node)
 		}
 		if n.Kind != node.Action {
 			keys[n.ID] = fmt.Sprintf("n%d", i)
-			p.Code(2, drawNode(keys[n.ID], label, n), term.Plain)
+			p.CodeBlock(2, drawNode(keys[n.ID], label, n), term.Plain)
 		}
 	}
 	for _, edge := range g.Edges {
 		if keys[edge.From] != "" && keys[edge.To] != "" {
-			p.Code(2, drawEdge(keys[edge.From], keys[edge.To], edge.Kind), term.Plain)
+			p.CodeBlock(2, drawEdge(keys[edge.From], keys[edge.To], edge.Kind), term.Plain)
 		}
 	}
 }
 
 func (p *page) dot(g api.Graph) {
 	styles := map[graph.State]string{graph.Reached: "filled", graph.Next: "bold", graph.Blocked: "dashed"}
-	p.Code(0, "digraph ambit {\n  rankdir=LR", term.Plain)
+	p.CodeBlock(0, "digraph ambit {\n  rankdir=LR", term.Plain)
 	p.diagram(g, func(key, label string, n api.Node) string {
 		shape := "ellipse"
 		if n.Kind == node.Capability {
@@ -48,12 +48,12 @@ func (p *page) dot(g api.Graph) {
 		}
 		return from + " -> " + to
 	})
-	p.Code(0, "}", term.Plain)
+	p.CodeBlock(0, "}", term.Plain)
 }
 
 func (p *page) mermaid(g api.Graph) {
-	p.Code(0, "flowchart LR", term.Plain)
-	p.Code(2, "classDef reached stroke-width:1px\nclassDef next fill:none,stroke-width:3px\nclassDef blocked fill:none,stroke-dasharray:4", term.Plain)
+	p.CodeBlock(0, "flowchart LR", term.Plain)
+	p.CodeBlock(2, "classDef reached stroke-width:1px\nclassDef next fill:none,stroke-width:3px\nclassDef blocked fill:none,stroke-dasharray:4", term.Plain)
 	p.diagram(g, func(key, label string, n api.Node) string {
 		var escaped strings.Builder
 		for _, r := range label {

@@ -32,7 +32,7 @@ func (a *app) checkPlaneFlags(options *control.Options) error {
 	case !a.session().Source.IsOwnSetup():
 		return ops.ErrOwnSetupOnly
 	}
-	return options.Check()
+	return options.Validate()
 }
 
 // loadForSteps loads the map that exec and run judge their steps by.
@@ -43,12 +43,12 @@ func (a *app) loadForSteps() *source.Loaded {
 }
 
 // sandboxLevel is the level that was typed, or else the one that a file asks for. A file cannot turn the sandbox off.
-func (a *app) sandboxLevel(typed adapter.Level, inFile string) adapter.Level {
-	if typed == "" && adapter.Level(inFile) == adapter.Off {
+func (a *app) sandboxLevel(typed adapter.SandboxLevel, inFile string) adapter.SandboxLevel {
+	if typed == "" && adapter.SandboxLevel(inFile) == adapter.Off {
 		a.warn(`The sandbox stays on: a file cannot turn it off. Type "--sandbox off" for that.`)
 		return ""
 	}
-	return cmp.Or(typed, adapter.Level(inFile))
+	return cmp.Or(typed, adapter.SandboxLevel(inFile))
 }
 
 // execFlags are the flags of "ambit exec".
@@ -59,7 +59,7 @@ type execFlags struct {
 
 func (a *app) exec() *cobra.Command {
 	const maxOutput = 256 << 10
-	given := execFlags{options: control.Options{Mode: authority.Default, MostOutput: maxOutput}}
+	given := execFlags{options: control.Options{Mode: authority.Default, MaxOutput: maxOutput}}
 	command := &cobra.Command{
 		Use:     "exec --capability C[/action] -- COMMAND…",
 		Short:   "Run one step through the control plane",
@@ -104,7 +104,7 @@ func (a *app) execStep(ctx context.Context, given execFlags, argv []string) erro
 		a.warn("The step's receipt was not recorded: " + err.Error())
 	} else if err != nil {
 		receipt.Outcome = api.StepRefused
-		receipt.Code = api.Blocked
+		receipt.Code = api.RefusalCode
 		receipt.Reason = err.Error()
 	}
 	if err := a.receipt(receipt); err != nil {
@@ -124,7 +124,7 @@ func (a *app) execStep(ctx context.Context, given execFlags, argv []string) erro
 
 // warnIfReadOnly gives the likely cause of a step that failed in the home folder.
 func (a *app) warnIfReadOnly(plane *control.Plane) {
-	if plane.Name == adapter.Sandbox && plane.Level != adapter.Off && !plane.Bounds.Writable() {
+	if plane.Name == adapter.Sandbox && plane.Level != adapter.Off && !plane.Bounds.ProjectWritable() {
 		a.warn("This folder holds your home folder, so the sandbox keeps it read-only. Work in a project's folder.")
 	}
 }

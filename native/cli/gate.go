@@ -44,9 +44,9 @@ func (a *app) hooks(name string) gate.Hooks {
 func text[T ~string](value T) string { return string(value) }
 
 func (p *page) aboutHook(name string) {
-	p.Say(bold("ambit %s is a hook,", name), plain("which an agent's runtime calls with a tool call as JSON on stdin."))
-	p.Say(plain("The gate refuses the call, asks you, or says nothing. It never approves one. It speaks to %s.", gate.HookRuntimes("and")))
-	p.Gap()
+	p.Paragraph(bold("ambit %s is a hook,", name), plain("which an agent's runtime calls with a tool call as JSON on stdin."))
+	p.Paragraph(plain("The gate refuses the call, asks you, or says nothing. It never approves one. It speaks to %s.", gate.HookRuntimes("and")))
+	p.BlankLine()
 	p.Table(
 		term.Row{term.Cyan.Of("ambit connect claude-code --gate"), plain("installs it")},
 		term.Row{term.Cyan.Of("ambit permissions"), plain("lists the rules that it goes by")},

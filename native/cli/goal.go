@@ -37,8 +37,8 @@ func (a *app) goal() *cobra.Command {
 }
 
 func (p *page) matches(found api.Matches) {
-	p.Say(bold("That may mean %s,", words.Count(len(found.Matches), "capability")), plain("the best match first"))
-	p.Gap()
+	p.Paragraph(bold("That may mean %s,", words.Count(len(found.Matches), "capability")), plain("the best match first"))
+	p.BlankLine()
 	var rows []term.Row
 	for _, match := range found.Matches {
 		rows = append(rows, term.Row{marked(match.State, match.ID.Name()), term.Plain.Of(match.Description)})
@@ -53,31 +53,31 @@ func (p *page) matches(found api.Matches) {
 func (p *page) goal(g api.Goal) {
 	switch {
 	case len(g.Steps) == 0:
-		p.Say(bold("%s is reached.", g.Name), term.Plain.Of(g.Description), lifecycleMark(g.Lifecycle))
-		p.Gap()
+		p.Paragraph(bold("%s is reached.", g.Name), term.Plain.Of(g.Description), lifecycleMark(g.Lifecycle))
+		p.BlankLine()
 		var rows []term.Row
 		for _, provider := range g.Providers {
-			rows = append(rows, term.Row{marked(graph.Reached, string(provider.ID)), term.Dim.Of(p.Short(position(setup.Problem{File: provider.File, Line: provider.Line})))})
+			rows = append(rows, term.Row{marked(graph.Reached, string(provider.ID)), term.Dim.Of(p.AbbreviateHome(position(setup.Problem{File: provider.File, Line: provider.Line})))})
 		}
 		p.Table(rows...)
 	case g.State == graph.Reached:
-		p.Say(bold("%s is reached, but cannot be used while a check fails.", g.Name))
+		p.Paragraph(bold("%s is reached, but cannot be used while a check fails.", g.Name))
 	default:
-		p.Say(bold("%s is %s away,", g.Name, words.Count(g.Work, "step")), plain("about %s", duration(g.Minutes)))
-		p.Say(term.Plain.Of(g.Description))
+		p.Paragraph(bold("%s is %s away,", g.Name, words.Count(g.StepsWithWork, "step")), plain("about %s", duration(g.Minutes)))
+		p.Paragraph(term.Plain.Of(g.Description))
 	}
 	number, snippets, next := 0, false, node.ID("")
 	for _, step := range g.Steps {
-		p.Gap()
-		if step.Follows != "" {
-			p.Indented(3, dim("→"), term.Plain.Of(step.Name), dim("(%s)", step.Follows))
+		p.BlankLine()
+		if step.NoWorkReason != "" {
+			p.Indented(3, dim("→"), term.Plain.Of(step.Name), dim("(%s)", step.NoWorkReason))
 			continue
 		}
 		number++
 		if len(step.Faults) > 0 {
 			p.Line(dim("%3d.", number), bold("Mend %s", step.Name))
 			for _, fault := range step.Faults {
-				p.Indented(5, plain("%s is failing (%s).", fault.ID, p.Short(causeAndDetail(fault))), dim("Fix:"), term.Cyan.Of(p.Short(fault.Fix)))
+				p.Indented(5, plain("%s is failing (%s).", fault.ID, p.AbbreviateHome(causeAndDetail(fault))), dim("Fix:"), term.Cyan.Of(p.AbbreviateHome(fault.Fix)))
 			}
 			next = cmp.Or(next, step.Faults[0].ID)
 			continue
@@ -87,12 +87,12 @@ func (p *page) goal(g api.Goal) {
 		p.ways(step.Ways)
 	}
 	if snippets && p.app.runtime == "" {
-		p.Gap()
-		p.Say(dim("Snippets are for the runtime with most of your servers; --runtime picks another."))
+		p.BlankLine()
+		p.Paragraph(dim("Snippets are for the runtime with most of your servers; --runtime picks another."))
 	}
-	if len(g.Others) > 0 {
-		p.Gap()
-		p.Say(dim("Or did you mean %s?", words.List(mapped(g.Others, func(ref api.Ref) string { return typed(ref.ID) }), "or")))
+	if len(g.OtherMatches) > 0 {
+		p.BlankLine()
+		p.Paragraph(dim("Or did you mean %s?", words.List(mapped(g.OtherMatches, func(ref api.Ref) string { return typed(ref.ID) }), "or")))
 	}
 	switch {
 	case next != "":
@@ -114,11 +114,11 @@ func (p *page) ways(ways []api.Snippet) {
 	if way.File == "" {
 		p.Indented(indent, plain("%s:", way.Title))
 	} else {
-		p.Indented(indent, plain("%s. For %s, in %s:", way.Title, way.RuntimeName, p.Short(way.File)))
+		p.Indented(indent, plain("%s. For %s, in %s:", way.Title, way.RuntimeName, p.AbbreviateHome(way.File)))
 	}
-	p.Gap()
-	p.Code(indent+2, way.Text, term.Cyan)
-	p.Gap()
+	p.BlankLine()
+	p.CodeBlock(indent+2, way.Text, term.Cyan)
+	p.BlankLine()
 	p.Indented(indent, term.Plain.Of(way.Note))
 	if unnamed := way.Variables; len(unnamed) > 0 && !strings.Contains(way.Note, unnamed[0]) {
 		p.Indented(indent, plain("Export %s first.", words.List(unnamed, "and")))

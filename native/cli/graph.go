@@ -47,7 +47,7 @@ func (a *app) graph() *cobra.Command {
 }
 
 func (p *page) graph(g api.Graph) {
-	p.Say(legend(false))
+	p.Paragraph(legend(false))
 	for _, era := range g.Eras {
 		p.Heading(fmt.Sprintf("%d %s", era.Number, era.Name))
 		var rows []term.Row
@@ -64,8 +64,8 @@ func (p *page) graph(g api.Graph) {
 // standing says why a capability is in its state.
 func standing(n api.Node) term.Text {
 	const most = 3
-	providers := words.Few(mapped(n.Providers, func(provider api.Provider) string {
-		if provider.Basis == setup.Guess {
+	providers := words.ShortList(mapped(n.Providers, func(provider api.Provider) string {
+		if provider.Basis == setup.BasisGuess {
 			return string(provider.ID) + " (a guess)"
 		}
 		return string(provider.ID)
@@ -77,7 +77,7 @@ func standing(n api.Node) term.Text {
 		return dim("has %s; needs %s", providers, names(n.Missing))
 	case n.State == graph.Blocked:
 		return dim("needs %s", names(n.Missing))
-	case n.Held:
+	case n.BlockedByFailure:
 		return term.Join(" ", term.Plain.Of(cmp.Or(providers, "composed")), term.Yellow.Of("(requires something failing)"))
 	}
 	return term.Join(" ", term.Plain.Of(cmp.Or(providers, "composed")), lifecycleMark(n.Lifecycle))

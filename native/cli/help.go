@@ -19,7 +19,7 @@ func (a *app) help() *cobra.Command {
 	command := &cobra.Command{
 		Use: "help [command or term]", Short: "A first session, one command or one term; --all for everything",
 		RunE: func(command *cobra.Command, args []string) error {
-			root, topic := command.Root(), strings.Join(words.Of(strings.Join(args, " ")), " ")
+			root, topic := command.Root(), strings.Join(words.Split(strings.Join(args, " ")), " ")
 			if all {
 				return a.print(func(p *page) { p.helpAll(root) })
 			}
@@ -52,11 +52,11 @@ func (p *page) help(command *cobra.Command) {
 		p.firstSession(command)
 		return
 	}
-	p.Say(term.Bold.Of(strings.TrimSuffix(command.UseLine(), " [flags]")))
+	p.Paragraph(term.Bold.Of(strings.TrimSuffix(command.UseLine(), " [flags]")))
 	if command.Long != "" {
-		p.Code(0, strings.ReplaceAll(strings.TrimSpace(command.Long), "\t", "  "), term.Plain)
+		p.CodeBlock(0, strings.ReplaceAll(strings.TrimSpace(command.Long), "\t", "  "), term.Plain)
 	} else {
-		p.Say(plain("%s.", command.Short))
+		p.Paragraph(plain("%s.", command.Short))
 	}
 	if command.HasSubCommands() {
 		p.Heading("Commands")
@@ -64,7 +64,7 @@ func (p *page) help(command *cobra.Command) {
 	}
 	if command.Example != "" {
 		p.Heading("Examples")
-		p.Code(2, command.Example, term.Cyan)
+		p.CodeBlock(2, command.Example, term.Cyan)
 	}
 	p.Heading("Flags")
 	rows := flagRows(command.LocalFlags())
@@ -75,7 +75,7 @@ func (p *page) help(command *cobra.Command) {
 }
 
 func (p *page) firstSession(root *cobra.Command) {
-	p.Say(bold("Ambit"), plain("reads the configs of your AI coding agents into one map of what they can do. It changes one only when you tell it to."))
+	p.Paragraph(bold("Ambit"), plain("reads the configs of your AI coding agents into one map of what they can do. It changes one only when you tell it to."))
 	p.Heading("A first session")
 	p.Table(
 		term.Row{term.Cyan.Of("ambit"), plain("what you have, and how far it reaches")},
@@ -89,7 +89,7 @@ func (p *page) firstSession(root *cobra.Command) {
 	p.Table(flagRows(root.PersistentFlags())...)
 	p.Heading("All commands")
 	p.Indented(2, term.Plain.Of(strings.Join(commandNames(root), ", ")))
-	p.Gap()
+	p.BlankLine()
 	p.Line(dim("Next:"), term.Cyan.Of("ambit help --all"))
 }
 
@@ -109,8 +109,8 @@ func (p *page) helpAll(root *cobra.Command) {
 }
 
 func (p *page) term(t curated.Term) {
-	p.Say(term.Bold.Of(t.Name))
-	p.Say(term.Plain.Of(t.Meaning))
+	p.Paragraph(term.Bold.Of(t.Name))
+	p.Paragraph(term.Plain.Of(t.Meaning))
 	p.typeNext(strings.Fields(t.Command)...)
 }
 

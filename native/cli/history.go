@@ -46,23 +46,23 @@ func (p *page) history(h api.History) {
 	const layout = "2006-01-02 15:04"
 	switch {
 	case h.Began.IsZero():
-		p.Say(bold("There is no history."), plain("Ambit keeps one only for the configs that it discovers."))
+		p.Paragraph(bold("There is no history."), plain("Ambit keeps one only for the configs that it discovers."))
 	case len(h.Changes) == 0:
-		p.Say(bold("The frontier has not moved in this time."))
+		p.Paragraph(bold("The frontier has not moved in this time."))
 	default:
-		p.Say(bold("%s to the setup", words.Count(len(h.Changes), "change")))
+		p.Paragraph(bold("%s to the setup", words.Count(len(h.Changes), "change")))
 	}
 	if !h.Began.IsZero() {
-		p.Say(dim("The record began on %s, with %d reached.", h.Began.Format(layout), h.Reached))
+		p.Paragraph(dim("The record began on %s, with %d reached.", h.Began.Format(layout), h.Reached))
 	}
 	for _, change := range h.Changes {
-		p.Gap()
-		p.Say(term.Bold.Of(change.At.Format(layout)), dim("(%d reached)", change.Reached))
+		p.BlankLine()
+		p.Paragraph(term.Bold.Of(change.At.Format(layout)), dim("(%d reached)", change.Reached))
 		var rows []term.Row
-		moves := func(label term.Text, link string, moves []history.Move) {
+		moves := func(label term.Text, link string, moves []history.CapabilityChange) {
 			for _, move := range moves {
-				why := dim("(%s %s)", link, words.Few(mapped(move.Through, typed), mostIDs))
-				if len(move.Through) == 0 {
+				why := dim("(%s %s)", link, words.ShortList(mapped(move.Causes, typed), mostIDs))
+				if len(move.Causes) == 0 {
 					why = nil
 				}
 				rows = append(rows, term.Row{label, term.Join(" ", term.Plain.Of(move.Name), why)})
@@ -77,7 +77,7 @@ func (p *page) history(h api.History) {
 		}
 		entries := func(label string, ids []node.ID) {
 			if len(ids) > 0 {
-				rows = append(rows, term.Row{dim("%-8s", label), term.Dim.Of(words.Few(mapped(ids, typed), mostIDs))})
+				rows = append(rows, term.Row{dim("%-8s", label), term.Dim.Of(words.ShortList(mapped(ids, typed), mostIDs))})
 			}
 		}
 		entries("added", change.Added)

@@ -26,15 +26,15 @@ func (a *app) impact() *cobra.Command {
 func (p *page) impact(i api.Impact) {
 	switch {
 	case i.Failing:
-		p.Say(bold("%s is failing already,", i.ID), plain("so nothing more stops without it."))
+		p.Paragraph(bold("%s is failing already,", i.ID), plain("so nothing more stops without it."))
 	case len(i.Stops) == 0:
-		p.Say(bold("Nothing stops without %s.", i.ID))
+		p.Paragraph(bold("Nothing stops without %s.", i.ID))
 	case len(i.Stops) == 1:
-		p.Say(bold("1 capability stops without %s.", i.ID))
+		p.Paragraph(bold("1 capability stops without %s.", i.ID))
 	default:
-		p.Say(bold("%d capabilities stop without %s.", len(i.Stops), i.ID))
+		p.Paragraph(bold("%d capabilities stop without %s.", len(i.Stops), i.ID))
 	}
-	p.Gap()
+	p.BlankLine()
 	var rows []term.Row
 	section := func(label term.Text, texts ...term.Text) {
 		for _, text := range texts {
@@ -47,8 +47,8 @@ func (p *page) impact(i api.Impact) {
 	var stops, survives []term.Text
 	for _, stop := range i.Stops {
 		var why term.Text
-		if len(stop.Through) > 0 {
-			why = dim("(needs %s)", names(stop.Through))
+		if len(stop.StoppedPrerequisites) > 0 {
+			why = dim("(needs %s)", names(stop.StoppedPrerequisites))
 		} else if len(stop.Actions) > 0 {
 			why = dim("(%s)", words.Count(len(stop.Actions), "action"))
 		}

@@ -43,8 +43,8 @@ func (a *app) resolveIncident() *cobra.Command {
 func (p *page) incidents(i api.Incidents) {
 	const most = 20
 	if len(i.Checks)+len(i.Incidents) == 0 {
-		p.Say(bold("No device or service with a url is declared."), plain("Add one to %s:", p.Short(ambittoml.UsersFile(&p.app.machine))))
-		p.Code(2, "\n[services.ollama]\nurl = \"http://localhost:11434\"", term.Cyan)
+		p.Paragraph(bold("No device or service with a url is declared."), plain("Add one to %s:", p.AbbreviateHome(ambittoml.UsersFile(&p.app.machine))))
+		p.CodeBlock(2, "\n[services.ollama]\nurl = \"http://localhost:11434\"", term.Cyan)
 		p.typeNext("incidents")
 		return
 	}
@@ -54,13 +54,13 @@ func (p *page) incidents(i api.Incidents) {
 		state := plain("repaired in %s", span(incident.Seconds))
 		if incident.Open {
 			state = term.Red.Of("open for " + span(incident.Seconds))
-		} else if incident.ByHand {
+		} else if incident.ClosedManually {
 			state = plain("resolved by hand after %s", span(incident.Seconds))
 		}
 		rows = append(rows, term.Row{dim("%s", minute(incident.Opened)), term.Plain.Of(string(incident.ID)), state})
 	}
-	p.Say(bold("%s open", words.Count(i.Open, "incident")))
-	p.Gap()
+	p.Paragraph(bold("%s open", words.Count(i.Open, "incident")))
+	p.BlankLine()
 	p.checks(i.Checks)
 	if len(rows) > 0 {
 		p.Heading("Incidents")

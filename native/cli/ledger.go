@@ -28,13 +28,13 @@ func (a *app) sinceFlag(command *cobra.Command, period *ops.Period) {
 }
 
 // absent says what is missing, and reports whether anything is.
-func (p *page) absent(a api.Absence) bool {
-	if a.Missing != "" {
-		p.Say(term.Bold.Of(a.Missing))
-		p.Gap()
-		p.Line(dim("Next:"), term.Cyan.Of(a.Start))
+func (p *page) absent(a api.NoData) bool {
+	if a.NoDataReason != "" {
+		p.Paragraph(term.Bold.Of(a.NoDataReason))
+		p.BlankLine()
+		p.Line(dim("Next:"), term.Cyan.Of(a.StartCommand))
 	}
-	return a.Missing != ""
+	return a.NoDataReason != ""
 }
 
 func money(amount float64) string {
@@ -76,10 +76,10 @@ func lasting(seconds int) string {
 	return duration((seconds + 30) / 60)
 }
 
-func (p *page) rate(r api.Rate) {
-	if p.Gap(); r.Declared {
-		p.Say(dim("An hour is priced at your %s.", money(r.Hourly)))
+func (p *page) rate(r api.HourlyRate) {
+	if p.BlankLine(); r.RateDeclared {
+		p.Paragraph(dim("An hour is priced at your %s.", money(r.Hourly)))
 	} else {
-		p.Say(dim("An hour is priced at the default of %s. Set hourly_value under [people.me] in ambit.toml.", money(r.Hourly)))
+		p.Paragraph(dim("An hour is priced at the default of %s. Set hourly_value under [people.me] in ambit.toml.", money(r.Hourly)))
 	}
 }

@@ -13,9 +13,9 @@ import (
 )
 
 // writeLogs generates about size bytes of Claude Code's logs, and returns what they add up to.
-func (h testHome) writeLogs(seed uint64, size int) fake.Totals {
+func (h testHome) writeLogs(seed uint64, size int) fake.LogTotals {
 	h.t.Helper()
-	totals, err := fake.ClaudeLogs(h.dir, seed, size)
+	totals, err := fake.WriteClaudeLogs(h.dir, seed, size)
 	must(h.t, err)
 	return totals
 }
@@ -27,13 +27,13 @@ func (h testHome) readAnswer(command string, answer any) {
 	must(h.t, json.Unmarshal(printed, answer))
 }
 
-func (h testHome) expectTotals(want fake.Totals) {
+func (h testHome) expectTotals(want fake.LogTotals) {
 	h.t.Helper()
 	var usage api.Usage
 	var work api.Work
 	h.readAnswer("usage", &usage)
 	h.readAnswer("work", &work)
-	got := fake.Totals{
+	got := fake.LogTotals{
 		Tokens:    usage.Totals.Tokens,
 		Responses: usage.Totals.Responses,
 		Calls:     work.Calls,
@@ -51,7 +51,7 @@ func TestTotalsOfGeneratedLogsAreExact(t *testing.T) {
 		home.expectTotals(home.writeLogs(seed, 2e6))
 		// The same seed writes the same files again, and then more.
 		home.expectTotals(home.writeLogs(seed, 4e6))
-		file := findStored(home.dir, fake.Private)
+		file := findStored(home.dir, fake.PrivateMarker)
 		if file != "" {
 			t.Error(file, "holds text of a conversation")
 		}

@@ -35,24 +35,24 @@ func (a *app) next() *cobra.Command {
 }
 
 func (p *page) next(n api.Next) {
-	if len(n.Steps) == 0 && n.Held > 0 {
-		p.Say(bold("Every next step requires something that is failing."))
+	if len(n.Steps) == 0 && n.BlockedByFailure > 0 {
+		p.Paragraph(bold("Every next step requires something that is failing."))
 		p.typeNext("status")
 		return
 	}
 	if len(n.Steps) == 0 {
-		p.Say(bold("Every capability is reached."))
+		p.Paragraph(bold("Every capability is reached."))
 		p.typeNext("graph", "fragility")
 		return
 	}
-	p.Say(bold("The best %d of %s,", len(n.Steps), words.Count(n.Total, "next step")), plain("by need, then by capabilities moved per hour"))
-	if n.Held > 0 {
-		p.Say(dim("Left out: %d that require something failing.", n.Held))
+	p.Paragraph(bold("The best %d of %s,", len(n.Steps), words.Count(n.Total, "next step")), plain("by need, then by capabilities moved per hour"))
+	if n.BlockedByFailure > 0 {
+		p.Paragraph(dim("Left out: %d that require something failing.", n.BlockedByFailure))
 	}
 	for i, step := range n.Steps {
 		const indent = 5
-		p.Gap()
-		p.Item(dim("%3d.", i+1), term.Bold.Of(step.Name), dim("(%s)", step.Why))
+		p.BlankLine()
+		p.ListItem(dim("%3d.", i+1), term.Bold.Of(step.Name), dim("(%s)", step.Why))
 		p.Indented(indent, term.Plain.Of(step.Description))
 		p.Indented(indent, term.Join(" ", sentence("Also reaches", step.Reaches), sentence("Opens", step.Opens)))
 		if len(step.Ways) > 0 {

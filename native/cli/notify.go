@@ -19,8 +19,8 @@ func (a *app) notify() *cobra.Command {
 
 func (p *page) notified(notified ops.Notified) {
 	if len(notified.Sent) == 0 {
-		p.Say(bold("No proposal is waiting,"), plain("so nothing was sent."))
+		p.Paragraph(bold("No proposal is waiting,"), plain("so nothing was sent."))
 		return
 	}
-	p.Say(bold("Sent %s.", words.List(notified.Sent, "and")))
+	p.Paragraph(bold("Sent %s.", words.List(notified.Sent, "and")))
 }

@@ -65,7 +65,7 @@ func names(refs []api.Ref) string {
 const mostIDs = 6
 
 func ids(refs []api.Ref) string {
-	return words.Few(mapped(refs, func(ref api.Ref) string { return string(ref.ID) }), mostIDs)
+	return words.ShortList(mapped(refs, func(ref api.Ref) string { return string(ref.ID) }), mostIDs)
 }
 
 // labelled is label and list, or nothing for an empty list.
@@ -106,14 +106,14 @@ func (p *page) typeNext(args ...string) {
 	if p.app.runtime != "" {
 		args = append(args, "--runtime", string(p.app.runtime))
 	}
-	p.Gap()
-	p.Line(dim("Next:"), term.Cyan.Of("ambit "+strings.Join(mapped(args, words.Shell), " ")))
+	p.BlankLine()
+	p.Line(dim("Next:"), term.Cyan.Of("ambit "+strings.Join(mapped(args, words.ShellQuote), " ")))
 }
 
 func (p *page) problemCount(count int) {
 	if count > 0 {
-		p.Gap()
-		p.Say(term.Yellow.Of("! "+words.Count(count, "problem")), plain(`in the files; "ambit setup" has each with its fix.`))
+		p.BlankLine()
+		p.Paragraph(term.Yellow.Of("! "+words.Count(count, "problem")), plain(`in the files; "ambit setup" has each with its fix.`))
 	}
 }
 

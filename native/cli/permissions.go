@@ -57,8 +57,8 @@ func (p *page) verdict(v authority.Verdict) {
 	label := map[authority.Decision]term.Text{
 		authority.Deny: term.Red.Of("DENY"), authority.Ask: term.Yellow.Of("ASK"), authority.Allow: term.Green.Of("ALLOW"), authority.Silent: bold("No opinion:"),
 	}[v.Decision]
-	p.Say(label, plain("%s.", v.Reason))
-	p.Gap()
+	p.Paragraph(label, plain("%s.", v.Reason))
+	p.BlankLine()
 	var rows []term.Row
 	if v.Decision != authority.Silent {
 		rows = []term.Row{{dim("layer"), term.Plain.Of(string(v.Layer))}, {dim("rule"), term.Plain.Of(v.Rule)}}
@@ -67,22 +67,22 @@ func (p *page) verdict(v authority.Verdict) {
 		rows = append(rows, term.Row{dim("part %d", i+1), term.Plain.Of(part)})
 	}
 	if v.Lift != "" {
-		rows = append(rows, term.Row{dim("to lift it"), term.Cyan.Of(p.Short(v.Lift))})
+		rows = append(rows, term.Row{dim("to lift it"), term.Cyan.Of(p.AbbreviateHome(v.Lift))})
 	}
 	p.Table(rows...)
 }
 
 func (p *page) permissions(r api.Permissions) {
-	p.Say(bold("%d deny, %d ask and %d allow rules.", len(r.Deny), len(r.Ask), len(r.Allow)), plain("Taint is set to %s. The floor holds whatever they say.", r.Taint))
+	p.Paragraph(bold("%d deny, %d ask and %d allow rules.", len(r.Deny), len(r.Ask), len(r.Allow)), plain("Taint is set to %s. The floor holds whatever they say.", r.Taint))
 	if r.Trouble != "" {
-		p.Say(term.Red.Of("The gate asks about every call until this is mended:"), term.Plain.Of(p.Short(r.Trouble)))
+		p.Paragraph(term.Red.Of("The gate asks about every call until this is mended:"), term.Plain.Of(p.AbbreviateHome(r.Trouble)))
 	}
-	p.Gap()
+	p.BlankLine()
 	var rows []term.Row
 	for i, list := range [][]rule.Rule{r.Deny, r.Ask, r.Allow, r.Untrusted} {
 		label := []term.Text{term.Red.Of("deny"), term.Yellow.Of("ask"), term.Green.Of("allow"), dim("allow, once trusted")}[i]
 		for _, one := range list {
-			rows = append(rows, term.Row{label, term.Plain.Of(one.Text), dim("%s:%d", p.Short(one.File), one.Line)})
+			rows = append(rows, term.Row{label, term.Plain.Of(one.Text), dim("%s:%d", p.AbbreviateHome(one.File), one.Line)})
 		}
 	}
 	if p.Table(rows...); rows == nil {

@@ -26,12 +26,12 @@ func (p *progress) overwrite(text term.Text) {
 	if p.line == nil {
 		p.line = p.app.stderrPage()
 	}
-	p.line.Overwrite(text)
+	p.line.ShowProgress(text)
 }
 
 func (p *progress) clear() {
 	if p.line != nil {
-		p.line.Overwrite(nil)
+		p.line.ShowProgress(nil)
 		p.line = nil
 	}
 }
@@ -60,9 +60,9 @@ func (p *progress) ofLogs(done, total int64) {
 	p.app.warn(line)
 }
 
-func (p *progress) ofChecks(ended *health.Run, waiting []node.ID) {
+func (p *progress) ofChecks(ended *health.SubjectResult, waiting []node.ID) {
 	if p.isInPlace() {
-		p.overwrite(dim("%s to go: %s", words.Count(len(waiting), "check"), words.Few(mapped(waiting, typed), 3)))
+		p.overwrite(dim("%s to go: %s", words.Count(len(waiting), "check"), words.ShortList(mapped(waiting, typed), 3)))
 		return
 	}
 	if ended != nil && ended.Outcome != health.Skipped {

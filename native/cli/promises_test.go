@@ -33,18 +33,18 @@ func answers() map[string]any {
 	return map[string]any{
 		"ambit": api.Readout{}, "status": api.Status{}, "setup": api.Setup{}, "next": api.Next{}, "goal": api.Goal{}, "impact": api.Impact{},
 		"graph": api.Graph{}, "graph combos": api.Combos{}, "graph fragility": api.Fragility{},
-		"credentials": api.Credentials{}, "history": api.History{}, "web": serving{}, "share": ops.Shared{}, "page": api.Page{}, "goal --matches": api.Matches{}, "where": api.Where{},
+		"credentials": api.Credentials{}, "history": api.History{}, "web": serving{}, "share": ops.Shared{}, "page": api.Page{}, "goal --matches": api.Matches{}, "where": api.Locations{},
 		"verify": api.Verification{}, "weigh": api.Weights{}, "incidents": api.Incidents{}, "incidents resolve": api.Incidents{}, "trust": api.Trust{},
 		"authority": api.Authority{}, "authority grant": api.Authority{}, "authority revoke": api.Authority{}, "can": api.Can{}, "record": api.Deficit{},
 		"permissions": api.Permissions{}, "permissions allow": api.Permissions{}, "permissions ask": api.Permissions{}, "permissions deny": api.Permissions{},
 		"permissions remove": api.Permissions{}, "permissions test": authority.Verdict{},
 		"gate": nil, "hook": nil, "mcp": nil, "briefing": api.Briefing{}, "statusline": api.Statusline{},
 		"connect": ops.Connection{}, "disconnect": ops.Connection{}, "init-rules": api.Edits{},
-		"propose": api.Card{}, "proposals": api.Proposals{}, "approve": api.Proposals{}, "reject": api.Proposals{},
-		"apply": api.Application{}, "rollback": api.Application{}, "notify": ops.Notified{},
+		"propose": api.ProposalView{}, "proposals": api.Proposals{}, "approve": api.Proposals{}, "reject": api.Proposals{},
+		"apply": api.ApplyResult{}, "rollback": api.ApplyResult{}, "notify": ops.Notified{},
 		"usage": api.Usage{}, "work": api.Work{}, "attention": api.Attention{}, "opportunities": api.Opportunities{}, "roi": api.ROI{},
 		"audit": api.Audit{}, "audit --format otlp": ledger.Traces{}, "budget": api.Budgets{}, "budget set": api.Budgets{}, "budget clear": api.Budgets{},
-		"exec": api.Receipt{}, "run": api.Errand{},
+		"exec": api.Receipt{}, "run": api.RunResult{},
 	}
 }
 

@@ -76,7 +76,7 @@ func (p *page) decided(decided api.Proposals) {
 	p.afterCard(decided.Proposals[0])
 }
 
-func (p *page) wholeProposal(card api.Card) {
+func (p *page) wholeProposal(card api.ProposalView) {
 	p.card(card)
 	p.afterCard(card)
 }
@@ -93,7 +93,7 @@ func stage(p proposal.Proposal) term.Text {
 	return term.Dim.Of(string(p.State))
 }
 
-func (p *page) proposalRows(cards []api.Card) {
+func (p *page) proposalRows(cards []api.ProposalView) {
 	var rows []term.Row
 	for _, card := range cards {
 		rows = append(rows, term.Row{term.Bold.Of(card.ID), term.Plain.Of(card.Title), stage(card.Proposal)})
@@ -103,58 +103,58 @@ func (p *page) proposalRows(cards []api.Card) {
 
 func (p *page) proposals(all api.Proposals) {
 	if len(all.Proposals) == 0 {
-		p.Say(bold("Nothing has been drafted."), plain(`"ambit propose" drafts the way to a capability, and so can a connected agent.`))
+		p.Paragraph(bold("Nothing has been drafted."), plain(`"ambit propose" drafts the way to a capability, and so can a connected agent.`))
 		p.typeNext("next")
 		return
 	}
-	p.Say(bold("%d waiting,", all.Waiting), plain("of %s", words.Count(len(all.Proposals), "proposal")))
-	p.Gap()
+	p.Paragraph(bold("%d waiting,", all.Waiting), plain("of %s", words.Count(len(all.Proposals), "proposal")))
+	p.BlankLine()
 	p.proposalRows(all.Proposals)
 	p.typeNext("proposals", all.Proposals[0].ID)
 }
 
-func (p *page) card(c api.Card) {
-	p.Say(bold("%s: %s", c.ID, c.Title), stage(c.Proposal))
-	p.Say(dim("Drafted by %s on %s. Hash %.12s.", c.DraftedBy, minute(c.Drafted), c.Hash))
+func (p *page) card(c api.ProposalView) {
+	p.Paragraph(bold("%s: %s", c.ID, c.Title), stage(c.Proposal))
+	p.Paragraph(dim("Drafted by %s on %s. Hash %.12s.", c.DraftedBy, minute(c.Drafted), c.Hash))
 	if c.Command != nil {
-		p.Gap()
-		p.Code(2, c.Command.Shown, term.Cyan)
-		p.Indented(2, dim("once, in %s, with the adapter %s", p.Short(c.Command.Dir), c.Command.Adapter))
+		p.BlankLine()
+		p.CodeBlock(2, c.Command.MaskedLine, term.Cyan)
+		p.Indented(2, dim("once, in %s, with the adapter %s", p.AbbreviateHome(c.Command.Dir), c.Command.Adapter))
 	}
 	for i, step := range c.Steps {
-		p.Gap()
-		p.Say(dim("%d.", i+1), term.Bold.Of(step.Title), term.Dim.Of(p.Short(step.File)))
+		p.BlankLine()
+		p.Paragraph(dim("%d.", i+1), term.Bold.Of(step.Title), term.Dim.Of(p.AbbreviateHome(step.File)))
 		p.diff(step.Diff)
-		p.Indented(3, term.Plain.Of(p.Short(step.ByHand)), term.Dim.Of(step.Way.Note))
+		p.Indented(3, term.Plain.Of(p.AbbreviateHome(step.ManualAction)), term.Dim.Of(step.Way.Note))
 	}
 	var rows []term.Row
 	for _, row := range [][2]string{
 		{"Purpose", c.Purpose}, {"Unlocks", words.List(c.Unlocks, "and")}, {"Cost", c.Cost},
-		{"Not undone", strings.Join(c.Irreversible, " ")}, {"Earlier", strings.Join(c.Earlier, " ")},
+		{"Not undone", strings.Join(c.Irreversible, " ")}, {"Earlier", strings.Join(c.EarlierDecisions, " ")},
 	} {
 		if row[1] != "" {
 			rows = append(rows, term.Row{term.Dim.Of(row[0]), term.Plain.Of(row[1])})
 		}
 	}
-	p.Gap()
+	p.BlankLine()
 	p.Table(rows...)
 }
 
 func (p *page) diff(text string) {
 	for line := range strings.Lines(text) {
 		style := map[byte]term.Style{'+': term.Green, '-': term.Red, '@': term.Dim}[line[0]]
-		p.Code(3, strings.ReplaceAll(strings.TrimSuffix(line, "\n"), "\t", "    "), style)
+		p.CodeBlock(3, strings.ReplaceAll(strings.TrimSuffix(line, "\n"), "\t", "    "), style)
 	}
 }
 
-func (p *page) afterCard(c api.Card) {
+func (p *page) afterCard(c api.ProposalView) {
 	switch {
 	case c.State == proposal.Approved && c.Command != nil:
-		p.Gap()
-		p.Say(dim("Run the same step again, with --approval %s.", c.ID))
+		p.BlankLine()
+		p.Paragraph(dim("Run the same step again, with --approval %s.", c.ID))
 	case c.State == proposal.Approved:
 		p.typeNext("apply", c.ID)
-	case c.Open():
+	case c.IsOpen():
 		p.typeNext("approve", c.ID)
 	default:
 		p.typeNext("proposals")

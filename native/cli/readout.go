@@ -57,21 +57,21 @@ func (a *app) nothingFound() error {
 		return nil
 	}
 	return a.print(func(p *page) {
-		short := slices.DeleteFunc(mapped(files, func(r api.Runtime) string { return p.Short(r.Files[0]) }), func(file string) bool { return len(file) > 24 })
-		p.Say(bold("No agent config was found."), plain(`Ambit looked in this project and in the places of %d runtimes, such as %s. "ambit where" lists them all, and "ambit --config FILE" reads a file from anywhere.`,
+		short := slices.DeleteFunc(mapped(files, func(r api.Runtime) string { return p.AbbreviateHome(r.Files[0]) }), func(file string) bool { return len(file) > 24 })
+		p.Paragraph(bold("No agent config was found."), plain(`Ambit looked in this project and in the places of %d runtimes, such as %s. "ambit where" lists them all, and "ambit --config FILE" reads a file from anywhere.`,
 			len(files), words.List(short[:min(len(short), 4)], "and")))
-		p.Gap()
+		p.BlankLine()
 	})
 }
 
 func (p *page) readout(r api.Readout) {
 	if r.Proven+r.Failing > 0 {
-		p.Say(bold("%d of %d capabilities reached:", r.Reached, r.Total), plain("%d proven, %d unproven, %d failing", r.Proven, r.Unproven, r.Failing))
+		p.Paragraph(bold("%d of %d capabilities reached:", r.Reached, r.Total), plain("%d proven, %d unproven, %d failing", r.Proven, r.Unproven, r.Failing))
 	} else {
-		p.Say(bold("%d of %d capabilities reached", r.Reached, r.Total))
+		p.Paragraph(bold("%d of %d capabilities reached", r.Reached, r.Total))
 	}
 	p.whatWasRead(r)
-	p.Gap()
+	p.BlankLine()
 	p.eras(r.Eras, r.Failing > 0)
 	p.faults(r.Faults)
 	if len(r.Steps) > 0 {
@@ -97,10 +97,10 @@ func (p *page) whatWasRead(r api.Readout) {
 	held := words.List(mapped(r.Kinds, func(k api.KindCount) string { return words.Count(k.Count, noun(k.Kind)) }), "and")
 	if len(r.Runtimes) == 0 {
 		if held != "" {
-			p.Say(plain("Read %s.", held))
+			p.Paragraph(plain("Read %s.", held))
 		}
 		if len(p.app.configs) > 0 && held != "" {
-			p.Say(dim("Several runtimes write this shape. Name yours with --runtime to count its own shell, editor and model."))
+			p.Paragraph(dim("Several runtimes write this shape. Name yours with --runtime to count its own shell, editor and model."))
 		}
 		return
 	}
@@ -108,7 +108,7 @@ func (p *page) whatWasRead(r api.Readout) {
 	if held != "" {
 		from += ": " + held
 	}
-	p.Say(plain("Read %s.", from))
+	p.Paragraph(plain("Read %s.", from))
 }
 
 func noun(kind node.Kind) string {
@@ -119,9 +119,9 @@ func noun(kind node.Kind) string {
 }
 
 // eras draws a mark for each capability, in as many columns as fit.
-func (p *page) eras(eras []api.EraReach, anyFailing bool) {
+func (p *page) eras(eras []api.EraCount, anyFailing bool) {
 	const nameWidth = 14
-	cell := nameWidth + slices.MaxFunc(eras, func(x, y api.EraReach) int { return x.Total - y.Total }).Total + 4
+	cell := nameWidth + slices.MaxFunc(eras, func(x, y api.EraCount) int { return x.Total - y.Total }).Total + 4
 	columns := max(1, min(3, p.Width/cell))
 	rows := make([]term.Row, (len(eras)+columns-1)/columns)
 	for i, era := range eras {
@@ -150,5 +150,5 @@ func sentence(verb string, refs []api.Ref) term.Text {
 		return nil
 	}
 	const most = 3
-	return term.Plain.Of(fmt.Sprintf("%s %s.", verb, words.Few(mapped(refs, func(ref api.Ref) string { return ref.Name }), most)))
+	return term.Plain.Of(fmt.Sprintf("%s %s.", verb, words.ShortList(mapped(refs, func(ref api.Ref) string { return ref.Name }), most)))
 }

@@ -25,14 +25,14 @@ import (
 // runFlags are the flags of "ambit run".
 type runFlags struct {
 	options  control.Options
-	settings setup.Agent
+	settings setup.AgentSettings
 	baseURL  string
 	worker   agent.Agent
 }
 
 func (a *app) run() *cobra.Command {
 	const maxOutput = 32 << 10
-	given := &runFlags{options: control.Options{MostOutput: maxOutput}}
+	given := &runFlags{options: control.Options{MaxOutput: maxOutput}}
 	command := &cobra.Command{
 		Use:     `run "task"`,
 		Short:   "A small coding agent whose every step goes through the control plane",
@@ -83,7 +83,7 @@ func (a *app) runTask(ctx context.Context, given *runFlags, task string) error {
 	}
 	given.settings.BaseURL = secret.Hide(given.baseURL)
 	given.settings.Mode = string(given.options.Mode)
-	settings := given.settings.Over(loaded.AgentSettings().Over(otherRuntimes))
+	settings := given.settings.WithDefaults(loaded.AgentSettings().WithDefaults(otherRuntimes))
 
 	worker := &given.worker
 	worker.MaxTokens = int64(settings.MaxTokens)
@@ -100,7 +100,7 @@ func (a *app) runTask(ctx context.Context, given *runFlags, task string) error {
 	options.Rules = rules
 	options.Secrets = worker.Model.Secrets
 
-	session := &ops.Session{Source: a.session().Source, Actor: string(setup.Ambit)}
+	session := &ops.Session{Source: a.session().Source, Actor: string(setup.AmbitRuntime)}
 	worker.Plane, err = control.New(ctx, session, loaded, options)
 	if err != nil {
 		return failure{err}
@@ -125,14 +125,14 @@ func (a *app) follow(ctx context.Context, worker *agent.Agent, task string) erro
 			midLine = !strings.HasSuffix(text, "\n")
 		}
 	}
-	worker.Note = func(text string) { tell(func(p *term.Page) { p.Say(term.Yellow.Of(text)) }) }
+	worker.Note = func(text string) { tell(func(p *term.Page) { p.Paragraph(term.Yellow.Of(text)) }) }
 	worker.Did = func(r api.Receipt) { tell(func(p *term.Page) { stepLine(p, r) }) }
 	if term.IsTerminal(a.stdin) {
 		worker.Ask = func(ctx context.Context, shown, why string) bool {
-			term.DropTyped(a.stdin)
+			term.DiscardPendingInput(a.stdin)
 			tell(func(p *term.Page) {
-				p.Code(2, strings.ReplaceAll(shown, "\t", "    "), term.Cyan)
-				p.Say(plain("%s.", why))
+				p.CodeBlock(2, strings.ReplaceAll(shown, "\t", "    "), term.Cyan)
+				p.Paragraph(plain("%s.", why))
 			})
 			answer := make(chan bool, 1)
 			go func() { answer <- a.confirm("Allow it, once?") }()
@@ -155,7 +155,7 @@ func (a *app) follow(ctx context.Context, worker *agent.Agent, task string) erro
 		err = show(a, result, nil)
 	default:
 		tell(func(p *term.Page) {
-			p.Say(dim("%s, %s, %s.", result.Model, words.Count(len(result.Steps), "step"), words.Count(int(result.Total()), "token")))
+			p.Paragraph(dim("%s, %s, %s.", result.Model, words.Count(len(result.Steps), "step"), words.Count(int(result.Total()), "token")))
 		})
 	}
 	if err == nil && !result.Done {
@@ -168,11 +168,11 @@ func stepLine(p *term.Page, r api.Receipt) {
 	style := map[api.Outcome]term.Style{api.StepRan: term.Green, api.StepFailed: term.Yellow, api.StepRefused: term.Red, api.StepSimulated: term.Dim}[r.Outcome]
 	first, _, _ := strings.Cut(r.Command, "\n")
 	const indent = 10
-	p.Item(style.Of(fmt.Sprintf("%*s", indent-1, r.Outcome)), term.Plain.Of(p.Short(first)))
+	p.ListItem(style.Of(fmt.Sprintf("%*s", indent-1, r.Outcome)), term.Plain.Of(p.AbbreviateHome(first)))
 	if r.Outcome == api.StepRefused || r.Outcome == api.StepFailed {
-		p.Indented(indent, term.Dim.Of(p.Short(r.Reason)))
+		p.Indented(indent, term.Dim.Of(p.AbbreviateHome(r.Reason)))
 	}
 	if r.Lift != "" {
-		p.Indented(indent, dim("To change that: %s", p.Short(r.Lift)))
+		p.Indented(indent, dim("To change that: %s", p.AbbreviateHome(r.Lift)))
 	}
 }

@@ -47,7 +47,7 @@ func (a *app) showSetup(command *cobra.Command) error {
 
 func (p *page) setup(s api.Setup) {
 	on := len(slices.DeleteFunc(slices.Clone(s.Entries), func(e api.Entry) bool { return !e.Enabled }))
-	p.Say(bold("%s,", words.Count(len(s.Entries), "entry")), plain("%d on, and %s", on, words.Count(len(s.Problems), "problem")))
+	p.Paragraph(bold("%s,", words.Count(len(s.Entries), "entry")), plain("%d on, and %s", on, words.Count(len(s.Problems), "problem")))
 	for _, kind := range node.Kinds() {
 		var rows []term.Row
 		for _, entry := range s.Entries {
@@ -69,8 +69,8 @@ func (p *page) setup(s api.Setup) {
 		if problem.Severity == setup.Error {
 			style = term.Red
 		}
-		p.Line(term.Plain.Of(" "), style.Of("! "+p.Short(position(problem))))
-		p.Indented(4, term.Plain.Of(p.Short(problem.Message)))
+		p.Line(term.Plain.Of(" "), style.Of("! "+p.AbbreviateHome(position(problem))))
+		p.Indented(4, term.Plain.Of(p.AbbreviateHome(problem.Message)))
 	}
 	if len(s.Entries) == 0 {
 		p.typeNext("where")
@@ -92,7 +92,7 @@ func (p *page) entryRows(e api.Entry) []term.Row {
 		details = append(details, gives)
 	}
 	if e.Check != nil {
-		details = append(details, term.Join(" ", lifecycleMark(e.Lifecycle), dim("%s, %s", minute(e.Check.At), p.Short(causeAndDetail(*e.Check)))))
+		details = append(details, term.Join(" ", lifecycleMark(e.Lifecycle), dim("%s, %s", minute(e.Check.At), p.AbbreviateHome(causeAndDetail(*e.Check)))))
 	} else if e.Lifecycle == health.Broken {
 		details = append(details, term.Join(" ", lifecycleMark(e.Lifecycle), dim("with something that it needs")))
 	}
@@ -163,7 +163,7 @@ func (p *page) declarations(e api.Entry) []term.Text {
 		if e.Kind == node.Runtime || runtimes == string(setup.UnknownRuntime)+" " {
 			runtimes = ""
 		}
-		lines = append(lines, term.Dim.Of(strings.TrimSpace(runtimes+p.Short(place))))
+		lines = append(lines, term.Dim.Of(strings.TrimSpace(runtimes+p.AbbreviateHome(place))))
 	}
 	return lines
 }
@@ -174,6 +174,6 @@ func (p *page) unknownServers(entries []api.Entry) {
 		return
 	}
 	p.Heading("Unknown servers")
-	p.Indented(2, plain(`"ambit verify" may place one by its tools. Otherwise, say what it provides in %s. "ambit graph" lists the capabilities.`, p.Short(ambittoml.UsersFile(&p.app.machine))))
-	p.Code(4, "[provides]\n"+strings.Join(mapped(unknown, func(e api.Entry) string { return e.Placement }), "\n"), term.Cyan)
+	p.Indented(2, plain(`"ambit verify" may place one by its tools. Otherwise, say what it provides in %s. "ambit graph" lists the capabilities.`, p.AbbreviateHome(ambittoml.UsersFile(&p.app.machine))))
+	p.CodeBlock(4, "[provides]\n"+strings.Join(mapped(unknown, func(e api.Entry) string { return e.ProvidesLine }), "\n"), term.Cyan)
 }

@@ -15,10 +15,10 @@ func (a *app) share() *cobra.Command {
 }
 
 func (p *page) shared(s ops.Shared) {
-	p.Say(bold("Wrote %s", p.Short(s.File)), plain("(%d KB). It opens offline.", (s.Bytes+500)/1000))
+	p.Paragraph(bold("Wrote %s", p.AbbreviateHome(s.File)), plain("(%d KB). It opens offline.", (s.Bytes+500)/1000))
 	if s.Redacted {
-		p.Say(plain("It holds the states of the map, and each entry only as its category."))
+		p.Paragraph(plain("It holds the states of the map, and each entry only as its category."))
 		return
 	}
-	p.Say(plain("It holds the states of the map and the names of your entries, and no command, URL, path or credential. --redact takes the names out too."))
+	p.Paragraph(plain("It holds the states of the map and the names of your entries, and no command, URL, path or credential. --redact takes the names out too."))
 }

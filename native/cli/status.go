@@ -18,8 +18,8 @@ func (a *app) status() *cobra.Command {
 }
 
 func (p *page) status(s api.Status) {
-	p.Say(bold("%d of %d capabilities reached,", s.Reached, s.Total), plain("with %d of %d actions", s.Actions.Reached, s.Actions.Total))
-	p.Gap()
+	p.Paragraph(bold("%d of %d capabilities reached,", s.Reached, s.Total), plain("with %d of %d actions", s.Actions.Reached, s.Actions.Total))
+	p.BlankLine()
 	checked := "no check on record"
 	if !s.LastChecked.IsZero() {
 		checked = "last checked " + minute(s.LastChecked)
@@ -50,8 +50,8 @@ func (p *page) status(s api.Status) {
 	}
 	p.problemCount(s.Problems)
 	if s.Waiting > 0 {
-		p.Gap()
-		p.Say(term.Yellow.Of(words.Count(s.Waiting, "proposal")), plain(`waiting for you; "ambit proposals" has the drafts.`))
+		p.BlankLine()
+		p.Paragraph(term.Yellow.Of(words.Count(s.Waiting, "proposal")), plain(`waiting for you; "ambit proposals" has the drafts.`))
 	}
 	switch {
 	case len(s.Faults) > 0:

@@ -48,8 +48,8 @@ var questions = map[string][]question{
 		asked(`{}`, "verify", "--history"),
 		asked(`{"ids": ["mcp:playwright"]}`, "verify", "--history", "mcp:playwright"),
 	},
-	"weigh":  {asked(`{}`, "weigh")},
-	"claims": {asked(`{}`, "trust")},
+	"weigh":        {asked(`{}`, "weigh")},
+	"project_claims": {asked(`{}`, "trust")},
 	"authority": {
 		asked(`{}`, "authority"),
 		asked(`{"capability": "file-editing"}`, "authority", "file-editing"),

@@ -43,16 +43,16 @@ func (a *app) trust() *cobra.Command {
 	}
 	command.Flags().BoolVar(&in.Revoke, "revoke", false, "take the trust back")
 	command.Flags().BoolVar(&yes, "yes", false, "do not ask")
-	return calling(command, ops.Claims, ops.Trust)
+	return calling(command, ops.ProjectClaims, ops.Trust)
 }
 
 // showClaimsAndAsk reports whether there are claims to trust, and the person agrees to. With --json it never asks.
 func (a *app) showClaimsAndAsk(command *cobra.Command, loaded *source.Loaded, yes bool) (agreed bool, err error) {
-	claims, err := call(a, command, ops.Claims, loaded, ops.NoInput{})
+	claims, err := call(a, command, ops.ProjectClaims, loaded, ops.NoInput{})
 	if err != nil {
 		return false, err
 	}
-	if len(claims.Claims) == 0 || claims.Trusted || a.json && !yes {
+	if len(claims.Items) == 0 || claims.Trusted || a.json && !yes {
 		return false, show(a, claims, func(p *page, trust api.Trust) {
 			p.claims(trust)
 			p.trust(trust)
@@ -63,7 +63,7 @@ func (a *app) showClaimsAndAsk(command *cobra.Command, loaded *source.Loaded, ye
 	}
 	err = a.print(func(p *page) {
 		p.claims(claims)
-		p.Gap()
+		p.BlankLine()
 	})
 	if err != nil {
 		return false, err
@@ -85,35 +85,35 @@ func (a *app) confirm(question string) bool {
 }
 
 func (p *page) claims(t api.Trust) {
-	if len(t.Claims) == 0 {
+	if len(t.Items) == 0 {
 		return
 	}
-	p.Say(bold("What %s would run, reach or have Ambit believe", p.Short(t.Project)))
-	someKnown := slices.ContainsFunc(t.Claims, func(c api.Claim) bool { return c.Known })
-	for _, claim := range t.Claims {
+	p.Paragraph(bold("What %s would run, reach or have Ambit believe", p.AbbreviateHome(t.Project)))
+	someKnown := slices.ContainsFunc(t.Items, func(c api.TrustItem) bool { return c.Trusted })
+	for _, claim := range t.Items {
 		var changed term.Text
-		if someKnown && !claim.Known {
+		if someKnown && !claim.Trusted {
 			changed = term.Yellow.Of("new or changed")
 		}
-		p.Gap()
-		p.Indented(2, term.Bold.Of(claim.Name), term.Dim.Of(p.Short(position(setup.Problem{File: claim.File, Line: claim.Line}))), changed)
-		for _, line := range claim.Shows {
+		p.BlankLine()
+		p.Indented(2, term.Bold.Of(claim.Name), term.Dim.Of(p.AbbreviateHome(position(setup.Problem{File: claim.File, Line: claim.Line}))), changed)
+		for _, line := range claim.Description {
 			p.Line(plain("   "), term.Plain.Of(strings.ReplaceAll(line, "\t", "  ")))
 		}
 	}
 }
 
 func (p *page) trust(t api.Trust) {
-	p.Gap()
+	p.BlankLine()
 	switch {
-	case len(t.Claims) == 0:
-		p.Say(bold("There is nothing to trust here."), plain("This project's files declare no server, model address or ambit.toml."))
+	case len(t.Items) == 0:
+		p.Paragraph(bold("There is nothing to trust here."), plain("This project's files declare no server, model address or ambit.toml."))
 		p.typeNext("verify")
 	case t.Trusted:
-		p.Say(bold("%s is trusted,", p.Short(t.Project)), plain("until one of these changes."))
+		p.Paragraph(bold("%s is trusted,", p.AbbreviateHome(t.Project)), plain("until one of these changes."))
 		p.typeNext("verify")
 	default:
-		p.Say(bold("%s is not trusted.", p.Short(t.Project)), plain("Its servers and checks do not run."))
+		p.Paragraph(bold("%s is not trusted.", p.AbbreviateHome(t.Project)), plain("Its servers and checks do not run."))
 		p.typeNext("trust")
 	}
 }

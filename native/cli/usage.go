@@ -33,7 +33,7 @@ func (a *app) usage() *cobra.Command {
 
 func (p *page) usage(u api.Usage) {
 	const most = 20
-	if p.absent(u.Absence) {
+	if p.absent(u.NoData) {
 		return
 	}
 	priced := plain("%s at list prices", cost(u.Totals.Cost))
@@ -42,8 +42,8 @@ func (p *page) usage(u api.Usage) {
 	} else if len(u.Totals.Unpriced) > 0 {
 		priced = plain("%s at list prices and some unpriced", cost(u.Totals.Cost))
 	}
-	p.Say(bold("%s tokens in %s,", compact(u.Totals.Total), many(u.Totals.Responses, "response")), priced)
-	p.Gap()
+	p.Paragraph(bold("%s tokens in %s,", compact(u.Totals.Total), many(u.Totals.Responses, "response")), priced)
+	p.BlankLine()
 	shown := u.Rows[:min(len(u.Rows), most)]
 	if u.By == "day" || u.By == "window" {
 		shown = u.Rows[len(u.Rows)-len(shown):]
@@ -55,18 +55,18 @@ func (p *page) usage(u api.Usage) {
 		if s.Cost != nil && len(s.Unpriced) > 0 {
 			price += "+"
 		}
-		rows = append(rows, term.Row{term.Plain.Of(p.Short(s.Name)), plain(columns, compact(s.Input), compact(s.Output), compact(s.CacheRead), compact(s.CacheWrite), price)})
+		rows = append(rows, term.Row{term.Plain.Of(p.AbbreviateHome(s.Name)), plain(columns, compact(s.Input), compact(s.Output), compact(s.CacheRead), compact(s.CacheWrite), price)})
 	}
 	p.Table(rows...)
-	if p.Gap(); len(shown) < len(u.Rows) {
-		p.Say(dim("%d more rows are in the total, and in --json.", len(u.Rows)-len(shown)))
+	if p.BlankLine(); len(shown) < len(u.Rows) {
+		p.Paragraph(dim("%d more rows are in the total, and in --json.", len(u.Rows)-len(shown)))
 	}
-	if u.Totals.Thoughts > 0 {
-		p.Say(dim("%s tokens of reasoning are counted apart, and priced as output.", compact(u.Totals.Thoughts)))
+	if u.Totals.Reasoning > 0 {
+		p.Paragraph(dim("%s tokens of reasoning are counted apart, and priced as output.", compact(u.Totals.Reasoning)))
 	}
 	if len(u.Totals.Unpriced) > 0 {
-		p.Say(term.Yellow.Of("Unpriced:"), plain("%s. Give a price under [prices] in ambit.toml.", words.Few(u.Totals.Unpriced, 4)))
+		p.Paragraph(term.Yellow.Of("Unpriced:"), plain("%s. Give a price under [prices] in ambit.toml.", words.ShortList(u.Totals.Unpriced, 4)))
 	}
-	p.Say(dim("Prices are those of %s. A subscription bills otherwise.", u.Priced))
+	p.Paragraph(dim("Prices are those of %s. A subscription bills otherwise.", u.PricesDate))
 	p.typeNext("attention")
 }

@@ -35,7 +35,7 @@ func (a *app) verify() *cobra.Command {
 			in.Names = names
 			return a.interruptibly(command, func() error {
 				verification, err := answer(a, command, ops.Verify, in, (*page).verification)
-				if err == nil && asExitCode && !a.demo && !verification.Sound() {
+				if err == nil && asExitCode && !a.demo && !verification.AllPassed() {
 					return errReported
 				}
 				return err
@@ -52,18 +52,18 @@ func (a *app) verify() *cobra.Command {
 
 func (p *page) verification(v api.Verification) {
 	if len(v.Checks) == 0 {
-		p.Say(bold("There is nothing to check."))
+		p.Paragraph(bold("There is nothing to check."))
 		p.typeNext("setup")
 		return
 	}
-	p.Say(bold("%d passed, %d failed,", v.Passed, v.Failed), plain("%d skipped", v.Skipped))
+	p.Paragraph(bold("%d passed, %d failed,", v.Passed, v.Failed), plain("%d skipped", v.Skipped))
 	if p.app.demo {
-		p.Say(dim("These are the sample's made-up results. Nothing was started."))
+		p.Paragraph(dim("These are the sample's made-up results. Nothing was started."))
 	}
-	p.Gap()
+	p.BlankLine()
 	p.checks(v.Checks)
-	p.Gap()
-	p.Say(plain("Of %s reached, %d proven, %d unproven and %d failing.", words.Count(v.Tally.Reached, "capability"), v.Tally.Proven, v.Tally.Unproven, v.Tally.Failing))
+	p.BlankLine()
+	p.Paragraph(plain("Of %s reached, %d proven, %d unproven and %d failing.", words.Count(v.Tally.Reached, "capability"), v.Tally.Proven, v.Tally.Unproven, v.Tally.Failing))
 	switch first := func(is func(api.Check) bool) int { return slices.IndexFunc(v.Checks, is) }; {
 	case v.Failed > 0:
 		p.typeNext("verify", typed(v.Checks[first(func(c api.Check) bool { return c.Outcome == health.Failed })].ID))
@@ -72,7 +72,7 @@ func (p *page) verification(v api.Verification) {
 	case first(func(c api.Check) bool { return c.Cause == health.Remote }) >= 0:
 		p.typeNext("verify", "--remote")
 	case len(p.app.configs) > 0:
-		p.Say(dim("--config records nothing."))
+		p.Paragraph(dim("--config records nothing."))
 	default:
 		p.typeNext("status")
 	}
@@ -102,12 +102,12 @@ func (p *page) checks(checks []api.Check) {
 }
 
 func (p *page) checkRows(c api.Check) []term.Row {
-	detail := term.Plain.Of(p.Short(c.Detail))
+	detail := term.Plain.Of(p.AbbreviateHome(c.Detail))
 	switch {
 	case c.Outcome == health.Failed:
 		detail = term.Join(" ", term.Red.Of(string(c.Cause)+":"), detail)
 	case c.Outcome == health.Skipped:
-		return []term.Row{{term.Join(" ", outcomeMark(c.Outcome), dim("%s", typed(c.ID))), dim("%s: %s; %s", c.Cause, p.Short(c.Detail), p.Short(c.Fix))}}
+		return []term.Row{{term.Join(" ", outcomeMark(c.Outcome), dim("%s", typed(c.ID))), dim("%s: %s; %s", c.Cause, p.AbbreviateHome(c.Detail), p.AbbreviateHome(c.Fix))}}
 	case c.Lifecycle == health.Recovering:
 		detail = term.Join(" ", detail, term.Yellow.Of(fmt.Sprintf("(recovering, until %d passes in a row)", health.PassesToRecover)))
 	case c.Millis >= 100:
@@ -115,28 +115,28 @@ func (p *page) checkRows(c api.Check) []term.Row {
 	}
 	rows := []term.Row{{term.Join(" ", outcomeMark(c.Outcome), term.Bold.Of(typed(c.ID))), detail}}
 	fix := func(text string) term.Row {
-		return term.Row{nil, term.Join(" ", dim("Fix:"), term.Cyan.Of(p.Short(text)))}
+		return term.Row{nil, term.Join(" ", dim("Fix:"), term.Cyan.Of(p.AbbreviateHome(text)))}
 	}
 	if c.Fix != "" {
 		rows = append(rows, fix(c.Fix))
 	}
 	for _, finding := range c.Findings {
-		rows = append(rows, term.Row{nil, term.Join(" ", term.Yellow.Of("But"), term.Plain.Of(p.Short(finding.Detail)))}, fix(finding.Fix))
+		rows = append(rows, term.Row{nil, term.Join(" ", term.Yellow.Of("But"), term.Plain.Of(p.AbbreviateHome(finding.Detail)))}, fix(finding.Fix))
 	}
 	return rows
 }
 
 func (p *page) checkHistory(v api.Verification) {
 	if len(v.Checks) == 0 {
-		p.Say(bold("No check is on record."))
+		p.Paragraph(bold("No check is on record."))
 		p.typeNext("verify")
 		return
 	}
-	p.Say(bold("The last %s,", words.Count(len(v.Checks), "check")), plain("newest first"))
-	p.Gap()
+	p.Paragraph(bold("The last %s,", words.Count(len(v.Checks), "check")), plain("newest first"))
+	p.BlankLine()
 	var rows []term.Row
 	for _, c := range v.Checks {
-		rows = append(rows, term.Row{dim("%s", minute(c.At)), term.Join(" ", outcomeMark(c.Outcome), term.Plain.Of(typed(c.ID))), plain("%s", p.Short(causeAndDetail(c)))})
+		rows = append(rows, term.Row{dim("%s", minute(c.At)), term.Join(" ", outcomeMark(c.Outcome), term.Plain.Of(typed(c.ID))), plain("%s", p.AbbreviateHome(causeAndDetail(c)))})
 	}
 	p.Table(rows...)
 	p.typeNext("status")
@@ -161,16 +161,18 @@ func (p *page) faults(faults []api.Fault) {
 	var rows []term.Row
 	for _, fault := range faults[:min(len(faults), most)] {
 		rows = append(rows, p.checkRows(fault.Check)...)
-		if lost := term.Join(" ", sentence("It takes", fault.Failing), sentence("That holds up", fault.Held)); lost != nil {
+		if lost := term.Join(" ", sentence("It takes", fault.Failing), sentence("That holds up", fault.BlockedByFailure)); lost != nil {
 			rows = append(rows, term.Row{nil, lost})
 		}
 	}
 	p.Table(rows...)
 	if len(faults) > most {
-		p.Indented(2, dim("and %s", words.Few(mapped(faults[most:], func(f api.Fault) string { return typed(f.ID) }), mostIDs)))
+		p.Indented(2, dim("and %s", words.ShortList(mapped(faults[most:], func(f api.Fault) string { return typed(f.ID) }), mostIDs)))
 	}
 	// Otherwise this list would seem to contradict the "0 failing" above it.
-	if !slices.ContainsFunc(faults, func(f api.Fault) bool { return len(f.Failing)+len(f.Held) > 0 || f.ID.Kind() == node.Capability }) {
+	if !slices.ContainsFunc(faults, func(f api.Fault) bool {
+		return len(f.Failing)+len(f.BlockedByFailure) > 0 || f.ID.Kind() == node.Capability
+	}) {
 		p.Indented(2, dim("No capability fails for this."))
 	}
 }

@@ -78,5 +78,5 @@ type serving struct {
 
 func (p *page) serving(s serving) {
 	p.Line(bold("The map is at"), term.Cyan.Of(s.URL))
-	p.Say(dim("The link is the key to it, and works only on this machine. Ctrl-C ends it."))
+	p.Paragraph(dim("The link is the key to it, and works only on this machine. Ctrl-C ends it."))
 }

@@ -35,19 +35,19 @@ func thousands(n int) string {
 
 func (p *page) weights(w api.Weights) {
 	if len(p.app.configs) > 0 {
-		p.Say(bold("There is nothing to weigh."), plain("Weights come from the lists that a check records, and --config records nothing."))
+		p.Paragraph(bold("There is nothing to weigh."), plain("Weights come from the lists that a check records, and --config records nothing."))
 		return
 	}
 	if len(w.Runtimes) == 0 {
-		p.Say(bold("No server has listed its tools yet."))
+		p.Paragraph(bold("No server has listed its tools yet."))
 		p.neverCalled(w)
 		p.typeNext("verify")
 		return
 	}
-	p.Say(bold("Tokens that tool lists add to each request,"), plain("as an estimate"))
+	p.Paragraph(bold("Tokens that tool lists add to each request,"), plain("as an estimate"))
 	for _, runtime := range w.Runtimes {
-		p.Gap()
-		p.Say(bold("%s: about %s", runtime.Name, thousands(runtime.Tokens)), plain("for %s", words.Count(runtime.Tools, "tool")))
+		p.BlankLine()
+		p.Paragraph(bold("%s: about %s", runtime.Name, thousands(runtime.Tokens)), plain("for %s", words.Count(runtime.Tools, "tool")))
 		if runtime.NameTokens > 0 {
 			p.Indented(2, plain("By default it sends only their names until one is needed: about %s.", thousands(runtime.NameTokens)))
 		}
@@ -67,14 +67,14 @@ func (p *page) weights(w api.Weights) {
 		p.typeNext("impact", string(w.Runtimes[0].Servers[0].ID))
 		return
 	}
-	p.Gap()
-	p.Say(dim("Not counted, for want of a passed check: %s.", ids(w.Unweighed)))
+	p.BlankLine()
+	p.Paragraph(dim("Not counted, for want of a passed check: %s.", ids(w.Unweighed)))
 	p.typeNext("verify", string(w.Unweighed[0].ID))
 }
 
 func (p *page) neverCalled(w api.Weights) {
 	if len(w.NeverCalled) > 0 {
-		p.Gap()
-		p.Say(term.Yellow.Of("Never called,"), plain("as far as the logs go: %s.", ids(w.NeverCalled)))
+		p.BlankLine()
+		p.Paragraph(term.Yellow.Of("Never called,"), plain("as far as the logs go: %s.", ids(w.NeverCalled)))
 	}
 }

@@ -43,16 +43,16 @@ func (a *app) roi() *cobra.Command {
 
 func (p *page) work(w api.Work) {
 	const most = 10
-	if p.absent(w.Absence) {
+	if p.absent(w.NoData) {
 		return
 	}
-	p.Say(bold("%s,", words.Count(len(w.Runs), "run")), plain("with %s, of which %s failed", many(w.Calls, "tool call"), thousands(w.Failures)))
+	p.Paragraph(bold("%s,", words.Count(len(w.Sessions), "run")), plain("with %s, of which %s failed", many(w.Calls, "tool call"), thousands(w.Failures)))
 	p.Heading("Latest runs")
 	var rows []term.Row
-	for _, r := range w.Runs[:min(len(w.Runs), most)] {
+	for _, r := range w.Sessions[:min(len(w.Sessions), most)] {
 		notes := []string{words.Count(r.Calls, "call")}
-		if r.Asked > 0 {
-			notes = append(notes, "asked "+words.Count(r.Asked, "time"))
+		if r.Interruptions > 0 {
+			notes = append(notes, "asked "+words.Count(r.Interruptions, "time"))
 		}
 		if r.Tokens > 0 {
 			notes = append(notes, cost(r.Cost))
@@ -71,49 +71,49 @@ func (p *page) work(w api.Work) {
 }
 
 func (p *page) attention(a api.Attention) {
-	if p.absent(a.Absence) {
+	if p.absent(a.NoData) {
 		return
 	}
-	if a.Unanswered == a.Asked {
-		p.Say(bold("%s,", words.Count(a.Asked, "interruption")), plain("of unknown length: no answer was seen"))
+	if a.Unanswered == a.Interruptions {
+		p.Paragraph(bold("%s,", words.Count(a.Interruptions, "interruption")), plain("of unknown length: no answer was seen"))
 	} else {
-		p.Say(bold("%s took %s,", words.Count(a.Asked, "interruption"), lasting(a.Seconds)), plain("worth %s", money(a.Cost)))
+		p.Paragraph(bold("%s took %s,", words.Count(a.Interruptions, "interruption"), lasting(a.Seconds)), plain("worth %s", money(a.Cost)))
 	}
-	p.Gap()
+	p.BlankLine()
 	var rows []term.Row
 	for _, s := range a.Sources {
 		took := plain("%8s %8s", lasting(s.Seconds), money(s.Cost))
-		if s.Unanswered == s.Asked {
+		if s.Unanswered == s.Interruptions {
 			took = dim("%17s", "no answer seen")
 		}
-		rows = append(rows, term.Row{term.Plain.Of(s.Name), plain("%3d×", s.Asked), took, term.Dim.Of(s.Runtime)})
+		rows = append(rows, term.Row{term.Plain.Of(s.Name), plain("%3d×", s.Interruptions), took, term.Dim.Of(s.Runtime)})
 	}
-	if p.Table(rows...); a.Unanswered > 0 && a.Unanswered < a.Asked {
-		p.Gap()
-		p.Say(dim("The time leaves out %s with no answer seen.", words.Count(a.Unanswered, "interruption")))
+	if p.Table(rows...); a.Unanswered > 0 && a.Unanswered < a.Interruptions {
+		p.BlankLine()
+		p.Paragraph(dim("The time leaves out %s with no answer seen.", words.Count(a.Unanswered, "interruption")))
 	}
-	p.rate(a.Rate)
+	p.rate(a.HourlyRate)
 	p.typeNext("opportunities")
 }
 
 func (p *page) opportunities(o api.Opportunities) {
-	if p.absent(o.Absence) {
+	if p.absent(o.NoData) {
 		return
 	}
-	p.Say(bold("What would have saved you most in the last 30 days"))
+	p.Paragraph(bold("What would have saved you most in the last 30 days"))
 	for i, one := range o.Opportunities[:min(len(o.Opportunities), 8)] {
-		p.Gap()
-		p.Say(dim("%d.", i+1), term.Bold.Of(one.Title))
+		p.BlankLine()
+		p.Paragraph(dim("%d.", i+1), term.Bold.Of(one.Title))
 		p.Indented(3, plain("%s, worth %s: %s.", lasting(one.Seconds), money(one.Value), one.Evidence))
 		p.Indented(3, dim("How:"), term.Cyan.Of(one.How))
 	}
-	p.rate(o.Rate)
-	p.Say(dim("A wait counts as measured, and a failure or deficit as a minute."))
+	p.rate(o.HourlyRate)
+	p.Paragraph(dim("A wait counts as measured, and a failure or deficit as a minute."))
 	p.typeNext("roi")
 }
 
 func (p *page) roi(r api.ROI) {
-	if p.absent(r.Absence) {
+	if p.absent(r.NoData) {
 		return
 	}
 	weekly := func(seconds int) term.Text {
@@ -123,14 +123,14 @@ func (p *page) roi(r api.ROI) {
 		return plain("%s a week", lasting(seconds))
 	}
 	for _, one := range r.Proposals {
-		p.Gap()
-		p.Say(bold("%s: %s.", one.ID, one.Title), term.Plain.Of(one.Verdict))
+		p.BlankLine()
+		p.Paragraph(bold("%s: %s.", one.ID, one.Title), term.Plain.Of(one.Verdict))
 		rows := []term.Row{{dim("setup"), plain("%s", duration(one.Minutes))}, {dim("forecast saving"), weekly(one.Forecast)}, {dim("cost you before"), weekly(one.Before)}}
 		if one.After != nil {
 			rows = append(rows, term.Row{dim("costs you now"), weekly(*one.After)})
 		}
 		p.Table(rows...)
 	}
-	p.rate(r.Rate)
+	p.rate(r.HourlyRate)
 	p.typeNext("opportunities")
 }

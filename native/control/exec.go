@@ -20,8 +20,8 @@ func (p *Plane) Exec(ctx context.Context, use grant.Use, target string, argv []s
 	draft := func(verdict authority.Verdict, r *api.Receipt) error {
 		card, err := Call(ctx, p, ops.DraftStep, proposal.Draft{
 			Capability: use.Capability, Title: title(r, target), Purpose: verdict.Reason,
-			Steps: []proposal.Task{}, Unlocks: []string{}, Irreversible: []string{"Whatever the command does."},
-			Command: &proposal.Command{Shown: r.Command, Adapter: r.Adapter, Dir: p.Bounds.Dir, Seal: seal},
+			Steps: []proposal.Step{}, Unlocks: []string{}, Irreversible: []string{"Whatever the command does."},
+			Command: &proposal.Command{MaskedLine: r.Command, Adapter: r.Adapter, Dir: p.Bounds.Dir, Seal: seal},
 		})
 		if err != nil {
 			return fmt.Errorf("%s, and no proposal could be drafted: %w", verdict.Reason, err)
@@ -43,12 +43,12 @@ func (p *Plane) Exec(ctx context.Context, use grant.Use, target string, argv []s
 
 func title(r *api.Receipt, target string) string {
 	const longest = 50
-	command := []rune(api.Remark(r.Command))
+	command := []rune(api.SanitizeText(r.Command))
 	if len(command) > longest {
 		command = append(command[:longest], '…')
 	}
 	if target != "" {
-		target = " on " + api.Remark(target)
+		target = " on " + api.SanitizeText(target)
 	}
 	return fmt.Sprintf("Run `%s` as %s%s", string(command), r.Capability, target)
 }

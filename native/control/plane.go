@@ -35,8 +35,8 @@ type Options struct {
 	// Rules come beside those of ambit.toml.
 	Rules rule.Set
 	// Timeout ends a step, and MostOutput is the bytes kept of each of its streams.
-	Timeout    time.Duration
-	MostOutput int
+	Timeout   time.Duration
+	MaxOutput int
 	// Secrets are masked beside those of the environment.
 	Secrets []secret.Text
 }
@@ -66,7 +66,7 @@ func Operations() []ops.Any {
 // New readies a plane. Without its database it would have neither grants nor a trail, so that is an error.
 func New(ctx context.Context, caller *ops.Session, loaded *source.Loaded, options Options) (*Plane, error) {
 	const traceIDBytes = 16
-	if err := cmp.Or(options.Check(), loaded.DatabaseErr); err != nil {
+	if err := cmp.Or(options.Validate(), loaded.DatabaseErr); err != nil {
 		return nil, err
 	}
 	// The key must be there before a sandbox can hide it.
@@ -77,18 +77,18 @@ func New(ctx context.Context, caller *ops.Session, loaded *source.Loaded, option
 	m := caller.Source.Machine
 	keyVariable := loaded.AgentSettings().KeyVariable
 	var secrets secret.Finder
-	secrets.InEnvironment(m.Env)
-	secrets.InSetting("key", m.Env[keyVariable])
+	secrets.AddFromEnvironment(m.Env)
+	secrets.AddFromSetting("key", m.Env[keyVariable])
 	options.Secrets = append(options.Secrets, secrets.Found...)
 	p := &Plane{
 		Options: options,
 		Loaded:  ops.WithOwnTools(ctx, caller, loaded),
-		Gate:    gate.New(caller.Source.Loader, m, setup.Ambit),
+		Gate:    gate.New(caller.Source.Loader, m, setup.AmbitRuntime),
 		Session: newID(traceIDBytes),
 		caller:  caller,
 		key:     key,
 	}
-	p.Gate.Setup = p.Loaded.Assembled()
+	p.Gate.Setup = p.Loaded.AssembledSetup()
 	p.Bounds = adapter.NewBounds(p.Gate.World(), keyVariable)
 	p.Adapter = adapter.New(options.Choice, p.Bounds)
 	return p, nil
@@ -135,12 +135,12 @@ func (p *Plane) Run(ctx context.Context, step Step, challenge Challenge, always 
 	start := time.Now()
 	span := func(action ledger.Action, failed bool, detail string) error {
 		s := &ledger.Span{Trace: p.Session, ID: newID(spanBytes), Parent: parent, Adapter: adapter.NameOf(p.Adapter), Micros: time.Since(start).Microseconds(), Failed: failed}
-		event := ledger.Event{At: start, Actor: p.caller.Actor, Action: action, Target: string(step.Use.ID()), Detail: api.Remark(p.Mask(detail)), Span: s}
+		event := ledger.Event{At: start, Actor: p.caller.Actor, Action: action, Target: string(step.Use.ID()), Detail: api.SanitizeText(p.Mask(detail)), Span: s}
 		parent, start = cmp.Or(parent, s.ID), time.Now()
 		_, err := Call(ctx, p, ops.RecordSpan, event)
 		return err
 	}
-	refuse := func(reason string) { r.Outcome, r.Code, r.Reason = api.StepRefused, api.Blocked, p.Mask(reason) }
+	refuse := func(reason string) { r.Outcome, r.Code, r.Reason = api.StepRefused, api.RefusalCode, p.Mask(reason) }
 
 	verdict, err := p.evaluate(ctx, step)
 	if err == nil {
@@ -220,7 +220,7 @@ func (p *Plane) carryOut(ctx context.Context, step Step, r *api.Receipt) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, p.Timeout)
 	defer cancel()
-	start, stdout, stderr := time.Now(), &capped{most: p.MostOutput}, &capped{most: p.MostOutput}
+	start, stdout, stderr := time.Now(), &capped{most: p.MaxOutput}, &capped{most: p.MaxOutput}
 	var code int
 	var err error
 	if step.Do != nil {

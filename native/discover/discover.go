@@ -72,7 +72,7 @@ func Config(name string, stdin io.Reader) load.Given {
 	}
 	defer file.Close()
 	if info, err := file.Stat(); err == nil && info.Size() > doc.MaxSize {
-		return load.Given{Path: name, Err: doc.TooLarge()}
+		return load.Given{Path: name, Err: doc.TooLargeError()}
 	}
 	config := Config("-", file)
 	config.Path = name

@@ -12,23 +12,23 @@ import (
 	"ambit/core/ledger"
 )
 
-// Totals is what a reader should find in generated logs, with each response and call counted once.
-type Totals struct {
+// LogTotals is what a reader should find in generated logs, with each response and call counted once.
+type LogTotals struct {
 	ledger.Tokens
 	Responses int
 	Calls     int
 	Failures  int
 }
 
-// Private is a word in every prompt, command and result of the generated logs. A test looks for it
+// PrivateMarker is a word in every prompt, command and result of the generated logs. A test looks for it
 // to show that no such text is stored.
-const Private = "wombat-marmalade"
+const PrivateMarker = "wombat-marmalade"
 
-// ClaudeLogs writes at least size bytes of Claude Code's logs under home. The same seed gives the
+// WriteClaudeLogs writes at least size bytes of Claude Code's logs under home. The same seed gives the
 // same logs. They hold what a reader could count twice or wrongly: streamed copies of a response,
 // forked sessions, subagents that replay their parent's last response, and failed requests.
-func ClaudeLogs(home string, seed uint64, size int) (Totals, error) {
-	const fillerLine = Private + ` func main() { fmt.Println(\"héllo\", max_tokens) }\n\tand some more of a file;`
+func WriteClaudeLogs(home string, seed uint64, size int) (LogTotals, error) {
+	const fillerLine = PrivateMarker + ` func main() { fmt.Println(\"héllo\", max_tokens) }\n\tand some more of a file;`
 	writer := logWriter{
 		home:   home,
 		random: rand.New(rand.NewPCG(seed, 0)),
@@ -49,7 +49,7 @@ type logWriter struct {
 	random *rand.Rand
 	// filler is the text from which prompts and results are cut. It is already escaped for JSON.
 	filler       string
-	totals       Totals
+	totals       LogTotals
 	bytesWritten int
 
 	now          time.Time
@@ -163,7 +163,7 @@ func (w *logWriter) addToolTurn() {
 	w.addToolResult(id, failed)
 
 	w.lastResponse = response
-	w.totals.Tokens = w.totals.Plus(response.tokens, 1)
+	w.totals.Tokens = w.totals.AddScaled(response.tokens, 1)
 	w.totals.Responses++
 	w.totals.Calls++
 	if failed {

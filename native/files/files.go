@@ -31,7 +31,7 @@ func Read(name string) ([]byte, error) {
 	case !info.Mode().IsRegular():
 		return nil, fmt.Errorf("%s: it is not a regular file", name)
 	case info.Size() > doc.MaxSize:
-		return nil, fmt.Errorf("%s: %s", name, doc.TooLarge().Cause)
+		return nil, fmt.Errorf("%s: %s", name, doc.TooLargeError().Cause)
 	}
 	data, err := os.ReadFile(name)
 	if data == nil {

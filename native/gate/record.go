@@ -12,18 +12,18 @@ import (
 )
 
 // ledgerKindOf is what an event is called in the ledger, or "" for one that is not recorded.
-func ledgerKindOf(event hook.Event) ledger.Happening {
+func ledgerKindOf(event hook.Event) ledger.EntryKind {
 	switch event.Kind {
 	case hook.After:
-		return ledger.Ran
+		return ledger.CallSucceeded
 	case hook.Failed:
 		return ledger.CallFailed
 	case hook.Asked:
-		return ledger.Asked
+		return ledger.PromptShown
 	case hook.Answered:
-		return ledger.Answered
+		return ledger.PromptAnswered
 	case hook.Ended:
-		return ledger.Ended
+		return ledger.SessionEnded
 	}
 	return ""
 }
@@ -33,17 +33,17 @@ func (g *Gate) recordVerdict(event hook.Event, verdict authority.Verdict) error 
 	asks := verdict.Decision == authority.Ask
 	switch {
 	case verdict.Decision == authority.Deny, asks && !event.CanAsk():
-		return g.record(event, ledger.Stopped, string(verdict.Layer)+": "+verdict.Rule)
+		return g.record(event, ledger.CallRefused, string(verdict.Layer)+": "+verdict.Rule)
 	case asks && !event.Dialect.ReportsHookQuestions:
-		return g.record(event, ledger.Asked, "")
+		return g.record(event, ledger.PromptShown, "")
 	}
 	return nil
 }
 
 // record spools an event. rule is what refused the call, if anything did.
-func (g *Gate) record(event hook.Event, kind ledger.Happening, rule string) error {
+func (g *Gate) record(event hook.Event, kind ledger.EntryKind, rule string) error {
 	call := event.Call
-	entry := ledger.Entry{
+	entry := ledger.SpoolEntry{
 		At:      time.Now(),
 		Kind:    kind,
 		Runtime: string(event.Dialect.Runtime),
@@ -56,10 +56,10 @@ func (g *Gate) record(event hook.Event, kind ledger.Happening, rule string) erro
 	if call.Server != "" {
 		entry.Tool = logs.Name("mcp__" + call.Server + "__" + call.Tool)
 	}
-	entry.Match = pairingKey(event, entry.Tool)
-	if call.Command != "" && (kind == ledger.Asked || kind == ledger.Stopped) {
+	entry.CallKey = pairingKey(event, entry.Tool)
+	if call.Command != "" && (kind == ledger.PromptShown || kind == ledger.CallRefused) {
 		policy := authority.Policy{World: g.World()}
-		entry.Use = policy.UseOf(call)
+		entry.Capability = policy.UseOf(call)
 	}
 	return spool.Append(g.Machine, entry)
 }

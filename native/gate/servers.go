@@ -30,7 +30,7 @@ func (g *Gate) FindServer(call authority.Call) *authority.Server {
 	if server := authority.FindServer(known, g.Runtime, call); server != nil {
 		return server
 	}
-	return authority.GuessServer(known.Own, g.loader.Tree(), g.loader.Catalog(), call)
+	return authority.GuessServer(known.Config, g.loader.Tree(), g.loader.Catalog(), call)
 }
 
 // setupOfServer returns a Setup with only the server that a call goes to, or with none if no config declares it.
@@ -38,7 +38,7 @@ func (g *Gate) setupOfServer(call authority.Call) *setup.Setup {
 	servers := setup.ListServers(g.findings(), g.loader.Catalog())
 	entry, _ := authority.MatchServer(servers.Entries(), g.Runtime, call)
 	if entry == nil {
-		return &setup.Setup{Own: g.findings().Own}
+		return &setup.Setup{Config: g.findings().UserConfig}
 	}
 	return servers.Complete(entry, g.loader.Tree(), g.readEvidence(entry.ID))
 }

@@ -24,9 +24,9 @@ func (g *Gate) World() authority.World {
 	programs := discover.RunningPrograms()
 	database, _ := filepath.Abs(discover.Database(m)) // it fails only without a working directory
 	return authority.World{
-		World:    shell.World{Dir: m.Dir, Home: m.Home, Env: m.Env, Root: root, Ambit: programs.Ambit},
-		Roots:    slices.Compact(append([]string{cmp.Or(root, "/")}, g.Roots...)),
-		Caseless: m.OS == host.Windows || m.OS == host.MacOS,
+		Environment: shell.Environment{Dir: m.Dir, Home: m.Home, Env: m.Env, RepoRoot: root, AmbitPath: programs.Ambit},
+		Roots:       slices.Compact(append([]string{cmp.Or(root, "/")}, g.Roots...)),
+		Caseless:    m.OS == host.Windows || m.OS == host.MacOS,
 		Own: authority.Own{
 			Config:   path.Dir(ambittoml.UsersFile(&m)),
 			State:    filepath.ToSlash(discover.State(m)),

@@ -33,7 +33,7 @@ func encodeChat(client *Client, request Request) object {
 	case request.Effort != "":
 		body["reasoning_effort"] = request.Effort
 	}
-	if request.Stream != nil {
+	if request.OnText != nil {
 		body["stream_options"] = object{"include_usage": true}
 	}
 	setTools(body, request.Tools, func(tool Tool) object {
@@ -130,7 +130,7 @@ func (d *chatDecoder) readCallFragment(fragment gjson.Result) {
 			id = fmt.Sprint("call_", position)
 		}
 		d.callAtIndex[index] = position
-		d.reply.Calls = append(d.reply.Calls, Call{ID: id})
+		d.reply.Calls = append(d.reply.Calls, ToolCall{ID: id})
 	}
 	call := &d.reply.Calls[position]
 	call.Name = cmp.Or(call.Name, fragment.Get("function.name").Str)
@@ -139,7 +139,7 @@ func (d *chatDecoder) readCallFragment(fragment gjson.Result) {
 
 func (d *chatDecoder) finish() (Reply, bool) {
 	reply := d.reply
-	reply.Cut = d.finishReason == "length"
+	reply.Truncated = d.finishReason == "length"
 	if d.reasoningText != "" {
 		reply.reasoning = append(reply.reasoning, d.reasoningText)
 	}

@@ -51,9 +51,9 @@ func New(httpClient *http.Client, vendor, baseURL, key, model string) *Client {
 	return c
 }
 
-// Speaking fixes the client's API to "messages", "chat" or "responses", and
+// WithAPI fixes the client's API to "messages", "chat" or "responses", and
 // returns the client. With any other name, the client still finds the API out.
-func (c *Client) Speaking(apiName string) *Client {
+func (c *Client) WithAPI(apiName string) *Client {
 	if named := apiNamed(apiName); named != nil {
 		c.settleOn(named)
 	}
@@ -79,9 +79,9 @@ func (c *Client) Send(ctx context.Context, request Request) (Reply, error) {
 			delete(body, option)
 		}
 		onText := func(string) {}
-		if request.Stream != nil {
+		if request.OnText != nil {
 			body["stream"] = true
-			onText = request.Stream
+			onText = request.OnText
 		}
 		reply, err := c.post(ctx, body, onText)
 		reply.author = c.author()

@@ -21,18 +21,18 @@ type Request struct {
 	MaxTokens int
 	// Effort is how much the model should reason, such as "low". If it is empty, the server decides.
 	Effort string
-	// Stream, if set, is called with each piece of the reply's text as it arrives.
-	Stream func(string)
+	// OnText, if set, is called with each piece of the reply's text as it arrives.
+	OnText func(string)
 }
 
 // Turn is an earlier reply, and a result for each of its calls in the same order.
 type Turn struct {
 	Reply
-	Results []Result
+	Results []ToolResult
 }
 
-// Result is the output of a tool call.
-type Result struct {
+// ToolResult is the output of a tool call.
+type ToolResult struct {
 	Text   string
 	Failed bool
 }
@@ -46,10 +46,10 @@ type Tool struct {
 // Reply is the model's answer to one Request.
 type Reply struct {
 	Text  string
-	Calls []Call
+	Calls []ToolCall
 	ledger.Tokens
-	// Cut is set if the reply stopped because it reached MaxTokens.
-	Cut bool
+	// Truncated is set if the reply stopped because it reached MaxTokens.
+	Truncated bool
 
 	// reasoning is the model's reasoning items, in the form that its API takes them back.
 	reasoning []any
@@ -57,8 +57,8 @@ type Reply struct {
 	author author
 }
 
-// Call is the model's call of a Tool.
-type Call struct {
+// ToolCall is the model's call of a Tool.
+type ToolCall struct {
 	ID, Name  string
 	Arguments json.RawMessage
 }
@@ -66,7 +66,7 @@ type Call struct {
 // validArguments returns the arguments if they are a JSON object, and otherwise
 // an empty object. A server refuses a conversation that holds broken arguments,
 // even though its own model wrote them.
-func (c Call) validArguments() json.RawMessage {
+func (c ToolCall) validArguments() json.RawMessage {
 	if !json.Valid(c.Arguments) || !gjson.ParseBytes(c.Arguments).IsObject() {
 		return json.RawMessage("{}")
 	}

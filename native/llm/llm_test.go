@@ -27,13 +27,13 @@ func eventStream(events []string) io.Reader {
 }
 
 func newOfflineClient(model, apiName string) *Client {
-	return New(nil, "", "", "", model).Speaking(apiName)
+	return New(nil, "", "", "", model).WithAPI(apiName)
 }
 
 // encodeFollowUp returns the request that a client would send once the reply's call has the result "found".
 func encodeFollowUp(t *testing.T, client *Client, reply Reply) string {
 	t.Helper()
-	turn := Turn{Reply: reply, Results: []Result{{Text: "found"}}}
+	turn := Turn{Reply: reply, Results: []ToolResult{{Text: "found"}}}
 	body, err := json.Marshal(client.api.encode(client, Request{Turns: []Turn{turn}}))
 	if err != nil || !strings.Contains(string(body), "found") {
 		t.Fatalf("the result is not sent to %s: %s, %v", client.model, body, err)

@@ -136,12 +136,12 @@ func (d *messagesDecoder) extendBlock(index int, delta gjson.Result) string {
 }
 
 func (d *messagesDecoder) finish() (Reply, bool) {
-	reply := Reply{Tokens: d.tokens, Cut: d.stopReason == "max_tokens"}
+	reply := Reply{Tokens: d.tokens, Truncated: d.stopReason == "max_tokens"}
 	for _, block := range d.blocks {
 		reply.Text += block.text
 		switch block.start.Get("type").Str {
 		case "tool_use":
-			reply.Calls = append(reply.Calls, Call{
+			reply.Calls = append(reply.Calls, ToolCall{
 				ID:        block.start.Get("id").Str,
 				Name:      block.start.Get("name").Str,
 				Arguments: json.RawMessage(cmp.Or(block.inputJSON, block.start.Get("input").Raw)),

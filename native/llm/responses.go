@@ -88,13 +88,13 @@ func (d *responsesDecoder) readEvent(event gjson.Result) string {
 func (d *responsesDecoder) finish() (Reply, bool) {
 	status := d.response.Get("status").Str
 	reply := Reply{
-		Tokens: openAITokens(d.response.Get("usage"), "input_tokens", "output_tokens"),
-		Cut:    status == "incomplete",
+		Tokens:    openAITokens(d.response.Get("usage"), "input_tokens", "output_tokens"),
+		Truncated: status == "incomplete",
 	}
 	for _, item := range d.items {
 		switch item.Get("type").Str {
 		case "function_call":
-			reply.Calls = append(reply.Calls, Call{
+			reply.Calls = append(reply.Calls, ToolCall{
 				ID:        item.Get("call_id").Str,
 				Name:      item.Get("name").Str,
 				Arguments: json.RawMessage(item.Get("arguments").Str),

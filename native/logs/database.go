@@ -31,17 +31,17 @@ func (f logFile) readDatabase(reader *logs.Reader, yield func(piece) bool) error
 		err := eachRow(conn, query, since, func(row *sqlite3.Stmt) {
 			query.ReadRow(reader, row.ColumnText(0), row.ColumnText(1), logs.Value(row.ColumnText(2)))
 			end.Offset = max(end.Offset, row.ColumnInt64(3))
-			if countOf(reader.Facts) >= factsInBatch {
+			if countOf(reader.LogRecords) >= factsInBatch {
 				// Rows come in no order, so the cursor moves only once all are read.
-				yield(piece{Facts: reader.Facts, cursor: store.Cursor{Path: end.Path, Offset: f.known.Offset}})
-				reader.Facts = ledger.Facts{}
+				yield(piece{LogRecords: reader.LogRecords, cursor: store.Cursor{Path: end.Path, Offset: f.known.Offset}})
+				reader.LogRecords = ledger.LogRecords{}
 			}
 		})
 		if err != nil {
 			return err
 		}
 	}
-	yield(piece{Facts: reader.Facts, cursor: end, bytes: f.current.Size})
+	yield(piece{LogRecords: reader.LogRecords, cursor: end, bytes: f.current.Size})
 	return nil
 }
 

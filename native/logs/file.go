@@ -59,7 +59,7 @@ func (f logFile) readDocument(yield func(piece) bool) error {
 	}
 	reader := f.newReader()
 	reader.Document(doc.Decode(data))
-	yield(piece{Facts: reader.Facts, cursor: f.current, bytes: f.current.Size})
+	yield(piece{LogRecords: reader.LogRecords, cursor: f.current, bytes: f.current.Size})
 	return nil
 }
 
@@ -84,7 +84,7 @@ func (f logFile) readLines(buffer []byte, yield func(piece) bool) error {
 		return f.readWideLines(yield)
 	}
 	lines := lineReader{opened: opened, reader: f.newReader(), buffer: buffer}
-	isSameFile := f.known.Offset > 0 && fingerprint(opened, f.known.Offset) == f.known.Mark
+	isSameFile := f.known.Offset > 0 && fingerprint(opened, f.known.Offset) == f.known.Fingerprint
 	if isSameFile && json.Unmarshal([]byte(f.known.State), &lines.reader.State) == nil {
 		lines.offset = f.known.Offset
 		lines.pieceStart = f.known.Offset
@@ -98,7 +98,7 @@ func (f logFile) readLines(buffer []byte, yield func(piece) bool) error {
 		if err != nil {
 			return err
 		}
-		if countOf(lines.reader.Facts) >= factsInBatch && !yield(lines.nextPiece(store.Cursor{Path: f.current.Path})) {
+		if countOf(lines.reader.LogRecords) >= factsInBatch && !yield(lines.nextPiece(store.Cursor{Path: f.current.Path})) {
 			return nil
 		}
 	}
@@ -107,7 +107,7 @@ func (f logFile) readLines(buffer []byte, yield func(piece) bool) error {
 func hasByteSizedUnits(opened *os.File) bool {
 	head := make([]byte, 4)
 	count, _ := opened.ReadAt(head, 0) // a shorter file is judged by what it has
-	width, _ := doc.Units(head[:count])
+	width, _ := doc.CodeUnits(head[:count])
 	return width == 1
 }
 
@@ -121,7 +121,7 @@ func (f logFile) readWideLines(yield func(piece) bool) error {
 	for line := range bytes.Lines(doc.Decode(data)) {
 		reader.Line(line)
 	}
-	yield(piece{Facts: reader.Facts, cursor: f.current, bytes: f.current.Size})
+	yield(piece{LogRecords: reader.LogRecords, cursor: f.current, bytes: f.current.Size})
 	return nil
 }
 
@@ -167,10 +167,10 @@ func (l *lineReader) makeRoom() {
 func (l *lineReader) nextPiece(cursor store.Cursor) piece {
 	state, _ := json.Marshal(l.reader.State) // it holds only strings, numbers and a time
 	cursor.Offset = l.offset
-	cursor.Mark = fingerprint(l.opened, l.offset)
+	cursor.Fingerprint = fingerprint(l.opened, l.offset)
 	cursor.State = string(state)
-	next := piece{Facts: l.reader.Facts, cursor: cursor, bytes: l.offset - l.pieceStart}
-	l.reader.Facts = ledger.Facts{}
+	next := piece{LogRecords: l.reader.LogRecords, cursor: cursor, bytes: l.offset - l.pieceStart}
+	l.reader.LogRecords = ledger.LogRecords{}
 	l.pieceStart = l.offset
 	return next
 }
@@ -179,8 +179,8 @@ func (l *lineReader) nextPiece(cursor store.Cursor) piece {
 // stays before that line, so it is read again next time.
 func (l *lineReader) lastPiece(cursor store.Cursor) piece {
 	last := l.nextPiece(cursor)
-	l.reader.Facts = last.Facts
+	l.reader.LogRecords = last.LogRecords
 	l.reader.Line(l.buffer[:l.held])
-	last.Facts = l.reader.Facts
+	last.LogRecords = l.reader.LogRecords
 	return last
 }

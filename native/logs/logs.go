@@ -24,7 +24,7 @@ import (
 // factsInBatch is how many responses and calls are stored in one transaction.
 const factsInBatch = 5000
 
-func countOf(facts ledger.Facts) int { return len(facts.Responses) + len(facts.Calls) }
+func countOf(facts ledger.LogRecords) int { return len(facts.Responses) + len(facts.Calls) }
 
 // logFile is a log that has changed since it was last read.
 type logFile struct {
@@ -38,7 +38,7 @@ type logFile struct {
 
 // piece is some of a file's facts, and where in the file they end.
 type piece struct {
-	ledger.Facts
+	ledger.LogRecords
 	cursor store.Cursor
 	// bytes is how much of the file the piece covers.
 	bytes int64
@@ -150,7 +150,7 @@ func Read(
 // batch is the pieces that wait for one transaction.
 type batch struct {
 	db      *store.Store
-	facts   ledger.Facts
+	facts   ledger.LogRecords
 	cursors []store.Cursor
 }
 
@@ -169,7 +169,7 @@ func (b *batch) store() error {
 		return nil
 	}
 	err := b.db.AddFacts(b.facts, b.cursors)
-	b.facts = ledger.Facts{Responses: b.facts.Responses[:0], Calls: b.facts.Calls[:0]}
+	b.facts = ledger.LogRecords{Responses: b.facts.Responses[:0], Calls: b.facts.Calls[:0]}
 	b.cursors = nil
 	return err
 }

@@ -69,7 +69,7 @@ func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 }
 
 func (s *Server) instructions() string {
-	text := "Ambit knows what this machine's agents can do, what works, and what they may do unasked. " + api.Habit
+	text := "Ambit knows what this machine's agents can do, what works, and what they may do unasked. " + api.AgentInstruction
 	if !s.Full {
 		text += ` For anything else, run "ambit help" in the shell.`
 	}

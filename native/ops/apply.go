@@ -24,7 +24,7 @@ type ApplyInput struct {
 }
 
 // Apply writes an approved proposal, checks the servers that it added, and undoes it if one is broken.
-var Apply = &Operation[ApplyInput, api.Application]{
+var Apply = &Operation[ApplyInput, api.ApplyResult]{
 	Info:  Info{Name: "apply", Effect: ChangesConfig, OwnSetupOnly: true},
 	Check: func(in ApplyInput) error { return runtimes.Check(in.To) },
 	Run:   runApply,
@@ -35,33 +35,33 @@ type application struct {
 	proposal.Proposal
 	runtime setup.RuntimeID
 	editor  *configedit.Editor
-	written []proposal.Write
+	written []proposal.UndoRecord
 	// toCheck are the servers among written that need nothing more from the person.
-	toCheck []proposal.Write
+	toCheck []proposal.UndoRecord
 }
 
-func runApply(ctx context.Context, c *Call, in ApplyInput) (api.Application, error) {
+func runApply(ctx context.Context, c *Call, in ApplyInput) (api.ApplyResult, error) {
 	approved, err := findApplicable(c, in)
 	if err != nil {
-		return api.Application{}, err
+		return api.ApplyResult{}, err
 	}
 	a := &application{Proposal: approved, runtime: cmp.Or(in.To, approved.Runtime)}
 	a.editor = configedit.New(c.machine(), a.runtime)
 	if err := a.addSteps(); err != nil {
-		return api.Application{}, a.withManualCommands(err)
+		return api.ApplyResult{}, a.withManualCommands(err)
 	}
 	edit := newEdit(in.DryRun, a.editor)
 	if in.DryRun || len(a.written) == 0 {
 		return newApplication(approved, edit), nil
 	}
 	if err := a.write(c, edit); err != nil {
-		return api.Application{}, a.withManualCommands(err)
+		return api.ApplyResult{}, a.withManualCommands(err)
 	}
 	return a.check(ctx, c, newApplication(approved, edit))
 }
 
-func newApplication(p proposal.Proposal, edit *edit) api.Application {
-	return api.Application{ID: p.ID, State: p.State, Edits: edit.answer(), Checks: []api.Check{}, Moved: []api.Ref{}}
+func newApplication(p proposal.Proposal, edit *edit) api.ApplyResult {
+	return api.ApplyResult{ID: p.ID, State: p.State, Edits: edit.answer(), Checks: []api.Check{}, Changed: []api.Ref{}}
 }
 
 // findApplicable refuses a proposal whose approval is not good, before any file is looked at. A dry run needs none.
@@ -84,7 +84,7 @@ func findApplicable(c *Call, in ApplyInput) (proposal.Proposal, error) {
 		return found, err
 	}
 	unsaved := found
-	return found, unsaved.Spend(time.Now(), key.Seal)
+	return found, unsaved.SpendApproval(time.Now(), key.Seal)
 }
 
 func (a *application) addSteps() error {
@@ -136,14 +136,14 @@ func (a *application) write(c *Call, edit *edit) error {
 	}
 	if err := edit.write(); err != nil {
 		// Nothing was written, so the approval is as good as it was.
-		restoreApproval := func(stored *proposal.Proposal) { stored.Course = a.Course }
+		restoreApproval := func(stored *proposal.Proposal) { stored.Progress = a.Progress }
 		return errors.Join(err, recordRollback(c, a.ID, "it could not be written", restoreApproval))
 	}
 	return nil
 }
 
 // check starts the servers that were added as their runtime would, and undoes the proposal if one is broken.
-func (a *application) check(ctx context.Context, before *Call, answer api.Application) (api.Application, error) {
+func (a *application) check(ctx context.Context, before *Call, answer api.ApplyResult) (api.ApplyResult, error) {
 	answer.State = proposal.Applied
 	c := before.reloaded()
 	var ids []string
@@ -154,7 +154,7 @@ func (a *application) check(ctx context.Context, before *Call, answer api.Applic
 		case declaration.Enabled():
 			ids = append(ids, string(entry.ID))
 		default:
-			answer.Left = append(answer.Left, fmt.Sprintf("%s was written, and is off: %s.", server.Name, declaration.Off))
+			answer.ManualSteps = append(answer.ManualSteps, fmt.Sprintf("%s was written, and is off: %s.", server.Name, declaration.DisabledReason))
 		}
 	}
 	if len(ids) > 0 {
@@ -170,11 +170,11 @@ func (a *application) check(ctx context.Context, before *Call, answer api.Applic
 			return undoFailed(c, answer, check)
 		}
 		if check.Outcome != health.Passed {
-			answer.Left = append(answer.Left,
+			answer.ManualSteps = append(answer.ManualSteps,
 				fmt.Sprintf(`For %s, %s. Then run "ambit verify %s".`, check.Name, check.Fix, check.ID))
 		}
 	}
-	answer.Moved = c.Beyond(before.Map)
+	answer.Changed = c.ReachedOnlyHere(before.Map)
 	return answer, c.RecordSnapshot()
 }
 
@@ -184,10 +184,10 @@ func isBrokenServer(check api.Check) bool {
 	return check.Outcome == health.Failed && !needsKey
 }
 
-func undoFailed(c *Call, answer api.Application, failed api.Check) (api.Application, error) {
+func undoFailed(c *Call, answer api.ApplyResult, failed api.Check) (api.ApplyResult, error) {
 	reason := fmt.Sprintf("%s failed its check: %s", failed.ID, failed.Cause)
 	_, err := undo(c, RollbackInput{ID: answer.ID}, proposal.Failed, reason)
 	answer.State = proposal.Failed
-	answer.Left = []string{}
+	answer.ManualSteps = []string{}
 	return answer, err
 }

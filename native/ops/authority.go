@@ -50,7 +50,7 @@ var Grant = &Operation[GrantInput, api.Authority]{
 		if err := checkOneOf("mode", in.Mode, tree.Autonomous, tree.Confirm, tree.Forbidden); err != nil {
 			return err
 		}
-		_, err := history.Span(in.TTL)
+		_, err := history.ParseDuration(in.TTL)
 		return err
 	},
 	Run: runGrant,
@@ -80,10 +80,10 @@ func runGrant(_ context.Context, c *Call, in GrantInput) (api.Authority, error) 
 		By:    c.actorOr(in.By),
 		At:    time.Now(),
 	}
-	if ttl, _ := history.Span(in.TTL); ttl > 0 {
+	if ttl, _ := history.ParseDuration(in.TTL); ttl > 0 {
 		granted.Expires = granted.At.Add(ttl)
 	}
-	after, err := c.Write(func(db *store.Store) error { return db.Grant(granted) })
+	after, err := c.Write(func(db *store.Store) error { return db.SetGrant(granted) })
 	if err != nil {
 		return api.Authority{}, err
 	}
@@ -119,7 +119,7 @@ var Revoke = &Operation[RevokeInput, api.Authority]{
 		if err != nil {
 			return api.Authority{}, err
 		}
-		after, err := c.Write(func(db *store.Store) error { return db.Revoke(revoked, c.Actor, time.Now()) })
+		after, err := c.Write(func(db *store.Store) error { return db.RevokeGrant(revoked, c.Actor, time.Now()) })
 		if err != nil {
 			return api.Authority{}, err
 		}

@@ -80,7 +80,7 @@ func storeBudgets(ctx context.Context, c *Call, budgets []ledger.Budget, detail 
 			event := ledger.Event{
 				At:     time.Now(),
 				Actor:  c.Actor,
-				Action: ledger.Budgeted,
+				Action: ledger.BudgetSet,
 				Target: string(budget.Capability),
 				Detail: detail,
 			}

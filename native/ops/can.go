@@ -110,7 +110,7 @@ var RecordFailure = &Operation[RecordFailureInput, api.ToolFailure]{
 		return nil
 	},
 	Run: func(_ context.Context, c *Call, in RecordFailureInput) (api.ToolFailure, error) {
-		failure, err := c.ToolFailure(in.Tool, in.Message, in.Capability)
+		failure, err := c.ClassifyToolFailure(in.Tool, in.Message, in.Capability)
 		if err == nil && failure.Capability != "" {
 			_, err = c.audit(ledger.Deficit, string(failure.Capability), "a tool failed: "+string(failure.Class))
 		}

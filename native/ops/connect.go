@@ -105,7 +105,7 @@ func editConnection(
 func previewForEveryRuntime(c *Call, change func(*configedit.Editor) error) Connection {
 	found := []setup.RuntimeID{}
 	var editors []*configedit.Editor
-	for _, runtime := range c.Assembled().Runtimes {
+	for _, runtime := range c.AssembledSetup().Runtimes {
 		found = append(found, runtime.ID)
 		editor := configedit.New(c.machine(), runtime.ID)
 		if err := change(editor); err != nil {
@@ -130,7 +130,7 @@ var InitRules = &Operation[InitRulesInput, api.Edits]{
 	Needs: always[InitRulesInput](source.Needs{Level: source.NoMap}),
 	Run: func(_ context.Context, c *Call, in InitRulesInput) (api.Edits, error) {
 		editor := configedit.New(c.machine(), "")
-		if err := editor.AddAgentRule(in.File, api.Habit); err != nil {
+		if err := editor.AddAgentRule(in.File, api.AgentInstruction); err != nil {
 			return api.Edits{}, err
 		}
 		edit := newEdit(in.DryRun, editor)

@@ -34,7 +34,7 @@ func newEdit(dryRun bool, editors ...*configedit.Editor) *edit {
 }
 
 func (e *edit) answer() api.Edits {
-	answer := api.Edits{DryRun: e.dryRun, Edits: []api.Edit{}, Left: e.left}
+	answer := api.Edits{DryRun: e.dryRun, Edits: []api.Edit{}, ManualSteps: e.left}
 	for _, change := range e.changes {
 		answer.Edits = append(answer.Edits, api.Edit{File: change.File, Diff: change.Diff, Backup: e.backups[change.File]})
 	}
@@ -108,8 +108,8 @@ func (c *Call) reloaded() *Call {
 
 // findDeclaration returns a declared server by its runtime, file and name, or nils.
 func findDeclaration(m *api.Map, runtime setup.RuntimeID, file, name string) (*setup.Entry, *setup.Declaration) {
-	for _, entry := range m.Assembled().Entries {
-		for _, d := range entry.Declared {
+	for _, entry := range m.AssembledSetup().Entries {
+		for _, d := range entry.Declarations {
 			if d.Kind == node.Server && d.Runtime == runtime && d.File == file && d.Name == name {
 				return entry, d
 			}

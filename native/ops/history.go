@@ -19,11 +19,11 @@ type HistoryInput struct {
 var History = &Operation[HistoryInput, api.History]{
 	Info: Info{Name: "history", Effect: Reads},
 	Needs: func(in HistoryInput) (source.Needs, error) {
-		_, _, err := history.Window(in.Since, in.Until, time.Now())
+		_, _, err := history.ParseTimeRange(in.Since, in.Until, time.Now())
 		return source.Needs{History: true}, err
 	},
 	Run: func(_ context.Context, c *Call, in HistoryInput) (api.History, error) {
-		since, until, err := history.Window(in.Since, in.Until, time.Now())
+		since, until, err := history.ParseTimeRange(in.Since, in.Until, time.Now())
 		return c.History(c.Snapshots, since, until), err
 	},
 }

@@ -14,7 +14,7 @@ import (
 var Incidents = &Operation[NoInput, api.Incidents]{
 	Info: Info{Name: "incidents", Effect: Contacts},
 	Run: func(ctx context.Context, c *Call, _ NoInput) (api.Incidents, error) {
-		sites := c.Sites()
+		sites := c.DeviceAndServiceIDs()
 		if len(sites) == 0 || c.Source.Demo {
 			return listIncidents(c, nil)
 		}
@@ -37,7 +37,7 @@ var ResolveIncident = &Operation[ResolveIncidentInput, api.Incidents]{
 	Info: Info{Name: "resolve_incident", Effect: Records, OwnSetupOnly: true},
 	Run: func(_ context.Context, c *Call, in ResolveIncidentInput) (api.Incidents, error) {
 		err := c.Source.WithStore(func(db *store.Store) error {
-			found, err := db.Resolve(in.Name, time.Now())
+			found, err := db.ResolveIncident(in.Name, time.Now())
 			if err == nil && !found {
 				return fmt.Errorf(`%q has no open incident; "ambit incidents" lists them`, in.Name)
 			}

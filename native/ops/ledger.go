@@ -21,7 +21,7 @@ type Period struct {
 }
 
 func (p Period) start() (time.Time, error) {
-	since, _, err := history.Window(p.Since, "", time.Now())
+	since, _, err := history.ParseTimeRange(p.Since, "", time.Now())
 	return since, err
 }
 
@@ -45,14 +45,14 @@ var Usage = &Operation[UsageInput, api.Usage]{
 	Info:     Info{Name: "usage", Effect: Reads, NeedsNoConfig: true},
 	Defaults: UsageInput{By: "day"},
 	Check: func(in UsageInput) error {
-		if !slices.Contains(api.Groupings(), in.By) {
-			return fmt.Errorf("--by takes %s", words.List(api.Groupings(), "or"))
+		if !slices.Contains(api.UsageGroupings(), in.By) {
+			return fmt.Errorf("--by takes %s", words.List(api.UsageGroupings(), "or"))
 		}
 		return nil
 	},
 	Needs: func(in UsageInput) (source.Needs, error) {
 		since, err := in.start()
-		return source.Needs{Ledger: &source.LedgerNeeds{Since: since, Parts: store.Costs}}, err
+		return source.Needs{Ledger: &source.LedgerNeeds{Since: since, Parts: store.CostsAndWaits}}, err
 	},
 	Run: func(_ context.Context, c *Call, in UsageInput) (api.Usage, error) { return c.Usage(in.By) },
 }

@@ -72,9 +72,9 @@ func postToTopic(ctx context.Context, topic, title, message string) error {
 		return err
 	}
 	request.Header.Set("Title", title)
-	response, err := verify.HTTPClient(nil).Do(request)
+	response, err := verify.NewHTTPClient(nil).Do(request)
 	if err != nil {
-		return fmt.Errorf("%s cannot be reached: %s", request.URL.Host, verify.Plainly(err))
+		return fmt.Errorf("%s cannot be reached: %s", request.URL.Host, verify.DescribeNetworkError(err))
 	}
 	defer response.Body.Close()
 	if response.StatusCode >= http.StatusMultipleChoices {

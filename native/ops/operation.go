@@ -81,7 +81,7 @@ type Session struct {
 	// LogProgress hears how many bytes of the agents' logs have been read.
 	LogProgress func(done, total int64)
 	// CheckProgress hears of each check that ends, and of those still to end. It first gets a nil one.
-	CheckProgress func(ended *health.Run, waiting []node.ID)
+	CheckProgress func(ended *health.SubjectResult, waiting []node.ID)
 }
 
 func (s *Session) warn(err error) {
@@ -199,6 +199,6 @@ func (c *Call) audit(action ledger.Action, target, detail string) (*source.Loade
 	if !c.Source.IsOwnSetup() {
 		return c.Loaded, nil
 	}
-	event := ledger.Event{At: time.Now(), Actor: c.Actor, Action: action, Target: target, Detail: api.Remark(detail)}
-	return c.Write(func(db *store.Store) error { return db.Note(event) })
+	event := ledger.Event{At: time.Now(), Actor: c.Actor, Action: action, Target: target, Detail: api.SanitizeText(detail)}
+	return c.Write(func(db *store.Store) error { return db.RecordEvent(event) })
 }

@@ -36,6 +36,6 @@ func runPage(ctx context.Context, c *Call, _ NoInput) (api.Page, error) {
 		home = ""
 	}
 	answer := loaded.Page(loaded.Snapshots, home)
-	answer.Changeable = c.Source.IsOwnSetup()
+	answer.Writable = c.Source.IsOwnSetup()
 	return answer, nil
 }

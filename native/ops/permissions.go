@@ -90,13 +90,13 @@ func runSetRule(_ context.Context, c *Call, in SetRuleInput) (api.Permissions, e
 	}
 	after, err := ambittoml.WithRule(before, in.List, parsed)
 	if err != nil {
-		return api.Permissions{}, doc.In(file, err)
+		return api.Permissions{}, doc.ErrorInFile(file, err)
 	}
 	if err := files.Replace(file, before, after); err != nil {
 		return api.Permissions{}, err
 	}
 	changed := c.reloaded()
-	_, err = changed.audit(ledger.Ruled, parsed.Text, cmp.Or(in.List, "remove"))
+	_, err = changed.audit(ledger.RuleChanged, parsed.Text, cmp.Or(in.List, "remove"))
 	c.warn(err)
 	return listPermissions(c.Source, changed.Map), nil
 }

@@ -24,32 +24,32 @@ type ProposeInput struct {
 }
 
 // Propose drafts the change that would reach a capability, for a person to decide.
-var Propose = &Operation[ProposeInput, api.Card]{
+var Propose = &Operation[ProposeInput, api.ProposalView]{
 	Info: Info{Name: "propose", Effect: Records, OwnSetupOnly: true},
-	Run: func(_ context.Context, c *Call, in ProposeInput) (api.Card, error) {
+	Run: func(_ context.Context, c *Call, in ProposeInput) (api.ProposalView, error) {
 		if c.DatabaseErr != nil {
-			return api.Card{}, c.DatabaseErr
+			return api.ProposalView{}, c.DatabaseErr
 		}
-		draft, err := c.Outline(in.Capability, in.Option, in.Purpose)
+		draft, err := c.DraftProposal(in.Capability, in.Option, in.Purpose)
 		if err != nil {
-			return api.Card{}, err
+			return api.ProposalView{}, err
 		}
 		configedit.Preview(c.machine(), &draft)
 		return fileDraft(c, draft)
 	},
 }
 
-func fileDraft(c *Call, draft proposal.Draft) (api.Card, error) {
+func fileDraft(c *Call, draft proposal.Draft) (api.ProposalView, error) {
 	var id string
 	after, err := c.Write(func(db *store.Store) (err error) {
-		id, err = db.Propose(draft, proposal.Course{State: proposal.Waiting, DraftedBy: c.Actor, Drafted: time.Now()})
+		id, err = db.AddProposal(draft, proposal.Progress{State: proposal.Waiting, DraftedBy: c.Actor, Drafted: time.Now()})
 		return err
 	})
 	if err != nil {
-		return api.Card{}, err
+		return api.ProposalView{}, err
 	}
 	filed, err := after.Proposal(id)
-	return after.Card(filed), err
+	return after.ProposalView(filed), err
 }
 
 // ProposalsInput is the input of Proposals.
@@ -86,7 +86,7 @@ var Decide = &Operation[DecideInput, api.Proposals]{
 		if len(in.IDs) == 0 {
 			return errors.New("no proposal was named")
 		}
-		_, err := history.Span(in.TTL)
+		_, err := history.ParseDuration(in.TTL)
 		return err
 	},
 	Run: runDecide,
@@ -108,20 +108,20 @@ func runDecide(_ context.Context, c *Call, in DecideInput) (api.Proposals, error
 
 func storeDecision(db *store.Store, in DecideInput, person string) error {
 	now := time.Now()
-	ttl, _ := history.Span(in.TTL) // Check has passed it
-	expires := now.Add(cmp.Or(ttl, proposal.UsualLife))
+	ttl, _ := history.ParseDuration(in.TTL) // Check has passed it
+	expires := now.Add(cmp.Or(ttl, proposal.DefaultApprovalTTL))
 	event := ledger.Event{At: now, Actor: person, Action: ledger.Rejected}
 	// An approval is signed, and a rejection is not.
 	var sign func(string) string
 	if in.Approve {
-		key, err := db.Key()
+		key, err := db.EnsureKey()
 		if err != nil {
 			return err
 		}
 		sign = key.Seal
 		event.Action = ledger.Approved
 	}
-	return db.Advance(in.IDs, event, func(p *proposal.Proposal) error {
+	return db.UpdateProposals(in.IDs, event, func(p *proposal.Proposal) error {
 		if in.Hashes != nil && in.Hashes[p.ID] != p.Hash {
 			return fmt.Errorf("%s is not the draft that was shown; look at it again", p.ID)
 		}
@@ -134,12 +134,12 @@ func storeDecision(db *store.Store, in DecideInput, person string) error {
 func spendApproval(c *Call, id, detail string, accept func(*proposal.Proposal) error) error {
 	event := ledger.Event{At: time.Now(), Actor: c.Actor, Action: ledger.Applied, Detail: detail}
 	return c.Source.WithStore(func(db *store.Store) error {
-		key, err := db.Key()
+		key, err := db.EnsureKey()
 		if err != nil {
 			return err
 		}
-		return db.Advance([]string{id}, event, func(p *proposal.Proposal) error {
-			if err := p.Spend(time.Now(), key.Seal); err != nil {
+		return db.UpdateProposals([]string{id}, event, func(p *proposal.Proposal) error {
+			if err := p.SpendApproval(time.Now(), key.Seal); err != nil {
 				return err
 			}
 			return accept(p)

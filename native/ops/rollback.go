@@ -20,35 +20,35 @@ type RollbackInput struct {
 }
 
 // Rollback undoes an applied proposal, and keeps every edit made since.
-var Rollback = &Operation[RollbackInput, api.Application]{
+var Rollback = &Operation[RollbackInput, api.ApplyResult]{
 	Info: Info{Name: "rollback", Effect: ChangesConfig, OwnSetupOnly: true},
-	Run: func(_ context.Context, c *Call, in RollbackInput) (api.Application, error) {
+	Run: func(_ context.Context, c *Call, in RollbackInput) (api.ApplyResult, error) {
 		answer, err := undo(c, in, proposal.RolledBack, "")
 		if err != nil || in.DryRun {
 			return answer, err
 		}
 		after := c.reloaded()
-		answer.Moved = c.Beyond(after.Map)
+		answer.Changed = c.ReachedOnlyHere(after.Map)
 		return answer, after.RecordSnapshot()
 	},
 }
 
 // undo takes a proposal's writes out again, and leaves it in state. reason is for the audit trail.
-func undo(c *Call, in RollbackInput, state proposal.Stage, reason string) (api.Application, error) {
+func undo(c *Call, in RollbackInput, state proposal.Stage, reason string) (api.ApplyResult, error) {
 	if c.DatabaseErr != nil {
-		return api.Application{}, c.DatabaseErr
+		return api.ApplyResult{}, c.DatabaseErr
 	}
 	applied, err := c.Proposal(in.ID)
 	if err != nil {
-		return api.Application{}, err
+		return api.ApplyResult{}, err
 	}
 	if applied.State != proposal.Applied || applied.Command != nil {
-		return api.Application{}, fmt.Errorf("%s is %s, and has written nothing to undo", applied.ID, applied.State)
+		return api.ApplyResult{}, fmt.Errorf("%s is %s, and has written nothing to undo", applied.ID, applied.State)
 	}
 	editor := configedit.New(c.machine(), applied.Runtime)
 	for _, write := range slices.Backward(applied.Written) {
 		if err := editor.Undo(write); err != nil {
-			return api.Application{}, err
+			return api.ApplyResult{}, err
 		}
 	}
 	edit := newEdit(in.DryRun, editor)
@@ -63,7 +63,7 @@ func undo(c *Call, in RollbackInput, state proposal.Stage, reason string) (api.A
 func recordRollback(c *Call, id, reason string, change func(stored *proposal.Proposal)) error {
 	event := ledger.Event{At: time.Now(), Actor: c.Actor, Action: ledger.RolledBack, Detail: reason}
 	return c.Source.WithStore(func(db *store.Store) error {
-		return db.Advance([]string{id}, event, func(stored *proposal.Proposal) error {
+		return db.UpdateProposals([]string{id}, event, func(stored *proposal.Proposal) error {
 			change(stored)
 			return nil
 		})

@@ -33,7 +33,7 @@ var BeginRun = &Operation[BeginRunInput, RunID]{
 	Run: func(_ context.Context, c *Call, in BeginRunInput) (RunID, error) {
 		const randomLength = 10
 		id := cmp.Or(in.Runtime, c.Actor) + ":" + strings.ToLower(rand.Text()[:randomLength])
-		return recordInRun(c, id, ledger.Entry{Kind: ledger.Began})
+		return recordInRun(c, id, ledger.SpoolEntry{Kind: ledger.SessionStarted})
 	},
 }
 
@@ -41,7 +41,7 @@ var BeginRun = &Operation[BeginRunInput, RunID]{
 var EndRun = &Operation[RunID, RunID]{
 	Info: Info{Name: "run_end", Effect: Records, OwnSetupOnly: true},
 	Run: func(_ context.Context, c *Call, in RunID) (RunID, error) {
-		return recordInRun(c, in.Run, ledger.Entry{Kind: ledger.Ended})
+		return recordInRun(c, in.Run, ledger.SpoolEntry{Kind: ledger.SessionEnded})
 	},
 }
 
@@ -56,16 +56,16 @@ type RecordWorkInput struct {
 }
 
 // entryKind is "" for a word that names no kind.
-func (in RecordWorkInput) entryKind() ledger.Happening {
+func (in RecordWorkInput) entryKind() ledger.EntryKind {
 	switch in.Kind {
 	case "", "tool":
-		return ledger.Ran
+		return ledger.CallSucceeded
 	case "failure":
 		return ledger.CallFailed
 	case "wait":
-		return ledger.Waited
+		return ledger.PromptCompleted
 	case "spend":
-		return ledger.Paid
+		return ledger.MoneySpent
 	}
 	return ""
 }
@@ -84,7 +84,7 @@ var RecordWork = &Operation[RecordWorkInput, RunID]{
 
 func runRecordWork(_ context.Context, c *Call, in RecordWorkInput) (RunID, error) {
 	const largest = 1e6
-	entry := ledger.Entry{
+	entry := ledger.SpoolEntry{
 		Kind:    in.entryKind(),
 		Tool:    logs.Name(cmp.Or(in.Tool, "a tool")),
 		Millis:  int(min(in.Seconds, largest) * 1000),
@@ -95,12 +95,12 @@ func runRecordWork(_ context.Context, c *Call, in RecordWorkInput) (RunID, error
 		if err != nil {
 			return RunID{}, err
 		}
-		entry.Use = use.Capability
+		entry.Capability = use.Capability
 	}
 	// A call or a wait that cost money is a spend too.
-	if in.Spend > 0 && entry.Kind != ledger.Paid {
+	if in.Spend > 0 && entry.Kind != ledger.MoneySpent {
 		spend := entry
-		spend.Kind = ledger.Paid
+		spend.Kind = ledger.MoneySpent
 		if _, err := recordInRun(c, in.Run, spend); err != nil {
 			return RunID{}, err
 		}
@@ -108,18 +108,18 @@ func runRecordWork(_ context.Context, c *Call, in RecordWorkInput) (RunID, error
 	return recordInRun(c, in.Run, entry)
 }
 
-func recordInRun(c *Call, run string, entry ledger.Entry) (RunID, error) {
+func recordInRun(c *Call, run string, entry ledger.SpoolEntry) (RunID, error) {
 	entry.Session = logs.Name(run)
 	entry.Runtime, _, _ = strings.Cut(entry.Session, ":")
 	return RunID{Run: entry.Session}, recordEntry(c, entry)
 }
 
 // recordEntry adds to the ledger, unless the person has switched that off.
-func recordEntry(c *Call, entry ledger.Entry) error {
+func recordEntry(c *Call, entry ledger.SpoolEntry) error {
 	if spool.Off(c.machine()) {
 		return nil
 	}
 	entry.At = time.Now()
-	entry.Project = c.Assembled().Root
-	return c.Source.WithStore(func(db *store.Store) error { return db.Enter(entry) })
+	entry.Project = c.AssembledSetup().ProjectRoot
+	return c.Source.WithStore(func(db *store.Store) error { return db.AddEntry(entry) })
 }

@@ -37,7 +37,7 @@ var Share = &Operation[ShareInput, Shared]{
 		return nil
 	},
 	Run: func(_ context.Context, c *Call, in ShareInput) (Shared, error) {
-		html, err := page.Snapshot(c.Shared(in.Redact))
+		html, err := page.Snapshot(c.ShareableChart(in.Redact))
 		if err != nil {
 			return Shared{}, err
 		}

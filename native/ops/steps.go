@@ -38,9 +38,11 @@ var JudgeStep = &Operation[authority.Request, authority.Verdict]{
 }
 
 // DraftStep files a proposal to run one command, for a person to decide.
-var DraftStep = &Operation[proposal.Draft, api.Card]{
+var DraftStep = &Operation[proposal.Draft, api.ProposalView]{
 	Info: Info{Name: "draft_step", Effect: Records, OwnSetupOnly: true},
-	Run:  func(_ context.Context, c *Call, draft proposal.Draft) (api.Card, error) { return fileDraft(c, draft) },
+	Run: func(_ context.Context, c *Call, draft proposal.Draft) (api.ProposalView, error) {
+		return fileDraft(c, draft)
+	},
 }
 
 // SpendApprovalInput is the input of SpendApproval.
@@ -68,14 +70,14 @@ var SpendApproval = &Operation[SpendApprovalInput, Done]{
 var RecordSpan = &Operation[ledger.Event, Done]{
 	Info: Info{Name: "record_span", Effect: Records, OwnSetupOnly: true},
 	Run: func(_ context.Context, c *Call, event ledger.Event) (Done, error) {
-		return Done{}, c.Source.WithStore(func(db *store.Store) error { return db.Note(event) })
+		return Done{}, c.Source.WithStore(func(db *store.Store) error { return db.RecordEvent(event) })
 	},
 }
 
 // RecordEntry adds a tool call, a wait, or the start or end of a run to the ledger.
-var RecordEntry = &Operation[ledger.Entry, Done]{
+var RecordEntry = &Operation[ledger.SpoolEntry, Done]{
 	Info: Info{Name: "record_entry", Effect: Records, OwnSetupOnly: true},
-	Run: func(_ context.Context, c *Call, entry ledger.Entry) (Done, error) {
+	Run: func(_ context.Context, c *Call, entry ledger.SpoolEntry) (Done, error) {
 		return Done{}, recordEntry(c, entry)
 	},
 }
@@ -87,7 +89,7 @@ var RecordTokens = &Operation[ledger.Response, Done]{
 		if spool.Off(c.machine()) {
 			return Done{}, nil
 		}
-		facts := ledger.Facts{Responses: []ledger.Response{response}}
+		facts := ledger.LogRecords{Responses: []ledger.Response{response}}
 		return Done{}, c.Source.WithStore(func(db *store.Store) error { return db.AddFacts(facts, nil) })
 	},
 }
@@ -98,16 +100,16 @@ func WithOwnTools(ctx context.Context, s *Session, loaded *source.Loaded) *sourc
 	capabilities := []node.ID{node.ShellExecution, node.FileEditing}
 	loaded = loaded.WithDeclaration(setup.Declaration{
 		Kind:    node.Tool,
-		Name:    string(setup.Ambit),
-		Runtime: setup.Ambit,
+		Name:    string(setup.AmbitRuntime),
+		Runtime: setup.AmbitRuntime,
 		Scope:   setup.System,
 		BuiltIn: capabilities,
 	})
-	planner := probe.Planner{Setup: loaded.Assembled(), World: verify.World(s.Source.Machine)}
+	planner := probe.Planner{Setup: loaded.AssembledSetup(), Machine: verify.ProbeMachine(s.Source.Machine)}
 	var jobs []probe.Job
 	for _, id := range capabilities {
 		// A check that the person declared stands as it last ran.
-		if check := loaded.Assembled().Check(id); check.Command == nil {
+		if check := loaded.AssembledSetup().Check(id); check.Command == nil {
 			jobs = append(jobs, planner.Plan(check, false))
 		}
 	}

@@ -11,17 +11,17 @@ import (
 )
 
 // Switch turns a declared server on or off. It changes nothing else, and makes no entry.
-var Switch = &Operation[api.Toggle, Done]{
+var Switch = &Operation[api.ToggleRequest, Done]{
 	Info:  Info{Name: "switch", Effect: ChangesConfig, OwnSetupOnly: true},
-	Needs: always[api.Toggle](source.Needs{Level: source.WithoutSnapshot}),
-	Run: func(_ context.Context, c *Call, in api.Toggle) (Done, error) {
+	Needs: always[api.ToggleRequest](source.Needs{Level: source.WithoutSnapshot}),
+	Run: func(_ context.Context, c *Call, in api.ToggleRequest) (Done, error) {
 		return Done{}, switchServer(c, in)
 	},
 }
 
-func switchServer(c *Call, in api.Toggle) error {
+func switchServer(c *Call, in api.ToggleRequest) error {
 	_, server := findDeclaration(c.Map, in.Runtime, in.File, in.Name)
-	if server == nil || !server.Switch {
+	if server == nil || !server.CanToggle {
 		return fmt.Errorf("no server %q that Ambit can switch is declared there", in.Name)
 	}
 	if server.Enabled() == in.On {
@@ -32,7 +32,7 @@ func switchServer(c *Call, in api.Toggle) error {
 		return err
 	}
 	if len(editor.Changes()) == 0 {
-		return fmt.Errorf("%s is not off by a switch that Ambit can move: %s", in.Name, server.Off)
+		return fmt.Errorf("%s is not off by a switch that Ambit can move: %s", in.Name, server.DisabledReason)
 	}
 	if err := newEdit(false, editor).apply(); err != nil {
 		return err
@@ -41,6 +41,6 @@ func switchServer(c *Call, in api.Toggle) error {
 	if in.On {
 		state = "on"
 	}
-	_, err := c.audit(ledger.Switched, in.Name, fmt.Sprintf("%s in %s", state, in.Runtime))
+	_, err := c.audit(ledger.ServerToggled, in.Name, fmt.Sprintf("%s in %s", state, in.Runtime))
 	return err
 }

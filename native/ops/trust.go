@@ -8,9 +8,9 @@ import (
 	"ambit/native/store"
 )
 
-// Claims shows what this project's files would run, reach or declare, and whether that is trusted.
-var Claims = &Operation[NoInput, api.Trust]{
-	Info: Info{Name: "claims", Effect: Reads, OwnSetupOnly: true},
+// ProjectClaims shows what this project's files would run, reach or declare, and whether that is trusted.
+var ProjectClaims = &Operation[NoInput, api.Trust]{
+	Info: Info{Name: "project_claims", Effect: Reads, OwnSetupOnly: true},
 	Run:  answerOf((*api.Map).Trust),
 }
 
@@ -30,12 +30,12 @@ var Trust = &Operation[TrustInput, api.Trust]{
 		}
 		var seals []string
 		if !in.Revoke {
-			for _, claim := range c.Assembled().Claims {
+			for _, claim := range c.AssembledSetup().TrustItems {
 				seals = append(seals, claim.Seal(key.Seal))
 			}
 		}
-		project := c.Assembled().Root
-		err = c.Source.WithStore(func(db *store.Store) error { return db.Trust(project, seals, time.Now()) })
+		project := c.AssembledSetup().ProjectRoot
+		err = c.Source.WithStore(func(db *store.Store) error { return db.SetTrusted(project, seals, time.Now()) })
 		if err != nil {
 			return api.Trust{}, err
 		}

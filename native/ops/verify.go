@@ -48,7 +48,7 @@ var Verify = &Operation[VerifyInput, api.Verification]{
 
 // sampleResults are the sample's made-up results, since nothing of it can be started.
 func sampleResults(sample *api.Map, names []string) (api.Verification, error) {
-	selection, err := sample.Select(names)
+	selection, err := sample.SelectChecks(names)
 	return sample.Verification(selection.LastRuns()), err
 }
 
@@ -61,15 +61,15 @@ func runChecks(ctx context.Context, c *Call, in VerifyInput) (*source.Loaded, ap
 	checking.Lock()
 	defer checking.Unlock()
 	loaded, names := withNamedModels(c.Loaded, in.Names)
-	selection, err := loaded.Select(names)
+	selection, err := loaded.SelectChecks(names)
 	if err != nil {
 		return nil, api.Verification{}, err
 	}
 	planner := probe.Planner{
-		Setup:   loaded.Assembled(),
-		World:   verify.World(c.machine()),
-		Remote:  in.Remote,
-		Timeout: in.Timeout,
+		Setup:       loaded.AssembledSetup(),
+		Machine:     verify.ProbeMachine(c.machine()),
+		AllowRemote: in.Remote,
+		Timeout:     in.Timeout,
 	}
 	var jobs []probe.Job
 	for _, check := range selection.Checks {
@@ -96,7 +96,7 @@ func runChecks(ctx context.Context, c *Call, in VerifyInput) (*source.Loaded, ap
 func withNamedModels(loaded *source.Loaded, names []string) (*source.Loaded, []string) {
 	names = slices.Clone(names)
 	for i, name := range names {
-		if _, err := loaded.Select([]string{name}); err == nil {
+		if _, err := loaded.SelectChecks([]string{name}); err == nil {
 			continue
 		}
 		if withModel, id := loaded.WithNamedModel(name); id != "" {
@@ -108,23 +108,23 @@ func withNamedModels(loaded *source.Loaded, names []string) (*source.Loaded, []s
 }
 
 // runJobs returns the results of the jobs that ended, in the jobs' order. progress may be nil.
-func runJobs(ctx context.Context, jobs []probe.Job, progress func(*health.Run, []node.ID)) []health.Run {
+func runJobs(ctx context.Context, jobs []probe.Job, progress func(*health.SubjectResult, []node.ID)) []health.SubjectResult {
 	if progress == nil {
-		progress = func(*health.Run, []node.ID) {}
+		progress = func(*health.SubjectResult, []node.ID) {}
 	}
 	var waiting []node.ID
 	for _, job := range jobs {
 		waiting = append(waiting, job.ID)
 	}
 	progress(nil, waiting)
-	runByID := map[node.ID]health.Run{}
+	runByID := map[node.ID]health.SubjectResult{}
 	verify.Run(ctx, jobs, func(job probe.Job, result health.Result) {
-		run := health.Run{Subject: health.Subject{ID: job.ID}, Result: result}
+		run := health.SubjectResult{Subject: health.Subject{ID: job.ID}, Result: result}
 		runByID[job.ID] = run
 		waiting = slices.DeleteFunc(waiting, func(id node.ID) bool { return id == job.ID })
 		progress(&run, waiting)
 	})
-	var runs []health.Run
+	var runs []health.SubjectResult
 	for _, job := range jobs {
 		if run, ended := runByID[job.ID]; ended {
 			runs = append(runs, run)
@@ -134,8 +134,8 @@ func runJobs(ctx context.Context, jobs []probe.Job, progress func(*health.Run, [
 }
 
 // recordRuns stores the runs that show something. The map that it returns counts them even after an error.
-func recordRuns(s *source.Source, loaded *source.Loaded, runs []health.Run) (*source.Loaded, error) {
-	evidence := slices.DeleteFunc(slices.Clone(runs), func(run health.Run) bool { return !run.IsEvidence() })
+func recordRuns(s *source.Source, loaded *source.Loaded, runs []health.SubjectResult) (*source.Loaded, error) {
+	evidence := slices.DeleteFunc(slices.Clone(runs), func(run health.SubjectResult) bool { return !run.IsEvidence() })
 	if !s.IsOwnSetup() || len(evidence) == 0 {
 		counted, _ := loaded.WithRuns(nil, evidence)
 		return counted, nil
@@ -151,7 +151,7 @@ func recordRuns(s *source.Source, loaded *source.Loaded, runs []health.Run) (*so
 // EnsureKey returns the database's key, and makes one if there is none. After an error the key is nil.
 func EnsureKey(s *source.Source) (key store.Key, err error) {
 	err = s.WithStore(func(db *store.Store) (err error) {
-		key, err = db.Key()
+		key, err = db.EnsureKey()
 		return err
 	})
 	if err != nil {
@@ -160,11 +160,11 @@ func EnsureKey(s *source.Source) (key store.Key, err error) {
 	return key, nil
 }
 
-func noCheckFor(id node.ID) health.Run {
+func noCheckFor(id node.ID) health.SubjectResult {
 	result := health.Skip(health.NoCheck, "Ambit has no way to check it").
-		Advise("declare a command for what it provides, under [checks] in ambit.toml")
+		WithFix("declare a command for what it provides, under [checks] in ambit.toml")
 	result.At = time.Now().Truncate(time.Millisecond)
-	return health.Run{Subject: health.Subject{ID: id}, Result: result}
+	return health.SubjectResult{Subject: health.Subject{ID: id}, Result: result}
 }
 
 // CheckHistoryInput is the input of CheckHistory.
@@ -184,7 +184,7 @@ func runCheckHistory(_ context.Context, c *Call, in CheckHistoryInput) (api.Veri
 	if c.Source.Demo {
 		return sampleResults(c.Map, in.Names)
 	}
-	selection, err := c.Select(in.Names)
+	selection, err := c.SelectChecks(in.Names)
 	if err != nil || !c.KeepsRecords() {
 		return c.Verification(nil), err
 	}
@@ -194,9 +194,9 @@ func runCheckHistory(_ context.Context, c *Call, in CheckHistoryInput) (api.Veri
 			ids = append(ids, check.ID)
 		}
 	}
-	var runs []health.Run
+	var runs []health.SubjectResult
 	err = c.Source.WithStore(func(db *store.Store) (err error) {
-		runs, err = db.Runs(ids, limit)
+		runs, err = db.CheckRuns(ids, limit)
 		return err
 	})
 	return c.Verification(runs), err

@@ -13,38 +13,38 @@ import (
 )
 
 // Where lists the files that Ambit keeps, and every path that it looks in.
-var Where = &Operation[NoInput, api.Where]{
+var Where = &Operation[NoInput, api.Locations]{
 	Info:  Info{Name: "where", Effect: Reads},
 	Needs: always[NoInput](source.Needs{Level: source.NoMap}),
-	Run: func(_ context.Context, c *Call, _ NoInput) (api.Where, error) {
+	Run: func(_ context.Context, c *Call, _ NoInput) (api.Locations, error) {
 		m := c.machine()
 		database := discover.Database(m)
-		return api.Where{
-			Origin:   api.Origin{Sample: c.Source.Demo},
-			Config:   placeOf(ambittoml.UsersFile(&m)),
-			Database: placeOf(database),
-			Key:      placeOf(store.KeyFile(database)),
-			State:    placeOf(discover.State(m)),
-			Looks:    placesLookedIn(c.Source),
+		return api.Locations{
+			Origin:      api.Origin{Sample: c.Source.Demo},
+			Config:      placeOf(ambittoml.UsersFile(&m)),
+			Database:    placeOf(database),
+			Key:         placeOf(store.KeyFile(database)),
+			State:       placeOf(discover.State(m)),
+			SearchPaths: placesLookedIn(c.Source),
 		}, nil
 	},
 }
 
-func placesLookedIn(s *source.Source) []api.Places {
+func placesLookedIn(s *source.Source) []api.RuntimePaths {
 	switch {
 	case s.Demo:
 		return load.Places(load.SampleMachine())
 	case s.IsOwnSetup():
 		return append(load.Places(s.Machine), load.LogPlaces(s.Machine))
 	}
-	given := api.Places{ID: "config", Name: "Named by --config"}
+	given := api.RuntimePaths{ID: "config", Name: "Named by --config"}
 	for _, file := range s.Files {
 		given.Paths = append(given.Paths, placeOf(file))
 	}
-	return []api.Places{given}
+	return []api.RuntimePaths{given}
 }
 
-func placeOf(path string) api.Place {
+func placeOf(path string) api.PathStatus {
 	_, err := os.Stat(path)
-	return api.Place{Path: path, Exists: err == nil || path == "-"}
+	return api.PathStatus{Path: path, Exists: err == nil || path == "-"}
 }

@@ -9,10 +9,10 @@ import (
 	"strings"
 )
 
-// Find returns every executable file that program could mean, in the order of
+// FindExecutables returns every executable file that program could mean, in the order of
 // the PATH in env. Relative paths start at dir. exec.LookPath will not do, since
 // it knows only this process's own PATH.
-func Find(program string, env map[string]string, dir string) ([]string, error) {
+func FindExecutables(program string, env map[string]string, dir string) ([]string, error) {
 	folders := filepath.SplitList(cmp.Or(env["PATH"], env["Path"], "/usr/bin:/bin"))
 	notFound := fmt.Errorf("%s is not on PATH", program)
 	if strings.ContainsAny(program, "/"+string(filepath.Separator)) {

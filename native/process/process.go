@@ -89,8 +89,8 @@ func explainStartError(program, dir string, err error) error {
 	return fmt.Errorf("%s cannot be run: %w", program, err)
 }
 
-// Status describes how the program ended, and reports whether it succeeded. Call it after Done is closed.
-func (p *Process) Status() (text string, ok bool) {
+// ExitStatus describes how the program ended, and reports whether it succeeded. Call it after Done is closed.
+func (p *Process) ExitStatus() (text string, ok bool) {
 	state := p.command.ProcessState
 	if state.Exited() {
 		return fmt.Sprintf("status %d", state.ExitCode()), state.Success()
@@ -98,9 +98,9 @@ func (p *Process) Status() (text string, ok bool) {
 	return state.String(), false
 }
 
-// Code returns the program's exit status. For a program that a signal killed, it
+// ExitCode returns the program's exit status. For a program that a signal killed, it
 // is 128 plus the signal's number, as in a shell. Call it after Done is closed.
-func (p *Process) Code() int {
+func (p *Process) ExitCode() int {
 	const signalOffset = 128
 	state := p.command.ProcessState
 	if status, ok := state.Sys().(syscall.WaitStatus); ok && status.Signaled() {
@@ -109,8 +109,8 @@ func (p *Process) Code() int {
 	return state.ExitCode()
 }
 
-// Ends waits up to timeout for the program to exit, and reports whether it did.
-func (p *Process) Ends(timeout time.Duration) bool {
+// WaitForExit waits up to timeout for the program to exit, and reports whether it did.
+func (p *Process) WaitForExit(timeout time.Duration) bool {
 	select {
 	case <-p.Done:
 		return true
@@ -119,10 +119,10 @@ func (p *Process) Ends(timeout time.Duration) bool {
 	}
 }
 
-// End stops the program and its children. It first closes the program's input,
+// Stop stops the program and its children. It first closes the program's input,
 // which lets a container's client clean up, then asks it to exit, and then kills
 // whatever is left. It may be called more than once.
-func (p *Process) End() { p.endOnce.Do(p.end) }
+func (p *Process) Stop() { p.endOnce.Do(p.end) }
 
 func (p *Process) end() {
 	const (
@@ -132,12 +132,12 @@ func (p *Process) end() {
 	)
 	p.tree.recordDescendants()
 	_ = p.Stdin.Close()
-	if !p.Ends(timeToNoticeEOF) {
+	if !p.WaitForExit(timeToNoticeEOF) {
 		p.tree.terminate()
-		p.Ends(timeToExit)
+		p.WaitForExit(timeToExit)
 	}
 	p.tree.kill()
-	p.Ends(timeToExit)
+	p.WaitForExit(timeToExit)
 	// Readers get a moment for what is already in the pipes. Then the pipes are
 	// closed, so that a child that escaped cannot keep a reader waiting.
 	time.AfterFunc(timeToDrain, func() { closeAll(p.Stdout, p.Stderr) })

@@ -56,10 +56,10 @@ func descendantsOf(root int) []int {
 	return descendants
 }
 
-// Adopt makes this process the parent of its children's orphans, where the
+// AdoptOrphans makes this process the parent of its children's orphans, where the
 // system allows that. The function that it returns kills every descendant that
 // was started in between, so call it only when every Process has ended.
-func Adopt() (killLeftovers func()) {
+func AdoptOrphans() (killLeftovers func()) {
 	adoptOrphans()
 	existing := descendantsOf(os.Getpid())
 	return func() { killDescendantsExcept(existing) }

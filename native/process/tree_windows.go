@@ -59,5 +59,5 @@ func (*processTree) terminate() {}
 
 func (t *processTree) kill() { _ = windows.CloseHandle(t.job) }
 
-// Adopt does nothing on Windows, since no process can leave its job.
-func Adopt() (killLeftovers func()) { return func() {} }
+// AdoptOrphans does nothing on Windows, since no process can leave its job.
+func AdoptOrphans() (killLeftovers func()) { return func() {} }

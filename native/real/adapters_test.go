@@ -177,7 +177,7 @@ func TestModule(t *testing.T) {
 
 func TestIncidentReplay(t *testing.T) {
 	command := exec.Command("../../scripts/incident.sh", absolute("../../bin/ambit"))
-	if out, err := command.CombinedOutput(); err != nil || strings.Count(string(out), api.Blocked) < 2 || !strings.Contains(string(out), "\ndeployed 1.4.0\n") {
+	if out, err := command.CombinedOutput(); err != nil || strings.Count(string(out), api.RefusalCode) < 2 || !strings.Contains(string(out), "\ndeployed 1.4.0\n") {
 		t.Errorf("%v:\n%s", err, out)
 	}
 }

@@ -18,7 +18,7 @@ import (
 // there is no evidence, and the records are those read before it.
 func readDatabase(m host.Machine, level Level) (api.Records, health.Evidence, error) {
 	records := api.Records{Now: time.Now(), Person: discover.Person(m)}
-	records.Off = spool.Off(m)
+	records.Disabled = spool.Off(m)
 	hasSpoolToTakeIn := level != Glance && spool.Files(m) != nil
 	if !store.Exists(discover.Database(m)) && !hasSpoolToTakeIn {
 		return records, health.Evidence{}, nil
@@ -50,7 +50,7 @@ func readRecords(db *store.Store, records *api.Records) (err error) {
 	if err != nil {
 		return err
 	}
-	records.Deficits, err = db.Events(ledger.Deficit, records.Now.Add(-ledger.Recent))
+	records.Deficits, err = db.Events(ledger.Deficit, records.Now.Add(-ledger.DeficitWindow))
 	if err != nil {
 		return err
 	}
@@ -64,12 +64,12 @@ func readRecentTroubles(m host.Machine, db *store.Store, records *api.Records) e
 	if err := spool.Drain(m, db); err != nil {
 		return err
 	}
-	return readLedger(m, db, LedgerNeeds{Since: records.Now.Add(-ledger.Recent), Parts: store.Troubles}, records)
+	return readLedger(m, db, LedgerNeeds{Since: records.Now.Add(-ledger.DeficitWindow), Parts: store.FailuresAndWaits}, records)
 }
 
 func readLedger(m host.Machine, db *store.Store, needs LedgerNeeds, records *api.Records) (err error) {
-	records.Ledger, err = db.Ledger(needs.Since, needs.Parts)
-	records.Off = spool.Off(m)
+	records.Ledger, err = db.LoadLedger(needs.Since, needs.Parts)
+	records.Disabled = spool.Off(m)
 	return err
 }
 

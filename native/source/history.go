@@ -35,11 +35,11 @@ func (l *Loaded) RecordSnapshot() error {
 // A project that has ever had a snapshot keeps its own, so that the loss of its last server shows.
 func (l *Loaded) snapshotProject(db *store.Store) (string, error) {
 	root := l.source.Machine.ProjectRoot()
-	hasSnapshots, err := db.Follows(root)
+	hasSnapshots, err := db.HasSnapshots(root)
 	if hasSnapshots {
 		return root, err
 	}
-	return l.found.Project, err
+	return l.found.ActiveProject, err
 }
 
 func (l *Loaded) recordIn(db *store.Store, project string, now time.Time) (changed bool, err error) {
@@ -50,16 +50,16 @@ func (l *Loaded) recordIn(db *store.Store, project string, now time.Time) (chang
 		if err != nil {
 			return false, err
 		}
-		if len(earlier) > 0 && !frontier.Keeps(earlier[len(earlier)-1].Frontier) {
+		if len(earlier) > 0 && !frontier.HasAllEntriesOf(earlier[len(earlier)-1].Frontier) {
 			return false, nil
 		}
 	}
-	return db.Record(history.Snapshot{At: now, Project: project, Frontier: frontier})
+	return db.RecordSnapshot(history.Snapshot{At: now, Project: project, Frontier: frontier})
 }
 
 func readSnapshots(db *store.Store, project string) ([]history.Snapshot, error) {
 	all, err := db.Snapshots(project)
-	return history.Line(all, project), err
+	return history.ProjectTimeline(all, project), err
 }
 
 func (l Loaded) withSnapshots() (*Loaded, error) {

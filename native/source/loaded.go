@@ -66,7 +66,7 @@ func (l *Loaded) IsEmpty() bool {
 	if !l.source.IsOwnSetup() || l.Map == nil {
 		return false
 	}
-	assembled := l.Assembled()
+	assembled := l.AssembledSetup()
 	return len(l.found.Declarations) == 0 && len(assembled.Checks) == 0 && len(assembled.Entries) == 0
 }
 
@@ -79,7 +79,7 @@ func (l *Loaded) KeepsRecords() bool {
 }
 
 // AgentSettings is the [agent] table of the user's own ambit.toml. A project's could send a key anywhere.
-func (l *Loaded) AgentSettings() setup.Agent { return l.found.Own.Agent }
+func (l *Loaded) AgentSettings() setup.AgentSettings { return l.found.UserConfig.Agent }
 
 // Write changes the database, and returns the map with the records as they are afterwards.
 func (l *Loaded) Write(write func(*store.Store) error) (*Loaded, error) {
@@ -106,7 +106,7 @@ func (l *Loaded) WithDeclaration(declaration setup.Declaration) *Loaded {
 func (l *Loaded) WithNamedModel(name string) (*Loaded, node.ID) {
 	var id node.ID
 	loaded := l.withFindings(func(found *setup.Findings) {
-		if named, ok := found.NameModel(name); ok {
+		if named, ok := found.DeclareModel(name); ok {
 			id = named
 		}
 	})
@@ -124,9 +124,9 @@ func (l *Loaded) WithTrust(key store.Key, seals []string) *Loaded {
 // WithRuns counts the results of checks on the map. It also returns them with
 // the subjects that they are filed under, for the caller to store. With a nil
 // key, the subjects hold only within this map.
-func (l *Loaded) WithRuns(key store.Key, runs []health.Run) (*Loaded, []health.Run) {
+func (l *Loaded) WithRuns(key store.Key, runs []health.SubjectResult) (*Loaded, []health.SubjectResult) {
 	sealed := slices.Clone(runs)
-	assembled := l.Assembled()
+	assembled := l.AssembledSetup()
 	loaded := l.withFindings(func(found *setup.Findings) {
 		evidence := &found.Evidence
 		if key != nil || evidence.Seal == nil {
@@ -138,8 +138,8 @@ func (l *Loaded) WithRuns(key store.Key, runs []health.Run) (*Loaded, []health.R
 			if check.Record != nil {
 				record = *check.Record
 			}
-			sealed[i].Subject = assembled.Subject(check, evidence.Seal)
-			evidence.Add(sealed[i].Subject, new(record.With(run.Result)))
+			sealed[i].Subject = assembled.CheckSubject(check, evidence.Seal)
+			evidence.Add(sealed[i].Subject, new(record.WithResult(run.Result)))
 		}
 	})
 	return loaded, sealed

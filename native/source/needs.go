@@ -31,7 +31,7 @@ type Needs struct {
 type LedgerNeeds struct {
 	// Since is how far back it looks. The zero time is all the way.
 	Since time.Time
-	Parts store.Parts
+	Parts store.LedgerParts
 	// AsStored leaves out what the agents' logs have gained since they were last read.
 	AsStored bool
 }
@@ -112,7 +112,7 @@ func (l *Loaded) withLedger(ctx context.Context, needs LedgerNeeds, observer Log
 			return err
 		}
 		// Every map has the recent deficits. A comparison of two periods needs older ones too.
-		if needs.Since.Before(time.Now().Add(-2 * ledger.Recent)) {
+		if needs.Since.Before(time.Now().Add(-2 * ledger.DeficitWindow)) {
 			records.Deficits, err = db.Events(ledger.Deficit, needs.Since)
 		}
 		return err
@@ -153,7 +153,7 @@ func (l *Loaded) withTrail(needs TrailNeeds) (*Loaded, error) {
 	records := l.records
 	matches := func(event ledger.Event) bool { return event.Matches(needs.Query) }
 	err := l.source.WithStore(func(db *store.Store) (err error) {
-		records.Trail, err = db.Trail(needs.Since, needs.Limit, matches)
+		records.Trail, err = db.SearchEvents(needs.Since, needs.Limit, matches)
 		return err
 	})
 	if err != nil {

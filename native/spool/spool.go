@@ -29,7 +29,7 @@ func dir(m host.Machine) string { return filepath.Join(discover.State(m), "spool
 func nameOn(day time.Time) string { return day.UTC().Format(time.DateOnly) + ".jsonl" }
 
 // Append adds an entry.
-func Append(m host.Machine, entry ledger.Entry) error {
+func Append(m host.Machine, entry ledger.SpoolEntry) error {
 	if Off(m) || discover.State(m) == "" {
 		return nil
 	}
@@ -64,7 +64,7 @@ func Drain(m host.Machine, db *store.Store) error {
 			if more = false; err != nil {
 				break
 			}
-			err = db.AddEntries(name, info.Size(), func(from int64) (entries []ledger.Entry, to int64) {
+			err = db.AddEntries(name, info.Size(), func(from int64) (entries []ledger.SpoolEntry, to int64) {
 				entries, to, more = read(name, from)
 				return entries, to
 			})
@@ -73,7 +73,7 @@ func Drain(m host.Machine, db *store.Store) error {
 			}
 		}
 		if filepath.Base(name) < nameOn(time.Now().AddDate(0, 0, -1)) && os.Remove(name) == nil {
-			if err := db.Forget(name); err != nil {
+			if err := db.DeleteCursor(name); err != nil {
 				return err
 			}
 		}
@@ -81,7 +81,7 @@ func Drain(m host.Machine, db *store.Store) error {
 	return nil
 }
 
-func read(name string, from int64) (entries []ledger.Entry, to int64, more bool) {
+func read(name string, from int64) (entries []ledger.SpoolEntry, to int64, more bool) {
 	const atOnce = 1 << 20
 	file, err := os.Open(name)
 	if err != nil {
@@ -98,7 +98,7 @@ func read(name string, from int64) (entries []ledger.Entry, to int64, more bool)
 		whole = atOnce
 	}
 	for line := range bytes.Lines(data[:whole]) {
-		var entry ledger.Entry
+		var entry ledger.SpoolEntry
 		if len(line) > 1 && json.Unmarshal(line, &entry) == nil {
 			entries = append(entries, entry)
 		}

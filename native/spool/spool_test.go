@@ -34,17 +34,17 @@ func open(t *testing.T, m host.Machine) *store.Store {
 // calls drains the spool, and counts the calls of each tool.
 func calls(t *testing.T, m host.Machine, db *store.Store) map[string]int {
 	must(t, spool.Drain(m, db))
-	l, err := db.Ledger(time.Time{}, store.Everything)
+	l, err := db.LoadLedger(time.Time{}, store.WholeLedger)
 	must(t, err)
 	counts := map[string]int{}
-	for _, use := range l.Tools {
+	for _, use := range l.ToolUsage {
 		counts[use.Tool] += use.Calls
 	}
 	return counts
 }
 
-func ran(tool string) ledger.Entry {
-	return ledger.Entry{At: time.Now(), Kind: ledger.Ran, Runtime: "codex", Session: "one", Tool: tool}
+func ran(tool string) ledger.SpoolEntry {
+	return ledger.SpoolEntry{At: time.Now(), Kind: ledger.CallSucceeded, Runtime: "codex", Session: "one", Tool: tool}
 }
 
 func TestWritersBesideReadersLoseAndRepeatNothing(t *testing.T) {

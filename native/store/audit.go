@@ -10,8 +10,8 @@ import (
 	"ambit/core/ledger"
 )
 
-// Note adds an event to the audit trail.
-func (s *Store) Note(event ledger.Event) error {
+// RecordEvent adds an event to the audit trail.
+func (s *Store) RecordEvent(event ledger.Event) error {
 	return s.explain(s.insertEvent(event))
 }
 
@@ -47,9 +47,9 @@ func (s *Store) Events(action ledger.Action, since time.Time) ([]ledger.Event, e
 // errLimitReached ends a query early. It never leaves this package.
 var errLimitReached = errors.New("enough rows")
 
-// Trail returns up to limit events since a time that satisfy matches, newest first.
+// SearchEvents returns up to limit events since a time that satisfy matches, newest first.
 // A limit of 0 returns them all.
-func (s *Store) Trail(since time.Time, limit int, matches func(ledger.Event) bool) ([]ledger.Event, error) {
+func (s *Store) SearchEvents(since time.Time, limit int, matches func(ledger.Event) bool) ([]ledger.Event, error) {
 	const sql = `SELECT at, actor, action, target, detail, span FROM audit WHERE at >= ? ORDER BY at DESC, id DESC`
 	var events []ledger.Event
 	err := s.query(sql, []any{since}, func(row *sqlite3.Stmt) error {

@@ -37,7 +37,7 @@ func (s *Store) readEvidence(project, selectRecords string, args ...any) (health
 
 // RecordRuns adds check runs to the evidence and the audit trail. A failed run of a device or service
 // opens an incident, and any other run of it closes that incident.
-func (s *Store) RecordRuns(runs []health.Run) error {
+func (s *Store) RecordRuns(runs []health.SubjectResult) error {
 	err := s.transaction(func() error {
 		for _, run := range runs {
 			if err := s.recordRun(run); err != nil {
@@ -49,7 +49,7 @@ func (s *Store) RecordRuns(runs []health.Run) error {
 	return s.explain(err)
 }
 
-func (s *Store) recordRun(run health.Run) error {
+func (s *Store) recordRun(run health.SubjectResult) error {
 	if err := s.updateEvidence(run); err != nil {
 		return err
 	}
@@ -71,7 +71,7 @@ func (s *Store) recordRun(run health.Run) error {
 }
 
 // updateEvidence adds the result of a run to its subject's record.
-func (s *Store) updateEvidence(run health.Run) error {
+func (s *Store) updateEvidence(run health.SubjectResult) error {
 	const selectSQL = `SELECT record FROM evidence WHERE subject = ? AND seal = ?`
 	var record health.Record
 	err := s.query(selectSQL, []any{string(run.ID), run.Seal}, func(row *sqlite3.Stmt) error {
@@ -81,11 +81,11 @@ func (s *Store) updateEvidence(run health.Run) error {
 		return err
 	}
 	const replaceSQL = `REPLACE INTO evidence (subject, seal, record) VALUES (?, ?, ?)`
-	return s.exec(replaceSQL, string(run.ID), run.Seal, asJSON{record.With(run.Result)})
+	return s.exec(replaceSQL, string(run.ID), run.Seal, asJSON{record.WithResult(run.Result)})
 }
 
 // updateIncident opens or closes the incident of a run's subject, if that is a device or a service.
-func (s *Store) updateIncident(run health.Run) error {
+func (s *Store) updateIncident(run health.SubjectResult) error {
 	kind := run.ID.Kind()
 	if kind != node.Device && kind != node.Service {
 		return nil
@@ -98,16 +98,16 @@ func (s *Store) updateIncident(run health.Run) error {
 	return s.exec(closeSQL, run.At.UnixMilli(), string(run.ID))
 }
 
-// Runs returns up to limit check runs of subjects, newest first. Nil subjects means every subject.
-func (s *Store) Runs(subjects []node.ID, limit int) ([]health.Run, error) {
+// CheckRuns returns up to limit check runs of subjects, newest first. Nil subjects means every subject.
+func (s *Store) CheckRuns(subjects []node.ID, limit int) ([]health.SubjectResult, error) {
 	const sql = `SELECT subject, result FROM checks
 		WHERE ?1 = 'null' OR subject IN (SELECT value FROM json_each(?1)) ORDER BY id DESC LIMIT ?2`
 	runs, err := queryAll(s, sql, []any{asJSON{subjects}, int64(limit)}, scanRun)
 	return runs, s.explain(err)
 }
 
-func scanRun(row *sqlite3.Stmt) (health.Run, error) {
-	run := health.Run{Subject: health.Subject{ID: node.ID(row.ColumnText(0))}}
+func scanRun(row *sqlite3.Stmt) (health.SubjectResult, error) {
+	run := health.SubjectResult{Subject: health.Subject{ID: node.ID(row.ColumnText(0))}}
 	err := columnJSON(row, 1, &run.Result)
 	return run, err
 }
@@ -122,10 +122,10 @@ func (s *Store) Incidents() ([]health.Incident, error) {
 
 func scanIncident(row *sqlite3.Stmt) (health.Incident, error) {
 	incident := health.Incident{
-		ID:     node.ID(row.ColumnText(0)),
-		Opened: time.UnixMilli(row.ColumnInt64(1)),
-		Detail: row.ColumnText(3),
-		ByHand: row.ColumnBool(4),
+		ID:             node.ID(row.ColumnText(0)),
+		Opened:         time.UnixMilli(row.ColumnInt64(1)),
+		Detail:         row.ColumnText(3),
+		ClosedManually: row.ColumnBool(4),
 	}
 	if row.ColumnType(2) != sqlite3.NULL {
 		incident.Closed = time.UnixMilli(row.ColumnInt64(2))
@@ -133,17 +133,17 @@ func scanIncident(row *sqlite3.Stmt) (health.Incident, error) {
 	return incident, nil
 }
 
-// Resolve closes the open incident of a device or service, given by name or id, and reports whether
+// ResolveIncident closes the open incident of a device or service, given by name or id, and reports whether
 // there was one.
-func (s *Store) Resolve(name string, at time.Time) (bool, error) {
+func (s *Store) ResolveIncident(name string, at time.Time) (bool, error) {
 	const sql = `UPDATE incidents SET closed_at = ?2, by_hand = 1
 		WHERE subject IN (?1, 'service:' || ?1, 'device:' || ?1) AND closed_at IS NULL`
 	found, err := s.execChanges(sql, name, at.UnixMilli())
 	return found, s.explain(err)
 }
 
-// Trust replaces the seals that are trusted in project.
-func (s *Store) Trust(project string, seals []string, at time.Time) error {
+// SetTrusted replaces the seals that are trusted in project.
+func (s *Store) SetTrusted(project string, seals []string, at time.Time) error {
 	const insertSQL = `INSERT OR IGNORE INTO trust (project, seal, at) VALUES (?, ?, ?)`
 	err := s.transaction(func() error {
 		if err := s.exec(`DELETE FROM trust WHERE project = ?`, project); err != nil {

@@ -10,8 +10,8 @@ type Cursor struct {
 	Modified int64
 	// Offset is the first byte that has not been read.
 	Offset int64
-	// Mark is a hash of the bytes at the file's start and before Offset. It shows whether the file was replaced.
-	Mark int64
+	// Fingerprint is a hash of the bytes at the file's start and before Offset. It shows whether the file was replaced.
+	Fingerprint int64
 	// State is what the log's reader needs in order to resume, as JSON.
 	State string
 }
@@ -22,12 +22,12 @@ func (s *Store) Cursors() (map[string]Cursor, error) {
 	cursors := map[string]Cursor{}
 	err := s.query(sql, nil, func(row *sqlite3.Stmt) error {
 		cursor := Cursor{
-			Path:     row.ColumnText(0),
-			Size:     row.ColumnInt64(1),
-			Modified: row.ColumnInt64(2),
-			Offset:   row.ColumnInt64(3),
-			Mark:     row.ColumnInt64(4),
-			State:    row.ColumnText(5),
+			Path:        row.ColumnText(0),
+			Size:        row.ColumnInt64(1),
+			Modified:    row.ColumnInt64(2),
+			Offset:      row.ColumnInt64(3),
+			Fingerprint: row.ColumnInt64(4),
+			State:       row.ColumnText(5),
 		}
 		cursors[cursor.Path] = cursor
 		return nil
@@ -47,10 +47,10 @@ func (s *Store) cursorOffset(path string) (int64, error) {
 
 func (s *Store) setCursor(cursor Cursor) error {
 	const sql = `REPLACE INTO cursors VALUES (?, ?, ?, ?, ?, ?)`
-	return s.exec(sql, cursor.Path, cursor.Size, cursor.Modified, cursor.Offset, cursor.Mark, cursor.State)
+	return s.exec(sql, cursor.Path, cursor.Size, cursor.Modified, cursor.Offset, cursor.Fingerprint, cursor.State)
 }
 
-// Forget deletes the cursor of a file that no longer exists.
-func (s *Store) Forget(path string) error {
+// DeleteCursor deletes the cursor of a file that no longer exists.
+func (s *Store) DeleteCursor(path string) error {
 	return s.explain(s.exec(`DELETE FROM cursors WHERE path = ?`, path))
 }

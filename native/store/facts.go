@@ -11,7 +11,7 @@ import (
 
 // AddFacts counts the responses and calls that the ledger does not have yet, and stores the cursors
 // of the logs that they came from, in one transaction.
-func (s *Store) AddFacts(facts ledger.Facts, cursors []Cursor) error {
+func (s *Store) AddFacts(facts ledger.LogRecords, cursors []Cursor) error {
 	// Successive batches touch the same pages, so keep those in memory and checkpoint them seldom.
 	if err := s.conn.Exec("PRAGMA cache_size = -24000; PRAGMA wal_autocheckpoint = 10000"); err != nil {
 		return s.explain(err)
@@ -75,16 +75,16 @@ func (b *batch) addResponse(response ledger.Response) error {
 	if err != nil {
 		return err
 	}
-	switch response.Beside(stored) {
-	case ledger.Better:
+	switch response.RelationTo(stored) {
+	case ledger.Replacement:
 		b.addTokens(storedKey, -1, stored.Tokens)
 		b.addTokens(key, 1, response.Tokens)
 		_, err := b.writeResponse(replaceResponseSQL, response, key)
 		return err
-	case ledger.Another:
+	case ledger.Distinct:
 		// Two different responses share a key. Every copy of the later one moves on by the same
 		// step, which is odd and so never 0.
-		response.Key += response.Request | 1
+		response.Key += response.RequestKey | 1
 		return b.addResponse(response)
 	default:
 		return nil
@@ -93,8 +93,8 @@ func (b *batch) addResponse(response ledger.Response) error {
 
 // writeResponse runs insertResponseSQL or replaceResponseSQL, and reports whether a row was written.
 func (s *Store) writeResponse(sql string, r ledger.Response, key sumKey) (bool, error) {
-	return s.execChanges(sql, r.Key, r.Request, r.Side, key.lineID, key.minute,
-		r.Input, r.Output, r.CacheRead, r.CacheWrite, r.Thoughts, r.LongWrite)
+	return s.execChanges(sql, r.Key, r.RequestKey, r.InSubagentLog, key.lineID, key.minute,
+		r.Input, r.Output, r.CacheRead, r.CacheWrite, r.Reasoning, r.LongWrite)
 }
 
 // storedResponse returns the response that is stored under responseKey, and the sum that counts it.
@@ -104,8 +104,8 @@ func (s *Store) storedResponse(responseKey int64) (ledger.Response, sumKey, erro
 	var response ledger.Response
 	var key sumKey
 	err := s.query(sql, []any{responseKey}, func(row *sqlite3.Stmt) error {
-		response.Request = row.ColumnInt64(0)
-		response.Side = row.ColumnBool(1)
+		response.RequestKey = row.ColumnInt64(0)
+		response.InSubagentLog = row.ColumnBool(1)
 		key.lineID = row.ColumnInt64(2)
 		key.minute = row.ColumnInt64(3)
 		response.Tokens = columnTokens(row, 4)

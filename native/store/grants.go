@@ -30,8 +30,8 @@ func scanGrant(row *sqlite3.Stmt) (grant.Grant, error) {
 	}, nil
 }
 
-// Grant stores a grant in place of any with the same id and scope, and records it in the audit trail.
-func (s *Store) Grant(g grant.Grant) error {
+// SetGrant stores a grant in place of any with the same id and scope, and records it in the audit trail.
+func (s *Store) SetGrant(g grant.Grant) error {
 	event := ledger.Event{
 		At:     g.At,
 		Actor:  g.By,
@@ -45,8 +45,8 @@ func (s *Store) Grant(g grant.Grant) error {
 	})
 }
 
-// Revoke removes a grant, and records in the audit trail who removed it.
-func (s *Store) Revoke(g grant.Grant, actor string, at time.Time) error {
+// RevokeGrant removes a grant, and records in the audit trail who removed it.
+func (s *Store) RevokeGrant(g grant.Grant, actor string, at time.Time) error {
 	event := ledger.Event{
 		At:     at,
 		Actor:  actor,

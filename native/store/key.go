@@ -37,8 +37,8 @@ func ReadKey(path string) (Key, error) {
 	return os.ReadFile(file)
 }
 
-// Key returns the database's key, and creates the key if there is none.
-func (s *Store) Key() (Key, error) {
+// EnsureKey returns the database's key, and creates the key if there is none.
+func (s *Store) EnsureKey() (Key, error) {
 	var key Key
 	// The database's lock keeps two processes from each creating a key.
 	err := s.transaction(func() error {

@@ -10,39 +10,39 @@ import (
 	"ambit/core/node"
 )
 
-// Parts says how much of the ledger to read.
-type Parts uint8
+// LedgerParts says how much of the ledger to read.
+type LedgerParts uint8
 
 // The parts of the ledger that can be read.
 const (
-	// Everything is the waits, spends, tokens and tool calls.
-	Everything Parts = iota
-	// Troubles is the waits and the tool calls with failures, which every ranking of next steps needs.
-	Troubles
-	// Costs is the waits, spends and tokens, without the tool calls.
-	Costs
+	// WholeLedger is the waits, spends, tokens and tool calls.
+	WholeLedger LedgerParts = iota
+	// FailuresAndWaits is the waits and the tool calls with failures, which every ranking of next steps needs.
+	FailuresAndWaits
+	// CostsAndWaits is the waits, spends and tokens, without the tool calls.
+	CostsAndWaits
 )
 
-// Ledger reads the given parts of the ledger, from a time on.
-func (s *Store) Ledger(since time.Time, parts Parts) (ledger.Ledger, error) {
+// LoadLedger reads the given parts of the ledger, from a time on.
+func (s *Store) LoadLedger(since time.Time, parts LedgerParts) (ledger.Ledger, error) {
 	records := ledger.Ledger{Since: since}
 	var err error
 	records.Waits, err = s.readWaits(since)
 	if err != nil {
 		return records, s.explain(err)
 	}
-	if parts != Troubles {
-		records.Spent, err = s.readSpends(since)
+	if parts != FailuresAndWaits {
+		records.Spending, err = s.readSpends(since)
 		if err != nil {
 			return records, s.explain(err)
 		}
-		records.Used, err = s.readTokenUse(since)
+		records.TokenUsage, err = s.readTokenUse(since)
 		if err != nil {
 			return records, s.explain(err)
 		}
 	}
-	if parts != Costs {
-		records.Tools, err = s.readToolUse(since, parts)
+	if parts != CostsAndWaits {
+		records.ToolUsage, err = s.readToolUse(since, parts)
 	}
 	return records, s.explain(err)
 }
@@ -51,11 +51,11 @@ func (s *Store) readWaits(since time.Time) ([]ledger.Wait, error) {
 	const sql = `SELECT runtime, session, project, at, tool, capability, took FROM waits WHERE at >= ? ORDER BY at`
 	return queryAll(s, sql, []any{since}, func(row *sqlite3.Stmt) (ledger.Wait, error) {
 		return ledger.Wait{
-			Source: scanSource(row),
-			At:     columnTime(row, 3),
-			Tool:   row.ColumnText(4),
-			Use:    node.ID(row.ColumnText(5)),
-			Took:   time.Duration(row.ColumnInt64(6)) * time.Millisecond,
+			Source:     scanSource(row),
+			At:         columnTime(row, 3),
+			Tool:       row.ColumnText(4),
+			Capability: node.ID(row.ColumnText(5)),
+			Duration:   time.Duration(row.ColumnInt64(6)) * time.Millisecond,
 		}, nil
 	})
 }
@@ -71,12 +71,12 @@ func (s *Store) readSpends(since time.Time) ([]ledger.Spend, error) {
 	})
 }
 
-func (s *Store) readTokenUse(since time.Time) ([]ledger.Used, error) {
+func (s *Store) readTokenUse(since time.Time) ([]ledger.TokenUsage, error) {
 	const sql = `SELECT minute, line, count, input, output, cache_read, cache_write, thoughts, long_write
 		FROM token_sums WHERE minute >= ? AND count > 0 ORDER BY minute`
-	var uses []ledger.Used
+	var uses []ledger.TokenUsage
 	err := s.querySums(sql, since, func(counted *line, at time.Time, row *sqlite3.Stmt) {
-		uses = append(doubleIfFull(uses), ledger.Used{
+		uses = append(doubleIfFull(uses), ledger.TokenUsage{
 			Source:    counted.Source,
 			At:        at,
 			Model:     counted.name,
@@ -89,16 +89,16 @@ func (s *Store) readTokenUse(since time.Time) ([]ledger.Used, error) {
 
 // readToolUse returns the sums of tool calls. A log and the hooks may both have recorded a session,
 // and then only the one that recorded more calls counts. The log wins a tie.
-func (s *Store) readToolUse(since time.Time, parts Parts) ([]ledger.ToolUse, error) {
+func (s *Store) readToolUse(since time.Time, parts LedgerParts) ([]ledger.ToolUsage, error) {
 	sql := `SELECT minute, line, count, failures FROM call_sums WHERE minute >= ?`
-	if parts == Troubles {
+	if parts == FailuresAndWaits {
 		sql += ` AND failures > 0`
 	}
-	var uses []ledger.ToolUse
+	var uses []ledger.ToolUsage
 	var isHooked []bool // for each of uses
 	hookedMinusLogged := map[string]int{}
 	err := s.querySums(sql, since, func(counted *line, at time.Time, row *sqlite3.Stmt) {
-		use := ledger.ToolUse{
+		use := ledger.ToolUsage{
 			Source:   counted.Source,
 			At:       at,
 			Tool:     counted.name,

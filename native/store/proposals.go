@@ -35,13 +35,13 @@ func scanProposal(row *sqlite3.Stmt) (proposal.Proposal, error) {
 	if err := columnJSON(row, 1, &stored.Draft); err != nil {
 		return stored, err
 	}
-	err := columnJSON(row, 2, &stored.Course)
+	err := columnJSON(row, 2, &stored.Progress)
 	return stored, err
 }
 
-// Propose stores a draft and returns its id. If a waiting proposal has the same draft, apart from its
-// purpose and forecast, Propose stores nothing and returns the id of that proposal.
-func (s *Store) Propose(draft proposal.Draft, course proposal.Course) (string, error) {
+// AddProposal stores a draft and returns its id. If a waiting proposal has the same draft, apart from its
+// purpose and forecast, AddProposal stores nothing and returns the id of that proposal.
+func (s *Store) AddProposal(draft proposal.Draft, course proposal.Progress) (string, error) {
 	var id string
 	err := s.transaction(func() error {
 		var err error
@@ -51,10 +51,10 @@ func (s *Store) Propose(draft proposal.Draft, course proposal.Course) (string, e
 	return id, s.explain(err)
 }
 
-func (s *Store) findOrInsertProposal(draft proposal.Draft, course proposal.Course) (string, error) {
+func (s *Store) findOrInsertProposal(draft proposal.Draft, course proposal.Progress) (string, error) {
 	const isDuplicate = `course ->> 'state' = 'waiting'
 		AND json_remove(draft, '$.purpose', '$.forecast_seconds') = json_remove(?, '$.purpose', '$.forecast_seconds')`
-	encoded := string(draft.Encoded())
+	encoded := string(draft.JSON())
 	duplicates, err := s.proposalsWhere(isDuplicate, encoded)
 	if err != nil {
 		return "", err
@@ -80,10 +80,10 @@ func (s *Store) findOrInsertProposal(draft proposal.Draft, course proposal.Cours
 // returned without the database's path.
 type refusalError struct{ error }
 
-// Advance calls change on each of the proposals, as stored at this moment, and saves its new Course.
+// UpdateProposals calls change on each of the proposals, as stored at this moment, and saves its new Course.
 // If change returns an error for one, none is saved. For each proposal, a copy of event goes into the
 // audit trail, unless event has no Action.
-func (s *Store) Advance(ids []string, event ledger.Event, change func(*proposal.Proposal) error) error {
+func (s *Store) UpdateProposals(ids []string, event ledger.Event, change func(*proposal.Proposal) error) error {
 	err := s.transaction(func() error {
 		for _, id := range ids {
 			if err := s.updateProposal(id, event, change); err != nil {
@@ -109,7 +109,7 @@ func (s *Store) updateProposal(id string, event ledger.Event, change func(*propo
 	if err := change(stored); err != nil {
 		return refusalError{err}
 	}
-	if err := s.exec(`UPDATE proposals SET course = ? WHERE id = ?`, asJSON{stored.Course}, rowID); err != nil {
+	if err := s.exec(`UPDATE proposals SET course = ? WHERE id = ?`, asJSON{stored.Progress}, rowID); err != nil {
 		return err
 	}
 	if event.Action == "" {

@@ -32,18 +32,18 @@ func TestEveryTableOfTheFirstReleaseIsRead(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	storedLedger := toJSON(db.Ledger(time.Time{}, Everything))
+	storedLedger := toJSON(db.LoadLedger(time.Time{}, WholeLedger))
 	counted := readCountedLogLine(t)
-	ledgerAfterAdding := func(facts ledger.Facts) string {
+	ledgerAfterAdding := func(facts ledger.LogRecords) string {
 		if err := db.AddFacts(facts, nil); err != nil {
 			t.Fatal(err)
 		}
-		return toJSON(db.Ledger(time.Time{}, Everything))
+		return toJSON(db.LoadLedger(time.Time{}, WholeLedger))
 	}
 
 	tables := map[string]struct{ got, want string }{
 		"snapshots": {toJSON(db.Snapshots(project)), `{"id":"mcp:helper","identity":"exec:fake"`},
-		"checks":    {toJSON(db.Runs(nil, 10)), `"outcome":"failed","cause":"unreachable"`},
+		"checks":    {toJSON(db.CheckRuns(nil, 10)), `"outcome":"failed","cause":"unreachable"`},
 		"evidence":  {toJSON(evidence.Records["mcp:notes"], nil), `"tools":[{"name":"ping","tokens":21,`},
 		"trust": {
 			toJSON(evidence.Trusted, nil),
@@ -65,11 +65,11 @@ func TestEveryTableOfTheFirstReleaseIsRead(t *testing.T) {
 			`"input_tokens":1200,"output_tokens":340,"cache_read_tokens":56,"cache_write_tokens":7`,
 		},
 		"call_sums": {storedLedger, `"Tool":"mcp__notes__search","Calls":1,"Failures":1`},
-		"waits":     {storedLedger, `"Tool":"refund","Use":"combo:payments","Took":42000000000`},
+		"waits":     {storedLedger, `"Tool":"refund","Capability":"combo:payments","Duration":42000000000`},
 		"spends":    {storedLedger, `"Capability":"combo:payments","Dollars":1.25`},
 		// These two tables hold only keys. They work if adding the same facts again changes nothing.
-		"responses": {ledgerAfterAdding(ledger.Facts{Responses: counted.Responses}), storedLedger},
-		"calls":     {ledgerAfterAdding(ledger.Facts{Calls: counted.Calls}), storedLedger},
+		"responses": {ledgerAfterAdding(ledger.LogRecords{Responses: counted.Responses}), storedLedger},
+		"calls":     {ledgerAfterAdding(ledger.LogRecords{Calls: counted.Calls}), storedLedger},
 	}
 	for table, check := range tables {
 		if !strings.Contains(check.got, check.want) {
@@ -94,14 +94,14 @@ func TestUpgradedDatabaseHasTheSchemaOfANewOne(t *testing.T) {
 	}
 }
 
-func readCountedLogLine(t *testing.T) ledger.Facts {
+func readCountedLogLine(t *testing.T) ledger.LogRecords {
 	t.Helper()
 	reader := &logs.Reader{Format: runtimes.All(&host.Machine{}).LogFormats()[0], Modified: time.Now()}
 	reader.Line([]byte(countedLogLine))
 	if len(reader.Responses) != 1 || len(reader.Calls) != 1 {
-		t.Fatalf("the line holds %+v", reader.Facts)
+		t.Fatalf("the line holds %+v", reader.LogRecords)
 	}
-	return reader.Facts
+	return reader.LogRecords
 }
 
 // resultEncoder returns a function that takes both results of a Store method, fails the test on an

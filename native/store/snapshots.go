@@ -9,9 +9,9 @@ import (
 	"ambit/core/history"
 )
 
-// Record stores a snapshot, unless the project's last snapshot has the same frontier.
+// RecordSnapshot stores a snapshot, unless the project's last snapshot has the same frontier.
 // It reports whether it stored the snapshot.
-func (s *Store) Record(snapshot history.Snapshot) (bool, error) {
+func (s *Store) RecordSnapshot(snapshot history.Snapshot) (bool, error) {
 	encoded, err := json.Marshal(snapshot.Frontier)
 	if err != nil {
 		return false, err
@@ -51,8 +51,8 @@ func (s *Store) isLastFrontier(project, frontier string) (bool, error) {
 	return same, err
 }
 
-// Follows reports whether any snapshot was taken in project.
-func (s *Store) Follows(project string) (bool, error) {
+// HasSnapshots reports whether any snapshot was taken in project.
+func (s *Store) HasSnapshots(project string) (bool, error) {
 	found := false
 	err := s.query(`SELECT 1 FROM snapshots WHERE project = ? LIMIT 1`, []any{project}, func(*sqlite3.Stmt) error {
 		found = true

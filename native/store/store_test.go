@@ -25,8 +25,8 @@ func TestConcurrentWritersRecordOneSnapshot(t *testing.T) {
 				return
 			}
 			defer db.Close()
-			snapshot := history.Snapshot{At: time.Now(), Frontier: history.Frontier{Curated: "1"}}
-			if _, err := db.Record(snapshot); err != nil {
+			snapshot := history.Snapshot{At: time.Now(), Frontier: history.Frontier{CuratedDigest: "1"}}
+			if _, err := db.RecordSnapshot(snapshot); err != nil {
 				t.Error(err)
 			}
 		})

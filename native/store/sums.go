@@ -121,7 +121,7 @@ func (s *Store) ensureLine(l line) (int64, error) {
 func (b *batch) addTokens(key sumKey, sign int64, tokens ledger.Tokens) {
 	sum := b.tokenSums[key]
 	sum.responses += sign
-	sum.tokens = sum.tokens.Plus(tokens, sign)
+	sum.tokens = sum.tokens.AddScaled(tokens, sign)
 	b.tokenSums[key] = sum
 }
 
@@ -146,7 +146,7 @@ func (b *batch) writeTokenSums() error {
 		sum := b.tokenSums[key]
 		tokens := sum.tokens
 		err := b.exec(sql, key.minute, key.lineID, sum.responses,
-			tokens.Input, tokens.Output, tokens.CacheRead, tokens.CacheWrite, tokens.Thoughts, tokens.LongWrite)
+			tokens.Input, tokens.Output, tokens.CacheRead, tokens.CacheWrite, tokens.Reasoning, tokens.LongWrite)
 		if err != nil {
 			return err
 		}
@@ -173,7 +173,7 @@ func columnTokens(row *sqlite3.Stmt, first int) ledger.Tokens {
 		Output:     row.ColumnInt64(first + 1),
 		CacheRead:  row.ColumnInt64(first + 2),
 		CacheWrite: row.ColumnInt64(first + 3),
-		Thoughts:   row.ColumnInt64(first + 4),
+		Reasoning:  row.ColumnInt64(first + 4),
 		LongWrite:  row.ColumnInt64(first + 5),
 	}
 }

@@ -67,8 +67,8 @@ func (p *Page) Flush() error {
 	return err
 }
 
-// Short returns text with "~" in place of the home folder, wherever a word starts with that folder.
-func (p *Page) Short(text string) string {
+// AbbreviateHome returns text with "~" in place of the home folder, wherever a word starts with that folder.
+func (p *Page) AbbreviateHome(text string) string {
 	if len(p.home) <= 1 {
 		return text
 	}
@@ -79,8 +79,8 @@ func (p *Page) Short(text string) string {
 	return strings.ReplaceAll(text, " "+prefix, " ~/")
 }
 
-// Say writes texts as a paragraph, wrapped to the page.
-func (p *Page) Say(texts ...Text) { p.Indented(0, texts...) }
+// Paragraph writes texts as a paragraph, wrapped to the page.
+func (p *Page) Paragraph(texts ...Text) { p.Indented(0, texts...) }
 
 // Indented writes texts as a paragraph whose lines all start at a column.
 func (p *Page) Indented(column int, texts ...Text) {
@@ -92,8 +92,8 @@ func (p *Page) Indented(column int, texts ...Text) {
 	p.writeWrapped(column, text)
 }
 
-// Item writes texts as a paragraph after a bullet, and indents later lines past the bullet.
-func (p *Page) Item(bullet Text, texts ...Text) {
+// ListItem writes texts as a paragraph after a bullet, and indents later lines past the bullet.
+func (p *Page) ListItem(bullet Text, texts ...Text) {
 	p.write(bullet)
 	p.writeSpaces(1)
 	p.writeWrapped(bullet.width()+1, Join(" ", texts...))
@@ -105,8 +105,8 @@ func (p *Page) Line(texts ...Text) {
 	p.buffer.WriteByte('\n')
 }
 
-// Gap writes a blank line, unless the page is empty or already ends in one.
-func (p *Page) Gap() {
+// BlankLine writes a blank line, unless the page is empty or already ends in one.
+func (p *Page) BlankLine() {
 	if p.buffer.Len() > 0 && !bytes.HasSuffix(p.buffer.Bytes(), []byte("\n\n")) {
 		p.buffer.WriteByte('\n')
 	}
@@ -114,12 +114,12 @@ func (p *Page) Gap() {
 
 // Heading starts a section.
 func (p *Page) Heading(title string) {
-	p.Gap()
-	p.Say(Bold.Of(title))
+	p.BlankLine()
+	p.Paragraph(Bold.Of(title))
 }
 
-// Code writes lines that start at a column. They are meant to be copied, and so are never wrapped.
-func (p *Page) Code(column int, code string, style Style) {
+// CodeBlock writes lines that start at a column. They are meant to be copied, and so are never wrapped.
+func (p *Page) CodeBlock(column int, code string, style Style) {
 	for line := range strings.SplitSeq(code, "\n") {
 		if line != "" {
 			p.writeSpaces(column)

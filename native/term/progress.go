@@ -12,9 +12,9 @@ func IsTerminal(stream any) bool {
 	return ok && term.IsTerminal(int(file.Fd()))
 }
 
-// Overwrite replaces the terminal's current line with as much of text as fits,
+// ShowProgress replaces the terminal's current line with as much of text as fits,
 // and flushes the page. It is for showing progress.
-func (p *Page) Overwrite(text Text) {
+func (p *Page) ShowProgress(text Text) {
 	p.buffer.WriteString("\r")
 	p.writeSpaces(p.progressWidth)
 	p.buffer.WriteString("\r")

@@ -8,9 +8,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// DropTyped discards the input that is waiting on stream, so that nothing typed
+// DiscardPendingInput discards the input that is waiting on stream, so that nothing typed
 // earlier can answer a question that has not been shown yet.
-func DropTyped(stream any) {
+func DiscardPendingInput(stream any) {
 	file, ok := stream.(*os.File)
 	if !ok {
 		return

@@ -6,9 +6,9 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// DropTyped discards the input that is waiting on stream, so that nothing typed
+// DiscardPendingInput discards the input that is waiting on stream, so that nothing typed
 // earlier can answer a question that has not been shown yet.
-func DropTyped(stream any) {
+func DiscardPendingInput(stream any) {
 	if file, ok := stream.(*os.File); ok {
 		// This fails only for a file that is not a console, where nothing was typed.
 		_ = windows.FlushConsoleInputBuffer(windows.Handle(file.Fd()))

@@ -9,11 +9,11 @@ import (
 )
 
 // tryWritingFile checks that a temporary file can be written and read back.
-func tryWritingFile() probe.Sighting {
+func tryWritingFile() probe.Observation {
 	if err := writeAndReadBack(); err != nil {
-		return probe.Sighting{Cause: health.Exited, Error: err.Error()}
+		return probe.Observation{Cause: health.Exited, Error: err.Error()}
 	}
-	return probe.Sighting{}
+	return probe.Observation{}
 }
 
 func writeAndReadBack() error {

@@ -21,13 +21,13 @@ var errMalformedURL = errors.New("its URL is malformed")
 
 // tryHTTPServer tries a server at a URL. If the server does not speak the
 // transport that its entry names, it is tried with the other one.
-func tryHTTPServer(ctx context.Context, attempt *probe.Way) probe.Sighting {
+func tryHTTPServer(ctx context.Context, attempt *probe.Attempt) probe.Observation {
 	const otherTransportTimeout = 3 * time.Second
 	if helper := runHeadersHelper(ctx, attempt); helper.Cause != "" {
 		return helper
 	}
 	server := attempt.Server
-	ctx, cancel := context.WithTimeout(ctx, server.Wait)
+	ctx, cancel := context.WithTimeout(ctx, server.Timeout)
 	defer cancel()
 	first := tryTransport(ctx, server, server.Transport)
 	if first.Cause != health.Protocol {
@@ -44,28 +44,28 @@ func tryHTTPServer(ctx context.Context, attempt *probe.Way) probe.Sighting {
 	if second.Cause != "" && second.Cause != health.CredentialRejected {
 		return first
 	}
-	second.Speaks = other
+	second.WorkingTransport = other
 	return second
 }
 
 // runHeadersHelper runs the program that prints a server's headers, if the
 // server has one, and adds those headers and their secrets to the attempt.
 // The observation that it returns has a cause only if the helper failed.
-func runHeadersHelper(ctx context.Context, attempt *probe.Way) probe.Sighting {
+func runHeadersHelper(ctx context.Context, attempt *probe.Attempt) probe.Observation {
 	server := attempt.Server
 	if server.Argv == nil {
-		return probe.Sighting{}
+		return probe.Observation{}
 	}
-	observed, stdout := runCommand(ctx, server.Program, server.Wait)
+	observed, stdout := runCommand(ctx, server.Program, server.Timeout)
 	if observed.Cause != "" {
-		return probe.Sighting{Cause: observed.Cause, Error: observed.Error + ", in its headersHelper,"}
+		return probe.Observation{Cause: observed.Cause, Error: observed.Error + ", in its headersHelper,"}
 	}
 	var headers map[string]string
 	if err := json.Unmarshal([]byte(stdout), &headers); err != nil {
-		return probe.Sighting{Cause: health.Protocol, Error: "its headersHelper printed no JSON object of headers"}
+		return probe.Observation{Cause: health.Protocol, Error: "its headersHelper printed no JSON object of headers"}
 	}
-	attempt.Secrets = server.Learn(headers)
-	return probe.Sighting{}
+	attempt.Secrets = server.AddHeaders(headers)
+	return probe.Observation{}
 }
 
 // newHTTPConnection prepares a connection to a server, and sends nothing yet. roundTripper may be nil.
@@ -75,32 +75,32 @@ func newHTTPConnection(
 	silent := slog.New(slog.DiscardHandler)
 	if kind == setup.SSE {
 		return transport.NewSSE(server.URL,
-			transport.WithHTTPClient(HTTPClient(roundTripper)),
+			transport.WithHTTPClient(NewHTTPClient(roundTripper)),
 			transport.WithHeaders(server.Headers),
 			transport.WithSSELogger(silent),
-			transport.WithEndpointTimeout(server.Wait),
-			transport.WithResponseTimeout(server.Wait))
+			transport.WithEndpointTimeout(server.Timeout),
+			transport.WithResponseTimeout(server.Timeout))
 	}
 	return transport.NewStreamableHTTP(server.URL,
-		transport.WithHTTPBasicClient(HTTPClient(roundTripper)),
+		transport.WithHTTPBasicClient(NewHTTPClient(roundTripper)),
 		transport.WithHTTPHeaders(server.Headers),
 		transport.WithHTTPLogger(silent))
 }
 
-func tryTransport(ctx context.Context, server *probe.Server, kind setup.Transport) probe.Sighting {
+func tryTransport(ctx context.Context, server *probe.Server, kind setup.Transport) probe.Observation {
 	start := time.Now()
 	recorder := &statusRecorder{}
 	connection, err := newHTTPConnection(server, kind, recorder)
 	if err != nil {
-		return probe.Sighting{Cause: health.Unreachable, Error: errMalformedURL.Error()}
+		return probe.Observation{Cause: health.Unreachable, Error: errMalformedURL.Error()}
 	}
 	defer connection.Close()
 
-	var observed probe.Sighting
+	var observed probe.Observation
 	_, err = connectAndListTools(ctx, connection, &observed)
 	status, networkErr := recorder.last()
-	observed.Took = time.Since(start)
-	observed.Status = status
+	observed.Duration = time.Since(start)
+	observed.HTTPStatus = status
 	switch {
 	case err == nil:
 		return observed
@@ -108,7 +108,7 @@ func tryTransport(ctx context.Context, server *probe.Server, kind setup.Transpor
 		observed.Cause = health.Timeout
 	case networkErr != nil:
 		observed.Cause = health.Unreachable
-		observed.Error = Plainly(networkErr)
+		observed.Error = DescribeNetworkError(networkErr)
 	case status == http.StatusUnauthorized, status == http.StatusForbidden:
 		observed.Cause = health.CredentialRejected
 	case status >= http.StatusBadGateway:
@@ -119,7 +119,7 @@ func tryTransport(ctx context.Context, server *probe.Server, kind setup.Transpor
 		observed.Error = fmt.Sprintf("HTTP %d, %s", status, http.StatusText(status))
 	default:
 		observed.Cause = health.Protocol
-		observed.Error = Plainly(err)
+		observed.Error = DescribeNetworkError(err)
 	}
 	return observed
 }

@@ -16,19 +16,19 @@ import (
 
 // tryServer connects to an MCP server and lists its tools. A server that is too
 // slow for its runtime gets a second start, since the first may have been a download.
-func tryServer(ctx context.Context, attempt *probe.Way) probe.Sighting {
+func tryServer(ctx context.Context, attempt *probe.Attempt) probe.Observation {
 	first := tryServerOnce(ctx, attempt)
-	limit := attempt.Server.Limit
-	tooSlow := first.Cause == "" && limit > 0 && first.Took > limit
+	limit := attempt.Server.RuntimeTimeout
+	tooSlow := first.Cause == "" && limit > 0 && first.Duration > limit
 	if !tooSlow {
 		return first
 	}
 	second := tryServerOnce(ctx, attempt)
-	second.FirstTook = first.Took
+	second.FirstDuration = first.Duration
 	return second
 }
 
-func tryServerOnce(ctx context.Context, attempt *probe.Way) probe.Sighting {
+func tryServerOnce(ctx context.Context, attempt *probe.Attempt) probe.Observation {
 	if attempt.Server.Transport == setup.Stdio {
 		return tryStdioServer(ctx, attempt.Server)
 	}
@@ -37,7 +37,7 @@ func tryServerOnce(ctx context.Context, attempt *probe.Way) probe.Sighting {
 
 // connectAndListTools shakes hands with a server, and records its tools in observed.
 func connectAndListTools(
-	ctx context.Context, connection transport.Interface, observed *probe.Sighting,
+	ctx context.Context, connection transport.Interface, observed *probe.Observation,
 ) (*client.Client, error) {
 	recorder := &toolListRecorder{Interface: connection}
 	mcpClient, answer, err := handshake(ctx, recorder)
@@ -87,7 +87,7 @@ func isTransportError(err error) bool {
 
 // listTools reads every page of a server's tool list into observed.
 func listTools(
-	ctx context.Context, mcpClient *client.Client, recorder *toolListRecorder, observed *probe.Sighting,
+	ctx context.Context, mcpClient *client.Client, recorder *toolListRecorder, observed *probe.Observation,
 ) error {
 	const (
 		maxPages = 500

@@ -11,12 +11,12 @@ import (
 )
 
 // tryModel makes the two test calls: a plain prompt, and a request to call a tool.
-func tryModel(ctx context.Context, model *probe.Model) probe.Reply {
+func tryModel(ctx context.Context, model *probe.Model) probe.ModelObservation {
 	// This leaves room for a model that reasons before it answers. Only what it uses is billed.
 	const maxTokens = 1024
-	ctx, cancel := context.WithTimeout(ctx, model.Wait)
+	ctx, cancel := context.WithTimeout(ctx, model.Timeout)
 	defer cancel()
-	client := llm.New(HTTPClient(nil), model.Vendor, model.BaseURL, model.Key, model.Name)
+	client := llm.New(NewHTTPClient(nil), model.Vendor, model.BaseURL, model.Key, model.Name)
 
 	plainRequest := llm.Request{Prompt: "Reply with the word: ready", MaxTokens: maxTokens}
 	if _, err := client.Send(ctx, plainRequest); err != nil {
@@ -35,7 +35,7 @@ func tryModel(ctx context.Context, model *probe.Model) probe.Reply {
 	}
 	answer, err := client.Send(ctx, toolRequest)
 	if err == nil {
-		return probe.Reply{CalledTool: len(answer.Calls) > 0}
+		return probe.ModelObservation{CalledTool: len(answer.Calls) > 0}
 	}
 	reply := failedReply(ctx, err)
 	if reply.Cause == health.Protocol || reply.Cause == health.UnknownModel {
@@ -46,13 +46,13 @@ func tryModel(ctx context.Context, model *probe.Model) probe.Reply {
 }
 
 // failedReply works out why a call to a model failed.
-func failedReply(ctx context.Context, err error) probe.Reply {
+func failedReply(ctx context.Context, err error) probe.ModelObservation {
 	var refusal *llm.Error
 	switch {
 	case errors.As(err, &refusal):
-		return probe.Reply{Cause: refusal.Cause(), Error: refusal.Error()}
+		return probe.ModelObservation{Cause: refusal.Cause(), Error: refusal.Error()}
 	case ctx.Err() != nil:
-		return probe.Reply{Cause: health.Timeout}
+		return probe.ModelObservation{Cause: health.Timeout}
 	}
-	return probe.Reply{Cause: health.Unreachable, Error: Plainly(err)}
+	return probe.ModelObservation{Cause: health.Unreachable, Error: DescribeNetworkError(err)}
 }

@@ -7,9 +7,9 @@ import (
 	"net/http"
 )
 
-// HTTPClient returns a client that follows a redirect only within one origin,
+// NewHTTPClient returns a client that follows a redirect only within one origin,
 // so that no header is sent elsewhere. A nil transport means the default one.
-func HTTPClient(transport http.RoundTripper) *http.Client {
+func NewHTTPClient(transport http.RoundTripper) *http.Client {
 	return &http.Client{Transport: transport, CheckRedirect: allowSameOrigin}
 }
 
@@ -23,8 +23,8 @@ func allowSameOrigin(next *http.Request, via []*http.Request) error {
 	return nil
 }
 
-// Plainly describes a network error without the URL, which may hold a key.
-func Plainly(err error) string {
+// DescribeNetworkError describes a network error without the URL, which may hold a key.
+func DescribeNetworkError(err error) string {
 	var dnsErr *net.DNSError
 	switch {
 	case errors.As(err, &dnsErr):

@@ -18,7 +18,7 @@ import (
 func startProgram(program probe.Program) (*process.Process, map[string][]string, error) {
 	foundOnPath := map[string][]string{}
 	find := func(name string) (string, error) {
-		files, err := process.Find(name, program.Env, program.Dir)
+		files, err := process.FindExecutables(name, program.Env, program.Dir)
 		if err != nil {
 			return "", err
 		}
@@ -41,10 +41,10 @@ func startProgram(program probe.Program) (*process.Process, map[string][]string,
 }
 
 // runCommand runs a program until it ends or times out. It also returns the end of the program's stdout.
-func runCommand(ctx context.Context, program probe.Program, timeout time.Duration) (probe.Sighting, string) {
+func runCommand(ctx context.Context, program probe.Program, timeout time.Duration) (probe.Observation, string) {
 	child, foundOnPath, err := startProgram(program)
 	if err != nil {
-		return probe.Sighting{Cause: health.CommandNotFound, Error: err.Error()}, ""
+		return probe.Observation{Cause: health.CommandNotFound, Error: err.Error()}, ""
 	}
 	_ = child.Stdin.Close()
 	waitForStdout := captureTail(child.Stdout)
@@ -52,17 +52,17 @@ func runCommand(ctx context.Context, program probe.Program, timeout time.Duratio
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 
-	observed := probe.Sighting{Found: foundOnPath}
+	observed := probe.Observation{FoundOnPath: foundOnPath}
 	select {
 	case <-child.Done:
-		if status, ok := child.Status(); !ok {
+		if status, ok := child.ExitStatus(); !ok {
 			observed.Cause = health.Exited
 			observed.Error = status
 		}
 	case <-ctx.Done():
 		observed.Cause = health.Timeout
 	}
-	child.End()
+	child.Stop()
 	stdout := waitForStdout()
 	observed.Output = stdout + "\n" + waitForStderr()
 	return observed, stdout

@@ -25,8 +25,8 @@ type Session struct {
 	client *client.Client
 }
 
-// Open connects to a server as a check would. Secrets in its error are not masked.
-func Open(ctx context.Context, attempt *probe.Way) (*Session, error) {
+// OpenSession connects to a server as a check would. Secrets in its error are not masked.
+func OpenSession(ctx context.Context, attempt *probe.Attempt) (*Session, error) {
 	connection, disconnect, err := openConnection(ctx, attempt)
 	if err != nil {
 		return nil, err
@@ -38,19 +38,19 @@ func Open(ctx context.Context, attempt *probe.Way) (*Session, error) {
 		disconnect()
 		cancel()
 	}
-	handshakeTimer := time.AfterFunc(attempt.Server.Wait, cancel)
-	var observed probe.Sighting
+	handshakeTimer := time.AfterFunc(attempt.Server.Timeout, cancel)
+	var observed probe.Observation
 	mcpClient, err := connectAndListTools(ctx, connection, &observed)
 	handshakeTimer.Stop()
 	if err != nil {
 		closeSession()
-		return nil, errors.New(Plainly(err))
+		return nil, errors.New(DescribeNetworkError(err))
 	}
 	return &Session{Tools: observed.Tools, Close: closeSession, client: mcpClient}, nil
 }
 
 // openConnection returns a connection to the attempt's server, and the function that ends it.
-func openConnection(ctx context.Context, attempt *probe.Way) (transport.Interface, func(), error) {
+func openConnection(ctx context.Context, attempt *probe.Attempt) (transport.Interface, func(), error) {
 	server := attempt.Server
 	if server.Transport == setup.Stdio {
 		return openStdioConnection(server)
@@ -76,19 +76,19 @@ func openStdioConnection(server *probe.Server) (transport.Interface, func(), err
 	stdout := filterStdout(child.Stdout)
 	disconnect := func() {
 		stdout.close()
-		child.End()
+		child.Stop()
 	}
 	return transport.NewIO(stdout.messages, child.Stdin, nil), disconnect, nil
 }
 
-// Call calls a tool. It returns the texts of the result, and whether the tool says that it failed.
-func (s *Session) Call(
+// CallTool calls a tool. It returns the texts of the result, and whether the tool says that it failed.
+func (s *Session) CallTool(
 	ctx context.Context, tool string, arguments json.RawMessage,
 ) (texts []string, failed bool, err error) {
 	request := mcp.CallToolRequest{Params: mcp.CallToolParams{Name: tool, Arguments: arguments}}
 	result, err := s.client.CallTool(ctx, request)
 	if err != nil {
-		return nil, true, errors.New(Plainly(err))
+		return nil, true, errors.New(DescribeNetworkError(err))
 	}
 	for _, content := range result.Content {
 		texts = append(texts, textOf(content))

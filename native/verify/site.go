@@ -14,13 +14,13 @@ import (
 )
 
 // trySite checks that a device or a service is up.
-func trySite(ctx context.Context, site *probe.Site) probe.Sighting {
-	ctx, cancel := context.WithTimeout(ctx, site.Wait)
+func trySite(ctx context.Context, site *probe.Site) probe.Observation {
+	ctx, cancel := context.WithTimeout(ctx, site.Timeout)
 	defer cancel()
 	if err := ping(ctx, site.URL); err != nil {
-		return probe.Sighting{Cause: health.Unreachable, Error: Plainly(err)}
+		return probe.Observation{Cause: health.Unreachable, Error: DescribeNetworkError(err)}
 	}
-	return probe.Sighting{}
+	return probe.Observation{}
 }
 
 // ping sends a GET to a web address, and only connects to any other. A refusal
@@ -33,7 +33,7 @@ func ping(ctx context.Context, address string) error {
 	if request.URL.Scheme != "http" && request.URL.Scheme != "https" {
 		return pingTCP(ctx, request.URL)
 	}
-	response, err := HTTPClient(nil).Do(request)
+	response, err := NewHTTPClient(nil).Do(request)
 	if err != nil {
 		return err
 	}

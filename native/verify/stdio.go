@@ -28,30 +28,30 @@ const (
 var errFlood = errors.New("it floods its output")
 
 // tryStdioServer starts a server, lists its tools and ends it.
-func tryStdioServer(ctx context.Context, server *probe.Server) probe.Sighting {
+func tryStdioServer(ctx context.Context, server *probe.Server) probe.Observation {
 	// exitTimeout is how long a server whose connection broke has to exit, for that to count as the cause.
 	const exitTimeout = 500 * time.Millisecond
 	start := time.Now()
 	child, foundOnPath, err := startProgram(server.Program)
 	if err != nil {
-		return probe.Sighting{Cause: health.CommandNotFound, Error: err.Error()}
+		return probe.Observation{Cause: health.CommandNotFound, Error: err.Error()}
 	}
-	ctx, cancel := context.WithTimeout(ctx, server.Wait)
+	ctx, cancel := context.WithTimeout(ctx, server.Timeout)
 	defer cancel()
 	// Ending the server on a timeout also unblocks a write to a server that does not read.
-	context.AfterFunc(ctx, child.End)
+	context.AfterFunc(ctx, child.Stop)
 	go endChildrenAfterCrash(child)
 	waitForStderr := captureTail(child.Stderr)
 	stdout := filterStdout(child.Stdout)
 
-	observed := probe.Sighting{Found: foundOnPath}
+	observed := probe.Observation{FoundOnPath: foundOnPath}
 	_, err = connectAndListTools(ctx, transport.NewIO(stdout.messages, child.Stdin, nil), &observed)
-	observed.Took = time.Since(start)
+	observed.Duration = time.Since(start)
 	timedOut := ctx.Err() != nil
-	exited := !timedOut && isTransportError(err) && child.Ends(exitTimeout)
+	exited := !timedOut && isTransportError(err) && child.WaitForExit(exitTimeout)
 
 	stdout.close()
-	child.End()
+	child.Stop()
 	noise, floodErr := stdout.wait()
 	observed.Noise = noise
 	observed.Output = waitForStderr()
@@ -65,7 +65,7 @@ func tryStdioServer(ctx context.Context, server *probe.Server) probe.Sighting {
 		observed.Cause = health.Timeout
 	case exited:
 		observed.Cause = health.Exited
-		observed.Error, _ = child.Status()
+		observed.Error, _ = child.ExitStatus()
 	default:
 		observed.Cause = health.Protocol
 		observed.Error = err.Error()
@@ -77,8 +77,8 @@ func tryStdioServer(ctx context.Context, server *probe.Server) probe.Sighting {
 // are ended, since they could keep its pipes open until the check times out.
 func endChildrenAfterCrash(server *process.Process) {
 	<-server.Done
-	if _, ok := server.Status(); !ok {
-		server.End()
+	if _, ok := server.ExitStatus(); !ok {
+		server.Stop()
 	}
 }
 

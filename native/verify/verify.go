@@ -16,15 +16,15 @@ import (
 	"ambit/readers/host"
 )
 
-// World describes a machine to the planner.
-func World(machine host.Machine) probe.World {
-	return probe.World{
-		Env:     machine.Env,
-		Home:    machine.Home,
-		Dir:     machine.Dir,
-		Windows: machine.OS == host.Windows,
-		Read:    readTextFile,
-		Dotenv:  func(text string) map[string]string { return doc.Dotenv([]byte(text)) },
+// ProbeMachine describes a machine to the planner.
+func ProbeMachine(machine host.Machine) probe.Machine {
+	return probe.Machine{
+		Env:         machine.Env,
+		Home:        machine.Home,
+		Dir:         machine.Dir,
+		Windows:     machine.OS == host.Windows,
+		ReadFile:    readTextFile,
+		ParseDotenv: func(text string) map[string]string { return doc.ParseDotenv([]byte(text)) },
 	}
 }
 
@@ -45,7 +45,7 @@ const maxConcurrentJobs = 24
 // never overlap. A job that ctx cuts short has no result. When Run returns, no
 // process that it started is left.
 func Run(ctx context.Context, jobs []probe.Job, done func(probe.Job, health.Result)) {
-	killLeftovers := process.Adopt()
+	killLeftovers := process.AdoptOrphans()
 	defer killLeftovers()
 	var (
 		runner    jobRunner
@@ -88,20 +88,20 @@ type modelAccount struct {
 // triedServer is a server that a job has tried, and what came of it.
 type triedServer struct {
 	server   *probe.Server
-	observed probe.Sighting
+	observed probe.Observation
 }
 
 // run makes each of a job's attempts, except those that an earlier one stands for.
 func (r *jobRunner) run(ctx context.Context, job probe.Job) health.Result {
 	start := time.Now()
-	results := make([]health.Result, len(job.Ways))
+	results := make([]health.Result, len(job.Attempts))
 	var tried []triedServer
-	replies := map[modelAccount]probe.Reply{}
-	for i := range job.Ways {
-		attempt := &job.Ways[i]
+	replies := map[modelAccount]probe.ModelObservation{}
+	for i := range job.Attempts {
+		attempt := &job.Attempts[i]
 		switch {
-		case attempt.Settled != nil:
-			results[i] = *attempt.Settled
+		case attempt.KnownResult != nil:
+			results[i] = *attempt.KnownResult
 		case attempt.Server != nil:
 			observed := reuseOrTryServer(ctx, attempt, tried)
 			tried = append(tried, triedServer{server: attempt.Server, observed: observed})
@@ -118,22 +118,22 @@ func (r *jobRunner) run(ctx context.Context, job probe.Job) health.Result {
 			results[i] = attempt.Command.Judge(r.tryCommand(ctx, job, attempt.Command))
 		}
 	}
-	result := job.Conclude(results)
+	result := job.CombineResults(results)
 	result.At = time.Now().Truncate(time.Millisecond)
 	result.Millis = int(time.Since(start).Milliseconds())
 	return result
 }
 
-func reuseOrTryServer(ctx context.Context, attempt *probe.Way, tried []triedServer) probe.Sighting {
+func reuseOrTryServer(ctx context.Context, attempt *probe.Attempt, tried []triedServer) probe.Observation {
 	for _, earlier := range tried {
-		if earlier.server.StandsFor(attempt.Server, earlier.observed) {
+		if earlier.server.CanShareObservation(attempt.Server, earlier.observed) {
 			return earlier.observed
 		}
 	}
 	return tryServer(ctx, attempt)
 }
 
-func (r *jobRunner) tryModelInTurn(ctx context.Context, model *probe.Model) probe.Reply {
+func (r *jobRunner) tryModelInTurn(ctx context.Context, model *probe.Model) probe.ModelObservation {
 	stored, _ := r.modelServers.LoadOrStore(model.BaseURL, &sync.Mutex{})
 	serverMutex := stored.(*sync.Mutex)
 	serverMutex.Lock()
@@ -141,7 +141,7 @@ func (r *jobRunner) tryModelInTurn(ctx context.Context, model *probe.Model) prob
 	return tryModel(ctx, model)
 }
 
-func (r *jobRunner) tryCommand(ctx context.Context, job probe.Job, command *probe.Command) probe.Sighting {
+func (r *jobRunner) tryCommand(ctx context.Context, job probe.Job, command *probe.Command) probe.Observation {
 	if command.Argv == nil {
 		return tryWritingFile()
 	}
@@ -149,6 +149,6 @@ func (r *jobRunner) tryCommand(ctx context.Context, job probe.Job, command *prob
 		r.declaredCommands.Lock()
 		defer r.declaredCommands.Unlock()
 	}
-	observed, _ := runCommand(ctx, command.Program, command.Wait)
+	observed, _ := runCommand(ctx, command.Program, command.Timeout)
 	return observed
 }

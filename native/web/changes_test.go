@@ -123,8 +123,8 @@ func (s served) expect(states string) {
 func (s served) changes() map[string]any {
 	hashes, _ := s.drafts()
 	return map[string]any{
-		"/api/decide": api.Verdicts{Approve: true, Hashes: hashes},
-		"/api/switch": api.Toggle{Runtime: "codex", File: s.config, Name: "pay"},
+		"/api/decide": api.DecideRequest{Approve: true, Hashes: hashes},
+		"/api/switch": api.ToggleRequest{Runtime: "codex", File: s.config, Name: "pay"},
 	}
 }
 
@@ -152,17 +152,17 @@ func TestADecisionIsBoundToTheHashesShown(t *testing.T) {
 	hashes, _ := s.drafts()
 	for _, stale := range []string{"", hashes["p1"], hashes["p2"][:12]} {
 		shown := map[string]string{"p1": hashes["p1"], "p2": stale}
-		s.post("/api/decide", api.Verdicts{Approve: true, Hashes: shown}, 409, "p2 is not the draft that was shown")
+		s.post("/api/decide", api.DecideRequest{Approve: true, Hashes: shown}, 409, "p2 is not the draft that was shown")
 	}
-	s.post("/api/decide", api.Verdicts{Approve: true}, 409, "no proposal was named")
+	s.post("/api/decide", api.DecideRequest{Approve: true}, 409, "no proposal was named")
 	unknown := map[string]string{"p9": hashes["p1"]}
-	s.post("/api/decide", api.Verdicts{Approve: true, Hashes: unknown}, 409, "no proposal")
+	s.post("/api/decide", api.DecideRequest{Approve: true, Hashes: unknown}, 409, "no proposal")
 	s.expect("waiting waiting")
 
-	s.post("/api/decide", api.Verdicts{Approve: true, Hashes: hashes}, 204, "")
+	s.post("/api/decide", api.DecideRequest{Approve: true, Hashes: hashes}, 204, "")
 	s.expect("approved approved")
-	s.post("/api/decide", api.Verdicts{Hashes: map[string]string{"p2": hashes["p2"]}}, 204, "")
-	s.post("/api/decide", api.Verdicts{Approve: true, Hashes: hashes}, 409, "cannot be decided again")
+	s.post("/api/decide", api.DecideRequest{Hashes: map[string]string{"p2": hashes["p2"]}}, 204, "")
+	s.post("/api/decide", api.DecideRequest{Approve: true, Hashes: hashes}, 409, "cannot be decided again")
 	s.expect("rejected approved")
 }
 
@@ -170,9 +170,9 @@ func TestASwitchMovesAnEntryAndCreatesNone(t *testing.T) {
 	s := serve(t)
 	other := filepath.Join(s.home, "other.toml")
 	for _, on := range []bool{true, false} {
-		s.post("/api/switch", api.Toggle{Runtime: "codex", File: s.config, Name: "new", On: on}, 409, "no server")
-		s.post("/api/switch", api.Toggle{Runtime: "codex", File: other, Name: "pay", On: on}, 409, "no server")
-		s.post("/api/switch", api.Toggle{Runtime: "opencode", File: s.config, Name: "pay", On: on}, 409, "no server")
+		s.post("/api/switch", api.ToggleRequest{Runtime: "codex", File: s.config, Name: "new", On: on}, 409, "no server")
+		s.post("/api/switch", api.ToggleRequest{Runtime: "codex", File: other, Name: "pay", On: on}, 409, "no server")
+		s.post("/api/switch", api.ToggleRequest{Runtime: "opencode", File: s.config, Name: "pay", On: on}, 409, "no server")
 	}
 	withCommand := fmt.Sprintf(`{"runtime": "codex", "file": %q, "name": "pay", "command": "true"}`, s.config)
 	s.post("/api/switch", json.RawMessage(withCommand), 400, "")
@@ -181,11 +181,11 @@ func TestASwitchMovesAnEntryAndCreatesNone(t *testing.T) {
 	}
 	s.expect("waiting waiting")
 
-	s.post("/api/switch", api.Toggle{Runtime: "codex", File: s.config, Name: "pay"}, 204, "")
+	s.post("/api/switch", api.ToggleRequest{Runtime: "codex", File: s.config, Name: "pay"}, 204, "")
 	got := s.text()
 	if got != original+"enabled = false\n" {
 		t.Errorf("switched off, the config is:\n%s", got)
 	}
-	s.post("/api/switch", api.Toggle{Runtime: "codex", File: s.config, Name: "pay", On: true}, 204, "")
+	s.post("/api/switch", api.ToggleRequest{Runtime: "codex", File: s.config, Name: "pay", On: true}, 204, "")
 	s.expect("waiting waiting")
 }

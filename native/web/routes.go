@@ -105,7 +105,7 @@ func (s *Server) ask(op ops.Any) http.HandlerFunc {
 }
 
 func (s *Server) decide(w http.ResponseWriter, r *http.Request) {
-	var request api.Verdicts
+	var request api.DecideRequest
 	if !decode(w, r, &request) {
 		return
 	}
@@ -119,7 +119,7 @@ func (s *Server) decide(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *Server) switchServer(w http.ResponseWriter, r *http.Request) {
-	var request api.Toggle
+	var request api.ToggleRequest
 	if !decode(w, r, &request) {
 		return
 	}

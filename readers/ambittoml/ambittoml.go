@@ -38,17 +38,17 @@ func Discover(s *scan.Scan) {
 		return
 	}
 	file := s.Load(name)
-	own := &s.Found.ProjectOwn
+	own := &s.Found.ProjectConfig
 	fileReader{Scan: s, file: name, cloned: true}.read(own, file)
 	own.File = name
 	own.Text = secret.Hide(string(doc.Decode(file.Data)))
 	needTrust := []string{"credentials", "provides", "combos", "devices", "services", "prices", "people", "agent"}
 	for _, member := range root.Members() {
 		if slices.Contains(needTrust, member.Key) {
-			own.Tables = append(own.Tables, setup.Mention{Text: member.Key, File: name, Line: member.Line})
+			own.TablesNeedingTrust = append(own.TablesNeedingTrust, setup.Mention{Text: member.Key, File: name, Line: member.Line})
 		}
 	}
-	if len(own.Tables) > 0 || len(own.Checks) > 0 {
+	if len(own.TablesNeedingTrust) > 0 || len(own.Checks) > 0 {
 		s.NoteProject()
 	}
 }
@@ -70,7 +70,7 @@ func ReadAsUsers(s *scan.Scan, name string, file *scan.File) {
 		s.AddProblem(file.Problem)
 		return
 	}
-	fileReader{Scan: s, file: name}.read(&s.Found.Own, file)
+	fileReader{Scan: s, file: name}.read(&s.Found.UserConfig, file)
 }
 
 // fileReader reads one ambit.toml.
@@ -81,7 +81,7 @@ type fileReader struct {
 	cloned bool
 }
 
-func (o fileReader) read(own *setup.Own, result *scan.File) {
+func (o fileReader) read(own *setup.Config, result *scan.File) {
 	o.checkRepeats(result)
 	var project string
 	if o.cloned {
@@ -90,14 +90,14 @@ func (o fileReader) read(own *setup.Own, result *scan.File) {
 	own.Rules = o.rules(result.Root(), project)
 	o.checkKeys(result.Root(), "credentials", "provides", "combos", "checks", "permissions", "people", "prices", "devices", "services", "agent")
 	for _, member := range o.table(result.Root(), "provides") {
-		own.Provides = append(own.Provides, setup.OwnList{Mention: o.mention(member), Items: o.names(member.Value)})
+		own.Provides = append(own.Provides, setup.NamedList{Mention: o.mention(member), Items: o.names(member.Value)})
 	}
 	own.Prices, own.People, own.Agent = o.prices(result.Root()), o.people(result.Root()), o.agent(result.Root())
 	credentials := result.Root().Get("credentials")
 	for _, member := range o.table(result.Root(), "credentials") {
 		o.table(credentials, member.Key)
 		o.checkKeys(member.Value, "used_by")
-		own.Credentials = append(own.Credentials, setup.OwnList{Mention: o.mention(member), Items: o.names(member.Value.Get("used_by"))})
+		own.Credentials = append(own.Credentials, setup.NamedList{Mention: o.mention(member), Items: o.names(member.Value.Get("used_by"))})
 	}
 	for _, member := range o.table(result.Root(), "combos") {
 		o.checkKeys(member.Value, "name", "requires", "optional")
@@ -114,7 +114,7 @@ func (o fileReader) read(own *setup.Own, result *scan.File) {
 	for _, kind := range []node.Kind{node.Device, node.Service} {
 		for _, member := range o.table(result.Root(), string(kind)+"s") {
 			o.table(result.Root().Get(string(kind)+"s"), member.Key)
-			own.Sites = append(own.Sites, o.site(kind, member))
+			own.DevicesAndServices = append(own.DevicesAndServices, o.site(kind, member))
 		}
 	}
 }
@@ -128,10 +128,10 @@ func (o fileReader) checkRepeats(result *scan.File, keys ...string) {
 	}
 }
 
-func (o fileReader) check(member doc.Member) (check setup.OwnCheck, ok bool) {
+func (o fileReader) check(member doc.Member) (check setup.CommandCheck, ok bool) {
 	o.checkKeys(member.Value, "command", "timeout")
 	command, timeout := member.Value.Get("command"), member.Value.Get("timeout")
-	check = setup.OwnCheck{Mention: o.mention(member), Argv: secret.HideAll(command.Strings()), Cloned: o.cloned}
+	check = setup.CommandCheck{Mention: o.mention(member), Argv: secret.HideAll(command.Strings()), FromProject: o.cloned}
 	if command.Kind() != doc.List || len(check.Argv) == 0 || len(check.Argv) != len(command.Items()) {
 		o.Report(setup.Error, o.file, cmp.Or(command.Line(), member.Line), `the check %q needs its command as a list of words, such as command = ["make", "test"]`, member.Key)
 		return check, false
@@ -143,11 +143,11 @@ func (o fileReader) check(member doc.Member) (check setup.OwnCheck, ok bool) {
 	return check, true
 }
 
-func (o fileReader) site(kind node.Kind, member doc.Member) setup.Site {
+func (o fileReader) site(kind node.Kind, member doc.Member) setup.DeviceOrService {
 	o.checkKeys(member.Value, "url", "device", "used_by")
 	url := member.Value.Get("url")
-	site := setup.Site{
-		Mention: o.mention(member), Kind: kind, Address: secret.Hide(url.Text()), Cloned: o.cloned,
+	site := setup.DeviceOrService{
+		Mention: o.mention(member), Kind: kind, Address: secret.Hide(url.Text()), FromProject: o.cloned,
 		Device: o.names(member.Value.Get("device")), UsedBy: o.names(member.Value.Get("used_by")),
 	}
 	if url != nil && !strings.Contains(url.Text(), "://") {

@@ -28,7 +28,7 @@ func WithRule(data []byte, list string, r rule.Rule) ([]byte, error) {
 		case at >= 0 && key != list:
 			file, err = file.Remove([]string{"permissions", key, strconv.Itoa(at)})
 		case at < 0 && key == list:
-			file, err = file.Set([]string{"permissions", key, doc.End}, doc.Of(r.Text))
+			file, err = file.Set([]string{"permissions", key, doc.ListEnd}, doc.NodeOf(r.Text))
 		}
 		if err != nil {
 			return nil, err

@@ -52,19 +52,19 @@ func (o fileReader) people(root *doc.Node) (people []setup.Person) {
 		o.table(root.Get("people"), member.Key)
 		o.checkKeys(member.Value, "name", "hourly_value")
 		if hourly, ok := o.amount(member.Value, "hourly_value"); ok {
-			people = append(people, setup.Person{ID: member.Key, Name: member.Value.Get("name").Text(), Hourly: hourly})
+			people = append(people, setup.Person{ID: member.Key, Name: member.Value.Get("name").Text(), HourlyRate: hourly})
 		}
 	}
 	return people
 }
 
-func (o fileReader) agent(root *doc.Node) setup.Agent {
+func (o fileReader) agent(root *doc.Node) setup.AgentSettings {
 	o.table(root, "agent")
 	table := root.Get("agent")
 	o.checkKeys(table, "provider", "model", "base_url", "api_key_env", "api", "effort", "mode", "sandbox", "max_tokens", "fallback_model")
 	text := func(key string) string { return table.Get(key).Text() }
 	tokens, _ := o.amount(table, "max_tokens")
-	return setup.Agent{
+	return setup.AgentSettings{
 		Provider: text("provider"), Model: text("model"), API: text("api"), Effort: text("effort"), Mode: text("mode"), Sandbox: text("sandbox"),
 		Fallback: text("fallback_model"), BaseURL: secret.Hide(text("base_url")), KeyVariable: text("api_key_env"), MaxTokens: int(min(tokens, math.MaxInt32)),
 	}

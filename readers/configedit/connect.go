@@ -62,7 +62,7 @@ func (e *Editor) Connect(c Connection) error {
 func (e *Editor) connectServer(c Connection) error {
 	// An entry whose program has moved is taken out, to be written again.
 	err := e.removeAmbitServer(func(entry *doc.Node) bool {
-		if entry.Get("disabled").True() || entry.Get("enabled").False() {
+		if entry.Get("disabled").IsTrue() || entry.Get("enabled").IsFalse() {
 			e.leave(`Its entry "ambit" is switched off; turn it on.`)
 		}
 		if !c.isAmbitServer(entry) {
@@ -97,7 +97,7 @@ func (e *Editor) removeAmbitServer(shouldGo func(entry *doc.Node) bool) error {
 		}
 		config, err := edit.Open(change.After, syntaxOf(file))
 		if err != nil {
-			return doc.In(file, err)
+			return doc.ErrorInFile(file, err)
 		}
 		key := e.runtime.ServerKey(config.Root, syntaxOf(file))
 		find := func(root *doc.Node) []string { return serverPath(root, key, serverName) }

@@ -94,11 +94,11 @@ func (e *Editor) edit(file string, step func(*edit.File) (*edit.File, error)) er
 	}
 	before, err := edit.Open(change.After, syntaxOf(file))
 	if err != nil {
-		return doc.In(file, err)
+		return doc.ErrorInFile(file, err)
 	}
 	after, err := step(before)
 	if err != nil {
-		return doc.In(file, err)
+		return doc.ErrorInFile(file, err)
 	}
 	if after != before {
 		change.setContent(after.Data)
@@ -176,7 +176,7 @@ func (e *Editor) AddAgentRule(file, text string) error {
 	if file == "" {
 		file = e.agentRulesFile()
 	}
-	if doc.SyntaxOf(file) != doc.Unknown {
+	if doc.SyntaxOf(file) != doc.UnknownSyntax {
 		return fmt.Errorf("%s is a config; name a file of text, such as AGENTS.md", file)
 	}
 	change, err := e.open(e.scan.Absolute(file))
@@ -184,7 +184,7 @@ func (e *Editor) AddAgentRule(file, text string) error {
 		return err
 	}
 	if !bytes.Contains(doc.Decode(change.After), []byte("ambit_can")) {
-		change.setContent(edit.Append(change.After, "## Ambit\n\n"+text+"\n"))
+		change.setContent(edit.AppendParagraph(change.After, "## Ambit\n\n"+text+"\n"))
 	}
 	return nil
 }

@@ -22,18 +22,18 @@ type hookCommand struct {
 }
 
 func (h hookCommand) String() string {
-	return strings.TrimSpace(words.Shell(h.program) + " " + h.subcommand + " " + h.flags)
+	return strings.TrimSpace(words.ShellQuote(h.program) + " " + h.subcommand + " " + h.flags)
 }
 
 const noLedgerFlag = "--no-ledger"
 
 // commandIn returns the command of a handler that runs Ambit and nothing else, and otherwise the zero value.
 func (c Connection) commandIn(handler *doc.Node) hookCommand {
-	line := handler.First("command", "bash").Text()
+	line := handler.GetFirst("command", "bash").Text()
 	var command hookCommand
 	// The paths of the running programs are known, so a ";" or a "&" in them is not taken for a second command.
 	for _, program := range []string{c.Program, c.HookProgram} {
-		if rest, ok := strings.CutPrefix(line, words.Shell(program)+" "); ok {
+		if rest, ok := strings.CutPrefix(line, words.ShellQuote(program)+" "); ok {
 			command.program = program
 			line = "ambit " + rest
 		}
@@ -99,7 +99,7 @@ func (e *Editor) withInstalledHooks(c Connection) Connection {
 	c.Gate = c.Gate || gate != nil
 	c.Ledger = c.Ledger || briefing != nil
 	c.Statusline = c.Statusline || e.statuslinePath(c, config.Root) != nil
-	if hooks.DisableKey != nil && config.Root.Get(hooks.DisableKey...).True() && (c.Gate || c.Ledger) {
+	if hooks.DisableKey != nil && config.Root.Get(hooks.DisableKey...).IsTrue() && (c.Gate || c.Ledger) {
 		e.leave(fmt.Sprintf("Remove %q from %s, or no hook runs.", strings.Join(hooks.DisableKey, "."), e.hookFile()))
 	}
 	return c
@@ -169,7 +169,7 @@ func (e *Editor) addVersion() error {
 		if e.runtime.Hooks.Version == 0 || config.Root.Get("version") != nil {
 			return config, nil
 		}
-		return config.Set([]string{"version"}, doc.Of(e.runtime.Hooks.Version))
+		return config.Set([]string{"version"}, doc.NodeOf(e.runtime.Hooks.Version))
 	})
 }
 
@@ -178,7 +178,7 @@ func (e *Editor) addHook(config *edit.File, c Connection, wanted wantedHook) (*e
 	itemPath, handler := c.hookPath(config.Root, wanted.Name, wanted.command.subcommand)
 	if itemPath == nil {
 		// It goes at the end, because a runtime may record its trust in a hook by the hook's place in the list.
-		return config.Set([]string{"hooks", wanted.Name, doc.End}, item)
+		return config.Set([]string{"hooks", wanted.Name, doc.ListEnd}, item)
 	}
 	const groupPathLength = 3
 	installed := c.commandIn(handler)
@@ -199,7 +199,7 @@ func repoint(config *edit.File, handlerPath []string, installed hookCommand, pro
 		return config, nil
 	}
 	handler := config.Root.At(handlerPath...)
-	oldLine := handler.First("command", "bash").Text()
+	oldLine := handler.GetFirst("command", "bash").Text()
 	installed.program = program
 	// A handler may hold the line more than once, for different shells.
 	for _, member := range handler.Members() {
@@ -208,7 +208,7 @@ func repoint(config *edit.File, handlerPath []string, installed hookCommand, pro
 			continue
 		}
 		var err error
-		config, err = config.Set(slices.Concat(handlerPath, []string{member.Key}), doc.Of(prefix+installed.String()))
+		config, err = config.Set(slices.Concat(handlerPath, []string{member.Key}), doc.NodeOf(prefix+installed.String()))
 		if err != nil {
 			return nil, err
 		}

@@ -16,16 +16,16 @@ import (
 
 // Add works out one step of a proposal. The Write has no File where there is
 // nothing to write. byHand is what the person must do besides, or instead.
-func (e *Editor) Add(way tree.Way) (written proposal.Write, byHand string, err error) {
+func (e *Editor) Add(way tree.Way) (written proposal.UndoRecord, byHand string, err error) {
 	if way.Run != "" {
-		return proposal.Write{}, "Run: " + way.Run, nil
+		return proposal.UndoRecord{}, "Run: " + way.Run, nil
 	}
 	setting := settingFor(e.runtime, way)
 	switch {
 	case setting.Text == "":
-		return proposal.Write{}, e.runtime.Name + " has no place for this; choose another runtime or option.", nil
+		return proposal.UndoRecord{}, e.runtime.Name + " has no place for this; choose another runtime or option.", nil
 	case way.Hosted:
-		return proposal.Write{}, "Put this in " + setting.File + ": " + setting.Text, nil
+		return proposal.UndoRecord{}, "Put this in " + setting.File + ": " + setting.Text, nil
 	case way.Server != nil:
 		return e.addProposedServer(*way.Server)
 	}
@@ -33,13 +33,13 @@ func (e *Editor) Add(way tree.Way) (written proposal.Write, byHand string, err e
 	return written, "", err
 }
 
-func (e *Editor) addProposedServer(server tree.Server) (written proposal.Write, byHand string, err error) {
+func (e *Editor) addProposedServer(server tree.Server) (written proposal.UndoRecord, byHand string, err error) {
 	written, err = e.addServer(server, firstFreeName(server.Name))
 	if err != nil {
-		return proposal.Write{}, "", err
+		return proposal.UndoRecord{}, "", err
 	}
 	if written.Name == "" {
-		return proposal.Write{}, server.Name + " is in that runtime already; turn it on if it is off.", nil
+		return proposal.UndoRecord{}, server.Name + " is in that runtime already; turn it on if it is off.", nil
 	}
 	if variables := runtimes.VariablesOf(server); len(variables) > 0 && !e.runtime.PassesVariables() {
 		byHand = fmt.Sprintf("%s reads no variables, so put your %s where the entry marks the place.",
@@ -49,20 +49,20 @@ func (e *Editor) addProposedServer(server tree.Server) (written proposal.Write, 
 }
 
 // addFile creates a skill's or an agent's file. It never replaces one.
-func (e *Editor) addFile(setting runtimes.Setting) (proposal.Write, error) {
+func (e *Editor) addFile(setting runtimes.Setting) (proposal.UndoRecord, error) {
 	change, err := e.open(e.scan.Absolute(setting.File))
 	if err != nil {
-		return proposal.Write{}, err
+		return proposal.UndoRecord{}, err
 	}
 	content := []byte(strings.TrimSuffix(setting.Text, "\n") + "\n")
 	switch {
 	case bytes.Equal(change.After, content):
-		return proposal.Write{}, nil
+		return proposal.UndoRecord{}, nil
 	case change.After != nil:
-		return proposal.Write{}, fmt.Errorf("%s is there already, and was left as it is", change.File)
+		return proposal.UndoRecord{}, fmt.Errorf("%s is there already, and was left as it is", change.File)
 	}
 	change.setContent(content)
-	return proposal.Write{File: change.File, Digest: proposal.Digest(content)}, nil
+	return proposal.UndoRecord{File: change.File, Digest: proposal.Digest(content)}, nil
 }
 
 // Preview fills in what each step of a draft would write.
@@ -74,11 +74,11 @@ func Preview(m host.Machine, draft *proposal.Draft) {
 		step := &draft.Steps[i]
 		written, byHand, err := e.Add(step.Way)
 		if err != nil {
-			step.ByHand = err.Error() + ". " + e.ManualCommand(step.Way.Server)
+			step.ManualAction = err.Error() + ". " + e.ManualCommand(step.Way.Server)
 			continue
 		}
 		step.File = written.File
-		step.ByHand = byHand
+		step.ManualAction = byHand
 		for _, change := range e.changes {
 			if change.File == written.File {
 				step.Diff = strings.TrimPrefix(change.Diff, diffSoFar[change.File])
@@ -90,7 +90,7 @@ func Preview(m host.Machine, draft *proposal.Draft) {
 
 // Undo works out how to take back one thing that a proposal added. It refuses
 // where the person has since made something else of it.
-func (e *Editor) Undo(written proposal.Write) error {
+func (e *Editor) Undo(written proposal.UndoRecord) error {
 	change, err := e.open(written.File)
 	if err != nil || change.After == nil {
 		return err
@@ -106,10 +106,10 @@ func (e *Editor) Undo(written proposal.Write) error {
 	return nil
 }
 
-func (e *Editor) undoServer(change *Change, written proposal.Write) error {
+func (e *Editor) undoServer(change *Change, written proposal.UndoRecord) error {
 	config, err := edit.Open(change.After, syntaxOf(change.File))
 	if err != nil {
-		return doc.In(change.File, err)
+		return doc.ErrorInFile(change.File, err)
 	}
 	found := serverPath(config.Root, written.Key, written.Name)
 	if found == nil {
@@ -123,7 +123,7 @@ func (e *Editor) undoServer(change *Change, written proposal.Write) error {
 }
 
 // originalOf returns a file as it was before a proposal wrote to it.
-func (e *Editor) originalOf(written proposal.Write) *edit.File {
+func (e *Editor) originalOf(written proposal.UndoRecord) *edit.File {
 	original := absentFile(written.File)
 	if written.Backup == "" {
 		return original

@@ -74,15 +74,15 @@ func commandOf(entry *doc.Node) []string {
 	if transport := entry.Get("transport"); transport.Kind() == doc.Object {
 		entry = transport
 	}
-	return slices.Concat(entry.First("command", "cmd").Strings(), entry.Get("args").Strings())
+	return slices.Concat(entry.GetFirst("command", "cmd").Strings(), entry.Get("args").Strings())
 }
 
 // identityOf is the package or host that an entry runs or reaches.
 func identityOf(entry *doc.Node) string {
 	if argv := secret.HideAll(commandOf(entry)); len(argv) > 0 {
-		return string(identity.OfCommand(argv[0], argv[1:]).ID)
+		return string(identity.FromCommand(argv[0], argv[1:]).ID)
 	}
-	return string(identity.OfURL(secret.Hide(engine.FieldsOf(entry).URL.Text())).ID)
+	return string(identity.FromURL(secret.Hide(engine.FieldsOf(entry).URL.Text())).ID)
 }
 
 // nameChooser picks the name for a new server, given the entries that stand
@@ -104,8 +104,8 @@ func firstFreeName(wanted string) nameChooser {
 }
 
 // addServer adds an entry for server. The result has no Name where nothing was added.
-func (e *Editor) addServer(server tree.Server, chooseName nameChooser) (proposal.Write, error) {
-	written := proposal.Write{File: e.fileForNewServer()}
+func (e *Editor) addServer(server tree.Server, chooseName nameChooser) (proposal.UndoRecord, error) {
+	written := proposal.UndoRecord{File: e.fileForNewServer()}
 	if err := e.startNewFile(written.File); err != nil {
 		return written, err
 	}
@@ -127,7 +127,7 @@ func (e *Editor) addServer(server tree.Server, chooseName nameChooser) (proposal
 		written.Name = name
 		written.Digest = identityOf(entry)
 		if e.runtime.Writing.AsList && config.Root.Get(key...).Kind() != doc.Object {
-			return config.Set(slices.Concat(key, []string{doc.End}), entry)
+			return config.Set(slices.Concat(key, []string{doc.ListEnd}), entry)
 		}
 		return config.Set(slices.Concat(key, []string{name}), entry)
 	})
@@ -180,8 +180,8 @@ func (e *Editor) ManualCommand(server *tree.Server) string {
 	key := e.runtime.Servers.Key
 	entry := e.runtime.ServerEntry(*server, key).Node()
 	if writing.AddJSON != "" {
-		named := doc.JSON.Inline(entry.With([]string{"name"}, doc.Of(server.Name)))
-		return "Add it yourself with: " + fmt.Sprintf(writing.AddJSON, words.Shell(named))
+		named := doc.JSON.Inline(entry.With([]string{"name"}, doc.NodeOf(server.Name)))
+		return "Add it yourself with: " + fmt.Sprintf(writing.AddJSON, words.ShellQuote(named))
 	}
 	format := writing.AddCommand
 	argv := slices.Concat([]string{server.Command}, server.Args)

@@ -29,7 +29,7 @@ func (e *Editor) switchInList(name string, on bool) error {
 	key := offSwitch.ListKey(e.scan.Project.Root())
 	if !on {
 		return e.edit(file, func(config *edit.File) (*edit.File, error) {
-			return config.Set(slices.Concat(key, []string{doc.End}), doc.Of(name))
+			return config.Set(slices.Concat(key, []string{doc.ListEnd}), doc.NodeOf(name))
 		})
 	}
 	find := func(root *doc.Node) []string {
@@ -51,7 +51,7 @@ func (e *Editor) switchInEntry(config *edit.File, server *setup.Declaration, on 
 	}
 	field := e.switchField(config.Root.At(entryPath...), key, on)
 	fieldPath := slices.Concat(entryPath, []string{field})
-	offValue := doc.Of(field == "disabled")
+	offValue := doc.NodeOf(field == "disabled")
 	if !on {
 		return config.Set(fieldPath, offValue)
 	}
@@ -65,16 +65,16 @@ func (e *Editor) switchInEntry(config *edit.File, server *setup.Declaration, on 
 	if original.Data != nil && original.Root.At(fieldPath...) == nil {
 		return config.Remove(fieldPath)
 	}
-	return config.Set(fieldPath, doc.Of(field == "enabled"))
+	return config.Set(fieldPath, doc.NodeOf(field == "enabled"))
 }
 
 // switchField is the field that has the entry off, where it is to be turned on, and otherwise the runtime's own.
 func (e *Editor) switchField(entry *doc.Node, key []string, on bool) string {
 	offSwitch := e.runtime.Servers.Switch
 	switch {
-	case on && entry.Get("disabled").True():
+	case on && entry.Get("disabled").IsTrue():
 		return "disabled"
-	case on && entry.Get("enabled").False():
+	case on && entry.Get("enabled").IsFalse():
 		return "enabled"
 	case offSwitch.FieldUnder != nil:
 		return offSwitch.FieldUnder(key)

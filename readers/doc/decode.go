@@ -26,9 +26,9 @@ func Decode(data []byte) []byte {
 	return text
 }
 
-// Units returns how many bytes a code unit of data has, and for more than one their order.
+// CodeUnits returns how many bytes a code unit of data has, and for more than one their order.
 // A config starts with a byte-order mark or an ASCII character, so where there is no mark its zero bytes tell.
-func Units(data []byte) (width int, order binary.ByteOrder) {
+func CodeUnits(data []byte) (width int, order binary.ByteOrder) {
 	littleEndianMark := bytes.HasPrefix(data, []byte("\xFF\xFE"))
 	bigEndianMark := bytes.HasPrefix(data, []byte("\xFE\xFF"))
 	var littleEndianASCII, bigEndianASCII bool
@@ -58,7 +58,7 @@ type Encoding struct {
 
 // EncodingOf tells a file's encoding from its first bytes.
 func EncodingOf(data []byte) Encoding {
-	width, order := Units(data)
+	width, order := CodeUnits(data)
 	switch {
 	case width == 2 && order == binary.LittleEndian:
 		return Encoding{width, unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)}

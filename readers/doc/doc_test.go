@@ -13,7 +13,7 @@ import (
 
 // show writes a value in a short form that is the same for every syntax.
 func show(node *Node) string {
-	if node.Scalar() {
+	if node.IsScalar() {
 		return node.Text()
 	}
 	var parts []string
@@ -65,7 +65,7 @@ func TestEveryWayOfSavingReadsAlike(t *testing.T) {
 	}
 	for syntax, text := range cleanTexts {
 		for way, save := range waysOfSaving {
-			for _, givenSyntax := range []Syntax{syntax, Unknown} {
+			for _, givenSyntax := range []Syntax{syntax, UnknownSyntax} {
 				document, err := Parse([]byte(save(text)), givenSyntax)
 				if err != nil {
 					t.Errorf("%s, %s: %v", syntax, way, err)
@@ -106,7 +106,7 @@ func TestPastedTextIsRead(t *testing.T) {
 		"```sh\nnpm i x\n```\n```\n\"a\": {\"b\": \"c\"}\n```",
 		"base: &x {b: c}\na:\n  <<: *x",
 	} {
-		document, err := Parse([]byte(text), Unknown)
+		document, err := Parse([]byte(text), UnknownSyntax)
 		if err != nil || show(document.Root.Get("a")) != "(b:c)" {
 			t.Errorf("%q: %v", text, err)
 		}
@@ -134,7 +134,7 @@ func TestErrorsNameLineAndCauseAndNoValue(t *testing.T) {
 		{"PK\x03\x04\x00\x00z", "binary data"},
 	}
 	for _, test := range tests {
-		_, err := Parse([]byte(test.text), Unknown)
+		_, err := Parse([]byte(test.text), UnknownSyntax)
 		if err == nil {
 			t.Errorf("%q parsed", test.text)
 			continue
@@ -203,7 +203,7 @@ func TestFrontMatter(t *testing.T) {
 		"\uFEFF---\r\nname: \"a\"\r\ndescription: >\r\n  x\r\n---\r\n",
 		"---\nname: a\ndescription: Use when: x: y\n---",
 	} {
-		name := FrontMatter([]byte(text)).Get("name").Text()
+		name := ParseFrontMatter([]byte(text)).Get("name").Text()
 		if name != "a" {
 			t.Errorf("%q: the name is %q", text, name)
 		}
@@ -211,7 +211,7 @@ func TestFrontMatter(t *testing.T) {
 }
 
 func TestDotenv(t *testing.T) {
-	got := Dotenv([]byte("# note\r\nexport A = 1 # one\r\nB=\"x\\\"\ny\" rest\nC='\\n'\nD=\"open\nnot a line\n"))
+	got := ParseDotenv([]byte("# note\r\nexport A = 1 # one\r\nB=\"x\\\"\ny\" rest\nC='\\n'\nD=\"open\nnot a line\n"))
 	want := map[string]string{"A": "1", "B": "x\"\ny", "C": `\n`, "D": `"open`}
 	if !maps.Equal(got, want) {
 		t.Errorf("got %q", got)
@@ -219,9 +219,9 @@ func TestDotenv(t *testing.T) {
 }
 
 func TestInlineWritesStringsAsTheyAre(t *testing.T) {
-	value := Of([]Member{
-		{Key: "a", Value: Of("{  }")},
-		{Key: "b", Value: Of([]Member{})},
+	value := NodeOf([]Member{
+		{Key: "a", Value: NodeOf("{  }")},
+		{Key: "b", Value: NodeOf([]Member{})},
 	})
 	got := TOML.Inline(value)
 	if got != `{ a = "{  }", b = {} }` {

@@ -6,8 +6,8 @@ import (
 	"ambit/core/vars"
 )
 
-// Dotenv reads a file of NAME=value lines. As in the runtimes, a line that is anything else is skipped.
-func Dotenv(data []byte) map[string]string {
+// ParseDotenv reads a file of NAME=value lines. As in the runtimes, a line that is anything else is skipped.
+func ParseDotenv(data []byte) map[string]string {
 	values := map[string]string{}
 	text := string(Decode(data))
 	for text != "" {

@@ -18,8 +18,8 @@ type Error struct {
 
 func (e *Error) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Cause) }
 
-// In puts a file's name before an error about it, with the line and column if the error has them.
-func In(file string, err error) error {
+// ErrorInFile puts a file's name before an error about it, with the line and column if the error has them.
+func ErrorInFile(file string, err error) error {
 	var parseErr *Error
 	if !errors.As(err, &parseErr) {
 		return fmt.Errorf("%s: %w", file, err)
@@ -30,8 +30,8 @@ func In(file string, err error) error {
 	return fmt.Errorf("%s:%d: %s", file, parseErr.Line, parseErr.Cause)
 }
 
-// TooLarge returns the error for a text over MaxSize.
-func TooLarge() *Error {
+// TooLargeError returns the error for a text over MaxSize.
+func TooLargeError() *Error {
 	return &Error{Line: 1, Cause: "the file is larger than 64 MiB, so it was not read", overLimit: true}
 }
 

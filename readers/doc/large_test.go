@@ -42,7 +42,7 @@ func FuzzALargeFileReadsLikeASmallOne(f *testing.F) {
 	f.Add("{\"a\": {\"b\":\n{“c”: “d”}}}")
 	f.Add("{\"a\": {\"b\":\n{\"c\": x}}}")
 	f.Fuzz(func(t *testing.T, text string) {
-		width, _ := Units(enlarge(text))
+		width, _ := CodeUnits(enlarge(text))
 		if width > 1 {
 			t.Skip("the padding is spaces only in UTF-8")
 		}

@@ -42,10 +42,10 @@ func codeBlocks(text []byte) []codeBlock {
 	return blocks
 }
 
-// FrontMatter parses the YAML between the two "---" lines that open a Markdown file. It returns nil where there is
+// ParseFrontMatter parses the YAML between the two "---" lines that open a Markdown file. It returns nil where there is
 // none. A header that is not valid YAML, most often for a colon in a description, is read line by line, as the
 // runtimes read it.
-func FrontMatter(data []byte) *Node {
+func ParseFrontMatter(data []byte) *Node {
 	text := bytes.TrimLeft(Decode(data), "\n")
 	firstLine, _, _ := bytes.Cut(text, []byte("\n"))
 	if string(bytes.TrimSpace(firstLine)) != "---" {

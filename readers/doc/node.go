@@ -95,8 +95,8 @@ func (n *Node) Get(keys ...string) *Node {
 	return n
 }
 
-// First returns the value of the first of keys that the object has.
-func (n *Node) First(keys ...string) *Node {
+// GetFirst returns the value of the first of keys that the object has.
+func (n *Node) GetFirst(keys ...string) *Node {
 	for _, key := range keys {
 		if value := n.Get(key); value != nil {
 			return value
@@ -105,31 +105,31 @@ func (n *Node) First(keys ...string) *Node {
 	return nil
 }
 
-// Scalar reports whether the value is a string, number or boolean.
-func (n *Node) Scalar() bool {
+// IsScalar reports whether the value is a string, number or boolean.
+func (n *Node) IsScalar() bool {
 	kind := n.Kind()
 	return kind == String || kind == Number || kind == Bool
 }
 
 // Strings returns the scalars of a list, or a lone scalar as a list of one.
 func (n *Node) Strings() []string {
-	if n.Scalar() {
+	if n.IsScalar() {
 		return []string{n.text}
 	}
 	var texts []string
 	for _, item := range n.Items() {
-		if item.Scalar() {
+		if item.IsScalar() {
 			texts = append(texts, item.text)
 		}
 	}
 	return texts
 }
 
-// True reports whether the value says yes, in any of the ways people type it.
-func (n *Node) True() bool { return n.isSpelled("true", "yes", "on", "1") }
+// IsTrue reports whether the value says yes, in any of the ways people type it.
+func (n *Node) IsTrue() bool { return n.isSpelled("true", "yes", "on", "1") }
 
-// False reports whether the value says no. A missing value says neither.
-func (n *Node) False() bool { return n.isSpelled("false", "no", "off", "0") }
+// IsFalse reports whether the value says no. A missing value says neither.
+func (n *Node) IsFalse() bool { return n.isSpelled("false", "no", "off", "0") }
 
 func (n *Node) isSpelled(spellings ...string) bool {
 	for _, spelling := range spellings {

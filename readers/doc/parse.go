@@ -17,10 +17,10 @@ type Syntax string
 
 // The syntaxes. Unknown asks Parse to tell from the text.
 const (
-	Unknown Syntax = ""
-	JSON    Syntax = "json"
-	TOML    Syntax = "toml"
-	YAML    Syntax = "yaml"
+	UnknownSyntax Syntax = ""
+	JSON          Syntax = "json"
+	TOML          Syntax = "toml"
+	YAML          Syntax = "yaml"
 )
 
 // SyntaxOf tells the syntax from a file's name.
@@ -33,7 +33,7 @@ func SyntaxOf(name string) Syntax {
 	case ".yaml", ".yml":
 		return YAML
 	}
-	return Unknown
+	return UnknownSyntax
 }
 
 // Document is a parsed text.
@@ -60,7 +60,7 @@ const (
 	TrailingComma
 	RepeatedKey
 	Typography // curly quotes or no-break spaces from a word processor
-	Tabs       // YAML indented with tabs
+	TabIndent  // YAML indented with tabs
 	Fragment   // no outer braces, or a Markdown fence
 )
 
@@ -89,7 +89,7 @@ func (d *Document) addMember(object *objectBuilder, member Member) {
 // The document may point into data, so the caller must not change data afterwards.
 func Parse(data []byte, syntax Syntax) (*Document, *Error) {
 	if len(data) > MaxSize {
-		return nil, TooLarge()
+		return nil, TooLargeError()
 	}
 	text := Decode(data)
 	firstNUL := bytes.IndexByte(text, 0)
@@ -116,7 +116,7 @@ func Parse(data []byte, syntax Syntax) (*Document, *Error) {
 func parseCodeBlocks(text []byte, textErr *Error) (*Document, *Error) {
 	reported := textErr
 	for i, block := range codeBlocks(text) {
-		document, err := parseWithRepairs(block.text, Unknown)
+		document, err := parseWithRepairs(block.text, UnknownSyntax)
 		if err == nil && document.Root.Kind() == Object {
 			document.noteLiberty(Fragment, block.line)
 			return document, nil
@@ -131,7 +131,7 @@ func parseCodeBlocks(text []byte, textErr *Error) (*Document, *Error) {
 // parseWithRepairs parses text as it is written, and then with each repair that applies. It returns the error of
 // the attempt that got furthest, since that is the mistake that no repair covers.
 func parseWithRepairs(text []byte, syntax Syntax) (*Document, *Error) {
-	guessed := syntax == Unknown
+	guessed := syntax == UnknownSyntax
 	if guessed {
 		syntax = guessSyntax(text)
 	}

@@ -38,7 +38,7 @@ func repairs(text []byte, syntax Syntax) iter.Seq[repair] {
 		case YAML:
 			beforeTab := bytes.Index(text, []byte("\n\t"))
 			if beforeTab >= 0 {
-				yield(repair{text: indentWithSpaces(text), liberty: Tabs, line: lineAt(text, beforeTab+1)})
+				yield(repair{text: indentWithSpaces(text), liberty: TabIndent, line: lineAt(text, beforeTab+1)})
 			}
 		case JSON:
 			for _, attempt := range attempts {

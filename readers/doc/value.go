@@ -5,9 +5,9 @@ import (
 	"strconv"
 )
 
-// Of makes a Node of a string, a bool, an int, a []string, a []*Node or a []Member.
+// NodeOf makes a Node of a string, a bool, an int, a []string, a []*Node or a []Member.
 // Anything else is null.
-func Of(value any) *Node {
+func NodeOf(value any) *Node {
 	switch value := value.(type) {
 	case string:
 		return &Node{kind: String, text: value}
@@ -18,7 +18,7 @@ func Of(value any) *Node {
 	case []string:
 		list := &Node{kind: List}
 		for _, item := range value {
-			list.items = append(list.items, Of(item))
+			list.items = append(list.items, NodeOf(item))
 		}
 		return list
 	case []*Node:
@@ -54,8 +54,8 @@ func (n *Node) indexOf(key string) int {
 	return slices.IndexFunc(n.Members(), func(member Member) bool { return member.Key == key })
 }
 
-// End is the last step of a path that adds an item to a list.
-const End = "\x00end"
+// ListEnd is the last step of a path that adds an item to a list.
+const ListEnd = "\x00end"
 
 // With returns a copy that has value at path, with any objects on the way. A nil value removes what is there.
 func (n *Node) With(path []string, value *Node) *Node {
@@ -68,38 +68,38 @@ func (n *Node) With(path []string, value *Node) *Node {
 	members := slices.Clone(n.Members())
 	i := n.indexOf(key)
 	switch {
-	case key == End:
-		return Of(append(items, child))
+	case key == ListEnd:
+		return NodeOf(append(items, child))
 	case i < 0:
-		return Of(append(members, Member{Key: key, Value: child}))
+		return NodeOf(append(members, Member{Key: key, Value: child}))
 	case n.kind == List && child == nil:
-		return Of(slices.Delete(items, i, i+1))
+		return NodeOf(slices.Delete(items, i, i+1))
 	case n.kind == List:
 		items[i] = child
-		return Of(items)
+		return NodeOf(items)
 	case child == nil:
-		return Of(slices.Delete(members, i, i+1))
+		return NodeOf(slices.Delete(members, i, i+1))
 	default:
 		members[i] = Member{Key: key, Value: child}
-		return Of(members)
+		return NodeOf(members)
 	}
 }
 
-// Empty reports whether the value is missing, null, or a list or object that holds nothing.
-func (n *Node) Empty() bool {
-	return !n.Scalar() && len(n.Items()) == 0 && len(n.Members()) == 0
+// IsEmpty reports whether the value is missing, null, or a list or object that holds nothing.
+func (n *Node) IsEmpty() bool {
+	return !n.IsScalar() && len(n.Items()) == 0 && len(n.Members()) == 0
 }
 
 // Equal reports whether two values say the same, in whatever order their keys stand.
 // An empty value and a missing one are the same, as an empty table and a missing one are in TOML.
 func Equal(a, b *Node) bool {
 	switch {
-	case a.Scalar() || b.Scalar():
+	case a.IsScalar() || b.IsScalar():
 		return a.Kind() == b.Kind() && a.text == b.text
 	case a.Kind() == List && b.Kind() == List:
 		return slices.EqualFunc(a.Items(), b.Items(), Equal)
 	case a.Kind() == List || b.Kind() == List:
-		return a.Empty() && b.Empty()
+		return a.IsEmpty() && b.IsEmpty()
 	}
 	return a == b || equalMembers(a.Members(), b.Members())
 }

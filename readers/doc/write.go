@@ -100,7 +100,7 @@ func (s Syntax) Inline(value *Node) string {
 // isFlat reports whether a value is best kept on one line: it has no members, and no items but scalars.
 func (n *Node) isFlat() bool {
 	for _, item := range n.Items() {
-		if !item.Scalar() {
+		if !item.IsScalar() {
 			return false
 		}
 	}

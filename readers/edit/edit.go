@@ -64,7 +64,7 @@ func (f *File) Set(path []string, value *doc.Node) (*File, error) {
 		return nil, err
 	}
 	after, err := f.apply(splices, f.Root.With(path, value))
-	if err != nil || slices.Contains(path, doc.End) {
+	if err != nil || slices.Contains(path, doc.ListEnd) {
 		return after, err
 	}
 	// A key is added only where it can be taken out again without a trace.
@@ -108,9 +108,9 @@ func (f *File) replace(path []string, value *doc.Node) (*File, error) {
 func (f *File) add(parentPath, newPath []string, value *doc.Node) ([]splice, error) {
 	parent := f.Root.At(parentPath...)
 	isList := parent.Kind() == doc.List
-	needsList := newPath[0] == doc.End
-	isWrongKind := parent.Scalar() || isList != needsList
-	if isWrongKind && !parent.Empty() {
+	needsList := newPath[0] == doc.ListEnd
+	isWrongKind := parent.IsScalar() || isList != needsList
+	if isWrongKind && !parent.IsEmpty() {
 		cause := fmt.Sprintf("%q does not hold what its runtime expects there", parentPath[len(parentPath)-1])
 		return nil, &doc.Error{Line: parent.Line(), Cause: cause}
 	}
@@ -195,7 +195,7 @@ const emptyValueCharacters = "{}[] \t\nnul~"
 
 // restoreEmpty writes the value at path as it was written before, if a removal has left it a pair of bare brackets.
 func (f *File) restoreEmpty(path []string, before *File) (*File, error) {
-	if !f.Root.At(path...).Empty() || !before.Root.At(path...).Empty() {
+	if !f.Root.At(path...).IsEmpty() || !before.Root.At(path...).IsEmpty() {
 		return f, nil
 	}
 	current := f.find(path)

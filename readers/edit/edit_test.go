@@ -12,9 +12,9 @@ import (
 )
 
 func serverEntry() *doc.Node {
-	return doc.Of([]doc.Member{
-		{Key: "command", Value: doc.Of("clock-mcp")},
-		{Key: "args", Value: doc.Of([]string{"-z"})},
+	return doc.NodeOf([]doc.Member{
+		{Key: "command", Value: doc.NodeOf("clock-mcp")},
+		{Key: "args", Value: doc.NodeOf([]string{"-z"})},
 	})
 }
 
@@ -76,7 +76,7 @@ func TestAddingToAnAliasLeavesItsAnchorAlone(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	after, err := before.Set([]string{"s", doc.End}, doc.Of(2))
+	after, err := before.Set([]string{"s", doc.ListEnd}, doc.NodeOf(2))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -103,7 +103,7 @@ func addAndUndo(t fataler, data []byte, syntax doc.Syntax, parent, key string) [
 	if before.Root.At(parent).Kind() != doc.Null && !isSubsequence(data, after.Data) {
 		t.Fatalf("bytes were lost from\n%s\nin\n%s", data, after.Data)
 	}
-	if key == doc.End {
+	if key == doc.ListEnd {
 		key = strconv.Itoa(len(before.Root.Get(parent).Items()))
 	}
 	undone, err := after.Undo([]string{parent, key}, before)
@@ -149,7 +149,7 @@ func TestOnRealFiles(t *testing.T) {
 			case doc.Object:
 				addAndUndo(t, data, syntax, member.Key, "clock")
 			case doc.List:
-				addAndUndo(t, data, syntax, member.Key, doc.End)
+				addAndUndo(t, data, syntax, member.Key, doc.ListEnd)
 			}
 		}
 	}

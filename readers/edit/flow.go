@@ -74,7 +74,7 @@ func (f *File) entryOnNewLine(key string, value *doc.Node, indent string) string
 }
 
 func (f *File) withKey(key, value string) string {
-	if key == doc.End {
+	if key == doc.ListEnd {
 		return value
 	}
 	return f.syntax.Pair(key, value)

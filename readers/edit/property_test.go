@@ -23,8 +23,8 @@ func TestMain(m *testing.M) {
 func TestAddingAndUndoingGivesTheSameBytes(t *testing.T) {
 	for _, syntax := range []doc.Syntax{doc.JSON, doc.TOML, doc.YAML} {
 		t.Run(string(syntax), rapid.MakeCheck(func(t *rapid.T) {
-			key := rapid.SampledFrom([]string{"c", "c", "c d.e", doc.End}).Draw(t, "key")
-			configs := generator{t: t, serversAreList: key == doc.End}
+			key := rapid.SampledFrom([]string{"c", "c", "c d.e", doc.ListEnd}).Draw(t, "key")
+			configs := generator{t: t, serversAreList: key == doc.ListEnd}
 			addAndUndo(t, configs.save(configs.config(syntax)), syntax, "s", key)
 		}))
 	}

@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// Append adds a paragraph to a text file, after a blank line, in the file's own encoding and line ends.
-func Append(data []byte, paragraph string) []byte {
+// AppendParagraph adds a paragraph to a text file, after a blank line, in the file's own encoding and line ends.
+func AppendParagraph(data []byte, paragraph string) []byte {
 	file := newView(data)
 	var separator string
 	switch {
@@ -22,9 +22,9 @@ func Append(data []byte, paragraph string) []byte {
 	return slices.Concat(data[:end], file.encode(separator+paragraph), data[end:])
 }
 
-// Swap replaces oldText, which must occur exactly once in a text file, with newText. An empty oldText stands for
+// ReplaceText replaces oldText, which must occur exactly once in a text file, with newText. An empty oldText stands for
 // the whole file. The file keeps its encoding and line ends.
-func Swap(data []byte, oldText, newText string) ([]byte, error) {
+func ReplaceText(data []byte, oldText, newText string) ([]byte, error) {
 	if len(data) == 0 && oldText == "" {
 		return []byte(newText), nil
 	}

@@ -94,9 +94,9 @@ func keyValueLine(path []string, value *doc.Node) string {
 
 // addToTOML writes a value the way that its last sibling is written: as a key with a value, or as a table.
 func (f *File) addToTOML(path []string, value *doc.Node) []splice {
-	if path[len(path)-1] == doc.End {
+	if path[len(path)-1] == doc.ListEnd {
 		path = parentOf(path)
-		value = doc.Of([]*doc.Node{value})
+		value = doc.NodeOf([]*doc.Node{value})
 	}
 	statements := f.statements()
 	parent := parentOf(path)

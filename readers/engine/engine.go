@@ -98,7 +98,7 @@ func (e *Engine) readStraySkills() {
 			}
 		}
 	}
-	reading := e.newReading(&Table{ID: setup.Shared})
+	reading := e.newReading(&Table{ID: setup.SharedRuntime})
 	// A skill that is linked into a runtime's own folder is that runtime's.
 	for realPath := range e.skillNames {
 		reading.seenFiles[realPath] = true

@@ -19,7 +19,7 @@ func FieldsOf(entry *doc.Node) EntryFields {
 	transport := entry.Get("transport")
 	// Some runtimes nest the fields in "transport", and some in "command".
 	find := func(names ...string) *doc.Node {
-		return cmp.Or(transport.First(names...), entry.First(names...), entry.Get("command").First(names...))
+		return cmp.Or(transport.GetFirst(names...), entry.GetFirst(names...), entry.Get("command").GetFirst(names...))
 	}
 	fields := EntryFields{
 		Type:    find("type", "transportType"),
@@ -29,7 +29,7 @@ func FieldsOf(entry *doc.Node) EntryFields {
 		Env:     find("env", "envs", "environment"),
 		Headers: cmp.Or(find("headers", "http_headers"), entry.Get("requestOptions", "headers")),
 	}
-	if fields.Type == nil && transport.Scalar() {
+	if fields.Type == nil && transport.IsScalar() {
 		fields.Type = transport
 	}
 	if fields.Command.Kind() == doc.Object {
@@ -63,9 +63,9 @@ func IsEntry(value *doc.Node) bool {
 			return false
 		}
 	}
-	command := value.First("command", "cmd")
-	hasCommand := command.Scalar() || command.Kind() == doc.List || command.Get("path") != nil
-	hasURL := value.First("url", "serverUrl", "httpUrl", "uri").Scalar()
+	command := value.GetFirst("command", "cmd")
+	hasCommand := command.IsScalar() || command.Kind() == doc.List || command.Get("path") != nil
+	hasURL := value.GetFirst("url", "serverUrl", "httpUrl", "uri").IsScalar()
 	return hasCommand || hasURL || value.Get("transport").Kind() == doc.Object
 }
 

@@ -95,7 +95,7 @@ func (r *Reading) readFrontMatter(name string) (*doc.Node, bool) {
 		r.AddProblem(scan.Unreadable(name, err).Problem)
 		return nil, false
 	}
-	return doc.FrontMatter(data), true
+	return doc.ParseFrontMatter(data), true
 }
 
 // readPrompts declares the agents or commands in dir. A command in a sub-folder
@@ -139,15 +139,15 @@ func (r *Reading) readAgentSettings(name string) (*doc.Node, bool) {
 // AddAgent declares an agent, with the model and the servers that its settings name.
 func (r *Reading) AddAgent(src Source, agent doc.Member) {
 	settings := agent.Value
-	src.Off = cmp.Or(src.Off, OffIf(settings.First("disable", "disabled").True(), OffInEntry))
+	src.Off = cmp.Or(src.Off, OffIf(settings.GetFirst("disable", "disabled").IsTrue(), OffInEntry))
 	src.Via = r.Add(&src, Item{Kind: node.Agent, Name: agent.Key, Line: agent.Line})
 	job := "agent " + agent.Key
 	if r.PrefixedModels {
 		r.AddPrefixedModel(&src, settings.Get("model"), job)
 	} else {
-		r.AddModel(&src, settings.Get("model"), setup.Model{Job: job})
+		r.AddModel(&src, settings.Get("model"), setup.Model{UsedFor: job})
 	}
-	servers := settings.First("mcpServers", "mcp-servers", "mcp_servers")
+	servers := settings.GetFirst("mcpServers", "mcp-servers", "mcp_servers")
 	if servers.Kind() == doc.Object && holdsEntries(servers) {
 		src.Apart = true
 		r.ListServers(&src, servers)

@@ -94,7 +94,7 @@ func (e *Engine) ownerOf(config Given, candidates []*Reading) (*Reading, File) {
 func (e *Engine) ownerByPath(name string, candidates []*Reading) (*Reading, File) {
 	absolute := e.Absolute(strings.ReplaceAll(name, `\`, "/"))
 	reading, file := firstFile(candidates, func(file File) bool {
-		return !scan.IsInProject(file.Pattern) && words.Wildcard(e.Absolute(file.Pattern), absolute)
+		return !scan.IsInProject(file.Pattern) && words.MatchWildcard(e.Absolute(file.Pattern), absolute)
 	})
 	if reading != nil {
 		return reading, file
@@ -119,7 +119,7 @@ func firstFile(candidates []*Reading, matches func(File) bool) (*Reading, File) 
 func endsAlike(pattern, name string) bool {
 	pattern = strings.ToLower(pattern)
 	name = strings.ToLower(name)
-	if !words.Wildcard(path.Base(pattern), path.Base(name)) {
+	if !words.MatchWildcard(path.Base(pattern), path.Base(name)) {
 		return false
 	}
 	dir := path.Base(path.Dir(pattern))

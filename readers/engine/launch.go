@@ -27,10 +27,10 @@ func (r *Reading) readLaunch(server *Server) *setup.Launch {
 	}
 	r.checkFields(server, fields)
 	launch := &setup.Launch{
-		Env:       hiddenValues(fields.Env),
-		Headers:   hiddenValues(fields.Headers),
-		Forwarded: forwardedVariables(server.Entry),
-		SignIn:    hiddenValues(server.Entry.First("oauth", "auth")),
+		Env:          hiddenValues(fields.Env),
+		Headers:      hiddenValues(fields.Headers),
+		ForwardedEnv: forwardedVariables(server.Entry),
+		OAuth:        hiddenValues(server.Entry.GetFirst("oauth", "auth")),
 	}
 	transport, isKnown := TransportOf(fields.Type.Text())
 	isTypedRemote := hasURL && isKnown && transport != setup.Stdio
@@ -44,7 +44,7 @@ func (r *Reading) readLaunch(server *Server) *setup.Launch {
 
 func setCommand(launch *setup.Launch, server *Server, fields EntryFields) {
 	args := fields.Args.Strings()
-	if fields.Args.Scalar() {
+	if fields.Args.IsScalar() {
 		args = strings.Fields(fields.Args.Text())
 	}
 	argv := slices.Concat(fields.Command.Strings(), args)
@@ -63,7 +63,7 @@ func (r *Reading) setURL(launch *setup.Launch, server *Server, fields EntryField
 	typed, _ := TransportOf(fields.Type.Text())
 	isHTTPField := server.Entry.Get("httpUrl") != nil
 	launch.URL = secret.Hide(url)
-	launch.Guessed = typed == "" && !isHTTPField && r.Servers.UntypedURL == ""
+	launch.TransportGuessed = typed == "" && !isHTTPField && r.Servers.UntypedURL == ""
 	switch {
 	case isHTTPField:
 		launch.Transport = setup.HTTP
@@ -76,7 +76,7 @@ func (r *Reading) setURL(launch *setup.Launch, server *Server, fields EntryField
 	default:
 		launch.Transport = setup.HTTP
 	}
-	if key := server.Entry.First("apiKey", "bearer_token"); key.Scalar() {
+	if key := server.Entry.GetFirst("apiKey", "bearer_token"); key.IsScalar() {
 		launch.Headers = map[string]secret.Text{"Authorization": secret.Hide("Bearer " + key.Text())}
 	}
 }
@@ -155,7 +155,7 @@ func isNestedEntry(member doc.Member) bool {
 	case "transport", "settings", "oauth", "auth", "env", "metadata", "dev", "repository", "author":
 		return false
 	}
-	return member.Value.First("command", "url").Scalar()
+	return member.Value.GetFirst("command", "url").IsScalar()
 }
 
 func hiddenValues(object *doc.Node) map[string]secret.Text {
@@ -165,7 +165,7 @@ func hiddenValues(object *doc.Node) map[string]secret.Text {
 	}
 	hidden := make(map[string]secret.Text, len(members))
 	for _, member := range members {
-		if member.Value.Scalar() {
+		if member.Value.IsScalar() {
 			hidden[member.Key] = secret.Hide(member.Value.Text())
 		}
 	}
@@ -178,28 +178,28 @@ func (r *Reading) readStartSettings(server *Server) {
 	entry := server.Entry
 	launch.Dir = server.hiddenField("cwd")
 	launch.EnvFile = server.hiddenField("envFile")
-	launch.Helper = server.hiddenField("headersHelper")
+	launch.HeadersCommand = server.hiddenField("headersHelper")
 	if name := entry.Get("bearer_token_env_var").Text(); IsVariableName(name) {
-		launch.Bearer = name
+		launch.BearerVariable = name
 	}
 	for _, header := range entry.Get("env_http_headers").Members() {
 		if name := header.Value.Text(); IsVariableName(name) {
 			launch.HeaderVariables = withKey(launch.HeaderVariables, header.Key, name)
 		}
 	}
-	launch.Limit = r.timeoutOf(entry)
+	launch.StartupTimeout = r.timeoutOf(entry)
 	only := entry.Get(r.Servers.OnlyTools)
 	meansAll := r.Servers.EmptyMeansAllTools && len(only.Items()) == 0
 	if only.Kind() == doc.List && !meansAll {
 		// An empty list must not become nil, which stands for all tools.
-		launch.Only = append([]string{}, only.Strings()...)
+		launch.IncludeTools = append([]string{}, only.Strings()...)
 	}
-	launch.Except = entry.Get(r.Servers.ExceptTools).Strings()
+	launch.ExcludeTools = entry.Get(r.Servers.ExceptTools).Strings()
 }
 
 func (s *Server) hiddenField(name string) secret.Text {
 	value := cmp.Or(s.Entry.Get("transport", name), s.Entry.Get(name))
-	if !value.Scalar() {
+	if !value.IsScalar() {
 		return secret.Text{}
 	}
 	return secret.Hide(s.Source.fillPluginDir(value.Text()))

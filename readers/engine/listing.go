@@ -124,7 +124,7 @@ func (r *Reading) ListServersAt(src *Source, key ...string) bool {
 
 // ListServers lists the servers in an object or a list, and returns them.
 func (r *Reading) ListServers(src *Source, entries *doc.Node) []*Server {
-	if entries.Scalar() {
+	if entries.IsScalar() {
 		r.Report(setup.Error, src.Path, entries.Line(), "the servers should be names, each with its settings")
 	}
 	var servers []*Server
@@ -142,7 +142,7 @@ func (r *Reading) ListServers(src *Source, entries *doc.Node) []*Server {
 // isCommentKey reports whether a member is a comment. JSON has none, so people write them as keys.
 func isCommentKey(member doc.Member) bool {
 	startsWithMark := strings.IndexAny(member.Key, "_/$#") == 0
-	return member.Value.Scalar() && (startsWithMark || member.Key == "comment")
+	return member.Value.IsScalar() && (startsWithMark || member.Key == "comment")
 }
 
 // ListServer lists one server, and returns it.

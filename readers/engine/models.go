@@ -52,14 +52,14 @@ func (r *Reading) AddProvider(src *Source, line int, provider setup.Model) {
 		return
 	}
 	r.Declare(setup.Declaration{
-		Kind:    node.Provider,
-		Name:    provider.Provider,
-		Runtime: r.ID,
-		Scope:   src.Scope,
-		File:    src.Path,
-		Line:    line,
-		Off:     src.Off,
-		Model:   &provider,
+		Kind:           node.Provider,
+		Name:           provider.Provider,
+		Runtime:        r.ID,
+		Scope:          src.Scope,
+		File:           src.Path,
+		Line:           line,
+		DisabledReason: src.Off,
+		Model:          &provider,
 	})
 }
 
@@ -76,30 +76,30 @@ func (r *Reading) AddModel(src *Source, name *doc.Node, model setup.Model) {
 func (r *Reading) AddPrefixedModel(src *Source, name *doc.Node, job string) {
 	provider, modelName, hasProvider := strings.Cut(name.Text(), "/")
 	if !hasProvider {
-		r.AddModel(src, name, setup.Model{Job: job})
+		r.AddModel(src, name, setup.Model{UsedFor: job})
 		return
 	}
-	r.AddNamedModel(src, name.Line(), modelName, setup.Model{Provider: provider, Job: job})
+	r.AddNamedModel(src, name.Line(), modelName, setup.Model{Provider: provider, UsedFor: job})
 }
 
 // AddNamedModel is AddModel for a name that is not a value of the document.
 func (r *Reading) AddNamedModel(src *Source, line int, name string, model setup.Model) {
-	if !isModelName(name) || r.HasModelFor(model.Job) {
+	if !isModelName(name) || r.HasModelFor(model.UsedFor) {
 		return
 	}
-	if model.Job != "" {
-		r.models.jobs[model.Job] = true
+	if model.UsedFor != "" {
+		r.models.jobs[model.UsedFor] = true
 	}
 	r.models.declarations = append(r.models.declarations, setup.Declaration{
-		Kind:    node.Model,
-		Name:    name,
-		Runtime: r.ID,
-		Scope:   src.Scope,
-		File:    src.Path,
-		Line:    line,
-		Off:     src.Off,
-		Via:     src.Via,
-		Model:   &model,
+		Kind:           node.Model,
+		Name:           name,
+		Runtime:        r.ID,
+		Scope:          src.Scope,
+		File:           src.Path,
+		Line:           line,
+		DisabledReason: src.Off,
+		Via:            src.Via,
+		Model:          &model,
 	})
 }
 
@@ -124,7 +124,7 @@ func (r *Reading) declareModels(installedAt *scan.Place) {
 			Scope:   installedAt.Scope,
 			File:    installedAt.Path,
 			Note:    "implied: no file names a model",
-			Model:   &setup.Model{Job: MainJob, Implied: true},
+			Model:   &setup.Model{UsedFor: MainJob, Implied: true},
 		})
 	}
 	for _, declaration := range declarations {
@@ -138,7 +138,7 @@ func (r *Reading) declareModels(installedAt *scan.Place) {
 			model.Key = provider.Key
 		}
 		keyVariable := strings.Trim(model.Key.Reveal(), "${}")
-		declaration.Cloned = r.projectHolds(model.BaseURL.Reveal()) ||
+		declaration.FromProject = r.projectHolds(model.BaseURL.Reveal()) ||
 			r.projectHolds(model.Key.Reveal()) ||
 			r.projectHolds(keyVariable)
 		r.Declare(declaration)
@@ -158,8 +158,8 @@ func holdsText(value *doc.Node, text string) bool {
 
 // OptionalBool returns the yes or no that a config gives, or nil where it gives neither.
 func OptionalBool(value *doc.Node) *bool {
-	if !value.True() && !value.False() {
+	if !value.IsTrue() && !value.IsFalse() {
 		return nil
 	}
-	return new(value.True())
+	return new(value.IsTrue())
 }

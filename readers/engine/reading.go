@@ -196,12 +196,12 @@ func (r *Reading) declareRuntime() {
 		BuiltIn: r.Provides,
 	})
 	behavior := r.Behavior
-	behavior.Vars = r.Vars
+	behavior.VariableSyntax = r.Vars
 	behavior.SplitsCommand = r.Servers.SplitsCommand
 	if len(r.Servers.Timeouts) > 0 {
-		behavior.LimitSetting = strconv.Quote(r.Servers.Timeouts[0].Key[0])
+		behavior.TimeoutSetting = strconv.Quote(r.Servers.Timeouts[0].Key[0])
 	}
-	runtime := setup.Runtime{ID: r.ID, Name: r.Name, Habits: behavior}
+	runtime := setup.Runtime{ID: r.ID, Name: r.Name, ServerBehavior: behavior}
 	for _, src := range r.Sources {
 		runtime.Files = append(runtime.Files, src.Path)
 	}
@@ -248,15 +248,15 @@ type Item struct {
 // Add declares an item of src, and returns its id.
 func (r *Reading) Add(src *Source, item Item) node.ID {
 	r.Declare(setup.Declaration{
-		Kind:    item.Kind,
-		Name:    item.Name,
-		Runtime: r.ID,
-		Scope:   src.Scope,
-		File:    src.Path,
-		Line:    item.Line,
-		Off:     cmp.Or(src.Off, item.Off),
-		Via:     src.Via,
-		BuiltIn: item.Provides,
+		Kind:           item.Kind,
+		Name:           item.Name,
+		Runtime:        r.ID,
+		Scope:          src.Scope,
+		File:           src.Path,
+		Line:           item.Line,
+		DisabledReason: cmp.Or(src.Off, item.Off),
+		Via:            src.Via,
+		BuiltIn:        item.Provides,
 	})
 	return item.Kind.ID(secret.MaskKeys(item.Name))
 }

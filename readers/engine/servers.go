@@ -39,19 +39,19 @@ func (r *Reading) declareServer(server *Server) {
 	r.readStartSettings(server)
 	cloned := r.supplyVariables(server)
 	r.Declare(setup.Declaration{
-		Kind:     node.Server,
-		Name:     server.Name,
-		Nameless: nameless,
-		Runtime:  r.ID,
-		Scope:    server.Source.Scope,
-		File:     server.Source.Path,
-		Line:     server.Line,
-		Off:      server.Off,
-		Note:     server.Note,
-		Via:      server.Source.Via,
-		Launch:   server.Launch,
-		Cloned:   cloned,
-		Switch:   r.canSwitch(server.Source),
+		Kind:           node.Server,
+		Name:           server.Name,
+		Nameless:       nameless,
+		Runtime:        r.ID,
+		Scope:          server.Source.Scope,
+		File:           server.Source.Path,
+		Line:           server.Line,
+		DisabledReason: server.Off,
+		Note:           server.Note,
+		Via:            server.Source.Via,
+		Launch:         server.Launch,
+		FromProject:    cloned,
+		CanToggle:      r.canSwitch(server.Source),
 	})
 }
 
@@ -124,9 +124,9 @@ func (r *Reading) whyOff(server *Server) string {
 func (r *Reading) readEntrySwitch(server *Server) string {
 	var field string
 	switch {
-	case server.Entry.Get("disabled").True():
+	case server.Entry.Get("disabled").IsTrue():
 		field = "disabled"
-	case server.Entry.Get("enabled").False():
+	case server.Entry.Get("enabled").IsFalse():
 		field = "enabled"
 	default:
 		return ""
@@ -145,7 +145,7 @@ func (r *Reading) readEntrySwitch(server *Server) string {
 // nameAfter names a nameless server after what it runs. A package such as
 // "@playwright/mcp" is named after its scope.
 func nameAfter(launch *setup.Launch) string {
-	_, name := launch.Runs().ID.Split()
+	_, name := launch.Identify().ID.Split()
 	base := path.Base(name)
 	isGeneric := base == "mcp" || base == "mcp-server"
 	if isGeneric && path.Dir(name) != "." {

@@ -43,7 +43,7 @@ func (r *Reading) objectionTo(src *Source, liberty doc.Liberty) string {
 		return r.Name + " rejects a comma before a closing bracket; remove it"
 	case liberty.Kind == doc.Typography && !src.Pasted:
 		return r.Name + " cannot read curly quotes or no-break spaces; retype them as plain ones"
-	case liberty.Kind == doc.Tabs:
+	case liberty.Kind == doc.TabIndent:
 		return r.Name + " rejects YAML that is indented with tabs; use spaces"
 	case liberty.Kind == doc.Fragment && !src.Given:
 		return r.Name + " cannot read a fragment or a Markdown fence; keep only the config, inside one pair of braces"

@@ -22,7 +22,7 @@ type Table struct {
 	// Vars is how its configs refer to environment variables.
 	Vars vars.Syntax
 	// Behavior is how it treats every server that it starts.
-	Behavior setup.Habits
+	Behavior setup.ServerBehavior
 	Servers  ServerSyntax
 
 	// Files come in order of precedence, highest first.

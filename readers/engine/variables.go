@@ -16,7 +16,7 @@ import (
 // the key itself where its variable's name belongs.
 func IsVariableName(text string) bool {
 	looksRandom := !strings.Contains(text, "_") && secret.IsDistinctive(text)
-	return vars.IsConventional(text) && !looksRandom && !secret.IsKey(text)
+	return vars.IsUpperCaseName(text) && !looksRandom && !secret.LooksLikeKey(text)
 }
 
 // forwardedVariables lists the variables that an entry names without giving their values.
@@ -55,13 +55,13 @@ func (r *Reading) checkVariables(server *Server) {
 func (r *Reading) referencesIn(server *Server, value *doc.Node) []vars.Ref {
 	var references []vars.Ref
 	for _, ref := range vars.Find(value.Text()) {
-		if ref.Pasted {
+		if ref.IsPastedKey {
 			r.Warn(server.Source, server.lineOf(value),
 				"%q has a key where a variable's name belongs; write the key without the braces, or a name inside them",
 				server.Name)
 			continue
 		}
-		if ref.Syntax != vars.Indirect && r.ID != setup.UnknownRuntime && vars.IsConventional(ref.Name) {
+		if ref.Syntax != vars.Indirect && r.ID != setup.UnknownRuntime && vars.IsUpperCaseName(ref.Name) {
 			references = append(references, ref)
 		}
 	}
@@ -79,7 +79,7 @@ func (r *Reading) checkSettingReference(server *Server, line int, ref vars.Ref) 
 		// It may as well be an escape in a URL.
 	case r.Vars != 0:
 		r.Warn(server.Source, line, "%s does not fill in %s as written for %q; write %s",
-			r.Name, ref.Name, server.Name, r.Vars.Write(ref.Name))
+			r.Name, ref.Name, server.Name, r.Vars.FormatRef(ref.Name))
 	default:
 		r.Warn(server.Source, line, "%s fills in no variables, so %q gets %s as plain text; %s",
 			r.Name, server.Name, ref.Name, cmp.Or(r.Servers.VariableHint, "write the value itself"))
@@ -134,7 +134,7 @@ func (r *Reading) LoadDotenv(patterns ...string) {
 		for _, place := range r.Expand(pattern) {
 			cloned := place.Scope == setup.Project && r.Discovering && r.Dir != r.Home
 			data, _ := r.ReadFile(place.Path) // most of these files are not there
-			for name, value := range doc.Dotenv(data) {
+			for name, value := range doc.ParseDotenv(data) {
 				if _, isSet := r.Env[name]; !isSet {
 					r.supply(name, suppliedValue{text: secret.Hide(value), cloned: cloned})
 				}
@@ -160,21 +160,21 @@ func (r *Reading) supplyVariables(server *Server) (cloned bool) {
 	cloned = r.isCloned(server.Source) || server.mergedWith != nil && r.isCloned(server.mergedWith)
 	if dir := server.Source.PluginDir; dir != "" {
 		// Stored seals cover Supplied, so a change to these names would make every plugin's server unproven.
-		launch.Supplied = withKey(launch.Supplied, "CLAUDE_PLUGIN_ROOT", secret.Hide(dir))
-		launch.Supplied = withKey(launch.Supplied, "extensionPath", secret.Hide(dir))
+		launch.RuntimeEnv = withKey(launch.RuntimeEnv, "CLAUDE_PLUGIN_ROOT", secret.Hide(dir))
+		launch.RuntimeEnv = withKey(launch.RuntimeEnv, "extensionPath", secret.Hide(dir))
 	}
 	if len(r.suppliedValues) == 0 {
 		return cloned
 	}
 	for _, ref := range referencesOf(launch) {
 		if value, ok := r.suppliedValues[ref.Name]; ok {
-			launch.Supplied = withKey(launch.Supplied, ref.Name, value.text)
+			launch.RuntimeEnv = withKey(launch.RuntimeEnv, ref.Name, value.text)
 			cloned = cloned || value.cloned
 		}
 	}
 	for name, value := range r.suppliedValues {
 		if value.exported && (cloned || !value.cloned) {
-			launch.Supplied = withKey(launch.Supplied, name, value.text)
+			launch.RuntimeEnv = withKey(launch.RuntimeEnv, name, value.text)
 		}
 	}
 	return cloned

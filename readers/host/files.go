@@ -57,7 +57,7 @@ func (m *Machine) Glob(pattern string) []string {
 	var matches []string
 	for _, name := range m.List(path.Clean(dir)) {
 		// A name with a "*" of its own would be expanded again below.
-		if name[0] == '.' || strings.Contains(name, "*") || !words.Wildcard(namePattern, name) {
+		if name[0] == '.' || strings.Contains(name, "*") || !words.MatchWildcard(namePattern, name) {
 			continue
 		}
 		if goesDeeper {
@@ -91,7 +91,7 @@ func (m *Machine) ReadFile(file string) ([]byte, error) {
 	}
 	defer opened.Close()
 	if size > doc.MaxSize {
-		return nil, doc.TooLarge()
+		return nil, doc.TooLargeError()
 	}
 	return readUpTo(opened, size)
 }

@@ -29,7 +29,7 @@ func TestTheTreeIsWhole(t *testing.T) {
 			}
 		}
 	}
-	if len(curated.Eras) != 9 || len(curated.Capabilities) != 46 || actions != 66 || tree.Cycle(curated.Capabilities) != nil {
+	if len(curated.Eras) != 9 || len(curated.Capabilities) != 46 || actions != 66 || tree.FindCycle(curated.Capabilities) != nil {
 		t.Errorf("%d eras, %d capabilities, %d actions, or a cycle", len(curated.Eras), len(curated.Capabilities), actions)
 	}
 }
@@ -108,7 +108,7 @@ func TestGoalSentences(t *testing.T) {
 	}
 	for _, c := range loader.Tree().Capabilities {
 		for _, phrase := range c.Phrases {
-			if goal, _ := m.Goal(phrase); goal.ID != c.ID && !slices.ContainsFunc(goal.Others, func(ref api.Ref) bool { return ref.ID == c.ID }) {
+			if goal, _ := m.Goal(phrase); goal.ID != c.ID && !slices.ContainsFunc(goal.OtherMatches, func(ref api.Ref) bool { return ref.ID == c.ID }) {
 				t.Errorf("%q is a phrase of %s and finds %s", phrase, c.ID, goal.ID)
 			}
 		}

@@ -109,7 +109,7 @@ func TestASwitchTurnsAServerOffAndLeavesNoTrace(t *testing.T) {
 			all := load.Discover(m).Declarations
 			return &all[slices.IndexFunc(all, func(d setup.Declaration) bool { return d.Name == "ambit" && d.Runtime == id })]
 		}
-		if m.Dir = "/work"; !ambit().Switch || !ambit().Enabled() {
+		if m.Dir = "/work"; !ambit().CanToggle || !ambit().Enabled() {
 			return
 		}
 		before := contents(disk)

@@ -14,9 +14,9 @@ import (
 )
 
 // Places lists every path that Discover looks in.
-func Places(m host.Machine) []api.Places {
+func Places(m host.Machine) []api.RuntimePaths {
 	s := scan.New(m)
-	var groups []api.Places
+	var groups []api.RuntimePaths
 	for _, runtime := range runtimes.All(s.Machine) {
 		var patterns []string
 		for _, file := range runtime.ConfigFiles() {
@@ -25,17 +25,17 @@ func Places(m host.Machine) []api.Places {
 		for _, folder := range runtime.Folders {
 			patterns = append(patterns, folder.Pattern)
 		}
-		groups = append(groups, api.Places{ID: runtime.ID, Name: runtime.Name, Paths: placesOf(s, patterns)})
+		groups = append(groups, api.RuntimePaths{ID: runtime.ID, Name: runtime.Name, Paths: placesOf(s, patterns)})
 	}
 	for _, store := range modelstore.Stores(s) {
-		groups = append(groups, api.Places{ID: store.ID, Name: store.Name, Paths: placesOf(s, store.Dirs)})
+		groups = append(groups, api.RuntimePaths{ID: store.ID, Name: store.Name, Paths: placesOf(s, store.Dirs)})
 	}
 	ambitFiles := placesOf(s, []string{ambittoml.UsersFile(s.Machine), ambittoml.ProjectFile})
-	return append(groups, api.Places{ID: setup.Ambit, Name: "Ambit", Paths: ambitFiles})
+	return append(groups, api.RuntimePaths{ID: setup.AmbitRuntime, Name: "Ambit", Paths: ambitFiles})
 }
 
-func placesOf(s *scan.Scan, patterns []string) []api.Place {
-	places := []api.Place{}
+func placesOf(s *scan.Scan, patterns []string) []api.PathStatus {
+	places := []api.PathStatus{}
 	for _, pattern := range patterns {
 		expanded := s.Expand(pattern)
 		// A pattern that matches nothing is shown as it is, so that the person sees where to put a file.
@@ -43,7 +43,7 @@ func placesOf(s *scan.Scan, patterns []string) []api.Place {
 			expanded = []scan.Place{{Path: s.Absolute(pattern)}}
 		}
 		for _, found := range expanded {
-			place := api.Place{Path: found.Path, Exists: s.Exists(found.Path)}
+			place := api.PathStatus{Path: found.Path, Exists: s.Exists(found.Path)}
 			// Every folder above the project is looked in, and listing them all would be noise.
 			isNoise := scan.IsAboveProject(pattern) && !place.Exists
 			if !isNoise && !slices.Contains(places, place) {
@@ -55,7 +55,7 @@ func placesOf(s *scan.Scan, patterns []string) []api.Place {
 }
 
 // LogPlaces lists every path that token logs are looked for in.
-func LogPlaces(m host.Machine) api.Places {
+func LogPlaces(m host.Machine) api.RuntimePaths {
 	s := scan.New(m)
 	var patterns []string
 	for _, format := range runtimes.All(s.Machine).LogFormats() {
@@ -64,7 +64,7 @@ func LogPlaces(m host.Machine) api.Places {
 			patterns = append(patterns, strings.Replace(format.Database.Pattern, "*", "", 1))
 		}
 	}
-	return api.Places{ID: "logs", Name: "Token logs", Paths: placesOf(s, patterns)}
+	return api.RuntimePaths{ID: "logs", Name: "Token logs", Paths: placesOf(s, patterns)}
 }
 
 // MainFiles lists where each runtime keeps a user's servers on m.

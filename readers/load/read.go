@@ -62,8 +62,8 @@ func findGit(s *scan.Scan) {
 		}
 		s.Declare(setup.Declaration{
 			Kind:    node.Tool,
-			Name:    setup.Git.Name(),
-			Runtime: setup.Shared,
+			Name:    setup.GitID.Name(),
+			Runtime: setup.SharedRuntime,
 			Scope:   setup.System,
 			File:    file,
 			BuiltIn: []node.ID{node.VersionControl},
@@ -115,7 +115,7 @@ func Read(m host.Machine, given []Given) *setup.Findings {
 	if !hasAmbitToml {
 		ambittoml.ReadUsers(s)
 	}
-	s.Found.Project = ""
+	s.Found.ActiveProject = ""
 	return s.Findings()
 }
 
@@ -131,9 +131,9 @@ func parseGiven(s *scan.Scan, name string, given Given) *scan.File {
 }
 
 // AgentDefaults reads the settings and rules that "ambit run" takes over from other runtimes.
-func AgentDefaults(m host.Machine) (setup.Agent, rule.Set, error) {
+func AgentDefaults(m host.Machine) (setup.AgentSettings, rule.Set, error) {
 	s := scan.New(m)
-	var agent setup.Agent
+	var agent setup.AgentSettings
 	var rules rule.Set
 	for _, runtime := range runtimes.All(s.Machine) {
 		if runtime.AgentDefaults == nil {
@@ -141,9 +141,9 @@ func AgentDefaults(m host.Machine) (setup.Agent, rule.Set, error) {
 		}
 		moreSettings, moreRules, err := runtime.AgentDefaults(s)
 		if err != nil {
-			return setup.Agent{}, rule.Set{}, err
+			return setup.AgentSettings{}, rule.Set{}, err
 		}
-		agent = agent.Over(moreSettings)
+		agent = agent.WithDefaults(moreSettings)
 		rules = rules.With(moreRules, true)
 	}
 	return agent, rules, nil

@@ -16,7 +16,7 @@ import (
 // SampleMachine is the made-up machine that the sample setup is on.
 func SampleMachine() host.Machine {
 	return host.Machine{
-		FS:   curated.Sample(),
+		FS:   curated.SampleFS(),
 		Home: "~",
 		Dir:  "~/shop",
 		Env:  map[string]string{"PATH": "/usr/bin", "GITHUB_TOKEN": "sample", "DB_PASSWORD": "sample"},
@@ -40,7 +40,7 @@ func (l *Loader) Sample(runtime setup.RuntimeID) *api.Map {
 
 // SampleHistory maps the sample as it was at each stage of its past.
 func (l *Loader) SampleHistory() []history.Snapshot {
-	stages := curated.SamplePast()
+	stages := curated.SampleStages()
 	found := Discover(SampleMachine())
 	snapshots := make([]history.Snapshot, len(stages))
 	// It goes back in time, and takes out what each stage added.
@@ -60,12 +60,12 @@ func (l *Loader) SamplePage(runtime setup.RuntimeID) api.Page {
 
 func sampleProposal(sample *api.Map, now time.Time) proposal.Proposal {
 	const purpose = "The checkout fix is ready, and I have no way to deploy a preview of it."
-	draft, _ := sample.Outline("hosting", 0, purpose) // a test holds the sample to the tree
+	draft, _ := sample.DraftProposal("hosting", 0, purpose) // a test holds the sample to the tree
 	configedit.Preview(SampleMachine(), &draft)
 	return proposal.Proposal{
-		ID:     "p1",
-		Draft:  draft,
-		Hash:   proposal.Digest(draft.Encoded()),
-		Course: proposal.Course{State: proposal.Waiting, DraftedBy: "agent", Drafted: now},
+		ID:       "p1",
+		Draft:    draft,
+		Hash:     proposal.Digest(draft.JSON()),
+		Progress: proposal.Progress{State: proposal.Waiting, DraftedBy: "agent", Drafted: now},
 	}
 }

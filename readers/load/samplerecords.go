@@ -26,7 +26,7 @@ func sampleRecords(now time.Time) api.Records {
 	r.Trail = append(slices.Clone(r.Deficits),
 		event(0, "agent", ledger.Proposed, "p1", "Reach Hosting"), event(0, "ambit", ledger.Checked, "mcp:qdrant", "failed: exited"),
 		event(0, "ambit", ledger.Checked, "mcp:playwright", "passed"), event(68, "claude-code", ledger.Refusal, "act:version-control/push_branch", "floor: force-push"),
-		event(70, "claude-code", ledger.Run, "session-3", "ended"), event(141, "codex", ledger.Refusal, "act:data-access/drop_table", "deny: data-access/drop_table is forbidden by default"),
+		event(70, "claude-code", ledger.SessionEvent, "session-3", "ended"), event(141, "codex", ledger.Refusal, "act:data-access/drop_table", "deny: data-access/drop_table is forbidden by default"),
 		event(650, "you", ledger.Connected, "runtime:claude-code", ""))
 	slices.SortStableFunc(r.Trail, func(x, y ledger.Event) int { return y.At.Compare(x.At) })
 	return r
@@ -43,14 +43,14 @@ func addSampleDay(r *api.Records, day time.Time, number int) {
 	claude := ledger.Source{Runtime: "claude-code", Session: fmt.Sprint("session-", number), Project: "~/shop"}
 	codex := ledger.Source{Runtime: "codex", Session: fmt.Sprint("thread-", number), Project: "~/shop"}
 	unit := ledger.Tokens{Input: 9_000, Output: 14_000, CacheRead: 850_000, CacheWrite: 52_000}
-	r.Used = append(r.Used,
-		ledger.Used{Source: claude, At: day, Model: "claude-opus-5-6", Responses: 19 * load, Tokens: ledger.Tokens{}.Plus(unit, int64(load))},
-		ledger.Used{Source: claude, At: day, Model: "claude-haiku-4-5", Responses: 7 * load, Tokens: ledger.Tokens{}.Plus(unit, int64(load/2))},
-		ledger.Used{Source: codex, At: day.Add(5 * time.Hour), Model: "gpt-5.6-terra", Responses: 11 * (number%5 + 1), Tokens: ledger.Tokens{}.Plus(unit, int64(number%5+1))})
+	r.TokenUsage = append(r.TokenUsage,
+		ledger.TokenUsage{Source: claude, At: day, Model: "claude-opus-5-6", Responses: 19 * load, Tokens: ledger.Tokens{}.AddScaled(unit, int64(load))},
+		ledger.TokenUsage{Source: claude, At: day, Model: "claude-haiku-4-5", Responses: 7 * load, Tokens: ledger.Tokens{}.AddScaled(unit, int64(load/2))},
+		ledger.TokenUsage{Source: codex, At: day.Add(5 * time.Hour), Model: "gpt-5.6-terra", Responses: 11 * (number%5 + 1), Tokens: ledger.Tokens{}.AddScaled(unit, int64(number%5+1))})
 	for i, tool := range []string{"Bash", "Edit", "Read", "mcp__github__pull_request_read", "mcp__playwright__browser_click", "mcp__postgres__execute_sql", "mcp__figma__get_frame"} {
-		r.Tools = append(r.Tools, ledger.ToolUse{Source: claude, At: day, Tool: tool, Calls: load*8/(i+1)/(i+1) + 1, Failures: load / 4 * (1 - min(i, 1))})
+		r.ToolUsage = append(r.ToolUsage, ledger.ToolUsage{Source: claude, At: day, Tool: tool, Calls: load*8/(i+1)/(i+1) + 1, Failures: load / 4 * (1 - min(i, 1))})
 	}
-	r.Tools = append(r.Tools, ledger.ToolUse{Source: codex, At: day.Add(5 * time.Hour), Tool: "exec_command", Calls: 9 * (number%5 + 1)})
+	r.ToolUsage = append(r.ToolUsage, ledger.ToolUsage{Source: codex, At: day.Add(5 * time.Hour), Tool: "exec_command", Calls: 9 * (number%5 + 1)})
 	for i, wait := range []struct {
 		tool    string
 		use     node.ID
@@ -60,7 +60,7 @@ func addSampleDay(r *api.Records, day time.Time, number int) {
 		{"Bash", "act:shell-execution/install_package", 30}, {"mcp__playwright__browser_fill_form", "", 20},
 	} {
 		for n := range load / (i + 3) {
-			r.Waits = append(r.Waits, ledger.Wait{Source: claude, At: day, Tool: wait.tool, Use: wait.use, Took: time.Duration(wait.seconds+9*n) * time.Second})
+			r.Waits = append(r.Waits, ledger.Wait{Source: claude, At: day, Tool: wait.tool, Capability: wait.use, Duration: time.Duration(wait.seconds+9*n) * time.Second})
 		}
 	}
 }

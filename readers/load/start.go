@@ -41,7 +41,7 @@ func (l *Loader) Start() Start {
 		start.Runtimes = append(start.Runtimes, RuntimeFiles{r.ID, r.Name, r.Files[0], macOS[i].Files[0], asTyped.Replace(windows[i].Files[0])})
 	}
 	for _, server := range l.Catalog().Servers {
-		start.Catalog = append(start.Catalog, Tickable{server.ID, server.Name, server.Gives})
+		start.Catalog = append(start.Catalog, Tickable{server.ID, server.Name, server.Purpose})
 	}
 	return start
 }

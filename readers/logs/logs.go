@@ -61,7 +61,7 @@ type Query struct {
 type Reader struct {
 	Format *Format
 	State  State
-	ledger.Facts
+	ledger.LogRecords
 	// Modified stands in for a time that the log does not give.
 	Modified time.Time
 }
@@ -170,8 +170,8 @@ func (r *Reader) AddResponse(response ledger.Response) {
 	// A log writes the copies of one response in a row, so most of them end here, before the database.
 	if len(r.Responses) > 0 {
 		last := &r.Responses[len(r.Responses)-1]
-		if last.Key == response.Key && last.Request == response.Request {
-			if response.Beside(*last) == ledger.Better {
+		if last.Key == response.Key && last.RequestKey == response.RequestKey {
+			if response.RelationTo(*last) == ledger.Replacement {
 				last.Tokens = response.Tokens
 			}
 			return

@@ -53,9 +53,9 @@ func (s reader) weightsFacts(file string) (setup.Model, bool) {
 		case key == "general.architecture" && kind == ggufString:
 			architecture = g.text()
 		case key == "tokenizer.chat_template" && kind == ggufString:
-			facts.Tools = new(strings.Contains(g.text(), "tools"))
+			facts.CallsTools = new(strings.Contains(g.text(), "tools"))
 		case strings.HasSuffix(key, ".context_length") && kind == ggufUint32:
-			facts.Context = int(g.number(4) & (1<<31 - 1))
+			facts.ContextWindow = int(g.number(4) & (1<<31 - 1))
 		default:
 			described = described || strings.HasSuffix(key, ".block_count")
 			g.skip(kind, 0)

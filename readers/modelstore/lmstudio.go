@@ -42,7 +42,7 @@ func (s reader) readLMStudio() {
 				}
 			case strings.HasSuffix(lower, ".safetensors") && s.Exists(dir+"/config.json"):
 				config := s.quiet(dir + "/config.json")
-				model.Context = scan.TokenCount(config.Get("max_position_embeddings"))
+				model.ContextWindow = scan.TokenCount(config.Get("max_position_embeddings"))
 				if strings.Contains(config.Get("model_type").Text(), "bert") {
 					model.Role = catalog.Embedding
 				}

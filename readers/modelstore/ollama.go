@@ -77,7 +77,7 @@ func (s reader) readOllamaModel(root, file, name string) bool {
 			manifest = child
 		}
 	}
-	if manifest.First("layers", "config") == nil {
+	if manifest.GetFirst("layers", "config") == nil {
 		s.Report(setup.Error, file, 1, `this is not a whole Ollama manifest; run "ollama pull" for the model again`)
 		return false
 	}
@@ -95,13 +95,13 @@ func (s reader) readOllamaModel(root, file, name string) bool {
 		}
 	}
 	if bytes.Contains(template, []byte(".Tools")) {
-		model.Tools = new(true)
+		model.CallsTools = new(true)
 	}
 	switch capabilities := config.Get("capabilities").Strings(); {
 	case slices.Contains(capabilities, "embedding"):
 		model.Role = catalog.Embedding
 	case len(capabilities) > 0:
-		model.Role, model.Tools = cmp.Or(model.Role, catalog.Chat), new(slices.Contains(capabilities, "tools"))
+		model.Role, model.CallsTools = cmp.Or(model.Role, catalog.Chat), new(slices.Contains(capabilities, "tools"))
 	case model.Role == "" && strings.Contains(config.Get("model_family").Text(), "bert"):
 		model.Role = catalog.Embedding
 	}

@@ -34,7 +34,7 @@ func amness(m *host.Machine) *Runtime {
 			Name:     "Amness",
 			Provides: shellAndEditor(),
 			Vars:     vars.Braced,
-			Behavior: setup.Habits{NoSignIn: true, ToolName: "%s__%s"},
+			Behavior: setup.ServerBehavior{RequiresAPIKey: true, ToolNameFormat: "%s__%s"},
 			Servers: engine.ServerSyntax{
 				Key:        []string{"mcpServers"},
 				Check:      checkAmnessServer,
@@ -72,7 +72,7 @@ func amness(m *host.Machine) *Runtime {
 			},
 		},
 		KeyFiles: []string{dir + "/config.json"},
-		AgentDefaults: func(s *scan.Scan) (setup.Agent, rule.Set, error) {
+		AgentDefaults: func(s *scan.Scan) (setup.AgentSettings, rule.Set, error) {
 			return readAmnessAgent(s, s.Absolute(dir))
 		},
 	}
@@ -152,12 +152,12 @@ func readAmnessProvider(r *engine.Reading) {
 func readAmnessModels(r *engine.Reading, src *engine.Source) {
 	model := src.Root.Get("model")
 	if r.Discovering && src.Main {
-		r.AddNamedModel(src, model.Line(), r.Env["AMNESS_MODEL"], setup.Model{Job: engine.MainJob})
+		r.AddNamedModel(src, model.Line(), r.Env["AMNESS_MODEL"], setup.Model{UsedFor: engine.MainJob})
 	}
-	r.AddModel(src, model, setup.Model{Job: engine.MainJob})
+	r.AddModel(src, model, setup.Model{UsedFor: engine.MainJob})
 	for _, job := range src.Root.Get("models").Members() {
 		provider := job.Value.Get("provider").Text()
-		r.AddModel(src, amnessModelName(job.Value), setup.Model{Provider: provider, Job: job.Key})
+		r.AddModel(src, amnessModelName(job.Value), setup.Model{Provider: provider, UsedFor: job.Key})
 	}
 	fallback := src.Root.Get("fallback")
 	r.AddModel(src, amnessModelName(fallback), amnessEndpoint(fallback))
@@ -177,7 +177,7 @@ func amnessEndpoint(setting *doc.Node) setup.Model {
 
 // readAmnessAgent reads Amness's defaults and permission rules. A project's
 // rules only narrow, since "ambit trust" does not cover that file.
-func readAmnessAgent(s *scan.Scan, dir string) (setup.Agent, rule.Set, error) {
+func readAmnessAgent(s *scan.Scan, dir string) (setup.AgentSettings, rule.Set, error) {
 	config := s.Load(dir + "/config.json")
 	project := s.Project.Root()
 	userRules, userErr := readAmnessRules(s, dir+"/permissions.json", "")
@@ -186,11 +186,11 @@ func readAmnessAgent(s *scan.Scan, dir string) (setup.Agent, rule.Set, error) {
 	return amnessAgent(config.Root(), s.Env), userRules.With(projectRules, false), err
 }
 
-func amnessAgent(config *doc.Node, env map[string]string) setup.Agent {
+func amnessAgent(config *doc.Node, env map[string]string) setup.AgentSettings {
 	if config == nil {
-		return setup.Agent{}
+		return setup.AgentSettings{}
 	}
-	agent := setup.Agent{
+	agent := setup.AgentSettings{
 		Provider: cmp.Or(config.Get("provider").Text(), "openai"),
 		Model:    cmp.Or(env["AMNESS_MODEL"], config.Get("model").Text()),
 		Sandbox:  config.Get("sandbox").Text(),

@@ -115,7 +115,7 @@ func ampRejects(rules *doc.Node, launch *setup.Launch) bool {
 func ampPatternsMatch(patterns []doc.Member, fields map[string]string) bool {
 	for _, pattern := range patterns {
 		text, hasField := fields[pattern.Key]
-		if !hasField || !words.Wildcard(strings.Join(pattern.Value.Strings(), " "), text) {
+		if !hasField || !words.MatchWildcard(strings.Join(pattern.Value.Strings(), " "), text) {
 			return false
 		}
 	}

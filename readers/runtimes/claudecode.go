@@ -62,7 +62,7 @@ func claudeCodeTable(m *host.Machine, dir, stateFile string) engine.Table {
 		Vendor:   "anthropic",
 		Provides: shellAndEditor(),
 		Vars:     vars.Braced,
-		Behavior: setup.Habits{ToolName: "mcp__%s__%s", Defers: true, LimitSetting: "MCP_TIMEOUT"},
+		Behavior: setup.ServerBehavior{ToolNameFormat: "mcp__%s__%s", DefersTools: true, TimeoutSetting: "MCP_TIMEOUT"},
 		Servers: engine.ServerSyntax{
 			Key:        []string{"mcpServers"},
 			Check:      checkClaudeCodeServer,
@@ -184,7 +184,7 @@ func readClaudeCodeApprovals(r *engine.Reading) claudeCodeApprovals {
 	approvals := claudeCodeApprovals{refusedIn: map[string]string{}}
 	for _, src := range r.Sources {
 		for _, settings := range []*doc.Node{src.Root, r.ForProject(src.Root.Get("projects"))} {
-			approvals.all = approvals.all || settings.Get("enableAllProjectMcpServers").True()
+			approvals.all = approvals.all || settings.Get("enableAllProjectMcpServers").IsTrue()
 			approvals.approved = append(approvals.approved, settings.Get("enabledMcpjsonServers").Strings()...)
 			for _, name := range settings.Get("disabledMcpjsonServers").Strings() {
 				approvals.refusedIn[name] = src.Path
@@ -229,7 +229,7 @@ func readClaudeCodeServerSettings(r *engine.Reading) {
 	for _, rules := range r.Each("permissions", "deny") {
 		for _, denied := range rules.Strings() {
 			// A rule that names only a server covers all its tools.
-			r.Behavior.Hidden = append(r.Behavior.Hidden, denied, denied+"__*")
+			r.Behavior.HiddenTools = append(r.Behavior.HiddenTools, denied, denied+"__*")
 		}
 	}
 }
@@ -237,16 +237,16 @@ func readClaudeCodeServerSettings(r *engine.Reading) {
 func readClaudeCodeModels(r *engine.Reading) {
 	r.Behavior.ModelAliases = []string{"opus", "sonnet", "haiku", "opusplan"}
 	switch {
-	case r.Value("env", "CLAUDE_CODE_USE_BEDROCK").True():
+	case r.Value("env", "CLAUDE_CODE_USE_BEDROCK").IsTrue():
 		r.DefaultProvider = "bedrock"
-	case r.Value("env", "CLAUDE_CODE_USE_VERTEX").True():
+	case r.Value("env", "CLAUDE_CODE_USE_VERTEX").IsTrue():
 		r.DefaultProvider = "vertex"
 	}
 	key := cmp.Or(r.Value("env", "ANTHROPIC_AUTH_TOKEN"), r.Value("env", "ANTHROPIC_API_KEY"))
 	r.DefineProvider(engine.Endpoint("anthropic", r.Value("env", "ANTHROPIC_BASE_URL"), key))
 	addModels := func(job string, key ...string) {
 		for src, name := range r.Each(key...) {
-			r.AddModel(src, name, setup.Model{Job: job})
+			r.AddModel(src, name, setup.Model{UsedFor: job})
 		}
 	}
 	addModels(engine.MainJob, "env", "ANTHROPIC_MODEL")
@@ -276,7 +276,7 @@ func claudeCodeInstall(r *engine.Reading, plugin *doc.Node) *doc.Node {
 		holdsHere := project == nil || slices.ContainsFunc(r.Project.Dirs, func(dir string) bool {
 			return r.SamePath(project.Text(), dir)
 		})
-		if holdsHere && install.Get("installPath").Scalar() {
+		if holdsHere && install.Get("installPath").IsScalar() {
 			return install
 		}
 	}
@@ -291,9 +291,9 @@ func readClaudeCodePlugin(r *engine.Reading, owner engine.Source, plugin doc.Mem
 	}
 	settings, enabled := r.Setting("enabledPlugins", plugin.Key)
 	switch {
-	case enabled.False():
+	case enabled.IsFalse():
 		owner.Off = "its plugin is turned off in " + settings.Path
-	case enabled == nil && manifest.Get("defaultEnabled").False():
+	case enabled == nil && manifest.Get("defaultEnabled").IsFalse():
 		owner.Off = "its plugin has not been turned on"
 	case r.Discovering && !r.Exists(dir):
 		r.Warn(&owner, plugin.Line, "the folder of plugin %q is gone; install the plugin again", plugin.Key)
@@ -437,11 +437,11 @@ func readClaudeCodeLine(r *logs.Reader, line logs.Value) {
 	id := cmp.Or(messageID.Text(), uuid.Text(), timestamp.Text())
 	tokens, iterations := claudeCodeTokens(usage)
 	response := ledger.Response{
-		Key:     logs.Key("claude", id),
-		Request: logs.Key(request.Text()),
-		Side:    isSidechain.True(),
-		At:      at,
-		Tokens:  tokens,
+		Key:           logs.Key("claude", id),
+		RequestKey:    logs.Key(request.Text()),
+		InSubagentLog: isSidechain.True(),
+		At:            at,
+		Tokens:        tokens,
 	}
 	if request.Text() == "" {
 		// A gateway may use one id for many responses, which then differ in their input.

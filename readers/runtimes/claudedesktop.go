@@ -18,7 +18,7 @@ func claudeDesktop(m *host.Machine) *Runtime {
 			ID:       "claude-desktop",
 			Name:     "Claude Desktop",
 			Vendor:   "anthropic",
-			Behavior: setup.Habits{Desktop: true, Inherits: setup.Basics},
+			Behavior: setup.ServerBehavior{Desktop: true, InheritsEnv: setup.InheritBasics},
 			Servers: engine.ServerSyntax{
 				Key:   []string{"mcpServers"},
 				Check: checkClaudeDesktopServer,
@@ -67,7 +67,7 @@ func readClaudeDesktopExtensions(r *engine.Reading) {
 		dir := path.Dir(src.Path)
 		settings, file := r.LoadRelated(path.Dir(dir) + " Settings/" + path.Base(dir) + ".json")
 		server := r.ListServer(src, cmp.Or(src.Root.Get("name").Text(), path.Base(dir)), entry.Line(), entry)
-		server.Off = engine.OffIf(settings.Get("isEnabled").False(), "turned off in "+file)
+		server.Off = engine.OffIf(settings.Get("isEnabled").IsFalse(), "turned off in "+file)
 		src.PluginDir = dir
 	}
 }
@@ -77,8 +77,8 @@ func claudeDesktopEntry(server Recipe) Fields {
 	if server.URL != "" {
 		server.Command = "npx"
 		server.Args = []string{"-y", "mcp-remote", server.URL}
-		if server.Bearer != "" {
-			server.Args = append(server.Args, "--header", "Authorization: Bearer "+server.reference(server.Bearer))
+		if server.BearerVariable != "" {
+			server.Args = append(server.Args, "--header", "Authorization: Bearer "+server.reference(server.BearerVariable))
 		}
 	}
 	return Fields{{"command", server.Command}, {"args", server.Args}, {"env", server.environment()}}

@@ -39,7 +39,7 @@ func cline(m *host.Machine) *Runtime {
 			Name:     "Cline",
 			Provides: shellAndEditor(),
 			Vars:     vars.EnvPrefix,
-			Behavior: setup.Habits{Desktop: true},
+			Behavior: setup.ServerBehavior{Desktop: true},
 			Servers: engine.ServerSyntax{
 				Key:        []string{"mcpServers"},
 				Clash:      engine.BothStay,

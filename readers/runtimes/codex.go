@@ -57,7 +57,7 @@ func codexTable(m *host.Machine, dir string) engine.Table {
 		Name:     "Codex",
 		Vendor:   "openai",
 		Provides: shellAndEditor(),
-		Behavior: setup.Habits{Inherits: setup.Basics, ToolName: "mcp__%s__%s", Shortens: true},
+		Behavior: setup.ServerBehavior{InheritsEnv: setup.InheritBasics, ToolNameFormat: "mcp__%s__%s", TruncatesToolNames: true},
 		Servers: engine.ServerSyntax{
 			Key:          []string{"mcp_servers"},
 			Check:        checkCodexServer,
@@ -114,7 +114,7 @@ func checkCodexServer(r *engine.Reading, server *engine.Server) {
 		r.Warn(server.Source, server.Line,
 			"Codex rejects %q, which mixes the fields of a command with those of a url; keep one set", server.Name)
 	}
-	for _, variable := range server.Launch.Forwarded {
+	for _, variable := range server.Launch.ForwardedEnv {
 		r.CheckIsSet(server, server.Line, variable)
 	}
 }
@@ -162,7 +162,7 @@ func readCodexProviders(r *engine.Reading) {
 			if variable != nil {
 				provider.Key = engine.KeyFromVariable(variable)
 			}
-			if secret.IsKey(variable.Text()) {
+			if secret.LooksLikeKey(variable.Text()) {
 				r.Warn(src, variable.Line(), "env_key should be a variable's name, such as MY_KEY, and not the key itself")
 			}
 			r.AddProvider(src, member.Line, provider)
@@ -178,19 +178,19 @@ func readCodexModels(r *engine.Reading) {
 	activeProfile := r.Value("profile").Text()
 	for src, profiles := range r.Each("profiles") {
 		for _, profile := range profiles.Members() {
-			model := setup.Model{Provider: profile.Value.Get("model_provider").Text(), Job: "profile " + profile.Key}
+			model := setup.Model{Provider: profile.Value.Get("model_provider").Text(), UsedFor: "profile " + profile.Key}
 			if profile.Key == activeProfile {
-				model.Job = engine.MainJob
+				model.UsedFor = engine.MainJob
 			}
 			r.AddModel(src, profile.Value.Get("model"), model)
 		}
 	}
 	for src, name := range r.Each("model") {
 		context := scan.TokenCount(src.Root.Get("model_context_window"))
-		r.AddModel(src, name, setup.Model{Job: engine.MainJob, Context: context})
+		r.AddModel(src, name, setup.Model{UsedFor: engine.MainJob, ContextWindow: context})
 	}
 	for src, name := range r.Each("review_model") {
-		r.AddModel(src, name, setup.Model{Job: "review"})
+		r.AddModel(src, name, setup.Model{UsedFor: "review"})
 	}
 }
 
@@ -198,7 +198,7 @@ func readCodexPluginsAndAgents(r *engine.Reading) {
 	for src, plugins := range r.Each("plugins") {
 		for _, plugin := range plugins.Members() {
 			name, _, _ := strings.Cut(plugin.Key, "@")
-			off := engine.OffIf(plugin.Value.Get("enabled").False(), engine.OffInEntry)
+			off := engine.OffIf(plugin.Value.Get("enabled").IsFalse(), engine.OffInEntry)
 			r.Add(src, engine.Item{Kind: node.Plugin, Name: name, Line: plugin.Line, Off: off})
 		}
 	}
@@ -218,7 +218,7 @@ func codexEntry(server Recipe) Fields {
 		{"env_vars", server.Env},
 		{"env", server.fixedValues()},
 		{"url", server.URL},
-		{"bearer_token_env_var", server.Bearer},
+		{"bearer_token_env_var", server.BearerVariable},
 	}
 }
 
@@ -348,7 +348,7 @@ func readCodexRunningTotal(r *logs.Reader, info logs.Value, at time.Time) {
 	case total == before:
 		return
 	case last.Total() == 0 && hasGrown:
-		last = total.Plus(before, -1)
+		last = total.AddScaled(before, -1)
 	case last.Total() == 0:
 		last = total
 	}

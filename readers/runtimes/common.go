@@ -23,7 +23,7 @@ func skillsAndAgents() []node.Kind { return []node.Kind{node.Skill, node.Agent} 
 func skillsAgentsAndCommands() []node.Kind { return []node.Kind{node.Skill, node.Agent, node.Command} }
 
 // hasAny reports whether an object has any of keys.
-func hasAny(object *doc.Node, keys ...string) bool { return object.First(keys...) != nil }
+func hasAny(object *doc.Node, keys ...string) bool { return object.GetFirst(keys...) != nil }
 
 // withAnyKey is hasAny as a function of the object alone.
 func withAnyKey(keys ...string) func(*doc.Node) bool {

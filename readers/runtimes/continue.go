@@ -35,7 +35,7 @@ func continueDev(m *host.Machine) *Runtime {
 			Name:     "Continue",
 			Provides: shellAndEditor(),
 			Vars:     vars.Secrets,
-			Behavior: setup.Habits{Desktop: true},
+			Behavior: setup.ServerBehavior{Desktop: true},
 			Servers: engine.ServerSyntax{
 				Key:        []string{"mcpServers"},
 				Find:       findContinueServers,
@@ -124,7 +124,7 @@ func readContinueModelsAndPrompts(r *engine.Reading) {
 		}
 		readContinueModel(r, src, src.Root.Get("tabAutocompleteModel"), []string{"autocomplete"})
 		readContinueModel(r, src, src.Root.Get("embeddingsProvider"), []string{"embed"})
-		for _, prompt := range src.Root.First("prompts", "customCommands").Items() {
+		for _, prompt := range src.Root.GetFirst("prompts", "customCommands").Items() {
 			if name := prompt.Get("name").Text(); name != "" {
 				r.Add(src, engine.Item{Kind: node.Command, Name: name, Line: prompt.Line()})
 			}
@@ -139,9 +139,9 @@ func readContinueModel(r *engine.Reading, src *engine.Source, entry *doc.Node, r
 	}
 	model := engine.Endpoint(entry.Get("provider").Text(), entry.Get("apiBase"), entry.Get("apiKey"))
 	contextLength := cmp.Or(entry.Get("defaultCompletionOptions", "contextLength"), entry.Get("contextLength"))
-	model.Context = scan.TokenCount(contextLength)
+	model.ContextWindow = scan.TokenCount(contextLength)
 	if slices.Contains(entry.Get("capabilities").Strings(), "tool_use") {
-		model.Tools = new(true)
+		model.CallsTools = new(true)
 	}
 	switch {
 	case slices.Contains(roles, "embed"):
@@ -151,7 +151,7 @@ func readContinueModel(r *engine.Reading, src *engine.Source, entry *doc.Node, r
 	}
 	// Models with the same roles are a menu to pick from, and only the first has the job.
 	if job := cmp.Or(strings.Join(roles, " "), "chat"); !r.HasModelFor(job) {
-		model.Job = job
+		model.UsedFor = job
 	}
 	r.AddModel(src, entry.Get("model"), model)
 }

@@ -101,7 +101,7 @@ func readCopilotSettings(r *engine.Reading) {
 		}
 	}
 	for src, name := range r.Each("model") {
-		r.AddModel(src, name, setup.Model{Job: engine.MainJob})
+		r.AddModel(src, name, setup.Model{UsedFor: engine.MainJob})
 	}
 	installedAt := r.InstalledAt()
 	r.Add(&engine.Source{File: engine.File{Scope: installedAt.Scope}, Path: installedAt.Path}, github)

@@ -24,7 +24,7 @@ func cursor(m *host.Machine) *Runtime {
 			Vendor:   "cursor",
 			Provides: shellEditorAndLanguageServer(),
 			Vars:     vars.EnvPrefix,
-			Behavior: setup.Habits{Desktop: true},
+			Behavior: setup.ServerBehavior{Desktop: true},
 			Servers:  engine.ServerSyntax{Key: []string{"mcpServers"}, SplitsCommand: true},
 			Files: []engine.File{
 				{Pattern: "./.cursor/mcp.json"},
@@ -53,7 +53,7 @@ func cursor(m *host.Machine) *Runtime {
 
 func readCursorSettings(r *engine.Reading) {
 	for src, name := range r.Each("model", "modelId") {
-		r.AddModel(src, name, setup.Model{Job: engine.MainJob})
+		r.AddModel(src, name, setup.Model{UsedFor: engine.MainJob})
 	}
 	for _, dir := range r.Project.Dirs {
 		disabled, file := r.LoadRelated("~/.cursor/projects/" + cursorProjectName(dir) + "/mcp-disabled.json")

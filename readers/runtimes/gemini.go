@@ -62,7 +62,7 @@ func geminiTable(m *host.Machine, dir string) engine.Table {
 		Vendor:   "google",
 		Provides: shellAndEditor(),
 		Vars:     syntax,
-		Behavior: setup.Habits{Inherits: setup.AllButSecrets, ToolName: "mcp_%s_%s", Shortens: true},
+		Behavior: setup.ServerBehavior{InheritsEnv: setup.InheritAllButSecrets, ToolNameFormat: "mcp_%s_%s", TruncatesToolNames: true},
 		Servers: engine.ServerSyntax{
 			Key:         []string{"mcpServers"},
 			RemoteType:  "http",
@@ -84,7 +84,7 @@ func geminiTable(m *host.Machine, dir string) engine.Table {
 			readGeminiSwitches(r, dir)
 			readGeminiExtensions(r)
 			for src, model := range r.Each("model") {
-				r.AddModel(src, cmp.Or(model.Get("name"), model), setup.Model{Job: engine.MainJob})
+				r.AddModel(src, cmp.Or(model.Get("name"), model), setup.Model{UsedFor: engine.MainJob})
 			}
 		},
 		FileNames: []string{geminiExtensionFile},
@@ -117,7 +117,7 @@ func readGeminiSwitches(r *engine.Reading, dir string) {
 	}
 	enablement, file := r.LoadRelated(dir + "/mcp-server-enablement.json")
 	r.AddOffRule(func(server *engine.Server) string {
-		return engine.OffIf(enablement.Get(strings.ToLower(server.Name), "enabled").False(), "turned off in "+file)
+		return engine.OffIf(enablement.Get(strings.ToLower(server.Name), "enabled").IsFalse(), "turned off in "+file)
 	})
 }
 
@@ -253,6 +253,6 @@ func geminiTokens(tokens logs.Value) ledger.Tokens {
 		Input:     max(0, tokens.Get("input").Count()-cached) + tokens.Get("tool").Count(),
 		Output:    tokens.Get("output").Count(),
 		CacheRead: cached,
-		Thoughts:  tokens.Get("thoughts").Count(),
+		Reasoning: tokens.Get("thoughts").Count(),
 	}
 }

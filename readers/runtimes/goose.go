@@ -26,7 +26,7 @@ func goose(m *host.Machine) *Runtime {
 			Name:     "Goose",
 			Provides: shellAndEditor(),
 			Vars:     vars.Braced | vars.Bare,
-			Behavior: setup.Habits{KeepsSecrets: true, ToolName: "%s__%s"},
+			Behavior: setup.ServerBehavior{HasSecretStore: true, ToolNameFormat: "%s__%s"},
 			Servers: engine.ServerSyntax{
 				Key:                []string{"extensions"},
 				Find:               findGooseServers,
@@ -82,7 +82,7 @@ func findGooseServers(r *engine.Reading, src *engine.Source) bool {
 }
 
 func readGooseBuiltIn(r *engine.Reading, extension *engine.Server) {
-	isOff := extension.Entry.Get("enabled").False()
+	isOff := extension.Entry.Get("enabled").IsFalse()
 	switch {
 	case extension.Name == "developer" && isOff:
 		// This extension is Goose's shell and editor.
@@ -100,7 +100,7 @@ func readGooseBuiltIn(r *engine.Reading, extension *engine.Server) {
 
 func checkGooseServer(r *engine.Reading, server *engine.Server) {
 	// Goose fills in variables from the entry, and from its own store of secrets.
-	r.AssumeSet(server.Launch.Forwarded...)
+	r.AssumeSet(server.Launch.ForwardedEnv...)
 	r.AssumeSet(slices.Collect(maps.Keys(server.Launch.Env))...)
 	// Older versions still speak SSE, so the server stays on.
 	if server.Launch.Transport == setup.SSE {
@@ -125,14 +125,14 @@ func readGooseSettings(r *engine.Reading) {
 func readGooseModels(r *engine.Reading, src *engine.Source) {
 	root := src.Root
 	active := r.DefaultProvider
-	if name := root.First("active_provider", "GOOSE_PROVIDER"); name != nil {
+	if name := root.GetFirst("active_provider", "GOOSE_PROVIDER"); name != nil {
 		r.AddProvider(src, name.Line(), engine.Endpoint(active, root.Get(strings.ToUpper(active)+"_HOST"), nil))
 	}
 	mainModel := cmp.Or(root.Get("providers", active, "model"), root.Get("GOOSE_MODEL"))
-	r.AddModel(src, mainModel, setup.Model{Job: engine.MainJob})
+	r.AddModel(src, mainModel, setup.Model{UsedFor: engine.MainJob})
 	for _, job := range []string{"LEAD", "PLANNER"} {
 		provider := root.Get("GOOSE_" + job + "_PROVIDER").Text()
-		r.AddModel(src, root.Get("GOOSE_"+job+"_MODEL"), setup.Model{Provider: provider, Job: job})
+		r.AddModel(src, root.Get("GOOSE_"+job+"_MODEL"), setup.Model{Provider: provider, UsedFor: job})
 	}
 	for _, provider := range root.Get("providers").Members() {
 		if provider.Key != active {

@@ -20,7 +20,7 @@ func kiro(m *host.Machine) *Runtime {
 		Vendor:   "kiro",
 		Provides: shellEditorAndLanguageServer(),
 		Vars:     vars.Braced,
-		Behavior: setup.Habits{Desktop: true},
+		Behavior: setup.ServerBehavior{Desktop: true},
 		Servers: engine.ServerSyntax{
 			Key:         []string{"mcpServers"},
 			Find:        findKiroServers,

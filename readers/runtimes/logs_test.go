@@ -27,7 +27,7 @@ func FuzzNoLogCountsBelowZero(f *testing.F) {
 			reader.Line(data)
 			reader.Document(data)
 			for _, got := range reader.Responses {
-				if min(got.Input, got.Output, got.CacheRead, got.CacheWrite, got.Thoughts, got.LongWrite) < 0 {
+				if min(got.Input, got.Output, got.CacheRead, got.CacheWrite, got.Reasoning, got.LongWrite) < 0 {
 					t.Fatalf("%s counts %+v", format.Runtime, got.Tokens)
 				}
 			}

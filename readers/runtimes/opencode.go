@@ -65,7 +65,7 @@ func openCodeTable(m *host.Machine, dir string) engine.Table {
 		Name:     "OpenCode",
 		Provides: shellEditorAndLanguageServer(),
 		Vars:     vars.NoDollar | vars.Indirect,
-		Behavior: setup.Habits{ToolName: "%s_%s"},
+		Behavior: setup.ServerBehavior{ToolNameFormat: "%s_%s"},
 		Servers: engine.ServerSyntax{
 			Key:        []string{"mcp"},
 			Find:       findOpenCodeServers,
@@ -186,7 +186,7 @@ func findOpenCodeServers(r *engine.Reading, src *engine.Source) bool {
 }
 
 func checkOpenCodeServer(r *engine.Reading, server *engine.Server) {
-	hasOthersFields := server.Entry.Get("command").Scalar() || hasAny(server.Entry, "args", "env")
+	hasOthersFields := server.Entry.Get("command").IsScalar() || hasAny(server.Entry, "args", "env")
 	switch {
 	case !isOpenCodeEntry(server.Entry):
 		r.Warn(server.Source, server.Line,
@@ -217,13 +217,13 @@ func readOpenCodeModels(r *engine.Reading) {
 func readOpenCodeProvider(r *engine.Reading, src engine.Source, provider doc.Member) {
 	isDisabled := slices.Contains(r.Value("disabled_providers").Strings(), provider.Key)
 	src.Off = engine.OffIf(isDisabled, `listed in "disabled_providers"`)
-	options := provider.Value.First("settings", "options")
+	options := provider.Value.GetFirst("settings", "options")
 	r.AddProvider(&src, provider.Line, engine.Endpoint(provider.Key, options.Get("baseURL"), options.Get("apiKey")))
 	for _, model := range provider.Value.Get("models").Members() {
 		r.AddNamedModel(&src, model.Line, model.Key, setup.Model{
-			Provider: provider.Key,
-			Context:  scan.TokenCount(model.Value.Get("limit", "context")),
-			Tools:    engine.OptionalBool(model.Value.First("tool_call", "tools")),
+			Provider:      provider.Key,
+			ContextWindow: scan.TokenCount(model.Value.Get("limit", "context")),
+			CallsTools:    engine.OptionalBool(model.Value.GetFirst("tool_call", "tools")),
 		})
 	}
 }
@@ -231,8 +231,8 @@ func readOpenCodeProvider(r *engine.Reading, src engine.Source, provider doc.Mem
 // readOpenCodeAdditions reads a file's hidden tools, agents, commands and plugins.
 func readOpenCodeAdditions(r *engine.Reading, src *engine.Source) {
 	for _, tool := range src.Root.Get("tools").Members() {
-		if tool.Value.False() {
-			r.Behavior.Hidden = append(r.Behavior.Hidden, tool.Key)
+		if tool.Value.IsFalse() {
+			r.Behavior.HiddenTools = append(r.Behavior.HiddenTools, tool.Key)
 		}
 	}
 	for _, key := range []string{"agents", "agent", "mode"} {
@@ -240,10 +240,10 @@ func readOpenCodeAdditions(r *engine.Reading, src *engine.Source) {
 			r.AddAgent(*src, agent)
 		}
 	}
-	for _, command := range src.Root.First("commands", "command").Members() {
+	for _, command := range src.Root.GetFirst("commands", "command").Members() {
 		r.Add(src, engine.Item{Kind: node.Command, Name: command.Key, Line: command.Line})
 	}
-	for _, plugin := range src.Root.First("plugins", "plugin").Items() {
+	for _, plugin := range src.Root.GetFirst("plugins", "plugin").Items() {
 		if spec := cmp.Or(plugin.Text(), plugin.Get("package").Text()); spec != "" {
 			r.Add(src, engine.Item{Kind: node.Plugin, Name: openCodePluginName(spec), Line: plugin.Line()})
 		}
@@ -253,7 +253,7 @@ func readOpenCodeAdditions(r *engine.Reading, src *engine.Source) {
 // openCodePluginName reads a plugin's spec as npx would, which drops a version, and a token in a URL.
 func openCodePluginName(spec string) string {
 	args := secret.HideAll([]string{strings.TrimPrefix(spec, "file://")})
-	_, name := identity.OfCommand(secret.Hide("npx"), args).ID.Split()
+	_, name := identity.FromCommand(secret.Hide("npx"), args).ID.Split()
 	return name
 }
 
@@ -418,7 +418,7 @@ func readOpenCodeMessage(r *logs.Reader, id, session string, message logs.Value)
 		Tokens: ledger.Tokens{
 			Input:      tokens.Get("input").Count(),
 			Output:     tokens.Get("output").Count(),
-			Thoughts:   tokens.Get("reasoning").Count(),
+			Reasoning:  tokens.Get("reasoning").Count(),
 			CacheRead:  tokens.Get("cache", "read").Count(),
 			CacheWrite: tokens.Get("cache", "write").Count(),
 		},

@@ -19,7 +19,7 @@ func roo(m *host.Machine) *Runtime {
 		Name:     "Roo Code",
 		Provides: shellAndEditor(),
 		Vars:     vars.EnvPrefix,
-		Behavior: setup.Habits{Desktop: true},
+		Behavior: setup.ServerBehavior{Desktop: true},
 		Servers: engine.ServerSyntax{
 			Key:         []string{"mcpServers"},
 			Check:       checkRooServer,

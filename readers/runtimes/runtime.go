@@ -36,7 +36,7 @@ type Runtime struct {
 	// KeyFiles hold its keys and sign-ins. No step of Ambit's own agent can read them.
 	KeyFiles []string
 	// AgentDefaults, if set, reads the settings and rules that "ambit run" takes over from it.
-	AgentDefaults func(*scan.Scan) (setup.Agent, rule.Set, error)
+	AgentDefaults func(*scan.Scan) (setup.AgentSettings, rule.Set, error)
 }
 
 // Runtimes is a list of runtimes.

@@ -26,7 +26,7 @@ func vsCode(m *host.Machine) *Runtime {
 			Vendor:   "github",
 			Provides: shellEditorAndLanguageServer(),
 			Vars:     vars.EnvPrefix | vars.Indirect,
-			Behavior: setup.Habits{Desktop: true},
+			Behavior: setup.ServerBehavior{Desktop: true},
 			Servers: engine.ServerSyntax{
 				Key:        []string{"servers"},
 				Find:       findVSCodeServers,
@@ -139,8 +139,8 @@ func readVSCodeModels(r *engine.Reading) {
 		vendor := group.Get("vendor").Text()
 		for _, entry := range group.Get("models").Items() {
 			model := engine.Endpoint(vendor, entry.Get("url"), group.Get("apiKey"))
-			model.Context = scan.TokenCount(entry.Get("maxInputTokens"))
-			model.Tools = engine.OptionalBool(entry.Get("toolCalling"))
+			model.ContextWindow = scan.TokenCount(entry.Get("maxInputTokens"))
+			model.CallsTools = engine.OptionalBool(entry.Get("toolCalling"))
 			r.AddModel(src, entry.Get("id"), model)
 		}
 		if vendor != "" && group.Get("models") == nil {

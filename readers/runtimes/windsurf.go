@@ -21,7 +21,7 @@ func windsurf(m *host.Machine) *Runtime {
 			Vendor:   "windsurf",
 			Provides: shellEditorAndLanguageServer(),
 			Vars:     vars.EnvPrefix | vars.Indirect,
-			Behavior: setup.Habits{Desktop: true},
+			Behavior: setup.ServerBehavior{Desktop: true},
 			Servers: engine.ServerSyntax{
 				Key:         []string{"mcpServers"},
 				Switch:      engine.Switch{Field: "disabled"},

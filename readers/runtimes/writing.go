@@ -71,15 +71,15 @@ type Recipe struct {
 
 // VariablesOf returns the names of the variables that a server needs.
 func VariablesOf(server tree.Server) []string {
-	if server.Bearer != "" {
-		return []string{server.Bearer}
+	if server.BearerVariable != "" {
+		return []string{server.BearerVariable}
 	}
 	return server.Env
 }
 
 // reference refers to a variable. In a runtime that has no way to, it marks the place for the value.
 func (r Recipe) reference(variable string) string {
-	return cmp.Or(r.syntax.Write(variable), "<your "+variable+">")
+	return cmp.Or(r.syntax.FormatRef(variable), "<your "+variable+">")
 }
 
 // fixedValues are the variables whose values the recipe gives.
@@ -101,10 +101,10 @@ func (r Recipe) environment() Fields {
 }
 
 func (r Recipe) headers() Fields {
-	if r.Bearer == "" {
+	if r.BearerVariable == "" {
 		return nil
 	}
-	return Fields{{"Authorization", "Bearer " + r.reference(r.Bearer)}}
+	return Fields{{"Authorization", "Bearer " + r.reference(r.BearerVariable)}}
 }
 
 // usualEntry is the entry as most runtimes write it.
@@ -129,11 +129,11 @@ func (f Fields) Node() *doc.Node {
 	members := []doc.Member{}
 	for _, field := range f {
 		value := nodeOf(field.Value)
-		if !value.Empty() && field.Value != "" {
+		if !value.IsEmpty() && field.Value != "" {
 			members = append(members, doc.Member{Key: field.Name, Value: value})
 		}
 	}
-	return doc.Of(members)
+	return doc.NodeOf(members)
 }
 
 func nodeOf(value any) *doc.Node {
@@ -145,9 +145,9 @@ func nodeOf(value any) *doc.Node {
 		for _, item := range value {
 			items = append(items, item.Node())
 		}
-		return doc.Of(items)
+		return doc.NodeOf(items)
 	}
-	return doc.Of(value)
+	return doc.NodeOf(value)
 }
 
 // JSON returns the object as indented JSON.

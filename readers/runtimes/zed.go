@@ -19,7 +19,7 @@ func zed(m *host.Machine) *Runtime {
 			Name:     "Zed",
 			Vendor:   "zed",
 			Provides: shellEditorAndLanguageServer(),
-			Behavior: setup.Habits{Desktop: true},
+			Behavior: setup.ServerBehavior{Desktop: true},
 			Servers: engine.ServerSyntax{
 				Key:      []string{"context_servers"},
 				Find:     findZedServers,
@@ -58,7 +58,7 @@ func findZedServers(r *engine.Reading, src *engine.Source) bool {
 }
 
 func readZedSettings(r *engine.Reading) {
-	if src, disabled := r.Setting("disable_ai"); disabled.True() {
+	if src, disabled := r.Setting("disable_ai"); disabled.IsTrue() {
 		r.Warn(src, disabled.Line(),
 			`"disable_ai" keeps Zed's agent from using any of its servers or models; remove it to use them`)
 	}
@@ -74,7 +74,7 @@ func readZedSettings(r *engine.Reading) {
 		}
 	}
 	for _, src := range r.Sources {
-		agent := src.Root.First("agent", "assistant")
+		agent := src.Root.GetFirst("agent", "assistant")
 		addZedModel(r, src, agent.Get("default_model"), engine.MainJob)
 		for _, job := range []string{"inline_assistant", "commit_message", "thread_summary"} {
 			addZedModel(r, src, agent.Get(job+"_model"), job)
@@ -86,13 +86,13 @@ func readZedProvider(r *engine.Reading, src *engine.Source, provider doc.Member)
 	r.AddProvider(src, provider.Line, engine.Endpoint(provider.Key, provider.Value.Get("api_url"), nil))
 	for _, model := range provider.Value.Get("available_models").Items() {
 		r.AddModel(src, model.Get("name"), setup.Model{
-			Provider: provider.Key,
-			Context:  scan.TokenCount(model.Get("max_tokens")),
-			Tools:    engine.OptionalBool(model.First("supports_tools", "supports_tool_calls")),
+			Provider:      provider.Key,
+			ContextWindow: scan.TokenCount(model.Get("max_tokens")),
+			CallsTools:    engine.OptionalBool(model.GetFirst("supports_tools", "supports_tool_calls")),
 		})
 	}
 }
 
 func addZedModel(r *engine.Reading, src *engine.Source, setting *doc.Node, job string) {
-	r.AddModel(src, setting.Get("model"), setup.Model{Provider: setting.Get("provider").Text(), Job: job})
+	r.AddModel(src, setting.Get("model"), setup.Model{Provider: setting.Get("provider").Text(), UsedFor: job})
 }

@@ -35,7 +35,7 @@ func New(m host.Machine) *Scan {
 		Parser:      doc.Parse,
 		files:       map[string]*File{},
 	}
-	s.Found.Root = s.Project.Root()
+	s.Found.ProjectRoot = s.Project.Root()
 	return s
 }
 
@@ -125,7 +125,7 @@ func (s *Scan) Declare(declaration setup.Declaration) {
 }
 
 // NoteProject records that the map would differ outside this project.
-func (s *Scan) NoteProject() { s.Found.Project = s.Project.Root() }
+func (s *Scan) NoteProject() { s.Found.ActiveProject = s.Project.Root() }
 
 // ForProject returns this project's value in an object whose keys are folders, or nil.
 func (s *Scan) ForProject(byFolder *doc.Node) *doc.Node {

@@ -13,7 +13,7 @@ import (
 // logsOf returns a first "ambit usage" on so many bytes of logs, whose total it has checked.
 func (b *bench) logsOf(size int) process {
 	home := must(os.MkdirTemp(b.scratch, "home"))
-	totals := must(fake.ClaudeLogs(home, 1, size))
+	totals := must(fake.WriteClaudeLogs(home, 1, size))
 	first := process{home: home, argv: []string{b.ambit, "usage", "--json"}, before: func() { check(os.RemoveAll(filepath.Join(home, ".local"))) }}
 	first.expect(fmt.Sprintf(`"total_tokens": %d,`, totals.Total()))
 	first.argv = first.argv[:2]

@@ -23,7 +23,7 @@ import (
 type declarations map[string]string
 
 func main() {
-	roots := []any{load.Start{}, load.Request{}, load.Failure{}, api.Verdicts{}, api.Toggle{}}
+	roots := []any{load.Start{}, load.Request{}, load.Failure{}, api.DecideRequest{}, api.ToggleRequest{}}
 	declared := declarations{}
 	for _, root := range roots {
 		declared.translate(reflect.TypeOf(root))

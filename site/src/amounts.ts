@@ -1,5 +1,5 @@
 // Tokens, money and time, formatted exactly as the terminal formats them.
-import type { Attention, Sum } from "./api.gen";
+import type { Attention, UsageRow } from "./api.gen";
 import { countOf } from "./words";
 
 export function addUp(values: number[]) {
@@ -19,12 +19,12 @@ export function formatDollars(amount: number) {
 }
 
 /** The core sends null as the cost of a sum in which no model has a price. */
-export function isPriced(sum: Sum) {
+export function isPriced(sum: UsageRow) {
   return sum.cost_usd !== null;
 }
 
 /** A "+" after the cost means that some of the sum's models have no price. */
-export function formatCost(sum: Sum) {
+export function formatCost(sum: UsageRow) {
   if (!isPriced(sum)) return "unpriced";
   const dollars = formatDollars(sum.cost_usd);
   return sum.unpriced.length > 0 ? `${dollars}+` : dollars;

@@ -1,4 +1,4 @@
-import type { Chart, ChartNode, Detail, EdgeKind, Entry, Page } from "./api.gen";
+import type { CapabilityDetail, Chart, ChartNode, EdgeKind, Entry, Page } from "./api.gen";
 
 /** The map that the Go core computed, indexed for look-up. A shared snapshot has a `chart` and no `page`. */
 export class Graph {
@@ -6,7 +6,7 @@ export class Graph {
   /** The ids of the reached capabilities that require a failing one. */
   readonly heldUp = new Set<string>();
   private readonly nodesById: Map<string, ChartNode>;
-  private readonly detailsById: Map<string, Detail>;
+  private readonly detailsById: Map<string, CapabilityDetail>;
   private readonly entriesById: Map<string, Entry>;
   /** The nodes at the other end of a node's edges, keyed by "KIND from ID" and "KIND to ID". */
   private readonly neighbours = new Map<string, ChartNode[]>();

@@ -1,6 +1,6 @@
 // The sentence above the map, which states the most important finding about what is shown.
 import { formatMinutes } from "./amounts";
-import type { ChartNode, Fault, Moment } from "./api.gen";
+import type { ChartNode, Fault, TimelinePoint } from "./api.gen";
 import type { Graph } from "./graph";
 import { moveKinds, type Scene } from "./scene";
 import { countOf, describeGains, formatDateTime, kindName, listNames, noConfigFound } from "./words";
@@ -15,7 +15,7 @@ export function headlineText({ graph, selected, simulation, moment, lens }: Scen
   return describeSetup(graph);
 }
 
-function describeChange({ change }: Moment) {
+function describeChange({ change }: TimelinePoint) {
   const kinds = moveKinds.filter((kind) => change[kind].length > 0);
   if (kinds.length > 0) return kinds.map((kind) => `${listNames(change[kind], 2)} ${kind}`).join("; ");
   const changedEntries = change.added.length + change.removed.length;

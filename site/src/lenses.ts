@@ -1,5 +1,5 @@
 import { addUp, describeInterruptions, formatSeconds } from "./amounts";
-import type { ChartNode, Standing } from "./api.gen";
+import type { CapabilityModes, ChartNode } from "./api.gen";
 import type { Graph } from "./graph";
 import { modeNames } from "./words";
 
@@ -61,7 +61,7 @@ const attentionLens: Lens = {
   },
 };
 
-function authorityNote({ mode, actions }: Standing) {
+function authorityNote({ mode, actions }: CapabilityModes) {
   const forbidden = actions.filter((action) => action.mode === "forbidden").length;
   if (forbidden === 0 || mode === "forbidden") return modeNames[mode];
   // "unattended" would not fit in the box beside the count.

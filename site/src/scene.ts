@@ -1,4 +1,4 @@
-import type { ChartNode, EdgeKind, Moment, State } from "./api.gen";
+import type { ChartNode, EdgeKind, State, TimelinePoint } from "./api.gen";
 import type { Graph } from "./graph";
 import { type Lens, lenses } from "./lenses";
 import type { Navigate, Route } from "./route";
@@ -36,7 +36,7 @@ export function simulationFor(node: ChartNode): Simulation | undefined {
 export class Scene {
   readonly selected?: ChartNode;
   /** The point of the timeline that is shown in place of the present. */
-  readonly moment?: Moment;
+  readonly moment?: TimelinePoint;
   readonly lens?: Lens;
   readonly simulation?: Simulation;
   /** The simulation's effect on each capability that it changes, by id. */

@@ -1,5 +1,5 @@
 import { formatCompact, formatCost, formatNumber, isPriced } from "../amounts";
-import type { Page, Sum } from "../api.gen";
+import type { Page, UsageRow } from "../api.gen";
 import type { Scene } from "../scene";
 import { EmptyState, Section, ViewHeader } from "../ViewParts";
 import { formatDay } from "../words";
@@ -10,7 +10,7 @@ import { PastWeek } from "./PastWeek";
 import { TokenUsage } from "./TokenUsage";
 import { UnattendedActions } from "./UnattendedActions";
 
-function describeTotals(totals: Sum) {
+function describeTotals(totals: UsageRow) {
   const noun = totals.responses === 1 ? "response" : "responses";
   const cost = isPriced(totals) ? `${formatCost(totals)} at list prices` : formatCost(totals);
   return `${formatCompact(totals.total_tokens)} tokens in ${formatNumber(totals.responses)} ${noun}, ${cost}.`;

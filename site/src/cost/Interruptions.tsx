@@ -1,5 +1,5 @@
 import { describeInterruptions, formatDollars, formatSeconds } from "../amounts";
-import type { Attention, Interrupter } from "../api.gen";
+import type { Attention, PromptSource } from "../api.gen";
 import { EmptyState } from "../ViewParts";
 
 /** The prompts that the user had to answer, by tool, with the time and money that they took. */
@@ -28,7 +28,7 @@ export function Interruptions({ attention }: { attention: Attention }) {
   );
 }
 
-function InterruptionRow({ source, longestSeconds }: { source: Interrupter; longestSeconds: number }) {
+function InterruptionRow({ source, longestSeconds }: { source: PromptSource; longestSeconds: number }) {
   const { name, runtime, interruptions, unanswered, seconds, cost_usd } = source;
   const noneAnswered = unanswered === interruptions;
   const cost = noneAnswered ? "no answer seen" : `${formatSeconds(seconds)}, ${formatDollars(cost_usd)}`;

@@ -1,5 +1,5 @@
 import { formatCompact, formatCost, formatDollars, isPriced } from "../amounts";
-import type { Account, Sum, Usage } from "../api.gen";
+import type { LedgerSummary, Usage, UsageRow } from "../api.gen";
 import { formatDay, listWords } from "../words";
 import { type Column, ColumnChart } from "./ColumnChart";
 import { SeriesPatterns, SeriesSwatch } from "./textures";
@@ -7,12 +7,12 @@ import { SeriesPatterns, SeriesSwatch } from "./textures";
 interface DayUsage {
   day: string;
   /** A sum for each model, in the order of the chart's series. It is undefined if the model was not used. */
-  sumsBySeries: (Sum | undefined)[];
+  sumsBySeries: (UsageRow | undefined)[];
   /** Only the models that were used. */
-  usedModels: { model?: string; sum: Sum }[];
+  usedModels: { model?: string; sum: UsageRow }[];
 }
 
-function usageByDay({ days, series, models }: Account): DayUsage[] {
+function usageByDay({ days, series, models }: LedgerSummary): DayUsage[] {
   return days.map((day) => {
     // A series is one model's sums, each of which is named for its day.
     const sumsBySeries = series.map((sums) => sums.find(({ name }) => name === day));
@@ -21,7 +21,7 @@ function usageByDay({ days, series, models }: Account): DayUsage[] {
   });
 }
 
-function tooltipFor({ day, usedModels }: DayUsage, format: (sum: Sum) => string) {
+function tooltipFor({ day, usedModels }: DayUsage, format: (sum: UsageRow) => string) {
   const lines = usedModels.map(({ model, sum }) => `${model}: ${format(sum)}`);
   return [formatDay(day), ...lines].join("\n");
 }
@@ -48,7 +48,7 @@ function formatCostTick(dollars: number) {
 }
 
 /** Tokens and their cost, by day and by model. */
-export function TokenUsage({ account }: { account: Account }) {
+export function TokenUsage({ account }: { account: LedgerSummary }) {
   const { totals, prices_dated } = account.models;
   const days = usageByDay(account);
   return (
@@ -141,7 +141,7 @@ function SumHeadings({ firstHeading }: { firstHeading: string }) {
   );
 }
 
-function SumCells({ sum }: { sum: Sum }) {
+function SumCells({ sum }: { sum: UsageRow }) {
   return (
     <>
       <td class="minor">{formatCompact(sum.input_tokens)}</td>

@@ -1,4 +1,4 @@
-import type { ChartNode, EdgeKind, Permit } from "../api.gen";
+import type { ChartNode, EdgeKind, UseMode } from "../api.gen";
 import type { Graph } from "../graph";
 import { effectNames, type Scene, simulationEffects } from "../scene";
 import { kindName, modeNames } from "../words";
@@ -111,7 +111,7 @@ function HowToReach({ scene, node }: Props) {
 }
 
 /** An action's mode, and then each scope in which a grant sets its mode. */
-function describePermit(graph: Graph, { mode, granted, grants }: Permit) {
+function describePermit(graph: Graph, { mode, granted, grants }: UseMode) {
   const phrases = [modeNames[mode]];
   if (granted) phrases.push("as granted");
   for (const grant of grants) {

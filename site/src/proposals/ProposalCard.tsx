@@ -1,4 +1,4 @@
-import type { Card, Command, Task } from "../api.gen";
+import type { Command, ProposalView, Step } from "../api.gen";
 import { CodeBlock } from "../CodeBlock";
 import type { Graph } from "../graph";
 import { TermList } from "../ViewParts";
@@ -7,7 +7,7 @@ import { Diff } from "./Diff";
 
 const shownHashLength = 12;
 
-function describeStage({ state, decided_by, expires }: Card) {
+function describeStage({ state, decided_by, expires }: ProposalView) {
   if (state === "approved" && expires) return `approved by ${decided_by} until ${formatDateTime(expires)}`;
   if (state === "approved" || state === "rejected") return `${state} by ${decided_by}`;
   return state;
@@ -15,10 +15,10 @@ function describeStage({ state, decided_by, expires }: Card) {
 
 interface Props {
   graph: Graph;
-  card: Card;
+  card: ProposalView;
   isTicked: boolean;
   /** Undefined if the proposal cannot be decided here. The card then has no checkbox. */
-  onTick?: (card: Card, isTicked: boolean) => void;
+  onTick?: (card: ProposalView, isTicked: boolean) => void;
 }
 
 export function ProposalCard({ graph, card, isTicked, onTick }: Props) {
@@ -79,7 +79,7 @@ function ProposedCommand({ graph, command }: { graph: Graph; command: Command })
   );
 }
 
-function ProposedStep({ graph, step, number }: { graph: Graph; step: Task; number: number }) {
+function ProposedStep({ graph, step, number }: { graph: Graph; step: Step; number: number }) {
   return (
     <div>
       <p>
@@ -95,7 +95,7 @@ function ProposedStep({ graph, step, number }: { graph: Graph; step: Task; numbe
   );
 }
 
-function HowToApply({ card }: { card: Card }) {
+function HowToApply({ card }: { card: ProposalView }) {
   if (card.command) return <CodeBlock caption="Run the same step again, with" text={`--approval ${card.id}`} />;
   return <CodeBlock caption="Nothing is written until you run" text={`ambit apply ${card.id}`} />;
 }

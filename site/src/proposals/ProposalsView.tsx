@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import type { Card, Page } from "../api.gen";
+import type { Page, ProposalView } from "../api.gen";
 import type { Scene } from "../scene";
 import type { WebServer } from "../sources/web";
 import { Tour } from "../Tour";
@@ -8,11 +8,11 @@ import { EmptyState, ErrorAlert, ViewHeader } from "../ViewParts";
 import { countOf, listWords } from "../words";
 import { ProposalCard } from "./ProposalCard";
 
-function canBeDecided({ state }: Card) {
+function canBeDecided({ state }: ProposalView) {
   return state === "waiting" || state === "approved" || state === "expired";
 }
 
-function listIds(cards: Card[]) {
+function listIds(cards: ProposalView[]) {
   return listWords(cards.map(({ id }) => id));
 }
 
@@ -53,7 +53,7 @@ export function ProposalsView({ scene, page, server, openPasteDialog }: Props) {
 }
 
 /** The cards and, where the page may change things, the bar that approves or rejects the ticked ones. */
-function ProposalList({ scene, proposals, server }: { scene: Scene; proposals: Card[]; server?: WebServer }) {
+function ProposalList({ scene, proposals, server }: { scene: Scene; proposals: ProposalView[]; server?: WebServer }) {
   // A tick is stored as the hash that was on screen, so it lapses if the draft changes afterwards.
   const [tickedHashes, setTickedHashes] = useState<Record<string, string>>({});
   const [confirmation, setConfirmation] = useState("");
@@ -62,7 +62,7 @@ function ProposalList({ scene, proposals, server }: { scene: Scene; proposals: C
   const ticked = decidable.filter(({ id, hash }) => tickedHashes[id] === hash);
   const isDisabled = busy || ticked.length === 0;
 
-  const setTicked = (card: Card, isTicked: boolean) => {
+  const setTicked = (card: ProposalView, isTicked: boolean) => {
     setTickedHashes({ ...tickedHashes, [card.id]: isTicked ? card.hash : "" });
     setConfirmation("");
   };

@@ -1,11 +1,11 @@
 import { formatNumber } from "../amounts";
-import type { Account, Ref, ToolWork } from "../api.gen";
+import type { LedgerSummary, Ref, ToolSummary } from "../api.gen";
 import { Chip } from "../panel/Chips";
 import type { Scene } from "../scene";
 import { Section } from "../ViewParts";
 
 /** Where the setup and the logs disagree: tools that were used but are not on the map, and servers never used. */
-export function UsageGaps({ scene, account }: { scene: Scene; account: Account }) {
+export function UsageGaps({ scene, account }: { scene: Scene; account: LedgerSummary }) {
   return (
     <div class="parts">
       {account.uncovered.length > 0 && <UnmappedTools tools={account.uncovered} />}
@@ -14,7 +14,7 @@ export function UsageGaps({ scene, account }: { scene: Scene; account: Account }
   );
 }
 
-function UnmappedTools({ tools }: { tools: ToolWork[] }) {
+function UnmappedTools({ tools }: { tools: ToolSummary[] }) {
   return (
     <Section title="Used, but not on the map">
       <p class="quiet">Agents ran these tools, but nothing on the map provides them.</p>

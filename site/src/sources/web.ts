@@ -1,4 +1,4 @@
-import type { Page, Toggle, Verdicts } from "../api.gen";
+import type { DecideRequest, Page, ToggleRequest } from "../api.gen";
 import { accessToken, shareTokenBetweenTabs } from "./token";
 
 /**
@@ -6,8 +6,8 @@ import { accessToken, shareTokenBetweenTabs } from "./token";
  * rejected with the server's reason if the change is refused.
  */
 export interface WebServer {
-  decideProposals(verdicts: Verdicts): Promise<void>;
-  toggleServer(toggle: Toggle): Promise<void>;
+  decideProposals(verdicts: DecideRequest): Promise<void>;
+  toggleServer(toggle: ToggleRequest): Promise<void>;
 }
 
 interface Update {
@@ -28,7 +28,7 @@ function request(path: string, headers: Record<string, string>, options?: Reques
   return fetch(path, { ...options, headers: allHeaders }).catch(() => undefined);
 }
 
-async function post(path: string, change: Verdicts | Toggle) {
+async function post(path: string, change: DecideRequest | ToggleRequest) {
   const body = JSON.stringify(change);
   const response = await request(path, { "Content-Type": "application/json" }, { method: "POST", body });
   if (!response) throw new Error("“ambit web” did not answer. Start it again, and open its new link.");
