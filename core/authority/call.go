@@ -25,7 +25,7 @@ type Call struct {
 	// Launch is its command line or URL, where the runtime gives no name.
 	Launch string
 	// Arguments are an MCP call's texts, by name.
-	Arguments [][2]string
+	Arguments []Argument
 	// Uses is what the caller says that the call is for, and Target on what.
 	Uses   *grant.Use
 	Target string
@@ -40,7 +40,19 @@ type File struct {
 	Patch string
 	// Content is all of the file afterwards, or else Swaps are old and new texts, where known.
 	Content *string
-	Swaps   [][2]string
+	Swaps   []Swap
+}
+
+// Argument is one text in the input of an MCP call. A list gives several under one name.
+type Argument struct {
+	Name  string
+	Value string
+}
+
+// Swap is an edit that replaces one text in a file with another.
+type Swap struct {
+	Old string
+	New string
 }
 
 // World is where the call would run. Paths are absolute and use "/".
@@ -235,7 +247,7 @@ func (p *Policy) examineServer(e *examined) {
 	}
 	values := map[string]string{}
 	for _, argument := range e.Arguments {
-		name, value := argument[0], argument[1]
+		name, value := argument.Name, argument.Value
 		values[name], own.targets = value, append(own.targets, value)
 		switch {
 		case (name == "command" || name == "cmd") && (provides(node.ShellExecution) || says("command", "shell", "bash", "process", "exec", "terminal")):

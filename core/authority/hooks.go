@@ -94,7 +94,7 @@ func (p *Policy) losesHook(guard HookGuard, file string, part part, t touch) boo
 		change = &File{Patch: part.source}
 	}
 	for _, swap := range change.Swaps {
-		if guard.isIn(swap[0]) && !guard.isIn(swap[1]) {
+		if guard.isIn(swap.Old) && !guard.isIn(swap.New) {
 			return true
 		}
 	}
@@ -120,7 +120,7 @@ func (f *File) addedText() string {
 		added = *f.Content
 	}
 	for _, swap := range f.Swaps {
-		added += swap[1]
+		added += swap.New
 	}
 	return added
 }
@@ -132,7 +132,7 @@ func (f *File) appliedTo(before string) (after string, isKnown bool) {
 		after = *f.Content
 	}
 	for _, swap := range f.Swaps {
-		after = strings.ReplaceAll(after, swap[0], swap[1])
+		after = strings.ReplaceAll(after, swap.Old, swap.New)
 	}
 	return after, f.Content != nil || f.Swaps != nil
 }

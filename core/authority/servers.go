@@ -32,7 +32,7 @@ func FindServer(s *setup.Setup, runtime setup.RuntimeID, call Call) *Server {
 	}
 	var arguments []string
 	for _, argument := range call.Arguments {
-		arguments = append(arguments, argument[1])
+		arguments = append(arguments, argument.Value)
 	}
 	server.Uses = append([]grant.Use{{Capability: node.ToolProtocol}}, grant.OfTool(provided, tool, arguments)...)
 	if check := s.Check(entry.ID); check != nil && check.Lifecycle == health.Broken {

@@ -93,7 +93,7 @@ func (a *Agent) fileTools() []tool {
 				}
 				change := authority.File{Path: in.Path, Effect: shell.Writes, Content: in.New}
 				if in.Old != "" {
-					change.Content, change.Swaps = nil, [][2]string{{in.Old, *in.New}}
+					change.Content, change.Swaps = nil, []authority.Swap{{Old: in.Old, New: *in.New}}
 				}
 				step, err := a.fileStep("edit", change, func(file string, out io.Writer) error { return a.edit(file, in.Old, *in.New, out) })
 				step.Shown += prefixed("- ", in.Old) + prefixed("+ ", *in.New)

@@ -142,7 +142,7 @@ func fileWritten(input toolInput) authority.File {
 		fields, _ := item.(map[string]any)
 		edit := toolInput{Payload: fields, dialects: input.dialects}
 		if old := edit.text(builtin.OldText); old != "" {
-			file.Swaps = append(file.Swaps, [2]string{old, edit.text(builtin.NewText)})
+			file.Swaps = append(file.Swaps, authority.Swap{Old: old, New: edit.text(builtin.NewText)})
 		}
 	}
 	return file

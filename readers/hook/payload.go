@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"ambit/core/authority"
 )
 
 // Payload is a JSON object that a hook gets or prints. It is a map because its
@@ -83,11 +85,11 @@ func openJSON(texts []string) []string {
 }
 
 // Arguments lists the texts in an MCP call's input, each with the name that it stands under.
-func Arguments(input map[string]any) [][2]string {
-	var arguments [][2]string
+func Arguments(input map[string]any) []authority.Argument {
+	var arguments []authority.Argument
 	for _, name := range slices.Sorted(maps.Keys(input)) {
 		for _, text := range textsIn(input[name]) {
-			arguments = append(arguments, [2]string{name, text})
+			arguments = append(arguments, authority.Argument{Name: name, Value: text})
 		}
 	}
 	return arguments
