@@ -3,8 +3,8 @@
 package real_test
 
 import (
-	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -12,83 +12,138 @@ import (
 	"ambit/core/node"
 )
 
-func (j *jail) setup() (servers string, problems int) {
-	var answer api.Setup
-	if err := json.Unmarshal([]byte(j.run("ambit setup --json")), &answer); err != nil {
-		j.Fatal(err)
-	}
-	var found []string
-	for _, entry := range answer.Entries {
+// enabledServers describes each server that is on, by its name, scope, transport and identity.
+func enabledServers(setup api.Setup) []string {
+	var servers []string
+	for _, entry := range setup.Entries {
 		for _, d := range entry.Declared {
 			if entry.Kind == node.Server && d.Enabled {
-				found = append(found, fmt.Sprintf("%s %s %s %s", d.Name, d.Scope, d.Transport, entry.Identity))
+				servers = append(servers, fmt.Sprintf("%s %s %s %s", d.Name, d.Scope, d.Transport, entry.Identity))
 			}
 		}
 	}
-	return strings.Join(found, "; "), len(answer.Problems)
+	return servers
 }
 
 func TestWhatTheClientsWriteIsRead(t *testing.T) {
-	const command, remote = "a user stdio npm:@acme/a", "b user http url:b.example"
-	for client, c := range map[string]struct{ script, want string }{
-		"claude": {
-			`claude mcp add -s user a -- npx -y @acme/a; claude mcp add -s user --transport http b https://b.example/mcp
-			 claude mcp add c -- c-mcp; claude mcp add -s project --transport sse d https://d.example/sse`,
-			command + "; " + remote + "; c local stdio exec:c-mcp; d project sse url:d.example",
+	const (
+		commandServer = "a user stdio npm:@acme/a"
+		remoteServer  = "b user http url:b.example"
+	)
+	tests := []struct {
+		client client
+		// additions are the arguments of the client's "mcp add", for each server.
+		additions []string
+		want      []string
+	}{{
+		client: claudeCode(),
+		additions: []string{
+			"-s user a -- npx -y @acme/a",
+			"-s user --transport http b https://b.example/mcp",
+			"c -- c-mcp",
+			"-s project --transport sse d https://d.example/sse",
 		},
-		"codex": {`codex mcp add a --env K=V -- npx -y @acme/a; codex mcp add b --url https://b.example/mcp`, command + "; " + remote},
-		"gemini": {
-			`gemini mcp add -s user a npx @acme/a; gemini mcp add -s user -t http b https://b.example/mcp; gemini mcp add c c-mcp`,
-			command + "; " + remote + "; c project stdio exec:c-mcp",
-		},
-		"opencode": {`opencode mcp add a -- npx -y @acme/a; opencode mcp add b --url https://b.example/mcp`, command + "; " + remote},
-	} {
-		t.Run(client, func(t *testing.T) {
+		want: []string{commandServer, remoteServer, "c local stdio exec:c-mcp", "d project sse url:d.example"},
+	}, {
+		client:    codex(),
+		additions: []string{"a --env K=V -- npx -y @acme/a", "b --url https://b.example/mcp"},
+		want:      []string{commandServer, remoteServer},
+	}, {
+		client:    geminiCLI(),
+		additions: []string{"-s user a npx @acme/a", "-s user -t http b https://b.example/mcp", "c c-mcp"},
+		want:      []string{commandServer, remoteServer, "c project stdio exec:c-mcp"},
+	}, {
+		client:    openCode(),
+		additions: []string{"a -- npx -y @acme/a", "b --url https://b.example/mcp"},
+		want:      []string{commandServer, remoteServer},
+	}}
+	for _, test := range tests {
+		t.Run(test.client.runtime, func(t *testing.T) {
 			t.Parallel()
 			j := newJail(t)
-			j.run(c.script)
-			if got, problems := j.setup(); got != c.want || problems > 0 {
-				t.Errorf("got %s with %d problems, want %s", got, problems, c.want)
+			for _, arguments := range test.additions {
+				j.run(test.client.program + " mcp add " + arguments)
+			}
+			var setup api.Setup
+			j.ask("setup", &setup)
+			got := enabledServers(setup)
+			if !slices.Equal(got, test.want) || len(setup.Problems) > 0 {
+				t.Errorf("got %q with the problems %v, want %q", got, setup.Problems, test.want)
 			}
 		})
 	}
 }
 
-// Ambit must report a problem just where the client does not list the server.
+// configCase is a file under the home with one server, "probe", which the client may or may not load.
+type configCase struct {
+	client client
+	name   string
+	file   string
+	text   string
+}
+
+func configCases() []configCase {
+	const (
+		servers       = `{"probe": {"command": "true"}}`
+		clean         = `{"mcpServers": ` + servers + `}`
+		commented     = "// note\n" + clean
+		trailingComma = `{"mcpServers": ` + servers + `,}`
+		codexProbe    = "[mcp_servers.probe]\ncommand = 'true'\n"
+	)
+	withFields := func(fields string) string { return `{"mcpServers": {"probe": {` + fields + `}}}` }
+	return []configCase{
+		{claudeCode(), "clean", "app/.mcp.json", clean},
+		{claudeCode(), "above the root", ".mcp.json", clean},
+		{claudeCode(), "BOM", "app/.mcp.json", "\uFEFF" + clean},
+		{claudeCode(), "comment", "app/.mcp.json", commented},
+		{claudeCode(), "no type", "app/.mcp.json", withFields(`"url": "http://127.0.0.1:9/mcp"`)},
+		{claudeCode(), "foreign type", "app/.mcp.json", withFields(`"type": "local", "command": "true"`)},
+		{claudeCode(), "unfit type", "app/.mcp.json", withFields(`"type": "http", "command": "true"`)},
+		{claudeCode(), "no key", "app/.mcp.json", servers},
+		{claudeCode(), "in settings", "app/.claude/settings.json", clean},
+		{claudeCode(), "in mcp.json", ".claude/mcp.json", clean},
+		{geminiCLI(), "comment", ".gemini/settings.json", commented},
+		{geminiCLI(), "trailing comma", ".gemini/settings.json", trailingComma},
+		{codex(), "clean", ".codex/config.toml", codexProbe + "type = 'stdio'"},
+		{codex(), "wrong key", ".codex/config.toml", "[mcpServers.probe]\ncommand = 'true'"},
+		{codex(), "mixed", ".codex/config.toml", codexProbe + "url = 'http://127.0.0.1:9'"},
+		{openCode(), "comma", "app/opencode.json", `{"mcp": {"probe": {"type": "local", "command": ["true"]},}}`},
+		{openCode(), "no type", "app/opencode.json", `{"mcp": {"probe": {"command": ["true"]}}}`},
+	}
+}
+
+// Ambit must report a problem if, and only if, the client does not list the server.
 func TestProblemsAreTheClientsOwn(t *testing.T) {
-	const entry = `{"probe": {"command": "true"}}`
-	for name, c := range map[string]struct{ client, file, text string }{
-		"claude, clean":            {"claude", "app/.mcp.json", `{"mcpServers": ` + entry + `}`},
-		"claude, above the root":   {"claude", ".mcp.json", `{"mcpServers": ` + entry + `}`},
-		"claude, BOM":              {"claude", "app/.mcp.json", "\uFEFF" + `{"mcpServers": ` + entry + `}`},
-		"claude, comment":          {"claude", "app/.mcp.json", "// note\n" + `{"mcpServers": ` + entry + `}`},
-		"claude, no type":          {"claude", "app/.mcp.json", `{"mcpServers": {"probe": {"url": "http://127.0.0.1:9/mcp"}}}`},
-		"claude, foreign type":     {"claude", "app/.mcp.json", `{"mcpServers": {"probe": {"type": "local", "command": "true"}}}`},
-		"claude, unfit type":       {"claude", "app/.mcp.json", `{"mcpServers": {"probe": {"type": "http", "command": "true"}}}`},
-		"claude, no key":           {"claude", "app/.mcp.json", entry},
-		"claude, in settings":      {"claude", "app/.claude/settings.json", `{"mcpServers": ` + entry + `}`},
-		"claude, in mcp.json":      {"claude", ".claude/mcp.json", `{"mcpServers": ` + entry + `}`},
-		"gemini, comment":          {"gemini", ".gemini/settings.json", "// note\n" + `{"mcpServers": ` + entry + `}`},
-		"gemini, trailing comma":   {"gemini", ".gemini/settings.json", `{"mcpServers": ` + entry + `,}`},
-		"codex, clean":             {"codex", ".codex/config.toml", "[mcp_servers.probe]\ncommand = 'true'\ntype = 'stdio'"},
-		"codex, wrong key":         {"codex", ".codex/config.toml", "[mcpServers.probe]\ncommand = 'true'"},
-		"codex, mixed":             {"codex", ".codex/config.toml", "[mcp_servers.probe]\ncommand = 'true'\nurl = 'http://127.0.0.1:9'"},
-		"opencode, trailing comma": {"opencode", "app/opencode.json", `{"mcp": {"probe": {"type": "local", "command": ["true"]},}}`},
-		"opencode, no type":        {"opencode", "app/opencode.json", `{"mcp": {"probe": {"command": ["true"]}}}`},
-	} {
-		t.Run(name, func(t *testing.T) {
+	for _, test := range configCases() {
+		t.Run(test.client.runtime+"/"+test.name, func(t *testing.T) {
 			t.Parallel()
 			j := newJail(t)
-			j.write(c.file, c.text)
-			_, problems := j.setup()
-			out, err := j.try(c.client + " mcp list")
-			listed := false
-			for line := range strings.Lines(out) {
-				listed = listed || err == nil && strings.Contains(line, "probe") && strings.Contains(line, "true") || strings.Contains(line, "probe \x1b[90mfailed")
-			}
-			if listed == (problems > 0) {
-				t.Errorf("Ambit finds %d problems, and %s says:\n%s", problems, c.client, out)
+			j.write(test.file, test.text)
+			var setup api.Setup
+			j.ask("setup", &setup)
+			hasProblem := len(setup.Problems) > 0
+			listing, err := j.try(test.client.program + " mcp list")
+			if listsProbe(listing, err) == hasProblem {
+				t.Errorf("Ambit finds the problems %v, and the client says:\n%s", setup.Problems, listing)
 			}
 		})
 	}
+}
+
+// listsProbe reads the outcome of a client's "mcp list". An error message may
+// name the server too, so the line must also have the server's command.
+func listsProbe(listing string, err error) bool {
+	// OpenCode prints a server's state after its name, and its command on another line.
+	if strings.Contains(listing, "probe \x1b[90mfailed") {
+		return true
+	}
+	if err != nil {
+		return false
+	}
+	for line := range strings.Lines(listing) {
+		if strings.Contains(line, "probe") && strings.Contains(line, "true") {
+			return true
+		}
+	}
+	return false
 }

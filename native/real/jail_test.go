@@ -1,11 +1,12 @@
 //go:build real
 
-// Package real_test runs Ambit against the real agent clients, which
-// "make test-real" installs.
+// Package real_test runs Ambit against the real agent clients and the real
+// sandbox programs, which "make test-real" installs.
 package real_test
 
 import (
 	"context"
+	"encoding/json"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,39 +16,66 @@ import (
 	"time"
 )
 
+// clientPrograms is the folder in which npm puts the pinned clients' commands.
+const clientPrograms = "../../scripts/clients/node_modules/.bin"
+
 // jail is a scratch home and project. What runs in it has no variable of this
 // process's but PATH, and a network of its own with only loopback.
 type jail struct {
 	*testing.T
-	home, project string
-	env           []string
+	home    string
+	project string
+	env     []string
 }
 
 func absolute(path string) string {
-	path, _ = filepath.Abs(path)
+	path, _ = filepath.Abs(path) // it fails only without a working directory
 	return path
 }
 
 func newJail(t *testing.T) *jail {
-	home, _ := filepath.EvalSymlinks(t.TempDir())
+	home, err := filepath.EvalSymlinks(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	searchPath := []string{absolute("../../bin"), absolute("../../.tools"), absolute(clientPrograms), os.Getenv("PATH")}
 	j := &jail{T: t, home: home, project: filepath.Join(home, "app")}
 	j.env = []string{
-		"HOME=" + home, "AMBIT_CEILING=" + filepath.Dir(home), "PATH=" + strings.Join([]string{absolute("../../bin"), absolute("../../.tools"), absolute("../../scripts/clients/node_modules/.bin"), os.Getenv("PATH")}, ":"),
-		"ANTHROPIC_BASE_URL=http://127.0.0.1:9", "ANTHROPIC_API_KEY=dummy", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
-		"GEMINI_API_KEY=dummy", "GEMINI_CLI_TRUST_WORKSPACE=true", "OPENCODE_DISABLE_MODELS_FETCH=1", "npm_config_offline=true",
+		"HOME=" + home,
+		"AMBIT_CEILING=" + filepath.Dir(home),
+		"PATH=" + strings.Join(searchPath, ":"),
+		// The rest let the clients start without a sign-in or a network.
+		"ANTHROPIC_BASE_URL=http://127.0.0.1:9",
+		"ANTHROPIC_API_KEY=dummy",
+		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
+		"GEMINI_API_KEY=dummy",
+		"GEMINI_CLI_TRUST_WORKSPACE=true",
+		"OPENCODE_DISABLE_MODELS_FETCH=1",
+		"npm_config_offline=true",
 	}
 	j.write("app/.git/HEAD", "ref: refs/heads/main\n")
 	return j
 }
 
+// write creates a file under the home, with its folders.
 func (j *jail) write(name, text string) {
+	j.Helper()
 	path := filepath.Join(j.home, name)
-	if os.MkdirAll(filepath.Dir(path), 0o700) != nil || os.WriteFile(path, []byte(text), 0o600) != nil {
-		j.Fatalf("cannot write %s", path)
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		j.Fatal(err)
+	}
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		j.Fatal(err)
 	}
 }
 
-// try runs a shell script, and returns all that it printed.
+// read returns the text of a file under the home, or "" if it is not there.
+func (j *jail) read(name string) string {
+	text, _ := os.ReadFile(filepath.Join(j.home, name))
+	return string(text)
+}
+
+// try runs a shell script in the project, and returns all that it printed.
 func (j *jail) try(script string) (string, error) {
 	ctx, cancel := context.WithTimeout(j.Context(), 2*time.Minute)
 	defer cancel()
@@ -56,16 +84,27 @@ func (j *jail) try(script string) (string, error) {
 		args = slices.Insert(args, 0, "--map-root-user")
 	}
 	command := exec.CommandContext(ctx, "unshare", args...)
-	command.Dir, command.Env = j.project, j.env
-	out, err := command.CombinedOutput()
-	return string(out), err
+	command.Dir = j.project
+	command.Env = j.env
+	output, err := command.CombinedOutput()
+	return string(output), err
 }
 
+// run is try for a script that must succeed.
 func (j *jail) run(script string) string {
 	j.Helper()
-	out, err := j.try(script)
+	output, err := j.try(script)
 	if err != nil {
-		j.Fatalf("%s: %v\n%s", script, err, out)
+		j.Fatalf("%s: %v\n%s", script, err, output)
 	}
-	return out
+	return output
+}
+
+// ask runs one of Ambit's commands with --json, and decodes what it prints into answer.
+func (j *jail) ask(command string, answer any) {
+	j.Helper()
+	output := j.run("ambit " + command + " --json")
+	if err := json.Unmarshal([]byte(output), answer); err != nil {
+		j.Fatalf("ambit %s: %v\n%s", command, err, output)
+	}
 }

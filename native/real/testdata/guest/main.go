@@ -9,33 +9,45 @@ import (
 )
 
 func main() {
-	var err error
-	switch what := os.Args[len(os.Args)-1]; os.Args[1] {
+	action := os.Args[1]
+	target := os.Args[len(os.Args)-1]
+	if err := try(action, target); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+func try(action, target string) error {
+	switch action {
 	case "write":
-		err = os.WriteFile(what, []byte("written"), 0o600)
+		return os.WriteFile(target, []byte("written"), 0o600)
 	case "read":
-		var data []byte
-		data, err = os.ReadFile(what)
+		data, err := os.ReadFile(target)
 		fmt.Printf("%s", data)
+		return err
 	case "dial":
-		_, err = net.DialTimeout("tcp", what, time.Second)
+		_, err := net.DialTimeout("tcp", target, time.Second)
+		return err
 	case "spin":
 		for {
 			_ = time.Now()
 		}
 	case "grow":
-		var kept [][]byte
-		for range 1024 {
-			block := make([]byte, 1<<20)
-			for i := 0; i < len(block); i += 4096 {
-				block[i] = 1
-			}
-			kept = append(kept, block)
+		fillGigabyte()
+	}
+	return nil
+}
+
+// fillGigabyte writes to every page that it allocates, since an untouched page counts against no limit.
+func fillGigabyte() {
+	const pageSize = 4096
+	var blocks [][]byte
+	for range 1024 {
+		block := make([]byte, 1<<20)
+		for i := 0; i < len(block); i += pageSize {
+			block[i] = 1
 		}
-		fmt.Println(len(kept))
+		blocks = append(blocks, block)
 	}
-	if err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		os.Exit(1)
-	}
+	fmt.Println(len(blocks))
 }
