@@ -114,7 +114,7 @@ func serverFits(pattern string, s *Server) bool {
 		server, tool = pattern[:at], pattern[at+1:]
 	}
 	return slices.ContainsFunc(s.Names, func(name string) bool {
-		return words.MatchWildcard(Mangled(strings.TrimPrefix(server, "mcp:")), Mangled(name)) && words.MatchWildcard(Mangled(tool), Mangled(s.Tool)) ||
+		return words.MatchWildcard(Mangled(strings.TrimPrefix(server, "mcp:")), Mangled(name)) && toolMatches(tool, s.Tool) ||
 			// Where no config has the server, the line between the two names is a guess.
 			s.ID == "" && words.MatchWildcard(Mangled(server+"_"+tool), Mangled(name+"_"+s.Tool))
 	})
