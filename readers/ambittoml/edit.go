@@ -10,24 +10,25 @@ import (
 	"ambit/readers/edit"
 )
 
-// WithRule returns ambit.toml with a rule in one list and in no other. With no
-// list it is in none.
+// ruleLists are the keys under [permissions] that hold rules.
+var ruleLists = []string{"deny", "ask", "allow"}
+
+// WithRule returns the text of an ambit.toml with a rule in the named list and
+// in no other. If list is empty, it takes the rule out of every list.
 func WithRule(data []byte, list string, r rule.Rule) ([]byte, error) {
 	file, err := edit.Open(data, doc.TOML)
 	if err != nil {
 		return nil, err
 	}
-	same := func(item *doc.Node) bool {
-		other, _ := rule.Parse(item.Text())
-		return other.Kind == r.Kind && other.Pattern == r.Pattern
-	}
 	found := false
-	for _, key := range []string{"deny", "ask", "allow"} {
-		at := slices.IndexFunc(file.Root.Get("permissions", key).Items(), same)
-		switch found = found || at >= 0; {
-		case at >= 0 && key != list:
-			file, err = file.Remove([]string{"permissions", key, strconv.Itoa(at)})
-		case at < 0 && key == list:
+	for _, key := range ruleLists {
+		index := indexOfRule(file.Root.Get("permissions", key), r)
+		isListed := index >= 0
+		found = found || isListed
+		switch {
+		case isListed && key != list:
+			file, err = file.Remove([]string{"permissions", key, strconv.Itoa(index)})
+		case !isListed && key == list:
 			file, err = file.Set([]string{"permissions", key, doc.ListEnd}, doc.NodeOf(r.Text))
 		}
 		if err != nil {
@@ -38,4 +39,12 @@ func WithRule(data []byte, list string, r rule.Rule) ([]byte, error) {
 		return nil, fmt.Errorf(`it has no rule %s; "ambit permissions" lists them`, r.Text)
 	}
 	return file.Data, nil
+}
+
+// indexOfRule returns the index of the first item of list that means the same as r, or -1.
+func indexOfRule(list *doc.Node, r rule.Rule) int {
+	return slices.IndexFunc(list.Items(), func(item *doc.Node) bool {
+		listed, _ := rule.Parse(item.Text())
+		return listed.Kind == r.Kind && listed.Pattern == r.Pattern
+	})
 }

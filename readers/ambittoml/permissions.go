@@ -5,27 +5,27 @@ import (
 	"slices"
 
 	"ambit/core/rule"
-	"ambit/core/setup"
 	"ambit/core/words"
 	"ambit/readers/doc"
 	"ambit/readers/host"
 	"ambit/readers/scan"
 )
 
-// Permissions are the rules that hold in some folders.
+// Permissions are Ambit's own rules, from the user's ambit.toml and from those of projects.
 type Permissions struct {
-	User, Project rule.Set
-	// Trouble names a file whose rules could not all be read.
+	User    rule.Set
+	Project rule.Set
+	// Trouble describes the first mistake that may have cost a rule. It is empty if there is none.
 	Trouble string
 }
 
-// ReadPermissions reads nothing but rules. It takes those of every folder above
-// dirs, so that an agent does not leave them behind by changing its own.
+// ReadPermissions reads only the rules that hold in dirs. It also takes those of
+// every folder above them, so that an agent cannot escape a rule by changing into a subfolder.
 func ReadPermissions(m host.Machine, dirs ...string) Permissions {
 	s := scan.New(m)
 	var permissions Permissions
-	if hasUsersFile(&m) {
-		permissions.User = readRulesOnly(s, UsersFile(&m), "")
+	if hasConfigHome(&m) {
+		permissions.User = fileReader{Scan: s, file: UsersFile(&m)}.readRulesOnly()
 	}
 	var seen []string
 	for _, start := range dirs {
@@ -34,61 +34,75 @@ func ReadPermissions(m host.Machine, dirs ...string) Permissions {
 				break
 			}
 			seen = append(seen, dir)
-			// Trust is recorded for the nearest file of one project, so only that file can widen.
+			reader := fileReader{Scan: s, file: path.Join(dir, ProjectFile), projectDir: dir}
+			// Trust is recorded for the nearest file of one project, so only that file can widen what is allowed.
 			hasWidened := permissions.Project.Allow != nil || permissions.Project.Taint != ""
 			mayWiden := slices.Contains(s.Project.Dirs, dir) && !hasWidened
-			permissions.Project = permissions.Project.With(readRulesOnly(s, path.Join(dir, ProjectFile), dir), mayWiden)
+			permissions.Project = permissions.Project.With(reader.readRulesOnly(), mayWiden)
 		}
 	}
-	if problems := s.Found.Problems; len(problems) > 0 {
-		permissions.Trouble = scan.ErrorOf(problems[0]).Error()
+	if len(s.Found.Problems) > 0 {
+		permissions.Trouble = scan.ErrorOf(s.Found.Problems[0]).Error()
 	}
 	return permissions
 }
 
-// readRulesOnly reports only the mistakes that could cost a rule. project is empty for the user's file.
-func readRulesOnly(s *scan.Scan, name, project string) rule.Set {
-	file := s.Load(name)
+// readRulesOnly loads the file and returns its rules. It reports only the mistakes that could cost a rule.
+func (r fileReader) readRulesOnly() rule.Set {
+	file := r.Load(r.file)
 	if file == nil {
 		return rule.Set{}
 	}
 	if file.Document == nil {
-		s.AddProblem(file.Problem)
+		r.AddProblem(file.Problem)
 		return rule.Set{}
 	}
 	ruleKeys := []string{"permissions", "deny", "ask"}
 	for _, member := range file.Root().Members() {
 		if member.Key != "permissions" && words.Nearest(member.Key, ruleKeys) != nil {
-			s.Report(setup.Error, name, member.Line, "unknown key %q; rules go under [permissions]", member.Key)
+			r.reportError(member.Line, "unknown key %q; rules go under [permissions]", member.Key)
 		}
 	}
-	reader := fileReader{Scan: s, file: name, cloned: project != ""}
-	reader.checkRepeats(file, ruleKeys...)
-	return reader.rules(file.Root(), project)
+	r.checkRepeats(file, ruleKeys...)
+	return r.rules(file.Root())
 }
 
-func (o fileReader) rules(root *doc.Node, project string) (set rule.Set) {
-	o.table(root, "permissions")
-	table := root.Get("permissions")
-	o.checkKeys(table, "deny", "ask", "allow", "taint")
-	for key, list := range map[string]*[]rule.Rule{"deny": &set.Deny, "ask": &set.Ask, "allow": &set.Allow} {
-		items := table.Get(key).Items()
-		if lone := table.Get(key); lone != nil && lone.Kind() != doc.List {
-			items = []*doc.Node{lone}
-		}
-		for _, item := range items {
-			r, err := rule.Parse(item.Text())
-			if r.File, r.Line, r.Root = o.file, item.Line(), project; err != nil {
-				o.Report(setup.Error, o.file, item.Line(), "%s", err)
-			} else {
-				*list = append(*list, r)
-			}
-		}
+func (r fileReader) rules(root *doc.Node) rule.Set {
+	table := r.table(root, "permissions")
+	r.checkKeys(table, "deny", "ask", "allow", "taint")
+	return rule.Set{
+		Deny:  r.ruleList(table.Get("deny")),
+		Ask:   r.ruleList(table.Get("ask")),
+		Allow: r.ruleList(table.Get("allow")),
+		Taint: r.taint(table.Get("taint")),
 	}
-	taint := table.Get("taint")
-	if set.Taint = rule.Taint(taint.Text()); taint != nil && !slices.Contains([]rule.Taint{rule.TaintAsk, rule.TaintDeny, rule.TaintOff}, set.Taint) {
-		o.Report(setup.Error, o.file, taint.Line(), `taint is "ask", "deny" or "off"`)
-		set.Taint = ""
+}
+
+func (r fileReader) ruleList(list *doc.Node) []rule.Rule {
+	var rules []rule.Rule
+	for _, item := range itemsOf(list) {
+		parsed, err := rule.Parse(item.Text())
+		if err != nil {
+			r.reportError(item.Line(), "%s", err)
+			continue
+		}
+		parsed.File = r.file
+		parsed.Line = item.Line()
+		parsed.Root = r.projectDir
+		rules = append(rules, parsed)
 	}
-	return set
+	return rules
+}
+
+// taint returns the taint setting, or "" if it is missing or not valid.
+func (r fileReader) taint(value *doc.Node) rule.Taint {
+	if value == nil {
+		return ""
+	}
+	taint := rule.Taint(value.Text())
+	if !slices.Contains([]rule.Taint{rule.TaintAsk, rule.TaintDeny, rule.TaintOff}, taint) {
+		r.reportError(value.Line(), `taint is "ask", "deny" or "off"`)
+		return ""
+	}
+	return taint
 }

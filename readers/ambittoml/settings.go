@@ -11,61 +11,90 @@ import (
 	"ambit/readers/doc"
 )
 
-// amount reads a number of zero or more. ok is false where it is missing or something else.
-func (o fileReader) amount(table *doc.Node, key string) (amount float64, ok bool) {
+// amount reads a number of zero or more. It returns false if the value is missing or is anything else.
+func (r fileReader) amount(table *doc.Node, key string) (float64, bool) {
 	value := table.Get(key)
 	amount, err := strconv.ParseFloat(strings.ReplaceAll(value.Text(), "_", ""), 64)
-	if ok = err == nil && amount >= 0 && !math.IsInf(amount, 0); !ok && value != nil {
-		o.Report(setup.Error, o.file, value.Line(), "%q should be a number of zero or more, with no unit", key)
+	isValid := err == nil && amount >= 0 && !math.IsInf(amount, 0)
+	if !isValid && value != nil {
+		r.reportError(value.Line(), "%q should be a number of zero or more, with no unit", key)
 	}
-	return amount, ok
+	return amount, isValid
 }
 
-func (o fileReader) prices(root *doc.Node) map[string]ledger.Price {
+func (r fileReader) prices(root *doc.Node) map[string]ledger.Price {
 	prices := map[string]ledger.Price{}
-	for _, member := range o.table(root, "prices") {
-		// [prices.gpt-5.1] is two keys to TOML, and one model to the person.
-		for inner := member.Value.Members(); len(inner) == 1 && inner[0].Value.Kind() == doc.Object; inner = member.Value.Members() {
-			member.Key, member.Value = member.Key+"."+inner[0].Key, inner[0].Value
+	for _, member := range sortedMembers(r.table(root, "prices")) {
+		model := joinDottedKey(member)
+		if price, ok := r.price(model); ok {
+			prices[model.Key] = price
 		}
-		o.checkKeys(member.Value, "input", "output", "cache_read", "cache_write")
-		input, hasInput := o.amount(member.Value, "input")
-		output, hasOutput := o.amount(member.Value, "output")
-		if !hasInput || !hasOutput {
-			o.Report(setup.Error, o.file, member.Line, "the price of %q needs input and output, in dollars for a million tokens", member.Key)
-			continue
-		}
-		price := ledger.Price{Input: input, Output: output, CacheRead: input, CacheWrite: input}
-		if read, ok := o.amount(member.Value, "cache_read"); ok {
-			price.CacheRead = read
-		}
-		if write, ok := o.amount(member.Value, "cache_write"); ok {
-			price.CacheWrite = write
-		}
-		prices[member.Key] = price
 	}
 	return prices
 }
 
-func (o fileReader) people(root *doc.Node) (people []setup.Person) {
-	for _, member := range o.table(root, "people") {
-		o.table(root.Get("people"), member.Key)
-		o.checkKeys(member.Value, "name", "hourly_value")
-		if hourly, ok := o.amount(member.Value, "hourly_value"); ok {
-			people = append(people, setup.Person{ID: member.Key, Name: member.Value.Get("name").Text(), HourlyRate: hourly})
+// joinDottedKey joins the keys of tables that hold nothing but one more table.
+// [prices.gpt-5.1] is two keys to TOML, but the person means one model.
+func joinDottedKey(member doc.Member) doc.Member {
+	for {
+		inner := member.Value.Members()
+		if len(inner) != 1 || inner[0].Value.Kind() != doc.Object {
+			return member
+		}
+		member.Key += "." + inner[0].Key
+		member.Value = inner[0].Value
+	}
+}
+
+// price reads the price of one model. Cached tokens cost as much as input, unless the table says otherwise.
+func (r fileReader) price(model doc.Member) (ledger.Price, bool) {
+	r.checkKeys(model.Value, "input", "output", "cache_read", "cache_write")
+	input, hasInput := r.amount(model.Value, "input")
+	output, hasOutput := r.amount(model.Value, "output")
+	if !hasInput || !hasOutput {
+		r.reportError(model.Line, "the price of %q needs input and output, in dollars for a million tokens", model.Key)
+		return ledger.Price{}, false
+	}
+	price := ledger.Price{Input: input, Output: output, CacheRead: input, CacheWrite: input}
+	if read, ok := r.amount(model.Value, "cache_read"); ok {
+		price.CacheRead = read
+	}
+	if write, ok := r.amount(model.Value, "cache_write"); ok {
+		price.CacheWrite = write
+	}
+	return price, true
+}
+
+func (r fileReader) people(root *doc.Node) []setup.Person {
+	var people []setup.Person
+	table := r.table(root, "people")
+	for _, member := range sortedMembers(table) {
+		r.checkIsTable(table, member.Key)
+		r.checkKeys(member.Value, "name", "hourly_value")
+		if rate, ok := r.amount(member.Value, "hourly_value"); ok {
+			name := member.Value.Get("name").Text()
+			people = append(people, setup.Person{ID: member.Key, Name: name, HourlyRate: rate})
 		}
 	}
 	return people
 }
 
-func (o fileReader) agent(root *doc.Node) setup.AgentSettings {
-	o.table(root, "agent")
-	table := root.Get("agent")
-	o.checkKeys(table, "provider", "model", "base_url", "api_key_env", "api", "effort", "mode", "sandbox", "max_tokens", "fallback_model")
-	text := func(key string) string { return table.Get(key).Text() }
-	tokens, _ := o.amount(table, "max_tokens")
+func (r fileReader) agentSettings(root *doc.Node) setup.AgentSettings {
+	table := r.table(root, "agent")
+	r.checkKeys(table,
+		"provider", "model", "base_url", "api_key_env", "api",
+		"effort", "mode", "sandbox", "max_tokens", "fallback_model")
+	maxTokens, _ := r.amount(table, "max_tokens")
 	return setup.AgentSettings{
-		Provider: text("provider"), Model: text("model"), API: text("api"), Effort: text("effort"), Mode: text("mode"), Sandbox: text("sandbox"),
-		Fallback: text("fallback_model"), BaseURL: secret.Hide(text("base_url")), KeyVariable: text("api_key_env"), MaxTokens: int(min(tokens, math.MaxInt32)),
+		Provider:    table.Get("provider").Text(),
+		Model:       table.Get("model").Text(),
+		API:         table.Get("api").Text(),
+		Effort:      table.Get("effort").Text(),
+		Mode:        table.Get("mode").Text(),
+		Sandbox:     table.Get("sandbox").Text(),
+		Fallback:    table.Get("fallback_model").Text(),
+		BaseURL:     secret.Hide(table.Get("base_url").Text()),
+		KeyVariable: table.Get("api_key_env").Text(),
+		MaxTokens:   int(min(maxTokens, math.MaxInt32)),
 	}
 }
