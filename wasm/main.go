@@ -13,12 +13,14 @@ import (
 
 func main() {
 	loader := load.New()
-	js.Global().Set("ambit", js.FuncOf(func(_ js.Value, args []js.Value) any {
+	call := func(_ js.Value, args []js.Value) any {
 		request := ""
 		if len(args) > 0 && args[0].Type() == js.TypeString {
 			request = args[0].String()
 		}
 		return string(loader.Call([]byte(request)))
-	}))
+	}
+	js.Global().Set("ambit", js.FuncOf(call))
+	// JavaScript can call the function only while the program runs, so main never returns.
 	select {}
 }

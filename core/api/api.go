@@ -33,13 +33,14 @@ type Options struct {
 	Sample bool
 }
 
-// Runtimes is what the runtimes' tables know. Those are the readers', which the core does not import.
+// Runtimes answers questions from the runtimes' tables. It is an interface
+// because the tables are in the readers, which the core does not import.
 type Runtimes interface {
 	// Default is the runtime to write for where none is installed or named.
 	Default() setup.RuntimeID
-	// Snippet writes a way to a capability, for the first of preferred that can take it.
+	// Snippet returns the config text for a way to reach a capability, for the first of preferred that supports it.
 	Snippet(way tree.Way, preferred []setup.RuntimeID) Snippet
-	// CapabilityOfTool returns what a built-in tool of any runtime counts for, or "".
+	// CapabilityOfTool returns the capability that a built-in tool of any runtime uses, or "".
 	CapabilityOfTool(name string) node.ID
 	// IsBookkeepingTool reports whether a built-in tool only plans the agent's work or talks to the person.
 	IsBookkeepingTool(name string) bool
@@ -52,7 +53,7 @@ func New(s *setup.Setup, options Options) *Map {
 	return &Map{graph: graph.Build(s), options: options}
 }
 
-// Origin opens every answer.
+// Origin is the first part of every answer, and says what kind of setup the answer is about.
 type Origin struct {
 	// Sample is true where the answer is about the built-in sample.
 	Sample bool `json:"sample"`
@@ -66,11 +67,11 @@ type Ref struct {
 	Name string  `json:"name"`
 }
 
-func capabilityRef(c *graph.Capability) Ref { return Ref{c.ID, c.Name} }
+func capabilityRef(c *graph.Capability) Ref { return Ref{ID: c.ID, Name: c.Name} }
 
 func capabilityID(c *graph.Capability) node.ID { return c.ID }
 
-func entryRef(entry *setup.Entry) Ref { return Ref{entry.ID, entry.Name} }
+func entryRef(entry *setup.Entry) Ref { return Ref{ID: entry.ID, Name: entry.Name} }
 
 func (m *Map) ref(id node.ID) Ref {
 	if c := m.graph.Capability(id); c != nil {
@@ -79,10 +80,10 @@ func (m *Map) ref(id node.ID) Ref {
 	if entry := m.graph.Entry(id); entry != nil {
 		return entryRef(entry)
 	}
-	return Ref{id, id.Name()}
+	return Ref{ID: id, Name: id.Name()}
 }
 
-// each maps a list. The result is never nil, so that it is encoded as [].
+// each converts every item of a list. The result is never nil, so that it is encoded as [].
 func each[T, U any](list []T, convert func(T) U) []U {
 	converted := make([]U, len(list))
 	for i, item := range list {
@@ -91,16 +92,17 @@ func each[T, U any](list []T, convert func(T) U) []U {
 	return converted
 }
 
+// listOf returns a copy of list that is never nil.
 func listOf[T any](list []T) []T { return append([]T{}, list...) }
 
+// where returns the items that keep accepts. The result is never nil.
 func where[T any](list []T, keep func(T) bool) []T {
 	return slices.DeleteFunc(listOf(list), func(item T) bool { return !keep(item) })
 }
 
 func isReached(c *graph.Capability) bool { return c.State == graph.Reached }
 
-// Encode is the JSON of an answer on every surface. Characters that could drive
-// a terminal are escaped, beyond those that JSON requires.
+// Encode returns the JSON of an answer, as every surface prints it.
 func Encode(answer any) ([]byte, error) {
 	var buffer bytes.Buffer
 	encoder := json.NewEncoder(&buffer)
@@ -109,14 +111,24 @@ func Encode(answer any) ([]byte, error) {
 	if err := encoder.Encode(answer); err != nil {
 		return nil, fmt.Errorf("encoding the answer: %w", err)
 	}
+	return escapeControls(buffer.Bytes()), nil
+}
+
+// escapeControls escapes the characters that JSON allows in a string, but that could drive a terminal.
+func escapeControls(encoded []byte) []byte {
+	// The encoder has escaped those below DEL, and the line ends that it wrote itself must stay.
+	const del = 0x7f
+	needsEscape := func(r rune) bool { return r >= del && words.IsControl(r) }
 	var escaped []byte
-	rest := buffer.Bytes()
+	rest := encoded
 	for {
-		i := bytes.IndexFunc(rest, func(r rune) bool { return r >= 0x7f && words.IsControl(r) })
+		i := bytes.IndexFunc(rest, needsEscape)
 		if i < 0 {
-			return append(escaped, rest...), nil
+			return append(escaped, rest...)
 		}
-		r, size := utf8.DecodeRune(rest[i:])
-		escaped, rest = fmt.Appendf(append(escaped, rest[:i]...), `\u%04x`, r), rest[i+size:]
+		control, size := utf8.DecodeRune(rest[i:])
+		escaped = append(escaped, rest[:i]...)
+		escaped = fmt.Appendf(escaped, `\u%04x`, control)
+		rest = rest[i+size:]
 	}
 }

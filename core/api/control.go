@@ -16,18 +16,19 @@ const (
 	StepSimulated Outcome = "simulated"
 )
 
-// Receipt answers "exec". Its texts are masked.
+// Receipt answers "exec": what became of one step. Secrets in its texts are masked.
 type Receipt struct {
 	Outcome Outcome `json:"outcome"`
-	// Code is Blocked for a refusal.
+	// Code is RefusalCode for a refusal, and empty otherwise.
 	Code       string `json:"code"`
 	Capability string `json:"capability"`
 	Command    string `json:"command"`
 	Adapter    string `json:"adapter"`
-	// Reason is why it was refused or failed, and Lift what a person can do about that.
+	// Reason says why the step was refused or failed.
 	Reason string `json:"reason"`
-	Lift   string `json:"lift"`
-	// Proposal is the draft that would let it run, or the approval that did.
+	// Lift says what a person can do about Reason.
+	Lift string `json:"lift"`
+	// Proposal is the id of the proposal that would let the step run, or of the approved one that did.
 	Proposal string `json:"proposal"`
 	// ExitCode is null unless the step ended by itself.
 	ExitCode  *int   `json:"exit_code"`
@@ -40,13 +41,13 @@ type Receipt struct {
 
 // RunResult answers "run".
 type RunResult struct {
-	// Done is true where the model ended by itself. Reason says why it did not.
+	// Done is true if the model ended the run by itself. Otherwise Reason says what ended it.
 	Done    bool   `json:"done"`
 	Reason  string `json:"reason"`
 	Reply   string `json:"reply"`
 	Model   string `json:"model"`
 	Session string `json:"session"`
 	ledger.Tokens
-	// Steps come without their output.
+	// Steps has a receipt for each step, without the step's output.
 	Steps []Receipt `json:"steps"`
 }

@@ -25,19 +25,24 @@ const (
 	AskPage        Topic = "page"
 )
 
+var allTopics = []Topic{
+	AskReadout, AskStatus, AskSetup, AskNext, AskGoal, AskImpact,
+	AskGraph, AskCombos, AskFragility, AskCredentials, AskPage,
+}
+
 // DefaultSteps is how many next steps are given unless more are asked for.
 const DefaultSteps = 5
 
 // Question is a question as data, for surfaces that speak JSON.
 type Question struct {
 	Ask Topic `json:"ask"`
-	// About is the id, name or sentence that goal and impact take.
+	// About is the id, name or sentence that AskGoal and AskImpact take.
 	About string `json:"about,omitempty"`
-	// Limit is how many steps next gives.
+	// Limit is how many steps AskNext gives.
 	Limit int `json:"limit,omitempty"`
 }
 
-// Answer returns the answer that the method of that name would.
+// Answer calls the method that the question's topic names, and returns its answer.
 func (m *Map) Answer(q Question) (any, error) {
 	switch q.Ask {
 	case AskReadout:
@@ -63,6 +68,6 @@ func (m *Map) Answer(q Question) (any, error) {
 	case AskPage:
 		return m.Page(nil, ""), nil
 	}
-	topics := []Topic{AskReadout, AskStatus, AskSetup, AskNext, AskGoal, AskImpact, AskGraph, AskCombos, AskFragility, AskCredentials, AskPage}
-	return nil, fmt.Errorf("no question %q; ask %s", q.Ask, words.List(each(topics, func(t Topic) string { return string(t) }), "or"))
+	names := each(allTopics, func(topic Topic) string { return string(topic) })
+	return nil, fmt.Errorf("no question %q; ask %s", q.Ask, words.List(names, "or"))
 }

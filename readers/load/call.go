@@ -19,11 +19,12 @@ import (
 type Request struct {
 	api.Question
 	Configs []Config `json:"configs,omitempty"`
-	// Ticked are servers of the catalog, by its ids, to map as if configured.
+	// Ticked lists the catalog ids of servers to map as if they were configured.
 	Ticked []string `json:"ticked,omitempty"`
-	Demo   bool     `json:"demo,omitempty"`
+	// Demo asks about the sample in place of Configs and Ticked.
+	Demo bool `json:"demo,omitempty"`
 	// For is the person's runtime. Snippets are written for it, and a config
-	// that could be anyone's is read as its.
+	// that could belong to any runtime is read as belonging to this one.
 	For setup.RuntimeID `json:"for,omitempty"`
 	// OS and Home decide the paths in snippets.
 	OS   host.OS `json:"os,omitempty"`
@@ -49,7 +50,7 @@ type Failure struct {
 func (l *Loader) Call(request []byte) []byte {
 	answer, err := l.answer(request)
 	if err != nil {
-		answer = Failure{err.Error()}
+		answer = Failure{Error: err.Error()}
 	}
 	reply, err := api.Encode(answer)
 	if err != nil {
@@ -63,48 +64,72 @@ func (l *Loader) answer(data []byte) (any, error) {
 	if err := json.Unmarshal(data, &request); err != nil {
 		return nil, fmt.Errorf("the request is not the JSON that was expected: %w", err)
 	}
-	machine := host.Machine{OS: request.OS, Home: request.Home, Env: request.Env}
-	var configs []Given
-	err := runtimes.Check(request.For)
-	for _, config := range request.Configs {
-		err = errors.Join(err, runtimes.Check(config.Runtime))
-		configs = append(configs, Given{Path: config.Path, Data: append(config.Bytes, config.Text...), Runtime: config.Runtime, Likely: request.For})
-	}
-	if err != nil {
+	if err := request.checkRuntimes(); err != nil {
 		return nil, err
 	}
 	if request.Demo && request.Ask == api.AskPage {
 		return l.SamplePage(request.For), nil
 	}
-	var m *api.Map
 	if request.Demo {
-		m = l.Sample(request.For)
-	} else {
-		// An empty config stands for the runtime that the ticked servers are in.
-		if len(request.Ticked) > 0 && request.For != "" {
-			configs = append(configs, Given{Path: tickedFile, Runtime: request.For})
-		}
-		found := Read(machine, configs)
-		if err := l.tick(found, request); err != nil {
-			return nil, err
-		}
-		m = l.Map(machine, found, request.For)
+		return l.Sample(request.For).Answer(request.Question)
 	}
-	return m.Answer(request.Question)
+	ticked, err := l.tickedServers(request)
+	if err != nil {
+		return nil, err
+	}
+	machine := host.Machine{OS: request.OS, Home: request.Home, Env: request.Env}
+	found := Read(machine, request.givenConfigs())
+	found.Declarations = append(found.Declarations, ticked...)
+	return l.Map(machine, found, request.For).Answer(request.Question)
 }
 
+// checkRuntimes returns an error for each runtime in the request that Ambit does not know.
+func (r Request) checkRuntimes() error {
+	errs := []error{runtimes.Check(r.For)}
+	for _, config := range r.Configs {
+		errs = append(errs, runtimes.Check(config.Runtime))
+	}
+	return errors.Join(errs...)
+}
+
+// tickedFile is the file name that ticked servers are said to be declared in.
 const tickedFile = "(ticked)"
 
-func (l *Loader) tick(found *setup.Findings, request Request) error {
-	for _, id := range request.Ticked {
-		i := slices.IndexFunc(l.Catalog().Servers, func(s catalog.Server) bool { return s.ID == id })
-		if i < 0 {
-			return fmt.Errorf("the catalog has no server %q", id)
-		}
-		found.Declarations = append(found.Declarations, setup.Declaration{
-			Kind: node.Server, Name: id, Runtime: cmp.Or(request.For, setup.UnknownRuntime), Scope: setup.User, File: tickedFile, Line: 1,
-			Launch: &setup.Launch{Transport: setup.Stdio, Extension: l.Catalog().Servers[i].Identities[0]},
+func (r Request) givenConfigs() []Given {
+	var configs []Given
+	for _, config := range r.Configs {
+		configs = append(configs, Given{
+			Path:    config.Path,
+			Data:    append(config.Bytes, config.Text...),
+			Runtime: config.Runtime,
+			Likely:  r.For,
 		})
 	}
-	return nil
+	// An empty config puts the runtime of the ticked servers on the map.
+	if len(r.Ticked) > 0 && r.For != "" {
+		configs = append(configs, Given{Path: tickedFile, Runtime: r.For})
+	}
+	return configs
+}
+
+// tickedServers returns a declaration for each of the request's ticked servers.
+func (l *Loader) tickedServers(request Request) ([]setup.Declaration, error) {
+	var declarations []setup.Declaration
+	for _, id := range request.Ticked {
+		servers := l.Catalog().Servers
+		i := slices.IndexFunc(servers, func(server catalog.Server) bool { return server.ID == id })
+		if i < 0 {
+			return nil, fmt.Errorf("the catalog has no server %q", id)
+		}
+		declarations = append(declarations, setup.Declaration{
+			Kind:    node.Server,
+			Name:    id,
+			Runtime: cmp.Or(request.For, setup.UnknownRuntime),
+			Scope:   setup.User,
+			File:    tickedFile,
+			Line:    1,
+			Launch:  &setup.Launch{Transport: setup.Stdio, Extension: servers[i].Identities[0]},
+		})
+	}
+	return declarations, nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"ambit/core/api"
 	"ambit/core/identity"
+	"ambit/core/node"
 	"ambit/core/setup"
 	"ambit/core/tree"
 	"ambit/readers/configedit"
@@ -17,10 +18,12 @@ import (
 )
 
 func TestTheTreeIsWhole(t *testing.T) {
-	curated, actions := loader.Tree(), 0
+	curated := loader.Tree()
+	actions := 0
 	for _, c := range curated.Capabilities {
 		actions += len(c.Actions)
-		if c.Description == "" || len(c.Ways) == 0 && !c.Composed {
+		isReachable := len(c.Ways) > 0 || c.Composed
+		if c.Description == "" || !isReachable {
 			t.Errorf("%s lacks a description or a way", c.ID)
 		}
 		for _, id := range slices.Concat(c.Requires, c.Optional) {
@@ -29,8 +32,11 @@ func TestTheTreeIsWhole(t *testing.T) {
 			}
 		}
 	}
-	if len(curated.Eras) != 9 || len(curated.Capabilities) != 46 || actions != 66 || tree.FindCycle(curated.Capabilities) != nil {
-		t.Errorf("%d eras, %d capabilities, %d actions, or a cycle", len(curated.Eras), len(curated.Capabilities), actions)
+	if len(curated.Eras) != 9 || len(curated.Capabilities) != 46 || actions != 66 {
+		t.Errorf("%d eras, %d capabilities and %d actions", len(curated.Eras), len(curated.Capabilities), actions)
+	}
+	if cycle := tree.FindCycle(curated.Capabilities); cycle != nil {
+		t.Errorf("the tree has the cycle %v", cycle)
 	}
 }
 
@@ -54,62 +60,95 @@ func TestTheCatalogIsWhole(t *testing.T) {
 	}
 }
 
-// Each snippet is saved where it says, and must then give what it promised.
+// Each snippet is saved in the file that it names, and must then provide the capability that it is for.
 func TestEverySnippetWorksInEveryRuntime(t *testing.T) {
 	all := runtimes.All(&host.Machine{})
-	for _, c := range loader.Tree().Capabilities {
-		for _, way := range c.Ways {
-			for _, id := range runtimes.IDs() {
-				snippet := configedit.Snippet(all, way, []setup.RuntimeID{setup.RuntimeID(id)})
-				if way.Server != nil && string(snippet.Runtime) != id {
-					t.Errorf("%s cannot take %q", id, way.Title)
-				}
-				if string(snippet.Runtime) != id {
-					continue
-				}
-				text := ""
-				for _, variable := range append(snippet.Variables, "ANTHROPIC_API_KEY") {
-					text += "env " + variable + "=x\n"
-				}
-				// A shared folder shows no runtime to be there, so its main file stands beside it.
-				for _, runtime := range load.MainFiles(host.Machine{}) {
-					if runtime.ID == snippet.Runtime && runtime.Files[0] != snippet.File {
-						text += "-- " + onDisk(runtime.Files[0]) + " --\n"
-						if hosted := configedit.Snippet(all, tree.Way{Hosted: true}, []setup.RuntimeID{runtime.ID}); hosted.File == runtime.Files[0] {
-							text += hosted.Text + "\n"
-						}
-					}
-				}
-				answer := discover(fixture.Parse("snippet", text+"-- "+onDisk(snippet.File)+" --\n"+snippet.Text+"\n").Machine).Setup()
-				provides := slices.ContainsFunc(answer.Entries, func(e api.Entry) bool {
-					return e.Enabled && slices.Contains(e.Provides, c.ID) && (way.Server == nil || e.Name == way.Server.Name && len(e.Guessed) == 0)
-				})
-				if !provides || len(answer.Problems) > 0 {
-					t.Errorf("%q in %s does not give %s: %v", way.Title, id, c.ID, answer.Problems)
-				}
+	for _, capability := range loader.Tree().Capabilities {
+		for _, way := range capability.Ways {
+			for _, runtime := range load.MainFiles(host.Machine{}) {
+				checkSnippet(t, all, runtime, capability.ID, way)
 			}
 		}
 	}
 }
 
-func onDisk(file string) string { return "home/u/" + strings.TrimLeft(file[1:], "/") }
+func checkSnippet(t *testing.T, all runtimes.Runtimes, runtime api.Runtime, capability node.ID, way tree.Way) {
+	t.Helper()
+	snippet := configedit.Snippet(all, way, []setup.RuntimeID{runtime.ID})
+	if snippet.Runtime != runtime.ID {
+		if way.Server != nil {
+			t.Errorf("%s cannot take %q", runtime.ID, way.Title)
+		}
+		return
+	}
+	answer := discoverMap(machineWithSnippet(all, runtime, snippet)).Setup()
+	isProvided := slices.ContainsFunc(answer.Entries, func(entry api.Entry) bool {
+		if !entry.Enabled || !slices.Contains(entry.Provides, capability) {
+			return false
+		}
+		return way.Server == nil || (entry.Name == way.Server.Name && len(entry.Guessed) == 0)
+	})
+	if !isProvided || len(answer.Problems) > 0 {
+		t.Errorf("%q in %s does not give %s: %v", way.Title, runtime.ID, capability, answer.Problems)
+	}
+}
+
+// machineWithSnippet returns a machine on which the snippet is saved and its variables are set.
+func machineWithSnippet(all runtimes.Runtimes, runtime api.Runtime, snippet api.Snippet) host.Machine {
+	text := "env ANTHROPIC_API_KEY=x\n"
+	for _, variable := range snippet.Variables {
+		text += "env " + variable + "=x\n"
+	}
+	// A file in a folder that runtimes share does not show that this one is installed, so its main file is added too.
+	mainFile := runtime.Files[0]
+	if mainFile != snippet.File {
+		text += fileMarker(mainFile)
+		hostedModel := configedit.Snippet(all, tree.Way{Hosted: true}, []setup.RuntimeID{runtime.ID})
+		if hostedModel.File == mainFile {
+			text += hostedModel.Text + "\n"
+		}
+	}
+	text += fileMarker(snippet.File) + snippet.Text + "\n"
+	return fixture.Parse("snippet", text).Machine
+}
+
+// fileMarker returns the line that starts a file in a fixture. The home
+// folder is also the working directory, so "~/" and "./" are the same place.
+func fileMarker(file string) string {
+	return "-- home/u/" + strings.TrimLeft(file[1:], "/") + " --\n"
+}
 
 func TestGoalSentences(t *testing.T) {
-	m := given()
+	m := mapOfConfigs()
 	for sentence, want := range map[string]string{
-		"take payments": "payments", "I want to take card payments": "payments", "back up my database": "backups",
-		"add login to my app": "user-accounts", "know when my site goes down": "uptime-monitoring", "launch my saas": "launch-ready",
-		"browser": "browser-automation", "Web Research": "web-research", "act:data-access/query": "data-access", "search the web": "web-research",
-		"make me a sandwich": "", "browser-automaton": "",
+		"take payments":                "payments",
+		"I want to take card payments": "payments",
+		"back up my database":          "backups",
+		"add login to my app":          "user-accounts",
+		"know when my site goes down":  "uptime-monitoring",
+		"launch my saas":               "launch-ready",
+		"browser":                      "browser-automation",
+		"Web Research":                 "web-research",
+		"act:data-access/query":        "data-access",
+		"search the web":               "web-research",
+		"make me a sandwich":           "",
+		"browser-automaton":            "",
 	} {
-		if goal, err := m.Goal(sentence); goal.ID.Name() != want || (err != nil) != (want == "") {
+		goal, err := m.Goal(sentence)
+		wantError := want == ""
+		if goal.ID.Name() != want || (err != nil) != wantError {
 			t.Errorf("%q: got %q, %v", sentence, goal.ID, err)
 		}
 	}
-	for _, c := range loader.Tree().Capabilities {
-		for _, phrase := range c.Phrases {
-			if goal, _ := m.Goal(phrase); goal.ID != c.ID && !slices.ContainsFunc(goal.OtherMatches, func(ref api.Ref) bool { return ref.ID == c.ID }) {
-				t.Errorf("%q is a phrase of %s and finds %s", phrase, c.ID, goal.ID)
+}
+
+func TestEveryPhraseFindsItsCapability(t *testing.T) {
+	m := mapOfConfigs()
+	for _, capability := range loader.Tree().Capabilities {
+		for _, phrase := range capability.Phrases {
+			goal, _ := m.Goal(phrase)
+			if goal.ID != capability.ID && !slices.Contains(idsOf(goal.OtherMatches), string(capability.ID)) {
+				t.Errorf("%q is a phrase of %s and finds %s", phrase, capability.ID, goal.ID)
 			}
 		}
 	}

@@ -23,14 +23,18 @@ func save(disk fstest.MapFS, editor *configedit.Editor) {
 	for _, change := range editor.Changes() {
 		name := strings.TrimPrefix(change.File, "/")
 		if change.Before != nil && !change.AllAmbits {
-			disk[fmt.Sprintf("%s%s%04d", name, configedit.BackupMark, len(disk))] = &fstest.MapFile{Data: change.Before}
+			backup := fmt.Sprintf("%s%s%04d", name, configedit.BackupMark, len(disk))
+			disk[backup] = &fstest.MapFile{Data: change.Before}
 		}
-		if disk[name] = (&fstest.MapFile{Data: change.After}); change.After == nil {
+		if change.After == nil {
 			delete(disk, name)
+			continue
 		}
+		disk[name] = &fstest.MapFile{Data: change.After}
 	}
 }
 
+// contents returns the files on disk, apart from backups.
 func contents(disk fstest.MapFS) map[string][]byte {
 	files := map[string][]byte{}
 	for name, file := range disk {
@@ -41,10 +45,10 @@ func contents(disk fstest.MapFS) map[string][]byte {
 	return files
 }
 
-func expectSame(t *testing.T, disk fstest.MapFS, before map[string][]byte) {
+func checkUnchanged(t *testing.T, disk fstest.MapFS, before map[string][]byte) {
 	t.Helper()
 	for name, data := range contents(disk) {
-		if was, had := before[name]; !had || !bytes.Equal(data, was) {
+		if original, ok := before[name]; !ok || !bytes.Equal(data, original) {
 			t.Errorf("%s is now\n%s", name, data)
 		}
 	}
@@ -53,9 +57,10 @@ func expectSame(t *testing.T, disk fstest.MapFS, before map[string][]byte) {
 	}
 }
 
-func eachRuntimesHome(t *testing.T, test func(*testing.T, setup.RuntimeID, host.Machine, fstest.MapFS)) {
+// forEachRuntime runs test twice for each runtime: in an empty home, and in the runtime's fixture.
+func forEachRuntime(t *testing.T, test func(*testing.T, setup.RuntimeID, host.Machine, fstest.MapFS)) {
 	for _, id := range runtimes.IDs() {
-		text, err := os.ReadFile("../../testdata/homes/" + id + ".txtar")
+		text, err := os.ReadFile(homesDir + id + ".txtar")
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -68,58 +73,84 @@ func eachRuntimesHome(t *testing.T, test func(*testing.T, setup.RuntimeID, host.
 	}
 }
 
+// ambitServer returns the declaration of Ambit's own server in a runtime.
+func ambitServer(t *testing.T, m host.Machine, id setup.RuntimeID) *setup.Declaration {
+	t.Helper()
+	all := load.Discover(m).Declarations
+	i := slices.IndexFunc(all, func(d setup.Declaration) bool { return d.Name == "ambit" && d.Runtime == id })
+	if i < 0 {
+		t.Fatal("the runtime has no server named ambit")
+	}
+	return &all[i]
+}
+
+// connect returns an editor that holds the changes for a connection.
+func connect(t *testing.T, m host.Machine, id setup.RuntimeID, connection configedit.Connection) *configedit.Editor {
+	t.Helper()
+	editor := configedit.New(m, id)
+	if err := editor.Connect(connection); err != nil {
+		t.Fatal(err)
+	}
+	for _, change := range editor.Changes() {
+		if strings.Contains(change.Diff, "PLANTED") {
+			t.Errorf("the diff holds a key:\n%s", change.Diff)
+		}
+	}
+	return editor
+}
+
 func TestEveryRuntimeIsConnectedAndDisconnectedWithoutATrace(t *testing.T) {
-	eachRuntimesHome(t, func(t *testing.T, id setup.RuntimeID, m host.Machine, disk fstest.MapFS) {
+	forEachRuntime(t, func(t *testing.T, id setup.RuntimeID, m host.Machine, disk fstest.MapFS) {
 		disk["opt/my tools/ambit"] = &fstest.MapFile{}
-		before, problems := contents(disk), len(load.Discover(m).Problems)
+		before := contents(disk)
+		problemsBefore := load.Discover(m).Problems
 		connection := configedit.Connection{Program: "/opt/my tools/ambit", Gate: true, Ledger: true, Statusline: true}
-		for round := range 2 {
-			editor := configedit.New(m, id)
-			if err := editor.Connect(connection); err != nil || (len(editor.Changes()) == 0) != (round == 1) {
-				t.Fatalf("round %d: %v, and %d changes", round, err, len(editor.Changes()))
-			}
-			for _, change := range editor.Changes() {
-				if strings.Contains(change.Diff, "PLANTED") {
-					t.Errorf("the diff holds a key:\n%s", change.Diff)
-				}
-			}
-			save(disk, editor)
+
+		editor := connect(t, m, id, connection)
+		if len(editor.Changes()) == 0 {
+			t.Fatal("connecting changes nothing")
 		}
-		found := load.Discover(m)
-		if !slices.ContainsFunc(found.Declarations, func(d setup.Declaration) bool {
-			return d.Name == "ambit" && d.Runtime == id && d.Launch.Command.Reveal() == connection.Program
-		}) || len(found.Problems) > problems {
-			t.Errorf("it is not read back cleanly: %v", found.Problems)
+		save(disk, editor)
+		repeated := connect(t, m, id, connection).Changes()
+		if len(repeated) > 0 {
+			t.Fatalf("connecting again changes %d files", len(repeated))
 		}
-		editor := configedit.New(m, id)
+
+		command := ambitServer(t, m, id).Launch.Command.Reveal()
+		problems := load.Discover(m).Problems
+		if command != connection.Program || len(problems) > len(problemsBefore) {
+			t.Errorf("the server is read back as %q, with the problems %v", command, problems)
+		}
+
+		editor = configedit.New(m, id)
 		if err := editor.Disconnect(connection); err != nil {
 			t.Fatal(err)
 		}
 		save(disk, editor)
-		expectSame(t, disk, before)
+		checkUnchanged(t, disk, before)
 	})
 }
 
 func TestASwitchTurnsAServerOffAndLeavesNoTrace(t *testing.T) {
-	eachRuntimesHome(t, func(t *testing.T, id setup.RuntimeID, m host.Machine, disk fstest.MapFS) {
-		editor := configedit.New(m, id)
-		_ = editor.Connect(configedit.Connection{Program: "ambit"})
-		save(disk, editor)
-		ambit := func() *setup.Declaration {
-			all := load.Discover(m).Declarations
-			return &all[slices.IndexFunc(all, func(d setup.Declaration) bool { return d.Name == "ambit" && d.Runtime == id })]
-		}
-		if m.Dir = "/work"; !ambit().CanToggle || !ambit().Enabled() {
+	forEachRuntime(t, func(t *testing.T, id setup.RuntimeID, m host.Machine, disk fstest.MapFS) {
+		save(disk, connect(t, m, id, configedit.Connection{Program: "ambit"}))
+		m.Dir = "/work"
+		server := ambitServer(t, m, id)
+		if !server.CanToggle || !server.Enabled() {
 			return
 		}
 		before := contents(disk)
-		for _, on := range []bool{false, true} {
+		for _, enabled := range []bool{false, true} {
 			editor := configedit.New(m, id)
-			err := editor.Switch(ambit(), on)
-			if save(disk, editor); err != nil || ambit().Enabled() != on {
-				t.Fatalf("it is not turned to %v: %v", on, err)
+			if err := editor.Switch(server, enabled); err != nil {
+				t.Fatal(err)
+			}
+			save(disk, editor)
+			server = ambitServer(t, m, id)
+			if server.Enabled() != enabled {
+				t.Fatalf("the server is not switched to enabled = %v", enabled)
 			}
 		}
-		expectSame(t, disk, before)
+		checkUnchanged(t, disk, before)
 	})
 }

@@ -25,7 +25,7 @@ var (
 
 const homesDir = "../../testdata/homes/"
 
-func homes(t *testing.T) []fixture.Home {
+func allHomes(t *testing.T) []fixture.Home {
 	t.Helper()
 	all, err := fixture.All(os.DirFS(homesDir))
 	if err != nil || len(all) == 0 {
@@ -34,50 +34,63 @@ func homes(t *testing.T) []fixture.Home {
 	return all
 }
 
-func discover(m host.Machine) *api.Map { return loader.Map(m, load.Discover(m), "") }
+func discoverMap(m host.Machine) *api.Map { return loader.Map(m, load.Discover(m), "") }
 
-func given(configs ...load.Given) *api.Map {
+func mapOfConfigs(configs ...load.Given) *api.Map {
 	return loader.Map(host.Machine{}, load.Read(host.Machine{}, configs), "")
 }
 
-// listing is a setup, a line for each entry, declaration, credential and problem.
+// listing returns a setup as text, with a line for each entry, declaration, credential and problem.
 func listing(m *api.Map, home string) string {
 	var lines []string
 	answer := m.Setup()
 	for _, entry := range answer.Entries {
-		line := string(entry.ID)
-		if entry.Kind == node.Server {
-			line += " = " + string(entry.Identity)
-		}
-		for _, id := range entry.Provides {
-			if id != node.ToolProtocol {
-				line += " +" + id.Name()
-			}
-			if slices.Contains(entry.Guessed, id) {
-				line += "?"
-			}
-		}
-		lines = append(lines, line)
-		for _, d := range entry.Declared {
-			line := fmt.Sprintf("    %s %s %s:%d %s", d.Runtime, d.Scope, d.File, d.Line, d.Transport)
-			if line = strings.TrimRight(line, " "); entry.Kind == node.Server && d.Name != entry.Name {
-				line += fmt.Sprintf(" as %q", d.Name)
-			}
-			if !d.Enabled {
-				line += " OFF: " + d.Reason
-			} else if d.Note != "" {
-				line += " (" + d.Note + ")"
-			}
-			lines = append(lines, line)
+		lines = append(lines, entryLine(entry))
+		for _, declaration := range entry.Declared {
+			lines = append(lines, declarationLine(entry, declaration))
 		}
 	}
 	for _, credential := range m.Credentials().Credentials {
-		lines = append(lines, fmt.Sprintf("%s used by %s", credential.ID, strings.Join(idsOf(credential.UsedBy), " ")))
+		users := strings.Join(idsOf(credential.UsedBy), " ")
+		lines = append(lines, fmt.Sprintf("%s used by %s", credential.ID, users))
 	}
 	for _, problem := range answer.Problems {
-		lines = append(lines, fmt.Sprintf("%s %s:%d: %s", problem.Severity, problem.File, problem.Line, problem.Message))
+		line := fmt.Sprintf("%s %s:%d: %s", problem.Severity, problem.File, problem.Line, problem.Message)
+		lines = append(lines, line)
 	}
 	return strings.ReplaceAll(strings.Join(lines, "\n"), home+"/", "~/") + "\n"
+}
+
+// entryLine writes each capability that the entry provides as "+name", followed by "?" if that is a guess.
+func entryLine(entry api.Entry) string {
+	line := string(entry.ID)
+	if entry.Kind == node.Server {
+		line += " = " + string(entry.Identity)
+	}
+	for _, id := range entry.Provides {
+		if id != node.ToolProtocol {
+			line += " +" + id.Name()
+		}
+		if slices.Contains(entry.Guessed, id) {
+			line += "?"
+		}
+	}
+	return line
+}
+
+func declarationLine(entry api.Entry, d api.Declaration) string {
+	line := fmt.Sprintf("    %s %s %s:%d %s", d.Runtime, d.Scope, d.File, d.Line, d.Transport)
+	line = strings.TrimRight(line, " ")
+	if entry.Kind == node.Server && d.Name != entry.Name {
+		line += fmt.Sprintf(" as %q", d.Name)
+	}
+	switch {
+	case !d.Enabled:
+		line += " OFF: " + d.Reason
+	case d.Note != "":
+		line += " (" + d.Note + ")"
+	}
+	return line
 }
 
 func idsOf(refs []api.Ref) []string {
@@ -89,9 +102,9 @@ func idsOf(refs []api.Ref) []string {
 }
 
 func TestHomes(t *testing.T) {
-	for _, home := range homes(t) {
+	for _, home := range allHomes(t) {
 		t.Run(strings.TrimSuffix(home.Name, ".txtar"), func(t *testing.T) {
-			got := listing(discover(home.Machine), home.Machine.Home)
+			got := listing(discoverMap(home.Machine), home.Machine.Home)
 			i := slices.IndexFunc(home.Archive.Files, func(f txtar.File) bool { return f.Name == "want" })
 			if i < 0 {
 				t.Fatal(`the fixture has no "want" file`)
@@ -102,7 +115,8 @@ func TestHomes(t *testing.T) {
 					t.Fatal(err)
 				}
 			}
-			if want := string(home.Archive.Files[i].Data); got != want {
+			want := string(home.Archive.Files[i].Data)
+			if got != want {
 				t.Errorf("got:\n%s\nwant:\n%s", got, want)
 			}
 		})
@@ -110,8 +124,9 @@ func TestHomes(t *testing.T) {
 }
 
 func TestEveryRuntimeHasAFixture(t *testing.T) {
+	homes := allHomes(t)
 	for _, id := range runtimes.IDs() {
-		if !slices.ContainsFunc(homes(t), func(home fixture.Home) bool { return home.Name == id+".txtar" }) {
+		if !slices.ContainsFunc(homes, func(home fixture.Home) bool { return home.Name == id+".txtar" }) {
 			t.Errorf("testdata/homes has no %s.txtar", id)
 		}
 	}

@@ -36,38 +36,40 @@ func (l *Loader) Preload() {
 	}()
 }
 
-// Map merges what was found on m. Its snippets are for runtime, or if that is empty for the one most in use.
+// Map merges what was found on m. Its snippets are for runtime or, if that
+// is empty, for the runtime that is most in use.
 func (l *Loader) Map(m host.Machine, found *setup.Findings, runtime setup.RuntimeID) *api.Map {
 	return l.mapWith(m, found, api.Options{For: runtime})
 }
 
 func (l *Loader) mapWith(m host.Machine, found *setup.Findings, options api.Options) *api.Map {
-	options.Runtimes = runtimeKnowledge{all: sync.OnceValue(func() runtimes.Runtimes { return runtimes.All(&m) })}
+	all := sync.OnceValue(func() runtimes.Runtimes { return runtimes.All(&m) })
+	options.Runtimes = runtimeTables{all: all}
 	return api.New(setup.Assemble(found, l.Tree(), l.Catalog()), options)
 }
 
-// runtimeKnowledge answers api.Runtimes from the tables, which it makes only if a question needs them.
-type runtimeKnowledge struct {
+// runtimeTables implements api.Runtimes. It builds the tables only if a question needs them.
+type runtimeTables struct {
 	all func() runtimes.Runtimes
 }
 
-func (k runtimeKnowledge) Default() setup.RuntimeID { return k.all()[0].ID }
+func (t runtimeTables) Default() setup.RuntimeID { return t.all()[0].ID }
 
-func (k runtimeKnowledge) Snippet(way tree.Way, preferred []setup.RuntimeID) api.Snippet {
-	return configedit.Snippet(k.all(), way, preferred)
+func (t runtimeTables) Snippet(way tree.Way, preferred []setup.RuntimeID) api.Snippet {
+	return configedit.Snippet(t.all(), way, preferred)
 }
 
-func (k runtimeKnowledge) CapabilityOfTool(name string) node.ID {
-	return k.all().KindOfTool(name).Capability()
+func (t runtimeTables) CapabilityOfTool(name string) node.ID {
+	return t.all().KindOfTool(name).Capability()
 }
 
-func (k runtimeKnowledge) IsBookkeepingTool(name string) bool {
-	return k.all().KindOfTool(name) == builtin.Bookkeeping
+func (t runtimeTables) IsBookkeepingTool(name string) bool {
+	return t.all().KindOfTool(name) == builtin.Bookkeeping
 }
 
-func (k runtimeKnowledge) WithLogs() []string {
+func (t runtimeTables) WithLogs() []string {
 	var names []string
-	for _, runtime := range k.all() {
+	for _, runtime := range t.all() {
 		if runtime.Logs != nil {
 			names = append(names, runtime.Name)
 		}

@@ -11,10 +11,10 @@ import (
 	"ambit/readers/load"
 )
 
-// The gate works out one server alone. It must get what the whole map says of that server.
+// For speed, the gate assembles only the server that is called. It must learn what the whole map says of that server.
 func TestOneServerAloneIsAsOnTheWholeMap(t *testing.T) {
 	compared := 0
-	for _, home := range homes(t) {
+	for _, home := range allHomes(t) {
 		found := load.GlanceAtServers(home.Machine)
 		whole := setup.Assemble(found, loader.Tree(), loader.Catalog())
 		for _, declared := range found.Declarations {
@@ -26,7 +26,8 @@ func TestOneServerAloneIsAsOnTheWholeMap(t *testing.T) {
 			entry, _ := authority.MatchServer(servers.Entries(), declared.Runtime, call)
 			alone := servers.Complete(entry, loader.Tree(), health.Evidence{})
 			got := authority.FindServer(alone, declared.Runtime, call)
-			if want := authority.FindServer(whole, declared.Runtime, call); !reflect.DeepEqual(got, want) {
+			want := authority.FindServer(whole, declared.Runtime, call)
+			if !reflect.DeepEqual(got, want) {
 				t.Errorf("%s: alone it is %+v, and on the map %+v", home.Name, got, want)
 			}
 			compared++

@@ -25,33 +25,34 @@ func Places(m host.Machine) []api.RuntimePaths {
 		for _, folder := range runtime.Folders {
 			patterns = append(patterns, folder.Pattern)
 		}
-		groups = append(groups, api.RuntimePaths{ID: runtime.ID, Name: runtime.Name, Paths: placesOf(s, patterns)})
+		groups = append(groups, api.RuntimePaths{ID: runtime.ID, Name: runtime.Name, Paths: pathStatuses(s, patterns)})
 	}
 	for _, store := range modelstore.Stores(s) {
-		groups = append(groups, api.RuntimePaths{ID: store.ID, Name: store.Name, Paths: placesOf(s, store.Dirs)})
+		groups = append(groups, api.RuntimePaths{ID: store.ID, Name: store.Name, Paths: pathStatuses(s, store.Dirs)})
 	}
-	ambitFiles := placesOf(s, []string{ambittoml.UsersFile(s.Machine), ambittoml.ProjectFile})
+	ambitFiles := pathStatuses(s, []string{ambittoml.UsersFile(s.Machine), ambittoml.ProjectFile})
 	return append(groups, api.RuntimePaths{ID: setup.AmbitRuntime, Name: "Ambit", Paths: ambitFiles})
 }
 
-func placesOf(s *scan.Scan, patterns []string) []api.PathStatus {
-	places := []api.PathStatus{}
+// pathStatuses returns each path that the patterns stand for, and whether it exists.
+func pathStatuses(s *scan.Scan, patterns []string) []api.PathStatus {
+	statuses := []api.PathStatus{}
 	for _, pattern := range patterns {
 		expanded := s.Expand(pattern)
 		// A pattern that matches nothing is shown as it is, so that the person sees where to put a file.
 		if len(expanded) == 0 && strings.Contains(pattern, "*") {
 			expanded = []scan.Place{{Path: s.Absolute(pattern)}}
 		}
-		for _, found := range expanded {
-			place := api.PathStatus{Path: found.Path, Exists: s.Exists(found.Path)}
+		for _, place := range expanded {
+			status := api.PathStatus{Path: place.Path, Exists: s.Exists(place.Path)}
 			// Every folder above the project is looked in, and listing them all would be noise.
-			isNoise := scan.IsAboveProject(pattern) && !place.Exists
-			if !isNoise && !slices.Contains(places, place) {
-				places = append(places, place)
+			isNoise := scan.IsAboveProject(pattern) && !status.Exists
+			if !isNoise && !slices.Contains(statuses, status) {
+				statuses = append(statuses, status)
 			}
 		}
 	}
-	return places
+	return statuses
 }
 
 // LogPlaces lists every path that token logs are looked for in.
@@ -64,14 +65,15 @@ func LogPlaces(m host.Machine) api.RuntimePaths {
 			patterns = append(patterns, strings.Replace(format.Database.Pattern, "*", "", 1))
 		}
 	}
-	return api.RuntimePaths{ID: "logs", Name: "Token logs", Paths: placesOf(s, patterns)}
+	return api.RuntimePaths{ID: "logs", Name: "Token logs", Paths: pathStatuses(s, patterns)}
 }
 
 // MainFiles lists where each runtime keeps a user's servers on m.
 func MainFiles(m host.Machine) []api.Runtime {
 	var files []api.Runtime
 	for _, runtime := range runtimes.All(&m) {
-		files = append(files, api.Runtime{ID: runtime.ID, Name: runtime.Name, Files: []string{runtime.MainFile().Pattern}})
+		mainFile := runtime.MainFile().Pattern
+		files = append(files, api.Runtime{ID: runtime.ID, Name: runtime.Name, Files: []string{mainFile}})
 	}
 	return files
 }

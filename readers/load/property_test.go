@@ -4,8 +4,8 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
+	"maps"
 	"os"
-	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -18,88 +18,131 @@ import (
 	"ambit/core/node"
 	"ambit/core/setup"
 	"ambit/readers/fixture"
-	"ambit/readers/host"
 	"ambit/readers/load"
 	"ambit/readers/runtimes"
 )
 
 func TestMain(m *testing.M) {
-	// A fixed seed, so that a failure is the change's and not the day's. -rapid.seed overrides it.
+	// The seed is fixed, so that only a change to the code can cause a failure. -rapid.seed overrides it.
 	_ = flag.Set("rapid.seed", "46")
 	_ = flag.Set("rapid.checks", "60")
 	_ = flag.Set("rapid.nofailfile", "true")
 	os.Exit(m.Run())
 }
 
-// item is one thing on a generated machine: a server in a file, or a file.
+// item is one thing on a generated machine: a server in a config, or a file such as a skill.
 type item struct {
-	file, name string
-	// entry is a server's JSON. A file has none.
-	entry map[string]any
+	file string
+	// name and server are set only for a server.
+	name   string
+	server *serverEntry
 }
 
-var serverFiles = map[string]string{
-	"home/u/.claude.json": "mcpServers", "home/u/.cursor/mcp.json": "mcpServers", "home/u/.gemini/settings.json": "mcpServers",
-	"home/u/.config/Claude/claude_desktop_config.json": "mcpServers", "home/u/.config/Code/User/mcp.json": "servers",
+// serverEntry is a server as a config writes it.
+type serverEntry struct {
+	Command  string            `json:"command"`
+	Args     []string          `json:"args"`
+	Env      map[string]string `json:"env"`
+	Disabled bool              `json:"disabled"`
+}
+
+// serversKeys maps each config to the key that holds its servers.
+var serversKeys = map[string]string{
+	"home/u/.claude.json":                              "mcpServers",
+	"home/u/.cursor/mcp.json":                          "mcpServers",
+	"home/u/.gemini/settings.json":                     "mcpServers",
+	"home/u/.config/Claude/claude_desktop_config.json": "mcpServers",
+	"home/u/.config/Code/User/mcp.json":                "servers",
 }
 
 var otherFiles = []string{
-	"home/u/.claude/agents/reviewer.md", "home/u/.claude/agents/orchestrator.md", "home/u/.agents/skills/backup/SKILL.md",
+	"home/u/.claude/agents/reviewer.md",
+	"home/u/.claude/agents/orchestrator.md",
+	"home/u/.agents/skills/backup/SKILL.md",
 	"home/u/.ollama/models/manifests/registry.ollama.ai/library/qwen3/8b",
 	"home/u/.ollama/models/manifests/registry.ollama.ai/library/nomic-embed-text/latest",
 }
 
-func anItem() *rapid.Generator[item] {
-	packages := []string{
-		"@playwright/mcp", "@modelcontextprotocol/server-github", "@modelcontextprotocol/server-postgres", "@sentry/mcp-server", "@netlify/mcp",
-		"@supabase/mcp-server-supabase", "@pinecone-database/mcp", "@wonderwhy-er/desktop-commander", "@bitwarden/mcp-server", "never-heard-of",
+var serverPackages = []string{
+	"@playwright/mcp", "@modelcontextprotocol/server-github", "@modelcontextprotocol/server-postgres",
+	"@sentry/mcp-server", "@netlify/mcp", "@supabase/mcp-server-supabase", "@pinecone-database/mcp",
+	"@wonderwhy-er/desktop-commander", "@bitwarden/mcp-server", "never-heard-of",
+}
+
+// apiKeyValues maps the name of each credential to the value of API_KEY that makes a server use it.
+var apiKeyValues = map[string]string{
+	"API_KEY":   "abcdef123456789",
+	"ONE_KEY":   "${ONE_KEY}",
+	"OTHER_KEY": "${OTHER_KEY}",
+}
+
+func drawOneOf(t *rapid.T, label string, choices ...string) string {
+	return rapid.SampledFrom(choices).Draw(t, label)
+}
+
+// drawOneIn returns true about once in n draws.
+func drawOneIn(t *rapid.T, label string, n int) bool {
+	return rapid.IntRange(0, n-1).Draw(t, label) == 0
+}
+
+func drawItem(t *rapid.T) item {
+	if drawOneIn(t, "is a file", 5) {
+		return item{file: drawOneOf(t, "file", otherFiles...)}
 	}
-	files := slices.Sorted(func(yield func(string) bool) {
-		for file := range serverFiles {
-			yield(file)
-		}
-	})
-	return rapid.Custom(func(t *rapid.T) item {
-		if rapid.IntRange(0, 4).Draw(t, "kind") == 0 {
-			return item{file: rapid.SampledFrom(otherFiles).Draw(t, "file")}
-		}
-		return item{rapid.SampledFrom(files).Draw(t, "file"), rapid.SampledFrom(strings.Fields("a b c d e a-2")).Draw(t, "name"), map[string]any{
-			"command": "npx", "disabled": rapid.IntRange(0, 5).Draw(t, "off") == 0,
-			"args": []string{rapid.SampledFrom(packages).Draw(t, "package"), rapid.SampledFrom([]string{"-v", "postgres://db/x", "postgres://db/y"}).Draw(t, "arg")},
-			"env":  map[string]string{"API_KEY": rapid.SampledFrom([]string{"", "${ONE_KEY}", "${OTHER_KEY}", "abcdef123456789"}).Draw(t, "key")},
-		}}
-	})
+	apiKeys := append([]string{""}, slices.Sorted(maps.Values(apiKeyValues))...)
+	return item{
+		file: drawOneOf(t, "config", slices.Sorted(maps.Keys(serversKeys))...),
+		name: drawOneOf(t, "name", "a", "b", "c", "d", "e", "a-2"),
+		server: &serverEntry{
+			Command:  "npx",
+			Disabled: drawOneIn(t, "disabled", 6),
+			Args: []string{
+				drawOneOf(t, "package", serverPackages...),
+				drawOneOf(t, "argument", "-v", "postgres://db/x", "postgres://db/y"),
+			},
+			Env: map[string]string{"API_KEY": drawOneOf(t, "key", apiKeys...)},
+		},
+	}
 }
 
-func someItems() *rapid.Generator[[]item] {
-	return rapid.SliceOfNDistinct(anItem(), 1, 14, func(i item) string { return i.file + i.name })
+func drawItems(t *rapid.T) []item {
+	place := func(it item) string { return it.file + it.name }
+	return rapid.SliceOfNDistinct(rapid.Custom(drawItem), 1, 14, place).Draw(t, "items")
 }
 
-// machineOf writes each file on one line, so that order moves no line number.
-func machineOf(items []item) *api.Map {
+// mapOfItems maps a machine that holds items. Each config is one line, so that their order changes no line number.
+func mapOfItems(items []item) *api.Map {
 	text := "env PATH=/bin\n-- bin/git --\n"
-	for file, key := range serverFiles {
+	for file, key := range serversKeys {
 		var members []string
-		for _, i := range items {
-			if i.file == file {
-				entry, _ := json.Marshal(i.entry)
-				members = append(members, fmt.Sprintf("%q: %s", i.name, entry))
+		for _, it := range items {
+			if it.file == file {
+				entry, _ := json.Marshal(it.server)
+				members = append(members, fmt.Sprintf("%q: %s", it.name, entry))
 			}
 		}
 		text += fmt.Sprintf("-- %s --\n{%q: {%s}}\n", file, key, strings.Join(members, ", "))
 	}
-	for _, i := range items {
-		if i.entry == nil {
-			text += "-- " + i.file + " --\n{\"layers\": []}\n"
+	for _, it := range items {
+		if it.server == nil {
+			// An empty Ollama manifest also does for an agent or a skill.
+			text += "-- " + it.file + " --\n{\"layers\": []}\n"
 		}
 	}
-	return discover(fixture.Parse("generated", text).Machine)
+	return discoverMap(fixture.Parse("generated", text).Machine)
 }
 
-func questions(m *api.Map) []api.Question {
+func everyQuestion(m *api.Map) []api.Question {
 	all := []api.Question{
-		{Ask: api.AskReadout}, {Ask: api.AskStatus}, {Ask: api.AskSetup}, {Ask: api.AskNext, Limit: 50}, {Ask: api.AskGraph},
-		{Ask: api.AskCombos}, {Ask: api.AskFragility}, {Ask: api.AskCredentials}, {Ask: api.AskGoal, About: "launch-ready"},
+		{Ask: api.AskReadout},
+		{Ask: api.AskStatus},
+		{Ask: api.AskSetup},
+		{Ask: api.AskNext, Limit: 50},
+		{Ask: api.AskGraph},
+		{Ask: api.AskCombos},
+		{Ask: api.AskFragility},
+		{Ask: api.AskCredentials},
+		{Ask: api.AskGoal, About: "launch-ready"},
 	}
 	for _, n := range m.Graph().Nodes {
 		if n.Kind == node.Server || n.Kind == node.Credential {
@@ -109,42 +152,43 @@ func questions(m *api.Map) []api.Question {
 	return all
 }
 
-type failer interface{ Fatal(...any) }
-
-func everyAnswer(t failer, m *api.Map) string {
-	var all []byte
-	for _, question := range questions(m) {
+// everyAnswer returns the JSON of the answer to every question, one on each line.
+func everyAnswer(t rapid.TB, m *api.Map) string {
+	var all strings.Builder
+	encoder := json.NewEncoder(&all)
+	for _, question := range everyQuestion(m) {
 		answer, err := m.Answer(question)
 		if err != nil {
 			t.Fatal(err)
 		}
-		data, err := json.Marshal(answer)
-		if err != nil {
+		if err := encoder.Encode(answer); err != nil {
 			t.Fatal(err)
 		}
-		all = append(append(all, data...), '\n')
 	}
-	return string(all)
+	return all.String()
 }
 
-func reached(m *api.Map) []string {
-	ids := []string{}
+func reachedIDs(m *api.Map) []node.ID {
+	var ids []node.ID
 	for _, n := range m.Graph().Nodes {
 		if n.Kind == node.Capability && n.State == graph.Reached {
-			ids = append(ids, string(n.ID))
+			ids = append(ids, n.ID)
 		}
 	}
 	return ids
 }
 
-func lacking(all, some []string) []string {
-	return slices.DeleteFunc(slices.Clone(all), func(id string) bool { return slices.Contains(some, id) })
+// lostCapabilities returns the capabilities that are reached in before and not in after.
+func lostCapabilities(before, after *api.Map) []node.ID {
+	kept := reachedIDs(after)
+	return slices.DeleteFunc(reachedIDs(before), func(id node.ID) bool { return slices.Contains(kept, id) })
 }
 
 func TestOrderChangesNoAnswer(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		items := someItems().Draw(t, "items")
-		if everyAnswer(t, machineOf(items)) != everyAnswer(t, machineOf(rapid.Permutation(items).Draw(t, "shuffled"))) {
+		items := drawItems(t)
+		shuffled := rapid.Permutation(items).Draw(t, "shuffled")
+		if everyAnswer(t, mapOfItems(items)) != everyAnswer(t, mapOfItems(shuffled)) {
 			t.Fatal("the answers differ")
 		}
 	})
@@ -152,106 +196,96 @@ func TestOrderChangesNoAnswer(t *testing.T) {
 
 func TestAddingAProviderLosesNothing(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		items := someItems().Draw(t, "items")
-		if lost := lacking(reached(machineOf(items[1:])), reached(machineOf(items))); len(lost) > 0 {
+		items := drawItems(t)
+		lost := lostCapabilities(mapOfItems(items[1:]), mapOfItems(items))
+		if len(lost) > 0 {
 			t.Fatalf("adding %v lost %v", items[0], lost)
 		}
 	})
 }
 
-// The comparison is with the configs rewritten and read again, which shares no
+// Impact is compared with the configs rewritten and read again, which shares no
 // code with the simulation.
 func TestImpactIsTheDifference(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		items := someItems().Draw(t, "items")
-		m := machineOf(items)
-		check := func(id node.ID, gone func(item) bool) {
-			impact, err := m.Impact(string(id))
-			if err != nil {
-				t.Fatal(err)
-			}
-			stops := []string{}
-			for _, stop := range impact.Stops {
-				stops = append(stops, string(stop.ID))
-			}
-			if want := lacking(reached(m), reached(machineOf(slices.DeleteFunc(slices.Clone(items), gone)))); !slices.Equal(stops, want) {
-				t.Fatalf("without %s: %v stop, and the difference is %v", id, stops, want)
-			}
-		}
+		items := drawItems(t)
+		m := mapOfItems(items)
 		for _, entry := range m.Setup().Entries {
-			if slices.Contains([]node.Kind{node.Server, node.Agent, node.Skill}, entry.Kind) || strings.HasPrefix(string(entry.ID), "model:local") {
-				check(entry.ID, func(i item) bool {
-					return slices.ContainsFunc(entry.Declared, func(d api.Declaration) bool { return d.File == "/"+i.file && (i.entry == nil || d.Name == i.name) })
-				})
+			if comesFromItems(entry) {
+				checkImpact(t, m, entry.ID, mapWithout(items, func(it item) bool { return it.declares(entry) }))
 			}
 		}
 		for _, credential := range m.Credentials().Credentials {
-			value := map[string]string{"API_KEY": "abcdef123456789", "ONE_KEY": "${ONE_KEY}", "OTHER_KEY": "${OTHER_KEY}"}[credential.Name]
-			check(credential.ID, func(i item) bool { return reflect.DeepEqual(i.entry["env"], map[string]string{"API_KEY": value}) })
+			usesCredential := func(it item) bool {
+				return it.server != nil && it.server.Env["API_KEY"] == apiKeyValues[credential.Name]
+			}
+			checkImpact(t, m, credential.ID, mapWithout(items, usesCredential))
 		}
 	})
 }
 
-var planted = regexp.MustCompile(`(?i)planted`)
+// comesFromItems reports whether taking items away can remove the entry.
+func comesFromItems(entry api.Entry) bool {
+	isLocalModel := strings.HasPrefix(string(entry.ID), "model:local")
+	return isLocalModel || slices.Contains([]node.Kind{node.Server, node.Agent, node.Skill}, entry.Kind)
+}
 
-func TestNoSecretInAnyAnswer(t *testing.T) {
-	for _, home := range homes(t) {
-		if answers := everyAnswer(t, discover(home.Machine)); planted.MatchString(answers) {
-			t.Errorf("%s gives a secret away", home.Name)
-		}
-	}
-	launchers := []string{"npx -y pkg", "uvx pkg", "docker run -i img", "node s.js", "python -m mod", "bin", "npx mcp-remote https://h.example", "npx @smithery/cli run @a/b"}
-	rapid.Check(t, func(t *rapid.T) {
-		key := "PLANTED" + rapid.StringMatching(`[A-Za-z0-9_]{4,30}`).Draw(t, "key")
-		spell := func(forms ...string) string {
-			return strings.ReplaceAll(rapid.SampledFrom(forms).Draw(t, "form"), "K", key)
-		}
-		url := spell("https://h.example/K/mcp", "https://h.example/mcp?t=K", "https://u:K@h.example", "https://K@h.example", "https://u:a/K@h.example/x", "https://h.example#K")
-		argv := strings.Fields(rapid.SampledFrom(launchers).Draw(t, "launcher"))
-		argv = slices.Insert(argv, 1, strings.Fields(spell("", "--token K", "--token=K", "-e A=K", "--index https://u:K@i.example"))...)
-		argv = append(argv, strings.Fields(spell("K", "--key K", "postgres://u:K@db/x", `{"key":"K"}`, "--header Authorization:K"))...)
-		line := strings.Join(argv, " ")
-		entries, _ := json.Marshal(map[string]any{"mcpServers": map[string]any{
-			"plain":  map[string]any{"command": argv[0], "args": argv[1:], "env": map[string]string{"API_KEY": key, "OTHER": spell("K", "a$K", "Bearer K")}},
-			"shell":  map[string]any{"command": "sh", "args": []string{"-c", "TOKEN=" + key + " " + line}},
-			"joined": map[string]any{"command": line},
-			"remote": map[string]any{"type": spell("http", "K"), "url": url, "headers": map[string]string{"Authorization": "Bearer " + key}},
-		}})
-		// Damage anywhere must not make the parser quote what is near it.
-		cut := rapid.IntRange(0, len(entries)).Draw(t, "cut")
-		damaged := string(entries[:cut]) + string(entries[min(cut+1, len(entries)):])
-		m := discover(fixture.Parse("generated", "-- home/u/.gemini/settings.json --\n"+string(entries)+"\n").Machine)
-		broken := discover(fixture.Parse("generated", "-- home/u/.cursor/mcp.json --\n"+damaged+"\n").Machine)
-		if answers := everyAnswer(t, m) + fmt.Sprint(m.Frontier(""), broken.Errors()); planted.MatchString(answers) {
-			t.Fatalf("%s gives a secret away: %s", entries, regexp.MustCompile(`(?i).{0,60}planted`).FindString(answers))
-		}
+func (it item) declares(entry api.Entry) bool {
+	return slices.ContainsFunc(entry.Declared, func(d api.Declaration) bool {
+		return d.File == "/"+it.file && (it.server == nil || d.Name == it.name)
 	})
+}
+
+func mapWithout(items []item, isRemoved func(item) bool) *api.Map {
+	return mapOfItems(slices.DeleteFunc(slices.Clone(items), isRemoved))
+}
+
+// checkImpact checks that what m says would stop without id is what the map without it has lost.
+func checkImpact(t *rapid.T, m *api.Map, id node.ID, without *api.Map) {
+	impact, err := m.Impact(string(id))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var stopped []node.ID
+	for _, capability := range impact.Stops {
+		stopped = append(stopped, capability.ID)
+	}
+	want := lostCapabilities(m, without)
+	if !slices.Equal(stopped, want) {
+		t.Fatalf("without %s: %v stop, and the difference is %v", id, stopped, want)
+	}
 }
 
 func TestNoListIsNull(t *testing.T) {
-	maps := []*api.Map{given(), loader.Sample("")}
-	for _, home := range homes(t) {
-		maps = append(maps, discover(home.Machine))
+	all := []*api.Map{mapOfConfigs(), loader.Sample("")}
+	for _, home := range allHomes(t) {
+		all = append(all, discoverMap(home.Machine))
 	}
-	for _, m := range maps {
-		if null := regexp.MustCompile(`"\w+":null`).FindString(everyAnswer(t, m)); null != "" {
-			t.Errorf("an answer has %s", null)
+	nullField := regexp.MustCompile(`"\w+":null`)
+	for _, m := range all {
+		field := nullField.FindString(everyAnswer(t, m))
+		if field != "" {
+			t.Errorf("an answer has %s", field)
 		}
 	}
 }
 
 func FuzzReaders(f *testing.F) {
 	for _, seed := range []string{
-		`{"mcpServers": {"a": {"command": "npx", "args": ["-y", "x@1"], "env": {"K": "${V}"}}, "b": {"url": "https://u:p@h/mcp"}}}`,
-		"[mcp_servers.a]\ncommand = 'docker'\nargs = ['run', '-e', 'K', 'i']\n[permissions]\ndeny = ['sh(x)']\n[combos.a]\nrequires = ['a']",
-		"extensions:\n  a: &x {cmd: uvx, args: [--from, git+https://h/o/r]}\nmodels:\n- uses: a/b", "```json\n\"mcp\": {“a”: {\"command\": [\"cmd\", \"/c\"]}}\n```",
+		`{"mcpServers": {"a": {"command": "npx", "args": ["-y", "x@1"], "env": {"K": "${V}"}}, ` +
+			`"b": {"url": "https://u:p@h/mcp"}}}`,
+		"[mcp_servers.a]\ncommand = 'docker'\nargs = ['run', '-e', 'K', 'i']\n" +
+			"[permissions]\ndeny = ['sh(x)']\n[combos.a]\nrequires = ['a']",
+		"extensions:\n  a: &x {cmd: uvx, args: [--from, git+https://h/o/r]}\nmodels:\n- uses: a/b",
+		"```json\n\"mcp\": {“a”: {\"command\": [\"cmd\", \"/c\"]}}\n```",
 	} {
 		f.Add([]byte(seed), uint8(0))
 	}
-	loader, ids := load.New(), append(runtimes.IDs(), "")
-	f.Fuzz(func(t *testing.T, data []byte, runtime uint8) {
-		configs := []load.Given{{Data: data, Runtime: setup.RuntimeID(ids[int(runtime)%len(ids)])}, {Data: data, Path: "ambit.toml"}}
-		if _, err := api.Encode(loader.Map(host.Machine{}, load.Read(host.Machine{}, configs), "").Setup()); err != nil {
+	ids := append(runtimes.IDs(), "")
+	f.Fuzz(func(t *testing.T, data []byte, runtimeIndex uint8) {
+		runtime := setup.RuntimeID(ids[int(runtimeIndex)%len(ids)])
+		m := mapOfConfigs(load.Given{Data: data, Runtime: runtime}, load.Given{Data: data, Path: "ambit.toml"})
+		if _, err := api.Encode(m.Setup()); err != nil {
 			t.Fatal(err)
 		}
 	})

@@ -21,8 +21,8 @@ import (
 // Discover reads every runtime's files, the models on disk and ambit.toml.
 func Discover(m host.Machine) *setup.Findings { return discoverWith(scan.New(m)) }
 
-// Glance is Discover for an answer that must come fast and reports no problems.
-// It skims a large file, and so may miss a mistake deep in one.
+// Glance is a faster Discover, for a caller that shows no problems. It skims
+// a large file, and so may miss a mistake deep inside one.
 func Glance(m host.Machine) *setup.Findings {
 	s := scan.New(m)
 	s.Parser = doc.ParseUnchecked
@@ -37,7 +37,7 @@ func discoverWith(s *scan.Scan) *setup.Findings {
 	return s.Findings()
 }
 
-// GlanceAtServers is Glance for only what bears on a call to an MCP server.
+// GlanceAtServers is like Glance, but reads only what is needed to judge a call to an MCP server.
 func GlanceAtServers(m host.Machine) *setup.Findings {
 	s := scan.New(m)
 	s.Parser = doc.ParseUnchecked
@@ -49,7 +49,7 @@ func GlanceAtServers(m host.Machine) *setup.Findings {
 
 func newEngine(s *scan.Scan) *engine.Engine { return engine.New(s, runtimes.All(s.Machine).Tables()) }
 
-// findGit looks for the program on PATH, and does not run it.
+// findGit declares git if it is on PATH and there is a runtime to use it. It does not run git.
 func findGit(s *scan.Scan) {
 	if len(s.Found.Runtimes) == 0 {
 		return
@@ -77,15 +77,15 @@ type Given struct {
 	// Path is empty for pasted text.
 	Path string
 	Data []byte
-	// Err is why Data could not be had.
+	// Err is why Data could not be read.
 	Err error
-	// Runtime, if set, is whose file it is.
+	// Runtime, if set, is the runtime that the file belongs to.
 	Runtime setup.RuntimeID
-	// Likely is whose it is, unless its path or its own keys say otherwise.
+	// Likely is the runtime to assume, unless the file's path or keys point to another.
 	Likely setup.RuntimeID
 }
 
-// pastedName is the file name of text that has none.
+// pastedName is the file name that is shown for pasted text.
 const pastedName = "(pasted)"
 
 // Read reads the given configs and the user's ambit.toml, and looks for nothing else.
@@ -95,9 +95,9 @@ func Read(m host.Machine, given []Given) *setup.Findings {
 	s.Found.Partial = true
 	var configs []engine.Given
 	hasAmbitToml := false
-	for _, one := range given {
-		name := cmp.Or(one.Path, pastedName)
-		file := parseGiven(s, name, one)
+	for _, config := range given {
+		name := cmp.Or(config.Path, pastedName)
+		file := parseGiven(s, name, config)
 		if path.Base(s.Slashed(name)) == ambittoml.FileName {
 			hasAmbitToml = true
 			ambittoml.ReadAsUsers(s, name, file)
@@ -105,10 +105,10 @@ func Read(m host.Machine, given []Given) *setup.Findings {
 		}
 		configs = append(configs, engine.Given{
 			Name:    name,
-			Pasted:  one.Path == "",
+			Pasted:  config.Path == "",
 			File:    file,
-			Runtime: one.Runtime,
-			Likely:  one.Likely,
+			Runtime: config.Runtime,
+			Likely:  config.Likely,
 		})
 	}
 	newEngine(s).ReadGiven(configs)

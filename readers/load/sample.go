@@ -29,7 +29,7 @@ func (l *Loader) Sample(runtime setup.RuntimeID) *api.Map {
 	found := Discover(SampleMachine())
 	found.Evidence = curated.SampleEvidence()
 	records := sampleRecords(found.Evidence.Now)
-	// The proposal was drafted before anyone asked for a runtime's snippets.
+	// The proposal is drafted on a map for no runtime, so that it is the same whichever one is asked for.
 	sample := l.mapWith(host.Machine{}, found, api.Options{Sample: true})
 	records.Proposals = []proposal.Proposal{sampleProposal(sample.WithRecords(records), records.Now)}
 	if runtime != "" {
@@ -43,9 +43,10 @@ func (l *Loader) SampleHistory() []history.Snapshot {
 	stages := curated.SampleStages()
 	found := Discover(SampleMachine())
 	snapshots := make([]history.Snapshot, len(stages))
-	// It goes back in time, and takes out what each stage added.
+	// The sample is the last stage. Each earlier stage is the next one without what that added.
 	for i, stage := range slices.Backward(stages) {
-		snapshots[i] = history.Snapshot{At: stage.At, Frontier: l.Map(host.Machine{}, found, "").Frontier("")}
+		frontier := l.Map(host.Machine{}, found, "").Frontier("")
+		snapshots[i] = history.Snapshot{At: stage.At, Frontier: frontier}
 		found.Declarations = slices.DeleteFunc(slices.Clone(found.Declarations), func(d setup.Declaration) bool {
 			return slices.Contains(stage.Added, d.Kind.ID(d.Name))
 		})
@@ -60,7 +61,7 @@ func (l *Loader) SamplePage(runtime setup.RuntimeID) api.Page {
 
 func sampleProposal(sample *api.Map, now time.Time) proposal.Proposal {
 	const purpose = "The checkout fix is ready, and I have no way to deploy a preview of it."
-	draft, _ := sample.DraftProposal("hosting", 0, purpose) // a test holds the sample to the tree
+	draft, _ := sample.DraftProposal("hosting", 0, purpose) // the sample is fixed, and so this cannot fail
 	configedit.Preview(SampleMachine(), &draft)
 	return proposal.Proposal{
 		ID:       "p1",

@@ -11,56 +11,147 @@ import (
 	"ambit/curated"
 )
 
-// sampleRecords are four made-up weeks of work.
+const (
+	sampleDays    = 27
+	sampleProject = "~/shop"
+)
+
+// sampleRecords returns four made-up weeks of work that end at now.
 func sampleRecords(now time.Time) api.Records {
-	r := api.Records{Now: now, Prices: curated.Prices()}
-	for back := 27; back > 0; back-- {
-		addSampleDay(&r, now.AddDate(0, 0, -back), back)
+	records := api.Records{Now: now, Prices: curated.Prices()}
+	for daysAgo := sampleDays; daysAgo > 0; daysAgo-- {
+		addSampleDay(&records, now.AddDate(0, 0, -daysAgo), daysAgo)
 	}
-	event := func(hours int, actor string, action ledger.Action, target, detail string) ledger.Event {
-		return ledger.Event{At: now.Add(-time.Duration(hours) * time.Hour), Actor: actor, Action: action, Target: target, Detail: detail}
+	for _, hoursAgo := range []int{1, 72, 99, 240} {
+		const detail = "Hosting is not reached: nothing provides it"
+		deficit := sampleEvent{hoursAgo, "agent", ledger.Deficit, "combo:hosting", detail}
+		records.Deficits = append(records.Deficits, deficit.before(now))
 	}
-	for _, hours := range []int{1, 72, 99, 240} {
-		r.Deficits = append(r.Deficits, event(hours, "agent", ledger.Deficit, "combo:hosting", "Hosting is not reached: nothing provides it"))
+	records.Trail = slices.Clone(records.Deficits)
+	for _, event := range sampleEvents {
+		records.Trail = append(records.Trail, event.before(now))
 	}
-	r.Trail = append(slices.Clone(r.Deficits),
-		event(0, "agent", ledger.Proposed, "p1", "Reach Hosting"), event(0, "ambit", ledger.Checked, "mcp:qdrant", "failed: exited"),
-		event(0, "ambit", ledger.Checked, "mcp:playwright", "passed"), event(68, "claude-code", ledger.Refusal, "act:version-control/push_branch", "floor: force-push"),
-		event(70, "claude-code", ledger.SessionEvent, "session-3", "ended"), event(141, "codex", ledger.Refusal, "act:data-access/drop_table", "deny: data-access/drop_table is forbidden by default"),
-		event(650, "you", ledger.Connected, "runtime:claude-code", ""))
-	slices.SortStableFunc(r.Trail, func(x, y ledger.Event) int { return y.At.Compare(x.At) })
-	return r
+	newestFirst := func(a, b ledger.Event) int { return b.At.Compare(a.At) }
+	slices.SortStableFunc(records.Trail, newestFirst)
+	return records
 }
 
-func addSampleDay(r *api.Records, day time.Time, number int) {
-	// An uneven load, which repeats only after 11 days.
-	load := number*7%11 + 3
+// sampleEvent is an event of the audit trail whose time is relative to the sample's present.
+type sampleEvent struct {
+	hoursAgo int
+	actor    string
+	action   ledger.Action
+	target   string
+	detail   string
+}
+
+// sampleEvents is the sample's audit trail, apart from its deficits.
+var sampleEvents = []sampleEvent{
+	{0, "agent", ledger.Proposed, "p1", "Reach Hosting"},
+	{0, "ambit", ledger.Checked, "mcp:qdrant", "failed: exited"},
+	{0, "ambit", ledger.Checked, "mcp:playwright", "passed"},
+	{68, "claude-code", ledger.Refusal, "act:version-control/push_branch", "floor: force-push"},
+	{70, "claude-code", ledger.SessionEvent, "session-3", "ended"},
+	{
+		141, "codex", ledger.Refusal, "act:data-access/drop_table",
+		"deny: data-access/drop_table is forbidden by default",
+	},
+	{650, "you", ledger.Connected, "runtime:claude-code", ""},
+}
+
+func (e sampleEvent) before(now time.Time) ledger.Event {
+	at := now.Add(-time.Duration(e.hoursAgo) * time.Hour)
+	return ledger.Event{At: at, Actor: e.actor, Action: e.action, Target: e.target, Detail: e.detail}
+}
+
+// sampleSession is one runtime's work on one day.
+type sampleSession struct {
+	source ledger.Source
+	at     time.Time
+	// workload scales all that the session used.
+	workload int
+}
+
+func addSampleDay(records *api.Records, day time.Time, daysAgo int) {
 	if day.Weekday() == time.Sunday {
 		return
-	} else if day.Weekday() == time.Saturday {
-		load /= 4
 	}
-	claude := ledger.Source{Runtime: "claude-code", Session: fmt.Sprint("session-", number), Project: "~/shop"}
-	codex := ledger.Source{Runtime: "codex", Session: fmt.Sprint("thread-", number), Project: "~/shop"}
+	claude := sampleSession{
+		source: ledger.Source{Runtime: "claude-code", Session: fmt.Sprint("session-", daysAgo), Project: sampleProject},
+		at:     day,
+		// The workload looks uneven, because it repeats only after 11 days.
+		workload: daysAgo*7%11 + 3,
+	}
+	if day.Weekday() == time.Saturday {
+		claude.workload /= 4
+	}
+	codex := sampleSession{
+		source:   ledger.Source{Runtime: "codex", Session: fmt.Sprint("thread-", daysAgo), Project: sampleProject},
+		at:       day.Add(5 * time.Hour),
+		workload: daysAgo%5 + 1,
+	}
+	records.TokenUsage = append(records.TokenUsage,
+		claude.tokenUsage("claude-opus-5-6", 19*claude.workload, claude.workload),
+		claude.tokenUsage("claude-haiku-4-5", 7*claude.workload, claude.workload/2),
+		codex.tokenUsage("gpt-5.6-terra", 11*codex.workload, codex.workload))
+	records.ToolUsage = append(records.ToolUsage, claude.claudeToolUsage()...)
+	records.ToolUsage = append(records.ToolUsage, codex.toolUsage("exec_command", 9*codex.workload))
+	records.Waits = append(records.Waits, claude.claudeWaits()...)
+}
+
+// tokenUsage returns the use of a model that took a number of units of about a million tokens.
+func (s sampleSession) tokenUsage(model string, responses, units int) ledger.TokenUsage {
 	unit := ledger.Tokens{Input: 9_000, Output: 14_000, CacheRead: 850_000, CacheWrite: 52_000}
-	r.TokenUsage = append(r.TokenUsage,
-		ledger.TokenUsage{Source: claude, At: day, Model: "claude-opus-5-6", Responses: 19 * load, Tokens: ledger.Tokens{}.AddScaled(unit, int64(load))},
-		ledger.TokenUsage{Source: claude, At: day, Model: "claude-haiku-4-5", Responses: 7 * load, Tokens: ledger.Tokens{}.AddScaled(unit, int64(load/2))},
-		ledger.TokenUsage{Source: codex, At: day.Add(5 * time.Hour), Model: "gpt-5.6-terra", Responses: 11 * (number%5 + 1), Tokens: ledger.Tokens{}.AddScaled(unit, int64(number%5+1))})
-	for i, tool := range []string{"Bash", "Edit", "Read", "mcp__github__pull_request_read", "mcp__playwright__browser_click", "mcp__postgres__execute_sql", "mcp__figma__get_frame"} {
-		r.ToolUsage = append(r.ToolUsage, ledger.ToolUsage{Source: claude, At: day, Tool: tool, Calls: load*8/(i+1)/(i+1) + 1, Failures: load / 4 * (1 - min(i, 1))})
+	tokens := ledger.Tokens{}.AddScaled(unit, int64(units))
+	return ledger.TokenUsage{Source: s.source, At: s.at, Model: model, Responses: responses, Tokens: tokens}
+}
+
+func (s sampleSession) toolUsage(tool string, calls int) ledger.ToolUsage {
+	return ledger.ToolUsage{Source: s.source, At: s.at, Tool: tool, Calls: calls}
+}
+
+func (s sampleSession) claudeToolUsage() []ledger.ToolUsage {
+	mostUsedFirst := []string{
+		"Bash", "Edit", "Read", "mcp__github__pull_request_read", "mcp__playwright__browser_click",
+		"mcp__postgres__execute_sql", "mcp__figma__get_frame",
 	}
-	r.ToolUsage = append(r.ToolUsage, ledger.ToolUsage{Source: codex, At: day.Add(5 * time.Hour), Tool: "exec_command", Calls: 9 * (number%5 + 1)})
-	for i, wait := range []struct {
-		tool    string
-		use     node.ID
+	var all []ledger.ToolUsage
+	for i, tool := range mostUsedFirst {
+		rank := i + 1
+		usage := s.toolUsage(tool, s.workload*8/(rank*rank)+1)
+		if tool == "Bash" {
+			usage.Failures = s.workload / 4
+		}
+		all = append(all, usage)
+	}
+	return all
+}
+
+func (s sampleSession) claudeWaits() []ledger.Wait {
+	prompts := []struct {
+		tool       string
+		capability node.ID
+		// workPerPrompt is how much of the workload brings one such prompt.
+		workPerPrompt int
+		// seconds is the wait for the day's first such prompt. Each later one takes longer.
 		seconds int
 	}{
-		{"Bash", "act:version-control/push_branch", 75}, {"mcp__postgres__execute_sql", "", 50},
-		{"Bash", "act:shell-execution/install_package", 30}, {"mcp__playwright__browser_fill_form", "", 20},
-	} {
-		for n := range load / (i + 3) {
-			r.Waits = append(r.Waits, ledger.Wait{Source: claude, At: day, Tool: wait.tool, Capability: wait.use, Duration: time.Duration(wait.seconds+9*n) * time.Second})
+		{"Bash", "act:version-control/push_branch", 3, 75},
+		{"mcp__postgres__execute_sql", "", 4, 50},
+		{"Bash", "act:shell-execution/install_package", 5, 30},
+		{"mcp__playwright__browser_fill_form", "", 6, 20},
+	}
+	var waits []ledger.Wait
+	for _, prompt := range prompts {
+		for i := range s.workload / prompt.workPerPrompt {
+			waits = append(waits, ledger.Wait{
+				Source:     s.source,
+				At:         s.at,
+				Tool:       prompt.tool,
+				Capability: prompt.capability,
+				Duration:   time.Duration(prompt.seconds+9*i) * time.Second,
+			})
 		}
 	}
+	return waits
 }

@@ -24,7 +24,7 @@ type RuntimeFiles struct {
 	Windows string          `json:"windows"`
 }
 
-// Tickable is a server of the catalog.
+// Tickable is a server of the catalog that a person can tick on the page, in place of giving a config.
 type Tickable struct {
 	ID    string `json:"id"`
 	Name  string `json:"name"`
@@ -33,15 +33,28 @@ type Tickable struct {
 
 // Start gathers what the static page starts with.
 func (l *Loader) Start() Start {
-	start := Start{Sample: l.SamplePage("")}
-	on := func(os host.OS) []api.Runtime { return MainFiles(host.Machine{OS: os}) }
-	macOS, windows := on(host.MacOS), on(host.Windows)
-	asTyped := strings.NewReplacer("~/AppData/Roaming", "%APPDATA%", "~", "%USERPROFILE%", "/", `\`)
-	for i, r := range on(host.Linux) {
-		start.Runtimes = append(start.Runtimes, RuntimeFiles{r.ID, r.Name, r.Files[0], macOS[i].Files[0], asTyped.Replace(windows[i].Files[0])})
-	}
+	start := Start{Sample: l.SamplePage(""), Runtimes: mainFilesOnEachOS()}
 	for _, server := range l.Catalog().Servers {
-		start.Catalog = append(start.Catalog, Tickable{server.ID, server.Name, server.Purpose})
+		start.Catalog = append(start.Catalog, Tickable{ID: server.ID, Name: server.Name, Gives: server.Purpose})
 	}
 	return start
+}
+
+func mainFilesOnEachOS() []RuntimeFiles {
+	linux := MainFiles(host.Machine{OS: host.Linux})
+	macOS := MainFiles(host.Machine{OS: host.MacOS})
+	windows := MainFiles(host.Machine{OS: host.Windows})
+	// A Windows path is shown as a person would type it there.
+	windowsSpelling := strings.NewReplacer("~/AppData/Roaming", "%APPDATA%", "~", "%USERPROFILE%", "/", `\`)
+	var files []RuntimeFiles
+	for i, runtime := range linux {
+		files = append(files, RuntimeFiles{
+			ID:      runtime.ID,
+			Name:    runtime.Name,
+			Linux:   runtime.Files[0],
+			MacOS:   macOS[i].Files[0],
+			Windows: windowsSpelling.Replace(windows[i].Files[0]),
+		})
+	}
+	return files
 }
