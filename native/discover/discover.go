@@ -19,10 +19,16 @@ import (
 
 // Machine describes the machine that this process runs on.
 func Machine() host.Machine {
-	// Either may be missing, as for a service or in a deleted folder; the rest is still read.
+	// A service may have no home, and the working directory may have been deleted. The rest is still read.
 	home, _ := os.UserHomeDir()
 	dir, _ := os.Getwd()
-	m := host.Machine{FS: disk{}, OS: host.OS(runtime.GOOS), Dir: filepath.ToSlash(dir), Env: map[string]string{}, Resolve: resolve}
+	m := host.Machine{
+		FS:      disk{},
+		OS:      host.OS(runtime.GOOS),
+		Dir:     filepath.ToSlash(dir),
+		Env:     map[string]string{},
+		Resolve: resolveLinks,
+	}
 	if home != "" {
 		m.Home = filepath.ToSlash(filepath.Clean(home))
 	}
@@ -36,7 +42,8 @@ func Machine() host.Machine {
 	return m
 }
 
-func resolve(path string) string {
+// resolveLinks returns path with its symbolic links resolved, or unchanged if that fails.
+func resolveLinks(path string) string {
 	resolved, err := filepath.EvalSymlinks(filepath.FromSlash(path))
 	if err != nil {
 		return path
@@ -48,23 +55,24 @@ func resolve(path string) string {
 // Windows has one for each drive.
 type disk struct{}
 
-func rooted(name string) string {
-	if native := filepath.FromSlash(name); filepath.IsAbs(native) {
+// nativePath turns a name in an fs.FS, which has no leading "/", into an absolute path for this system.
+func nativePath(name string) string {
+	native := filepath.FromSlash(name)
+	if filepath.IsAbs(native) {
 		return native
 	}
 	return filepath.FromSlash("/" + name)
 }
 
-func (disk) Open(name string) (fs.File, error)          { return os.Open(rooted(name)) }
-func (disk) Stat(name string) (fs.FileInfo, error)      { return os.Stat(rooted(name)) }
-func (disk) ReadDir(name string) ([]fs.DirEntry, error) { return os.ReadDir(rooted(name)) }
+func (disk) Open(name string) (fs.File, error)          { return os.Open(nativePath(name)) }
+func (disk) Stat(name string) (fs.FileInfo, error)      { return os.Stat(nativePath(name)) }
+func (disk) ReadDir(name string) ([]fs.DirEntry, error) { return os.ReadDir(nativePath(name)) }
 
 // Config reads a file that the person named, or stdin for "-". Unlike discovery
-// it waits on a pipe, which is what "<(command)" is.
+// it waits on a pipe, because a shell passes "<(command)" as one.
 func Config(name string, stdin io.Reader) load.Given {
 	if name == "-" {
-		data, err := io.ReadAll(io.LimitReader(stdin, doc.MaxSize+1))
-		return load.Given{Data: data, Err: err}
+		return readConfig("", stdin)
 	}
 	file, err := os.Open(name)
 	if err != nil {
@@ -74,12 +82,16 @@ func Config(name string, stdin io.Reader) load.Given {
 	if info, err := file.Stat(); err == nil && info.Size() > doc.MaxSize {
 		return load.Given{Path: name, Err: doc.TooLargeError()}
 	}
-	config := Config("-", file)
-	config.Path = name
-	return config
+	return readConfig(name, file)
 }
 
-// Database is the path of Ambit's database, or "" where there is no home for one.
+// readConfig reads one byte more than a config may have, so that the parser can tell one that is too large.
+func readConfig(path string, source io.Reader) load.Given {
+	data, err := io.ReadAll(io.LimitReader(source, doc.MaxSize+1))
+	return load.Given{Path: path, Data: data, Err: err}
+}
+
+// Database returns the path of Ambit's database, or "" where there is no home for one.
 func Database(m host.Machine) string {
 	switch {
 	case m.Env["AMBIT_DB"] != "":
@@ -92,7 +104,7 @@ func Database(m host.Machine) string {
 	return ""
 }
 
-// State is the folder of the hooks' files, or "" where there is no home for one.
+// State returns the folder of the hooks' files, or "" where there is no home for one.
 func State(m host.Machine) string {
 	switch {
 	case filepath.IsAbs(m.Env["XDG_STATE_HOME"]):
@@ -103,15 +115,22 @@ func State(m host.Machine) string {
 	return ""
 }
 
-// Person is the login name. os/user would open a socket to find it.
+// Person returns the login name. It does without os/user, which may open a socket to find the name.
 func Person(m host.Machine) string {
-	if name := cmp.Or(m.Env["USER"], m.Env["LOGNAME"], m.Env["USERNAME"]); name != "" {
+	name := cmp.Or(m.Env["USER"], m.Env["LOGNAME"], m.Env["USERNAME"])
+	if name != "" {
 		return name
 	}
+	const (
+		nameField = 0
+		uidField  = 2
+	)
+	uid := strconv.Itoa(os.Getuid())
 	accounts, _ := os.ReadFile("/etc/passwd")
 	for line := range strings.Lines(string(accounts)) {
-		if fields := strings.Split(line, ":"); len(fields) > 2 && fields[2] == strconv.Itoa(os.Getuid()) {
-			return fields[0]
+		fields := strings.Split(line, ":")
+		if len(fields) > uidField && fields[uidField] == uid {
+			return fields[nameField]
 		}
 	}
 	return "someone"

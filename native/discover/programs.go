@@ -21,29 +21,31 @@ func RunningPrograms() Programs {
 	return programsAt(self)
 }
 
+// programsAt returns the paths of both programs, given the path of either.
 func programsAt(program string) Programs {
 	if program == "" {
 		return Programs{}
 	}
 	program = filepath.ToSlash(program)
-	ending := ""
+	extension := ""
 	if strings.HasSuffix(program, ".exe") {
-		ending = ".exe"
+		extension = ".exe"
 	}
-	hook := path.Join(path.Dir(program), "ambit-hook"+ending)
+	hook := path.Join(path.Dir(program), "ambit-hook"+extension)
 	if program == hook {
-		return Programs{Ambit: path.Join(path.Dir(program), "ambit"+ending), Hook: hook}
+		return Programs{Ambit: path.Join(path.Dir(program), "ambit"+extension), Hook: hook}
 	}
 	return Programs{Ambit: program, Hook: hook}
 }
 
-// ProgramsToConnect returns the paths to write into a runtime's config. Where
-// PATH leads to this program, that way is taken, because a package manager keeps
+// ProgramsToConnect returns the paths to write into a runtime's config. If this
+// program is on PATH, it prefers that path, because a package manager keeps
 // it working through an upgrade. Hook is empty where ambit-hook is not installed.
 func ProgramsToConnect() Programs {
 	running := RunningPrograms()
 	candidates := []Programs{running}
-	if onPath, err := exec.LookPath("ambit"); err == nil && filepath.IsAbs(onPath) && isSameFile(onPath, running.Ambit) {
+	onPath, err := exec.LookPath("ambit")
+	if err == nil && filepath.IsAbs(onPath) && isSameFile(onPath, running.Ambit) {
 		candidates = []Programs{programsAt(onPath), running}
 	}
 	chosen := Programs{Ambit: candidates[0].Ambit}

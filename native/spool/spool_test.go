@@ -15,14 +15,14 @@ import (
 	"ambit/readers/host"
 )
 
-func must(t *testing.T, err error) {
+func checkNoError(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {
 		t.Error(err)
 	}
 }
 
-func open(t *testing.T, m host.Machine) *store.Store {
+func openStore(t *testing.T, m host.Machine) *store.Store {
 	db, err := store.Open(filepath.Join(m.Home, "graph.db"))
 	if err != nil {
 		t.Fatal(err)
@@ -31,48 +31,53 @@ func open(t *testing.T, m host.Machine) *store.Store {
 	return db
 }
 
-// calls drains the spool, and counts the calls of each tool.
-func calls(t *testing.T, m host.Machine, db *store.Store) map[string]int {
-	must(t, spool.Drain(m, db))
-	l, err := db.LoadLedger(time.Time{}, store.WholeLedger)
-	must(t, err)
+// drainAndCount drains the spool, and counts the calls of each tool.
+func drainAndCount(t *testing.T, m host.Machine, db *store.Store) map[string]int {
+	checkNoError(t, spool.Drain(m, db))
+	recorded, err := db.LoadLedger(time.Time{}, store.WholeLedger)
+	checkNoError(t, err)
 	counts := map[string]int{}
-	for _, use := range l.ToolUsage {
-		counts[use.Tool] += use.Calls
+	for _, usage := range recorded.ToolUsage {
+		counts[usage.Tool] += usage.Calls
 	}
 	return counts
 }
 
-func ran(tool string) ledger.SpoolEntry {
+func successfulCall(tool string) ledger.SpoolEntry {
 	return ledger.SpoolEntry{At: time.Now(), Kind: ledger.CallSucceeded, Runtime: "codex", Session: "one", Tool: tool}
 }
 
 func TestWritersBesideReadersLoseAndRepeatNothing(t *testing.T) {
-	const writers, each, drainers = 16, 500, 3
+	const (
+		writers          = 16
+		entriesPerWriter = 500
+		drainers         = 3
+	)
 	m := host.Machine{Home: t.TempDir()}
 	var writing, reading sync.WaitGroup
 	var done atomic.Bool
 	for range drainers {
-		db := open(t, m)
+		db := openStore(t, m)
 		reading.Go(func() {
-			for ; !done.Load(); time.Sleep(time.Millisecond) {
-				must(t, spool.Drain(m, db))
+			for !done.Load() {
+				checkNoError(t, spool.Drain(m, db))
+				time.Sleep(time.Millisecond)
 			}
 		})
 	}
 	for writer := range writers {
 		writing.Go(func() {
-			for i := range each {
-				must(t, spool.Append(m, ran(fmt.Sprint(writer, "-", i))))
+			for i := range entriesPerWriter {
+				checkNoError(t, spool.Append(m, successfulCall(fmt.Sprint(writer, "-", i))))
 			}
 		})
 	}
 	writing.Wait()
 	done.Store(true)
 	reading.Wait()
-	counts := calls(t, m, open(t, m))
-	if len(counts) != writers*each {
-		t.Errorf("%d of %d entries arrived", len(counts), writers*each)
+	counts := drainAndCount(t, m, openStore(t, m))
+	if len(counts) != writers*entriesPerWriter {
+		t.Errorf("%d of %d entries arrived", len(counts), writers*entriesPerWriter)
 	}
 	for tool, count := range counts {
 		if count != 1 {
@@ -83,13 +88,14 @@ func TestWritersBesideReadersLoseAndRepeatNothing(t *testing.T) {
 
 func TestASpoolThatWasRemovedIsReadFromItsStart(t *testing.T) {
 	m := host.Machine{Home: t.TempDir()}
-	db := open(t, m)
-	must(t, spool.Append(m, ran("before")))
-	must(t, spool.Append(m, ran("before")))
-	calls(t, m, db)
-	must(t, os.Remove(spool.Files(m)[0]))
-	must(t, spool.Append(m, ran("after")))
-	if counts := calls(t, m, db); counts["before"] != 2 || counts["after"] != 1 {
-		t.Error(counts)
+	db := openStore(t, m)
+	checkNoError(t, spool.Append(m, successfulCall("before")))
+	checkNoError(t, spool.Append(m, successfulCall("before")))
+	drainAndCount(t, m, db)
+	checkNoError(t, os.Remove(spool.Files(m)[0]))
+	checkNoError(t, spool.Append(m, successfulCall("after")))
+	counts := drainAndCount(t, m, db)
+	if counts["before"] != 2 || counts["after"] != 1 {
+		t.Errorf("got the calls %v, want 2 before and 1 after", counts)
 	}
 }
