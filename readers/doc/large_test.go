@@ -74,19 +74,27 @@ func FuzzALargeFileReadsLikeASmallOne(f *testing.F) {
 	})
 }
 
+const repeatedServerName = "{\"mcpServers\": {\n\"a\": {\"url\": 1},\n\"a\": {\"url\": 2}}}"
+
 func TestALargeFileReportsARepeatedServerName(t *testing.T) {
-	data := enlarge("{\"mcpServers\": {\n\"a\": {\"url\": 1},\n\"a\": {\"url\": 2}}}")
+	document, err := Parse(enlarge(repeatedServerName), JSON)
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := Liberty{Kind: RepeatedKey, Line: 3, Key: "a"}
+	if len(document.Liberties) != 1 || document.Liberties[0] != want {
+		t.Errorf("got %v, want %v", document.Liberties, want)
+	}
+}
+
+func TestTheLastOfARepeatedNameCountsInALargeFile(t *testing.T) {
 	for name, parse := range parsers {
-		document, err := parse(data, JSON)
+		document, err := parse(enlarge(repeatedServerName), JSON)
 		if err != nil {
 			t.Fatalf("%s: %v", name, err)
 		}
-		want := Liberty{Kind: RepeatedKey, Line: 3, Key: "a"}
-		if len(document.Liberties) != 1 || document.Liberties[0] != want {
-			t.Errorf("%s: got %v", name, document.Liberties)
-		}
 		if got := document.Root.Get("mcpServers", "a", "url").Text(); got != "2" {
-			t.Errorf("%s: the last entry does not win: got %s", name, got)
+			t.Errorf("%s: got %s, want 2", name, got)
 		}
 	}
 }
@@ -168,4 +176,25 @@ func BenchmarkStateFile(b *testing.B) {
 			skim.NewScanner(text).Value()
 		}
 	})
+}
+
+func TestALookupInAnIndexedObjectGivesWhatParseDoes(t *testing.T) {
+	text := "{\"projects\": {\n\"twice\": 1,\n"
+	for number := range 2 * manyMembers {
+		text += fmt.Sprintf("\"/p%d\": {\"history\": %q},\n", number, strings.Repeat("x", 1000))
+	}
+	text += `"C:\\work": {"mcpServers": {"a": null}},` + "\n" + `"twice": 2, "nothing": null}, "after": true}`
+	whole, _ := Parse([]byte(text), JSON)
+	for _, key := range []string{"/p0", "/p99", `C:\work`, "twice", "nothing", "absent"} {
+		skimmed, _ := ParseUnchecked([]byte(text), JSON)
+		got := skimmed.Root.Get("projects", key)
+		want := whole.Root.Get("projects", key)
+		if !Equal(got, want) || got.Line() != want.Line() {
+			t.Errorf("%s is %s on line %d, not %s on line %d",
+				key, JSON.Inline(got), got.Line(), JSON.Inline(want), want.Line())
+		}
+		if skimmed.Root.Get("projects").unopened == nil {
+			t.Errorf("looking up %s opened every project", key)
+		}
+	}
 }

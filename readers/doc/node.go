@@ -80,19 +80,26 @@ func (n *Node) Members() []Member {
 // Get follows keys through nested objects. A null counts as missing.
 func (n *Node) Get(keys ...string) *Node {
 	for _, key := range keys {
-		var found *Node
-		for _, member := range n.Members() {
-			if member.Key == key {
-				found = member.Value
-				break
-			}
-		}
-		n = found
+		n = n.Find(func(candidate string) bool { return candidate == key })
 	}
 	if n.Kind() == Null {
 		return nil
 	}
 	return n
+}
+
+// Find returns the value of an object's member whose key matches, or nil. matches must not keep the key.
+// In an object of a large file, Find and Get spare the cost of building the other members.
+func (n *Node) Find(matches func(key string) bool) *Node {
+	if n != nil && n.unopened != nil && len(n.unopened.index) > manyMembers {
+		return n.unopened.lookUp(n.line, matches)
+	}
+	for _, member := range n.Members() {
+		if matches(member.Key) {
+			return member.Value
+		}
+	}
+	return nil
 }
 
 // GetFirst returns the value of the first of keys that the object has.

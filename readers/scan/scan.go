@@ -129,17 +129,15 @@ func (s *Scan) NoteProject() { s.Found.ActiveProject = s.Project.Root() }
 
 // ForProject returns this project's value in an object whose keys are folders, or nil.
 func (s *Scan) ForProject(byFolder *doc.Node) *doc.Node {
-	members := byFolder.Members()
-	if len(members) == 0 {
+	if byFolder == nil {
 		return nil
 	}
 	// The root comes first, since runtimes use it as the key where there is a repository.
 	for _, dir := range slices.Backward(s.Project.Dirs) {
 		realDir := s.RealPath(dir)
-		for _, member := range members {
-			if s.SamePath(member.Key, dir) || s.SamePath(member.Key, realDir) {
-				return member.Value
-			}
+		value := byFolder.Find(func(key string) bool { return s.SamePath(key, dir) || s.SamePath(key, realDir) })
+		if value != nil {
+			return value
 		}
 	}
 	return nil
