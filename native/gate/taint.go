@@ -73,11 +73,15 @@ func (s taintStore) pruneAndList() []string {
 func (s taintStore) add(texts []string) error {
 	const maxTextSize = 2 << 20
 	s.pruneAndList()
-	var data []byte
+	var hashes []uint64
 	for _, text := range texts {
-		for _, hash := range authority.Phrases(s.session, text[:min(len(text), maxTextSize)]) {
-			data = binary.LittleEndian.AppendUint64(data, hash)
-		}
+		hashes = append(hashes, authority.Phrases(s.session, text[:min(len(text), maxTextSize)])...)
+	}
+	// Results repeat themselves, and every later shell call reads all that is kept.
+	slices.Sort(hashes)
+	var data []byte
+	for _, hash := range slices.Compact(hashes) {
+		data = binary.LittleEndian.AppendUint64(data, hash)
 	}
 	if data == nil || s.dir == "" {
 		return nil

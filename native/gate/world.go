@@ -46,12 +46,25 @@ func (g *Gate) World() authority.World {
 }
 
 // withResolveCache is for the world of one decision, in which the same paths
-// come up again and again. A longer-lived world must see links that change.
+// and folders come up again and again. A longer-lived world must see links that change.
 func withResolveCache(world authority.World) authority.World {
+	type link struct {
+		target string
+		exists bool
+	}
+	known := map[string]link{}
+	cachedLinkTarget := func(file string) (string, bool) {
+		found, isKnown := known[file]
+		if !isKnown {
+			found.target, found.exists = linkTarget(file)
+			known[file] = found
+		}
+		return found.target, found.exists
+	}
 	resolved := map[string]string{}
 	world.Resolve = func(file string) string {
 		if _, isKnown := resolved[file]; !isKnown {
-			resolved[file] = Resolve(file)
+			resolved[file] = resolveWith(cachedLinkTarget, file)
 		}
 		return resolved[file]
 	}
@@ -59,7 +72,9 @@ func withResolveCache(world authority.World) authority.World {
 }
 
 // Resolve follows links and ".." as the kernel would, through a path that need not all exist.
-func Resolve(file string) string {
+func Resolve(file string) string { return resolveWith(linkTarget, file) }
+
+func resolveWith(linkTarget func(string) (target string, exists bool), file string) string {
 	const maxLinks = 40
 	resolved, rest := splitPath(file)
 	links := 0
@@ -110,7 +125,8 @@ func exists(file string) bool {
 	return err == nil
 }
 
-// glob expands a pattern as a shell does, where "*" finds no hidden file. A pattern that would search much finds nothing.
+// glob expands a pattern as a shell does, where "*" finds no hidden file.
+// A pattern that would search many folders finds nothing.
 func glob(pattern string) []string {
 	const maxFound, maxStars = 500, 3
 	if strings.Count(pattern, "*") > maxStars {
