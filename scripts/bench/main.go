@@ -1,36 +1,43 @@
 //go:build unix
 
 // Command bench measures whole processes against Ambit's targets. Each time is
-// a ratio to something measured in the same run, turn and turn about, so that a
+// a ratio to something measured in the same run, taking turns with it, so that a
 // busy machine slows both sides alike. Arguments name the parts to run.
 package main
 
 import (
 	"fmt"
 	"log"
+	"math"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
-	"strings"
-	"syscall"
-	"time"
 )
 
 type bench struct {
-	ambit, scratch string
-	missed         bool
+	// ambit is the program's path, and scratch the folder for made-up homes.
+	ambit   string
+	scratch string
+	missed  bool
 }
 
 func main() {
 	log.SetFlags(0)
-	b := bench{ambit: must(filepath.Abs("bin/ambit")), scratch: must(os.MkdirTemp("", "ambit-bench"))}
-	for _, part := range []struct {
+	b := &bench{ambit: must(filepath.Abs("bin/ambit")), scratch: must(os.MkdirTemp("", "ambit-bench"))}
+	parts := []struct {
 		name string
 		run  func()
-	}{{"status", b.status}, {"scaling", b.scaling}, {"page", b.page}, {"verify", b.verify}, {"gate", b.gate}, {"usage", b.usage}} {
-		if len(os.Args) == 1 || slices.Contains(os.Args[1:], part.name) {
+	}{
+		{"status", b.status},
+		{"scaling", b.scaling},
+		{"page", b.page},
+		{"verify", b.verify},
+		{"gate", b.gate},
+		{"usage", b.usage},
+	}
+	wanted := os.Args[1:]
+	for _, part := range parts {
+		if len(wanted) == 0 || slices.Contains(wanted, part.name) {
 			part.run()
 		}
 	}
@@ -51,92 +58,28 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-// report prints a figure beside the most that it may be.
+// report prints a figure beside the most that it may be. A figure that is not a number misses.
 func (b *bench) report(what string, figure, limit float64, unit, detail string) {
 	verdict := "ok"
-	if figure > limit {
-		verdict, b.missed = "MISSED", true
+	if figure > limit || math.IsNaN(figure) {
+		verdict = "MISSED"
+		b.missed = true
 	}
-	fmt.Printf("%-6s  %-46s %7.2f%s (at most %g)  %s\n", verdict, what, figure, unit, limit, detail)
+	fmt.Printf("%-6s  %-50s %8.3f%s (at most %g)  %s\n", verdict, what, figure, unit, limit, detail)
 }
 
-// compare reports the first measurement over the second.
-func (b *bench) compare(what string, limit float64, m []measurement) {
-	b.report(what, m[0].over(m[1]), limit, "x", fmt.Sprintf("%s and %s", m[0], m[1]))
+// compare reports Ambit's time as a share of the baseline's.
+func (b *bench) compare(what string, limit float64, ambit, baseline measurement) {
+	ratio := float64(ambit.median) / float64(baseline.median)
+	b.report(what, ratio, limit, "x", fmt.Sprintf("%s and %s", ambit, baseline))
 }
 
-// process is a command to measure, run with home as its only variable but PATH.
-type process struct {
-	home  string
-	argv  []string
-	stdin string
-	// before, if set, runs ahead of each start, and is not timed.
-	before func()
+// command is a run of ambit in a home.
+func (b *bench) command(home string, args ...string) process {
+	return process{home: home, argv: append([]string{b.ambit}, args...)}
 }
 
-func (p process) command() *exec.Cmd {
-	if p.before != nil {
-		p.before()
-	}
-	command := exec.Command(p.argv[0], p.argv[1:]...)
-	command.Dir, command.Env = p.home, []string{"HOME=" + p.home, "AMBIT_CEILING=" + filepath.Dir(p.home), "PATH=" + os.Getenv("PATH")}
-	if p.stdin != "" {
-		command.Stdin = strings.NewReader(p.stdin)
-	}
-	return command
-}
-
-func (p process) output() []byte {
-	out, err := p.command().Output()
-	if err != nil {
-		log.Fatalf("%s: %v\n%s", p.argv, err, out)
-	}
-	return out
-}
-
-// expect makes sure that what is timed does the work.
-func (p process) expect(text string) {
-	if out := p.output(); !strings.Contains(string(out), text) {
-		log.Fatalf("%s did not print %q:\n%s", p.argv, text, out)
-	}
-}
-
-type measurement struct {
-	median time.Duration
-	peak   float64 // MiB
-}
-
-func (m measurement) String() string { return m.median.Round(100 * time.Microsecond).String() }
-
-func (m measurement) over(other measurement) float64 {
-	return float64(m.median) / float64(other.median)
-}
-
-// measure runs each process in turn, runs times after a warm-up.
-func measure(runs int, processes ...process) []measurement {
-	times, results := make([][]time.Duration, len(processes)), make([]measurement, len(processes))
-	for run := range runs + 1 {
-		for i, p := range processes {
-			command := p.command()
-			start := time.Now()
-			check(command.Run())
-			if run > 0 {
-				times[i] = append(times[i], time.Since(start))
-			}
-			results[i].peak = max(results[i].peak, peakOf(command.ProcessState))
-		}
-	}
-	for i := range results {
-		slices.Sort(times[i])
-		results[i].median = times[i][runs/2]
-	}
-	return results
-}
-
-func peakOf(state *os.ProcessState) float64 {
-	usage, _ := state.SysUsage().(*syscall.Rusage)
-	if runtime.GOOS == "darwin" {
-		return float64(usage.Maxrss) / (1 << 20)
-	}
-	return float64(usage.Maxrss) / (1 << 10)
+// installed is the path of a program from one of the package.json files under scripts.
+func installed(group, program string) string {
+	return must(filepath.Abs(filepath.Join("scripts", group, "node_modules/.bin", program)))
 }

@@ -10,28 +10,40 @@ import (
 	"ambit/native/fake"
 )
 
-// logsOf returns a first "ambit usage" on so many bytes of logs, whose total it has checked.
-func (b *bench) logsOf(size int) process {
+// homeWithLogs returns a home with about size bytes of logs, whose total it has checked.
+func (b *bench) homeWithLogs(size int) string {
 	home := must(os.MkdirTemp(b.scratch, "home"))
 	totals := must(fake.WriteClaudeLogs(home, 1, size))
-	first := process{home: home, argv: []string{b.ambit, "usage", "--json"}, before: func() { check(os.RemoveAll(filepath.Join(home, ".local"))) }}
-	first.expect(fmt.Sprintf(`"total_tokens": %d,`, totals.Total()))
-	first.argv = first.argv[:2]
+	b.command(home, "usage", "--json").expect(fmt.Sprintf(`"total_tokens": %d,`, totals.Total()))
+	return home
+}
+
+// firstUsage removes the database before each run, so that all the logs are read.
+func (b *bench) firstUsage(home string) process {
+	first := b.command(home, "usage")
+	first.before = func() { check(os.RemoveAll(filepath.Join(home, ".local"))) }
 	return first
 }
 
 func (b *bench) usage() {
-	first := b.logsOf(200e6)
-	peer := process{home: first.home, argv: []string{installed("peers", "ccusage"), "daily", "--offline"}}
-	peer.expect("Total")
-	m := measure(7, peer, first, process{home: first.home, argv: first.argv})
-	b.compare("first usage on 200 MB, over ccusage", 1, []measurement{m[1], m[0]})
-	b.compare("second usage on 200 MB, over ccusage", 0.1, []measurement{m[2], m[0]})
-	b.report("usage on 200 MB, peak memory", max(m[1].peak, m[2].peak), 100, " MiB", fmt.Sprintf("ccusage takes %.0f MiB", m[0].peak))
-	check(os.RemoveAll(first.home))
+	home := b.homeWithLogs(200e6)
+	ccusage := process{home: home, argv: []string{installed("peers", "ccusage"), "daily", "--offline"}}
+	ccusage.expect("Total")
+	var peer, first, second measurement
+	measure(7, trial{ccusage, &peer}, trial{b.firstUsage(home), &first}, trial{b.command(home, "usage"), &second})
+	b.compare("first usage on 200 MB, over ccusage", 1, first, peer)
+	b.compare("second usage on 200 MB, over ccusage", 0.1, second, peer)
+	peerPeak := fmt.Sprintf("ccusage takes %.0f MiB", peer.peakMiB)
+	b.report("usage on 200 MB, peak memory", max(first.peakMiB, second.peakMiB), 100, " MiB", peerPeak)
+	check(os.RemoveAll(home))
+	b.usageOnLargeLogs()
+}
 
-	first = b.logsOf(2e9)
-	m = measure(1, first, process{home: first.home, argv: first.argv})
-	b.report("usage on 2 GB, peak memory", max(m[0].peak, m[1].peak), 200, " MiB", fmt.Sprintf("first %s, second %s", m[0], m[1]))
-	check(os.RemoveAll(first.home))
+func (b *bench) usageOnLargeLogs() {
+	home := b.homeWithLogs(2e9)
+	var first, second measurement
+	measure(1, trial{b.firstUsage(home), &first}, trial{b.command(home, "usage"), &second})
+	times := fmt.Sprintf("first %s, second %s", first, second)
+	b.report("usage on 2 GB, peak memory", max(first.peakMiB, second.peakMiB), 200, " MiB", times)
+	check(os.RemoveAll(home))
 }

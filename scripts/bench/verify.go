@@ -8,57 +8,91 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"ambit/core/api"
 )
 
-func installed(group, program string) string {
-	return must(filepath.Abs(filepath.Join("scripts", group, "node_modules/.bin", program)))
-}
+const serversFile = ".cursor/mcp.json"
 
-// serversAt returns a home whose Cursor has these commands as servers, and that file.
-func (b *bench) serversAt(commands ...[]string) (home, file string) {
-	home, servers := must(os.MkdirTemp(b.scratch, "home")), map[string]any{}
+// homeWithServers returns a home whose Cursor has these commands as its servers.
+func (b *bench) homeWithServers(commands ...[]string) string {
+	servers := map[string]any{}
 	for i, argv := range commands {
 		servers[fmt.Sprint(filepath.Base(argv[0]), "-", i)] = map[string]any{"command": argv[0], "args": argv[1:]}
 	}
-	const name = ".cursor/mcp.json"
-	write(home, name, indented(map[string]any{"mcpServers": servers, "imports": []string{}}))
-	return home, filepath.Join(home, name)
+	home := must(os.MkdirTemp(b.scratch, "home"))
+	// The empty list of imports keeps mcporter from reading other files.
+	write(home, serversFile, indented(map[string]any{"mcpServers": servers, "imports": []string{}}))
+	return home
+}
+
+func (b *bench) verifyIn(home string) process {
+	return b.command(home, "verify", "--exit-code", "tool-protocol")
+}
+
+func referenceServers() [][]string {
+	return [][]string{
+		{installed("servers", "mcp-server-everything")},
+		{installed("servers", "mcp-server-filesystem"), "."},
+		{installed("servers", "mcp-server-memory")},
+	}
 }
 
 func (b *bench) verify() {
-	verify := []string{b.ambit, "verify", "--exit-code", "tool-protocol"}
-	var slow [][]string
-	for range 20 {
-		slow = append(slow, []string{must(filepath.Abs(".tools/fake")), "server", "-delay", "1s"})
-	}
-	many, _ := b.serversAt(slow...)
-	one, _ := b.serversAt(slow[0])
-	b.compare("verify 20 slow servers, over one", 3, measure(3, process{home: many, argv: verify}, process{home: one, argv: verify}))
+	b.verifySlowServers()
+	b.verifyRealServers()
+	b.weigh()
+}
 
-	reference := [][]string{
-		{installed("servers", "mcp-server-everything")}, {installed("servers", "mcp-server-filesystem"), "."}, {installed("servers", "mcp-server-memory")},
+func (b *bench) verifySlowServers() {
+	slowServer := []string{must(filepath.Abs(".tools/fake")), "server", "-delay", "1s"}
+	var twenty, one measurement
+	measure(3,
+		trial{b.verifyIn(b.homeWithServers(slices.Repeat([][]string{slowServer}, 20)...)), &twenty},
+		trial{b.verifyIn(b.homeWithServers(slowServer)), &one},
+	)
+	b.compare("verify 20 slow servers, over one", 3, twenty, one)
+}
+
+func (b *bench) verifyRealServers() {
+	home := b.homeWithServers(referenceServers()...)
+	mcporter := process{
+		home: home,
+		argv: []string{installed("peers", "mcporter"), "list", "--config", filepath.Join(home, serversFile)},
 	}
-	home, file := b.serversAt(reference...)
-	mcporter := process{home: home, argv: []string{installed("peers", "mcporter"), "list", "--config", file}}
 	mcporter.expect("3 healthy")
-	b.compare("verify three real servers, over mcporter list", 1, measure(5, process{home: home, argv: verify}, mcporter))
+	var ambit, peer measurement
+	measure(5, trial{b.verifyIn(home), &ambit}, trial{mcporter, &peer})
+	b.compare("verify three real servers, over mcporter list", 1, ambit, peer)
+}
 
-	home, file = b.serversAt(append(reference, []string{installed("peers", "playwright-mcp")},
-		[]string{installed("peers", "context7-mcp")}, []string{installed("peers", "mcp-server-sequential-thinking")})...)
-	process{home: home, argv: verify}.output()
-	var answer api.Setup
+// weigh holds Ambit's estimate of each server's tokens against a real tokenizer.
+func (b *bench) weigh() {
+	servers := referenceServers()
+	for _, program := range []string{"playwright-mcp", "context7-mcp", "mcp-server-sequential-thinking"} {
+		servers = append(servers, []string{installed("peers", program)})
+	}
+	home := b.homeWithServers(servers...)
+	b.verifyIn(home).output()
+	var listing api.Setup
+	check(json.Unmarshal(b.command(home, "setup", "--json").output(), &listing))
+	tokenizer := process{
+		home: home,
+		argv: []string{"node", must(filepath.Abs("scripts/servers/tokens.mjs")), filepath.Join(home, serversFile)},
+	}
 	var counted map[string]float64
-	check(json.Unmarshal(process{home: home, argv: []string{b.ambit, "setup", "--json"}}.output(), &answer))
-	check(json.Unmarshal(process{home: home, argv: []string{"node", must(filepath.Abs("scripts/servers/tokens.mjs")), file}}.output(), &counted))
-	worst, each := 0.0, []string{}
-	for _, entry := range answer.Entries {
+	check(json.Unmarshal(tokenizer.output(), &counted))
+
+	var worst float64
+	var percents []string
+	for _, entry := range listing.Entries {
 		if count, ok := counted[string(entry.ID)]; ok {
-			off := 100 * (float64(entry.Tokens)/count - 1)
-			worst, each = max(worst, math.Abs(off)), append(each, fmt.Sprintf("%+.1f", off))
+			percentOff := 100 * (float64(entry.Tokens)/count - 1)
+			worst = max(worst, math.Abs(percentOff))
+			percents = append(percents, fmt.Sprintf("%+.1f", percentOff))
 		}
 	}
-	b.report("weigh against o200k_base, worst of six servers", worst, 10, "%", strings.Join(each, " "))
+	b.report("weigh against o200k_base, worst of six servers", worst, 10, "%", strings.Join(percents, " "))
 }
