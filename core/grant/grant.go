@@ -1,4 +1,6 @@
-// Package grant says what a person lets an agent do unasked.
+// Package grant works out whether an agent may use a capability freely, only after
+// asking, or never. A person's grants decide that, and otherwise the tree's default.
+// The package also tells from an MCP tool's name which actions the tool performs.
 package grant
 
 import (
@@ -13,18 +15,18 @@ import (
 	"ambit/core/words"
 )
 
-// Grant is a person's word on a capability or on one of its actions.
+// Grant is the mode that a person set for a capability or for one of its actions.
 type Grant struct {
 	ID   node.ID   `json:"id"`
 	Mode tree.Mode `json:"mode"`
-	// Scope is empty for everywhere.
+	// Scope limits the grant to a target, such as a branch or a folder. It is empty for a grant that holds everywhere.
 	Scope   string    `json:"scope"`
 	By      string    `json:"by"`
 	At      time.Time `json:"at"`
 	Expires time.Time `json:"expires,omitzero"`
 }
 
-// String is the grant as a sentence has it.
+// String returns the grant as a clause, such as "hosting is confirm in staging".
 func (g Grant) String() string {
 	if g.Scope != "" {
 		return fmt.Sprintf("%s is %s in %s", g.ID.Name(), g.Mode, g.Scope)
@@ -32,39 +34,56 @@ func (g Grant) String() string {
 	return fmt.Sprintf("%s is %s", g.ID.Name(), g.Mode)
 }
 
-// Revoke is the command that removes the grant.
+// Revoke returns the command that removes the grant.
 func (g Grant) Revoke() string {
+	command := "ambit authority revoke " + g.ID.Name()
 	if g.Scope != "" {
-		return "ambit authority revoke " + g.ID.Name() + " --scope " + words.ShellQuote(g.Scope)
+		command += " --scope " + words.ShellQuote(g.Scope)
 	}
-	return "ambit authority revoke " + g.ID.Name()
+	return command
 }
 
-// Covers reports whether target is the scope, lies under it, or fits its "*".
+// Covers reports whether a target is in the grant's scope. The scope may hold "*", and
+// also covers what follows it after "/" or ":", so "acme" covers "acme/site" but not "acmes".
 func (g Grant) Covers(target string) bool {
+	if g.Scope == "" {
+		return true
+	}
+	if target == "" {
+		return false
+	}
 	scope := strings.TrimRight(g.Scope, "/:")
-	return g.Scope == "" || target != "" && slices.ContainsFunc([]string{"", "/*", ":*"}, func(under string) bool { return words.MatchWildcard(scope+under, target) })
+	return words.MatchWildcard(scope, target) ||
+		words.MatchWildcard(scope+"/*", target) ||
+		words.MatchWildcard(scope+":*", target)
 }
 
-// reach is larger for a scope that says more.
-func (g Grant) reach() int { return len(strings.Trim(strings.ReplaceAll(g.Scope, "*", ""), "/:")) }
+// specificity is the length of the scope, without its wildcards and without separators at its ends.
+func (g Grant) specificity() int {
+	literal := strings.ReplaceAll(g.Scope, "*", "")
+	return len(strings.Trim(literal, "/:"))
+}
 
-// Use is a capability, or one of its actions, with the tree's default for it.
+// Use is a capability, or one of its actions, with the tree's default mode for it.
 type Use struct {
 	Capability node.ID
-	Action     string
-	Default    tree.Mode
+	// Action is empty for a use of the capability that none of its actions describes.
+	Action  string
+	Default tree.Mode
 }
 
-// UseOf is action of c, or with none c itself.
-func UseOf(c *tree.Capability, action string) Use {
-	if i := slices.IndexFunc(c.Actions, func(a tree.Action) bool { return a.Name == action }); i >= 0 {
-		return Use{c.ID, action, c.Actions[i].Mode}
+// UseOf returns the use of a capability's action. If the capability has
+// no action with that name, it returns the use of the capability itself.
+func UseOf(capability *tree.Capability, actionName string) Use {
+	for _, action := range capability.Actions {
+		if action.Name == actionName {
+			return Use{Capability: capability.ID, Action: action.Name, Default: action.Mode}
+		}
 	}
-	return Use{Capability: c.ID, Default: cmp.Or(c.ExecuteMode, tree.Autonomous)}
+	return Use{Capability: capability.ID, Default: cmp.Or(capability.ExecuteMode, tree.Autonomous)}
 }
 
-// ID is the id of the action, or else of the capability.
+// ID returns the id of the action, or of the capability if there is no action.
 func (u Use) ID() node.ID {
 	if u.Action == "" {
 		return u.Capability
@@ -72,47 +91,72 @@ func (u Use) ID() node.ID {
 	return node.Action.ID(u.Capability.Name() + "/" + u.Action)
 }
 
-// Book is the grants that have not expired.
+// Book is a list of grants that have not expired.
 type Book []Grant
 
-// Ruling is the mode that holds. Grant is nil where that is the tree's default.
+// Ruling is the mode that is in force for a use.
 type Ruling struct {
-	Mode  tree.Mode
+	Mode tree.Mode
+	// Grant is the grant that sets the mode. It is nil if the mode is the tree's default.
 	Grant *Grant
 }
 
-// Rule finds the mode of a use on any of targets. A grant on a capability
-// reaches its actions only to make them stricter.
+// Rule returns the mode of a use. A grant with a scope counts if it covers any of the targets.
+//
+// A grant on a capability can only make its actions stricter. If it forbids, it overrides
+// an action's own grant. If it says to confirm, it replaces only a default that is not forbidden.
 func (b Book) Rule(use Use, targets ...string) Ruling {
-	own, inherited := b.strongest(use.ID(), targets), b.strongest(use.Capability, targets)
+	own := b.decidingGrant(use.ID(), targets)
+	inherited := b.decidingGrant(use.Capability, targets)
 	switch {
 	case inherited != nil && inherited.Mode == tree.Forbidden:
-		return Ruling{tree.Forbidden, inherited}
+		return Ruling{Mode: tree.Forbidden, Grant: inherited}
 	case own != nil:
-		return Ruling{own.Mode, own}
+		return Ruling{Mode: own.Mode, Grant: own}
 	case inherited != nil && inherited.Mode == tree.Confirm && use.Default != tree.Forbidden:
-		return Ruling{tree.Confirm, inherited}
+		return Ruling{Mode: tree.Confirm, Grant: inherited}
 	}
 	return Ruling{Mode: use.Default}
 }
 
-// strongest is a forbidden grant at any scope, else the most specific, else the stricter.
-func (b Book) strongest(id node.ID, targets []string) (strongest *Grant) {
-	for i, g := range b {
-		if g.ID != id || g.Scope != "" && !slices.ContainsFunc(targets, g.Covers) {
+// decidingGrant returns the grant on id that decides for the targets, or nil if none covers them.
+// One that forbids always wins. Otherwise the most specific one does, and in a tie the stricter.
+func (b Book) decidingGrant(id node.ID, targets []string) *Grant {
+	var best *Grant
+	for i := range b {
+		candidate := &b[i]
+		if candidate.ID != id || !candidate.coversAny(targets) {
 			continue
 		}
-		if g.Mode == tree.Forbidden {
-			return &b[i]
+		if candidate.Mode == tree.Forbidden {
+			return candidate
 		}
-		if strongest == nil || g.reach() > strongest.reach() || g.reach() == strongest.reach() && g.Mode == tree.Confirm {
-			strongest = &b[i]
+		if best == nil || candidate.outranks(*best) {
+			best = candidate
 		}
 	}
-	return strongest
+	return best
 }
 
-// On returns the grants on an id.
+func (g Grant) coversAny(targets []string) bool {
+	return g.Scope == "" || slices.ContainsFunc(targets, g.Covers)
+}
+
+// outranks reports whether g wins over another grant. Neither of them forbids.
+func (g Grant) outranks(other Grant) bool {
+	if g.specificity() == other.specificity() {
+		return g.Mode == tree.Confirm
+	}
+	return g.specificity() > other.specificity()
+}
+
+// On returns the grants on a capability or an action, in any scope. It never returns nil.
 func (b Book) On(id node.ID) Book {
-	return slices.DeleteFunc(append(Book{}, b...), func(g Grant) bool { return g.ID != id })
+	found := Book{}
+	for _, g := range b {
+		if g.ID == id {
+			found = append(found, g)
+		}
+	}
+	return found
 }

@@ -8,125 +8,136 @@ import (
 	"ambit/core/words"
 )
 
-// OfTool returns what calling a tool uses of the capabilities that its server
-// provides. arguments are the call's texts, in which SQL is looked for.
+// toolName is the name of an MCP tool as lower-case words, such as "create" and "issue".
+type toolName []string
+
+// The verbs that show whether a tool changes something.
+const (
+	readingVerbs = "get|list|read|search|find|fetch|retrieve|describe|show|view|query|count|check|" +
+		"snapshot|screenshot|lookup|tree|info|status|diff|log"
+	changingVerbs = "create|update|delete|remove|write|set|add|edit|move|run|execute|send"
+)
+
+// OfTool returns what a call of an MCP tool uses of the capabilities that its server provides.
+// The uses whose action matches the tool by a pattern come last, since they are the most specific.
+// arguments holds the texts in the call's input. If the tool runs SQL, the statements in them count too.
 func OfTool(provided []*tree.Capability, tool string, arguments []string) []Use {
-	name := stems(words.SplitIdentifier(tool))
-	statements := sqlIn(name, arguments)
-	var named, fitting []Use
-	for _, c := range provided {
-		if action := actionFor(c, append(statements, name)); action != "" {
-			named = append(named, UseOf(c, action))
-		} else if len(provided) == 1 || slices.ContainsFunc(c.ToolNouns, func(noun string) bool { return slices.Contains(name, noun) }) {
-			fitting = append(fitting, usual(c, name))
+	name := parseToolName(tool)
+	names := append(sqlStatements(name, arguments), name)
+	var general, specific []Use
+	for _, capability := range provided {
+		if action := strictestAction(capability, names); action != "" {
+			specific = append(specific, UseOf(capability, action))
+			continue
+		}
+		if len(provided) == 1 || slices.ContainsFunc(capability.ToolNouns, name.has) {
+			general = append(general, generalUse(capability, name))
 		}
 	}
-	if len(named)+len(fitting) == 0 && len(provided) > 0 {
-		return []Use{usual(provided[0], name)}
+	uses := append(general, specific...)
+	if len(uses) == 0 && len(provided) > 0 {
+		return []Use{generalUse(provided[0], name)}
 	}
-	return append(fitting, named...)
+	return uses
 }
 
-// stems drops a plural's "s", and an ending such as "by id".
-func stems(name []string) []string {
-	if at := slices.Index(name, "by"); at > 0 {
-		name = name[:at]
+// Looks reports whether a tool's name says that the tool changes nothing.
+func Looks(tool string) bool { return parseToolName(tool).isReadOnly() }
+
+// parseToolName splits a tool's name into words. It drops the "s" of a plural, and an ending such as "by id".
+func parseToolName(tool string) toolName {
+	name := words.SplitIdentifier(tool)
+	if by := slices.Index(name, "by"); by > 0 {
+		name = name[:by]
 	}
 	for i, word := range name {
-		if len(word) > 3 && !strings.HasSuffix(word, "ss") && !strings.HasSuffix(word, "us") {
+		// Words such as "dns", "process" and "status" are not plurals.
+		mayBePlural := len(word) > 3 && !strings.HasSuffix(word, "ss") && !strings.HasSuffix(word, "us")
+		if mayBePlural {
 			name[i] = strings.TrimSuffix(word, "s")
 		}
 	}
 	return name
 }
 
-func oneOf(alternatives, word string) bool {
-	return slices.Contains(strings.Split(alternatives, "|"), word)
+// isOneOf reports whether a word is one of some alternatives, which are written as in "create|open".
+func isOneOf(alternatives, word string) bool {
+	for alternative := range strings.SplitSeq(alternatives, "|") {
+		if alternative == word {
+			return true
+		}
+	}
+	return false
 }
 
-// Looks reports whether a tool's name says that it changes nothing.
-func Looks(tool string) bool { return looks(stems(words.SplitIdentifier(tool))) }
+func (n toolName) has(word string) bool { return slices.Contains(n, word) }
 
-func looks(name []string) bool {
-	const reading = "get|list|read|search|find|fetch|retrieve|describe|show|view|query|count|check|snapshot|screenshot|lookup|tree|info|status|diff|log"
-	const changing = "create|update|delete|remove|write|set|add|edit|move|run|execute|send"
-	says := func(verbs string) bool {
-		return slices.ContainsFunc(name, func(word string) bool { return oneOf(verbs, word) })
-	}
-	return says(reading) && (!says(changing) || oneOf(reading, name[0]))
+// indexOfAny returns the index of the first word that is one of the alternatives, or -1.
+func (n toolName) indexOfAny(alternatives string) int {
+	return slices.IndexFunc(n, func(word string) bool { return isOneOf(alternatives, word) })
 }
 
-// usual is the use for a tool that no action names.
-func usual(c *tree.Capability, name []string) Use {
-	if !looks(name) {
-		return UseOf(c, "")
+func (n toolName) hasAny(alternatives string) bool { return n.indexOfAny(alternatives) >= 0 }
+
+// isReadOnly reports whether the name has a verb that reads. If it also has
+// one that changes, the one that reads must be its first word, as in "get_workflow_run".
+func (n toolName) isReadOnly() bool {
+	verbAt := n.indexOfAny(readingVerbs)
+	if verbAt < 0 {
+		return false
 	}
-	use := UseOf(c, c.ReadAction)
-	if use.Action == "" && c.ObserveMode != "" {
-		use.Default = c.ObserveMode
-	}
-	return use
+	return verbAt == 0 || !n.hasAny(changingVerbs)
 }
 
-// actionFor returns the strictest action that one of names fits.
-func actionFor(c *tree.Capability, names [][]string) string {
+// matches reports whether the name matches a pattern of the form "verbs nouns", or of verbs alone.
+// The noun must be what the verb acts on: "delete_issue_comment" deletes no issue.
+func (n toolName) matches(pattern string) bool {
+	verbs, nouns, hasNouns := strings.Cut(pattern, " ")
+	verbAt := n.indexOfAny(verbs)
+	if verbAt < 0 {
+		return false
+	}
+	// In a name that only reads, any other verb is really a noun: "list_refunds" makes no refund.
+	if n.isReadOnly() && !isOneOf(readingVerbs, n[verbAt]) {
+		return false
+	}
+	if !hasNouns {
+		return true
+	}
+	// The noun is the last word other than the verb, as in both "delete_issue" and "issue_delete".
+	nounAt := len(n) - 1
+	if nounAt == verbAt {
+		nounAt--
+	}
+	return nounAt >= 0 && isOneOf(nouns, n[nounAt])
+}
+
+// strictestAction returns the name of the strictest action with a pattern that one of names matches, or "".
+func strictestAction(capability *tree.Capability, names []toolName) string {
 	for _, mode := range []tree.Mode{tree.Forbidden, tree.Confirm, tree.Autonomous} {
-		for _, action := range c.Actions {
-			for _, pattern := range action.ToolPatterns {
-				if action.Mode == mode && slices.ContainsFunc(names, func(name []string) bool { return fits(pattern, name) }) {
-					return action.Name
-				}
+		for _, action := range capability.Actions {
+			if action.Mode == mode && performsAction(names, action) {
+				return action.Name
 			}
 		}
 	}
 	return ""
 }
 
-// fits takes "verbs nouns", or verbs alone. The noun must be what the verb is
-// done to: "delete_issue_comment" deletes no issue, and "list_refunds" makes none.
-func fits(pattern string, name []string) bool {
-	verbs, nouns, hasNoun := strings.Cut(pattern, " ")
-	verb := slices.IndexFunc(name, func(word string) bool { return oneOf(verbs, word) })
-	if verb < 0 || looks(name) && !looks(name[verb:verb+1]) {
-		return false
-	}
-	rest := slices.Delete(slices.Clone(name), verb, verb+1)
-	return !hasNoun || len(rest) > 0 && oneOf(nouns, rest[len(rest)-1])
+func performsAction(names []toolName, action tree.Action) bool {
+	return slices.ContainsFunc(names, func(name toolName) bool {
+		return slices.ContainsFunc(action.ToolPatterns, name.matches)
+	})
 }
 
-// sqlIn names each statement that a tool is given as a tool would be named.
-func sqlIn(name, arguments []string) (names [][]string) {
-	if !slices.ContainsFunc(name, func(word string) bool { return oneOf("sql|query|execute|migration|statement|transaction", word) }) {
-		return nil
+// generalUse returns the use of a capability by a tool that matches the patterns of none of its actions.
+func generalUse(capability *tree.Capability, name toolName) Use {
+	if !name.isReadOnly() {
+		return UseOf(capability, "")
 	}
-	for _, argument := range arguments {
-		for statement := range strings.SplitSeq(withoutProse(argument), ";") {
-			switch first := append(words.Split(statement), "", ""); {
-			case oneOf("drop|create|alter", first[0]):
-				names = append(names, first[:2])
-			case first[0] == "truncate":
-				names = append(names, []string{"drop", "table"})
-			case oneOf("insert|update|delete|merge|replace", first[0]):
-				names = append(names, []string{"write", "row"})
-			case first[0] == "select":
-				names = append(names, []string{"read", "row"})
-			}
-		}
+	use := UseOf(capability, capability.ReadAction)
+	if use.Action == "" && capability.ObserveMode != "" {
+		use.Default = capability.ObserveMode
 	}
-	return names
-}
-
-// withoutProse drops SQL's comments and strings.
-func withoutProse(sql string) string {
-	var code strings.Builder
-	for i := 0; i < len(sql); i++ {
-		for _, pair := range [][2]string{{"'", "'"}, {"--", "\n"}, {"/*", "*/"}} {
-			if strings.HasPrefix(sql[i:], pair[0]) {
-				_, rest, _ := strings.Cut(sql[i+len(pair[0]):], pair[1])
-				sql, i = " "+rest, 0
-			}
-		}
-		code.WriteByte(sql[i])
-	}
-	return code.String()
+	return use
 }

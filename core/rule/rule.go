@@ -1,4 +1,5 @@
-// Package rule reads permission rules, such as sh(git push*).
+// Package rule parses Ambit's permission rules, such as sh(git push*), and joins a
+// project's rules to the user's. The authority package matches them against tool calls.
 package rule
 
 import (
@@ -7,66 +8,81 @@ import (
 	"strings"
 )
 
-// Kind is what a rule is about.
+// Kind says what a rule applies to.
 type Kind string
 
 // The kinds.
 const (
-	Shell  Kind = "sh"
-	Edit   Kind = "edit"
-	Read   Kind = "read"
-	Server Kind = "mcp"
+	Shell  Kind = "sh"   // a command
+	Edit   Kind = "edit" // a change to a file
+	Read   Kind = "read" // a read of a file
+	Server Kind = "mcp"  // a call of an MCP server's tool
 )
 
-// Rule is one line of [permissions].
+// Rule is one rule in the [permissions] table of an ambit.toml.
 type Rule struct {
-	Text    string `json:"rule"`
-	Kind    Kind   `json:"-"`
+	// Text is the whole rule as it is written.
+	Text string `json:"rule"`
+	Kind Kind   `json:"-"`
+	// Pattern is the text between the parentheses.
 	Pattern string `json:"-"`
 	File    string `json:"file"`
 	Line    int    `json:"line"`
-	// Root is the project that the rule came with. The user's own have none.
+	// Root is the folder of the project that the rule comes from. It is empty for the user's own rules.
 	Root string `json:"-"`
 }
 
-// Parse reads a rule. A command's spaces are evened out.
+// Parse parses a rule of the form "kind(pattern)". In the pattern
+// of a command, each run of white space becomes one space.
 func Parse(text string) (Rule, error) {
-	kind, rest, opened := strings.Cut(strings.TrimSpace(text), "(")
-	pattern, closed := strings.CutSuffix(rest, ")")
-	r := Rule{Text: strings.TrimSpace(text), Kind: Kind(strings.TrimSpace(kind)), Pattern: strings.TrimSpace(pattern)}
-	if !opened || !closed || r.Pattern == "" || !slices.Contains([]Kind{Shell, Edit, Read, Server}, r.Kind) {
-		return r, fmt.Errorf("%q is not a rule; write sh(git push*), edit(src/**), read(.env) or mcp(server/tool)", text)
+	trimmed := strings.TrimSpace(text)
+	kind, rest, isOpened := strings.Cut(trimmed, "(")
+	pattern, isClosed := strings.CutSuffix(rest, ")")
+	parsed := Rule{
+		Text:    trimmed,
+		Kind:    Kind(strings.TrimSpace(kind)),
+		Pattern: strings.TrimSpace(pattern),
 	}
-	if r.Kind == Shell {
-		r.Pattern = strings.Join(strings.Fields(r.Pattern), " ")
+	isKnownKind := slices.Contains([]Kind{Shell, Edit, Read, Server}, parsed.Kind)
+	if !isOpened || !isClosed || !isKnownKind || parsed.Pattern == "" {
+		const examples = "sh(git push*), edit(src/**), read(.env) or mcp(server/tool)"
+		return parsed, fmt.Errorf("%q is not a rule; write %s", text, examples)
 	}
-	return r, nil
+	if parsed.Kind == Shell {
+		parsed.Pattern = strings.Join(strings.Fields(parsed.Pattern), " ")
+	}
+	return parsed, nil
 }
 
-// Taint is what becomes of a command that repeats a web or MCP result.
+// Taint says what happens to a command that repeats text from a web or MCP result.
 type Taint string
 
-// The settings, loosest first. The zero value asks.
+// The settings, loosest first. The zero value means TaintAsk.
 const (
 	TaintOff  Taint = "off"
 	TaintAsk  Taint = "ask"
 	TaintDeny Taint = "deny"
 )
 
-// Set is a [permissions] table.
+// Set is the contents of a [permissions] table.
 type Set struct {
-	Deny, Ask, Allow []Rule
-	Taint            Taint
+	Deny  []Rule
+	Ask   []Rule
+	Allow []Rule
+	Taint Taint
 }
 
-// With adds a project's rules. Without trust, only its deny and ask rules.
+// With returns the user's rules followed by a project's. The project's allow rules
+// and taint setting could loosen the user's, so they count only if the project is trusted.
 func (s Set) With(project Set, trusted bool) Set {
-	joined := Set{Deny: slices.Concat(s.Deny, project.Deny), Ask: slices.Concat(s.Ask, project.Ask), Allow: s.Allow, Taint: s.Taint}
-	if trusted {
-		joined.Allow = slices.Concat(s.Allow, project.Allow)
+	s.Deny = slices.Concat(s.Deny, project.Deny)
+	s.Ask = slices.Concat(s.Ask, project.Ask)
+	if !trusted {
+		return s
 	}
-	if trusted && project.Taint != "" {
-		joined.Taint = project.Taint
+	s.Allow = slices.Concat(s.Allow, project.Allow)
+	if project.Taint != "" {
+		s.Taint = project.Taint
 	}
-	return joined
+	return s
 }
