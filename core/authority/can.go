@@ -28,7 +28,7 @@ const (
 // unverified is the rule of a refusal to run a step on a capability that no check has shown to work.
 const unverified = "unverified"
 
-// Request is a wish to use a capability, or one of its actions.
+// Request asks whether a capability, or one of its actions, may be used.
 type Request struct {
 	grant.Use
 	// Target is what it would be done to, if that is known.
@@ -46,7 +46,7 @@ type Ruling struct {
 	Lift string
 }
 
-// Judge holds all that bears on the use of one capability.
+// Judge holds everything that a ruling on the use of one capability depends on.
 type Judge struct {
 	Graph  *graph.Graph
 	Grants grant.Book
@@ -128,20 +128,20 @@ func (j Judge) overBudget(capability *graph.Capability, request Request) Ruling 
 // authorized goes by the person's grants, and without one by the tree's default.
 func (j Judge) authorized(request Request) Ruling {
 	name := request.ID().Name()
-	holds := j.Grants.Rule(request.Use, request.Target)
-	ruling := Ruling{Decision: DecisionOf(holds.Mode)}
-	if holds.Grant != nil {
+	inForce := j.Grants.Rule(request.Use, request.Target)
+	ruling := Ruling{Decision: DecisionOf(inForce.Mode)}
+	if inForce.Grant != nil {
 		ruling.Ground = ByGrant
-		ruling.Reason = fmt.Sprintf("%s, as %s granted", holds.Grant, holds.Grant.By)
+		ruling.Reason = fmt.Sprintf("%s, as %s granted", inForce.Grant, inForce.Grant.By)
 	} else {
 		ruling.Ground = ByDefault
-		ruling.Reason = fmt.Sprintf("%s is %s by default", name, holds.Mode)
+		ruling.Reason = fmt.Sprintf("%s is %s by default", name, inForce.Mode)
 	}
 	ruling.Reason += j.askForTarget(request)
 	switch {
 	case ruling.Decision == Allow:
-	case holds.Grant != nil:
-		ruling.Lift = holds.Grant.Revoke()
+	case inForce.Grant != nil:
+		ruling.Lift = inForce.Grant.Revoke()
 	case ruling.Decision == Ask:
 		ruling.Lift = "ambit authority grant " + name + " autonomous"
 	default:

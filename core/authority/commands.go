@@ -31,8 +31,9 @@ func ambitOptions(command *shell.Command) (shell.Options, bool) {
 	if command == nil || !words.InList("ambit ambit-cli", command.Name()) {
 		return shell.Options{}, false
 	}
+	const valueOptions = "--config --runtime --by --scope --ttl --to --amount --period --port --mode"
 	argv := command.Argv
-	options := shell.ParseOptions(argv[1:], "--config --runtime --by --scope --ttl --to --amount --period --port --mode")
+	options := shell.ParseOptions(argv[1:], valueOptions)
 	// "--help" is no call for help where it is another flag's value, or where a later word turns it off again.
 	last := argv[len(argv)-1]
 	endsInHelp := (last == "--help" || last == "-h") && !strings.HasPrefix(argv[len(argv)-2], "-")
@@ -61,7 +62,8 @@ func mayChangeLimits(p part) bool {
 	if !isAmbit {
 		return false
 	}
-	switch command := options.Operand(0); command {
+	command := options.Operand(0)
+	switch command {
 	case "authority", "permissions", "budget":
 		return !shell.IsKnown(options.Operand(1))
 	case "connect":

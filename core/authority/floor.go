@@ -9,120 +9,152 @@ import (
 	"ambit/core/words"
 )
 
-// floorRule is one thing that no setting lets an agent do unasked.
+// The floor is the set of built-in rules that no setting, rule or grant can loosen.
+
+// floorRule is a rule of the floor about one part of a call.
 type floorRule struct {
-	name, reason string
-	holds        func(part) bool
+	name    string
+	reason  string
+	applies func(part) bool
 }
 
-const byHand = "run it yourself, outside the agent; no setting lifts the floor"
+// hazardRule is a rule of the floor about how the commands of a script are combined.
+type hazardRule struct {
+	name   string
+	reason string
+	hazard shell.Hazard
+}
 
-func (e *examined) first(decision Decision, rules []floorRule, hazards map[shell.Hazard]floorRule) *Verdict {
-	for _, hazard := range []shell.Hazard{shell.ForkBomb, shell.RunsDownload, shell.RunsDecoded, shell.TooComplex} {
-		if source, seen := e.hazards[hazard]; seen && hazards[hazard].name != "" {
-			return part{text: source}.verdict(decision, FloorLayer, hazards[hazard].name, hazards[hazard].reason, byHand)
+func (p *Policy) denyByFloor(call *analysis) *Verdict {
+	hazards := []hazardRule{
+		{"fork-bomb", "is a fork bomb", shell.ForkBomb},
+	}
+	rules := []floorRule{
+		{"wipe", "would wipe the root, a system folder or the home folder", anyAccess(p.wipes)},
+		{"disk", "would format or overwrite a disk", overwritesDisk},
+		{"force-push", "would overwrite or delete main or master", p.destroysDefaultBranch},
+		{"git-folder", "would change git's own files with a file tool", editsGitFolder},
+		{"own-files", "would change Ambit's files, which hold an agent's limits", anyAccess(p.changesOwnFile)},
+		{"own-key", "would read Ambit's key", anyAccess(p.readsKey)},
+		{"own-hook", "would remove or switch off Ambit's hook", p.removesHook},
+		{"own-command", "changes an agent's limits, which only a person may do", changesLimits},
+	}
+	return applyFloor(call, Deny, hazards, rules)
+}
+
+func (p *Policy) askByFloor(call *analysis) *Verdict {
+	hazards := []hazardRule{
+		{"download-run", "runs what it downloads", shell.RunsDownload},
+		{"decoded-run", "runs what it decodes", shell.RunsDecoded},
+		{"intricate", "is too long or too deeply nested to be judged", shell.TooComplex},
+	}
+	rules := []floorRule{
+		{"force-push", "is a forced push", isForcedPush},
+		{
+			"wipe",
+			"would wipe the root or home if its variable is empty, and nothing sets it",
+			anyAccess(p.wipesIfUnset),
+		},
+		{"own-command", "could approve or loosen things in a person's place", mayChangeLimits},
+	}
+	return applyFloor(call, Ask, hazards, rules)
+}
+
+// applyFloor returns the decision for the first hazard that a call has, or else for
+// the first of its parts that a rule applies to. It returns nil if there is neither.
+func applyFloor(call *analysis, decision Decision, hazards []hazardRule, rules []floorRule) *Verdict {
+	for _, r := range hazards {
+		if source, ok := call.hazards[r.hazard]; ok {
+			return part{text: source}.verdict(floorVerdict(decision, r.name, r.reason))
 		}
 	}
-	for _, part := range e.parts {
+	for _, part := range call.parts {
 		for _, r := range rules {
-			if r.holds(part) {
-				return part.verdict(decision, FloorLayer, r.name, r.reason, byHand)
+			if r.applies(part) {
+				return part.verdict(floorVerdict(decision, r.name, r.reason))
 			}
 		}
 	}
 	return nil
 }
 
-func (p *Policy) floorRefuses(call *examined) *Verdict {
-	return call.first(Deny, []floorRule{
-		{"wipe", "would wipe the root, a system folder or the home folder", anyTouch(p.wipes)},
-		{"disk", "would format or overwrite a disk", overwritesDisk},
-		{"force-push", "would overwrite or delete main or master", p.destroysDefaultBranch},
-		{"git-folder", "would change git's own files with a file tool", editsGitFolder},
-		{"own-files", "would change Ambit's files, which hold an agent's limits", anyTouch(p.changesOwnFile)},
-		{"own-key", "would read Ambit's key", anyTouch(p.readsKey)},
-		{"own-hook", "would remove or switch off Ambit's hook", p.removesHook},
-		{"own-command", "changes an agent's limits, which only a person may do", changesLimits},
-	}, map[shell.Hazard]floorRule{shell.ForkBomb: {name: "fork-bomb", reason: "is a fork bomb"}})
+func floorVerdict(decision Decision, name, reason string) Verdict {
+	return Verdict{
+		Decision: decision,
+		Layer:    FloorLayer,
+		Rule:     name,
+		Reason:   reason,
+		Lift:     "run it yourself, outside the agent; no setting lifts the floor",
+	}
 }
 
-func (p *Policy) floorAsks(call *examined) *Verdict {
-	return call.first(Ask, []floorRule{
-		{"force-push", "is a forced push", func(part part) bool { return part.command != nil && part.command.Push().Forced != nil }},
-		{"wipe", "would wipe the root or home if its variable is empty, and nothing sets it", anyTouch(p.wipesIfUnset)},
-		{"own-command", "could approve or loosen things in a person's place", mayChangeLimits},
-	}, map[shell.Hazard]floorRule{
-		shell.RunsDownload: {name: "download-run", reason: "runs what it downloads"},
-		shell.RunsDecoded:  {name: "decoded-run", reason: "runs what it decodes"},
-		shell.TooComplex:   {name: "intricate", reason: "is too long or too deeply nested to be judged"},
-	})
+// anyAccess turns a test of one file access into a test of a part.
+func anyAccess(applies func(fileAccess) bool) func(part) bool {
+	return func(p part) bool { return slices.ContainsFunc(p.accesses, applies) }
 }
 
-func anyTouch(holds func(touch) bool) func(part) bool {
-	return func(p part) bool { return slices.ContainsFunc(p.touches, holds) }
-}
+// systemFolders lists, in lower case, the folders that Linux, macOS or Windows cannot do without.
+const systemFolders = `/bin /boot /dev /etc /home /lib /lib64 /opt /root /sbin /usr /usr/bin /usr/lib /var
+	/users /system /library /applications c:/windows c:/users`
 
-func (p *Policy) wipes(t touch) bool {
-	if !t.Recursive || !t.Changes() {
+// wipes reports whether an access changes everything under the root, a system folder or the home folder.
+func (p *Policy) wipes(access fileAccess) bool {
+	if !access.Recursive || !access.Changes() {
 		return false
 	}
-	return slices.ContainsFunc(t.paths, func(file string) bool {
-		for len(file) > 1 && strings.Trim(path.Base(file), "*.[!]^?") == "" && strings.Contains(path.Base(file), "*") {
-			file = path.Dir(file)
+	for _, file := range access.paths {
+		folder := p.foldCase(strings.TrimSuffix(trimCatchAlls(file), "/"))
+		isRoot := folder == "" || isDrive(folder)
+		if isRoot || p.wipesHome(folder, access.Effect) || words.InList(systemFolders, strings.ToLower(folder)) {
+			return true
 		}
-		file = p.fold(strings.TrimSuffix(file, "/"))
-		home := Within(p.fold(p.Home), file) || p.Home != "" && Within(p.fold(p.Resolve(p.Home)), file)
-		// Taking back the ownership of one's home is a repair.
-		return home && (t.Effect == shell.Removes || file != p.fold(p.Home)) || file == "" || len(file) == 2 && file[1] == ':' ||
-			words.InList("/bin /boot /dev /etc /home /lib /lib64 /opt /root /sbin /usr /usr/bin /usr/lib /var /users /system /library /applications c:/windows c:/users", strings.ToLower(file))
-	})
-}
-
-func (p *Policy) wipesIfUnset(t touch) bool {
-	emptied := strings.ReplaceAll(t.Path, shell.Unset, "")
-	t.paths = []string{path.Clean(emptied)}
-	return emptied != t.Path && emptied != "" && p.wipes(t)
-}
-
-func isDisk(file string) bool {
-	name, inDev := strings.CutPrefix(strings.ToLower(file), "/dev/")
-	return strings.Contains(strings.ToLower(file), "physicaldrive") || inDev && slices.ContainsFunc(
-		strings.Fields("sd hd vd xvd nvme mmcblk disk rdisk md dm- mapper/ block/ root"),
-		func(start string) bool { return strings.HasPrefix(name, start) })
-}
-
-func overwritesDisk(p part) bool {
-	if slices.ContainsFunc(p.touches, func(t touch) bool { return t.Changes() && slices.ContainsFunc(t.paths, isDisk) }) {
-		return true
 	}
-	if p.command == nil || p.command.Argv == nil {
+	return false
+}
+
+// wipesHome reports whether an effect on all of a folder, whose case is folded, ruins the home folder.
+func (p *Policy) wipesHome(folder string, effect shell.Effect) bool {
+	if p.Home == "" {
 		return false
 	}
-	name, o := p.command.Name(), shell.ParseOptions(p.command.Argv[1:], "")
-	onDisk := slices.ContainsFunc(o.Operands, func(word string) bool {
-		file := path.Clean(shell.AbsolutePath(p.command.Dir, word))
-		return isDisk(file) || !shell.IsKnown(word) || Within(file, "/dev") && !strings.HasPrefix(file, "/dev/loop") && !Within(file, "/dev/shm")
-	})
-	says := func(list string) bool {
-		return slices.ContainsFunc(o.Operands, func(word string) bool { return words.InList(list, strings.ToLower(word)) })
+	home := p.foldCase(p.Home)
+	// A change to all of the home folder that removes nothing, such as "chown -R", is a common repair.
+	if folder == home {
+		return effect == shell.Removes
 	}
-	switch {
-	case strings.HasPrefix(name, "mkfs"), strings.HasPrefix(name, "newfs"), words.InList("mke2fs mkswap mkdosfs mkntfs blkdiscard pvcreate", name):
-		return onDisk
-	case words.InList("fdisk sfdisk cfdisk gdisk sgdisk parted", name):
-		return onDisk && !o.Has("-l --list -p --print --dump") && (!says("print") || says("mklabel rm mkpart"))
-	case name == "dd":
-		return slices.ContainsFunc(o.Operands, func(word string) bool { return strings.HasPrefix(word, "of=/dev/") && !shell.IsKnown(word) })
-	case name == "wipefs":
-		return onDisk && o.Has("-a --all -o --offset")
-	case name == "badblocks", name == "hdparm":
-		return onDisk && o.Has("-w --security-erase")
-	case words.InList("diskutil cryptsetup nvme", name):
-		return says("erasedisk erasevolume zerodisk randomdisk secureerase partitiondisk reformat deletecontainer luksformat lukserase erase format sanitize")
-	case name == "format":
-		return len(o.Operand(0)) == 2 && o.Operand(0)[1] == ':'
+	return Within(home, folder) || Within(p.foldCase(p.Resolve(p.Home)), folder)
+}
+
+// trimCatchAlls removes from the end of a path each name that stands for
+// a whole folder's contents, such as "*", ".*" and ".[!.]*".
+func trimCatchAlls(file string) string {
+	for len(file) > 1 && isCatchAll(path.Base(file)) {
+		file = path.Dir(file)
 	}
-	return words.InList("format-volume clear-disk initialize-disk remove-partition diskpart", name)
+	return file
+}
+
+func isCatchAll(name string) bool {
+	return strings.Contains(name, "*") && strings.Trim(name, "*.[!]^?") == ""
+}
+
+// isDrive reports whether text is the name of a Windows drive, such as "c:".
+func isDrive(text string) bool {
+	return len(text) == 2 && text[1] == ':'
+}
+
+// wipesIfUnset reports whether an access wipes when the variables that nothing sets are empty, as "rm -r $DIR/" does.
+func (p *Policy) wipesIfUnset(access fileAccess) bool {
+	emptied := strings.ReplaceAll(access.Path, shell.Unset, "")
+	if emptied == access.Path || emptied == "" {
+		return false
+	}
+	access.paths = []string{path.Clean(emptied)}
+	return p.wipes(access)
+}
+
+func isForcedPush(p part) bool {
+	return p.command != nil && p.command.Push().Forced != nil
 }
 
 func (p *Policy) destroysDefaultBranch(part part) bool {
@@ -130,13 +162,23 @@ func (p *Policy) destroysDefaultBranch(part part) bool {
 		return false
 	}
 	push := part.command.Push()
-	return slices.ContainsFunc(slices.Concat(push.Forced, push.Deleted), func(branch string) bool {
-		return isDefaultBranch(branch) || branch == "*" || branch == "HEAD" && isDefaultBranch(p.branchOf(part.command))
-	})
+	for _, branch := range slices.Concat(push.Forced, push.Deleted) {
+		if branch == "*" || isDefaultBranch(branch) {
+			return true
+		}
+		if branch == "HEAD" && isDefaultBranch(p.currentBranch(part.command)) {
+			return true
+		}
+	}
+	return false
 }
 
+// editsGitFolder reports whether a part is a file tool that changes a ".git" folder or something in one.
 func editsGitFolder(p part) bool {
-	return p.file != nil && p.touches[0].Changes() && slices.ContainsFunc(p.touches[0].paths, func(file string) bool {
+	if p.file == nil || !p.changesFiles() {
+		return false
+	}
+	return slices.ContainsFunc(p.accesses[0].paths, func(file string) bool {
 		return strings.Contains(strings.ToLower(file)+"/", "/.git/")
 	})
 }

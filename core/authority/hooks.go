@@ -34,7 +34,7 @@ type HookGuard struct {
 func (g HookGuard) UserFiles() []string {
 	files := []string{g.HookFile}
 	for _, file := range g.SettingsFiles {
-		if shell.AbsolutePath("/project", file) == file {
+		if isAbsolute(file) {
 			files = append(files, file)
 		}
 	}
@@ -46,12 +46,12 @@ func (p *Policy) removesHook(part part) bool {
 	if p.uninstallsAmbit(part.command) {
 		return true
 	}
-	for _, t := range part.touches {
-		if !t.Changes() {
+	for _, access := range part.accesses {
+		if !access.Changes() {
 			continue
 		}
 		for _, guard := range p.Own.Hooks {
-			if p.breaksGuard(guard, part, t) {
+			if p.breaksGuard(guard, part, access) {
 				return true
 			}
 		}
@@ -59,14 +59,14 @@ func (p *Policy) removesHook(part part) bool {
 	return false
 }
 
-func (p *Policy) breaksGuard(guard HookGuard, part part, t touch) bool {
+func (p *Policy) breaksGuard(guard HookGuard, part part, access fileAccess) bool {
 	for _, file := range p.inEveryProject(append([]string{guard.HookFile}, guard.SettingsFiles...)) {
-		if p.reaches(t, file) && p.losesHook(guard, file, part, t) {
+		if p.reaches(access, file) && p.losesHook(guard, file, part, access) {
 			return true
 		}
 	}
 	for _, file := range p.inEveryProject(guard.EnvFiles) {
-		if p.reaches(t, file) && guard.isIn(p.Read(guard.HookFile)) && p.losesHook(guard, file, part, t) {
+		if p.reaches(access, file) && guard.isIn(p.Read(guard.HookFile)) && p.losesHook(guard, file, part, access) {
 			return true
 		}
 	}
@@ -87,11 +87,11 @@ func (p *Policy) inEveryProject(files []string) []string {
 }
 
 // losesHook reports whether a change to a guarded file would cost Ambit's hook.
-func (p *Policy) losesHook(guard HookGuard, file string, part part, t touch) bool {
+func (p *Policy) losesHook(guard HookGuard, file string, part part, access fileAccess) bool {
 	change := part.file
 	if change == nil {
 		// All that is known of what a command writes is the script that it is in.
-		change = &File{Patch: part.source}
+		change = &File{Patch: part.script}
 	}
 	for _, swap := range change.Swaps {
 		if guard.isIn(swap.Old) && !guard.isIn(swap.New) {
@@ -109,7 +109,7 @@ func (p *Policy) losesHook(guard HookGuard, file string, part part, t touch) boo
 		return guard.isIn(before) && guard.hookSettings(before) != guard.hookSettings(after)
 	}
 	// Removing a folder that the hook file is not in yet loses nothing.
-	changesHookFile := file == guard.HookFile && (!t.Recursive || p.Exists(file))
+	changesHookFile := file == guard.HookFile && (!access.Recursive || p.Exists(file))
 	return guard.isIn(before) || changesHookFile
 }
 

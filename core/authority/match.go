@@ -1,195 +1,193 @@
 package authority
 
 import (
-	"path"
-	"slices"
 	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
+	"unicode/utf8"
 
 	"ambit/core/rule"
 	"ambit/core/shell"
 	"ambit/core/words"
 )
 
-// fit is whether a rule covers something of which not all may be known.
-type fit uint8
+// certainty says whether a rule matches a part, some of which may not be known until it runs.
+type certainty uint8
 
+// The certainties, in rising order, so that max picks the best of several matches.
 const (
-	no fit = iota
-	maybe
-	yes
+	noMatch certainty = iota
+	possibleMatch
+	sureMatch
 )
 
-func fitIf(condition bool, f fit) fit {
-	if condition {
-		return f
-	}
-	return no
-}
-
-// narrows is for deny and ask rules, which take every spelling of a thing.
-func (p *Policy) narrows(r rule.Rule, part part, call *examined) (best fit) {
+// matchRestriction matches a deny or ask rule against a part. Such a rule
+// covers every way to write a command or a path, so that none gets around it.
+func (p *Policy) matchRestriction(r rule.Rule, part part) certainty {
 	switch r.Kind {
 	case rule.Shell:
-		for _, spelling := range part.spellings {
-			best = max(best, commandFit(r.Pattern, spelling))
-		}
-		// A rule about a pipe or a redirect can only be about the text.
-		if part.command != nil && strings.ContainsAny(r.Pattern, "|&;>") {
-			best = max(best, fitIf(words.MatchWildcard(r.Pattern, oneLine(part.text)) || words.MatchWildcard(r.Pattern, oneLine(call.Command)), yes))
-		}
-		return max(best, fitIf(part.command != nil && sameOptions(r.Pattern, part), yes))
+		return matchAnySpelling(r.Pattern, part)
 	case rule.Server:
-		return fitIf(part.server != nil && serverFits(r.Pattern, part.server), yes)
+		if part.server != nil && matchesServer(r.Pattern, part.server) {
+			return sureMatch
+		}
+		return noMatch
 	}
-	for _, t := range part.touches {
-		if r.Kind == rule.Edit && t.Changes() || r.Kind == rule.Read && t.Effect == shell.Reads {
-			best = max(best, p.pathFit(r, t))
+	best := noMatch
+	for _, access := range part.accesses {
+		applies := r.Kind == rule.Edit && access.Changes() || r.Kind == rule.Read && access.Effect == shell.Reads
+		if applies {
+			best = max(best, p.matchAccess(r, access))
 		}
 	}
 	return best
 }
 
-// widens is for allow rules, which take only what they surely cover.
-func (p *Policy) widens(r rule.Rule, part part) bool {
-	switch c := part.command; {
+// allows reports whether an allow rule covers a part. Such a rule covers only what it surely means.
+func (p *Policy) allows(r rule.Rule, part part) bool {
+	switch {
 	case part.server != nil:
-		return r.Kind == rule.Server && serverFits(r.Pattern, part.server)
-	case c != nil && c.Argv != nil:
-		plainToo := c.Name() == "git" && c.Argv[0] == "git" && commandFit(r.Pattern, part.spellings[len(part.spellings)-1]) == yes
-		return r.Kind == rule.Shell && (!c.EnvAltered && shell.IsKnown(c.Argv[0]) && (commandFit(r.Pattern, part.spellings[0]) == yes || plainToo) || r.Pattern == "*")
-	case r.Kind != rule.Edit && r.Kind != rule.Read:
+		return r.Kind == rule.Server && matchesServer(r.Pattern, part.server)
+	case part.runsProgram():
+		return r.Kind == rule.Shell && allowsCommand(r.Pattern, part)
+	}
+	return (r.Kind == rule.Edit || r.Kind == rule.Read) && p.allowsAccesses(r, part)
+}
+
+func allowsCommand(pattern string, part part) bool {
+	if pattern == "*" {
+		return true
+	}
+	program := part.command.Argv[0]
+	if part.command.EnvAltered || !shell.IsKnown(program) {
 		return false
 	}
-	return !slices.ContainsFunc(part.touches, func(t touch) bool {
-		covered := shell.IsKnown(t.real) && slices.ContainsFunc(p.anchored(r), func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, t.real) })
-		return t.Changes() && (r.Kind != rule.Edit || !covered) || part.file != nil && !covered
-	})
+	if matchCommand(pattern, part.spellings[0]) == sureMatch {
+		return true
+	}
+	// A rule for "git status" also allows "git -C app status".
+	return program == "git" && matchCommand(pattern, part.normalizedSpelling()) == sureMatch
 }
 
-func commandFit(pattern, text string) fit {
-	if pattern[0] != '*' && text != "" && pattern[0] != text[0] && text[0] < 0x80 {
-		return no
+func matchAnySpelling(pattern string, part part) certainty {
+	if part.command == nil {
+		return noMatch
 	}
-	if words.MatchWildcard(pattern, text) || strings.HasSuffix(pattern, " *") && words.MatchWildcard(pattern, text+" ") {
-		return yes
+	if matchesSource(pattern, part) || matchesOptionsInAnyOrder(pattern, part) {
+		return sureMatch
 	}
-	return fitIf(!shell.IsKnown(text) && overlap(pattern, text), maybe)
+	best := noMatch
+	for _, spelling := range part.spellings {
+		best = max(best, matchCommand(pattern, spelling))
+	}
+	return best
 }
 
-// overlap reports whether a text with marks could turn out to fit a pattern.
-func overlap(pattern, text string) bool {
-	ours, theirs := strings.Split(pattern, "*"), strings.Split(shell.ReplaceMarks(text, "\x00"), "\x00")
-	if len(ours) == 1 {
-		// A mark may also be nothing, and take its space with it.
-		return words.MatchWildcard(strings.NewReplacer(" \x00", "*", "\x00", "*").Replace(strings.Join(theirs, "\x00")), pattern)
+// matchesSource matches a pattern that holds a pipe, a redirect or a separator.
+// Those are not among the words of any command, so it is compared with the text as it was written.
+func matchesSource(pattern string, part part) bool {
+	if !strings.ContainsAny(pattern, "|&;>") {
+		return false
 	}
-	a, b, y, z := ours[0], theirs[0], ours[len(ours)-1], theirs[len(theirs)-1]
-	return (strings.HasPrefix(a, b) || strings.HasPrefix(b, a)) && (strings.HasSuffix(y, z) || strings.HasSuffix(z, y))
+	return words.MatchWildcard(pattern, oneLine(part.text)) || words.MatchWildcard(pattern, oneLine(part.script))
 }
 
-// sameOptions lets "rm -rf*" cover "rm -f -r", and "git push --force*" cover "git push origin --force".
-func sameOptions(pattern string, part part) bool {
-	head, options, has := strings.Cut(strings.TrimSuffix(pattern, "*"), " -")
-	if !has || !strings.HasSuffix(pattern, "*") || len(part.spellings) == 0 || !strings.HasPrefix(part.spellings[len(part.spellings)-1], head+" ") {
+// matchCommand matches a pattern against one spelling of a command.
+func matchCommand(pattern, command string) certainty {
+	// Most rules are ruled out by their first byte. A byte outside ASCII may start the mark of an unknown value.
+	startsDifferently := command != "" && command[0] < utf8.RuneSelf && pattern[0] != '*' && pattern[0] != command[0]
+	switch {
+	case startsDifferently:
+		return noMatch
+	case words.MatchWildcard(pattern, command):
+		return sureMatch
+	case strings.HasSuffix(pattern, " *") && words.MatchWildcard(pattern, command+" "):
+		// "make *" also matches "make" alone.
+		return sureMatch
+	case !shell.IsKnown(command) && couldMatch(pattern, command):
+		return possibleMatch
+	}
+	return noMatch
+}
+
+// couldMatch reports whether a text with unknown values could turn out to match a pattern.
+func couldMatch(pattern, text string) bool {
+	const unknown = "\x00"
+	text = shell.ReplaceMarks(text, unknown)
+	if !strings.Contains(pattern, "*") {
+		// Here the text is the one with wildcards. An unknown word may be empty, and then its space goes too.
+		textAsPattern := strings.NewReplacer(" "+unknown, "*", unknown, "*").Replace(text)
+		return words.MatchWildcard(textAsPattern, pattern)
+	}
+	// With a wildcard on each side, the middles can always be made to agree.
+	patternStart, patternEnd := literalEnds(pattern, "*")
+	textStart, textEnd := literalEnds(text, unknown)
+	startsAgree := strings.HasPrefix(patternStart, textStart) || strings.HasPrefix(textStart, patternStart)
+	endsAgree := strings.HasSuffix(patternEnd, textEnd) || strings.HasSuffix(textEnd, patternEnd)
+	return startsAgree && endsAgree
+}
+
+// literalEnds returns what comes before the first wildcard in text, and what comes after the last.
+func literalEnds(text, wildcard string) (start, end string) {
+	literals := strings.Split(text, wildcard)
+	return literals[0], literals[len(literals)-1]
+}
+
+// matchesOptionsInAnyOrder lets "rm -rf*" match "rm -f -r", and "git push --force*" match "git push origin --force".
+func matchesOptionsInAnyOrder(pattern string, part part) bool {
+	pattern, endsInWildcard := strings.CutSuffix(pattern, "*")
+	command, options, hasOptions := strings.Cut(pattern, " -")
+	if !endsInWildcard || !hasOptions || !part.runsProgram() {
+		return false
+	}
+	if !strings.HasPrefix(part.normalizedSpelling(), command+" ") {
 		return false
 	}
 	given := shell.ParseOptions(part.command.Argv[1:], "")
 	for option := range strings.FieldsSeq("-" + options) {
-		wanted := []string{option}
-		if !strings.HasPrefix(option, "--") {
-			wanted = strings.Fields(strings.Join(strings.Split(option, ""), " -"))[1:]
-		}
-		if option[0] != '-' || slices.ContainsFunc(wanted, func(name string) bool { return !given.Has(name) }) {
+		if !hasOption(given, option) {
 			return false
 		}
 	}
 	return true
 }
 
-func serverFits(pattern string, s *Server) bool {
-	server, tool := pattern, "*"
-	if at := strings.LastIndexByte(pattern, '/'); at >= 0 {
-		server, tool = pattern[:at], pattern[at+1:]
+// hasOption reports whether a long option was given, or each letter of a group such as "-rf".
+// It is false for a word that is no option.
+func hasOption(given shell.Options, option string) bool {
+	if strings.HasPrefix(option, "--") {
+		return given.Has(option)
 	}
-	return slices.ContainsFunc(s.Names, func(name string) bool {
-		return words.MatchWildcard(Mangled(strings.TrimPrefix(server, "mcp:")), Mangled(name)) && toolMatches(tool, s.Tool) ||
-			// Where no config has the server, the line between the two names is a guess.
-			s.ID == "" && words.MatchWildcard(Mangled(server+"_"+tool), Mangled(name+"_"+s.Tool))
-	})
-}
-
-// anchored makes a rule's path absolute, from each project and from where that really is.
-func (p *Policy) anchored(r rule.Rule) (patterns []string) {
-	pattern, roots := r.Pattern, p.Roots
-	if r.Root != "" {
-		roots = []string{r.Root}
-	}
-	if strings.HasSuffix(pattern, "/") {
-		pattern += "**"
-	}
-	if rest, atHome := strings.CutPrefix(pattern, "~/"); atHome {
-		pattern, roots = rest, []string{p.Home}
-	} else if shell.AbsolutePath("/x", pattern) == pattern {
-		base, rest := doublestar.SplitPattern(pattern)
-		pattern, roots = rest, []string{base}
-	}
-	escape := strings.NewReplacer("*", `\*`, "?", `\?`, "[", `\[`, "{", `\{`)
-	for _, root := range roots {
-		for _, dir := range slices.Compact([]string{root, p.Resolve(root)}) {
-			if strings.ContainsAny(dir, "*?[{") {
-				dir = escape.Replace(dir)
-			}
-			patterns = append(patterns, path.Join(dir, pattern))
-		}
-	}
-	return patterns
-}
-
-func (p *Policy) fold(text string) string {
-	if p.Caseless {
-		return strings.ToLower(text)
-	}
-	return text
-}
-
-func (p *Policy) pathFit(r rule.Rule, t touch) (best fit) {
-	patterns := p.anchored(r)
-	for _, pattern := range patterns {
-		// To remove a folder is to change all that is in it.
-		if fixed := strings.TrimSuffix(pattern, "/**"); t.Recursive && t.Changes() && slices.ContainsFunc(t.paths, func(dir string) bool { return Within(fixed, dir) }) && p.Exists(fixed) {
-			return yes
-		}
-	}
-	if strings.HasPrefix(r.Pattern, "**/") {
-		patterns = []string{"/" + r.Pattern}
-	} else if !strings.Contains(r.Pattern, "/") && r.Pattern[0] != '*' {
-		patterns = []string{"/**/" + r.Pattern}
-	}
-	for _, pattern := range patterns {
-		pattern = p.fold(pattern)
-		for _, file := range t.paths {
-			switch file = p.fold(file); {
-			case !shell.IsKnown(file):
-				best = max(best, fitIf(overlap(strings.ReplaceAll(pattern, "**/", "*"), file), maybe))
-			case pathFits(pattern, path.Join("/", file)), pathFits(pattern, file):
-				return yes
-			}
-		}
-	}
-	return best
-}
-
-func pathFits(pattern, file string) bool {
-	name, typed := path.Base(pattern), path.Base(file)
-	switch {
-	case doublestar.MatchUnvalidated(pattern, file), pattern == file:
-		return true
-	case strings.ContainsAny(name, "*?"):
+	letters, isOption := strings.CutPrefix(option, "-")
+	if !isOption {
 		return false
 	}
-	// A name covers what is under it, and a wildcard that could only be meant for it.
-	return doublestar.MatchUnvalidated(pattern+"/**", file) ||
-		strings.IndexAny(typed, "*?[") > 0 && doublestar.MatchUnvalidated(typed, name) && doublestar.MatchUnvalidated(pattern, path.Join(path.Dir(file), name))
+	for letter := range strings.SplitSeq(letters, "") {
+		if !given.Has("-" + letter) {
+			return false
+		}
+	}
+	return true
+}
+
+// matchesServer matches a pattern of the form "server/tool" or "server" against every name of a server.
+func matchesServer(pattern string, server *Server) bool {
+	serverPattern := pattern
+	toolPattern := "*"
+	if slash := strings.LastIndexByte(pattern, '/'); slash >= 0 {
+		serverPattern = pattern[:slash]
+		toolPattern = pattern[slash+1:]
+	}
+	for _, name := range server.Names {
+		if matchesName(strings.TrimPrefix(serverPattern, "mcp:"), name) && toolMatches(toolPattern, server.Tool) {
+			return true
+		}
+		// If no config declares the server, it is only a guess where its name ends and the tool's begins.
+		if server.ID == "" && matchesName(serverPattern+"_"+toolPattern, name+"_"+server.Tool) {
+			return true
+		}
+	}
+	return false
+}
+
+func matchesName(pattern, name string) bool {
+	return words.MatchWildcard(Mangled(pattern), Mangled(name))
 }

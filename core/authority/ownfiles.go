@@ -10,35 +10,82 @@ import (
 	"ambit/core/shell"
 )
 
-// The floor's rules about an agent that would change its own limits.
+// This file has the floor's rules about Ambit's own files, through which an agent could change its limits.
 
-// reaches reports whether a touch is of file or, where file is a folder, of something in it.
-func (p *Policy) reaches(t touch, file string) bool {
-	if file == "" {
+func (p *Policy) changesOwnFile(access fileAccess) bool {
+	if !access.Changes() {
+		// A program that is given the path of the database, such as sqlite3, can write to it.
+		return access.Effect == shell.Mentions && p.reachesDatabase(access)
+	}
+	if p.reachesDatabase(access) || slices.ContainsFunc(access.paths, p.isInAmbitFolder) {
+		return true
+	}
+	ownFiles := append([]string{p.Own.Config, p.Own.Config + "/ambit.toml", p.Own.State, p.Own.Key}, p.Own.Programs...)
+	return slices.ContainsFunc(ownFiles, func(file string) bool { return p.reaches(access, file) })
+}
+
+// reachesDatabase reports whether an access is to the database, or to a file that SQLite keeps beside it.
+func (p *Policy) reachesDatabase(access fileAccess) bool {
+	database := p.Own.Database
+	if database == "" {
 		return false
 	}
-	return slices.ContainsFunc(slices.Compact([]string{p.fold(file), p.fold(p.Resolve(file))}), func(file string) bool {
-		return slices.ContainsFunc(t.paths, func(touched string) bool {
-			touched = p.fold(touched)
-			return Within(touched, file) || t.Recursive && t.Effect == shell.Removes && Within(file, touched) ||
-				strings.Contains(touched, "*") && (!strings.Contains(touched, "**") || path.Base(touched)[0] != '*') && doublestar.MatchUnvalidated(touched, file)
-		})
-	})
+	return p.reaches(access, database) || p.reaches(access, database+"-wal") || p.reaches(access, database+"-shm")
 }
 
-func (p *Policy) changesOwnFile(t touch) bool {
-	database := slices.ContainsFunc([]string{"", "-wal", "-shm"}, func(end string) bool { return p.Own.Database != "" && p.reaches(t, p.Own.Database+end) })
-	if !t.Changes() {
-		// Whatever is handed the database, sqlite3 above all, can write it.
-		return database && t.Effect == shell.Mentions
+// isInAmbitFolder reports whether a file is in a project's ".ambit" folder, or in Ambit's folder for the database.
+func (p *Policy) isInAmbitFolder(file string) bool {
+	return strings.Contains(p.foldCase(file)+"/", "/.ambit/") || Within(file, dedicatedFolder(p.Own.Database))
+}
+
+func (p *Policy) readsKey(access fileAccess) bool {
+	if p.Own.Key == "" {
+		return false
 	}
-	return database || slices.ContainsFunc(append([]string{p.Own.Config, p.Own.Config + "/ambit.toml", p.Own.State, p.Own.Key}, p.Own.Programs...), func(file string) bool { return p.reaches(t, file) }) ||
-		slices.ContainsFunc(t.paths, func(file string) bool {
-			return strings.Contains(p.fold(file)+"/", "/.ambit/") || path.Base(path.Dir(p.Own.Database)) == "ambit" && Within(file, path.Dir(p.Own.Database))
-		})
+	if p.reaches(access, p.Own.Key) {
+		return true
+	}
+	mayReadWholeFolder := access.Recursive || access.Effect == shell.Mentions
+	return mayReadWholeFolder && p.reaches(access, dedicatedFolder(p.Own.Key))
 }
 
-func (p *Policy) readsKey(t touch) bool {
-	folder := path.Dir(p.Own.Key)
-	return p.Own.Key != "" && (p.reaches(t, p.Own.Key) || path.Base(folder) == "ambit" && (t.Recursive || t.Effect == shell.Mentions) && p.reaches(t, folder))
+// dedicatedFolder returns the folder of one of Ambit's files if that is named "ambit", and otherwise "".
+// The user may keep the database in a folder that also holds other files, which an agent is free to use.
+func dedicatedFolder(file string) string {
+	folder := path.Dir(file)
+	if path.Base(folder) != "ambit" {
+		return ""
+	}
+	return folder
+}
+
+// reaches reports whether an access is to a guarded file or, if that is a folder, to something in it.
+func (p *Policy) reaches(access fileAccess, guarded string) bool {
+	if guarded == "" {
+		return false
+	}
+	guardedPaths := slices.Compact([]string{p.foldCase(guarded), p.foldCase(p.Resolve(guarded))})
+	removesFolder := access.Recursive && access.Effect == shell.Removes
+	for _, guardedPath := range guardedPaths {
+		for _, accessed := range access.paths {
+			accessed = p.foldCase(accessed)
+			if Within(accessed, guardedPath) || wildcardSelects(accessed, guardedPath) {
+				return true
+			}
+			if removesFolder && Within(guardedPath, accessed) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// wildcardSelects reports whether a path with "*" matches a file. A search of every
+// subfolder for any name, such as "**/*.json", is too broad to be aimed at that file.
+func wildcardSelects(pattern, file string) bool {
+	if !strings.Contains(pattern, "*") {
+		return false
+	}
+	isBroadSearch := strings.Contains(pattern, "**") && strings.HasPrefix(path.Base(pattern), "*")
+	return !isBroadSearch && doublestar.MatchUnvalidated(pattern, file)
 }

@@ -136,3 +136,14 @@ func splitToolName(name string) (server, tool string) {
 	}
 	return "unknown", name
 }
+
+// Mangled returns a name in lower case, with "_" for each character other than an ASCII letter, a digit or "*".
+// Runtimes replace different characters in the names of servers and tools, and all their spellings agree in this form.
+func Mangled(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '*' || '0' <= r && r <= '9' || 'a' <= r && r <= 'z' {
+			return r
+		}
+		return '_'
+	}, strings.ToLower(name))
+}

@@ -2,7 +2,6 @@ package authority
 
 import (
 	"slices"
-	"strings"
 
 	"ambit/core/grant"
 	"ambit/core/node"
@@ -10,95 +9,125 @@ import (
 	"ambit/core/words"
 )
 
-// The uses of commands and file tools carry no default, which spares the gate
-// the tree: none of theirs is forbidden, and only forbidden ones bind.
+// The actions that commands and file tools use. They carry no default mode, so that the gate need not
+// load the tree: only a default of forbidden affects a verdict, and none of these has that default.
+var (
+	readFile   = grant.Use{Capability: node.FileEditing, Action: "read_file"}
+	writeFile  = grant.Use{Capability: node.FileEditing, Action: "write_file"}
+	deleteFile = grant.Use{Capability: node.FileEditing, Action: "delete_file"}
 
-func fileUses(touches []touch) (uses []grant.Use) {
-	for _, effect := range []shell.Effect{shell.Reads, shell.Writes, shell.Removes} {
-		if slices.ContainsFunc(touches, func(t touch) bool { return t.Effect == effect }) {
-			action := map[shell.Effect]string{shell.Reads: "read_file", shell.Writes: "write_file", shell.Removes: "delete_file"}[effect]
-			uses = append(uses, grant.Use{Capability: node.FileEditing, Action: action})
-		}
-	}
-	return uses
-}
+	runCommand     = grant.Use{Capability: node.ShellExecution, Action: "run_command"}
+	installPackage = grant.Use{Capability: node.ShellExecution, Action: "install_package"}
 
-func (p *Policy) commandUses(c *shell.Command, touches []touch) (uses, mayUse []grant.Use) {
-	if uses = fileUses(touches); c.Argv == nil {
-		return uses, nil
-	}
-	uses = append(uses, grant.Use{Capability: node.ShellExecution, Action: "run_command"})
-	plain := append(c.NormalizedArgv(), "", "")
-	git := func(action string) grant.Use { return grant.Use{Capability: node.VersionControl, Action: action} }
-	install := grant.Use{Capability: node.ShellExecution, Action: "install_package"}
-	switch program, verb := plain[0], plain[1]; {
-	case !shell.IsKnown(program), program == "git" && !shell.IsKnown(verb):
-		mayUse = []grant.Use{git("push_branch"), git("commit_changes"), git("merge_to_default"), install}
-	case program == "gh" && verb == "pr" && plain[2] == "merge":
-		uses = append(uses, git("merge_to_default"))
-	case program != "git":
-		managers := "npm pnpm yarn bun pip pip3 pipx uv poetry cargo gem go apt apt-get dnf yum apk brew conda composer bundle"
-		if words.InList(managers, program) && (words.InList("install i add ci get require", verb) || words.InList("pip tool", verb) && plain[2] == "install") {
-			uses = append(uses, install)
-		}
-	case verb == "push":
-		uses = append(uses, git("push_branch"))
-	case verb == "merge" && isDefaultBranch(p.branchOf(c)):
-		uses = append(uses, git("merge_to_default"))
-	case words.InList("commit merge rebase cherry-pick revert am", verb):
-		uses = append(uses, git("commit_changes"))
-	case c.IsReadOnly():
-		uses = append(uses, git("read_repository"))
-	default:
-		uses = append(uses, git(""))
-	}
-	return uses, mayUse
-}
+	readRepository = grant.Use{Capability: node.VersionControl, Action: "read_repository"}
+	commitChanges  = grant.Use{Capability: node.VersionControl, Action: "commit_changes"}
+	pushBranch     = grant.Use{Capability: node.VersionControl, Action: "push_branch"}
+	mergeToDefault = grant.Use{Capability: node.VersionControl, Action: "merge_to_default"}
+)
 
-func isDefaultBranch(name string) bool { return name == "main" || name == "master" }
-
-// targetsOf is what a grant's scope may name in a command. For git that is the branch that it changes.
-func (p *Policy) targetsOf(c *shell.Command) []string {
-	if c.Name() != "git" || len(p.Grants) == 0 {
-		return append([]string{c.Dir}, c.Argv...)
-	}
-	push := c.Push()
-	if push.Branches == nil || slices.Contains(push.Branches, "HEAD") {
-		push.Branches = append(push.Branches, p.branchOf(c))
-	}
-	return append(push.Branches, c.Dir, push.Remote)
-}
-
-// branchOf is the branch that is checked out where a command runs, or "".
-func (p *Policy) branchOf(c *shell.Command) string {
-	if c.Branch != "" {
-		return c.Branch
-	}
-	if !shell.IsKnown(c.Dir) {
-		return ""
-	}
-	return p.Branch(c.Dir)
-}
-
-// Mangled is a name as the runtime that changes it most spells it in a tool's name.
-func Mangled(name string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '*' || '0' <= r && r <= '9' || 'a' <= r|0x20 && r|0x20 <= 'z' {
-			return r
-		}
-		return '_'
-	}, strings.ToLower(name))
-}
-
-// UseOf is the most telling thing that a command uses.
+// UseOf returns the action or capability that best describes a call's command.
+// That is running a command, unless the command installs a package or changes a repository.
 func (p *Policy) UseOf(call Call) node.ID {
-	use := grant.Use{Capability: node.ShellExecution, Action: "run_command"}
-	for _, part := range p.examine(Call{Command: call.Command, PowerShell: call.PowerShell}).parts {
-		for _, one := range part.uses {
-			if one.Capability != node.FileEditing && one.Action != "run_command" && one.Action != "read_repository" {
-				use = one
+	best := runCommand
+	analyzed := p.analyze(Call{Command: call.Command, PowerShell: call.PowerShell})
+	for _, part := range analyzed.parts {
+		for _, use := range part.uses {
+			if use.Capability != node.FileEditing && use != runCommand && use != readRepository {
+				best = use
 			}
 		}
 	}
-	return use.ID()
+	return best.ID()
 }
+
+// addUses fills in what a command or a file tool uses, and what it might use.
+func (p *Policy) addUses(part *part) {
+	if part.hasEffect(shell.Reads) {
+		part.uses = append(part.uses, readFile)
+	}
+	if part.hasEffect(shell.Writes) {
+		part.uses = append(part.uses, writeFile)
+	}
+	if part.hasEffect(shell.Removes) {
+		part.uses = append(part.uses, deleteFile)
+	}
+	if !part.runsProgram() {
+		return
+	}
+	part.uses = append(part.uses, runCommand)
+
+	// The padding gives a short command an empty verb and object.
+	argv := append(part.command.NormalizedArgv(), "", "")
+	program := argv[0]
+	verb := argv[1]
+	object := argv[2]
+	switch {
+	case !shell.IsKnown(program), program == "git" && !shell.IsKnown(verb):
+		part.possibleUses = []grant.Use{pushBranch, commitChanges, mergeToDefault, installPackage}
+	case program == "git":
+		part.uses = append(part.uses, p.gitUse(part.command, verb))
+	case program == "gh" && verb == "pr" && object == "merge":
+		part.uses = append(part.uses, mergeToDefault)
+	case installsPackage(program, verb, object):
+		part.uses = append(part.uses, installPackage)
+	}
+}
+
+func (p part) hasEffect(effect shell.Effect) bool {
+	return slices.ContainsFunc(p.accesses, func(access fileAccess) bool { return access.Effect == effect })
+}
+
+func (p *Policy) gitUse(command *shell.Command, verb string) grant.Use {
+	switch {
+	case verb == "push":
+		return pushBranch
+	case verb == "merge" && isDefaultBranch(p.currentBranch(command)):
+		return mergeToDefault
+	case words.InList("commit merge rebase cherry-pick revert am", verb):
+		return commitChanges
+	case command.IsReadOnly():
+		return readRepository
+	}
+	return grant.Use{Capability: node.VersionControl}
+}
+
+// installsPackage reports whether a command's first three words are like "npm add x" or "uv pip install".
+func installsPackage(program, verb, object string) bool {
+	const packageManagers = `npm pnpm yarn bun pip pip3 pipx uv poetry cargo gem go
+		apt apt-get dnf yum apk brew conda composer bundle`
+	if !words.InList(packageManagers, program) {
+		return false
+	}
+	if verb == "pip" || verb == "tool" {
+		return object == "install"
+	}
+	return words.InList("install i add ci get require", verb)
+}
+
+// commandTargets returns what the scope of a grant may name in a command: its folder and its words.
+// For git, the remote and the branches that the command changes take the place of its words.
+func (p *Policy) commandTargets(command *shell.Command) []string {
+	// Finding the current branch reads files, which is wasted if there is no grant.
+	if command.Name() != "git" || len(p.Grants) == 0 {
+		return append([]string{command.Dir}, command.Argv...)
+	}
+	push := command.Push()
+	branches := push.Branches
+	if branches == nil || slices.Contains(branches, "HEAD") {
+		branches = append(branches, p.currentBranch(command))
+	}
+	return append(branches, command.Dir, push.Remote)
+}
+
+// currentBranch returns the branch that is checked out where a command runs, or "" if that is not known.
+func (p *Policy) currentBranch(command *shell.Command) string {
+	if command.Branch != "" {
+		return command.Branch
+	}
+	if !shell.IsKnown(command.Dir) {
+		return ""
+	}
+	return p.Branch(command.Dir)
+}
+
+func isDefaultBranch(name string) bool { return name == "main" || name == "master" }

@@ -1,0 +1,266 @@
+package authority
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"ambit/core/grant"
+	"ambit/core/node"
+	"ambit/core/shell"
+	"ambit/core/words"
+)
+
+// analysis is a call, split into the parts that the layers judge.
+type analysis struct {
+	// Call also holds the command and files that were found in the arguments of an MCP call.
+	Call
+	parts   []part
+	hazards map[shell.Hazard]string
+	server  *Server
+}
+
+// part is one thing that a call does. Exactly one of command, file and server is set.
+type part struct {
+	// text is how a verdict names the part.
+	text    string
+	command *shell.Command
+	file    *File
+	server  *Server
+	// script is the whole command line that the command is in.
+	script string
+	// spellings lists ways to write the command, from the one in the script to the normalized one.
+	spellings []string
+	accesses  []fileAccess
+	// uses lists the capabilities and actions that the part uses, the most specific last.
+	uses []grant.Use
+	// possibleUses lists what a command might turn out to use, if it is not known until it runs.
+	possibleUses []grant.Use
+	// targets lists everything about the part that the scope of a grant may name.
+	targets []string
+}
+
+// whole returns a part that stands for the whole call in a verdict.
+func (a *analysis) whole() part {
+	var whole part
+	if len(a.parts) > 0 {
+		whole = a.parts[0]
+	}
+	if a.Command != "" {
+		whole.text = a.Command
+	}
+	return whole
+}
+
+// isKnown reports whether the part's words and paths can all be told without running it.
+func (p part) isKnown() bool {
+	if p.command != nil && !shell.IsKnown(strings.Join(p.command.Argv, "")) {
+		return false
+	}
+	for _, access := range p.accesses {
+		if !shell.IsKnown(access.Path) {
+			return false
+		}
+	}
+	return true
+}
+
+// runsProgram reports whether the part is a command, other than the redirects of a statement.
+func (p part) runsProgram() bool {
+	return p.command != nil && p.command.Argv != nil
+}
+
+// isPassThrough reports whether the part has no effect of its own, like "nice" or "cd".
+func (p part) isPassThrough() bool {
+	return p.command != nil && p.command.PassThrough && !p.changesFiles()
+}
+
+func (p part) changesFiles() bool {
+	return slices.ContainsFunc(p.accesses, fileAccess.Changes)
+}
+
+func (p part) isReadOnly() bool {
+	switch {
+	case p.command != nil:
+		return p.command.IsReadOnly()
+	case p.server != nil:
+		return grant.Looks(p.server.Tool)
+	}
+	return !p.changesFiles()
+}
+
+func (p part) mostSpecificUse() (use grant.Use, ok bool) {
+	if len(p.uses) == 0 {
+		return grant.Use{}, false
+	}
+	return p.uses[len(p.uses)-1], true
+}
+
+func (p part) normalizedSpelling() string {
+	return p.spellings[len(p.spellings)-1]
+}
+
+func (p *Policy) analyze(call Call) *analysis {
+	analyzed := &analysis{Call: call}
+	if call.Tool != "" {
+		analyzed.server = p.FindServer(call)
+	}
+	// The server comes first, because its arguments may add a command or files to the call.
+	if analyzed.server != nil {
+		analyzed.addServerPart()
+		analyzed.addCommandAndFilesFromArguments()
+	}
+	if analyzed.Command != "" {
+		p.addCommandParts(analyzed)
+	}
+	for i := range analyzed.Files {
+		analyzed.parts = append(analyzed.parts, p.filePart(&analyzed.Files[i]))
+	}
+	for i := range analyzed.parts {
+		part := &analyzed.parts[i]
+		if call.Uses != nil {
+			part.uses = append(part.uses, *call.Uses)
+		}
+		part.targets = append(part.targets, call.Target, p.Dir)
+		for _, access := range part.accesses {
+			inProject := strings.TrimPrefix(access.paths[0], p.Roots[0]+"/")
+			part.targets = append(part.targets, access.realPath, inProject)
+		}
+	}
+	return analyzed
+}
+
+func (a *analysis) addServerPart() {
+	targets := append([]string{string(a.server.ID)}, a.server.Names...)
+	var owner, repo string
+	for _, argument := range a.Arguments {
+		targets = append(targets, argument.Value)
+		switch argument.Name {
+		case "owner":
+			owner = argument.Value
+		case "repo":
+			repo = argument.Value
+		}
+	}
+	a.parts = append(a.parts, part{
+		text:    a.server.Names[0] + "/" + a.server.Tool,
+		server:  a.server,
+		uses:    a.server.Uses,
+		targets: append(targets, owner+"/"+repo),
+	})
+}
+
+// addCommandAndFilesFromArguments makes the rules for commands and files apply to
+// a server's shell and file tools too, so that a server is no way around them.
+func (a *analysis) addCommandAndFilesFromArguments() {
+	toolWords := words.SplitIdentifier(a.server.Tool)
+	isShellTool := a.server.uses(node.ShellExecution) ||
+		anyInList("command shell bash process exec terminal", toolWords)
+	for _, argument := range a.Arguments {
+		switch argument.Name {
+		case "command", "cmd":
+			if isShellTool {
+				a.Command = argument.Value
+			}
+		case "path", "paths", "file_path", "filePath", "source", "destination":
+			// For any other server, a relative path may be in a repository or a bucket, and not on this machine.
+			isLocal := strings.HasPrefix(argument.Value, "/") || strings.HasPrefix(argument.Value, "~")
+			if !isLocal && !a.server.uses(node.FileEditing) {
+				continue
+			}
+			if file, ok := fileOfArgument(toolWords, argument); ok {
+				a.Files = append(a.Files, file)
+			}
+		}
+	}
+}
+
+func (s *Server) uses(capability node.ID) bool {
+	return slices.ContainsFunc(s.Uses, func(use grant.Use) bool { return use.Capability == capability })
+}
+
+// fileOfArgument tells from the words of an MCP tool's name what the tool does to the path in an argument.
+func fileOfArgument(toolWords []string, argument Argument) (file File, ok bool) {
+	isMovedAway := argument.Name == "source" && slices.Contains(toolWords, "move")
+	switch {
+	case isMovedAway, slices.Contains(toolWords, "delete"):
+		return File{Path: argument.Value, Effect: shell.Removes, Tree: true}, true
+	case anyInList("write edit create move append replace", toolWords):
+		return File{Path: argument.Value, Effect: shell.Writes}, true
+	case slices.Contains(toolWords, "read"):
+		return File{Path: argument.Value, Effect: shell.Reads}, true
+	}
+	return File{}, false
+}
+
+// anyInList reports whether any of candidates is one of the space-separated words in list.
+func anyInList(list string, candidates []string) bool {
+	return slices.ContainsFunc(candidates, func(word string) bool { return words.InList(list, word) })
+}
+
+func (p *Policy) addCommandParts(call *analysis) {
+	analyzeScript := shell.Analyze
+	if call.PowerShell {
+		analyzeScript = shell.AnalyzePowerShell
+	}
+	environment := p.Environment
+	environment.Dir = path.Clean(p.absolutePath(call.Dir))
+	script := analyzeScript(call.Command, environment)
+	call.hazards = script.Hazards
+	for _, command := range script.Commands {
+		var accesses []fileAccess
+		for _, access := range command.Accesses {
+			accesses = append(accesses, p.locatePattern(access))
+		}
+		call.parts = append(call.parts, part{
+			text:      command.Source,
+			command:   command,
+			script:    call.Command,
+			spellings: spellingsOf(command),
+			accesses:  accesses,
+			targets:   p.commandTargets(command),
+		})
+		p.addUses(&call.parts[len(call.parts)-1])
+	}
+}
+
+// spellingsOf returns a command as it is written, with its program's bare name, and normalized.
+// For "/bin/git -C app push" the last two are "git -C app push" and "git push".
+func spellingsOf(command *shell.Command) []string {
+	if command.Argv == nil {
+		return nil
+	}
+	written := strings.Join(command.Argv, " ")
+	withBareName := strings.Join(append([]string{command.Name()}, command.Argv[1:]...), " ")
+	normalized := strings.Join(command.NormalizedArgv(), " ")
+	// Without this, "$DIR/ls" would count as a command that any deny rule may cover.
+	onlyFolderIsUnknown := !shell.IsKnown(command.Argv[0]) && shell.IsKnown(command.Name())
+	if onlyFolderIsUnknown {
+		written = normalized
+	}
+	return slices.Compact([]string{written, withBareName, normalized})
+}
+
+func (p *Policy) filePart(file *File) part {
+	access := shell.FileAccess{Path: p.absolutePath(file.Path), Effect: file.Effect, Recursive: file.Tree}
+	// A tool that reads may be given a pattern. A tool that changes a file takes its path literally.
+	locate := p.locate
+	if file.Effect == shell.Reads {
+		locate = p.locatePattern
+	}
+	filePart := part{text: file.describe(), file: file, accesses: []fileAccess{locate(access)}}
+	p.addUses(&filePart)
+	return filePart
+}
+
+func (f *File) describe() string {
+	switch f.Effect {
+	case shell.Reads:
+		return "read " + f.Path
+	case shell.Writes:
+		return "edit " + f.Path
+	case shell.Removes:
+		return "delete " + f.Path
+	}
+	return f.Path
+}

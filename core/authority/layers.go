@@ -1,0 +1,220 @@
+package authority
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"ambit/core/grant"
+	"ambit/core/rule"
+	"ambit/core/tree"
+	"ambit/core/words"
+)
+
+// This file has the layers that go by a person's rules and grants, and by
+// the records of checks. Like every layer, each returns nil if it has no verdict.
+
+func (p *Policy) denyByRule(call *analysis) *Verdict {
+	part, denyRule := p.firstMatch(call, p.Rules.Deny, sureMatch)
+	if denyRule == nil {
+		return nil
+	}
+	return part.verdict(Verdict{
+		Decision: Deny,
+		Layer:    DenyLayer,
+		Rule:     denyRule.Text,
+		Reason:   "matches the deny rule " + denyRule.Text,
+		Lift:     howToRemove(denyRule),
+	})
+}
+
+func (p *Policy) askByRule(call *analysis) *Verdict {
+	part, askRule := p.firstMatch(call, p.Rules.Ask, sureMatch)
+	if askRule == nil {
+		return nil
+	}
+	return part.verdict(Verdict{
+		Decision: Ask,
+		Layer:    AskLayer,
+		Rule:     askRule.Text,
+		Reason:   "matches the ask rule " + askRule.Text,
+		Lift:     howToRemove(askRule),
+	})
+}
+
+// firstMatch returns the first part of a call that one of the deny or ask rules
+// matches with just the wanted certainty, and that rule. Both are nil if there is none.
+func (p *Policy) firstMatch(call *analysis, rules []rule.Rule, wanted certainty) (*part, *rule.Rule) {
+	for i, part := range call.parts {
+		for j, r := range rules {
+			if p.matchRestriction(r, part) == wanted {
+				return &call.parts[i], &rules[j]
+			}
+		}
+	}
+	return nil, nil
+}
+
+func howToRemove(r *rule.Rule) string {
+	isFromProject := r.Root != ""
+	if isFromProject {
+		return fmt.Sprintf("remove the rule at %s:%d", r.File, r.Line)
+	}
+	return "ambit permissions remove " + words.ShellQuote(r.Text)
+}
+
+// askIfMayBeDenied asks about a call that is not all known until it runs, if
+// a deny rule or a forbidding grant could turn out to cover it.
+func (p *Policy) askIfMayBeDenied(call *analysis) *Verdict {
+	hasUnknownPart := slices.ContainsFunc(call.parts, func(part part) bool { return !part.isKnown() })
+	if !hasUnknownPart {
+		return nil
+	}
+	verdict := Verdict{
+		Decision: Ask,
+		Layer:    DenyLayer,
+		Reason:   "cannot be known until it runs, and ",
+		Lift:     "write the command out, with no variable or substitution in its place",
+	}
+	if part, denyRule := p.firstMatch(call, p.Rules.Deny, possibleMatch); denyRule != nil {
+		verdict.Rule = denyRule.Text
+		verdict.Reason += "the deny rule " + denyRule.Text + " may cover it"
+		return part.verdict(verdict)
+	}
+	for _, part := range call.parts {
+		for _, use := range part.possibleUses {
+			ruling := p.Grants.Rule(use, part.targets...)
+			// A possible use has no default, so only a grant can forbid it.
+			if ruling.Mode == tree.Forbidden {
+				verdict.Rule = ruling.Grant.String()
+				verdict.Reason += ruling.Grant.String()
+				return part.verdict(verdict)
+			}
+		}
+	}
+	return nil
+}
+
+// denyByGrant refuses a call with a use that is forbidden, by a grant or by the tree's default.
+func (p *Policy) denyByGrant(call *analysis) *Verdict {
+	for _, part := range call.parts {
+		for _, use := range slices.Backward(part.uses) {
+			ruling := p.Grants.Rule(use, part.targets...)
+			if ruling.Mode != tree.Forbidden {
+				continue
+			}
+			if ruling.Grant != nil {
+				return part.verdict(grantVerdict(Deny, DenyLayer, use, ruling.Grant))
+			}
+			name := use.ID().Name()
+			return part.verdict(Verdict{
+				Decision: Deny,
+				Layer:    DenyLayer,
+				Rule:     name + " is forbidden by default",
+				Reason:   "uses " + name + ", which is forbidden by default",
+				Lift:     "ambit authority grant " + name + " confirm",
+				Use:      use.ID(),
+			})
+		}
+	}
+	return nil
+}
+
+// askByGrant asks about a call with a use that a grant says to confirm. A default
+// of confirm in the tree does not count: there the runtime or the mode decides.
+func (p *Policy) askByGrant(call *analysis) *Verdict {
+	for _, part := range call.parts {
+		for _, use := range slices.Backward(part.uses) {
+			ruling := p.Grants.Rule(use, part.targets...)
+			if ruling.Mode == tree.Confirm && ruling.Grant != nil {
+				return part.verdict(grantVerdict(Ask, AskLayer, use, ruling.Grant))
+			}
+		}
+	}
+	return nil
+}
+
+func grantVerdict(decision Decision, layer Layer, use grant.Use, granted *grant.Grant) Verdict {
+	return Verdict{
+		Decision: decision,
+		Layer:    layer,
+		Rule:     granted.String(),
+		Reason:   fmt.Sprintf("uses %s, and by a person's grant %s", use.ID().Name(), granted),
+		Lift:     granted.Revoke(),
+		Use:      use.ID(),
+	}
+}
+
+// askIfRulesUnreadable asks about every call while a file of rules or grants
+// cannot be read, because that file may have refused the call.
+func (p *Policy) askIfRulesUnreadable(call *analysis) *Verdict {
+	if p.Trouble == "" || len(call.parts) == 0 {
+		return nil
+	}
+	return call.whole().verdict(Verdict{
+		Decision: Ask,
+		Layer:    DenyLayer,
+		Rule:     "unreadable",
+		Reason:   "cannot be held against your rules: " + strings.TrimSuffix(p.Trouble, "?"),
+		Lift:     "mend that file",
+	})
+}
+
+func (p *Policy) askIfServerFails(call *analysis) *Verdict {
+	server := call.server
+	if server == nil || server.Failure == "" {
+		return nil
+	}
+	return call.whole().verdict(Verdict{
+		Decision: Ask,
+		Layer:    AskLayer,
+		Rule:     "failing",
+		Reason:   fmt.Sprintf("goes to %s, whose last check failed (%s)", server.ID, server.Failure),
+		Lift:     "ambit verify " + words.ShellQuote(string(server.ID)),
+	})
+}
+
+// allowByRuleOrGrant allows a call only if each of its parts is allowed by a rule or a grant.
+func (p *Policy) allowByRuleOrGrant(call *analysis) *Verdict {
+	var rules []string
+	for _, part := range call.parts {
+		if part.isPassThrough() {
+			continue
+		}
+		allowedBy := p.allowedBy(part)
+		if allowedBy == "" {
+			return nil
+		}
+		if !slices.Contains(rules, allowedBy) {
+			rules = append(rules, allowedBy)
+		}
+	}
+	if len(rules) == 0 {
+		return nil
+	}
+	list := words.List(rules, "and")
+	return call.whole().verdict(Verdict{
+		Decision: Allow,
+		Layer:    AllowLayer,
+		Rule:     list,
+		Reason:   "is allowed in every part, by " + list,
+	})
+}
+
+// allowedBy returns the text of the allow rule or the grant that lets a part run, or "" if none does.
+func (p *Policy) allowedBy(part part) string {
+	for _, allowRule := range p.Rules.Allow {
+		if p.allows(allowRule, part) {
+			return allowRule.Text
+		}
+	}
+	use, ok := part.mostSpecificUse()
+	if !ok {
+		return ""
+	}
+	ruling := p.Grants.Rule(use, part.targets...)
+	if ruling.Mode == tree.Autonomous && ruling.Grant != nil {
+		return ruling.Grant.String()
+	}
+	return ""
+}

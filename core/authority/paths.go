@@ -1,0 +1,92 @@
+package authority
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"ambit/core/shell"
+)
+
+// fileAccess is one use of a file, with every path that leads to the file.
+type fileAccess struct {
+	shell.FileAccess
+	// paths starts with the path as it is written. The real path follows, and then what its wildcards find.
+	paths []string
+	// realPath is the path with its links followed.
+	realPath string
+}
+
+// locate finds the paths of an access whose path is meant literally.
+func (p *Policy) locate(access shell.FileAccess) fileAccess {
+	written := path.Clean(access.Path)
+	if !shell.IsKnown(access.Path) {
+		return fileAccess{FileAccess: access, paths: []string{written}, realPath: written}
+	}
+	realPath := p.followLinks(access, access.Path)
+	return fileAccess{FileAccess: access, paths: slices.Compact([]string{written, realPath}), realPath: realPath}
+}
+
+// locatePattern finds the paths of an access whose path may hold wildcards.
+func (p *Policy) locatePattern(access shell.FileAccess) fileAccess {
+	if !shell.IsKnown(access.Path) {
+		return p.locate(access)
+	}
+	written := access.Path
+	if folder, ok := strings.CutSuffix(written, "/**"); ok {
+		access.Path = folder + "/"
+		access.Recursive = true
+	}
+	located := p.locate(access)
+	located.Path = written
+	// Expanding "**" could search a whole disk.
+	if strings.ContainsAny(access.Path, "*?[") && !strings.Contains(access.Path, "**") {
+		for _, found := range p.Glob(located.realPath) {
+			located.paths = append(located.paths, found, p.followLinks(access, found))
+		}
+		located.paths = slices.Compact(located.paths)
+	}
+	return located
+}
+
+// followLinks returns the real path that an access affects, given one file that its path stands for.
+func (p *Policy) followLinks(access shell.FileAccess, file string) string {
+	// Removing a link leaves its target alone, unless the path ends in a slash.
+	if access.Effect == shell.Removes && !strings.HasSuffix(access.Path, "/") {
+		dir, name := path.Split(file)
+		return path.Join(p.Resolve(dir), name)
+	}
+	return p.Resolve(file)
+}
+
+// absolutePath makes a path from a tool call absolute. It may start with "~", and on Windows hold backslashes.
+func (p *Policy) absolutePath(file string) string {
+	if p.Caseless {
+		file = strings.ReplaceAll(file, `\`, "/")
+	}
+	if file == "~" || strings.HasPrefix(file, "~/") {
+		return p.Home + file[1:]
+	}
+	return shell.AbsolutePath(p.Dir, file)
+}
+
+// foldCase returns a path in lower case if the file system ignores case, and otherwise as it is.
+func (p *Policy) foldCase(file string) string {
+	if p.Caseless {
+		return strings.ToLower(file)
+	}
+	return file
+}
+
+// isAbsolute reports whether a path is absolute, on Unix or on Windows.
+func isAbsolute(file string) bool {
+	return shell.AbsolutePath("/project", file) == file
+}
+
+// Within reports whether file is dir or lies under it. Nothing is within "".
+func Within(file, dir string) bool {
+	if dir == "" {
+		return false
+	}
+	return file == dir || strings.HasPrefix(file, strings.TrimSuffix(dir, "/")+"/")
+}
