@@ -23,20 +23,25 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-const original = "# mine\n[mcp_servers.pay]\nurl = \"https://mcp.stripe.com\"\n"
+const originalConfig = "# mine\n[mcp_servers.pay]\nurl = \"https://mcp.stripe.com\"\n"
 
-// served is "ambit web" on a scratch home with one server and two drafts.
-type served struct {
+// testServer is "ambit web" on a scratch home with one MCP server and two proposals.
+type testServer struct {
 	*testing.T
-	home, config, origin, token string
+	home   string
+	config string
+	origin string
+	token  string
 }
 
-func serve(t *testing.T, flags ...string) served {
+func startServer(t *testing.T, flags ...string) testServer {
 	home, err := filepath.EvalSymlinks(t.TempDir())
-	s := served{T: t, home: home, config: filepath.Join(home, ".codex", "config.toml")}
-	s.must(err)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := testServer{T: t, home: home, config: filepath.Join(home, ".codex", "config.toml")}
 	s.must(os.Mkdir(filepath.Dir(s.config), 0o700))
-	s.must(os.WriteFile(s.config, []byte(original), 0o600))
+	s.must(os.WriteFile(s.config, []byte(originalConfig), 0o600))
 	s.must(s.ambit("propose", "hosting").Run())
 	s.must(s.ambit("propose", "web-research").Run())
 
@@ -51,14 +56,14 @@ func serve(t *testing.T, flags ...string) served {
 	return s
 }
 
-func (s served) must(err error) {
+func (s testServer) must(err error) {
 	s.Helper()
 	if err != nil {
 		s.Fatal(err)
 	}
 }
 
-func (s served) ambit(args ...string) *exec.Cmd {
+func (s testServer) ambit(args ...string) *exec.Cmd {
 	self, err := os.Executable()
 	s.must(err)
 	command := exec.CommandContext(s.Context(), self, args...)
@@ -68,32 +73,32 @@ func (s served) ambit(args ...string) *exec.Cmd {
 	return command
 }
 
-// drafts returns each proposal's hash by id, and their states, newest first.
-func (s served) drafts() (hashes map[string]string, states string) {
+// proposals returns each proposal's hash by id, and their states, newest first.
+func (s testServer) proposals() (hashes map[string]string, states string) {
 	printed, err := s.ambit("proposals", "--json").Output()
 	s.must(err)
 	var all api.Proposals
 	s.must(json.Unmarshal(printed, &all))
 	hashes = map[string]string{}
-	for _, card := range all.Proposals {
-		hashes[card.ID] = card.Hash
-		states += " " + string(card.State)
+	for _, view := range all.Proposals {
+		hashes[view.ID] = view.Hash
+		states += " " + string(view.State)
 	}
 	return hashes, strings.TrimSpace(states)
 }
 
-func (s served) text() string {
+func (s testServer) readConfig() string {
 	data, err := os.ReadFile(s.config)
 	s.must(err)
 	return string(data)
 }
 
-func (s served) post(route string, body any, want int, saying string) {
+func (s testServer) post(route string, body any, wantStatus int, wantText string) {
 	s.Helper()
-	s.postAs(s.origin, s.token, route, body, want, saying)
+	s.postAs(s.origin, s.token, route, body, wantStatus, wantText)
 }
 
-func (s served) postAs(origin, token, route string, body any, want int, saying string) {
+func (s testServer) postAs(origin, token, route string, body any, wantStatus int, wantText string) {
 	s.Helper()
 	data, err := json.Marshal(body)
 	s.must(err)
@@ -104,24 +109,26 @@ func (s served) postAs(origin, token, route string, body any, want int, saying s
 	response, err := http.DefaultClient.Do(request)
 	s.must(err)
 	defer response.Body.Close()
-	said, err := io.ReadAll(response.Body)
+	reply, err := io.ReadAll(response.Body)
 	s.must(err)
-	if response.StatusCode != want || !strings.Contains(string(said), saying) {
-		s.Errorf("%s %s from %s: got %d %s; want %d %s", route, data, origin, response.StatusCode, said, want, saying)
+	if response.StatusCode != wantStatus || !strings.Contains(string(reply), wantText) {
+		s.Errorf("%s %s from %s: got %d %s; want %d %s",
+			route, data, origin, response.StatusCode, reply, wantStatus, wantText)
 	}
 }
 
-func (s served) expect(states string) {
+// expectStates checks the states of the proposals, newest first, and that the config is unchanged.
+func (s testServer) expectStates(states string) {
 	s.Helper()
-	_, got := s.drafts()
-	if got != states || s.text() != original {
-		s.Errorf("the proposals are %q, want %q; the config is:\n%s", got, states, s.text())
+	_, got := s.proposals()
+	if got != states || s.readConfig() != originalConfig {
+		s.Errorf("the proposals are %q, want %q; the config is:\n%s", got, states, s.readConfig())
 	}
 }
 
-// changes are a good request for each route.
-func (s served) changes() map[string]any {
-	hashes, _ := s.drafts()
+// validChanges returns a valid request for each route that changes something.
+func (s testServer) validChanges() map[string]any {
+	hashes, _ := s.proposals()
 	return map[string]any{
 		"/api/decide": api.DecideRequest{Approve: true, Hashes: hashes},
 		"/api/switch": api.ToggleRequest{Runtime: "codex", File: s.config, Name: "pay"},
@@ -129,63 +136,70 @@ func (s served) changes() map[string]any {
 }
 
 func TestAChangeNeedsTheTokenAndItsOwnOrigin(t *testing.T) {
-	s := serve(t)
-	for route, body := range s.changes() {
+	s := startServer(t)
+	for route, body := range s.validChanges() {
 		s.postAs(s.origin, "", route, body, 401, "")
 		s.postAs(s.origin, s.token+"x", route, body, 401, "")
 		s.postAs("https://other.example", s.token, route, body, 403, "")
 		s.postAs("null", s.token, route, body, 403, "")
 	}
-	s.expect("waiting waiting")
+	s.expectStates("waiting waiting")
 }
 
 func TestTheSampleChangesNothing(t *testing.T) {
-	s := serve(t, "--demo")
-	for route, body := range s.changes() {
+	s := startServer(t, "--demo")
+	for route, body := range s.validChanges() {
 		s.post(route, body, 409, "changes nothing")
 	}
-	s.expect("waiting waiting")
+	s.expectStates("waiting waiting")
 }
 
 func TestADecisionIsBoundToTheHashesShown(t *testing.T) {
-	s := serve(t)
-	hashes, _ := s.drafts()
+	s := startServer(t)
+	hashes, _ := s.proposals()
 	for _, stale := range []string{"", hashes["p1"], hashes["p2"][:12]} {
 		shown := map[string]string{"p1": hashes["p1"], "p2": stale}
-		s.post("/api/decide", api.DecideRequest{Approve: true, Hashes: shown}, 409, "p2 is not the draft that was shown")
+		request := api.DecideRequest{Approve: true, Hashes: shown}
+		s.post("/api/decide", request, 409, "p2 is not the draft that was shown")
 	}
 	s.post("/api/decide", api.DecideRequest{Approve: true}, 409, "no proposal was named")
 	unknown := map[string]string{"p9": hashes["p1"]}
 	s.post("/api/decide", api.DecideRequest{Approve: true, Hashes: unknown}, 409, "no proposal")
-	s.expect("waiting waiting")
+	s.expectStates("waiting waiting")
 
 	s.post("/api/decide", api.DecideRequest{Approve: true, Hashes: hashes}, 204, "")
-	s.expect("approved approved")
+	s.expectStates("approved approved")
 	s.post("/api/decide", api.DecideRequest{Hashes: map[string]string{"p2": hashes["p2"]}}, 204, "")
 	s.post("/api/decide", api.DecideRequest{Approve: true, Hashes: hashes}, 409, "cannot be decided again")
-	s.expect("rejected approved")
+	s.expectStates("rejected approved")
 }
 
 func TestASwitchMovesAnEntryAndCreatesNone(t *testing.T) {
-	s := serve(t)
+	s := startServer(t)
 	other := filepath.Join(s.home, "other.toml")
-	for _, on := range []bool{true, false} {
-		s.post("/api/switch", api.ToggleRequest{Runtime: "codex", File: s.config, Name: "new", On: on}, 409, "no server")
-		s.post("/api/switch", api.ToggleRequest{Runtime: "codex", File: other, Name: "pay", On: on}, 409, "no server")
-		s.post("/api/switch", api.ToggleRequest{Runtime: "opencode", File: s.config, Name: "pay", On: on}, 409, "no server")
+	undeclared := []api.ToggleRequest{
+		{Runtime: "codex", File: s.config, Name: "new"},
+		{Runtime: "codex", File: other, Name: "pay"},
+		{Runtime: "opencode", File: s.config, Name: "pay"},
+	}
+	for _, request := range undeclared {
+		for _, on := range []bool{true, false} {
+			request.On = on
+			s.post("/api/switch", request, 409, "no server")
+		}
 	}
 	withCommand := fmt.Sprintf(`{"runtime": "codex", "file": %q, "name": "pay", "command": "true"}`, s.config)
 	s.post("/api/switch", json.RawMessage(withCommand), 400, "")
 	if _, err := os.Stat(other); err == nil {
 		t.Error("a file was created")
 	}
-	s.expect("waiting waiting")
+	s.expectStates("waiting waiting")
 
 	s.post("/api/switch", api.ToggleRequest{Runtime: "codex", File: s.config, Name: "pay"}, 204, "")
-	got := s.text()
-	if got != original+"enabled = false\n" {
+	got := s.readConfig()
+	if got != originalConfig+"enabled = false\n" {
 		t.Errorf("switched off, the config is:\n%s", got)
 	}
 	s.post("/api/switch", api.ToggleRequest{Runtime: "codex", File: s.config, Name: "pay", On: true}, 204, "")
-	s.expect("waiting waiting")
+	s.expectStates("waiting waiting")
 }

@@ -19,7 +19,8 @@ import (
 // Operations returns every operation that a request can call.
 func Operations() []ops.Any { return append(questions(), ops.Decide, ops.Switch) }
 
-// questions are the operations that only read, and Can, which also files a deficit for a refusal.
+// questions returns the operations under /api/ask. They are those that only read, and Can,
+// which also files a deficit for a refusal.
 func questions() []ops.Any {
 	offered := []ops.Any{ops.Can}
 	for _, op := range ops.All() {
@@ -30,7 +31,7 @@ func questions() []ops.Any {
 	return offered
 }
 
-// apiRoutes are the routes that need the token.
+// apiRoutes returns the routes that need the token.
 func (s *Server) apiRoutes() http.Handler {
 	routes := http.NewServeMux()
 	routes.HandleFunc("GET /api/page", s.page)
@@ -39,24 +40,28 @@ func (s *Server) apiRoutes() http.Handler {
 	for _, op := range questions() {
 		routes.Handle("POST /api/ask/"+op.Describe().Name, s.ask(op))
 	}
-	// One request at a time reads or changes the configs.
-	var oneAtATime sync.Mutex
+	return oneAtATime(routes)
+}
+
+// oneAtATime lets only one request at a time read or change the configs.
+func oneAtATime(next http.Handler) http.Handler {
+	var mutex sync.Mutex
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		const maxBodySize = 1 << 16
 		// The body is read first, so that a slow sender holds up no other request.
 		body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBodySize))
 		if err != nil {
-			http.Error(w, notExpectedJSON, http.StatusBadRequest)
+			http.Error(w, badJSONMessage, http.StatusBadRequest)
 			return
 		}
 		r.Body = io.NopCloser(bytes.NewReader(body))
-		oneAtATime.Lock()
-		defer oneAtATime.Unlock()
-		routes.ServeHTTP(w, r)
+		mutex.Lock()
+		defer mutex.Unlock()
+		next.ServeHTTP(w, r)
 	})
 }
 
-const notExpectedJSON = "The request is not the JSON that was expected."
+const badJSONMessage = "The request is not the JSON that was expected."
 
 // page reads the configs anew for each request, which is how the page follows changes to them.
 func (s *Server) page(w http.ResponseWriter, r *http.Request) {
@@ -68,7 +73,7 @@ func (s *Server) page(w http.ResponseWriter, r *http.Request) {
 	writeJSON(w, r, answer)
 }
 
-// writeJSON answers "not modified" where the browser has this very answer already.
+// writeJSON sends an answer, or "not modified" if the browser already has the same one.
 func writeJSON(w http.ResponseWriter, r *http.Request, answer any) {
 	data, err := json.Marshal(answer)
 	if err != nil {
@@ -84,10 +89,10 @@ func writeJSON(w http.ResponseWriter, r *http.Request, answer any) {
 	serveText("application/json", string(data))(w, r)
 }
 
-// ask takes an operation's input as the body, which may be empty.
+// ask returns the handler of an operation. The request's body is the operation's input, and may be empty.
 func (s *Server) ask(op ops.Any) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		input, _ := io.ReadAll(r.Body) // it is in memory
+		input, _ := io.ReadAll(r.Body) // oneAtATime has read it into memory
 		if len(input) == 0 {
 			input = []byte("{}")
 		}
@@ -106,7 +111,7 @@ func (s *Server) ask(op ops.Any) http.HandlerFunc {
 
 func (s *Server) decide(w http.ResponseWriter, r *http.Request) {
 	var request api.DecideRequest
-	if !decode(w, r, &request) {
+	if !decodeBody(w, r, &request) {
 		return
 	}
 	input := ops.DecideInput{
@@ -115,30 +120,31 @@ func (s *Server) decide(w http.ResponseWriter, r *http.Request) {
 		Hashes:  request.Hashes,
 	}
 	_, err := ops.Decide.Call(r.Context(), s.session, input)
-	answerChange(w, err)
+	writeChangeResult(w, err)
 }
 
 func (s *Server) switchServer(w http.ResponseWriter, r *http.Request) {
 	var request api.ToggleRequest
-	if !decode(w, r, &request) {
+	if !decodeBody(w, r, &request) {
 		return
 	}
 	_, err := ops.Switch.Call(r.Context(), s.session, request)
-	answerChange(w, err)
+	writeChangeResult(w, err)
 }
 
-// decode answers a body that holds anything but request's fields, and returns false for it.
-func decode(w http.ResponseWriter, r *http.Request, request any) bool {
+// decodeBody reads the body into request. If the body holds anything but request's fields,
+// it sends an error and returns false.
+func decodeBody(w http.ResponseWriter, r *http.Request, request any) bool {
 	decoder := json.NewDecoder(r.Body)
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(request); err != nil {
-		http.Error(w, notExpectedJSON, http.StatusBadRequest)
+		http.Error(w, badJSONMessage, http.StatusBadRequest)
 		return false
 	}
 	return true
 }
 
-func answerChange(w http.ResponseWriter, err error) {
+func writeChangeResult(w http.ResponseWriter, err error) {
 	switch {
 	case errors.Is(err, ops.ErrOwnSetupOnly):
 		http.Error(w, "This page shows the sample or given files, and changes nothing.", http.StatusConflict)

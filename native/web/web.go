@@ -20,7 +20,7 @@ import (
 	"ambit/native/source"
 )
 
-// Server is the page of one setup, for the holder of one token.
+// Server serves the page of one setup. Only a request with its token gets any data.
 type Server struct {
 	listener net.Listener
 	port     string
@@ -34,20 +34,23 @@ func Listen(port int, session *ops.Session) (*Server, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w; choose another with --port", err)
 	}
-	_, bound, err := net.SplitHostPort(listener.Addr().String())
-	return &Server{listener: listener, port: bound, token: rand.Text(), session: session}, err
+	_, boundPort, err := net.SplitHostPort(listener.Addr().String())
+	if err != nil {
+		return nil, err
+	}
+	return &Server{listener: listener, port: boundPort, token: rand.Text(), session: session}, nil
 }
 
-// Link opens the page. The token is in the fragment, which a browser never sends.
+// Link returns the page's address. The token is in the fragment, which a browser never sends.
 func (s *Server) Link() string { return "http://127.0.0.1:" + s.port + "/#token=" + s.token }
 
-// Serve answers until ctx ends.
+// Serve answers requests until ctx ends.
 func (s *Server) Serve(ctx context.Context) error {
 	routes := http.NewServeMux()
 	routes.Handle("GET /{$}", serveText("text/html", page.Web.HTML()))
 	routes.Handle("GET /app.js", serveText("text/javascript", page.Script))
 	routes.Handle("GET /app.css", serveText("text/css", page.Style))
-	routes.Handle("/api/", s.withToken(s.apiRoutes()))
+	routes.Handle("/api/", s.requireToken(s.apiRoutes()))
 	server := &http.Server{
 		Handler:                      s.onlyOwnOrigin(routes),
 		ReadHeaderTimeout:            10 * time.Second,
@@ -65,11 +68,11 @@ func (s *Server) Serve(ctx context.Context) error {
 	return err
 }
 
-// followLogs reads the agents' logs apart from the requests, so that a long first read holds none of them up.
+// followLogs reads the agents' logs in the background, so that no request waits for a long first read.
 func (s *Server) followLogs(ctx context.Context) {
 	const pause = 15 * time.Second
 	for ctx.Err() == nil {
-		// A request meets the same trouble, and tells of it.
+		// The next request for the page meets the same error, and reports it.
 		_ = s.session.Source.SyncLedger(ctx, source.LogObserver{})
 		select {
 		case <-ctx.Done():
@@ -78,13 +81,12 @@ func (s *Server) followLogs(ctx context.Context) {
 	}
 }
 
-// onlyOwnOrigin refuses another page, and a name that was pointed at loopback
-// to look like this one.
+// onlyOwnOrigin refuses a request from another site's page, and one for another host
+// name that resolves to loopback (DNS rebinding).
 func (s *Server) onlyOwnOrigin(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		ownHost := r.Host == "127.0.0.1:"+s.port || r.Host == "localhost:"+s.port
-		origins := r.Header.Values("Origin")
-		if !ownHost || len(origins) > 1 || len(origins) == 1 && origins[0] != "http://"+r.Host {
+		isOwnHost := r.Host == "127.0.0.1:"+s.port || r.Host == "localhost:"+s.port
+		if !isOwnHost || !isSameOrigin(r) {
 			http.Error(w, "This page answers only at its own address.", http.StatusForbidden)
 			return
 		}
@@ -96,9 +98,20 @@ func (s *Server) onlyOwnOrigin(next http.Handler) http.Handler {
 	})
 }
 
-func (s *Server) withToken(next http.Handler) http.Handler {
+// isSameOrigin reports whether a request has no Origin, or has only the one that it is sent to.
+func isSameOrigin(r *http.Request) bool {
+	origins := r.Header.Values("Origin")
+	if len(origins) == 0 {
+		return true
+	}
+	return len(origins) == 1 && origins[0] == "http://"+r.Host
+}
+
+func (s *Server) requireToken(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if subtle.ConstantTimeCompare([]byte(r.Header.Get("Authorization")), []byte("Bearer "+s.token)) != 1 {
+		given := []byte(r.Header.Get("Authorization"))
+		expected := []byte("Bearer " + s.token)
+		if subtle.ConstantTimeCompare(given, expected) != 1 {
 			w.Header().Set("WWW-Authenticate", "Bearer")
 			http.Error(w, `Open the link that "ambit web" printed.`, http.StatusUnauthorized)
 			return
@@ -107,9 +120,9 @@ func (s *Server) withToken(next http.Handler) http.Handler {
 	})
 }
 
-func serveText(kind, content string) http.HandlerFunc {
+func serveText(mediaType, content string) http.HandlerFunc {
 	return func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Content-Type", kind+"; charset=utf-8")
-		_, _ = io.WriteString(w, content) // the browser has gone
+		w.Header().Set("Content-Type", mediaType+"; charset=utf-8")
+		_, _ = io.WriteString(w, content) // this fails only if the browser has gone
 	}
 }

@@ -28,7 +28,7 @@ func TestOnlyItsOwnPageWithTheTokenIsAnswered(t *testing.T) {
 	if server.listener.Addr().String() != own {
 		t.Errorf("it listens on %s", server.listener.Addr())
 	}
-	for _, c := range []struct {
+	cases := []struct {
 		method, path, host, origin, authorization string
 		want                                      int
 	}{
@@ -45,7 +45,8 @@ func TestOnlyItsOwnPageWithTheTokenIsAnswered(t *testing.T) {
 		{"GET", "/api/page", own, "http://127.0.0.1:1", bearer, 403},
 		{"GET", "/api/page", own, "null", bearer, 403},
 		{"OPTIONS", "/api/page", own, "https://other.example", "", 403},
-	} {
+	}
+	for _, c := range cases {
 		request, _ := http.NewRequest(c.method, "http://"+own+c.path, nil)
 		request.Host = c.host
 		request.Header.Set("Authorization", c.authorization)
@@ -59,7 +60,8 @@ func TestOnlyItsOwnPageWithTheTokenIsAnswered(t *testing.T) {
 		body, _ := io.ReadAll(response.Body)
 		response.Body.Close()
 		hasData := strings.Contains(string(body), "/home/private") || strings.Contains(string(body), server.token)
-		if response.StatusCode != c.want || hasData != (c.want == 200 && c.path == "/api/page") {
+		wantData := c.want == 200 && c.path == "/api/page"
+		if response.StatusCode != c.want || hasData != wantData {
 			t.Errorf("%+v: got %d, with data: %v", c, response.StatusCode, hasData)
 		}
 	}
