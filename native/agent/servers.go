@@ -9,6 +9,7 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -25,101 +26,177 @@ import (
 	"ambit/readers/hook"
 )
 
-// openServers starts the servers that were asked for, and adds their tools.
+// openServers starts the MCP servers that were asked for, and adds their tools.
 func (a *Agent) openServers(ctx context.Context) error {
-	ways := a.passedServers()
-	var ids []node.ID
-	for _, name := range a.Servers {
-		if name == "all" {
-			ids = slices.AppendSeq(ids, maps.Keys(ways))
-			continue
-		}
-		selection, err := a.Plane.Loaded.SelectChecks([]string{name})
-		if err != nil {
-			return err
-		}
-		if len(selection.Named) != 1 || ways[selection.Named[0]].Server == nil {
-			return fmt.Errorf(`%s is not a server whose last check passed; run "ambit verify %s"`, name, words.ShellQuote(name))
-		}
-		ids = append(ids, selection.Named[0])
+	attempts := a.verifiedServers()
+	ids, err := a.selectServers(attempts)
+	if err != nil {
+		return err
 	}
-	slices.Sort(ids)
-	for _, id := range slices.Compact(ids) {
-		way := ways[id]
-		session, err := verify.OpenSession(ctx, &way)
-		if a.Plane.Secrets = append(a.Plane.Secrets, way.Secrets...); err != nil {
+	for _, id := range ids {
+		attempt := attempts[id]
+		session, err := verify.OpenSession(ctx, &attempt)
+		a.Plane.Secrets = append(a.Plane.Secrets, attempt.Secrets...)
+		if err != nil {
 			return fmt.Errorf("%s did not start: %s", id, a.Plane.Mask(err.Error()))
 		}
 		a.sessions = append(a.sessions, session)
+		entry := a.Plane.Loaded.AssembledSetup().Check(id).Entry
 		for _, listed := range session.Tools {
-			a.tools = append(a.tools, a.serverTool(a.Plane.Loaded.AssembledSetup().Check(id).Entry.Declarations[0].Name, session, gjson.ParseBytes(listed)))
+			a.tools = append(a.tools, a.serverTool(entry.Declarations[0].Name, session, gjson.ParseBytes(listed)))
 		}
 	}
 	return nil
 }
 
-// passedServers returns how to reach each server whose last check passed, by its id.
-func (a *Agent) passedServers() map[node.ID]probe.Attempt {
-	m := a.Plane.Gate.Machine
-	// A server inherits only what a step would.
-	m.Env = a.Plane.Bounds.Env
+func (a *Agent) closeServers() {
+	for _, session := range a.sessions {
+		session.Close()
+	}
+}
+
+// verifiedServers returns how to reach each server whose last check passed, by its id.
+func (a *Agent) verifiedServers() map[node.ID]probe.Attempt {
+	machine := a.Plane.Gate.Machine
+	// A server inherits only the variables that a step would.
+	machine.Env = a.Plane.Bounds.Env
 	assembled := a.Plane.Loaded.AssembledSetup()
-	planner := probe.Planner{Setup: assembled, Machine: verify.ProbeMachine(m), AllowRemote: true}
-	ways := map[node.ID]probe.Attempt{}
+	planner := probe.Planner{Setup: assembled, Machine: verify.ProbeMachine(machine), AllowRemote: true}
+	attempts := map[node.ID]probe.Attempt{}
 	for _, check := range assembled.Checks {
 		hasPassed := check.Lifecycle == health.Verified || check.Lifecycle == health.Recovering
 		if check.ID.Kind() != node.Server || !hasPassed {
 			continue
 		}
-		planned := planner.Plan(check, true).Attempts
-		if i := slices.IndexFunc(planned, func(way probe.Attempt) bool { return way.Server != nil }); i >= 0 {
-			ways[check.ID] = planned[i]
+		for _, attempt := range planner.Plan(check, true).Attempts {
+			if attempt.Server != nil {
+				attempts[check.ID] = attempt
+				break
+			}
 		}
 	}
-	return ways
+	return attempts
 }
 
-// toolName is a name that every provider takes, and no other tool has.
-func (a *Agent) toolName(server, name string) string {
-	const longest = 60
-	spelled := strings.Map(func(r rune) rune {
-		if 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || r == '-' {
-			return r
+// selectServers returns the ids of the servers that were asked for, sorted. Each must be among verified.
+func (a *Agent) selectServers(verified map[node.ID]probe.Attempt) ([]node.ID, error) {
+	var ids []node.ID
+	for _, name := range a.Servers {
+		if name == "all" {
+			ids = slices.AppendSeq(ids, maps.Keys(verified))
+			continue
 		}
-		return '_'
-	}, "mcp__"+server+"__"+name)
-	if len(spelled) > longest || slices.ContainsFunc(a.tools, func(t tool) bool { return t.Name == spelled }) {
-		return fmt.Sprint(spelled[:min(len(spelled), longest)], len(a.tools))
+		selection, err := a.Plane.Loaded.SelectChecks([]string{name})
+		if err != nil {
+			return nil, err
+		}
+		isVerified := len(selection.Named) == 1 && verified[selection.Named[0]].Server != nil
+		if !isVerified {
+			return nil, fmt.Errorf(`%s is not a server whose last check passed; run "ambit verify %s"`,
+				name, words.ShellQuote(name))
+		}
+		ids = append(ids, selection.Named[0])
 	}
-	return spelled
+	slices.Sort(ids)
+	return slices.Compact(ids), nil
 }
 
+// serverTool offers the model one tool of a server. listed is the tool's entry in the server's list.
 func (a *Agent) serverTool(server string, session *verify.Session, listed gjson.Result) tool {
 	name := listed.Get("name").Str
-	offered := llm.Tool{Name: a.toolName(server, name), Description: listed.Get("description").Str, Schema: json.RawMessage(cmp.Or(listed.Get("inputSchema").Raw, `{"type":"object"}`))}
-	return tool{Tool: offered, foreign: true, step: func(call llm.ToolCall) (control.Step, error) {
-		var arguments map[string]any
-		decoder := json.NewDecoder(strings.NewReader(cmp.Or(string(call.Arguments), "{}")))
-		if decoder.UseNumber(); decoder.Decode(&arguments) != nil {
-			return control.Step{}, errors.New("its arguments are not a JSON object")
-		}
-		// What is judged and what is sent come from one parse, so a key given twice cannot split them.
-		sent, _ := json.Marshal(arguments)
-		judged := authority.Call{Server: server, Tool: name, Arguments: hook.Arguments(arguments)}
-		use := grant.Use{Capability: node.ToolProtocol}
-		if uses := a.Plane.Gate.FindServer(judged).Uses; len(uses) > 0 {
-			use = uses[len(uses)-1]
-		}
-		use, err := a.Plane.Loaded.Use(use.ID().Name())
-		return control.Step{Use: use, Target: server, Call: judged, Shown: fmt.Sprintf("%s/%s %s", server, name, sent), Do: func(ctx context.Context, out io.Writer) error {
-			texts, failed, err := session.CallTool(ctx, name, sent)
-			if err = cmp.Or(ctx.Err(), err, a.Plane.Gate.RecordResult(a.Plane.Session, texts)); err == nil {
-				_, err = io.WriteString(out, strings.Join(texts, "\n"))
-			}
-			if err == nil && failed {
-				return errors.New("the server reported an error")
-			}
-			return err
-		}}, err
-	}}
+	schema := cmp.Or(listed.Get("inputSchema").Raw, `{"type":"object"}`)
+	return tool{
+		Tool: llm.Tool{
+			Name:        a.uniqueToolName(server, name),
+			Description: listed.Get("description").Str,
+			Schema:      json.RawMessage(schema),
+		},
+		makeStep: func(arguments json.RawMessage) (control.Step, error) {
+			return a.serverStep(server, session, name, arguments)
+		},
+		untrustedOutput: true,
+	}
+}
+
+// uniqueToolName returns a name for a server's tool that every model provider accepts, and no other tool has.
+func (a *Agent) uniqueToolName(server, name string) string {
+	const maxLength = 60
+	fullName := strings.Map(toToolNameChar, "mcp__"+server+"__"+name)
+	_, isTaken := a.findTool(fullName)
+	if len(fullName) <= maxLength && !isTaken {
+		return fullName
+	}
+	shortened := fullName[:min(len(fullName), maxLength)]
+	return shortened + strconv.Itoa(len(a.tools))
+}
+
+func toToolNameChar(char rune) rune {
+	isLetter := 'a' <= char && char <= 'z' || 'A' <= char && char <= 'Z'
+	isDigit := '0' <= char && char <= '9'
+	if isLetter || isDigit || char == '-' {
+		return char
+	}
+	return '_'
+}
+
+func (a *Agent) serverStep(
+	server string, session *verify.Session, toolName string, encoded json.RawMessage,
+) (control.Step, error) {
+	var arguments map[string]any
+	decoder := json.NewDecoder(strings.NewReader(cmp.Or(string(encoded), "{}")))
+	decoder.UseNumber()
+	if err := decoder.Decode(&arguments); err != nil {
+		return control.Step{}, errors.New("its arguments are not a JSON object")
+	}
+	// The server gets the parsed arguments and not the model's text. If the text had a key twice,
+	// the server could otherwise act on one value after the gate had judged the other.
+	sent, _ := json.Marshal(arguments) // they were just decoded
+	call := authority.Call{Server: server, Tool: toolName, Arguments: hook.Arguments(arguments)}
+	use, err := a.useOfServerCall(call)
+	if err != nil {
+		return control.Step{}, err
+	}
+	return control.Step{
+		Use:         use,
+		Target:      server,
+		Call:        call,
+		Description: fmt.Sprintf("%s/%s %s", server, toolName, sent),
+		Do: func(ctx context.Context, out io.Writer) error {
+			return a.callServer(ctx, session, toolName, sent, out)
+		},
+	}, nil
+}
+
+// useOfServerCall returns the capability that a call is judged as: the last one that the gate
+// finds for it, or else Tool Protocol.
+func (a *Agent) useOfServerCall(call authority.Call) (grant.Use, error) {
+	use := grant.Use{Capability: node.ToolProtocol}
+	uses := a.Plane.Gate.FindServer(call).Uses
+	if len(uses) > 0 {
+		use = uses[len(uses)-1]
+	}
+	return a.Plane.Loaded.Use(use.ID().Name())
+}
+
+func (a *Agent) callServer(
+	ctx context.Context, session *verify.Session, toolName string, arguments json.RawMessage, out io.Writer,
+) error {
+	texts, toolFailed, callErr := session.CallTool(ctx, toolName, arguments)
+	// The taint check must know of every text that a server sent, whatever became of the call.
+	recordErr := a.Plane.Gate.RecordResult(a.Plane.Session, texts)
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case callErr != nil:
+		return callErr
+	case recordErr != nil:
+		return recordErr
+	}
+	if _, err := io.WriteString(out, strings.Join(texts, "\n")); err != nil {
+		return err
+	}
+	if toolFailed {
+		return errors.New("the server reported an error")
+	}
+	return nil
 }

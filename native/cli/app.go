@@ -1,18 +1,12 @@
 package cli
 
 import (
-	"context"
+	"bufio"
+	"fmt"
 	"io"
-	"os"
-	"os/signal"
-	"slices"
 	"strings"
-	"syscall"
-
-	"github.com/spf13/cobra"
 
 	"ambit/core/api"
-	"ambit/core/node"
 	"ambit/core/setup"
 	"ambit/core/words"
 	"ambit/native/discover"
@@ -23,26 +17,29 @@ import (
 	"ambit/readers/load"
 )
 
-// app is one run of the command.
+// app holds the state of one run of the program.
 type app struct {
-	machine        host.Machine
-	loader         *load.Loader
-	stdin          io.Reader
-	stdout, stderr io.Writer
+	machine host.Machine
+	loader  *load.Loader
+	stdin   io.Reader
+	stdout  io.Writer
+	stderr  io.Writer
 
 	// These hold the flags that every command has.
-	json, demo bool
-	configs    []string
-	runtime    setup.RuntimeID
+	json    bool
+	demo    bool
+	configs []string
+	runtime setup.RuntimeID
 
-	// bare output is for another program, and so does not say that it is the sample.
-	bare     bool
-	progress progress
+	// forProgram is set if another program reads the output, which then has no notice that it is the sample.
+	forProgram bool
+	progress   progress
 	// openSession is nil until session is first called.
 	openSession *ops.Session
 }
 
-// session is the person's, on the setup that the flags ask for. Call it only once they have been parsed.
+// session returns the session in which the person calls operations, on the setup that the
+// flags choose. Call it only after the flags have been parsed.
 func (a *app) session() *ops.Session {
 	if a.openSession != nil {
 		return a.openSession
@@ -60,16 +57,17 @@ func (a *app) session() *ops.Session {
 		Actor: discover.Person(a.machine),
 		Warn: func(err error) {
 			a.progress.clear()
-			a.warnOf(err)
+			a.warnError(err)
 		},
-		LogProgress:   a.progress.ofLogs,
-		CheckProgress: a.progress.ofChecks,
+		LogProgress:   a.progress.reportLogs,
+		CheckProgress: a.progress.reportChecks,
 	}
 	return a.openSession
 }
 
+// print writes to stdout what render puts on a page.
 func (a *app) print(render func(*page)) error {
-	p := &page{term.NewPage(a.stdout, a.machine.Env, a.machine.Home), a}
+	p := &page{Page: term.NewPage(a.stdout, a.machine.Env, a.machine.Home), app: a}
 	render(p)
 	return asFailure(p.Flush())
 }
@@ -85,70 +83,39 @@ func (a *app) printJSON(result any) error {
 
 func (a *app) stderrPage() *term.Page { return term.NewPage(a.stderr, a.machine.Env, a.machine.Home) }
 
-// warn writes lines to stderr. None is wrapped, so that it can be searched for.
+// warn writes lines to stderr. They are not wrapped, so that a search finds a whole message.
 func (a *app) warn(lines ...string) {
 	p := a.stderrPage()
 	for _, line := range lines {
 		p.CodeBlock(0, words.Printable(p.AbbreviateHome(line)), term.Plain)
 	}
-	_ = p.Flush() // there is nowhere left to say so
+	_ = p.Flush() // a failure to write to stderr cannot be reported
 }
 
-// warnOf gives each of several joined errors a line of its own.
-func (a *app) warnOf(err error) {
+// warnError writes an error to stderr. Each of several joined errors gets a line of its own.
+func (a *app) warnError(err error) {
 	if err == nil {
 		return
 	}
-	several, isJoined := err.(interface{ Unwrap() []error })
+	joined, isJoined := err.(interface{ Unwrap() []error })
+	// fmt.Errorf with several %w also unwraps to a list, but its message is one line.
 	if !isJoined || !strings.Contains(err.Error(), "\n") {
 		a.warn(err.Error())
 		return
 	}
-	for _, one := range several.Unwrap() {
-		a.warnOf(one)
+	for _, inner := range joined.Unwrap() {
+		a.warnError(inner)
 	}
 }
 
-// completeIDs offers the ids on the map whose kind is wanted.
-func (a *app) completeIDs(isWanted func(node.Kind) bool) cobra.CompletionFunc {
-	return func(_ *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
-		if len(args) > 0 || slices.Contains(a.configs, "-") {
-			return nil, cobra.ShellCompDirectiveNoFileComp
-		}
-		var ids []string
-		for _, n := range a.session().Source.Load(source.WithoutSnapshot).Graph().Nodes {
-			id := string(n.ID)
-			if n.Kind == node.Capability && !strings.Contains(typed, ":") {
-				id = n.ID.Name()
-			}
-			if isWanted(n.Kind) && strings.HasPrefix(id, typed) {
-				ids = append(ids, id)
-			}
-		}
-		return ids, cobra.ShellCompDirectiveNoFileComp
+// confirm asks a question on stderr, and reports whether the next line of stdin says yes.
+func (a *app) confirm(question string) bool {
+	fmt.Fprint(a.stderr, question+" [y/N] ")
+	line, _ := bufio.NewReader(a.stdin).ReadString('\n') // an answer may end without a newline
+	// Only a terminal echoes the newline that ends the question's line.
+	if !term.IsTerminal(a.stdin) {
+		fmt.Fprintln(a.stderr)
 	}
-}
-
-func isCapability(kind node.Kind) bool { return kind == node.Capability }
-
-func isNotAction(kind node.Kind) bool { return kind != node.Action }
-
-// untilSignal gives a command a context that Ctrl-C ends, so that run can end its own processes first.
-func untilSignal(command *cobra.Command, run func(context.Context) error) error {
-	ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	defer stop()
-	command.SetContext(ctx)
-	return run(ctx)
-}
-
-// interruptibly is untilSignal for a command that a signal cuts short.
-func (a *app) interruptibly(command *cobra.Command, run func() error) error {
-	return untilSignal(command, func(ctx context.Context) error {
-		err := run()
-		if ctx.Err() == nil {
-			return err
-		}
-		a.warn("Interrupted. What was not done left no record.")
-		return exit(exitInterrupted)
-	})
+	answer := strings.ToLower(strings.TrimSpace(line))
+	return answer == "y" || answer == "yes"
 }

@@ -7,16 +7,10 @@ import (
 
 	"ambit/core/api"
 	"ambit/core/proposal"
-	"ambit/core/words"
 	"ambit/native/ops"
-	"ambit/native/term"
 )
 
-func dryRunFlag(command *cobra.Command, dryRun *bool) {
-	command.Flags().BoolVar(dryRun, "dry-run", false, "show the change, and write nothing")
-}
-
-func (a *app) apply() *cobra.Command {
+func (a *app) applyCommand() *cobra.Command {
 	var in ops.ApplyInput
 	command := &cobra.Command{
 		Use:   "apply <id>",
@@ -26,72 +20,61 @@ func (a *app) apply() *cobra.Command {
 			in.ID = args[0]
 			in.To = cmp.Or(in.To, a.runtime)
 			return a.interruptibly(command, func() error {
-				result, err := answer(a, command, ops.Apply, in, (*page).application)
-				if err == nil && result.State != proposal.Applied && !in.DryRun {
+				result, err := callAndShow(a, command, ops.Apply, in, (*page).applyResult)
+				if err != nil {
+					return err
+				}
+				if result.State != proposal.Applied && !in.DryRun {
 					return errReported
 				}
-				return err
+				return nil
 			})
 		},
 	}
-	command.Flags().StringVar((*string)(&in.To), "to", "", "the `RUNTIME` to write to, if not the one that it was drafted for")
-	dryRunFlag(command, &in.DryRun)
-	return calling(command, ops.Apply)
+	command.Flags().StringVar((*string)(&in.To), "to", "",
+		"the `RUNTIME` to write to, if not the one that it was drafted for")
+	addDryRunFlag(command, &in.DryRun)
+	return declareOperations(command, ops.Apply)
 }
 
-func (a *app) rollback() *cobra.Command {
+func (a *app) rollbackCommand() *cobra.Command {
 	var dryRun bool
 	command := &cobra.Command{
 		Use:   "rollback <id>",
 		Short: "Undo one applied proposal, and keep every edit made since",
 		Args:  cobra.ExactArgs(1),
 	}
-	dryRunFlag(command, &dryRun)
+	addDryRunFlag(command, &dryRun)
 	input := func(args []string) ops.RollbackInput { return ops.RollbackInput{ID: args[0], DryRun: dryRun} }
-	return bind(a, command, ops.Rollback, input, (*page).application)
+	return bind(a, command, ops.Rollback, input, (*page).applyResult)
 }
 
-func (p *page) application(a api.ApplyResult) {
+func (p *page) applyResult(result api.ApplyResult) {
 	switch {
-	case a.DryRun:
-		p.Paragraph(bold("This would change %s.", words.Count(len(a.Edits.Edits), "file")), plain("Nothing was written."))
-	case a.State == proposal.Failed:
-		p.Paragraph(bold("%s was undone, because its server is broken.", a.ID), plain("Your files are as they were."))
-		p.BlankLine()
-		p.checks(a.Checks)
-		p.typeNext("proposals", a.ID)
+	case result.DryRun:
+		p.dryRunHeadline(result.Edits)
+	case result.State == proposal.Failed:
+		p.failedApply(result)
 		return
-	case a.State == proposal.RolledBack:
-		p.Paragraph(bold("%s is undone.", a.ID), sentence("That loses", a.Changed))
-	case a.State == proposal.Applied:
-		p.Paragraph(bold("%s is applied.", a.ID), sentence("That reaches", a.Changed))
+	case result.State == proposal.RolledBack:
+		p.Paragraph(bold("%s is undone.", result.ID), listSentence("That loses", result.Changed))
+	case result.State == proposal.Applied:
+		p.Paragraph(bold("%s is applied.", result.ID), listSentence("That reaches", result.Changed))
 	default:
-		p.Paragraph(bold("%s has nothing for Ambit to write.", a.ID))
+		p.Paragraph(bold("%s has nothing for Ambit to write.", result.ID))
 	}
-	p.changes(a.Edits)
+	p.editDiffs(result.Edits)
 	p.BlankLine()
-	p.checks(a.Checks)
-	p.left(a.ManualSteps)
-	if !a.DryRun {
-		p.typeNext("history")
+	p.checks(result.Checks)
+	p.manualSteps(result.ManualSteps)
+	if !result.DryRun {
+		p.suggestCommand("history")
 	}
 }
 
-func (p *page) changes(e api.Edits) {
-	for _, edit := range e.Edits {
-		p.BlankLine()
-		p.Line(term.Bold.Of(p.AbbreviateHome(edit.File)))
-		if p.diff(edit.Diff); edit.Backup != "" {
-			p.Indented(3, dim("The old file is kept as %s.", p.AbbreviateHome(edit.Backup)))
-		}
-	}
-}
-
-func (p *page) left(left []string) {
-	if len(left) > 0 {
-		p.Heading("Left for you")
-	}
-	for _, line := range left {
-		p.Indented(2, term.Plain.Of(p.AbbreviateHome(line)))
-	}
+func (p *page) failedApply(result api.ApplyResult) {
+	p.Paragraph(bold("%s was undone, because its server is broken.", result.ID), plain("Your files are as they were."))
+	p.BlankLine()
+	p.checks(result.Checks)
+	p.suggestCommand("proposals", result.ID)
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -13,7 +12,7 @@ import (
 	"ambit/native/term"
 )
 
-func (a *app) audit() *cobra.Command {
+func (a *app) auditCommand() *cobra.Command {
 	var in ops.AuditInput
 	var format string
 	command := &cobra.Command{
@@ -21,7 +20,7 @@ func (a *app) audit() *cobra.Command {
 		Short:   "The trail of checks, grants, proposals, refusals and runs, newest first",
 		Example: "ambit audit action:refuse\nambit audit actor:ana target:payments\nambit audit --format otlp",
 		RunE: func(command *cobra.Command, args []string) error {
-			in.Query = joined(args)
+			in.Query = joinArgs(args)
 			switch format {
 			case "text":
 				return a.auditAsTable(command, in)
@@ -31,10 +30,10 @@ func (a *app) audit() *cobra.Command {
 			return fmt.Errorf("no format %q; write text or otlp", format)
 		},
 	}
-	a.sinceFlag(command, &in.Period)
+	a.addSinceFlag(command, &in.Period)
 	command.Flags().IntVar(&in.Limit, "limit", 0, "at most `N` events; 40 in a table, and all otherwise")
 	command.Flags().StringVar(&format, "format", "text", "the `FORMAT`: text, or otlp for the control plane's spans")
-	return calling(command, ops.Audit)
+	return declareOperations(command, ops.Audit)
 }
 
 func (a *app) auditAsTable(command *cobra.Command, in ops.AuditInput) error {
@@ -42,7 +41,7 @@ func (a *app) auditAsTable(command *cobra.Command, in ops.AuditInput) error {
 	if in.Limit <= 0 && !a.json {
 		in.Limit = tableRows
 	}
-	_, err := answer(a, command, ops.Audit, in, (*page).audit)
+	_, err := callAndShow(a, command, ops.Audit, in, (*page).audit)
 	return err
 }
 
@@ -51,28 +50,37 @@ func (a *app) auditAsTraces(command *cobra.Command, in ops.AuditInput) error {
 	if err != nil {
 		return err
 	}
-	a.reportErrors(loaded)
-	audit, err := call(a, command, ops.Audit, loaded, in)
+	a.warnOfUnreadFiles(loaded)
+	audit, err := callOn(a, command, ops.Audit, loaded, in)
 	if err != nil {
 		return err
 	}
-	return cmp.Or(a.printJSON(ledger.EncodeOTLP(audit.Events, Version)), a.failIfUnread(loaded))
+	if err := a.printJSON(ledger.EncodeOTLP(audit.Events, Version)); err != nil {
+		return err
+	}
+	return a.failIfUnread(loaded)
 }
 
-func (p *page) audit(a api.Audit) {
-	if p.absent(a.NoData) {
+func (p *page) audit(audit api.Audit) {
+	const timeWithoutYear = "01-02 15:04"
+	if audit.NoDataReason != "" {
+		p.noData(audit.NoData)
 		return
 	}
-	if len(a.Events) == 0 {
+	if len(audit.Events) == 0 {
 		p.Paragraph(bold("Nothing in the trail matches."))
 		return
 	}
-	p.Paragraph(bold("The last %s,", words.Count(len(a.Events), "event")), plain("newest first"))
+	p.Paragraph(bold("The last %s,", words.Count(len(audit.Events), "event")), plain("newest first"))
 	p.BlankLine()
 	var rows []term.Row
-	for _, e := range a.Events {
-		what := term.Join(" ", term.Plain.Of(e.Target), term.Dim.Of(p.AbbreviateHome(e.Detail)))
-		rows = append(rows, term.Row{dim("%s", minute(e.At)[len("2026-"):]), term.Plain.Of(e.Actor), term.Bold.Of(string(e.Action)), what})
+	for _, event := range audit.Events {
+		rows = append(rows, term.Row{
+			term.Dim.Of(event.At.Local().Format(timeWithoutYear)),
+			term.Plain.Of(event.Actor),
+			term.Bold.Of(string(event.Action)),
+			spaced(term.Plain.Of(event.Target), term.Dim.Of(p.AbbreviateHome(event.Detail))),
+		})
 	}
 	p.Table(rows...)
 }

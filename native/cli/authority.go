@@ -15,7 +15,7 @@ import (
 	"ambit/native/term"
 )
 
-func (a *app) authority() *cobra.Command {
+func (a *app) authorityCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "authority [capability]",
 		Short: "What an agent may do unasked, what it must ask for, and what it may not",
@@ -24,12 +24,12 @@ func (a *app) authority() *cobra.Command {
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: a.completeIDs(isCapability),
 	}
-	command.AddCommand(a.grant(), a.revoke())
-	input := func(args []string) ops.AuthorityInput { return ops.AuthorityInput{Capability: joined(args)} }
+	command.AddCommand(a.grantCommand(), a.revokeCommand())
+	input := func(args []string) ops.AuthorityInput { return ops.AuthorityInput{Capability: joinArgs(args)} }
 	return bind(a, command, ops.Authority, input, (*page).authority)
 }
 
-func (a *app) grant() *cobra.Command {
+func (a *app) grantCommand() *cobra.Command {
 	var in ops.GrantInput
 	command := &cobra.Command{
 		Use:               "grant <capability[/action]> <autonomous|confirm|forbidden>",
@@ -41,7 +41,7 @@ func (a *app) grant() *cobra.Command {
 	flags.StringVar(&in.Scope, "scope", "",
 		"only for this `TARGET` and what is under it: a folder, server, repository or branch")
 	flags.StringVar(&in.TTL, "ttl", "", "only for this `TIME`, such as 2h or 7d")
-	byFlag(command, &in.By)
+	addByFlag(command, &in.By)
 	input := func(args []string) ops.GrantInput {
 		in.Capability = args[0]
 		in.Mode = tree.Mode(args[1])
@@ -50,11 +50,7 @@ func (a *app) grant() *cobra.Command {
 	return bind(a, command, ops.Grant, input, (*page).authority)
 }
 
-func byFlag(command *cobra.Command, by *string) {
-	command.Flags().StringVar(by, "by", "", "the `NAME` to record, in place of your login name")
-}
-
-func (a *app) revoke() *cobra.Command {
+func (a *app) revokeCommand() *cobra.Command {
 	var scope string
 	command := &cobra.Command{
 		Use:   "revoke <capability[/action]>",
@@ -66,44 +62,62 @@ func (a *app) revoke() *cobra.Command {
 	return bind(a, command, ops.Revoke, input, (*page).authority)
 }
 
-func modeText(mode tree.Mode) term.Text {
-	return map[tree.Mode]term.Style{tree.Autonomous: term.Green, tree.Confirm: term.Yellow, tree.Forbidden: term.Red}[mode].Of(string(mode))
-}
-
-func (p *page) authority(a api.Authority) {
-	p.Paragraph(bold("%s autonomous, %d to confirm, %d forbidden", words.Count(a.Modes[tree.Autonomous], "action"), a.Modes[tree.Confirm], a.Modes[tree.Forbidden]))
+func (p *page) authority(answer api.Authority) {
+	autonomous := words.Count(answer.Modes[tree.Autonomous], "action")
+	p.Paragraph(bold("%s autonomous, %d to confirm, %d forbidden",
+		autonomous, answer.Modes[tree.Confirm], answer.Modes[tree.Forbidden]))
 	p.BlankLine()
 	var rows []term.Row
-	for _, c := range a.Capabilities {
-		if len(c.Actions)+len(c.Grants) == 0 && len(a.Capabilities) > 1 {
-			continue
-		}
-		for i, permit := range append([]api.UseMode{c.UseMode}, c.Actions...) {
-			name, notes := plain("  %s", permit.Name), mapped(permit.Grants, p.grantNote)
-			if i == 0 {
-				name = term.Bold.Of(typed(c.ID))
-			}
-			if i == 0 && c.State != graph.Reached {
-				notes = append(notes, "not reached")
-			}
-			rows = append(rows, term.Row{name, modeText(permit.Mode), term.Dim.Of(strings.Join(notes, "; "))})
+	for _, capability := range answer.Capabilities {
+		hasDetails := len(capability.Actions) > 0 || len(capability.Grants) > 0
+		if hasDetails || len(answer.Capabilities) == 1 {
+			rows = append(rows, p.capabilityModeRows(capability)...)
 		}
 	}
 	p.Table(rows...)
 	p.BlankLine()
 	p.Paragraph(dim("The gate enforces your grants and what is forbidden. A default of confirm adds no prompt there."))
-	if len(a.Capabilities) > 0 {
-		p.typeNext("can", typed(a.Capabilities[0].ID))
+	if len(answer.Capabilities) > 0 {
+		p.suggestCommand("can", shortID(answer.Capabilities[0].ID))
 	}
 }
 
-func (p *page) grantNote(g grant.Grant) string {
-	note := "granted by " + g.By
-	if g.Scope != "" {
-		note = fmt.Sprintf("%s in %s, by %s", g.Mode, p.AbbreviateHome(g.Scope), g.By)
+// capabilityModeRows returns a row for a capability, and one for each of its actions.
+func (p *page) capabilityModeRows(capability api.CapabilityModes) []term.Row {
+	notes := mapStrings(capability.Grants, p.grantNote)
+	if capability.State != graph.Reached {
+		notes = append(notes, "not reached")
 	}
-	if !g.Expires.IsZero() {
-		note += " until " + minute(g.Expires)
+	rows := []term.Row{modeRow(term.Bold.Of(shortID(capability.ID)), capability.Mode, notes)}
+	for _, action := range capability.Actions {
+		rows = append(rows, modeRow(plain("  %s", action.Name), action.Mode, mapStrings(action.Grants, p.grantNote)))
+	}
+	return rows
+}
+
+func modeRow(name term.Text, mode tree.Mode, notes []string) term.Row {
+	return term.Row{name, modeStyle(mode).Of(string(mode)), term.Dim.Of(strings.Join(notes, "; "))}
+}
+
+func modeStyle(mode tree.Mode) term.Style {
+	switch mode {
+	case tree.Autonomous:
+		return term.Green
+	case tree.Confirm:
+		return term.Yellow
+	case tree.Forbidden:
+		return term.Red
+	}
+	return term.Plain
+}
+
+func (p *page) grantNote(given grant.Grant) string {
+	note := "granted by " + given.By
+	if given.Scope != "" {
+		note = fmt.Sprintf("%s in %s, by %s", given.Mode, p.AbbreviateHome(given.Scope), given.By)
+	}
+	if !given.Expires.IsZero() {
+		note += " until " + formatTime(given.Expires)
 	}
 	return note
 }

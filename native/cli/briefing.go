@@ -9,7 +9,7 @@ import (
 	"ambit/native/term"
 )
 
-func (a *app) briefing() *cobra.Command {
+func (a *app) briefingCommand() *cobra.Command {
 	var asHook bool
 	command := &cobra.Command{
 		Use:   "briefing",
@@ -19,18 +19,20 @@ func (a *app) briefing() *cobra.Command {
 			if asHook {
 				return a.briefingAsHook(command)
 			}
-			_, err := answer(a, command, ops.Briefing, ops.NoInput{}, (*page).briefing)
+			_, err := callAndShow(a, command, ops.Briefing, ops.NoInput{}, (*page).briefing)
 			return err
 		},
 	}
 	command.Flags().BoolVar(&asHook, "hook", false, "answer as the session-start hook of --runtime")
-	return calling(command, ops.Briefing)
+	return declareOperations(command, ops.Briefing)
 }
 
 func (a *app) briefingAsHook(command *cobra.Command) error {
-	event, g, _ := a.hooks("briefing").Read() // without a payload, the working directory serves
-	a.machine = g.Machine
-	briefing, err := call(a, command, ops.Briefing, a.session().Source.Load(source.WithoutSnapshot), ops.NoInput{})
+	// The payload names the project's folder. Without one, the briefing is for the working directory.
+	event, eventGate, _ := a.hooks("briefing").Read()
+	a.machine = eventGate.Machine
+	loaded := a.session().Source.Load(source.WithoutSnapshot)
+	briefing, err := callOn(a, command, ops.Briefing, loaded, ops.NoInput{})
 	if err != nil {
 		return err
 	}

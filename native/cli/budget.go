@@ -9,14 +9,14 @@ import (
 	"ambit/native/term"
 )
 
-func (a *app) budget() *cobra.Command {
+func (a *app) budgetCommand() *cobra.Command {
 	const short = "Ceilings on what a capability may cost, and how much of each is spent"
-	command := bindPlain(a, "budget", short, ops.Budgets, (*page).budgets)
-	command.AddCommand(a.setBudget(), a.clearBudget())
+	command := simpleCommand(a, "budget", short, ops.Budgets, (*page).budgets)
+	command.AddCommand(a.setBudgetCommand(), a.clearBudgetCommand())
 	return command
 }
 
-func (a *app) setBudget() *cobra.Command {
+func (a *app) setBudgetCommand() *cobra.Command {
 	in := ops.SetBudget.Defaults
 	command := &cobra.Command{
 		Use:               "set <capability>",
@@ -34,33 +34,39 @@ func (a *app) setBudget() *cobra.Command {
 	return bind(a, command, ops.SetBudget, input, (*page).budgets)
 }
 
-func (a *app) clearBudget() *cobra.Command {
+func (a *app) clearBudgetCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "clear [capability]",
 		Short: "Remove a ceiling, or with none named all",
 		Args:  cobra.MaximumNArgs(1),
 	}
-	input := func(args []string) ops.ClearBudgetInput { return ops.ClearBudgetInput{Capability: joined(args)} }
+	input := func(args []string) ops.ClearBudgetInput { return ops.ClearBudgetInput{Capability: joinArgs(args)} }
 	return bind(a, command, ops.ClearBudget, input, (*page).budgets)
 }
 
-func (p *page) budgets(b api.Budgets) {
-	if len(b.Budgets) == 0 {
+func (p *page) budgets(answer api.Budgets) {
+	if len(answer.Budgets) == 0 {
 		p.Paragraph(bold("No budget is set."))
-		p.typeNext("budget", "set", "hosted-inference", "--amount", "100")
+		p.suggestCommand("budget", "set", "hosted-inference", "--amount", "100")
 		return
 	}
 	var rows []term.Row
-	for _, one := range b.Budgets {
-		spent := plain("%s of %s this %s", money(one.Spent), money(one.Amount), one.Period)
-		if one.Spent > one.Amount {
-			spent = term.Join(" ", spent, term.Red.Of("(over)"))
-		}
-		if len(one.Unpriced) > 0 {
-			spent = term.Join(" ", spent, dim("(without %s, which is unpriced)", words.ShortList(one.Unpriced, 2)))
-		}
-		rows = append(rows, term.Row{term.Bold.Of(typed(one.Capability)), spent})
+	for _, budget := range answer.Budgets {
+		rows = append(rows, term.Row{term.Bold.Of(shortID(budget.Capability)), budgetSpending(budget)})
 	}
 	p.Table(rows...)
-	p.typeNext("can", typed(b.Budgets[0].Capability), "--spend", "1")
+	p.suggestCommand("can", shortID(answer.Budgets[0].Capability), "--spend", "1")
+}
+
+func budgetSpending(budget api.BudgetStatus) term.Text {
+	const maxUnpriced = 2
+	spending := plain("%s of %s this %s", formatMoney(budget.Spent), formatMoney(budget.Amount), budget.Period)
+	if budget.Spent > budget.Amount {
+		spending = spaced(spending, term.Red.Of("(over)"))
+	}
+	if len(budget.Unpriced) > 0 {
+		unpriced := words.ShortList(budget.Unpriced, maxUnpriced)
+		spending = spaced(spending, dim("(without %s, which is unpriced)", unpriced))
+	}
+	return spending
 }

@@ -6,14 +6,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ambit/core/api"
 	"ambit/core/setup"
 	"ambit/core/words"
 	"ambit/native/ops"
 	"ambit/readers/runtimes"
 )
 
-func (a *app) connect() *cobra.Command {
+func (a *app) connectCommand() *cobra.Command {
 	var in ops.ConnectInput
 	command := &cobra.Command{
 		Use:       "connect [runtime]",
@@ -22,20 +21,20 @@ func (a *app) connect() *cobra.Command {
 		Args:      cobra.MaximumNArgs(1),
 		ValidArgs: runtimes.IDs(),
 	}
-	dryRunFlag(command, &in.DryRun)
+	addDryRunFlag(command, &in.DryRun)
 	flags := command.Flags()
 	flags.BoolVar(&in.Gate, "gate", false, "put the gate in front of every tool call")
 	flags.BoolVar(&in.Ledger, "ledger", false, "record tool runs and waits, and brief the agent at each start")
 	flags.BoolVar(&in.Statusline, "statusline", false, "add the status line, unless you have one")
 	input := func(args []string) ops.ConnectInput {
-		in.Runtime = cmp.Or(setup.RuntimeID(joined(args)), a.runtime)
+		in.Runtime = cmp.Or(setup.RuntimeID(joinArgs(args)), a.runtime)
 		return in
 	}
 	render := func(p *page, connection ops.Connection) { p.connection("connect", in.Runtime, connection) }
 	return bind(a, command, ops.Connect, input, render)
 }
 
-func (a *app) disconnect() *cobra.Command {
+func (a *app) disconnectCommand() *cobra.Command {
 	var in ops.DisconnectInput
 	command := &cobra.Command{
 		Use:       "disconnect [runtime]",
@@ -43,59 +42,40 @@ func (a *app) disconnect() *cobra.Command {
 		Args:      cobra.MaximumNArgs(1),
 		ValidArgs: runtimes.IDs(),
 	}
-	dryRunFlag(command, &in.DryRun)
+	addDryRunFlag(command, &in.DryRun)
 	input := func(args []string) ops.DisconnectInput {
-		in.Runtime = cmp.Or(setup.RuntimeID(joined(args)), a.runtime)
+		in.Runtime = cmp.Or(setup.RuntimeID(joinArgs(args)), a.runtime)
 		return in
 	}
 	render := func(p *page, connection ops.Connection) { p.connection("disconnect", in.Runtime, connection) }
 	return bind(a, command, ops.Disconnect, input, render)
 }
 
-func (a *app) initRules() *cobra.Command {
-	var dryRun bool
-	command := &cobra.Command{
-		Use:   "init-rules [file]",
-		Short: "Write the ask-first habit into CLAUDE.md, AGENTS.md or .cursorrules, once",
-		Args:  cobra.MaximumNArgs(1),
-	}
-	dryRunFlag(command, &dryRun)
-	input := func(args []string) ops.InitRulesInput { return ops.InitRulesInput{File: joined(args), DryRun: dryRun} }
-	return bind(a, command, ops.InitRules, input, (*page).edited)
-}
-
-// connection shows what the command called verb has done. named is empty where it only listed that.
-func (p *page) connection(verb string, named setup.RuntimeID, connection ops.Connection) {
-	found := connection.Runtimes
-	if len(found) == 0 {
+// connection shows the result of connect or disconnect, whichever commandName is.
+// If no runtime was named, the command has only listed what it would do.
+func (p *page) connection(commandName string, named setup.RuntimeID, connection ops.Connection) {
+	if len(connection.Runtimes) == 0 {
 		p.Paragraph(bold("No runtime was found."), plain("Name one of %s.", words.List(runtimes.IDs(), "or")))
 		return
 	}
-	p.edited(connection.Edits)
+	p.editResult(connection.Edits)
 	if named == "" {
-		p.BlankLine()
-		if len(found) == 1 {
-			p.Paragraph(plain("Name the runtime to do it."))
-		} else {
-			p.Paragraph(plain("Name one of %s to do it.", words.List(mapped(found, text), "or")))
-		}
-		p.typeNext(verb, string(found[0]))
+		p.askForRuntime(commandName, connection.Runtimes)
 		return
 	}
 	if !connection.DryRun {
-		p.left(slices.Compact(connection.ManualSteps))
-		p.typeNext("setup")
+		p.manualSteps(slices.Compact(connection.ManualSteps))
+		p.suggestCommand("setup")
 	}
 }
 
-func (p *page) edited(e api.Edits) {
-	switch count := words.Count(len(e.Edits), "file"); {
-	case len(e.Edits) == 0:
-		p.Paragraph(bold("There is nothing to change."))
-	case e.DryRun:
-		p.Paragraph(bold("This would change %s.", count), plain("Nothing was written."))
-	default:
-		p.Paragraph(bold("%s changed.", count))
+func (p *page) askForRuntime(commandName string, found []setup.RuntimeID) {
+	ids := mapStrings(found, func(id setup.RuntimeID) string { return string(id) })
+	p.BlankLine()
+	if len(ids) == 1 {
+		p.Paragraph(plain("Name the runtime to do it."))
+	} else {
+		p.Paragraph(plain("Name one of %s to do it.", words.List(ids, "or")))
 	}
-	p.changes(e)
+	p.suggestCommand(commandName, ids[0])
 }

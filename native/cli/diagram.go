@@ -12,65 +12,115 @@ import (
 	"ambit/native/term"
 )
 
-// diagram walks the graph for a drawing, which leaves actions out. Nodes go by
-// number, so that a name is only ever a label.
-func (p *page) diagram(g api.Graph, drawNode func(key, label string, n api.Node) string, drawEdge func(from, to string, kind api.EdgeKind) string) {
-	keys := map[node.ID]string{}
-	for i, n := range g.Nodes {
-		label := string(n.ID)
-		if n.Kind == node.Capability {
-			label = words.Printable(n.Name)
-		}
-		if n.Kind != node.Action {
-			keys[n.ID] = fmt.Sprintf("n%d", i)
-			p.CodeBlock(2, drawNode(keys[n.ID], label, n), term.Plain)
-		}
-	}
-	for _, edge := range g.Edges {
-		if keys[edge.From] != "" && keys[edge.To] != "" {
-			p.CodeBlock(2, drawEdge(keys[edge.From], keys[edge.To], edge.Kind), term.Plain)
-		}
-	}
+// diagramNode is a node of a drawing. Its key is made of its number, so that a name
+// from a config appears only as an escaped label.
+type diagramNode struct {
+	key          string
+	label        string
+	state        graph.State
+	isCapability bool
 }
 
-func (p *page) dot(g api.Graph) {
+// diagramEdge joins two nodes of a drawing by their keys.
+type diagramEdge struct {
+	from       string
+	to         string
+	isOptional bool
+}
+
+// diagramOf returns the nodes and edges to draw. Actions are left out.
+func diagramOf(answer api.Graph) ([]diagramNode, []diagramEdge) {
+	var nodes []diagramNode
+	keys := map[node.ID]string{}
+	for i, shown := range answer.Nodes {
+		if shown.Kind == node.Action {
+			continue
+		}
+		drawn := diagramNode{
+			key:          fmt.Sprintf("n%d", i),
+			label:        string(shown.ID),
+			state:        shown.State,
+			isCapability: shown.Kind == node.Capability,
+		}
+		if drawn.isCapability {
+			drawn.label = words.Printable(shown.Name)
+		}
+		keys[shown.ID] = drawn.key
+		nodes = append(nodes, drawn)
+	}
+	var edges []diagramEdge
+	for _, edge := range answer.Edges {
+		drawn := diagramEdge{from: keys[edge.From], to: keys[edge.To], isOptional: edge.Kind == api.Optional}
+		if drawn.from != "" && drawn.to != "" {
+			edges = append(edges, drawn)
+		}
+	}
+	return nodes, edges
+}
+
+// statement writes one line inside a diagram's source.
+func (p *page) statement(format string, args ...any) {
+	p.CodeBlock(2, fmt.Sprintf(format, args...), term.Plain)
+}
+
+// dot writes the graph in the language of Graphviz.
+func (p *page) dot(answer api.Graph) {
 	styles := map[graph.State]string{graph.Reached: "filled", graph.Next: "bold", graph.Blocked: "dashed"}
-	p.CodeBlock(0, "digraph ambit {\n  rankdir=LR", term.Plain)
-	p.diagram(g, func(key, label string, n api.Node) string {
+	escaper := strings.NewReplacer(`\`, `\\`, `"`, `\"`)
+	nodes, edges := diagramOf(answer)
+	p.Line(plain("digraph ambit {"))
+	p.statement("rankdir=LR")
+	for _, drawn := range nodes {
 		shape := "ellipse"
-		if n.Kind == node.Capability {
+		if drawn.isCapability {
 			shape = "box"
 		}
-		return fmt.Sprintf(`%s [label="%s", shape=%s, style=%s]`, key, strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(label), shape, styles[n.State])
-	}, func(from, to string, kind api.EdgeKind) string {
-		if kind == api.Optional {
-			return from + " -> " + to + " [style=dotted]"
+		label := escaper.Replace(drawn.label)
+		p.statement(`%s [label="%s", shape=%s, style=%s]`, drawn.key, label, shape, styles[drawn.state])
+	}
+	for _, edge := range edges {
+		if edge.isOptional {
+			p.statement("%s -> %s [style=dotted]", edge.from, edge.to)
+		} else {
+			p.statement("%s -> %s", edge.from, edge.to)
 		}
-		return from + " -> " + to
-	})
-	p.CodeBlock(0, "}", term.Plain)
+	}
+	p.Line(plain("}"))
 }
 
-func (p *page) mermaid(g api.Graph) {
-	p.CodeBlock(0, "flowchart LR", term.Plain)
-	p.CodeBlock(2, "classDef reached stroke-width:1px\nclassDef next fill:none,stroke-width:3px\nclassDef blocked fill:none,stroke-dasharray:4", term.Plain)
-	p.diagram(g, func(key, label string, n api.Node) string {
-		var escaped strings.Builder
-		for _, r := range label {
-			if unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(" -_.:/@", r) {
-				escaped.WriteRune(r)
-			} else {
-				fmt.Fprintf(&escaped, "#%d;", r)
-			}
+// mermaid writes the graph as a Mermaid flowchart.
+func (p *page) mermaid(answer api.Graph) {
+	nodes, edges := diagramOf(answer)
+	p.Line(plain("flowchart LR"))
+	p.statement("classDef reached stroke-width:1px")
+	p.statement("classDef next fill:none,stroke-width:3px")
+	p.statement("classDef blocked fill:none,stroke-dasharray:4")
+	for _, drawn := range nodes {
+		label := escapeMermaid(drawn.label)
+		if drawn.isCapability {
+			p.statement(`%s["%s"]:::%s`, drawn.key, label, drawn.state)
+		} else {
+			p.statement(`%s(["%s"]):::%s`, drawn.key, label, drawn.state)
 		}
-		if n.Kind == node.Capability {
-			return fmt.Sprintf(`%s["%s"]:::%s`, key, escaped.String(), n.State)
+	}
+	for _, edge := range edges {
+		if edge.isOptional {
+			p.statement("%s -.-> %s", edge.from, edge.to)
+		} else {
+			p.statement("%s --> %s", edge.from, edge.to)
 		}
-		return fmt.Sprintf(`%s(["%s"]):::%s`, key, escaped.String(), n.State)
-	}, func(from, to string, kind api.EdgeKind) string {
-		if kind == api.Optional {
-			return from + " -.-> " + to
+	}
+}
+
+// escapeMermaid writes each character that could be Mermaid syntax as its numeric code.
+func escapeMermaid(label string) string {
+	var escaped strings.Builder
+	for _, char := range label {
+		if unicode.IsLetter(char) || unicode.IsDigit(char) || strings.ContainsRune(" -_.:/@", char) {
+			escaped.WriteRune(char)
+		} else {
+			fmt.Fprintf(&escaped, "#%d;", char)
 		}
-		return from + " --> " + to
-	})
+	}
+	return escaped.String()
 }

@@ -14,8 +14,8 @@ import (
 	"ambit/readers/load"
 )
 
-// declaredBy returns the operations that a command says it calls.
-func declaredBy(t *testing.T, command *cobra.Command) []ops.Info {
+// declaredOperations returns the operations that a command says it calls.
+func declaredOperations(t *testing.T, command *cobra.Command) []ops.Info {
 	var declared []ops.Info
 	for name := range strings.FieldsSeq(command.Annotations[operationsKey]) {
 		i := slices.IndexFunc(ops.All(), func(op ops.Any) bool { return op.Describe().Name == name })
@@ -35,18 +35,19 @@ func everyCommand(parent *cobra.Command) []*cobra.Command {
 	return commands
 }
 
-// floorOn is the verdict on an agent's shell command, with no rules or grants.
-func floorOn(t *testing.T, commandLine string) authority.Decision {
-	m := host.Machine{Home: t.TempDir(), Env: map[string]string{}}
-	m.Dir = m.Home
-	return gate.New(load.New(), m, "").Policy("", "").Decide(authority.Call{Command: commandLine}).Decision
+// floorDecision returns the decision on an agent's shell command, with no rules or grants.
+func floorDecision(t *testing.T, commandLine string) authority.Decision {
+	home := t.TempDir()
+	machine := host.Machine{Home: home, Dir: home, Env: map[string]string{}}
+	policy := gate.New(load.New(), machine, "").Policy("", "")
+	return policy.Decide(authority.Call{Command: commandLine}).Decision
 }
 
-// floorFor returns what the floor may say to a command, by the strongest effect of its operations.
-func floorFor(command *cobra.Command, strongest ops.Effect) []authority.Decision {
+// allowedDecisions returns what the floor may say to a command, by the strongest effect of its operations.
+func allowedDecisions(command *cobra.Command, strongest ops.Effect) []authority.Decision {
 	switch {
 	case command.Name() == "web":
-		// It changes nothing by itself. Whoever gets its link can.
+		// The command changes nothing by itself, but whoever gets its link can approve proposals.
 		return []authority.Decision{authority.Ask}
 	case command.Name() == "run":
 		// Its operations only record, but its flags can answer the questions that a person would get.
@@ -61,8 +62,9 @@ func floorFor(command *cobra.Command, strongest ops.Effect) []authority.Decision
 
 func TestTheFloorFollowsEachCommandsEffect(t *testing.T) {
 	callsNoOperation := []string{"gate", "hook"}
+	argumentLists := []string{" something", " --runtime something", " something --dry-run --dry-run=false"}
 	for _, command := range everyCommand(Commands()) {
-		declared := declaredBy(t, command)
+		declared := declaredOperations(t, command)
 		if len(declared) == 0 && !slices.Contains(callsNoOperation, command.Name()) {
 			t.Errorf("%s declares no operation", command.CommandPath())
 		}
@@ -70,10 +72,11 @@ func TestTheFloorFollowsEachCommandsEffect(t *testing.T) {
 		for _, op := range declared {
 			strongest = max(strongest, op.Effect)
 		}
-		want := floorFor(command, strongest)
-		for _, arguments := range []string{" something", " --runtime something", " something --dry-run --dry-run=false"} {
+		want := allowedDecisions(command, strongest)
+		for _, arguments := range argumentLists {
 			line := command.CommandPath() + arguments
-			if got := floorOn(t, line); !slices.Contains(want, got) {
+			got := floorDecision(t, line)
+			if !slices.Contains(want, got) {
 				t.Errorf("the floor says %s to %q, and its effect calls for %s", got, line, want)
 			}
 		}
@@ -83,16 +86,16 @@ func TestTheFloorFollowsEachCommandsEffect(t *testing.T) {
 func TestTheFloorLetsADryRunPass(t *testing.T) {
 	for _, command := range everyCommand(Commands()) {
 		line := command.CommandPath() + " something --dry-run"
-		if command.Flags().Lookup("dry-run") != nil && floorOn(t, line) != authority.Silent {
+		if command.Flags().Lookup("dry-run") != nil && floorDecision(t, line) != authority.Silent {
 			t.Errorf("the floor stops %q", line)
 		}
 	}
 }
 
-func TestEveryOperationIsWholeAndOffered(t *testing.T) {
+func TestEveryOperationIsDescribedAndOffered(t *testing.T) {
 	isOffered := map[string]bool{}
 	for _, command := range everyCommand(Commands()) {
-		for _, op := range declaredBy(t, command) {
+		for _, op := range declaredOperations(t, command) {
 			isOffered[op.Name] = true
 		}
 	}

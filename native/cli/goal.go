@@ -1,39 +1,41 @@
 package cli
 
 import (
-	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"ambit/core/api"
 	"ambit/core/graph"
-	"ambit/core/node"
-	"ambit/core/setup"
 	"ambit/core/words"
 	"ambit/native/ops"
 	"ambit/native/term"
 )
 
-func (a *app) goal() *cobra.Command {
+func (a *app) goalCommand() *cobra.Command {
 	var onlyMatches bool
 	command := &cobra.Command{
-		Use:               "goal <capability or sentence>",
-		Short:             "The path to a capability, with a snippet for each step",
-		Example:           "ambit goal browser-automation\nambit goal take payments\nambit goal launch my saas --runtime codex",
-		Args:              needs("a capability, or a sentence such as: take payments"),
+		Use:   "goal <capability or sentence>",
+		Short: "The path to a capability, with a snippet for each step",
+		Example: "ambit goal browser-automation\n" +
+			"ambit goal take payments\n" +
+			"ambit goal launch my saas --runtime codex",
+		Args:              requireArgument("a capability, or a sentence such as: take payments"),
 		ValidArgsFunction: a.completeIDs(isCapability),
-		RunE: func(command *cobra.Command, args []string) (err error) {
+		RunE: func(command *cobra.Command, args []string) error {
+			text := joinArgs(args)
 			if onlyMatches {
-				_, err = answer(a, command, ops.Matches, ops.MatchesInput{Sentence: joined(args)}, (*page).matches)
+				_, err := callAndShow(a, command, ops.Matches, ops.MatchesInput{Sentence: text}, (*page).matches)
 				return err
 			}
-			_, err = answer(a, command, ops.Goal, ops.GoalInput{Capability: joined(args)}, (*page).goal)
+			_, err := callAndShow(a, command, ops.Goal, ops.GoalInput{Capability: text}, (*page).goal)
 			return err
 		},
 	}
-	command.Flags().BoolVar(&onlyMatches, "matches", false, "list the capabilities that the sentence may mean, with no path")
-	return calling(command, ops.Goal, ops.Matches)
+	command.Flags().BoolVar(&onlyMatches, "matches", false,
+		"list the capabilities that the sentence may mean, with no path")
+	return declareOperations(command, ops.Goal, ops.Matches)
 }
 
 func (p *page) matches(found api.Matches) {
@@ -41,89 +43,120 @@ func (p *page) matches(found api.Matches) {
 	p.BlankLine()
 	var rows []term.Row
 	for _, match := range found.Matches {
-		rows = append(rows, term.Row{marked(match.State, match.ID.Name()), term.Plain.Of(match.Description)})
+		rows = append(rows, term.Row{withStateMark(match.State, match.ID.Name()), term.Plain.Of(match.Description)})
 	}
 	p.Table(rows...)
-	p.Indented(2, legend(false))
+	p.Indented(2, stateLegend(false))
 	if len(found.Matches) > 0 {
-		p.typeNext("goal", typed(found.Matches[0].ID))
+		p.suggestCommand("goal", shortID(found.Matches[0].ID))
 	}
 }
 
-func (p *page) goal(g api.Goal) {
-	switch {
-	case len(g.Steps) == 0:
-		p.Paragraph(bold("%s is reached.", g.Name), term.Plain.Of(g.Description), lifecycleMark(g.Lifecycle))
+func (p *page) goal(goal api.Goal) {
+	p.goalSummary(goal)
+	p.pathSteps(goal.Steps)
+	if slices.ContainsFunc(goal.Steps, needsSetup) && p.app.runtime == "" {
 		p.BlankLine()
-		var rows []term.Row
-		for _, provider := range g.Providers {
-			rows = append(rows, term.Row{marked(graph.Reached, string(provider.ID)), term.Dim.Of(p.AbbreviateHome(position(setup.Problem{File: provider.File, Line: provider.Line})))})
-		}
-		p.Table(rows...)
-	case g.State == graph.Reached:
-		p.Paragraph(bold("%s is reached, but cannot be used while a check fails.", g.Name))
-	default:
-		p.Paragraph(bold("%s is %s away,", g.Name, words.Count(g.StepsWithWork, "step")), plain("about %s", duration(g.Minutes)))
-		p.Paragraph(term.Plain.Of(g.Description))
+		p.Paragraph(dim("Snippets are for the runtime with most of your servers; --runtime picks another."))
 	}
-	number, snippets, next := 0, false, node.ID("")
-	for _, step := range g.Steps {
+	if len(goal.OtherMatches) > 0 {
+		others := mapStrings(goal.OtherMatches, func(ref api.Ref) string { return shortID(ref.ID) })
+		p.BlankLine()
+		p.Paragraph(dim("Or did you mean %s?", words.List(others, "or")))
+	}
+
+	firstRepair := slices.IndexFunc(goal.Steps, needsRepair)
+	switch {
+	case firstRepair >= 0:
+		p.suggestCommand("verify", shortID(goal.Steps[firstRepair].Faults[0].ID))
+	case goal.State == graph.Reached:
+		p.suggestCommand("impact", shortID(goal.ID))
+	default:
+		p.suggestCommand("status")
+	}
+}
+
+func needsRepair(step api.PathStep) bool { return step.NoWorkReason == "" && len(step.Faults) > 0 }
+
+func needsSetup(step api.PathStep) bool { return step.NoWorkReason == "" && len(step.Faults) == 0 }
+
+func (p *page) goalSummary(goal api.Goal) {
+	switch {
+	case len(goal.Steps) == 0:
+		p.Paragraph(bold("%s is reached.", goal.Name), term.Plain.Of(goal.Description), lifecycleMark(goal.Lifecycle))
+		p.BlankLine()
+		p.providers(goal.Providers)
+	case goal.State == graph.Reached:
+		p.Paragraph(bold("%s is reached, but cannot be used while a check fails.", goal.Name))
+	default:
+		steps := words.Count(goal.StepsWithWork, "step")
+		p.Paragraph(bold("%s is %s away,", goal.Name, steps), plain("about %s", formatMinutes(goal.Minutes)))
+		p.Paragraph(term.Plain.Of(goal.Description))
+	}
+}
+
+func (p *page) providers(providers []api.Provider) {
+	var rows []term.Row
+	for _, provider := range providers {
+		position := p.AbbreviateHome(formatPosition(provider.File, provider.Line))
+		rows = append(rows, term.Row{withStateMark(graph.Reached, string(provider.ID)), term.Dim.Of(position)})
+	}
+	p.Table(rows...)
+}
+
+// stepIndent is the column of the text under a numbered step.
+const stepIndent = 5
+
+// pathSteps lists the steps to a goal. Only those that take work get a number.
+func (p *page) pathSteps(steps []api.PathStep) {
+	number := 0
+	for _, step := range steps {
 		p.BlankLine()
 		if step.NoWorkReason != "" {
 			p.Indented(3, dim("→"), term.Plain.Of(step.Name), dim("(%s)", step.NoWorkReason))
 			continue
 		}
 		number++
-		if len(step.Faults) > 0 {
-			p.Line(dim("%3d.", number), bold("Mend %s", step.Name))
-			for _, fault := range step.Faults {
-				p.Indented(5, plain("%s is failing (%s).", fault.ID, p.AbbreviateHome(causeAndDetail(fault))), dim("Fix:"), term.Cyan.Of(p.AbbreviateHome(fault.Fix)))
-			}
-			next = cmp.Or(next, step.Faults[0].ID)
-			continue
+		if needsRepair(step) {
+			p.repairStep(number, step)
+		} else {
+			p.setupStep(number, step)
 		}
-		snippets = true
-		p.Line(dim("%3d.", number), term.Bold.Of(step.Name), dim("(%s)", duration(step.Minutes)))
-		p.ways(step.Ways)
-	}
-	if snippets && p.app.runtime == "" {
-		p.BlankLine()
-		p.Paragraph(dim("Snippets are for the runtime with most of your servers; --runtime picks another."))
-	}
-	if len(g.OtherMatches) > 0 {
-		p.BlankLine()
-		p.Paragraph(dim("Or did you mean %s?", words.List(mapped(g.OtherMatches, func(ref api.Ref) string { return typed(ref.ID) }), "or")))
-	}
-	switch {
-	case next != "":
-		p.typeNext("verify", typed(next))
-	case g.State == graph.Reached:
-		p.typeNext("impact", typed(g.ID))
-	default:
-		p.typeNext("status")
 	}
 }
 
-// ways shows the first in full and names the rest, which --json has in full too.
-func (p *page) ways(ways []api.Snippet) {
-	const indent = 5
-	if len(ways) == 0 {
+func (p *page) repairStep(number int, step api.PathStep) {
+	p.Line(dim("%3d.", number), bold("Mend %s", step.Name))
+	for _, fault := range step.Faults {
+		p.Indented(stepIndent, plain("%s is failing (%s).", fault.ID, p.causeAndDetail(fault)), p.fixText(fault.Fix))
+	}
+}
+
+// setupStep shows the step's first snippet in full, and only names the others. --json has them all.
+func (p *page) setupStep(number int, step api.PathStep) {
+	p.Line(dim("%3d.", number), term.Bold.Of(step.Name), dim("(%s)", formatMinutes(step.Minutes)))
+	if len(step.Ways) == 0 {
 		return
 	}
-	way := ways[0]
-	if way.File == "" {
-		p.Indented(indent, plain("%s:", way.Title))
+	p.snippet(step.Ways[0])
+	for _, other := range step.Ways[1:] {
+		p.Indented(stepIndent, dim("Or: %s.", other.Title))
+	}
+}
+
+func (p *page) snippet(snippet api.Snippet) {
+	if snippet.File == "" {
+		p.Indented(stepIndent, plain("%s:", snippet.Title))
 	} else {
-		p.Indented(indent, plain("%s. For %s, in %s:", way.Title, way.RuntimeName, p.AbbreviateHome(way.File)))
+		file := p.AbbreviateHome(snippet.File)
+		p.Indented(stepIndent, plain("%s. For %s, in %s:", snippet.Title, snippet.RuntimeName, file))
 	}
 	p.BlankLine()
-	p.CodeBlock(indent+2, way.Text, term.Cyan)
+	p.CodeBlock(stepIndent+2, snippet.Text, term.Cyan)
 	p.BlankLine()
-	p.Indented(indent, term.Plain.Of(way.Note))
-	if unnamed := way.Variables; len(unnamed) > 0 && !strings.Contains(way.Note, unnamed[0]) {
-		p.Indented(indent, plain("Export %s first.", words.List(unnamed, "and")))
-	}
-	for _, other := range ways[1:] {
-		p.Indented(indent, dim("Or: %s.", other.Title))
+	p.Indented(stepIndent, term.Plain.Of(snippet.Note))
+	// A note that names the first variable already says what to export.
+	if len(snippet.Variables) > 0 && !strings.Contains(snippet.Note, snippet.Variables[0]) {
+		p.Indented(stepIndent, plain("Export %s first.", words.List(snippet.Variables, "and")))
 	}
 }

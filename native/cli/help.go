@@ -1,9 +1,7 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -14,37 +12,62 @@ import (
 	"ambit/native/term"
 )
 
-func (a *app) help() *cobra.Command {
+// ownFlagsOnlyKey is the annotation of a command on which the common flags have no effect. Its help leaves them out.
+const ownFlagsOnlyKey = "own flags only"
+
+func (a *app) helpCommand() *cobra.Command {
 	var all bool
 	command := &cobra.Command{
-		Use: "help [command or term]", Short: "A first session, one command or one term; --all for everything",
+		Use:               "help [command or term]",
+		Short:             "A first session, one command or one term; --all for everything",
+		ValidArgsFunction: completeHelpTopics,
 		RunE: func(command *cobra.Command, args []string) error {
-			root, topic := command.Root(), strings.Join(words.Split(strings.Join(args, " ")), " ")
 			if all {
-				return a.print(func(p *page) { p.helpAll(root) })
+				return a.print(func(p *page) { p.helpAll(command.Root()) })
 			}
-			if found, rest, err := root.Find(args); err == nil && len(rest) == 0 {
-				return a.print(func(p *page) { p.help(found) })
-			}
-			terms := curated.Glossary()
-			if i := slices.IndexFunc(terms, func(t curated.Term) bool { return t.Name == topic || words.Count(2, t.Name) == "2 "+topic }); i >= 0 {
-				return a.print(func(p *page) { p.term(terms[i]) })
-			}
-			return fmt.Errorf("no command or term %q%s", topic, cmp.Or(words.DidYouMean(topic, helpTopics(root)), `; "ambit help --all" lists them`))
-		},
-		ValidArgsFunction: func(command *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
-			return mapped(helpTopics(command.Root()), func(topic string) string { return strings.ReplaceAll(topic, " ", "-") }), cobra.ShellCompDirectiveNoFileComp
+			return a.showHelpTopic(command.Root(), args)
 		},
 	}
 	command.Flags().BoolVar(&all, "all", false, "list every command, flag and term")
 	return command
 }
 
-// ownFlagsOnly marks a command on which the common flags have no effect.
-const ownFlagsOnly = "own flags only"
+// showHelpTopic explains the command that args name, or else the term of the glossary.
+func (a *app) showHelpTopic(root *cobra.Command, args []string) error {
+	command, extraArgs, err := root.Find(args)
+	if err == nil && len(extraArgs) == 0 {
+		return a.print(func(p *page) { p.help(command) })
+	}
+	topic := strings.Join(words.Split(joinArgs(args)), " ")
+	for _, entry := range curated.Glossary() {
+		if topic == entry.Name || topic == plural(entry.Name) {
+			return a.print(func(p *page) { p.glossaryEntry(entry) })
+		}
+	}
+	hint := words.DidYouMean(topic, helpTopics(root))
+	if hint == "" {
+		hint = `; "ambit help --all" lists them`
+	}
+	return fmt.Errorf("no command or term %q%s", topic, hint)
+}
+
+func plural(noun string) string { return strings.TrimPrefix(words.Count(2, noun), "2 ") }
 
 func helpTopics(root *cobra.Command) []string {
-	return append(commandNames(root), mapped(curated.Glossary(), func(t curated.Term) string { return t.Name })...)
+	topics := commandNames(root)
+	for _, entry := range curated.Glossary() {
+		topics = append(topics, entry.Name)
+	}
+	return topics
+}
+
+// completeHelpTopics joins the words of a term with hyphens, so that it is one argument.
+func completeHelpTopics(command *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
+	var topics []string
+	for _, topic := range helpTopics(command.Root()) {
+		topics = append(topics, strings.ReplaceAll(topic, " ", "-"))
+	}
+	return topics, cobra.ShellCompDirectiveNoFileComp
 }
 
 func (p *page) help(command *cobra.Command) {
@@ -52,7 +75,7 @@ func (p *page) help(command *cobra.Command) {
 		p.firstSession(command)
 		return
 	}
-	p.Paragraph(term.Bold.Of(strings.TrimSuffix(command.UseLine(), " [flags]")))
+	p.Paragraph(term.Bold.Of(usageLine(command)))
 	if command.Long != "" {
 		p.CodeBlock(0, strings.ReplaceAll(strings.TrimSpace(command.Long), "\t", "  "), term.Plain)
 	} else {
@@ -60,7 +83,7 @@ func (p *page) help(command *cobra.Command) {
 	}
 	if command.HasSubCommands() {
 		p.Heading("Commands")
-		p.Table(commandRows(command)...)
+		p.Table(subcommandRows(command)...)
 	}
 	if command.Example != "" {
 		p.Heading("Examples")
@@ -68,62 +91,78 @@ func (p *page) help(command *cobra.Command) {
 	}
 	p.Heading("Flags")
 	rows := flagRows(command.LocalFlags())
-	if command.Annotations[ownFlagsOnly] == "" {
+	if command.Annotations[ownFlagsOnlyKey] == "" {
 		rows = append(rows, flagRows(command.InheritedFlags())...)
 	}
 	p.Table(rows...)
 }
 
+// firstSession is the help of the program as a whole.
 func (p *page) firstSession(root *cobra.Command) {
-	p.Paragraph(bold("Ambit"), plain("reads the configs of your AI coding agents into one map of what they can do. It changes one only when you tell it to."))
+	p.Paragraph(
+		bold("Ambit"),
+		plain("reads the configs of your AI coding agents into one map of what they can do."),
+		plain("It changes one only when you tell it to."),
+	)
 	p.Heading("A first session")
 	p.Table(
-		term.Row{term.Cyan.Of("ambit"), plain("what you have, and how far it reaches")},
-		term.Row{term.Cyan.Of("ambit setup"), plain("each entry, and the mistakes in your files")},
-		term.Row{term.Cyan.Of("ambit verify"), plain("which of them work, and how to mend the rest")},
-		term.Row{term.Cyan.Of("ambit next"), plain("what one more step would open")},
-		term.Row{term.Cyan.Of("ambit goal take payments"), plain("the way there, with snippets to paste")},
-		term.Row{term.Cyan.Of("ambit impact mcp:github"), plain("what stops if that goes")},
+		commandRow("ambit", "what you have, and how far it reaches"),
+		commandRow("ambit setup", "each entry, and the mistakes in your files"),
+		commandRow("ambit verify", "which of them work, and how to mend the rest"),
+		commandRow("ambit next", "what one more step would open"),
+		commandRow("ambit goal take payments", "the way there, with snippets to paste"),
+		commandRow("ambit impact mcp:github", "what stops if that goes"),
 	)
 	p.Heading("Flags")
 	p.Table(flagRows(root.PersistentFlags())...)
 	p.Heading("All commands")
 	p.Indented(2, term.Plain.Of(strings.Join(commandNames(root), ", ")))
-	p.BlankLine()
-	p.Line(dim("Next:"), term.Cyan.Of("ambit help --all"))
+	p.nextLine("ambit help --all")
 }
 
 func (p *page) helpAll(root *cobra.Command) {
 	p.Heading("Commands")
-	p.Table(append([]term.Row{{dim("(none)"), term.Plain.Of(root.Short)}}, commandRows(root)...)...)
+	commands := []term.Row{{dim("(none)"), term.Plain.Of(root.Short)}}
+	commands = append(commands, subcommandRows(root)...)
+	p.Table(commands...)
+
 	p.Heading("Flags")
-	p.Table(append(flagRows(root.PersistentFlags()), term.Row{term.Cyan.Of("--version"), plain("print the version")})...)
+	flags := flagRows(root.PersistentFlags())
+	flags = append(flags, commandRow("--version", "print the version"))
+	p.Table(flags...)
+
 	p.Heading("Exit codes")
 	p.Indented(2, plain("0 answered, %d failed, %d wrong usage", exitFailed, exitUsage))
+
 	p.Heading("Terms")
-	var rows []term.Row
-	for _, t := range curated.Glossary() {
-		rows = append(rows, term.Row{term.Plain.Of(t.Name), term.Plain.Of(t.Meaning)})
+	var terms []term.Row
+	for _, entry := range curated.Glossary() {
+		terms = append(terms, term.Row{term.Plain.Of(entry.Name), term.Plain.Of(entry.Meaning)})
 	}
-	p.Table(rows...)
+	p.Table(terms...)
 }
 
-func (p *page) term(t curated.Term) {
-	p.Paragraph(term.Bold.Of(t.Name))
-	p.Paragraph(term.Plain.Of(t.Meaning))
-	p.typeNext(strings.Fields(t.Command)...)
+func (p *page) glossaryEntry(entry curated.Term) {
+	p.Paragraph(term.Bold.Of(entry.Name))
+	p.Paragraph(term.Plain.Of(entry.Meaning))
+	p.suggestCommand(strings.Fields(entry.Command)...)
 }
 
-func commandRows(parent *cobra.Command) []term.Row {
+func usageLine(command *cobra.Command) string {
+	return strings.TrimSuffix(command.UseLine(), " [flags]")
+}
+
+// subcommandRows lists the commands under parent at every depth, except the shells of "completion".
+func subcommandRows(parent *cobra.Command) []term.Row {
 	var rows []term.Row
 	for _, command := range parent.Commands() {
 		if command.Hidden {
 			continue
 		}
-		use := strings.TrimSuffix(strings.TrimPrefix(command.UseLine(), "ambit "), " [flags]")
-		rows = append(rows, term.Row{term.Cyan.Of(use), term.Plain.Of(command.Short)})
+		usage := strings.TrimPrefix(usageLine(command), "ambit ")
+		rows = append(rows, commandRow(usage, command.Short))
 		if command.Runnable() && command.Name() != "completion" {
-			rows = append(rows, commandRows(command)...)
+			rows = append(rows, subcommandRows(command)...)
 		}
 	}
 	return rows
@@ -132,9 +171,12 @@ func commandRows(parent *cobra.Command) []term.Row {
 func flagRows(flags *pflag.FlagSet) []term.Row {
 	var rows []term.Row
 	flags.VisitAll(func(flag *pflag.Flag) {
-		if value, usage := pflag.UnquoteUsage(flag); flag.Name != "help" && !flag.Hidden {
-			rows = append(rows, term.Row{term.Cyan.Of(strings.TrimSpace("--" + flag.Name + " " + value)), term.Plain.Of(usage)})
+		if flag.Name == "help" || flag.Hidden {
+			return
 		}
+		placeholder, purpose := pflag.UnquoteUsage(flag)
+		usage := strings.TrimSpace("--" + flag.Name + " " + placeholder)
+		rows = append(rows, commandRow(usage, purpose))
 	})
 	return rows
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -13,7 +14,7 @@ import (
 	"ambit/native/term"
 )
 
-func (a *app) history() *cobra.Command {
+func (a *app) historyCommand() *cobra.Command {
 	var in ops.HistoryInput
 	command := &cobra.Command{
 		Use:               "history [since <when> [<until>]]",
@@ -33,56 +34,72 @@ func (a *app) history() *cobra.Command {
 			if len(times) > 1 {
 				in.Until = times[1]
 			}
-			_, err := answer(a, command, ops.History, in, (*page).history)
+			_, err := callAndShow(a, command, ops.History, in, (*page).history)
 			return err
 		},
 	}
 	command.Flags().StringVar(&in.Since, "since", "", "start at this `TIME`: a date or a span such as 7d")
 	command.Flags().StringVar(&in.Until, "until", "", "end at this `TIME`")
-	return calling(command, ops.History)
+	return declareOperations(command, ops.History)
 }
 
-func (p *page) history(h api.History) {
-	const layout = "2006-01-02 15:04"
+func (p *page) history(answer api.History) {
 	switch {
-	case h.Began.IsZero():
+	case answer.Began.IsZero():
 		p.Paragraph(bold("There is no history."), plain("Ambit keeps one only for the configs that it discovers."))
-	case len(h.Changes) == 0:
+	case len(answer.Changes) == 0:
 		p.Paragraph(bold("The frontier has not moved in this time."))
 	default:
-		p.Paragraph(bold("%s to the setup", words.Count(len(h.Changes), "change")))
+		p.Paragraph(bold("%s to the setup", words.Count(len(answer.Changes), "change")))
 	}
-	if !h.Began.IsZero() {
-		p.Paragraph(dim("The record began on %s, with %d reached.", h.Began.Format(layout), h.Reached))
+	if !answer.Began.IsZero() {
+		p.Paragraph(dim("The record began on %s, with %d reached.", answer.Began.Format(timeLayout), answer.Reached))
 	}
-	for _, change := range h.Changes {
-		p.BlankLine()
-		p.Paragraph(term.Bold.Of(change.At.Format(layout)), dim("(%d reached)", change.Reached))
-		var rows []term.Row
-		moves := func(label term.Text, link string, moves []history.CapabilityChange) {
-			for _, move := range moves {
-				why := dim("(%s %s)", link, words.ShortList(mapped(move.Causes, typed), mostIDs))
-				if len(move.Causes) == 0 {
-					why = nil
-				}
-				rows = append(rows, term.Row{label, term.Join(" ", term.Plain.Of(move.Name), why)})
-			}
-		}
-		moves(term.Green.Of("acquired"), "through", change.Acquired)
-		moves(term.Cyan.Of("emerged"), "from", change.Emerged)
-		moves(term.Red.Of("lost"), "with", change.Lost)
-		for _, move := range change.Revised {
-			now := map[bool]string{true: "reached", false: "not reached"}[move.Reached]
-			rows = append(rows, term.Row{term.Yellow.Of("revised"), term.Join(" ", term.Plain.Of(move.Name), dim("(%s by a newer tree alone)", now))})
-		}
-		entries := func(label string, ids []node.ID) {
-			if len(ids) > 0 {
-				rows = append(rows, term.Row{dim("%-8s", label), term.Dim.Of(words.ShortList(mapped(ids, typed), mostIDs))})
-			}
-		}
-		entries("added", change.Added)
-		entries("removed", change.Removed)
-		p.Table(rows...)
+	for _, change := range answer.Changes {
+		p.historyChange(change)
 	}
-	p.typeNext("next")
+	p.suggestCommand("next")
+}
+
+func (p *page) historyChange(change history.Change) {
+	p.BlankLine()
+	p.Paragraph(term.Bold.Of(change.At.Format(timeLayout)), dim("(%d reached)", change.Reached))
+	rows := slices.Concat(
+		capabilityChangeRows(term.Green.Of("acquired"), "through", change.Acquired),
+		capabilityChangeRows(term.Cyan.Of("emerged"), "from", change.Emerged),
+		capabilityChangeRows(term.Red.Of("lost"), "with", change.Lost),
+	)
+	for _, revised := range change.Revised {
+		state := "not reached"
+		if revised.Reached {
+			state = "reached"
+		}
+		description := spaced(term.Plain.Of(revised.Name), dim("(%s by a newer tree alone)", state))
+		rows = append(rows, term.Row{term.Yellow.Of("revised"), description})
+	}
+	if len(change.Added) > 0 {
+		rows = append(rows, entryChangeRow("added", change.Added))
+	}
+	if len(change.Removed) > 0 {
+		rows = append(rows, entryChangeRow("removed", change.Removed))
+	}
+	p.Table(rows...)
+}
+
+// capabilityChangeRows returns a row for each change. preposition leads its causes, as in "(through mcp:github)".
+func capabilityChangeRows(label term.Text, preposition string, changes []history.CapabilityChange) []term.Row {
+	var rows []term.Row
+	for _, change := range changes {
+		description := term.Plain.Of(change.Name)
+		if len(change.Causes) > 0 {
+			description = spaced(description, dim("(%s %s)", preposition, listShortIDs(change.Causes)))
+		}
+		rows = append(rows, term.Row{label, description})
+	}
+	return rows
+}
+
+// entryChangeRow pads its label to the width of "acquired", so that the tables of all changes line up.
+func entryChangeRow(label string, entries []node.ID) term.Row {
+	return term.Row{dim("%-8s", label), term.Dim.Of(listShortIDs(entries))}
 }

@@ -14,7 +14,7 @@ type testHome struct {
 	dir string
 }
 
-func newTestHome(t *testing.T) testHome { return testHome{t, t.TempDir()} }
+func newTestHome(t *testing.T) testHome { return testHome{t: t, dir: t.TempDir()} }
 
 func (h testHome) path(name string) string { return filepath.Join(h.dir, name) }
 

@@ -11,55 +11,62 @@ import (
 	"ambit/native/term"
 )
 
-func (a *app) impact() *cobra.Command {
+func (a *app) impactCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:               "impact <id>",
-		Short:             "What stops and what survives without an entry, capability or credential",
-		Example:           "ambit impact mcp:playwright\nambit impact tool-protocol\nambit impact credential:GITHUB_TOKEN",
-		Args:              needs("an entry, capability or credential, such as mcp:playwright"),
+		Use:   "impact <id>",
+		Short: "What stops and what survives without an entry, capability or credential",
+		Example: "ambit impact mcp:playwright\n" +
+			"ambit impact tool-protocol\n" +
+			"ambit impact credential:GITHUB_TOKEN",
+		Args:              requireArgument("an entry, capability or credential, such as mcp:playwright"),
 		ValidArgsFunction: a.completeIDs(isNotAction),
 	}
-	input := func(args []string) ops.ImpactInput { return ops.ImpactInput{ID: joined(args)} }
+	input := func(args []string) ops.ImpactInput { return ops.ImpactInput{ID: joinArgs(args)} }
 	return bind(a, command, ops.Impact, input, (*page).impact)
 }
 
-func (p *page) impact(i api.Impact) {
+func (p *page) impact(impact api.Impact) {
 	switch {
-	case i.Failing:
-		p.Paragraph(bold("%s is failing already,", i.ID), plain("so nothing more stops without it."))
-	case len(i.Stops) == 0:
-		p.Paragraph(bold("Nothing stops without %s.", i.ID))
-	case len(i.Stops) == 1:
-		p.Paragraph(bold("1 capability stops without %s.", i.ID))
+	case impact.Failing:
+		p.Paragraph(bold("%s is failing already,", impact.ID), plain("so nothing more stops without it."))
+	case len(impact.Stops) == 0:
+		p.Paragraph(bold("Nothing stops without %s.", impact.ID))
+	case len(impact.Stops) == 1:
+		p.Paragraph(bold("1 capability stops without %s.", impact.ID))
 	default:
-		p.Paragraph(bold("%d capabilities stop without %s.", len(i.Stops), i.ID))
+		p.Paragraph(bold("%d capabilities stop without %s.", len(impact.Stops), impact.ID))
 	}
 	p.BlankLine()
-	var rows []term.Row
-	section := func(label term.Text, texts ...term.Text) {
-		for _, text := range texts {
-			if text != nil {
-				rows, label = append(rows, term.Row{label, text}), nil
-			}
-		}
+
+	otherEntries := slices.DeleteFunc(slices.Clone(impact.Entries), func(entry api.Ref) bool {
+		return entry.ID == impact.ID
+	})
+	var stopped []term.Text
+	for _, capability := range impact.Stops {
+		stopped = append(stopped, describeStopped(capability))
 	}
-	section(plain("Goes with it"), term.Plain.Of(ids(slices.DeleteFunc(slices.Clone(i.Entries), func(ref api.Ref) bool { return ref.ID == i.ID }))))
-	var stops, survives []term.Text
-	for _, stop := range i.Stops {
-		var why term.Text
-		if len(stop.StoppedPrerequisites) > 0 {
-			why = dim("(needs %s)", names(stop.StoppedPrerequisites))
-		} else if len(stop.Actions) > 0 {
-			why = dim("(%s)", words.Count(len(stop.Actions), "action"))
-		}
-		stops = append(stops, term.Join(" ", term.Bold.Of(stop.Name), why))
+	var surviving []term.Text
+	for _, capability := range impact.Survives {
+		providers := dim("(still has %s)", listIDs(capability.Providers))
+		surviving = append(surviving, spaced(term.Plain.Of(capability.Name), providers))
 	}
-	for _, survivor := range i.Survives {
-		survives = append(survives, term.Join(" ", term.Plain.Of(survivor.Name), dim("(still has %s)", ids(survivor.Providers))))
-	}
-	section(term.Red.Of("Stops working"), stops...)
-	section(term.Yellow.Of("Survives"), survives...)
-	section(plain("Further off"), term.Dim.Of(names(i.Unreached)))
+	rows := slices.Concat(
+		labelledRows(plain("Goes with it"), term.Plain.Of(listIDs(otherEntries))),
+		labelledRows(term.Red.Of("Stops working"), stopped...),
+		labelledRows(term.Yellow.Of("Survives"), surviving...),
+		labelledRows(plain("Further off"), term.Dim.Of(listNames(impact.Unreached))),
+	)
 	p.Table(rows...)
-	p.typeNext("graph", "fragility")
+	p.suggestCommand("graph", "fragility")
+}
+
+func describeStopped(capability api.StoppedCapability) term.Text {
+	name := term.Bold.Of(capability.Name)
+	switch {
+	case len(capability.StoppedPrerequisites) > 0:
+		return spaced(name, dim("(needs %s)", listNames(capability.StoppedPrerequisites)))
+	case len(capability.Actions) > 0:
+		return spaced(name, dim("(%s)", words.Count(len(capability.Actions), "action")))
+	}
+	return name
 }

@@ -12,7 +12,7 @@ import (
 	"ambit/native/term"
 )
 
-func (a *app) mcp() *cobra.Command {
+func (a *app) mcpCommand() *cobra.Command {
 	var profile string
 	command := &cobra.Command{
 		Use:   "mcp",
@@ -25,12 +25,18 @@ func (a *app) mcp() *cobra.Command {
 			if term.IsTerminal(a.stdin) {
 				a.warn(`This is an MCP server, waiting on stdin. "ambit connect" puts it into a runtime.`)
 			}
-			server := mcp.Server{Version: Version, Full: profile == "full", Source: a.session().Source, Warn: a.warnOf}
+			server := mcp.Server{
+				Version: Version,
+				Full:    profile == "full",
+				Source:  a.session().Source,
+				Warn:    a.warnError,
+			}
 			return untilSignal(command, func(ctx context.Context) error {
 				return asFailure(server.Serve(ctx, a.stdin, a.stdout))
 			})
 		},
 	}
-	command.Flags().StringVar(&profile, "profile", "agent", "list the ten tools of the `PROFILE` agent, or with full all")
-	return calling(command, slices.Collect(maps.Values(mcp.Operations()))...)
+	command.Flags().StringVar(&profile, "profile", "agent",
+		"list the ten tools of the `PROFILE` agent, or with full all")
+	return declareOperations(command, slices.Collect(maps.Values(mcp.Operations()))...)
 }

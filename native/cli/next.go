@@ -12,7 +12,7 @@ import (
 	"ambit/native/term"
 )
 
-func (a *app) next() *cobra.Command {
+func (a *app) nextCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:               "next [n]",
 		Short:             "The best next steps, what each opens, and why it ranks there",
@@ -27,37 +27,39 @@ func (a *app) next() *cobra.Command {
 				}
 				in.Limit = limit
 			}
-			_, err := answer(a, command, ops.Next, in, (*page).next)
+			_, err := callAndShow(a, command, ops.Next, in, (*page).next)
 			return err
 		},
 	}
-	return calling(command, ops.Next)
+	return declareOperations(command, ops.Next)
 }
 
-func (p *page) next(n api.Next) {
-	if len(n.Steps) == 0 && n.BlockedByFailure > 0 {
+func (p *page) next(next api.Next) {
+	if len(next.Steps) == 0 && next.BlockedByFailure > 0 {
 		p.Paragraph(bold("Every next step requires something that is failing."))
-		p.typeNext("status")
+		p.suggestCommand("status")
 		return
 	}
-	if len(n.Steps) == 0 {
+	if len(next.Steps) == 0 {
 		p.Paragraph(bold("Every capability is reached."))
-		p.typeNext("graph", "fragility")
+		p.suggestCommand("graph", "fragility")
 		return
 	}
-	p.Paragraph(bold("The best %d of %s,", len(n.Steps), words.Count(n.Total, "next step")), plain("by need, then by capabilities moved per hour"))
-	if n.BlockedByFailure > 0 {
-		p.Paragraph(dim("Left out: %d that require something failing.", n.BlockedByFailure))
+	p.Paragraph(
+		bold("The best %d of %s,", len(next.Steps), words.Count(next.Total, "next step")),
+		plain("by need, then by capabilities moved per hour"),
+	)
+	if next.BlockedByFailure > 0 {
+		p.Paragraph(dim("Left out: %d that require something failing.", next.BlockedByFailure))
 	}
-	for i, step := range n.Steps {
-		const indent = 5
+	for i, step := range next.Steps {
 		p.BlankLine()
 		p.ListItem(dim("%3d.", i+1), term.Bold.Of(step.Name), dim("(%s)", step.Why))
-		p.Indented(indent, term.Plain.Of(step.Description))
-		p.Indented(indent, term.Join(" ", sentence("Also reaches", step.Reaches), sentence("Opens", step.Opens)))
+		p.Indented(stepIndent, term.Plain.Of(step.Description))
+		p.Indented(stepIndent, stepGains(step))
 		if len(step.Ways) > 0 {
-			p.Indented(indent, dim("How: %s.", step.Ways[0].Title))
+			p.Indented(stepIndent, dim("How: %s.", step.Ways[0].Title))
 		}
 	}
-	p.typeNext("goal", typed(n.Steps[0].ID))
+	p.suggestCommand("goal", shortID(next.Steps[0].ID))
 }

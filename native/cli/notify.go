@@ -7,7 +7,7 @@ import (
 	"ambit/native/ops"
 )
 
-func (a *app) notify() *cobra.Command {
+func (a *app) notifyCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "notify <ntfy topic URL>",
 		Short: "Push the waiting proposals to an ntfy topic",

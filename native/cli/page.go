@@ -4,15 +4,12 @@ import (
 	"fmt"
 	"strings"
 
-	"ambit/core/api"
-	"ambit/core/graph"
-	"ambit/core/health"
-	"ambit/core/node"
 	"ambit/core/words"
 	"ambit/native/term"
+	"ambit/readers/ambittoml"
 )
 
-// page renders answers. This file has what several commands show alike.
+// page is what a renderer writes on. Each renderer is a method of it.
 type page struct {
 	*term.Page
 	app *app
@@ -24,79 +21,12 @@ func dim(format string, args ...any) term.Text { return term.Dim.Of(fmt.Sprintf(
 
 func bold(format string, args ...any) term.Text { return term.Bold.Of(fmt.Sprintf(format, args...)) }
 
-// marks shows count capabilities in a state, by shape as well as by colour.
-func marks(state graph.State, count int) term.Text {
-	switch state {
-	case graph.Reached:
-		return term.Green.Of(strings.Repeat("●", count))
-	case graph.Next:
-		return term.Cyan.Of(strings.Repeat("○", count))
-	}
-	return term.Dim.Of(strings.Repeat("·", count))
-}
+// spaced joins the texts that are not empty with spaces.
+func spaced(texts ...term.Text) term.Text { return term.Join(" ", texts...) }
 
-func marked(state graph.State, name string) term.Text {
-	return term.Join(" ", marks(state, 1), term.Plain.Of(name))
-}
-
-func legend(failing bool) term.Text {
-	var failingMark term.Text
-	if failing {
-		failingMark = term.Join(" ", term.Red.Of("!"), dim("failing"))
-	}
-	return term.Join("  ",
-		term.Join(" ", marks(graph.Reached, 1), dim("reached")), failingMark,
-		term.Join(" ", marks(graph.Next, 1), dim("next step")),
-		term.Join(" ", marks(graph.Blocked, 1), dim("blocked")))
-}
-
-func mapped[T any](list []T, text func(T) string) []string {
-	texts := make([]string, len(list))
-	for i, item := range list {
-		texts[i] = text(item)
-	}
-	return texts
-}
-
-func names(refs []api.Ref) string {
-	return words.List(mapped(refs, func(ref api.Ref) string { return ref.Name }), "and")
-}
-
-const mostIDs = 6
-
-func ids(refs []api.Ref) string {
-	return words.ShortList(mapped(refs, func(ref api.Ref) string { return string(ref.ID) }), mostIDs)
-}
-
-// labelled is label and list, or nothing for an empty list.
-func labelled(label, list string) term.Text {
-	if list == "" {
-		return nil
-	}
-	return plain("%s %s", label, list)
-}
-
-func duration(minutes int) string {
-	const hour = 60
-	switch {
-	case minutes < 2*hour:
-		return fmt.Sprintf("%d min", minutes)
-	case minutes%hour == 0:
-		return fmt.Sprintf("%d h", minutes/hour)
-	}
-	return fmt.Sprintf("%d h %d min", minutes/hour, minutes%hour)
-}
-
-// typed is an id as a person would type it.
-func typed(id node.ID) string {
-	if id.Kind() == node.Capability {
-		return id.Name()
-	}
-	return string(id)
-}
-
-// typeNext ends a page with the one command to type, about the same setup.
-func (p *page) typeNext(args ...string) {
+// suggestCommand ends a page with the command to type next. It adds the flags that
+// keep that command on the same setup.
+func (p *page) suggestCommand(args ...string) {
 	if p.app.demo {
 		args = append(args, "--demo")
 	}
@@ -106,38 +36,33 @@ func (p *page) typeNext(args ...string) {
 	if p.app.runtime != "" {
 		args = append(args, "--runtime", string(p.app.runtime))
 	}
+	p.nextLine("ambit " + strings.Join(mapStrings(args, words.ShellQuote), " "))
+}
+
+// nextLine ends a page with a command line, exactly as it is given.
+func (p *page) nextLine(commandLine string) {
 	p.BlankLine()
-	p.Line(dim("Next:"), term.Cyan.Of("ambit "+strings.Join(mapped(args, words.ShellQuote), " ")))
+	p.Line(dim("Next:"), term.Cyan.Of(commandLine))
 }
 
-func (p *page) problemCount(count int) {
-	if count > 0 {
-		p.BlankLine()
-		p.Paragraph(term.Yellow.Of("! "+words.Count(count, "problem")), plain(`in the files; "ambit setup" has each with its fix.`))
-	}
+// userConfigFile returns the path of the person's own ambit.toml, as it is shown.
+func (p *page) userConfigFile() string { return p.AbbreviateHome(ambittoml.UsersFile(&p.app.machine)) }
+
+// commandRow is a row of a table that lists commands or flags.
+func commandRow(command, purpose string) term.Row {
+	return term.Row{term.Cyan.Of(command), term.Plain.Of(purpose)}
 }
 
-func (p *page) soleProviders(sole []api.SoleProvider) {
+// labelledRows returns a row for each text that is not empty. Only the first row has the label.
+func labelledRows(label term.Text, texts ...term.Text) []term.Row {
 	var rows []term.Row
-	for _, provider := range sole {
-		var further term.Text
-		if provider.Stops > len(provider.Capabilities) {
-			further = dim("(%d stop in all)", provider.Stops)
+	for _, text := range texts {
+		if text != nil {
+			rows = append(rows, term.Row{nil, text})
 		}
-		rows = append(rows, term.Row{term.Plain.Of(string(provider.ID)), term.Join(" ", term.Plain.Of(names(provider.Capabilities)), further)})
 	}
-	p.Table(rows...)
-}
-
-// lifecycleMark is nothing for what no check speaks of.
-func lifecycleMark(lifecycle health.Lifecycle) term.Text {
-	switch lifecycle {
-	case health.Verified:
-		return term.Green.Of("✓ proven")
-	case health.Broken:
-		return term.Red.Of("! failing")
-	case health.Recovering:
-		return term.Yellow.Of("recovering")
+	if len(rows) > 0 {
+		rows[0][0] = label
 	}
-	return nil
+	return rows
 }

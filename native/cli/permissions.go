@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"slices"
+
 	"github.com/spf13/cobra"
 
 	"ambit/core/api"
@@ -11,33 +13,38 @@ import (
 	"ambit/native/term"
 )
 
-func (a *app) permissions() *cobra.Command {
+func (a *app) permissionsCommand() *cobra.Command {
 	const short = "The deny, ask and allow rules that hold here"
-	command := bindPlain(a, "permissions", short, ops.Permissions, (*page).permissions)
+	command := simpleCommand(a, "permissions", short, ops.Permissions, (*page).permissions)
 	command.Example = "ambit permissions deny 'sh(git push*)'\n" +
 		"ambit permissions ask 'mcp(github/merge*)'\n" +
 		"ambit permissions test 'make && git push'"
 	for _, list := range []string{"allow", "ask", "deny"} {
-		command.AddCommand(a.setRule(list, list, "Add a rule to the "+list+" list of your ambit.toml"))
+		command.AddCommand(a.setRuleCommand(list, list, "Add a rule to the "+list+" list of your ambit.toml"))
 	}
-	command.AddCommand(a.setRule("remove", "", "Take a rule out of your ambit.toml"), a.testPermission())
+	command.AddCommand(a.setRuleCommand("remove", "", "Take a rule out of your ambit.toml"), a.testPermissionCommand())
 	return command
 }
 
-func (a *app) setRule(verb, list, short string) *cobra.Command {
-	command := &cobra.Command{Use: verb + " <rule>", Short: short, Args: needs("a rule, such as 'sh(git push*)'")}
-	input := func(args []string) ops.SetRuleInput { return ops.SetRuleInput{Rule: joined(args), List: list} }
+// setRuleCommand returns a command that moves a rule to a list. An empty list removes the rule.
+func (a *app) setRuleCommand(verb, list, short string) *cobra.Command {
+	command := &cobra.Command{
+		Use:   verb + " <rule>",
+		Short: short,
+		Args:  requireArgument("a rule, such as 'sh(git push*)'"),
+	}
+	input := func(args []string) ops.SetRuleInput { return ops.SetRuleInput{Rule: joinArgs(args), List: list} }
 	return bind(a, command, ops.SetRule, input, (*page).permissions)
 }
 
-func (a *app) testPermission() *cobra.Command {
+func (a *app) testPermissionCommand() *cobra.Command {
 	var in ops.TestPermissionInput
 	command := &cobra.Command{
 		Use:   "test <command>",
 		Short: "Explain the verdict on a command, without running it",
-		Args:  needs("a command"),
+		Args:  requireArgument("a command"),
 	}
-	modeFlag(command, &in.Mode, "judge it as a step of Ambit's own in this `MODE`")
+	addModeFlag(command, &in.Mode, "judge it as a step of Ambit's own in this `MODE`")
 	// One argument is a whole command line, and several are its words.
 	input := func(args []string) ops.TestPermissionInput {
 		in.Command = args[0]
@@ -49,45 +56,68 @@ func (a *app) testPermission() *cobra.Command {
 	return bind(a, command, ops.TestPermission, input, (*page).verdict)
 }
 
-func modeFlag(command *cobra.Command, mode *authority.Mode, usage string) {
-	command.Flags().StringVar((*string)(mode), "mode", "", usage+": plan, default, acceptEdits or yolo")
+func (p *page) permissions(rules api.Permissions) {
+	p.Paragraph(
+		bold("%d deny, %d ask and %d allow rules.", len(rules.Deny), len(rules.Ask), len(rules.Allow)),
+		plain("Taint is set to %s. The floor holds whatever they say.", rules.Taint),
+	)
+	if rules.Trouble != "" {
+		p.Paragraph(
+			term.Red.Of("The gate asks about every call until this is mended:"),
+			term.Plain.Of(p.AbbreviateHome(rules.Trouble)),
+		)
+	}
+	p.BlankLine()
+	rows := slices.Concat(
+		p.ruleRows(term.Red.Of("deny"), rules.Deny),
+		p.ruleRows(term.Yellow.Of("ask"), rules.Ask),
+		p.ruleRows(term.Green.Of("allow"), rules.Allow),
+		p.ruleRows(dim("allow, once trusted"), rules.Untrusted),
+	)
+	p.Table(rows...)
+	if len(rows) == 0 {
+		p.suggestCommand("permissions", "ask", "sh(git push*)")
+	} else {
+		p.suggestCommand("permissions", "test", "git push")
+	}
 }
 
-func (p *page) verdict(v authority.Verdict) {
-	label := map[authority.Decision]term.Text{
-		authority.Deny: term.Red.Of("DENY"), authority.Ask: term.Yellow.Of("ASK"), authority.Allow: term.Green.Of("ALLOW"), authority.Silent: bold("No opinion:"),
-	}[v.Decision]
-	p.Paragraph(label, plain("%s.", v.Reason))
+func (p *page) ruleRows(label term.Text, rules []rule.Rule) []term.Row {
+	var rows []term.Row
+	for _, listed := range rules {
+		position := dim("%s:%d", p.AbbreviateHome(listed.File), listed.Line)
+		rows = append(rows, term.Row{label, term.Plain.Of(listed.Text), position})
+	}
+	return rows
+}
+
+func (p *page) verdict(verdict authority.Verdict) {
+	p.Paragraph(decisionLabel(verdict.Decision), plain("%s.", verdict.Reason))
 	p.BlankLine()
 	var rows []term.Row
-	if v.Decision != authority.Silent {
-		rows = []term.Row{{dim("layer"), term.Plain.Of(string(v.Layer))}, {dim("rule"), term.Plain.Of(v.Rule)}}
+	if verdict.Decision != authority.Silent {
+		rows = append(rows,
+			term.Row{dim("layer"), term.Plain.Of(string(verdict.Layer))},
+			term.Row{dim("rule"), term.Plain.Of(verdict.Rule)},
+		)
 	}
-	for i, part := range v.Parts {
+	for i, part := range verdict.Parts {
 		rows = append(rows, term.Row{dim("part %d", i+1), term.Plain.Of(part)})
 	}
-	if v.Lift != "" {
-		rows = append(rows, term.Row{dim("to lift it"), term.Cyan.Of(p.AbbreviateHome(v.Lift))})
+	if verdict.Lift != "" {
+		rows = append(rows, term.Row{dim("to lift it"), term.Cyan.Of(p.AbbreviateHome(verdict.Lift))})
 	}
 	p.Table(rows...)
 }
 
-func (p *page) permissions(r api.Permissions) {
-	p.Paragraph(bold("%d deny, %d ask and %d allow rules.", len(r.Deny), len(r.Ask), len(r.Allow)), plain("Taint is set to %s. The floor holds whatever they say.", r.Taint))
-	if r.Trouble != "" {
-		p.Paragraph(term.Red.Of("The gate asks about every call until this is mended:"), term.Plain.Of(p.AbbreviateHome(r.Trouble)))
+func decisionLabel(decision authority.Decision) term.Text {
+	switch decision {
+	case authority.Deny:
+		return term.Red.Of("DENY")
+	case authority.Ask:
+		return term.Yellow.Of("ASK")
+	case authority.Allow:
+		return term.Green.Of("ALLOW")
 	}
-	p.BlankLine()
-	var rows []term.Row
-	for i, list := range [][]rule.Rule{r.Deny, r.Ask, r.Allow, r.Untrusted} {
-		label := []term.Text{term.Red.Of("deny"), term.Yellow.Of("ask"), term.Green.Of("allow"), dim("allow, once trusted")}[i]
-		for _, one := range list {
-			rows = append(rows, term.Row{label, term.Plain.Of(one.Text), dim("%s:%d", p.AbbreviateHome(one.File), one.Line)})
-		}
-	}
-	if p.Table(rows...); rows == nil {
-		p.typeNext("permissions", "ask", "sh(git push*)")
-	} else {
-		p.typeNext("permissions", "test", "git push")
-	}
+	return bold("No opinion:")
 }

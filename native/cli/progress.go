@@ -10,17 +10,17 @@ import (
 	"ambit/native/term"
 )
 
-// progress tells on stderr how far a slow operation is. In a terminal it keeps
-// to one line, which it rewrites. Elsewhere it prints a line now and then.
+// progress reports on stderr how far a slow operation has got. In a terminal it rewrites
+// one line. Elsewhere it prints a new line now and then.
 type progress struct {
 	app *app
-	// line is set while a line stands in the terminal.
+	// line is nil unless a line of progress is on the terminal.
 	line *term.Page
-	// nextUpdate is when the reading of logs is next told of.
+	// nextUpdate is the earliest time at which reportLogs prints again.
 	nextUpdate time.Time
 }
 
-func (p *progress) isInPlace() bool { return term.IsTerminal(p.app.stderr) }
+func (p *progress) inTerminal() bool { return term.IsTerminal(p.app.stderr) }
 
 func (p *progress) overwrite(text term.Text) {
 	if p.line == nil {
@@ -36,33 +36,36 @@ func (p *progress) clear() {
 	}
 }
 
-// ofLogs says nothing of a read that is over soon.
-func (p *progress) ofLogs(done, total int64) {
+// reportLogs shows how many bytes of the logs have been read. It prints nothing for a read that ends quickly.
+func (p *progress) reportLogs(done, total int64) {
 	const (
-		firstUpdate     = 500 * time.Millisecond
+		firstDelay      = 500 * time.Millisecond
 		terminalPause   = 100 * time.Millisecond
-		otherwisePause  = 2 * time.Second
+		plainPause      = 2 * time.Second
 		bytesInMegabyte = 1e6
 	)
 	if p.nextUpdate.IsZero() {
-		p.nextUpdate = time.Now().Add(firstUpdate)
+		p.nextUpdate = time.Now().Add(firstDelay)
 	}
 	if time.Now().Before(p.nextUpdate) {
 		return
 	}
 	line := fmt.Sprintf("Reading logs: %.0f of %.0f MB", float64(done)/bytesInMegabyte, float64(total)/bytesInMegabyte)
-	if p.isInPlace() {
+	if p.inTerminal() {
 		p.nextUpdate = time.Now().Add(terminalPause)
 		p.overwrite(term.Dim.Of(line))
 		return
 	}
-	p.nextUpdate = time.Now().Add(otherwisePause)
+	p.nextUpdate = time.Now().Add(plainPause)
 	p.app.warn(line)
 }
 
-func (p *progress) ofChecks(ended *health.SubjectResult, waiting []node.ID) {
-	if p.isInPlace() {
-		p.overwrite(dim("%s to go: %s", words.Count(len(waiting), "check"), words.ShortList(mapped(waiting, typed), 3)))
+// reportChecks shows the checks that are still running, or outside a terminal the one that has just ended.
+func (p *progress) reportChecks(ended *health.SubjectResult, waiting []node.ID) {
+	const maxNamed = 3
+	if p.inTerminal() {
+		names := words.ShortList(mapStrings(waiting, shortID), maxNamed)
+		p.overwrite(dim("%s to go: %s", words.Count(len(waiting), "check"), names))
 		return
 	}
 	if ended != nil && ended.Outcome != health.Skipped {

@@ -2,9 +2,9 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"encoding"
 	"encoding/json"
-	"errors"
 	"flag"
 	"fmt"
 	"io"
@@ -16,7 +16,6 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/diff"
-	"github.com/spf13/cobra"
 
 	"ambit/core/api"
 	"ambit/core/authority"
@@ -28,172 +27,265 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the golden files")
 
-// answers has what each command prints under --json. nil is for one that speaks another program's protocol.
-func answers() map[string]any {
-	return map[string]any{
-		"ambit": api.Readout{}, "status": api.Status{}, "setup": api.Setup{}, "next": api.Next{}, "goal": api.Goal{}, "impact": api.Impact{},
-		"graph": api.Graph{}, "graph combos": api.Combos{}, "graph fragility": api.Fragility{},
-		"credentials": api.Credentials{}, "history": api.History{}, "web": serving{}, "share": ops.Shared{}, "page": api.Page{}, "goal --matches": api.Matches{}, "where": api.Locations{},
-		"verify": api.Verification{}, "weigh": api.Weights{}, "incidents": api.Incidents{}, "incidents resolve": api.Incidents{}, "trust": api.Trust{},
-		"authority": api.Authority{}, "authority grant": api.Authority{}, "authority revoke": api.Authority{}, "can": api.Can{}, "record": api.Deficit{},
-		"permissions": api.Permissions{}, "permissions allow": api.Permissions{}, "permissions ask": api.Permissions{}, "permissions deny": api.Permissions{},
-		"permissions remove": api.Permissions{}, "permissions test": authority.Verdict{},
-		"gate": nil, "hook": nil, "mcp": nil, "briefing": api.Briefing{}, "statusline": api.Statusline{},
-		"connect": ops.Connection{}, "disconnect": ops.Connection{}, "init-rules": api.Edits{},
-		"propose": api.ProposalView{}, "proposals": api.Proposals{}, "approve": api.Proposals{}, "reject": api.Proposals{},
-		"apply": api.ApplyResult{}, "rollback": api.ApplyResult{}, "notify": ops.Notified{},
-		"usage": api.Usage{}, "work": api.Work{}, "attention": api.Attention{}, "opportunities": api.Opportunities{}, "roi": api.ROI{},
-		"audit": api.Audit{}, "audit --format otlp": ledger.Traces{}, "budget": api.Budgets{}, "budget set": api.Budgets{}, "budget clear": api.Budgets{},
-		"exec": api.Receipt{}, "run": api.RunResult{},
-	}
+// answers has a value of the type that each command prints under --json.
+// It is nil for a command that speaks another program's protocol.
+var answers = map[string]any{
+	"ambit":               api.Readout{},
+	"status":              api.Status{},
+	"setup":               api.Setup{},
+	"next":                api.Next{},
+	"goal":                api.Goal{},
+	"impact":              api.Impact{},
+	"graph":               api.Graph{},
+	"graph combos":        api.Combos{},
+	"graph fragility":     api.Fragility{},
+	"credentials":         api.Credentials{},
+	"history":             api.History{},
+	"web":                 webAddress{},
+	"share":               ops.Shared{},
+	"page":                api.Page{},
+	"goal --matches":      api.Matches{},
+	"where":               api.Locations{},
+	"verify":              api.Verification{},
+	"weigh":               api.Weights{},
+	"incidents":           api.Incidents{},
+	"incidents resolve":   api.Incidents{},
+	"trust":               api.Trust{},
+	"authority":           api.Authority{},
+	"authority grant":     api.Authority{},
+	"authority revoke":    api.Authority{},
+	"can":                 api.Can{},
+	"record":              api.Deficit{},
+	"permissions":         api.Permissions{},
+	"permissions allow":   api.Permissions{},
+	"permissions ask":     api.Permissions{},
+	"permissions deny":    api.Permissions{},
+	"permissions remove":  api.Permissions{},
+	"permissions test":    authority.Verdict{},
+	"gate":                nil,
+	"hook":                nil,
+	"mcp":                 nil,
+	"briefing":            api.Briefing{},
+	"statusline":          api.Statusline{},
+	"connect":             ops.Connection{},
+	"disconnect":          ops.Connection{},
+	"init-rules":          api.Edits{},
+	"propose":             api.ProposalView{},
+	"proposals":           api.Proposals{},
+	"approve":             api.Proposals{},
+	"reject":              api.Proposals{},
+	"apply":               api.ApplyResult{},
+	"rollback":            api.ApplyResult{},
+	"notify":              ops.Notified{},
+	"usage":               api.Usage{},
+	"work":                api.Work{},
+	"attention":           api.Attention{},
+	"opportunities":       api.Opportunities{},
+	"roi":                 api.ROI{},
+	"audit":               api.Audit{},
+	"audit --format otlp": ledger.Traces{},
+	"budget":              api.Budgets{},
+	"budget set":          api.Budgets{},
+	"budget clear":        api.Budgets{},
+	"exec":                api.Receipt{},
+	"run":                 api.RunResult{},
 }
 
 func TestEveryCommandHasItsAnswerPinned(t *testing.T) {
-	var visit func(*cobra.Command)
-	visit = func(command *cobra.Command) {
+	for _, command := range everyCommand(Commands()) {
 		name := strings.TrimPrefix(command.CommandPath(), "ambit ")
-		if _, pinned := answers()[name]; !pinned {
+		if _, ok := answers[name]; !ok {
 			t.Errorf("add %q to answers", name)
 		}
-		for _, child := range command.Commands() {
-			visit(child)
-		}
 	}
-	visit((&app{}).root())
 }
 
 // The commands that answer for the sample must print the type that is pinned for them.
 func TestPinnedAnswersAreThosePrinted(t *testing.T) {
-	asked := map[string]string{"goal": "hosting", "impact": "mcp:playwright", "can": "payments", "graph combos": "", "graph fragility": ""}
-	for name := range strings.FieldsSeq(`ambit status setup next graph credentials history weigh authority permissions
-		briefing statusline proposals usage work attention opportunities roi audit budget`) {
-		asked[name] = ""
+	names := []string{
+		"ambit", "status", "setup", "next", "goal", "impact", "graph", "graph combos", "graph fragility",
+		"credentials", "history", "weigh", "authority", "can", "permissions", "briefing", "statusline",
+		"proposals", "usage", "work", "attention", "opportunities", "roi", "audit", "budget",
 	}
-	for name, argument := range asked {
-		var out bytes.Buffer
-		root := (&app{loader: load.New(), stdin: strings.NewReader(""), stdout: &out, stderr: io.Discard}).root()
-		root.SetArgs(strings.Fields(strings.TrimPrefix(name, "ambit") + " " + argument + " --demo --json"))
-		decoder := json.NewDecoder(&out)
-		decoder.DisallowUnknownFields()
-		if err := errors.Join(root.Execute(), decoder.Decode(reflect.New(reflect.TypeOf(answers()[name])).Interface())); err != nil {
-			t.Errorf("%s: %v", name, err)
-		}
+	arguments := map[string]string{"goal": "hosting", "impact": "mcp:playwright", "can": "payments"}
+	for _, name := range names {
+		t.Run(name, func(t *testing.T) {
+			commandLine := strings.TrimPrefix(name, "ambit") + " " + arguments[name] + " --demo --json"
+			decoder := json.NewDecoder(runInProcess(t, commandLine))
+			decoder.DisallowUnknownFields()
+			answer := reflect.New(reflect.TypeOf(answers[name]))
+			if err := decoder.Decode(answer.Interface()); err != nil {
+				t.Error(err)
+			}
+		})
 	}
+}
+
+// runInProcess runs a command on a machine that has no files, and returns its stdout.
+func runInProcess(t *testing.T, commandLine string) io.Reader {
+	var stdout bytes.Buffer
+	a := &app{loader: load.New(), stdin: strings.NewReader(""), stdout: &stdout, stderr: io.Discard}
+	root := a.rootCommand()
+	root.SetArgs(strings.Fields(commandLine))
+	if err := root.Execute(); err != nil {
+		t.Fatal(err)
+	}
+	return &stdout
 }
 
 func TestJSONFieldsStayAsPromised(t *testing.T) {
-	commands := map[reflect.Type][]string{}
-	for _, name := range slices.Sorted(maps.Keys(answers())) {
-		if answer := reflect.TypeOf(answers()[name]); answer != nil {
-			commands[answer] = append(commands[answer], name)
+	commandsByType := map[reflect.Type][]string{}
+	for name, answer := range answers {
+		if answer != nil {
+			answerType := reflect.TypeOf(answer)
+			commandsByType[answerType] = append(commandsByType[answerType], name)
 		}
 	}
 	var sections []string
-	for answer, names := range commands {
-		lines := fieldsOf(answer, "", "", map[reflect.Type]string{})
-		slices.Sort(lines)
-		sections = append(sections, "# "+strings.Join(names, ", ")+"\n"+strings.Join(lines, "\n")+"\n")
+	for answerType, commands := range commandsByType {
+		slices.Sort(commands)
+		fields := jsonFields(answerType)
+		sections = append(sections, "# "+strings.Join(commands, ", ")+"\n"+strings.Join(fields, "\n")+"\n")
 	}
 	slices.Sort(sections)
-	golden(t, "json.golden", []byte(strings.Join(sections, "\n")))
+	compareGolden(t, "json.golden", []byte(strings.Join(sections, "\n")))
 }
 
-// fieldsOf lists the path and JSON type of all that a value of type t may hold.
-// above has the structs on the way to it, so that one that holds itself ends.
-func fieldsOf(t reflect.Type, path, note string, above map[reflect.Type]string) (lines []string) {
-	line := func(kind string) []string { return []string{path + " " + kind + note} }
-	switch kind := t.Kind(); {
-	case kind == reflect.Pointer && note == "":
-		return fieldsOf(t.Elem(), path, ", or null", above)
-	case kind == reflect.Pointer:
-		return fieldsOf(t.Elem(), path, note, above)
-	case kind == reflect.String, t == reflect.TypeFor[[]byte](), t.Implements(reflect.TypeFor[encoding.TextMarshaler]()):
-		return line("string")
-	case kind == reflect.Bool:
-		return line("boolean")
-	case kind == reflect.Interface, t.Implements(reflect.TypeFor[json.Marshaler]()):
-		return line("any")
-	case kind == reflect.Slice, kind == reflect.Array:
-		return append(line("array"), fieldsOf(t.Elem(), path+"[]", "", above)...)
-	case kind == reflect.Map:
-		return append(line("object"), fieldsOf(t.Elem(), path+".*", "", above)...)
-	case kind != reflect.Struct:
-		return line("number")
+// jsonFields returns a sorted line for each path in the JSON of a type, such as ".steps[].id string".
+func jsonFields(goType reflect.Type) []string {
+	lister := fieldLister{enclosing: map[reflect.Type]string{}}
+	lister.addValue(goType, "", "")
+	slices.Sort(lister.lines)
+	return lister.lines
+}
+
+type fieldLister struct {
+	lines []string
+	// enclosing has the path of each struct that is being listed, so that one which holds itself is listed once.
+	enclosing map[reflect.Type]string
+}
+
+// addValue lists the value at path and all that it holds. note follows the JSON type on the value's own line.
+func (l *fieldLister) addValue(goType reflect.Type, path, note string) {
+	if goType.Kind() == reflect.Pointer {
+		l.addValue(goType.Elem(), path, cmp.Or(note, ", or null"))
+		return
 	}
-	if first, again := above[t]; again {
-		return line("as " + first)
+	if firstPath, ok := l.enclosing[goType]; ok {
+		l.lines = append(l.lines, path+" as "+firstPath+note)
+		return
 	}
-	above[t] = path
-	defer delete(above, t)
+	jsonType := jsonTypeOf(goType)
 	if path != "" {
-		lines = line("object")
+		l.lines = append(l.lines, path+" "+jsonType+note)
 	}
-	for name, field := range encodedFields(t) {
+	switch {
+	case jsonType == "array":
+		l.addValue(goType.Elem(), path+"[]", "")
+	case jsonType == "object" && goType.Kind() == reflect.Map:
+		l.addValue(goType.Elem(), path+".*", "")
+	case jsonType == "object":
+		l.addFields(goType, path)
+	}
+}
+
+func (l *fieldLister) addFields(structType reflect.Type, path string) {
+	l.enclosing[structType] = path
+	defer delete(l.enclosing, structType)
+	for name, field := range encodedFields(structType) {
 		note := ""
 		if strings.Contains(field.Tag.Get("json"), ",omit") {
 			note = ", optional"
 		}
-		lines = append(lines, fieldsOf(field.Type, path+"."+name, note, above)...)
+		l.addValue(field.Type, path+"."+name, note)
+	}
+}
+
+func jsonTypeOf(goType reflect.Type) string {
+	kind := goType.Kind()
+	isBase64 := goType == reflect.TypeFor[[]byte]()
+	marshalsText := goType.Implements(reflect.TypeFor[encoding.TextMarshaler]())
+	marshalsJSON := goType.Implements(reflect.TypeFor[json.Marshaler]())
+	switch {
+	case kind == reflect.String, isBase64, marshalsText:
+		return "string"
+	case kind == reflect.Bool:
+		return "boolean"
+	case kind == reflect.Interface, marshalsJSON:
+		return "any"
+	case kind == reflect.Slice, kind == reflect.Array:
+		return "array"
+	case kind == reflect.Map, kind == reflect.Struct:
+		return "object"
+	}
+	return "number"
+}
+
+// encodedFields returns the fields that encoding/json writes for a struct, by their JSON names.
+// The fields of an embedded struct count as the outer one's, unless that has a field of the same name.
+func encodedFields(structType reflect.Type) map[string]reflect.StructField {
+	fields := map[string]reflect.StructField{}
+	direct := map[string]reflect.StructField{}
+	for field := range structType.Fields() {
+		fieldType := field.Type
+		if fieldType.Kind() == reflect.Pointer {
+			fieldType = fieldType.Elem()
+		}
+		tagName, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		isFlattened := field.Anonymous && tagName == "" && fieldType.Kind() == reflect.Struct
+		switch {
+		case isFlattened:
+			maps.Copy(fields, encodedFields(fieldType))
+		case field.IsExported() && tagName != "-":
+			direct[cmp.Or(tagName, field.Name)] = field
+		}
+	}
+	maps.Copy(fields, direct)
+	return fields
+}
+
+func TestMCPToolsStayAsPromised(t *testing.T) {
+	compareGolden(t, "mcp-agent.golden", listTools(t, mcp.Server{}))
+	compareGolden(t, "mcp-full.golden", listTools(t, mcp.Server{Full: true}))
+}
+
+// listTools returns the JSON of each tool that a server lists, one on a line.
+func listTools(t *testing.T, server mcp.Server) []byte {
+	const request = `{"jsonrpc": "2.0", "id": 1, "method": "tools/list"}` + "\n"
+	replies, out := io.Pipe()
+	go func() {
+		err := server.Serve(t.Context(), strings.NewReader(request), out)
+		out.CloseWithError(err)
+	}()
+	var reply struct {
+		Result struct{ Tools []json.RawMessage }
+	}
+	if err := json.NewDecoder(replies).Decode(&reply); err != nil {
+		t.Fatal(err)
+	}
+	var lines []byte
+	for _, tool := range reply.Result.Tools {
+		lines = fmt.Appendf(lines, "%s\n", tool)
 	}
 	return lines
 }
 
-// encodedFields goes by encoding/json: an embedded struct lends the fields that the outer one lacks.
-func encodedFields(t reflect.Type) map[string]reflect.StructField {
-	lent, own := map[string]reflect.StructField{}, map[string]reflect.StructField{}
-	for field := range t.Fields() {
-		inner := field.Type
-		if inner.Kind() == reflect.Pointer {
-			inner = inner.Elem()
-		}
-		switch name, _, _ := strings.Cut(field.Tag.Get("json"), ","); {
-		case name == "" && field.Anonymous && inner.Kind() == reflect.Struct:
-			maps.Copy(lent, encodedFields(inner))
-		case name == "-", !field.IsExported():
-		case name == "":
-			own[field.Name] = field
-		default:
-			own[name] = field
-		}
-	}
-	maps.Copy(lent, own)
-	return lent
-}
-
-func TestMCPToolsStayAsPromised(t *testing.T) {
-	for profile, full := range map[string]bool{"agent": false, "full": true} {
-		replies, out := io.Pipe()
-		go func() {
-			server := mcp.Server{Full: full}
-			out.CloseWithError(server.Serve(t.Context(), strings.NewReader(`{"jsonrpc": "2.0", "id": 1, "method": "tools/list"}`+"\n"), out))
-		}()
-		var reply struct {
-			Result struct{ Tools []json.RawMessage }
-		}
-		if err := json.NewDecoder(replies).Decode(&reply); err != nil {
-			t.Fatal(err)
-		}
-		var lines []byte
-		for _, tool := range reply.Result.Tools {
-			lines = fmt.Appendf(lines, "%s\n", tool)
-		}
-		golden(t, "mcp-"+profile+".golden", lines)
-	}
-}
-
-func golden(t *testing.T, name string, got []byte) {
+// compareGolden compares got with a file in testdata. With -update, it first writes got to that file.
+func compareGolden(t *testing.T, name string, got []byte) {
 	t.Helper()
-	name = "testdata/" + name
+	file := "testdata/" + name
 	if *update {
-		if err := os.WriteFile(name, got, 0o600); err != nil {
+		if err := os.WriteFile(file, got, 0o600); err != nil {
 			t.Fatal(err)
 		}
 	}
-	want, err := os.ReadFile(name)
+	want, err := os.ReadFile(file)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if changes := diff.Diff(name, want, "now", got); changes != nil {
-		t.Errorf("%s\nA line that goes or changes breaks other people's programs. If lines are only added, run\n\tgo test ./native/cli -run Promised -update", changes)
+	changes := diff.Diff(file, want, "now", got)
+	if changes != nil {
+		t.Errorf("%s\nA line that goes or changes breaks other people's programs. If lines are only added, run\n"+
+			"\tgo test ./native/cli -run Promised -update", changes)
 	}
 }

@@ -1,30 +1,27 @@
 package cli
 
 import (
-	"cmp"
-	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"ambit/core/api"
 	"ambit/core/graph"
-	"ambit/core/node"
 	"ambit/core/words"
 	"ambit/native/ops"
 	"ambit/native/term"
 	"ambit/readers/load"
 )
 
-func (a *app) readout() *cobra.Command {
+// readoutCommand is "ambit" with no subcommand.
+func (a *app) readoutCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "ambit [command]",
 		Short: "What you have, how far it reaches, and the three best next steps",
 		Args:  onlySubcommands,
 		RunE:  func(command *cobra.Command, _ []string) error { return a.showReadout(command) },
 	}
-	return calling(command, ops.Readout)
+	return declareOperations(command, ops.Readout)
 }
 
 func (a *app) showReadout(command *cobra.Command) error {
@@ -32,123 +29,157 @@ func (a *app) showReadout(command *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	a.reportErrors(loaded)
+	a.warnOfUnreadFiles(loaded)
 	if a.readNothing(loaded) && !a.json {
 		return errReported
 	}
-	readout, err := call(a, command, ops.Readout, loaded, ops.NoInput{})
+	readout, err := callOn(a, command, ops.Readout, loaded, ops.NoInput{})
 	if err != nil {
 		return err
 	}
 	// With no config, the readout is the sample's, and the command to type next must be about the sample too.
 	if loaded.IsEmpty() {
-		if err := a.nothingFound(); err != nil {
+		if err := a.explainNoConfig(); err != nil {
 			return err
 		}
 		a.demo = true
 	}
-	return cmp.Or(show(a, readout, (*page).readout), a.failIfUnread(loaded))
+	if err := show(a, readout, (*page).readout); err != nil {
+		return err
+	}
+	return a.failIfUnread(loaded)
 }
 
-func (a *app) nothingFound() error {
-	files := load.MainFiles(a.machine)
+func (a *app) explainNoConfig() error {
 	if a.json {
 		a.warn(`No agent config was found, so this is the sample. "ambit where" lists the places.`)
 		return nil
 	}
-	return a.print(func(p *page) {
-		short := slices.DeleteFunc(mapped(files, func(r api.Runtime) string { return p.AbbreviateHome(r.Files[0]) }), func(file string) bool { return len(file) > 24 })
-		p.Paragraph(bold("No agent config was found."), plain(`Ambit looked in this project and in the places of %d runtimes, such as %s. "ambit where" lists them all, and "ambit --config FILE" reads a file from anywhere.`,
-			len(files), words.List(short[:min(len(short), 4)], "and")))
-		p.BlankLine()
-	})
+	return a.print(func(p *page) { p.noConfigFound(load.MainFiles(a.machine)) })
 }
 
-func (p *page) readout(r api.Readout) {
-	if r.Proven+r.Failing > 0 {
-		p.Paragraph(bold("%d of %d capabilities reached:", r.Reached, r.Total), plain("%d proven, %d unproven, %d failing", r.Proven, r.Unproven, r.Failing))
-	} else {
-		p.Paragraph(bold("%d of %d capabilities reached", r.Reached, r.Total))
+func (p *page) noConfigFound(searched []api.Runtime) {
+	const (
+		maxExamples      = 4
+		maxExampleLength = 24
+	)
+	var shortPaths []string
+	for _, runtime := range searched {
+		file := p.AbbreviateHome(runtime.Files[0])
+		if len(file) <= maxExampleLength {
+			shortPaths = append(shortPaths, file)
+		}
 	}
-	p.whatWasRead(r)
+	examples := words.List(firstN(shortPaths, maxExamples), "and")
+	p.Paragraph(
+		bold("No agent config was found."),
+		plain("Ambit looked in this project and in the places of %d runtimes, such as %s.", len(searched), examples),
+		plain(`"ambit where" lists them all, and "ambit --config FILE" reads a file from anywhere.`),
+	)
 	p.BlankLine()
-	p.eras(r.Eras, r.Failing > 0)
-	p.faults(r.Faults)
-	if len(r.Steps) > 0 {
-		p.Heading("Best next steps")
-		var rows []term.Row
-		for i, step := range r.Steps {
-			rows = append(rows, stepRow(i, step, term.Plain.Of(step.Description)))
-		}
-		p.Table(rows...)
+}
+
+func (p *page) readout(readout api.Readout) {
+	hasCheckResults := readout.Proven > 0 || readout.Failing > 0
+	if hasCheckResults {
+		p.Paragraph(
+			bold("%d of %d capabilities reached:", readout.Reached, readout.Total),
+			plain("%d proven, %d unproven, %d failing", readout.Proven, readout.Unproven, readout.Failing),
+		)
+	} else {
+		p.Paragraph(bold("%d of %d capabilities reached", readout.Reached, readout.Total))
 	}
-	p.problemCount(r.Problems)
+	p.whatWasRead(readout)
+	p.BlankLine()
+	p.eras(readout.Eras)
+	p.Indented(2, stateLegend(readout.Failing > 0))
+	p.faults(readout.Faults)
+	p.bestSteps(readout.Steps)
+	p.problemCount(readout.Problems)
 	switch {
-	case r.Failing > 0:
-		p.typeNext("verify", typed(r.Faults[0].ID))
-	case len(r.Steps) > 0:
-		p.typeNext("goal", typed(r.Steps[0].ID))
+	case readout.Failing > 0:
+		p.suggestCommand("verify", shortID(readout.Faults[0].ID))
+	case len(readout.Steps) > 0:
+		p.suggestCommand("goal", shortID(readout.Steps[0].ID))
 	default:
-		p.typeNext("graph", "fragility")
+		p.suggestCommand("graph", "fragility")
 	}
 }
 
-func (p *page) whatWasRead(r api.Readout) {
-	held := words.List(mapped(r.Kinds, func(k api.KindCount) string { return words.Count(k.Count, noun(k.Kind)) }), "and")
-	if len(r.Runtimes) == 0 {
-		if held != "" {
-			p.Paragraph(plain("Read %s.", held))
+// whatWasRead names the runtimes whose configs were read, and counts their entries by kind.
+func (p *page) whatWasRead(readout api.Readout) {
+	runtimeNames := mapStrings(readout.Runtimes, func(runtime api.Runtime) string { return runtime.Name })
+	counts := mapStrings(readout.Kinds, func(kind api.KindCount) string {
+		return words.Count(kind.Count, kindNoun(kind.Kind))
+	})
+	switch {
+	case len(runtimeNames) > 0 && len(counts) > 0:
+		p.Paragraph(plain("Read %s: %s.", words.List(runtimeNames, "and"), words.List(counts, "and")))
+	case len(runtimeNames) > 0:
+		p.Paragraph(plain("Read %s.", words.List(runtimeNames, "and")))
+	case len(counts) > 0:
+		p.Paragraph(plain("Read %s.", words.List(counts, "and")))
+		if len(p.app.configs) > 0 {
+			p.Paragraph(dim("Several runtimes write this shape. " +
+				"Name yours with --runtime to count its own shell, editor and model."))
 		}
-		if len(p.app.configs) > 0 && held != "" {
-			p.Paragraph(dim("Several runtimes write this shape. Name yours with --runtime to count its own shell, editor and model."))
-		}
-		return
 	}
-	from := words.List(mapped(r.Runtimes, func(r api.Runtime) string { return r.Name }), "and")
-	if held != "" {
-		from += ": " + held
-	}
-	p.Paragraph(plain("Read %s.", from))
 }
 
-func noun(kind node.Kind) string {
-	if kind == node.Server {
-		return "server"
+// eras draws a mark for each capability of each era. The eras run down as many columns as fit.
+func (p *page) eras(eras []api.EraCount) {
+	const (
+		nameWidth  = 14
+		gapsWidth  = 4
+		maxColumns = 3
+	)
+	marksWidth := 0
+	for _, era := range eras {
+		marksWidth = max(marksWidth, era.Total)
 	}
-	return string(kind)
-}
+	columnsThatFit := p.Width / (nameWidth + marksWidth + gapsWidth)
+	columnCount := max(1, min(maxColumns, columnsThatFit))
+	rowCount := (len(eras) + columnCount - 1) / columnCount
 
-// eras draws a mark for each capability, in as many columns as fit.
-func (p *page) eras(eras []api.EraCount, anyFailing bool) {
-	const nameWidth = 14
-	cell := nameWidth + slices.MaxFunc(eras, func(x, y api.EraCount) int { return x.Total - y.Total }).Total + 4
-	columns := max(1, min(3, p.Width/cell))
-	rows := make([]term.Row, (len(eras)+columns-1)/columns)
+	rows := make([]term.Row, rowCount)
 	for i, era := range eras {
-		dots := term.Join("", marks(graph.Reached, era.Reached-era.Failing), term.Red.Of(strings.Repeat("!", era.Failing)), marks(graph.Next, era.Next), marks(graph.Blocked, era.Total-era.Reached-era.Next))
 		name := era.Name
-		if i >= len(rows) {
+		inFirstColumn := i < rowCount
+		if !inFirstColumn {
 			name = "  " + name
 		}
-		rows[i%len(rows)] = append(rows[i%len(rows)], term.Plain.Of(name), dots)
+		row := i % rowCount
+		rows[row] = append(rows[row], term.Plain.Of(name), eraMarks(era))
 	}
 	p.Table(rows...)
-	p.Indented(2, legend(anyFailing))
 }
 
-// stepRow says what a step opens, or failing that what otherwise is.
-func stepRow(i int, step api.Step, otherwise term.Text) term.Row {
-	gains := term.Join(" ", sentence("Also reaches", step.Reaches), sentence("Opens", step.Opens))
-	if gains == nil {
-		gains = otherwise
-	}
-	return term.Row{term.Join(" ", dim("%d.", i+1), term.Bold.Of(step.Name)), plain("%7s", duration(step.Minutes)), gains}
+func eraMarks(era api.EraCount) term.Text {
+	return term.Join("",
+		stateMarks(graph.Reached, era.Reached-era.Failing),
+		term.Red.Of(strings.Repeat("!", era.Failing)),
+		stateMarks(graph.Next, era.Next),
+		stateMarks(graph.Blocked, era.Total-era.Reached-era.Next),
+	)
 }
 
-func sentence(verb string, refs []api.Ref) term.Text {
-	if len(refs) == 0 {
-		return nil
+// bestSteps lists the next steps with what each gains. A step with no further gains shows its description.
+func (p *page) bestSteps(steps []api.Step) {
+	if len(steps) == 0 {
+		return
 	}
-	const most = 3
-	return term.Plain.Of(fmt.Sprintf("%s %s.", verb, words.ShortList(mapped(refs, func(ref api.Ref) string { return ref.Name }), most)))
+	p.Heading("Best next steps")
+	var rows []term.Row
+	for i, step := range steps {
+		summary := stepGains(step)
+		if summary == nil {
+			summary = term.Plain.Of(step.Description)
+		}
+		rows = append(rows, term.Row{
+			spaced(dim("%d.", i+1), term.Bold.Of(step.Name)),
+			plain("%7s", formatMinutes(step.Minutes)),
+			summary,
+		})
+	}
+	p.Table(rows...)
 }

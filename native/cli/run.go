@@ -24,42 +24,46 @@ import (
 
 // runFlags are the flags of "ambit run".
 type runFlags struct {
-	options  control.Options
-	settings setup.AgentSettings
-	baseURL  string
-	worker   agent.Agent
+	options   control.Options
+	settings  setup.AgentSettings
+	baseURL   string
+	servers   []string
+	assumeYes bool
 }
 
-func (a *app) run() *cobra.Command {
+func (a *app) runCommand() *cobra.Command {
 	const maxOutput = 32 << 10
 	given := &runFlags{options: control.Options{MaxOutput: maxOutput}}
 	command := &cobra.Command{
 		Use:     `run "task"`,
 		Short:   "A small coding agent whose every step goes through the control plane",
 		Example: `ambit run --provider anthropic --mode acceptEdits "make the tests pass"`,
-		Args:    needs("a task"),
+		Args:    requireArgument("a task"),
 		RunE: func(command *cobra.Command, args []string) error {
 			if err := a.checkRunFlags(given); err != nil {
 				return err
 			}
-			return untilSignal(command, func(ctx context.Context) error { return a.runTask(ctx, given, joined(args)) })
+			task := joinArgs(args)
+			return untilSignal(command, func(ctx context.Context) error { return a.runTask(ctx, given, task) })
 		},
 	}
-	planeFlags(command, &given.options)
-	modeFlag(command, &given.options.Mode, "the `MODE` that decides what no rule does")
+	addPlaneFlags(command, &given.options)
+	addModeFlag(command, &given.options.Mode, "the `MODE` that decides what no rule does")
 	settings := &given.settings
 	flags := command.Flags()
-	flags.StringVar(&settings.Provider, "provider", "", "the `PROVIDER`: anthropic, openai, openrouter, ollama or custom")
+	flags.StringVar(&settings.Provider, "provider", "",
+		"the `PROVIDER`: anthropic, openai, openrouter, ollama or custom")
 	flags.StringVar(&settings.Model, "model", "", "the `MODEL`, if not the provider's default")
-	flags.StringVar(&settings.Fallback, "fallback-model", "", "the `MODEL` to go on with when the first stays overloaded")
+	flags.StringVar(&settings.Fallback, "fallback-model", "",
+		"the `MODEL` to go on with when the first stays overloaded")
 	flags.StringVar(&given.baseURL, "base-url", "", "the provider's `URL`")
 	flags.StringVar(&settings.API, "api", "", "the `API` to speak: messages, chat or responses")
 	flags.StringVar(&settings.Effort, "effort", "", "the `EFFORT` of its reasoning, such as low or high")
 	flags.IntVar(&settings.MaxTokens, "max-tokens", 0, "stop once the run has used `N` tokens")
-	flags.StringArrayVar(&given.worker.Servers, "mcp", nil,
+	flags.StringArrayVar(&given.servers, "mcp", nil,
 		"offer the tools of this verified `SERVER`, or of all; may be repeated")
-	flags.BoolVar(&given.worker.Yes, "yes", false, "answer yes to every question but the floor's")
-	return calling(command, control.Operations()...)
+	flags.BoolVar(&given.assumeYes, "yes", false, "answer yes to every question but the floor's")
+	return declareOperations(command, control.Operations()...)
 }
 
 func (a *app) checkRunFlags(given *runFlags) error {
@@ -76,103 +80,156 @@ func (a *app) checkRunFlags(given *runFlags) error {
 }
 
 func (a *app) runTask(ctx context.Context, given *runFlags, task string) error {
-	loaded := a.loadForSteps()
-	otherRuntimes, rules, err := load.AgentDefaults(a.machine)
+	runner, err := a.newAgent(ctx, given)
+	if err != nil {
+		return err
+	}
+	console := &runConsole{app: a}
+	runner.OnText = console.printReply
+	runner.OnNotice = console.printNotice
+	runner.OnStep = console.printStep
+	if term.IsTerminal(a.stdin) {
+		runner.AskPerson = console.ask
+	}
+
+	result, err := runner.Run(ctx, task)
+	if ctx.Err() != nil {
+		console.printNotice("Interrupted.")
+		return exitCode(exitInterrupted)
+	}
 	if err != nil {
 		return failure{err}
 	}
-	given.settings.BaseURL = secret.Hide(given.baseURL)
-	given.settings.Mode = string(given.options.Mode)
-	settings := given.settings.WithDefaults(loaded.AgentSettings().WithDefaults(otherRuntimes))
-
-	worker := &given.worker
-	worker.MaxTokens = int64(settings.MaxTokens)
-	worker.Model, err = agent.NewModel(settings, a.machine.Env)
-	if err != nil {
+	if err := console.printResult(result); err != nil {
 		return err
+	}
+	if !result.Done {
+		return failure{fmt.Errorf("the run stopped: %s", result.Reason)}
+	}
+	return nil
+}
+
+// newAgent takes each setting from the flags, or else from ambit.toml, or else from another runtime's config.
+func (a *app) newAgent(ctx context.Context, given *runFlags) (*agent.Agent, error) {
+	loaded := a.loadForSteps()
+	fromOtherRuntimes, rules, err := load.AgentDefaults(a.machine)
+	if err != nil {
+		return nil, failure{err}
+	}
+	fromFiles := loaded.AgentSettings().WithDefaults(fromOtherRuntimes)
+	fromFlags := given.settings
+	fromFlags.BaseURL = secret.Hide(given.baseURL)
+	fromFlags.Mode = string(given.options.Mode)
+	settings := fromFlags.WithDefaults(fromFiles)
+
+	model, err := agent.NewModel(settings, a.machine.Env)
+	if err != nil {
+		return nil, err
 	}
 	options := given.options
 	options.Mode = cmp.Or(authority.Mode(settings.Mode), authority.Default)
 	if err := ops.CheckMode(options.Mode); err != nil {
-		return err
+		return nil, err
 	}
 	options.Level = a.sandboxLevel(options.Level, settings.Sandbox)
 	options.Rules = rules
-	options.Secrets = worker.Model.Secrets
+	options.Secrets = model.Secrets
 
 	session := &ops.Session{Source: a.session().Source, Actor: string(setup.AmbitRuntime)}
-	worker.Plane, err = control.New(ctx, session, loaded, options)
+	plane, err := control.New(ctx, session, loaded, options)
 	if err != nil {
-		return failure{err}
+		return nil, failure{err}
 	}
-	return a.follow(ctx, worker, task)
+	return &agent.Agent{
+		Plane:     plane,
+		Model:     model,
+		MaxTokens: int64(settings.MaxTokens),
+		Servers:   given.servers,
+		AssumeYes: given.assumeYes,
+	}, nil
 }
 
-// follow runs the agent, with its reply on stdout and all else on stderr.
-func (a *app) follow(ctx context.Context, worker *agent.Agent, task string) error {
-	var midLine bool
-	tell := func(render func(*term.Page)) {
-		if midLine {
-			fmt.Fprintln(a.stdout)
-		}
-		p := term.NewPage(a.stderr, a.machine.Env, a.machine.Home)
-		render(p)
-		midLine, _ = false, p.Flush()
-	}
-	worker.Say = func(text string) {
-		if !a.json && text != "" {
-			fmt.Fprint(a.stdout, forStream(a.stdout, text))
-			midLine = !strings.HasSuffix(text, "\n")
-		}
-	}
-	worker.Note = func(text string) { tell(func(p *term.Page) { p.Paragraph(term.Yellow.Of(text)) }) }
-	worker.Did = func(r api.Receipt) { tell(func(p *term.Page) { stepLine(p, r) }) }
-	if term.IsTerminal(a.stdin) {
-		worker.Ask = func(ctx context.Context, shown, why string) bool {
-			term.DiscardPendingInput(a.stdin)
-			tell(func(p *term.Page) {
-				p.CodeBlock(2, strings.ReplaceAll(shown, "\t", "    "), term.Cyan)
-				p.Paragraph(plain("%s.", why))
-			})
-			answer := make(chan bool, 1)
-			go func() { answer <- a.confirm("Allow it, once?") }()
-			select {
-			case yes := <-answer:
-				return yes
-			case <-ctx.Done():
-				return false
-			}
-		}
-	}
-	result, err := worker.Run(ctx, task)
-	switch {
-	case ctx.Err() != nil:
-		worker.Note("Interrupted.")
-		return exit(exitInterrupted)
-	case err != nil:
-		return failure{err}
-	case a.json:
-		err = show(a, result, nil)
-	default:
-		tell(func(p *term.Page) {
-			p.Paragraph(dim("%s, %s, %s.", result.Model, words.Count(len(result.Steps), "step"), words.Count(int(result.Total()), "token")))
-		})
-	}
-	if err == nil && !result.Done {
-		return failure{fmt.Errorf("the run stopped: %s", result.Reason)}
-	}
-	return err
+// runConsole shows a run as it goes. The model's reply is on stdout, and everything else is on stderr.
+type runConsole struct {
+	app *app
+	// midLine is set while the last line of the reply has no newline yet.
+	midLine bool
 }
 
-func stepLine(p *term.Page, r api.Receipt) {
-	style := map[api.Outcome]term.Style{api.StepRan: term.Green, api.StepFailed: term.Yellow, api.StepRefused: term.Red, api.StepSimulated: term.Dim}[r.Outcome]
-	first, _, _ := strings.Cut(r.Command, "\n")
+func (c *runConsole) printReply(text string) {
+	if c.app.json || text == "" {
+		return
+	}
+	fmt.Fprint(c.app.stdout, sanitizeFor(c.app.stdout, text))
+	c.midLine = !strings.HasSuffix(text, "\n")
+}
+
+// printToStderr first ends the reply's line, because both streams may go to one terminal.
+func (c *runConsole) printToStderr(render func(*term.Page)) {
+	if c.midLine {
+		fmt.Fprintln(c.app.stdout)
+		c.midLine = false
+	}
+	p := c.app.stderrPage()
+	render(p)
+	_ = p.Flush() // a failure to write to stderr cannot be reported
+}
+
+func (c *runConsole) printNotice(text string) {
+	c.printToStderr(func(p *term.Page) { p.Paragraph(term.Yellow.Of(text)) })
+}
+
+func (c *runConsole) printStep(receipt api.Receipt) {
 	const indent = 10
-	p.ListItem(style.Of(fmt.Sprintf("%*s", indent-1, r.Outcome)), term.Plain.Of(p.AbbreviateHome(first)))
-	if r.Outcome == api.StepRefused || r.Outcome == api.StepFailed {
-		p.Indented(indent, term.Dim.Of(p.AbbreviateHome(r.Reason)))
+	outcome := outcomeStyle(receipt.Outcome).Of(fmt.Sprintf("%*s", indent-1, receipt.Outcome))
+	firstLine, _, _ := strings.Cut(receipt.Command, "\n")
+	c.printToStderr(func(p *term.Page) {
+		p.ListItem(outcome, term.Plain.Of(p.AbbreviateHome(firstLine)))
+		if receipt.Outcome == api.StepRefused || receipt.Outcome == api.StepFailed {
+			p.Indented(indent, term.Dim.Of(p.AbbreviateHome(receipt.Reason)))
+		}
+		if receipt.Lift != "" {
+			p.Indented(indent, dim("To change that: %s", p.AbbreviateHome(receipt.Lift)))
+		}
+	})
+}
+
+func outcomeStyle(outcome api.Outcome) term.Style {
+	switch outcome {
+	case api.StepRan:
+		return term.Green
+	case api.StepFailed:
+		return term.Yellow
+	case api.StepRefused:
+		return term.Red
 	}
-	if r.Lift != "" {
-		p.Indented(indent, dim("To change that: %s", p.AbbreviateHome(r.Lift)))
+	return term.Dim
+}
+
+// ask reports whether the person allows a step. An interrupt counts as no.
+func (c *runConsole) ask(ctx context.Context, step, reason string) bool {
+	// What was typed before the question appeared must not answer it.
+	term.DiscardPendingInput(c.app.stdin)
+	c.printToStderr(func(p *term.Page) {
+		p.CodeBlock(2, expandTabs(step), term.Cyan)
+		p.Paragraph(plain("%s.", reason))
+	})
+	answer := make(chan bool, 1)
+	go func() { answer <- c.app.confirm("Allow it, once?") }()
+	select {
+	case allowed := <-answer:
+		return allowed
+	case <-ctx.Done():
+		return false
 	}
+}
+
+func (c *runConsole) printResult(result api.RunResult) error {
+	if c.app.json {
+		return c.app.printJSON(result)
+	}
+	steps := words.Count(len(result.Steps), "step")
+	tokens := words.Count(int(result.Total()), "token")
+	c.printToStderr(func(p *term.Page) { p.Paragraph(dim("%s, %s, %s.", result.Model, steps, tokens)) })
+	return nil
 }

@@ -13,17 +13,16 @@ import (
 	"ambit/core/words"
 	"ambit/native/ops"
 	"ambit/native/term"
-	"ambit/readers/ambittoml"
 )
 
-func (a *app) setup() *cobra.Command {
+func (a *app) setupCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "setup",
 		Short: "Every declared entry, and the problems found in the files",
 		Args:  onlySubcommands,
 		RunE:  func(command *cobra.Command, _ []string) error { return a.showSetup(command) },
 	}
-	return calling(command, ops.Setup)
+	return declareOperations(command, ops.Setup)
 }
 
 // showSetup neither warns of a broken file nor fails for one, since problems are this command's answer.
@@ -32,7 +31,7 @@ func (a *app) showSetup(command *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	listing, err := call(a, command, ops.Setup, loaded, ops.NoInput{})
+	listing, err := callOn(a, command, ops.Setup, loaded, ops.NoInput{})
 	if err != nil {
 		return err
 	}
@@ -45,135 +44,194 @@ func (a *app) showSetup(command *cobra.Command) error {
 	return nil
 }
 
-func (p *page) setup(s api.Setup) {
-	on := len(slices.DeleteFunc(slices.Clone(s.Entries), func(e api.Entry) bool { return !e.Enabled }))
-	p.Paragraph(bold("%s,", words.Count(len(s.Entries), "entry")), plain("%d on, and %s", on, words.Count(len(s.Problems), "problem")))
+func (p *page) setup(listing api.Setup) {
+	enabled := 0
+	for _, entry := range listing.Entries {
+		if entry.Enabled {
+			enabled++
+		}
+	}
+	p.Paragraph(
+		bold("%s,", words.Count(len(listing.Entries), "entry")),
+		plain("%d on, and %s", enabled, words.Count(len(listing.Problems), "problem")),
+	)
 	for _, kind := range node.Kinds() {
-		var rows []term.Row
-		for _, entry := range s.Entries {
-			if entry.Kind == kind {
-				rows = append(rows, p.entryRows(entry)...)
-			}
-		}
-		if len(rows) > 0 {
-			p.Heading(strings.ToUpper(noun(kind)[:1]) + noun(kind)[1:] + "s")
-			p.Table(rows...)
-		}
+		p.entriesOfKind(kind, listing.Entries)
 	}
-	p.unknownServers(s.Entries)
-	if len(s.Problems) > 0 {
-		p.Heading("Problems")
-	}
-	for _, problem := range s.Problems {
-		style := term.Yellow
-		if problem.Severity == setup.Error {
-			style = term.Red
-		}
-		p.Line(term.Plain.Of(" "), style.Of("! "+p.AbbreviateHome(position(problem))))
-		p.Indented(4, term.Plain.Of(p.AbbreviateHome(problem.Message)))
-	}
-	if len(s.Entries) == 0 {
-		p.typeNext("where")
+	p.unknownServers(listing.Entries)
+	p.problems(listing.Problems)
+	if len(listing.Entries) == 0 {
+		p.suggestCommand("where")
 	} else {
-		p.typeNext("next")
+		p.suggestCommand("next")
 	}
 }
 
-func (p *page) entryRows(e api.Entry) []term.Row {
-	state, name := term.Green.Of("on"), term.Bold.Of(e.ID.Name())
-	if !e.Enabled {
-		state, name = dim("off"), term.Plain.Of(e.ID.Name())
+func (p *page) entriesOfKind(kind node.Kind, entries []api.Entry) {
+	var rows []term.Row
+	for _, entry := range entries {
+		if entry.Kind == kind {
+			rows = append(rows, p.entryRows(entry)...)
+		}
 	}
-	var details []term.Text
-	if e.Kind == node.Server {
-		details = append(details, term.Plain.Of(string(e.Identity)))
+	if len(rows) == 0 {
+		return
 	}
-	if gives := provisions(e); gives != nil {
-		details = append(details, gives)
+	title := kindNoun(kind) + "s"
+	p.Heading(strings.ToUpper(title[:1]) + title[1:])
+	p.Table(rows...)
+}
+
+// entryRows returns a row for each detail of an entry. The first row also has the entry's state and name.
+func (p *page) entryRows(entry api.Entry) []term.Row {
+	state := term.Green.Of("on")
+	name := term.Bold.Of(entry.ID.Name())
+	if !entry.Enabled {
+		state = dim("off")
+		name = term.Plain.Of(entry.ID.Name())
 	}
-	if e.Check != nil {
-		details = append(details, term.Join(" ", lifecycleMark(e.Lifecycle), dim("%s, %s", minute(e.Check.At), p.AbbreviateHome(causeAndDetail(*e.Check)))))
-	} else if e.Lifecycle == health.Broken {
-		details = append(details, term.Join(" ", lifecycleMark(e.Lifecycle), dim("with something that it needs")))
-	}
-	declared := p.declarations(e)
-	if len(details) == 0 {
-		details, declared = declared[:1], declared[1:]
-	}
+	details := p.entryDetails(entry)
 	rows := []term.Row{{state, name, details[0]}}
-	for _, detail := range slices.Concat(details[1:], declared) {
+	for _, detail := range details[1:] {
 		rows = append(rows, term.Row{nil, nil, detail})
 	}
 	return rows
 }
 
-// provisions leaves out what every entry of the kind gives.
-func provisions(e api.Entry) term.Text {
-	var texts []string
-	for _, id := range e.Provides {
-		if slices.Contains(e.Guessed, id) {
-			texts = append(texts, id.Name()+" (a guess)")
-		} else if id != node.ToolProtocol && id != node.SkillLibrary && id != node.Subagents {
-			texts = append(texts, id.Name())
+// entryDetails is never empty, because every entry is declared somewhere.
+func (p *page) entryDetails(entry api.Entry) []term.Text {
+	var details []term.Text
+	if entry.Kind == node.Server {
+		details = append(details, term.Plain.Of(string(entry.Identity)))
+	}
+	provided := describeProvided(entry)
+	if provided != nil {
+		details = append(details, provided)
+	}
+	switch {
+	case entry.Check != nil:
+		lastCheck := dim("%s, %s", formatTime(entry.Check.At), p.causeAndDetail(*entry.Check))
+		details = append(details, spaced(lifecycleMark(entry.Lifecycle), lastCheck))
+	case entry.Lifecycle == health.Broken:
+		details = append(details, spaced(lifecycleMark(entry.Lifecycle), dim("with something that it needs")))
+	}
+	return append(details, p.declarations(entry)...)
+}
+
+// describeProvided lists an entry's capabilities, except those that every entry of its kind provides.
+func describeProvided(entry api.Entry) term.Text {
+	if entry.Unknown {
+		return term.Yellow.Of("unknown to the catalog")
+	}
+	impliedByKind := []node.ID{node.ToolProtocol, node.SkillLibrary, node.Subagents}
+	var names []string
+	for _, id := range entry.Provides {
+		switch {
+		case slices.Contains(entry.Guessed, id):
+			names = append(names, id.Name()+" (a guess)")
+		case !slices.Contains(impliedByKind, id):
+			names = append(names, id.Name())
 		}
 	}
 	switch {
-	case e.Unknown:
-		return term.Yellow.Of("unknown to the catalog")
-	case len(texts) == 0 && e.Gives != "":
-		return plain("%s, which is not in the tree", e.Gives)
+	case len(names) > 0:
+		return plain("provides %s", strings.Join(names, ", "))
+	case entry.Gives != "":
+		return plain("%s, which is not in the tree", entry.Gives)
 	}
-	return labelled("provides", strings.Join(texts, ", "))
+	return nil
 }
 
-// declarations gives a line to each place, with the runtimes that read it.
-func (p *page) declarations(e api.Entry) []term.Text {
+// declarations returns a line for each place that declares an entry, with the runtimes that read that place.
+func (p *page) declarations(entry api.Entry) []term.Text {
 	var places []string
-	listedBy := map[string][]string{}
-	for _, d := range e.Declared {
-		place := position(setup.Problem{File: d.File, Line: d.Line})
-		if d.Line == 1 && e.Kind != node.Server {
-			place = d.File
-		}
-		// A provider is named wherever one of its models is, and those have their own rows.
-		if e.Kind == node.Provider && len(e.Provides) == 0 {
-			place, d.Note = "", ""
-		} else if d.Runtime.IsModelStore() {
-			place = "on disk"
-		}
-		if e.Kind == node.Server && d.Name != e.ID.Name() {
-			place += ` as "` + d.Name + `"`
-		}
-		if d.Reason != "" {
-			place += " (off: " + d.Reason + ")"
-		} else if d.Note != "" {
-			place += " (" + d.Note + ")"
-		}
-		if listedBy[place] == nil {
+	runtimesByPlace := map[string][]string{}
+	for _, declaration := range entry.Declared {
+		place := describePlace(entry, declaration)
+		if runtimesByPlace[place] == nil {
 			places = append(places, place)
 		}
-		listedBy[place] = append(listedBy[place], string(d.Runtime))
+		runtimesByPlace[place] = append(runtimesByPlace[place], string(declaration.Runtime))
 	}
 	var lines []term.Text
 	for _, place := range places {
-		runtimes := strings.Join(slices.Compact(listedBy[place]), ", ") + " "
-		if place == "" {
-			runtimes = "used by " + runtimes
-		}
-		if e.Kind == node.Runtime || runtimes == string(setup.UnknownRuntime)+" " {
-			runtimes = ""
-		}
-		lines = append(lines, term.Dim.Of(strings.TrimSpace(runtimes+p.AbbreviateHome(place))))
+		runtimes := strings.Join(slices.Compact(runtimesByPlace[place]), ", ")
+		lines = append(lines, term.Dim.Of(strings.TrimSpace(p.declarationLine(entry, runtimes, place))))
 	}
 	return lines
 }
 
+func (p *page) declarationLine(entry api.Entry, runtimes, place string) string {
+	switch {
+	case entry.Kind == node.Runtime:
+		return p.AbbreviateHome(place)
+	case place == "":
+		return "used by " + runtimes
+	case runtimes == string(setup.UnknownRuntime):
+		return p.AbbreviateHome(place)
+	}
+	return runtimes + " " + p.AbbreviateHome(place)
+}
+
+// describePlace says where a declaration is, under what name if that differs, and why it is off if it is.
+func describePlace(entry api.Entry, declaration api.Declaration) string {
+	var place string
+	note := declaration.Note
+	switch {
+	case entry.Kind == node.Provider && len(entry.Provides) == 0:
+		// A provider is declared wherever one of its models is, and the models' own rows show those places.
+		note = ""
+	case declaration.Runtime.IsModelStore():
+		place = "on disk"
+	case declaration.Line == 1 && entry.Kind != node.Server:
+		// The whole file declares the entry.
+		place = declaration.File
+	default:
+		place = formatPosition(declaration.File, declaration.Line)
+	}
+	if entry.Kind == node.Server && declaration.Name != entry.ID.Name() {
+		place += ` as "` + declaration.Name + `"`
+	}
+	if declaration.Reason != "" {
+		note = "off: " + declaration.Reason
+	}
+	if note != "" {
+		place += " (" + note + ")"
+	}
+	return place
+}
+
+// unknownServers shows the lines of ambit.toml with which to say what the unknown servers provide.
 func (p *page) unknownServers(entries []api.Entry) {
-	unknown := slices.DeleteFunc(slices.Clone(entries), func(e api.Entry) bool { return !e.Unknown })
-	if len(unknown) == 0 {
+	var lines []string
+	for _, entry := range entries {
+		if entry.Unknown {
+			lines = append(lines, entry.ProvidesLine)
+		}
+	}
+	if len(lines) == 0 {
 		return
 	}
 	p.Heading("Unknown servers")
-	p.Indented(2, plain(`"ambit verify" may place one by its tools. Otherwise, say what it provides in %s. "ambit graph" lists the capabilities.`, p.AbbreviateHome(ambittoml.UsersFile(&p.app.machine))))
-	p.CodeBlock(4, "[provides]\n"+strings.Join(mapped(unknown, func(e api.Entry) string { return e.ProvidesLine }), "\n"), term.Cyan)
+	p.Indented(2,
+		plain(`"ambit verify" may place one by its tools.`),
+		plain("Otherwise, say what it provides in %s.", p.userConfigFile()),
+		plain(`"ambit graph" lists the capabilities.`),
+	)
+	p.CodeBlock(4, "[provides]\n"+strings.Join(lines, "\n"), term.Cyan)
+}
+
+func (p *page) problems(problems []setup.Problem) {
+	if len(problems) == 0 {
+		return
+	}
+	p.Heading("Problems")
+	for _, problem := range problems {
+		style := term.Yellow
+		if problem.Severity == setup.Error {
+			style = term.Red
+		}
+		p.Line(plain(" "), style.Of("! "+p.AbbreviateHome(problemPosition(problem))))
+		p.Indented(4, term.Plain.Of(p.AbbreviateHome(problem.Message)))
+	}
 }

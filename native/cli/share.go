@@ -6,19 +6,27 @@ import (
 	"ambit/native/ops"
 )
 
-func (a *app) share() *cobra.Command {
+func (a *app) shareCommand() *cobra.Command {
 	in := ops.Share.Defaults
-	command := &cobra.Command{Use: "share", Short: "Write the map as one HTML file that opens offline", Args: onlySubcommands}
+	command := &cobra.Command{
+		Use:   "share",
+		Short: "Write the map as one HTML file that opens offline",
+		Args:  onlySubcommands,
+	}
 	command.Flags().BoolVar(&in.Redact, "redact", false, "replace the names of your entries with their categories")
 	command.Flags().StringVar(&in.File, "out", in.File, "write to `FILE`")
 	return bind(a, command, ops.Share, func([]string) ops.ShareInput { return in }, (*page).shared)
 }
 
-func (p *page) shared(s ops.Shared) {
-	p.Paragraph(bold("Wrote %s", p.AbbreviateHome(s.File)), plain("(%d KB). It opens offline.", (s.Bytes+500)/1000))
-	if s.Redacted {
+func (p *page) shared(shared ops.Shared) {
+	kilobytes := (shared.Bytes + 500) / 1000
+	p.Paragraph(bold("Wrote %s", p.AbbreviateHome(shared.File)), plain("(%d KB). It opens offline.", kilobytes))
+	if shared.Redacted {
 		p.Paragraph(plain("It holds the states of the map, and each entry only as its category."))
 		return
 	}
-	p.Paragraph(plain("It holds the states of the map and the names of your entries, and no command, URL, path or credential. --redact takes the names out too."))
+	p.Paragraph(
+		plain("It holds the states of the map and the names of your entries, and no command, URL, path or credential."),
+		plain("--redact takes the names out too."),
+	)
 }

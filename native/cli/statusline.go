@@ -11,7 +11,7 @@ import (
 	"ambit/native/term"
 )
 
-func (a *app) statusline() *cobra.Command {
+func (a *app) statuslineCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "statusline",
 		Short: "One segment for a status bar: what fails or waits, else what is proven",
@@ -22,12 +22,12 @@ func (a *app) statusline() *cobra.Command {
 			if !term.IsTerminal(a.stdin) && len(a.configs) == 0 {
 				a.machine.Dir = cmp.Or(gate.StatuslineDir(a.stdin), a.machine.Dir)
 			}
-			a.bare = true
-			_, err := answer(a, command, ops.Statusline, ops.NoInput{}, (*page).statusline)
+			a.forProgram = true
+			_, err := callAndShow(a, command, ops.Statusline, ops.NoInput{}, (*page).statusline)
 			return err
 		},
 	}
-	return calling(command, ops.Statusline)
+	return declareOperations(command, ops.Statusline)
 }
 
 func (p *page) statusline(statusline api.Statusline) { p.Line(term.Plain.Of(statusline.Text)) }

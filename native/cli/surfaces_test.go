@@ -20,61 +20,65 @@ import (
 
 // question is one input to an operation: as a person types it, and as JSON.
 type question struct {
-	typed []string
+	args  []string
 	input string
 }
 
-func asked(input string, typed ...string) question { return question{typed: typed, input: input} }
+func newQuestion(input string, args ...string) question { return question{args: args, input: input} }
 
 // questions has inputs for each operation that every surface offers, by its name.
 var questions = map[string][]question{
-	"readout":     {asked(`{}`)},
-	"status":      {asked(`{}`, "status")},
-	"setup":       {asked(`{}`, "setup")},
-	"graph":       {asked(`{}`, "graph")},
-	"combos":      {asked(`{}`, "graph", "combos")},
-	"fragility":   {asked(`{}`, "graph", "fragility")},
-	"credentials": {asked(`{}`, "credentials")},
-	"next":        {asked(`{}`, "next"), asked(`{"limit": 2}`, "next", "2")},
-	"goal":        {asked(`{"capability": "take payments"}`, "goal", "take", "payments")},
-	"matches":     {asked(`{"goal": "take payments"}`, "goal", "--matches", "take payments")},
-	"impact":      {asked(`{"id": "mcp:playwright"}`, "impact", "mcp:playwright")},
-	"history":     {asked(`{}`, "history"), asked(`{"since": "2020-01-02"}`, "history", "--since", "2020-01-02")},
-	"where":       {asked(`{}`, "where")},
-	"briefing":    {asked(`{}`, "briefing")},
-	"statusline":  {asked(`{}`, "statusline")},
-	"page":        {asked(`{}`, "page")},
-	"check_history": {
-		asked(`{}`, "verify", "--history"),
-		asked(`{"ids": ["mcp:playwright"]}`, "verify", "--history", "mcp:playwright"),
+	"readout":     {newQuestion(`{}`)},
+	"status":      {newQuestion(`{}`, "status")},
+	"setup":       {newQuestion(`{}`, "setup")},
+	"graph":       {newQuestion(`{}`, "graph")},
+	"combos":      {newQuestion(`{}`, "graph", "combos")},
+	"fragility":   {newQuestion(`{}`, "graph", "fragility")},
+	"credentials": {newQuestion(`{}`, "credentials")},
+	"next":        {newQuestion(`{}`, "next"), newQuestion(`{"limit": 2}`, "next", "2")},
+	"goal":        {newQuestion(`{"capability": "take payments"}`, "goal", "take", "payments")},
+	"matches":     {newQuestion(`{"goal": "take payments"}`, "goal", "--matches", "take payments")},
+	"impact":      {newQuestion(`{"id": "mcp:playwright"}`, "impact", "mcp:playwright")},
+	"history": {
+		newQuestion(`{}`, "history"),
+		newQuestion(`{"since": "2020-01-02"}`, "history", "--since", "2020-01-02"),
 	},
-	"weigh":        {asked(`{}`, "weigh")},
-	"project_claims": {asked(`{}`, "trust")},
+	"where":      {newQuestion(`{}`, "where")},
+	"briefing":   {newQuestion(`{}`, "briefing")},
+	"statusline": {newQuestion(`{}`, "statusline")},
+	"page":       {newQuestion(`{}`, "page")},
+	"check_history": {
+		newQuestion(`{}`, "verify", "--history"),
+		newQuestion(`{"ids": ["mcp:playwright"]}`, "verify", "--history", "mcp:playwright"),
+	},
+	"weigh":          {newQuestion(`{}`, "weigh")},
+	"project_claims": {newQuestion(`{}`, "trust")},
 	"authority": {
-		asked(`{}`, "authority"),
-		asked(`{"capability": "file-editing"}`, "authority", "file-editing"),
+		newQuestion(`{}`, "authority"),
+		newQuestion(`{"capability": "file-editing"}`, "authority", "file-editing"),
 	},
 	"can": {
-		asked(`{"capability": "file-editing", "action": "write_file", "target": "./secrets/a"}`,
+		newQuestion(`{"capability": "file-editing", "action": "write_file", "target": "./secrets/a"}`,
 			"can", "file-editing/write_file", "--target", "./secrets/a"),
-		asked(`{"capability": "version-control", "spend": 9}`, "can", "version-control", "--spend", "9"),
-		asked(`{"capability": "Bash"}`, "can", "Bash"),
+		newQuestion(`{"capability": "version-control", "spend": 9}`, "can", "version-control", "--spend", "9"),
+		newQuestion(`{"capability": "Bash"}`, "can", "Bash"),
 	},
-	"permissions": {asked(`{}`, "permissions")},
+	"permissions": {newQuestion(`{}`, "permissions")},
 	"permissions_test": {
-		asked(`{"command": "make && git push", "mode": "plan"}`, "permissions", "test", "--mode", "plan", "make && git push"),
+		newQuestion(`{"command": "make && git push", "mode": "plan"}`,
+			"permissions", "test", "--mode", "plan", "make && git push"),
 	},
-	"budget":    {asked(`{}`, "budget")},
-	"proposals": {asked(`{}`, "proposals"), asked(`{"id": "p1"}`, "proposals", "p1")},
+	"budget":    {newQuestion(`{}`, "budget")},
+	"proposals": {newQuestion(`{}`, "proposals"), newQuestion(`{"id": "p1"}`, "proposals", "p1")},
 	"usage": {
-		asked(`{}`, "usage"),
-		asked(`{"by": "model"}`, "usage", "--by", "model"),
+		newQuestion(`{}`, "usage"),
+		newQuestion(`{"by": "model"}`, "usage", "--by", "model"),
 	},
-	"work":          {asked(`{}`, "work")},
-	"attention":     {asked(`{}`, "attention")},
-	"opportunities": {asked(`{}`, "opportunities")},
-	"roi":           {asked(`{}`, "roi")},
-	"audit":         {asked(`{"query": "action:grant", "limit": 1}`, "audit", "action:grant", "--limit", "1")},
+	"work":          {newQuestion(`{}`, "work")},
+	"attention":     {newQuestion(`{}`, "attention")},
+	"opportunities": {newQuestion(`{}`, "opportunities")},
+	"roi":           {newQuestion(`{}`, "roi")},
+	"audit":         {newQuestion(`{"query": "action:grant", "limit": 1}`, "audit", "action:grant", "--limit", "1")},
 }
 
 // reply is an answer as plain JSON values, or else an error's text.
@@ -86,10 +90,11 @@ type reply struct {
 // surfaces are a terminal, an MCP server and a web server, each a real process on one home.
 type surfaces struct {
 	testHome
-	flags     []string
-	mcpIn     io.Writer
-	mcpOut    *json.Decoder
-	url, auth string
+	flags  []string
+	mcpIn  io.Writer
+	mcpOut *json.Decoder
+	url    string
+	auth   string
 }
 
 func startSurfaces(home testHome, flags ...string) *surfaces {
@@ -120,7 +125,7 @@ func (s *surfaces) start(args ...string) (io.Writer, *json.Decoder) {
 
 func (s *surfaces) inTerminal(q question) reply {
 	var stderr bytes.Buffer
-	command := s.command(slices.Concat(q.typed, s.flags, []string{"--json"})...)
+	command := s.command(slices.Concat(q.args, s.flags, []string{"--json"})...)
 	command.Stderr = &stderr
 	out, err := command.Output()
 	if err != nil {
@@ -133,8 +138,8 @@ func (s *surfaces) inTerminal(q question) reply {
 }
 
 func (s *surfaces) overMCP(tool string, q question) reply {
-	const request = `{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": %q, "arguments": %s}}` + "\n"
-	_, err := fmt.Fprintf(s.mcpIn, request, tool, q.input)
+	const request = `{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": %q, "arguments": %s}}`
+	_, err := fmt.Fprintf(s.mcpIn, request+"\n", tool, q.input)
 	must(s.t, err)
 	var response struct {
 		Result struct {
@@ -175,7 +180,11 @@ func homeWithRecords(t *testing.T) testHome {
 	fakeServer := fmt.Sprintf(`{"command": %q, "args": ["server"]}`, filepath.Join(programsDir(), "fake"))
 	home.write(".claude.json", `{"mcpServers": {
 		"playwright": {"command": "no-such-program", "env": {"API_TOKEN": "${API_TOKEN}"}}, "helper": `+fakeServer+`}}`)
-	home.write(".config/ambit/ambit.toml", "[permissions]\nask = [\"sh(git push*)\"]\n[provides]\nhelper = [\"version-control\"]\n")
+	home.write(".config/ambit/ambit.toml", `[permissions]
+ask = ["sh(git push*)"]
+[provides]
+helper = ["version-control"]
+`)
 	home.write(".ambit/ambit.toml", "[checks.automated-tests]\ncommand = [\"make\", \"test\"]\n")
 	home.writeLogs(1, 100<<10)
 	home.run("verify")
@@ -198,7 +207,8 @@ func toolOf(t *testing.T, op ops.Any) string {
 }
 
 func TestEverySurfaceGivesTheSameAnswer(t *testing.T) {
-	for name, flags := range map[string][]string{"own setup": nil, "sample": {"--demo"}} {
+	setups := map[string][]string{"own setup": nil, "sample": {"--demo"}}
+	for name, flags := range setups {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			s := startSurfaces(homeWithRecords(t), flags...)
@@ -217,25 +227,29 @@ func (s *surfaces) compare(op ops.Any) {
 		s.t.Errorf("add an input of %s to questions", name)
 	}
 	for _, q := range questions[name] {
-		typed := s.inTerminal(q)
+		want := s.inTerminal(q)
 		// Only the sample refuses a question: one that needs a real setup.
-		if typed.refusal != "" && s.flags == nil {
-			s.t.Errorf("ambit %q is refused: %s", q.typed, typed.refusal)
+		if want.refusal != "" && s.flags == nil {
+			s.t.Errorf("ambit %q is refused: %s", q.args, want.refusal)
 		}
-		for surface, got := range map[string]reply{"MCP": s.overMCP(toolOf(s.t, op), q), "HTTP": s.overHTTP(name, q)} {
-			if !reflect.DeepEqual(got, typed) {
-				s.t.Errorf("%s %s differs over %s:\n%s", name, q.input, surface, difference(typed, got))
+		replies := map[string]reply{
+			"MCP":  s.overMCP(toolOf(s.t, op), q),
+			"HTTP": s.overHTTP(name, q),
+		}
+		for surface, got := range replies {
+			if !reflect.DeepEqual(got, want) {
+				s.t.Errorf("%s %s differs over %s:\n%s", name, q.input, surface, difference(want, got))
 			}
 		}
 	}
 }
 
-func difference(a, b reply) []byte {
+func difference(inTerminal, other reply) []byte {
 	text := func(r reply) []byte {
 		data, _ := json.MarshalIndent([]any{r.answer, r.refusal}, "", " ")
 		return append(data, '\n')
 	}
-	return diff.Diff("terminal", text(a), "other", text(b))
+	return diff.Diff("terminal", text(inTerminal), "other", text(other))
 }
 
 // The surfaces could agree on a wrong answer, so these two are also held to the right one.
@@ -245,8 +259,9 @@ func TestAnAgentGetsThePersonsScopesAndTheSamplesHistory(t *testing.T) {
 	if can["decision"] != "DENY" || can["ground"] != "grant" {
 		t.Errorf("a write into a forbidden folder gets %v", can)
 	}
-	history, _ := startSurfaces(home, "--demo").overMCP("ambit_history", asked(`{}`)).answer.(map[string]any)
-	if changes, _ := history["changes"].([]any); len(changes) != 5 {
+	history, _ := startSurfaces(home, "--demo").overMCP("ambit_history", newQuestion(`{}`)).answer.(map[string]any)
+	changes, _ := history["changes"].([]any)
+	if len(changes) != 5 {
 		t.Errorf("the sample has %d changes", len(changes))
 	}
 }

@@ -1,119 +1,117 @@
 package cli
 
 import (
-	"bufio"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"ambit/core/api"
-	"ambit/core/setup"
 	"ambit/native/ops"
-	"ambit/native/source"
 	"ambit/native/term"
 )
 
-func (a *app) trust() *cobra.Command {
+func (a *app) trustCommand() *cobra.Command {
 	var in ops.TrustInput
-	var yes bool
+	var assumeYes bool
 	command := &cobra.Command{
 		Use:   "trust",
 		Short: "Show what this project's files would run, and let them",
 		Args:  onlySubcommands,
-		RunE: func(command *cobra.Command, _ []string) error {
-			// The configs are read once, so that what is trusted is exactly what was shown.
-			loaded, err := ops.Trust.Load(a.session(), in)
-			if err != nil {
-				return err
-			}
-			a.reportErrors(loaded)
-			if !in.Revoke {
-				if agreed, err := a.showClaimsAndAsk(command, loaded, yes); !agreed {
-					return err
-				}
-			}
-			trust, err := call(a, command, ops.Trust, loaded, in)
-			if err != nil {
-				return err
-			}
-			return show(a, trust, (*page).trust)
-		},
+		RunE:  func(command *cobra.Command, _ []string) error { return a.changeTrust(command, in, assumeYes) },
 	}
 	command.Flags().BoolVar(&in.Revoke, "revoke", false, "take the trust back")
-	command.Flags().BoolVar(&yes, "yes", false, "do not ask")
-	return calling(command, ops.ProjectClaims, ops.Trust)
+	command.Flags().BoolVar(&assumeYes, "yes", false, "do not ask")
+	return declareOperations(command, ops.ProjectClaims, ops.Trust)
 }
 
-// showClaimsAndAsk reports whether there are claims to trust, and the person agrees to. With --json it never asks.
-func (a *app) showClaimsAndAsk(command *cobra.Command, loaded *source.Loaded, yes bool) (agreed bool, err error) {
-	claims, err := call(a, command, ops.ProjectClaims, loaded, ops.NoInput{})
+func (a *app) changeTrust(command *cobra.Command, in ops.TrustInput, assumeYes bool) error {
+	// The configs are read once, so that what is trusted is exactly what was shown.
+	loaded, err := ops.Trust.Load(a.session(), in)
 	if err != nil {
-		return false, err
+		return err
 	}
-	if len(claims.Items) == 0 || claims.Trusted || a.json && !yes {
-		return false, show(a, claims, func(p *page, trust api.Trust) {
-			p.claims(trust)
-			p.trust(trust)
+	a.warnOfUnreadFiles(loaded)
+	if !in.Revoke {
+		claims, err := callOn(a, command, ops.ProjectClaims, loaded, ops.NoInput{})
+		if err != nil {
+			return err
+		}
+		nothingToTrust := len(claims.Items) == 0 || claims.Trusted
+		cannotAsk := a.json && !assumeYes
+		if nothingToTrust || cannotAsk {
+			return show(a, claims, (*page).claimsAndTrust)
+		}
+		if err := a.askToTrust(claims, assumeYes); err != nil {
+			return err
+		}
+	}
+	trust, err := callOn(a, command, ops.Trust, loaded, in)
+	if err != nil {
+		return err
+	}
+	return show(a, trust, (*page).trust)
+}
+
+// askToTrust shows the claims, and returns nil if the person agrees to them. With --json it prints nothing.
+func (a *app) askToTrust(claims api.Trust, assumeYes bool) error {
+	if !a.json {
+		err := a.print(func(p *page) {
+			p.claims(claims)
+			p.BlankLine()
 		})
+		if err != nil {
+			return err
+		}
 	}
-	if a.json {
-		return true, nil
-	}
-	err = a.print(func(p *page) {
-		p.claims(claims)
-		p.BlankLine()
-	})
-	if err != nil {
-		return false, err
-	}
-	if yes || a.confirm("Trust these as they are now?") {
-		return true, nil
+	if assumeYes || a.confirm("Trust these as they are now?") {
+		return nil
 	}
 	a.warn(`Nothing was trusted. "ambit trust --yes" does it without asking.`)
-	return false, errReported
+	return errReported
 }
 
-func (a *app) confirm(question string) bool {
-	fmt.Fprint(a.stderr, question+" [y/N] ")
-	line, _ := bufio.NewReader(a.stdin).ReadString('\n')
-	if !term.IsTerminal(a.stdin) {
-		fmt.Fprintln(a.stderr)
-	}
-	return slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(line)))
+func (p *page) claimsAndTrust(trust api.Trust) {
+	p.claims(trust)
+	p.trust(trust)
 }
 
-func (p *page) claims(t api.Trust) {
-	if len(t.Items) == 0 {
+// claims lists all that a project's files would be trusted with.
+func (p *page) claims(trust api.Trust) {
+	if len(trust.Items) == 0 {
 		return
 	}
-	p.Paragraph(bold("What %s would run, reach or have Ambit believe", p.AbbreviateHome(t.Project)))
-	someKnown := slices.ContainsFunc(t.Items, func(c api.TrustItem) bool { return c.Trusted })
-	for _, claim := range t.Items {
+	p.Paragraph(bold("What %s would run, reach or have Ambit believe", p.AbbreviateHome(trust.Project)))
+	anyTrusted := slices.ContainsFunc(trust.Items, func(claim api.TrustItem) bool { return claim.Trusted })
+	for _, claim := range trust.Items {
 		var changed term.Text
-		if someKnown && !claim.Trusted {
+		if anyTrusted && !claim.Trusted {
 			changed = term.Yellow.Of("new or changed")
 		}
+		position := p.AbbreviateHome(formatPosition(claim.File, claim.Line))
 		p.BlankLine()
-		p.Indented(2, term.Bold.Of(claim.Name), term.Dim.Of(p.AbbreviateHome(position(setup.Problem{File: claim.File, Line: claim.Line}))), changed)
+		p.Indented(2, term.Bold.Of(claim.Name), term.Dim.Of(position), changed)
 		for _, line := range claim.Description {
 			p.Line(plain("   "), term.Plain.Of(strings.ReplaceAll(line, "\t", "  ")))
 		}
 	}
 }
 
-func (p *page) trust(t api.Trust) {
+func (p *page) trust(trust api.Trust) {
+	project := p.AbbreviateHome(trust.Project)
 	p.BlankLine()
 	switch {
-	case len(t.Items) == 0:
-		p.Paragraph(bold("There is nothing to trust here."), plain("This project's files declare no server, model address or ambit.toml."))
-		p.typeNext("verify")
-	case t.Trusted:
-		p.Paragraph(bold("%s is trusted,", p.AbbreviateHome(t.Project)), plain("until one of these changes."))
-		p.typeNext("verify")
+	case len(trust.Items) == 0:
+		p.Paragraph(
+			bold("There is nothing to trust here."),
+			plain("This project's files declare no server, model address or ambit.toml."),
+		)
+		p.suggestCommand("verify")
+	case trust.Trusted:
+		p.Paragraph(bold("%s is trusted,", project), plain("until one of these changes."))
+		p.suggestCommand("verify")
 	default:
-		p.Paragraph(bold("%s is not trusted.", p.AbbreviateHome(t.Project)), plain("Its servers and checks do not run."))
-		p.typeNext("trust")
+		p.Paragraph(bold("%s is not trusted.", project), plain("Its servers and checks do not run."))
+		p.suggestCommand("trust")
 	}
 }

@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"slices"
-
 	"github.com/spf13/cobra"
 
 	"ambit/core/api"
@@ -11,7 +9,7 @@ import (
 	"ambit/native/term"
 )
 
-func (a *app) usage() *cobra.Command {
+func (a *app) usageCommand() *cobra.Command {
 	in := ops.Usage.Defaults
 	var byWindow bool
 	command := &cobra.Command{
@@ -19,7 +17,7 @@ func (a *app) usage() *cobra.Command {
 		Short: "Tokens and their cost, from the logs that your agents keep",
 		Args:  onlySubcommands,
 	}
-	a.sinceFlag(command, &in.Period)
+	a.addSinceFlag(command, &in.Period)
 	command.Flags().StringVar(&in.By, "by", in.By, "sum by `WHAT`: day, model, project, session, runtime or window")
 	command.Flags().BoolVar(&byWindow, "windows", false, "sum by five-hour window")
 	input := func([]string) ops.UsageInput {
@@ -31,42 +29,75 @@ func (a *app) usage() *cobra.Command {
 	return bind(a, command, ops.Usage, input, (*page).usage)
 }
 
-func (p *page) usage(u api.Usage) {
-	const most = 20
-	if p.absent(u.NoData) {
+func (p *page) usage(usage api.Usage) {
+	const maxUnpriced = 4
+	if usage.NoDataReason != "" {
+		p.noData(usage.NoData)
 		return
 	}
-	priced := plain("%s at list prices", cost(u.Totals.Cost))
-	if u.Totals.Cost == nil {
-		priced = plain("all unpriced")
-	} else if len(u.Totals.Unpriced) > 0 {
-		priced = plain("%s at list prices and some unpriced", cost(u.Totals.Cost))
-	}
-	p.Paragraph(bold("%s tokens in %s,", compact(u.Totals.Total), many(u.Totals.Responses, "response")), priced)
+	totals := usage.Totals
+	p.Paragraph(
+		bold("%s tokens in %s,", formatCompact(totals.Total), formatCount(totals.Responses, "response")),
+		describeTotalCost(totals),
+	)
 	p.BlankLine()
-	shown := u.Rows[:min(len(u.Rows), most)]
-	if u.By == "day" || u.By == "window" {
-		shown = u.Rows[len(u.Rows)-len(shown):]
+	p.usageTable(usage)
+	if totals.Reasoning > 0 {
+		reasoning := formatCompact(totals.Reasoning)
+		p.Paragraph(dim("%s tokens of reasoning are counted apart, and priced as output.", reasoning))
 	}
-	const columns = "%6s %6s %7s %7s %10s"
-	rows := []term.Row{{term.Dim.Of(u.By), dim(columns, "input", "output", "cached", "written", "cost")}}
-	for _, s := range append(slices.Clone(shown), u.Totals) {
-		price := cost(s.Cost)
-		if s.Cost != nil && len(s.Unpriced) > 0 {
-			price += "+"
-		}
-		rows = append(rows, term.Row{term.Plain.Of(p.AbbreviateHome(s.Name)), plain(columns, compact(s.Input), compact(s.Output), compact(s.CacheRead), compact(s.CacheWrite), price)})
+	if len(totals.Unpriced) > 0 {
+		models := words.ShortList(totals.Unpriced, maxUnpriced)
+		p.Paragraph(term.Yellow.Of("Unpriced:"), plain("%s. Give a price under [prices] in ambit.toml.", models))
 	}
+	p.Paragraph(dim("Prices are those of %s. A subscription bills otherwise.", usage.PricesDate))
+	p.suggestCommand("attention")
+}
+
+func describeTotalCost(totals api.UsageRow) term.Text {
+	switch {
+	case totals.Cost == nil:
+		return plain("all unpriced")
+	case len(totals.Unpriced) > 0:
+		return plain("%s at list prices and some unpriced", formatCost(totals.Cost))
+	}
+	return plain("%s at list prices", formatCost(totals.Cost))
+}
+
+// usageColumns aligns the figures of a row to the right, which a term table cannot do.
+const usageColumns = "%6s %6s %7s %7s %10s"
+
+// usageTable shows the latest rows if they are in order of time, and otherwise the costliest.
+func (p *page) usageTable(usage api.Usage) {
+	const maxShown = 20
+	shown := firstN(usage.Rows, maxShown)
+	if usage.By == "day" || usage.By == "window" {
+		shown = lastN(usage.Rows, maxShown)
+	}
+	rows := []term.Row{{term.Dim.Of(usage.By), dim(usageColumns, "input", "output", "cached", "written", "cost")}}
+	for _, sum := range shown {
+		rows = append(rows, p.usageRow(sum))
+	}
+	rows = append(rows, p.usageRow(usage.Totals))
 	p.Table(rows...)
-	if p.BlankLine(); len(shown) < len(u.Rows) {
-		p.Paragraph(dim("%d more rows are in the total, and in --json.", len(u.Rows)-len(shown)))
+	p.BlankLine()
+	if len(usage.Rows) > maxShown {
+		p.Paragraph(dim("%d more rows are in the total, and in --json.", len(usage.Rows)-maxShown))
 	}
-	if u.Totals.Reasoning > 0 {
-		p.Paragraph(dim("%s tokens of reasoning are counted apart, and priced as output.", compact(u.Totals.Reasoning)))
+}
+
+func (p *page) usageRow(sum api.UsageRow) term.Row {
+	cost := formatCost(sum.Cost)
+	isPartlyPriced := sum.Cost != nil && len(sum.Unpriced) > 0
+	if isPartlyPriced {
+		cost += "+"
 	}
-	if len(u.Totals.Unpriced) > 0 {
-		p.Paragraph(term.Yellow.Of("Unpriced:"), plain("%s. Give a price under [prices] in ambit.toml.", words.ShortList(u.Totals.Unpriced, 4)))
-	}
-	p.Paragraph(dim("Prices are those of %s. A subscription bills otherwise.", u.PricesDate))
-	p.typeNext("attention")
+	figures := plain(usageColumns,
+		formatCompact(sum.Input),
+		formatCompact(sum.Output),
+		formatCompact(sum.CacheRead),
+		formatCompact(sum.CacheWrite),
+		cost,
+	)
+	return term.Row{term.Plain.Of(p.AbbreviateHome(sum.Name)), figures}
 }

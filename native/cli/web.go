@@ -16,7 +16,7 @@ import (
 	"ambit/native/web"
 )
 
-func (a *app) web() *cobra.Command {
+func (a *app) webCommand() *cobra.Command {
 	const highestPort = 65535
 	var port int
 	var noOpen bool
@@ -35,13 +35,13 @@ func (a *app) web() *cobra.Command {
 	}
 	command.Flags().IntVar(&port, "port", 0, "listen on port `N` of 127.0.0.1 instead of a free one")
 	command.Flags().BoolVar(&noOpen, "no-open", false, "print the link and open no browser")
-	return calling(command, web.Operations()...)
+	return declareOperations(command, web.Operations()...)
 }
 
 func (a *app) servePage(ctx context.Context, port int, openBrowser bool) error {
 	person := a.session()
-	a.reportErrors(person.Source.Load(source.WithoutSnapshot))
-	// The page asks every few seconds, and the same trouble need not be told each time.
+	a.warnOfUnreadFiles(person.Source.Load(source.WithoutSnapshot))
+	// The page sends a request every few seconds, and each would repeat the same warning.
 	var warnOnce sync.Once
 	warn := func(err error) {
 		warnOnce.Do(func() { a.warn(err.Error(), "The map is whole, but has no timeline or check results.") })
@@ -50,7 +50,7 @@ func (a *app) servePage(ctx context.Context, port int, openBrowser bool) error {
 	if err != nil {
 		return failure{err}
 	}
-	if err := show(a, serving{server.Link()}, (*page).serving); err != nil {
+	if err := show(a, webAddress{URL: server.Link()}, (*page).webAddress); err != nil {
 		return err
 	}
 	if openBrowser {
@@ -63,20 +63,20 @@ func (a *app) servePage(ctx context.Context, port int, openBrowser bool) error {
 	return asFailure(server.Serve(ctx))
 }
 
-// pageData is hidden, because its answer is of use only to someone who works on the page.
-func (a *app) pageData() *cobra.Command {
-	command := bindPlain(a, "page", "All that the page shows, as JSON", ops.Page, nil)
+// pageDataCommand is hidden, because its answer is of use only to someone who works on the page.
+func (a *app) pageDataCommand() *cobra.Command {
+	command := simpleCommand(a, "page", "All that the page shows, as JSON", ops.Page, nil)
 	command.Hidden = true
 	command.PreRun = func(*cobra.Command, []string) { a.json = true }
 	return command
 }
 
-// serving is the answer of "ambit web".
-type serving struct {
+// webAddress is the answer of "ambit web".
+type webAddress struct {
 	URL string `json:"url"`
 }
 
-func (p *page) serving(s serving) {
-	p.Line(bold("The map is at"), term.Cyan.Of(s.URL))
+func (p *page) webAddress(address webAddress) {
+	p.Line(bold("The map is at"), term.Cyan.Of(address.URL))
 	p.Paragraph(dim("The link is the key to it, and works only on this machine. Ctrl-C ends it."))
 }

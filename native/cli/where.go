@@ -8,26 +8,34 @@ import (
 	"ambit/native/term"
 )
 
-func (a *app) where() *cobra.Command {
-	return bindPlain(a, "where", "The files that Ambit keeps, and every path that it looks in", ops.Where, (*page).where)
+func (a *app) whereCommand() *cobra.Command {
+	const short = "The files that Ambit keeps, and every path that it looks in"
+	return simpleCommand(a, "where", short, ops.Where, (*page).where)
 }
 
-func (p *page) where(w api.Locations) {
-	place := func(place api.PathStatus) term.Text {
-		if place.Exists {
-			return term.Join(" ", term.Green.Of("●"), term.Plain.Of(p.AbbreviateHome(place.Path)))
-		}
-		return term.Dim.Of("· " + p.AbbreviateHome(place.Path))
-	}
+func (p *page) where(locations api.Locations) {
 	p.Paragraph(term.Green.Of("●"), dim("is there  · is not"))
 	p.Heading("Ambit's own files")
-	p.Table(term.Row{plain("declarations"), place(w.Config)}, term.Row{plain("database"), place(w.Database)}, term.Row{plain("key"), place(w.Key)},
-		term.Row{plain("hooks' files"), place(w.State)})
-	for _, group := range w.SearchPaths {
-		p.Heading(group.Name)
-		for _, path := range group.Paths {
-			p.Line(term.Plain.Of(" "), place(path))
+	p.Table(
+		term.Row{plain("declarations"), p.markedPath(locations.Config)},
+		term.Row{plain("database"), p.markedPath(locations.Database)},
+		term.Row{plain("key"), p.markedPath(locations.Key)},
+		term.Row{plain("hooks' files"), p.markedPath(locations.State)},
+	)
+	for _, runtime := range locations.SearchPaths {
+		p.Heading(runtime.Name)
+		for _, path := range runtime.Paths {
+			p.Line(plain(" "), p.markedPath(path))
 		}
 	}
-	p.typeNext("setup")
+	p.suggestCommand("setup")
+}
+
+// markedPath returns a path after a mark that says whether it exists.
+func (p *page) markedPath(status api.PathStatus) term.Text {
+	path := p.AbbreviateHome(status.Path)
+	if status.Exists {
+		return spaced(term.Green.Of("●"), term.Plain.Of(path))
+	}
+	return term.Dim.Of("· " + path)
 }

@@ -13,42 +13,75 @@ import (
 	"ambit/native/ops"
 )
 
-// Exec runs one command. Where the gate asks, it spends approval, or without one drafts a proposal.
-func (p *Plane) Exec(ctx context.Context, use grant.Use, target string, argv []string, approval string) (api.Receipt, error) {
+// Exec runs one command. approval is the id of an approved proposal, which is spent even if the
+// gate would not ask. If it is empty and the gate asks, Exec drafts a proposal and refuses the command.
+func (p *Plane) Exec(
+	ctx context.Context, use grant.Use, target string, argv []string, approval string,
+) (api.Receipt, error) {
 	line := shell.Quote(argv)
-	seal := p.key.Seal(fmt.Sprintf("step %q %q %q %q %q", use.ID(), target, argv, p.Adapter, p.Bounds.Dir))
-	draft := func(verdict authority.Verdict, r *api.Receipt) error {
-		card, err := Call(ctx, p, ops.DraftStep, proposal.Draft{
-			Capability: use.Capability, Title: title(r, target), Purpose: verdict.Reason,
-			Steps: []proposal.Step{}, Unlocks: []string{}, Irreversible: []string{"Whatever the command does."},
-			Command: &proposal.Command{MaskedLine: r.Command, Adapter: r.Adapter, Dir: p.Bounds.Dir, Seal: seal},
-		})
-		if err != nil {
-			return fmt.Errorf("%s, and no proposal could be drafted: %w", verdict.Reason, err)
+	step := Step{
+		Use:             use,
+		Target:          target,
+		Call:            authority.Call{Command: line, Uses: &use, Target: target},
+		Description:     line,
+		Argv:            argv,
+		AlwaysChallenge: approval != "",
+	}
+	return p.Run(ctx, step, func(verdict authority.Verdict, receipt *api.Receipt) error {
+		if approval != "" {
+			return p.spendApproval(ctx, step, approval, receipt)
 		}
-		r.Proposal, r.Lift = card.ID, "ambit approve "+card.ID
-		return errors.New(verdict.Reason)
-	}
-	spend := func(_ authority.Verdict, r *api.Receipt) error {
-		r.Proposal, r.Lift = approval, ""
-		_, err := Call(ctx, p, ops.SpendApproval, ops.SpendApprovalInput{ID: approval, Seal: seal})
-		return err
-	}
-	step := Step{Use: use, Target: target, Shown: line, Argv: argv, Call: authority.Call{Command: line, Uses: &use, Target: target}}
-	if approval != "" {
-		return p.Run(ctx, step, spend, true)
-	}
-	return p.Run(ctx, step, draft, false)
+		return p.draftProposal(ctx, step, verdict.Reason, receipt)
+	})
 }
 
-func title(r *api.Receipt, target string) string {
-	const longest = 50
-	command := []rune(api.SanitizeText(r.Command))
-	if len(command) > longest {
-		command = append(command[:longest], '…')
+// seal ties an approval to one capability, target, command, adapter and folder.
+func (p *Plane) seal(step Step) string {
+	identity := fmt.Sprintf("step %q %q %q %q %q", step.Use.ID(), step.Target, step.Argv, p.Adapter, p.Bounds.Dir)
+	return p.key.Seal(identity)
+}
+
+func (p *Plane) spendApproval(ctx context.Context, step Step, approval string, receipt *api.Receipt) error {
+	receipt.Proposal = approval
+	receipt.Lift = ""
+	_, err := Call(ctx, p, ops.SpendApproval, ops.SpendApprovalInput{ID: approval, Seal: p.seal(step)})
+	return err
+}
+
+// draftProposal files a proposal to run the step. It always returns an error, since nobody has approved the step yet.
+func (p *Plane) draftProposal(ctx context.Context, step Step, reason string, receipt *api.Receipt) error {
+	draft := proposal.Draft{
+		Capability:   step.Use.Capability,
+		Title:        proposalTitle(receipt, step.Target),
+		Purpose:      reason,
+		Steps:        []proposal.Step{},
+		Unlocks:      []string{},
+		Irreversible: []string{"Whatever the command does."},
+		Command: &proposal.Command{
+			MaskedLine: receipt.Command,
+			Adapter:    receipt.Adapter,
+			Dir:        p.Bounds.Dir,
+			Seal:       p.seal(step),
+		},
 	}
+	filed, err := Call(ctx, p, ops.DraftStep, draft)
+	if err != nil {
+		return fmt.Errorf("%s, and no proposal could be drafted: %w", reason, err)
+	}
+	receipt.Proposal = filed.ID
+	receipt.Lift = "ambit approve " + filed.ID
+	return errors.New(reason)
+}
+
+func proposalTitle(receipt *api.Receipt, target string) string {
+	const maxCommandLength = 50
+	command := []rune(api.SanitizeText(receipt.Command))
+	if len(command) > maxCommandLength {
+		command = append(command[:maxCommandLength], '…')
+	}
+	title := fmt.Sprintf("Run `%s` as %s", string(command), receipt.Capability)
 	if target != "" {
-		target = " on " + api.SanitizeText(target)
+		title += " on " + api.SanitizeText(target)
 	}
-	return fmt.Sprintf("Run `%s` as %s%s", string(command), r.Capability, target)
+	return title
 }

@@ -1,0 +1,26 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"ambit/core/api"
+	"ambit/native/ops"
+)
+
+func (a *app) recordCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:               "record <capability> [note]",
+		Short:             "File a deficit: work needed this capability and did not have it",
+		Args:              requireArgument("a capability"),
+		ValidArgsFunction: a.completeIDs(isCapability),
+	}
+	input := func(args []string) ops.RecordDeficitInput {
+		return ops.RecordDeficitInput{Capability: args[0], Note: joinArgs(args[1:])}
+	}
+	return bind(a, command, ops.RecordDeficit, input, (*page).deficit)
+}
+
+func (p *page) deficit(deficit api.Deficit) {
+	p.Paragraph(bold("Filed against %s,", deficit.Name), plain("which makes %d in 30 days.", deficit.Count))
+	p.suggestCommand("next")
+}

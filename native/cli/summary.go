@@ -1,0 +1,39 @@
+package cli
+
+import (
+	"ambit/core/api"
+	"ambit/core/words"
+	"ambit/native/term"
+)
+
+// This file has the parts that the readout, status, next and "graph fragility" share.
+
+// problemCount points to "ambit setup" if the files have problems.
+func (p *page) problemCount(count int) {
+	if count == 0 {
+		return
+	}
+	p.BlankLine()
+	p.Paragraph(
+		term.Yellow.Of("! "+words.Count(count, "problem")),
+		plain(`in the files; "ambit setup" has each with its fix.`),
+	)
+}
+
+// soleProviders lists each provider with the capabilities that have no other.
+func (p *page) soleProviders(providers []api.SoleProvider) {
+	var rows []term.Row
+	for _, provider := range providers {
+		provided := term.Plain.Of(listNames(provider.Capabilities))
+		if provider.Stops > len(provider.Capabilities) {
+			provided = spaced(provided, dim("(%d stop in all)", provider.Stops))
+		}
+		rows = append(rows, term.Row{term.Plain.Of(string(provider.ID)), provided})
+	}
+	p.Table(rows...)
+}
+
+// stepGains says which other capabilities a next step reaches or opens. It is empty if there are none.
+func stepGains(step api.Step) term.Text {
+	return spaced(listSentence("Also reaches", step.Reaches), listSentence("Opens", step.Opens))
+}

@@ -1,0 +1,180 @@
+package control
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"ambit/core/api"
+	"ambit/core/authority"
+	"ambit/core/grant"
+	"ambit/core/tree"
+	"ambit/native/adapter"
+	"ambit/native/ops"
+)
+
+// Step is one action that an agent asks for.
+type Step struct {
+	Use    grant.Use
+	Target string
+	// Call is what the gate judges.
+	Call authority.Call
+	// Description is what a person reads in a prompt and in the receipt.
+	Description string
+	// Argv is the command that the adapter runs. It is nil if Do is set.
+	Argv []string
+	// Do carries out a step that Ambit runs in its own process.
+	Do func(ctx context.Context, output io.Writer) error
+	// OutOfBounds is the reason why Do would refuse, if that is known beforehand.
+	OutOfBounds error
+	// AlwaysChallenge makes the challenge even if the gate allows the step.
+	AlwaysChallenge bool
+}
+
+// Challenge asks for a person's approval of a step, and returns nil if they give it.
+// It may set the receipt's Proposal and Lift.
+type Challenge func(authority.Verdict, *api.Receipt) error
+
+// Run evaluates a step, makes the challenge if one is needed, and runs the step. A refusal or
+// a failed step is in the receipt. An error means that the database could not be read or
+// written, and no step starts unless its evaluation and challenge have been recorded.
+func (p *Plane) Run(ctx context.Context, step Step, challenge Challenge) (api.Receipt, error) {
+	receipt := api.Receipt{
+		Capability: step.Use.ID().Name(),
+		Command:    p.Mask(step.Description),
+		Adapter:    p.Adapter.String(),
+		Trace:      p.Session,
+	}
+	spans := p.startSpans(step)
+
+	verdict, err := p.evaluate(ctx, step)
+	if err == nil {
+		err = spans.recordEvaluation(ctx, verdict)
+	}
+	receipt.Lift = verdict.Lift
+	if err != nil || verdict.Decision == authority.Deny {
+		p.refuse(&receipt, verdict.Reason)
+		return receipt, err
+	}
+
+	if verdict.Decision != authority.Allow || step.AlwaysChallenge {
+		refusal := challenge(verdict, &receipt)
+		if refusal != nil {
+			p.refuse(&receipt, refusal.Error())
+		}
+		err := spans.recordChallenge(ctx, receipt)
+		if err != nil || refusal != nil {
+			return receipt, err
+		}
+	}
+
+	receipt.Lift = ""
+	p.execute(ctx, step, &receipt)
+	return receipt, spans.recordReceipt(ctx, receipt)
+}
+
+func (p *Plane) refuse(receipt *api.Receipt, reason string) {
+	receipt.Outcome = api.StepRefused
+	receipt.Code = api.RefusalCode
+	receipt.Reason = p.Mask(reason)
+}
+
+// evaluate consults the step's capability, then the gate, then the adapter. The first denial wins.
+// If none denies the step, the verdict is the gate's.
+func (p *Plane) evaluate(ctx context.Context, step Step) (authority.Verdict, error) {
+	verdict, err := Call(ctx, p, ops.JudgeStep, authority.Request{Use: step.Use, Target: step.Target})
+	if err != nil || verdict.Decision == authority.Deny {
+		return verdict, err
+	}
+
+	policy := p.Gate.Policy(p.Mode, p.Session)
+	policy.Rules = policy.Rules.With(p.Rules, true)
+	verdict = policy.Decide(step.Call)
+	if verdict.Decision == authority.Deny {
+		return verdict, nil
+	}
+
+	if step.OutOfBounds != nil {
+		return adapterDenial(step.OutOfBounds.Error()), nil
+	}
+	if step.Argv == nil {
+		return verdict, nil
+	}
+	if adapter.WantsNetwork(p.Adapter) && !hasNetworkGrant(policy.Grants, step.Use) {
+		return networkDenial(step.Use), nil
+	}
+	if err := p.CheckAdapter(ctx, step.Argv[0]); err != nil {
+		return adapterDenial(err.Error()), nil
+	}
+	return verdict, nil
+}
+
+func adapterDenial(reason string) authority.Verdict {
+	return authority.Verdict{Decision: authority.Deny, Layer: authority.AdapterLayer, Reason: reason}
+}
+
+// networkScope is the scope of the grant that lets a container onto the network.
+const networkScope = "network"
+
+// hasNetworkGrant reports whether use is autonomous in networkScope. A grant with no scope is not enough.
+func hasNetworkGrant(grants grant.Book, use grant.Use) bool {
+	ruling := grants.Rule(use, networkScope)
+	return ruling.Grant != nil && ruling.Grant.Scope == networkScope && ruling.Mode == tree.Autonomous
+}
+
+func networkDenial(use grant.Use) authority.Verdict {
+	verdict := adapterDenial("a container gets the network only under a grant")
+	verdict.Lift = fmt.Sprintf("ambit authority grant %s autonomous --scope %s", use.ID().Name(), networkScope)
+	return verdict
+}
+
+// execute runs a step that was allowed, and puts its output and outcome in the receipt.
+func (p *Plane) execute(ctx context.Context, step Step, receipt *api.Receipt) {
+	if adapter.NameOf(p.Adapter) == adapter.Simulated {
+		receipt.Outcome = api.StepSimulated
+		receipt.Reason = "the step was recorded, and nothing ran"
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, p.Timeout)
+	defer cancel()
+
+	start := time.Now()
+	stdout := &cappedBuffer{limit: p.MaxOutput}
+	stderr := &cappedBuffer{limit: p.MaxOutput}
+	var status int
+	var err error
+	if step.Do != nil {
+		err = step.Do(ctx, stdout)
+	} else {
+		status, err = p.Adapter.Run(ctx, step.Argv, stdout, stderr)
+		hasStatus := err == nil || status != 0
+		if hasStatus {
+			receipt.ExitCode = &status
+		}
+	}
+
+	receipt.Stdout = stdout.maskedText(p.Mask)
+	receipt.Stderr = stderr.maskedText(p.Mask)
+	receipt.Truncated = stdout.truncated() || stderr.truncated()
+	receipt.Millis = time.Since(start).Milliseconds()
+	if err == nil && status == 0 {
+		receipt.Outcome = api.StepRan
+		return
+	}
+	receipt.Outcome = api.StepFailed
+	receipt.Reason = p.failureReason(status, err)
+}
+
+func (p *Plane) failureReason(status int, err error) string {
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		return fmt.Sprintf("it was ended after %s", p.Timeout)
+	case errors.Is(err, context.Canceled):
+		return "it was interrupted"
+	case err != nil:
+		return p.Mask(err.Error())
+	}
+	return fmt.Sprintf("it ended with status %d", status)
+}
