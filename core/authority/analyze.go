@@ -38,6 +38,8 @@ type part struct {
 	possibleUses []grant.Use
 	// targets lists everything about the part that the scope of a grant may name.
 	targets []string
+	// declaredTarget is the target that the caller named for the whole call, if any.
+	declaredTarget string
 }
 
 // whole returns a part that stands for the whole call in a verdict.
@@ -52,8 +54,11 @@ func (a *analysis) whole() part {
 	return whole
 }
 
-// isKnown reports whether the part's words and paths can all be told without running it.
+// isKnown reports whether the part's tool, words and paths can all be told without running it.
 func (p part) isKnown() bool {
+	if p.server != nil && isCutShort(p.server.Tool) {
+		return false
+	}
 	if p.command != nil && !shell.IsKnown(strings.Join(p.command.Argv, "")) {
 		return false
 	}
@@ -121,10 +126,10 @@ func (p *Policy) analyze(call Call) *analysis {
 		if call.Uses != nil {
 			part.uses = append(part.uses, *call.Uses)
 		}
+		part.declaredTarget = call.Target
 		part.targets = append(part.targets, call.Target, p.Dir)
 		for _, access := range part.accesses {
-			inProject := strings.TrimPrefix(access.paths[0], p.Roots[0]+"/")
-			part.targets = append(part.targets, access.realPath, inProject)
+			part.targets = append(part.targets, access.realPath, p.relativeToProject(access))
 		}
 	}
 	return analyzed

@@ -9,11 +9,26 @@ import (
 // CutMark ends the name of an MCP tool of which the runtime has told only the start.
 const CutMark = "…"
 
-// toolMatches reports whether a rule's pattern covers an MCP tool. A name that
-// was cut short is also covered by a pattern that starts with all that is left of it.
-func toolMatches(pattern, tool string) bool {
-	name, isCut := strings.CutSuffix(tool, CutMark)
-	name = Mangled(name)
+func isCutShort(tool string) bool { return strings.HasSuffix(tool, CutMark) }
+
+// matchTool matches a rule's pattern against the name of an MCP tool. A name that was cut
+// short matches surely only if the pattern covers it however it goes on.
+func matchTool(pattern, tool string) certainty {
 	pattern = Mangled(pattern)
-	return words.MatchWildcard(pattern, name) || isCut && strings.HasPrefix(pattern, name)
+	name := Mangled(strings.TrimSuffix(tool, CutMark))
+	matches := words.MatchWildcard(pattern, name)
+	if matches && (!isCutShort(tool) || strings.HasSuffix(pattern, "*")) {
+		return sureMatch
+	}
+	if !isCutShort(tool) {
+		return noMatch
+	}
+	patternStart, _, hasWildcard := strings.Cut(pattern, "*")
+	switch {
+	case strings.HasPrefix(patternStart, name):
+		return spelledOutMatch
+	case hasWildcard && strings.HasPrefix(name, patternStart):
+		return possibleMatch
+	}
+	return noMatch
 }

@@ -79,11 +79,14 @@ func (p *Policy) askIfMayBeDenied(call *analysis) *Verdict {
 	if part, denyRule := p.firstMatch(call, p.Rules.Deny, possibleMatch); denyRule != nil {
 		verdict.Rule = denyRule.Text
 		verdict.Reason += "the deny rule " + denyRule.Text + " may cover it"
+		if part.server != nil {
+			verdict.Lift = "give the server a shorter name, so that the runtime does not shorten its tools' names"
+		}
 		return part.verdict(verdict)
 	}
 	for _, part := range call.parts {
 		for _, use := range part.possibleUses {
-			ruling := p.Grants.Rule(use, part.targets...)
+			ruling := p.rulingOn(use, part)
 			// A possible use has no default, so only a grant can forbid it.
 			if ruling.Mode == tree.Forbidden {
 				verdict.Rule = ruling.Grant.String()
@@ -99,7 +102,7 @@ func (p *Policy) askIfMayBeDenied(call *analysis) *Verdict {
 func (p *Policy) denyByGrant(call *analysis) *Verdict {
 	for _, part := range call.parts {
 		for _, use := range slices.Backward(part.uses) {
-			ruling := p.Grants.Rule(use, part.targets...)
+			ruling := p.rulingOn(use, part)
 			if ruling.Mode != tree.Forbidden {
 				continue
 			}
@@ -125,7 +128,7 @@ func (p *Policy) denyByGrant(call *analysis) *Verdict {
 func (p *Policy) askByGrant(call *analysis) *Verdict {
 	for _, part := range call.parts {
 		for _, use := range slices.Backward(part.uses) {
-			ruling := p.Grants.Rule(use, part.targets...)
+			ruling := p.rulingOn(use, part)
 			if ruling.Mode == tree.Confirm && ruling.Grant != nil {
 				return part.verdict(grantVerdict(Ask, AskLayer, use, ruling.Grant))
 			}
@@ -212,7 +215,7 @@ func (p *Policy) allowedBy(part part) string {
 	if !ok {
 		return ""
 	}
-	ruling := p.Grants.Rule(use, part.targets...)
+	ruling := p.rulingOn(use, part)
 	if ruling.Mode == tree.Autonomous && ruling.Grant != nil {
 		return ruling.Grant.String()
 	}

@@ -112,6 +112,9 @@ func TestAllowRulesCoverOnlyWhatTheySurelyMean(t *testing.T) {
 
 		{"mcp(github/list_*)", mcp("github/list_issues"), true},
 		{"mcp(github/list_*)", mcp("github/create_issue"), false},
+		{"mcp(github/list_*)", mcp("github/list_is" + authority.CutMark), true},
+		{"mcp(github/list_issues)", mcp("github/list_is" + authority.CutMark), false},
+		{"mcp(github/*_is)", mcp("github/list_is" + authority.CutMark), false},
 		{"mcp(console)", mcp("console/run", "command=make"), false},
 		{"sh(*)", mcp("github/list_issues"), false},
 	})
@@ -142,6 +145,8 @@ func TestWhatCannotBeKnownIsAskedAboutIfItMayBeDenied(t *testing.T) {
 		{"deny read(.env)", sh(`cat "$(cat name)"`), "ask deny read(.env)"},
 		{"deny read(.env)", sh(`wc < "$(cat name)"`), "ask deny read(.env)"},
 		{"deny read(.env)", sh(`cat "$(cat name).go"`), silent},
+		{"deny mcp(github/*_force)", mcp("github/push_wi" + authority.CutMark), "ask deny mcp(github/*_force)"},
+		{"deny mcp(github/merge_*_force)", mcp("github/push_wi" + authority.CutMark), silent},
 		{"ask sh(git tag*)", sh("$(cat next)"), silent},
 		{noPushes, sh("git $(cat verb)"), "ask deny version-control/push_branch is forbidden"},
 		{noPushes, sh("$(cat next)"), "ask deny"},
@@ -209,4 +214,26 @@ func TestUseOf(t *testing.T) {
 	for command, want := range tests {
 		expect(t, command, newPolicy(t, "").UseOf(sh(command)).Name(), want)
 	}
+}
+
+func TestALooseningGrantMustCoverEveryFileAndBranch(t *testing.T) {
+	const push = "grant version-control/push_branch "
+	const write = "grant file-editing/write_file "
+	const pushesToTopic = push + "confirm; " + push + "autonomous topic"
+	const writesInProject = write + "confirm; " + write + "autonomous " + project
+	runPolicyTests(t, []policyTest{
+		{push + "autonomous topic", sh("git push origin topic"), "allow allow"},
+		{push + "autonomous topic", sh("git push origin topic release"), silent},
+		{push + "autonomous origin", sh("git push origin topic release"), "allow allow"},
+		{pushesToTopic, sh("git push origin topic"), "allow allow"},
+		{pushesToTopic, sh("git push origin topic release"), "ask ask"},
+		{write + "autonomous " + project, edit("src/a.go"), "allow allow"},
+		{write + "autonomous " + project, edit("/srv/notes"), silent},
+		{writesInProject, edit("/srv/notes"), "ask ask"},
+		{writesInProject, sh("touch a b > /dev/null"), silent},
+		{writesInProject, sh("cp /srv/notes a"), silent},
+		{writesInProject, sh("touch a /srv/notes"), "ask ask"},
+		{write + "confirm; " + write + "autonomous src", sh("touch src/a"), silent},
+		{write + "confirm; " + write + "autonomous src", sh("touch src/a docs/a"), "ask ask"},
+	})
 }

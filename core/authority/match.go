@@ -16,6 +16,9 @@ type certainty uint8
 const (
 	noMatch certainty = iota
 	possibleMatch
+	// spelledOutMatch is for a pattern that has all that is left of a name that was cut short, and goes on.
+	// That is enough to deny or ask, and not enough to allow.
+	spelledOutMatch
 	sureMatch
 )
 
@@ -26,10 +29,11 @@ func (p *Policy) matchRestriction(r rule.Rule, part part) certainty {
 	case rule.Shell:
 		return matchAnySpelling(r.Pattern, part)
 	case rule.Server:
-		if part.server != nil && matchesServer(r.Pattern, part.server) {
+		match := matchServer(r.Pattern, part.server)
+		if match == spelledOutMatch {
 			return sureMatch
 		}
-		return noMatch
+		return match
 	}
 	best := noMatch
 	for _, access := range part.accesses {
@@ -45,7 +49,7 @@ func (p *Policy) matchRestriction(r rule.Rule, part part) certainty {
 func (p *Policy) allows(r rule.Rule, part part) bool {
 	switch {
 	case part.server != nil:
-		return r.Kind == rule.Server && matchesServer(r.Pattern, part.server)
+		return r.Kind == rule.Server && matchServer(r.Pattern, part.server) == sureMatch
 	case part.runsProgram():
 		return r.Kind == rule.Shell && allowsCommand(r.Pattern, part)
 	}
@@ -168,24 +172,28 @@ func hasOption(given shell.Options, option string) bool {
 	return true
 }
 
-// matchesServer matches a pattern of the form "server/tool" or "server" against every name of a server.
-func matchesServer(pattern string, server *Server) bool {
+// matchServer matches a pattern of the form "server/tool" or "server" against every name of a server.
+func matchServer(pattern string, server *Server) certainty {
+	if server == nil {
+		return noMatch
+	}
 	serverPattern := pattern
 	toolPattern := "*"
 	if slash := strings.LastIndexByte(pattern, '/'); slash >= 0 {
 		serverPattern = pattern[:slash]
 		toolPattern = pattern[slash+1:]
 	}
+	best := noMatch
 	for _, name := range server.Names {
-		if matchesName(strings.TrimPrefix(serverPattern, "mcp:"), name) && toolMatches(toolPattern, server.Tool) {
-			return true
+		if matchesName(strings.TrimPrefix(serverPattern, "mcp:"), name) {
+			best = max(best, matchTool(toolPattern, server.Tool))
 		}
 		// If no config declares the server, it is only a guess where its name ends and the tool's begins.
 		if server.ID == "" && matchesName(serverPattern+"_"+toolPattern, name+"_"+server.Tool) {
-			return true
+			return sureMatch
 		}
 	}
-	return false
+	return best
 }
 
 func matchesName(pattern, name string) bool {

@@ -111,12 +111,21 @@ func (p *Policy) commandTargets(command *shell.Command) []string {
 	if command.Name() != "git" || len(p.Grants) == 0 {
 		return append([]string{command.Dir}, command.Argv...)
 	}
-	push := command.Push()
-	branches := push.Branches
-	if branches == nil || slices.Contains(branches, "HEAD") {
-		branches = append(branches, p.currentBranch(command))
+	return append(p.changedBranches(command), command.Dir, command.Push().Remote)
+}
+
+// changedBranches returns the branches that a git command pushes, or else the one that is checked out.
+func (p *Policy) changedBranches(command *shell.Command) []string {
+	branches := command.Push().Branches
+	if branches == nil {
+		return []string{p.currentBranch(command)}
 	}
-	return append(branches, command.Dir, push.Remote)
+	for i, branch := range branches {
+		if branch == "HEAD" {
+			branches[i] = p.currentBranch(command)
+		}
+	}
+	return branches
 }
 
 // currentBranch returns the branch that is checked out where a command runs, or "" if that is not known.
