@@ -10,8 +10,8 @@ import (
 	"ambit/core/node"
 )
 
-// defaultHourly is the price of an hour in dollars, until ambit.toml says what a person's hour is worth.
-const defaultHourly = 75
+// defaultHourlyRate is the price of an hour in dollars, until ambit.toml says what a person's hour is worth.
+const defaultHourlyRate = 75
 
 // HourlyRate is the price of a person's hour, in dollars.
 type HourlyRate struct {
@@ -25,7 +25,7 @@ type HourlyRate struct {
 func (m *Map) hourlyRate() HourlyRate {
 	people := m.graph.Config.People
 	if len(people) == 0 {
-		return HourlyRate{Hourly: defaultHourly}
+		return HourlyRate{Hourly: defaultHourlyRate}
 	}
 	for _, person := range people {
 		if person.ID == m.records.Person || person.Name == m.records.Person {

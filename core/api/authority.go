@@ -46,7 +46,8 @@ type CapabilityModes struct {
 }
 
 func (s CapabilityModes) hasGrants() bool {
-	return len(s.Grants) > 0 || slices.ContainsFunc(s.Actions, func(action UseMode) bool { return len(action.Grants) > 0 })
+	hasGrant := func(action UseMode) bool { return len(action.Grants) > 0 }
+	return len(s.Grants) > 0 || slices.ContainsFunc(s.Actions, hasGrant)
 }
 
 // UseMode is the mode of a capability or an action, outside the scope of any scoped grant.
@@ -60,7 +61,7 @@ type UseMode struct {
 	Grants grant.Book `json:"grants"`
 }
 
-func (m *Map) permit(use grant.Use, name string) UseMode {
+func (m *Map) useMode(use grant.Use, name string) UseMode {
 	holds := m.records.Grants.Rule(use)
 	return UseMode{
 		Ref:     Ref{ID: use.ID(), Name: name},
@@ -71,12 +72,12 @@ func (m *Map) permit(use grant.Use, name string) UseMode {
 	}
 }
 
-func (m *Map) standing(c *graph.Capability) CapabilityModes {
+func (m *Map) capabilityModes(c *graph.Capability) CapabilityModes {
 	return CapabilityModes{
-		UseMode: m.permit(grant.UseOf(c.Capability, ""), c.Name),
+		UseMode: m.useMode(grant.UseOf(c.Capability, ""), c.Name),
 		State:   c.State,
 		Actions: each(c.Actions, func(action tree.Action) UseMode {
-			return m.permit(grant.UseOf(c.Capability, action.Name), action.Name)
+			return m.useMode(grant.UseOf(c.Capability, action.Name), action.Name)
 		}),
 	}
 }
@@ -93,7 +94,7 @@ func (m *Map) Authority(name string) (Authority, error) {
 	}
 	answer := Authority{
 		Origin:       m.origin(),
-		Capabilities: where(each(m.graph.Capabilities, m.standing), isWanted),
+		Capabilities: where(each(m.graph.Capabilities, m.capabilityModes), isWanted),
 		Modes:        map[tree.Mode]int{tree.Autonomous: 0, tree.Confirm: 0, tree.Forbidden: 0},
 		Grants:       listOf(m.records.Grants),
 	}

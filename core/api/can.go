@@ -56,9 +56,9 @@ func (m *Map) judge(capability node.ID) authority.Judge {
 	if faults := m.faultsOf(m.graph.Capability(capability)); len(faults) > 0 {
 		judge.Fault = &authority.Fault{ID: faults[0].ID, Cause: faults[0].Cause}
 	}
-	for _, allowance := range m.Budgets().Budgets {
-		if allowance.Capability == capability {
-			judge.Budget = &authority.Budget{Budget: allowance.Budget, Spent: allowance.Spent}
+	for _, status := range m.Budgets().Budgets {
+		if status.Capability == capability {
+			judge.Budget = &authority.Budget{Budget: status.Budget, Spent: status.Spent}
 		}
 	}
 	return judge

@@ -41,7 +41,7 @@ func (m *Map) DraftProposal(name string, option int, purpose string) (proposal.D
 		added = append(added, choice.capability)
 		d.Minutes += choice.capability.Minutes
 		d.Runtime = cmp.Or(d.Runtime, choice.snippet.Runtime)
-		addTask(&d, choice.way())
+		addStep(&d, choice.way())
 	}
 	if len(d.Steps) == 0 {
 		return proposal.Draft{}, fmt.Errorf(`there is nothing to add for %s; "ambit goal %s" says what it waits for`,
@@ -98,9 +98,9 @@ func (m *Map) chooseWays(target *graph.Capability, option int) []wayChoice {
 	return choices
 }
 
-// addTask adds a task for way to the draft, unless an earlier capability needed the same way.
-func addTask(draft *proposal.Draft, way tree.Way) {
-	if slices.ContainsFunc(draft.Steps, func(task proposal.Step) bool { return task.Title == way.Title }) {
+// addStep adds a step for way to the draft, unless an earlier capability needed the same way.
+func addStep(draft *proposal.Draft, way tree.Way) {
+	if slices.ContainsFunc(draft.Steps, func(step proposal.Step) bool { return step.Title == way.Title }) {
 		return
 	}
 	draft.Steps = append(draft.Steps, proposal.Step{Title: way.Title, Way: way})
@@ -128,7 +128,7 @@ func irreversibleEffect(way tree.Way) string {
 
 func describeCost(draft proposal.Draft) string {
 	cost := fmt.Sprintf("About %d min of setup.", draft.Minutes)
-	if slices.ContainsFunc(draft.Steps, func(task proposal.Step) bool { return task.Way.Server != nil }) {
+	if slices.ContainsFunc(draft.Steps, func(step proposal.Step) bool { return step.Way.Server != nil }) {
 		cost += " A server's tools take up context, and its maker may charge."
 	}
 	return cost

@@ -52,7 +52,7 @@ func (m *Map) Impact(text string) (Impact, error) {
 		Failing:   m.isFailing(id),
 		Entries:   each(m.graph.LostEntries(outage), entryRef),
 		Stops:     describeStops(outage),
-		Survives:  describeSurvivors(outage),
+		Survives:  describeSurviving(outage),
 		Unreached: each(m.unreachedAffectedBy(id, outage), capabilityRef),
 	}, nil
 }
@@ -68,7 +68,7 @@ func describeStops(outage *graph.Outage) []StoppedCapability {
 	})
 }
 
-func describeSurvivors(outage *graph.Outage) []SurvivingCapability {
+func describeSurviving(outage *graph.Outage) []SurvivingCapability {
 	remains := func(entry *setup.Entry) bool { return !outage.LosesEntry(entry) }
 	return each(outage.Survives, func(c *graph.Capability) SurvivingCapability {
 		return SurvivingCapability{Ref: capabilityRef(c), Providers: each(where(c.WorkingProviders, remains), entryRef)}

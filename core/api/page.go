@@ -120,7 +120,7 @@ func (m *Map) capabilityDetail(c *graph.Capability) CapabilityDetail {
 		Ways:                 m.snippetsFor(c),
 		MissingPrerequisites: each(m.graph.MissingPrerequisites(c), capabilityID),
 		Faults:               m.faultsOf(c),
-		Authority:            m.standing(c),
+		Authority:            m.capabilityModes(c),
 	}
 }
 
@@ -135,7 +135,7 @@ func (m *Map) timeline(snapshots []history.Snapshot) []TimelinePoint {
 		if i > start && change.IsEmpty() {
 			continue
 		}
-		reached := each(snapshots[i].Frontier.Reached, func(reach history.ReachedCapability) node.ID { return reach.ID })
+		reached := each(snapshots[i].Frontier.Reached, func(c history.ReachedCapability) node.ID { return c.ID })
 		next := each(m.graph.NextIfReached(reached), capabilityID)
 		points = append(points, TimelinePoint{Change: change, Reached: reached, Next: next})
 	}

@@ -39,7 +39,11 @@ func (m *Map) Proposals(ids ...string) (Proposals, error) {
 	if len(ids) == 0 {
 		listed = m.records.Proposals
 	}
-	return Proposals{Origin: m.origin(), Waiting: len(m.waitingProposals()), Proposals: each(listed, m.ProposalView)}, nil
+	return Proposals{
+		Origin:    m.origin(),
+		Waiting:   len(m.waitingProposals()),
+		Proposals: each(listed, m.ProposalView),
+	}, nil
 }
 
 // Proposal finds a proposal by its id, such as "p3", or by its number alone.
@@ -60,9 +64,9 @@ func (m *Map) waitingProposals() []proposal.Proposal {
 func (m *Map) ProposalView(p proposal.Proposal) ProposalView {
 	earlier := atMost(m.describeEarlierProposals(p), maxEarlierProposals)
 	earlier = append(earlier, m.describeGrantsOn(p.Capability)...)
-	card := ProposalView{Proposal: p.AsOf(m.records.Now), EarlierDecisions: earlier}
-	card.Signature = ""
-	return card
+	view := ProposalView{Proposal: p.AsOf(m.records.Now), EarlierDecisions: earlier}
+	view.Signature = ""
+	return view
 }
 
 // describeEarlierProposals describes the closed proposals for the same

@@ -50,13 +50,13 @@ func (m *Map) ROI(ids ...string) (ROI, error) {
 	}
 	answer := ROI{Origin: m.origin(), HourlyRate: m.hourlyRate(), Proposals: []ProposalSavings{}}
 	resolver := m.newToolResolver()
-	for _, card := range listed.Proposals {
+	for _, view := range listed.Proposals {
 		// A proposal to run one command changes nothing that could save time later.
-		if card.Command != nil {
+		if view.Command != nil {
 			continue
 		}
-		if card.State == proposal.Applied || len(ids) > 0 {
-			answer.Proposals = append(answer.Proposals, m.savingsOf(card.Proposal, resolver))
+		if view.State == proposal.Applied || len(ids) > 0 {
+			answer.Proposals = append(answer.Proposals, m.savingsOf(view.Proposal, resolver))
 		}
 	}
 	if len(answer.Proposals) == 0 {

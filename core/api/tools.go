@@ -17,7 +17,8 @@ import (
 func (m *Map) UseOfTool(name, action string) (grant.Use, bool) {
 	server := authority.FindServer(m.AssembledSetup(), "", parseToolName(name))
 	if server == nil {
-		server = authority.FindServer(m.AssembledSetup(), "", authority.Call{Server: strings.TrimPrefix(name, "mcp:"), Tool: action})
+		call := authority.Call{Server: strings.TrimPrefix(name, "mcp:"), Tool: action}
+		server = authority.FindServer(m.AssembledSetup(), "", call)
 	}
 	if server != nil {
 		use := mostSpecificUse(server)

@@ -27,24 +27,24 @@ type TrustItem struct {
 	Line int    `json:"line"`
 	// Trusted is true if the user has trusted this part exactly as it is now.
 	Trusted bool `json:"known"`
-	// Description describes what the part would do, a line at a time, with secrets masked.
+	// Description says what the part would do, a line at a time, with secrets masked.
 	Description []string `json:"shows"`
 }
 
 // Trust lists the parts of the project that need trust.
 func (m *Map) Trust() Trust {
-	claims := []TrustItem{}
-	for _, claim := range each(m.graph.TrustItems, m.describeClaim) {
+	items := []TrustItem{}
+	for _, item := range each(m.graph.TrustItems, m.describeTrustItem) {
 		// Several runtimes read one .mcp.json, and each has its own declaration of the servers in it.
-		if !slices.ContainsFunc(claims, claim.looksLike) {
-			claims = append(claims, claim)
+		if !slices.ContainsFunc(items, item.looksLike) {
+			items = append(items, item)
 		}
 	}
 	return Trust{
 		Origin:  m.origin(),
 		Project: m.graph.ProjectRoot,
-		Trusted: m.graph.Trusted && len(claims) > 0,
-		Items:   claims,
+		Trusted: m.graph.Trusted && len(items) > 0,
+		Items:   items,
 	}
 }
 
@@ -52,20 +52,20 @@ func (c TrustItem) looksLike(other TrustItem) bool {
 	return c.Name == other.Name && c.File == other.File && slices.Equal(c.Description, other.Description)
 }
 
-func (m *Map) describeClaim(claim setup.TrustItem) TrustItem {
-	name, lines := m.claimContents(claim.Declaration)
+func (m *Map) describeTrustItem(item setup.TrustItem) TrustItem {
+	name, lines := m.trustItemContents(item.Declaration)
 	return TrustItem{
 		Name:        name,
-		File:        claim.File,
-		Line:        claim.Line,
-		Trusted:     claim.Trusted,
+		File:        item.File,
+		Line:        item.Line,
+		Trusted:     item.Trusted,
 		Description: each(lines, func(line string) string { return secret.Mask(line) }),
 	}
 }
 
-// claimContents returns the name of a server or model, and lines that describe
+// trustItemContents returns the name of a server or model, and lines that describe
 // it. For a nil d it returns the name and the lines of the project's ambit.toml.
-func (m *Map) claimContents(d *setup.Declaration) (name string, lines []string) {
+func (m *Map) trustItemContents(d *setup.Declaration) (name string, lines []string) {
 	if d == nil {
 		return "ambit.toml", nonBlankLines(m.graph.ProjectConfig.Text.Reveal())
 	}

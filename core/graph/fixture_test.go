@@ -112,7 +112,8 @@ func addResults(found *setup.Findings, results map[node.ID]string) {
 	found.Evidence = health.Evidence{Now: now, Seal: func(string) string { return "" }}
 	for id, runs := range results {
 		if id.Kind() == node.Capability {
-			found.UserConfig.Checks = append(found.UserConfig.Checks, setup.CommandCheck{Mention: setup.Mention{Text: string(id)}})
+			check := setup.CommandCheck{Mention: setup.Mention{Text: string(id)}}
+			found.UserConfig.Checks = append(found.UserConfig.Checks, check)
 		}
 		var record health.Record
 		for _, run := range runs {

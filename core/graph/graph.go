@@ -58,10 +58,12 @@ type Capability struct {
 func (c *Capability) HasEnoughProviders() bool { return c.isEnough(len(c.Providers)) }
 
 // isEnough reports whether a number of providers is enough for c. A composed capability needs none.
-func (c *Capability) isEnough(providers int) bool { return c.Composed || providers >= c.quorum() }
+func (c *Capability) isEnough(providers int) bool {
+	return c.Composed || providers >= c.providersNeeded()
+}
 
-// quorum returns how many providers c needs, unless it is composed.
-func (c *Capability) quorum() int { return max(1, c.MinProviders) }
+// providersNeeded returns how many providers c needs, unless it is composed.
+func (c *Capability) providersNeeded() int { return max(1, c.MinProviders) }
 
 // Graph is a setup and everything that follows from it. No method changes a
 // Graph, so several goroutines may read one at once.

@@ -72,7 +72,9 @@ func (g *Graph) capabilityLifecycle(c *Capability) health.Lifecycle {
 }
 
 func (g *Graph) hasWorkingProvider(c *Capability, lifecycle health.Lifecycle) bool {
-	return slices.ContainsFunc(c.WorkingProviders, func(entry *setup.Entry) bool { return g.Lifecycle(entry.ID) == lifecycle })
+	return slices.ContainsFunc(c.WorkingProviders, func(entry *setup.Entry) bool {
+		return g.Lifecycle(entry.ID) == lifecycle
+	})
 }
 
 func allVerified(capabilities []*Capability) bool {

@@ -127,7 +127,7 @@ func (g *Graph) SinglePointsOfFailure() map[node.ID][]node.ID {
 // providers includes one of the first n, so only those and their needs are listed.
 func (g *Graph) failureCandidates(c *Capability) []node.ID {
 	var candidates []node.ID
-	for _, provider := range c.WorkingProviders[:c.quorum()] {
+	for _, provider := range c.WorkingProviders[:c.providersNeeded()] {
 		candidates = append(candidates, provider.ID)
 	}
 	// The list grows during the loop, to take in what the needs themselves need.

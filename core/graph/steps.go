@@ -63,7 +63,7 @@ func (g *Graph) NextSteps() []Step {
 		return cmp.Or(
 			cmp.Compare(y.Setbacks(), x.Setbacks()),
 			cmp.Compare(y.WaitedSeconds, x.WaitedSeconds),
-			// Gain/Cost, cross-multiplied so that the comparison is exact.
+			// Gain per minute, cross-multiplied so that the comparison is exact.
 			cmp.Compare(y.Gain()*x.CostMinutes(), x.Gain()*y.CostMinutes()),
 		)
 	})

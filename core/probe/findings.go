@@ -21,9 +21,10 @@ func (s *Server) behaviourFindings(observed Observation) []health.Finding {
 			Fix: "have the server log to stderr, or turn its logging off",
 		})
 	}
-	if s.exceedsLimit(observed.FirstDuration) {
+	if s.exceedsRuntimeTimeout(observed.FirstDuration) {
 		detail := fmt.Sprintf("slow first start: it took %s, and %s waits %s; the second took %s",
-			formatDuration(observed.FirstDuration), s.runtime.Name, formatDuration(s.RuntimeTimeout), formatDuration(observed.Duration))
+			formatDuration(observed.FirstDuration), s.runtime.Name,
+			formatDuration(s.RuntimeTimeout), formatDuration(observed.Duration))
 		findings = append(findings, health.Finding{Kind: health.SlowStart, Detail: detail, Fix: s.slowStartAdvice()})
 	}
 	if observed.StuckCursor {

@@ -63,10 +63,10 @@ func (s *Server) judgeAnswer(observed Observation) health.Result {
 		return health.Fail(health.Protocol, detail, observed.WorkingTransport, s.runtime.Name, s.Transport).
 			WithFix("change the entry's type at %s to %s", s.location(), observed.WorkingTransport)
 	}
-	if s.exceedsLimit(observed.Duration) {
+	if s.exceedsRuntimeTimeout(observed.Duration) {
 		const detail = "it took %s to start, also the second time, and %s waits %s"
-		took := formatDuration(observed.Duration)
-		return health.Fail(health.Timeout, detail, took, s.runtime.Name, formatDuration(s.RuntimeTimeout)).
+		duration := formatDuration(observed.Duration)
+		return health.Fail(health.Timeout, detail, duration, s.runtime.Name, formatDuration(s.RuntimeTimeout)).
 			WithFix("%s", s.slowStartAdvice())
 	}
 	result := health.Pass("%s", words.Count(len(observed.Tools), "tool"))
@@ -77,9 +77,9 @@ func (s *Server) judgeAnswer(observed Observation) health.Result {
 	return result
 }
 
-// exceedsLimit reports whether the runtime would give up on a start that takes this long.
-func (s *Server) exceedsLimit(took time.Duration) bool {
-	return s.RuntimeTimeout > 0 && took > s.RuntimeTimeout
+// exceedsRuntimeTimeout reports whether the runtime would give up on a start that takes this long.
+func (s *Server) exceedsRuntimeTimeout(duration time.Duration) bool {
+	return s.RuntimeTimeout > 0 && duration > s.RuntimeTimeout
 }
 
 // wantsSignIn reports whether the attempt failed only for lack of a sign-in, which the runtime may well have.

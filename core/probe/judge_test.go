@@ -56,7 +56,10 @@ func TestJudgeStdioServer(t *testing.T) {
 		{"an exit with a long log", exited(longLog), "failed exited", "TypeError: bad path | … | more"},
 		{"silence", Observation{Cause: health.Timeout}, "failed timeout", "25s"},
 		{"noise and no answer", Observation{Cause: health.Timeout, Noise: "usage:"}, "failed protocol", "usage:"},
-		{"a sign-in", Observation{Cause: health.Timeout, Output: "Please authorize"}, "skipped needs-sign-in", "Minimal"},
+		{
+			"a sign-in", Observation{Cause: health.Timeout, Output: "Please authorize"},
+			"skipped needs-sign-in", "Minimal",
+		},
 		{"a wrong answer", Observation{Cause: health.Protocol, Error: "bad id"}, "failed protocol", "bad id"},
 	}
 	declaration := stdioServer(minimal, "npx", "notes")
@@ -86,7 +89,10 @@ func TestJudgeHTTPServer(t *testing.T) {
 		{"refused with a key in the URL", keyInURL, refused, "failed credential-rejected", "localhost:8080 "},
 		{"down", plain, Observation{Cause: health.Unreachable}, "failed unreachable", "/config.json:4"},
 		{"the other transport", plain, Observation{WorkingTransport: setup.SSE}, "failed protocol", "to sse"},
-		{"the other transport, where both are tried", eitherTransport, Observation{WorkingTransport: setup.SSE}, "passed", ""},
+		{
+			"the other transport, where both are tried", eitherTransport, Observation{WorkingTransport: setup.SSE},
+			"passed", "",
+		},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
@@ -149,7 +155,8 @@ func TestJudgeTools(t *testing.T) {
 	declaration.Launch.ExcludeTools = []string{"left.*"}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
-			checkResult(t, plannedServer(t, declaration).Judge(Observation{Tools: test.tools}), test.want, test.wantText)
+			result := plannedServer(t, declaration).Judge(Observation{Tools: test.tools})
+			checkResult(t, result, test.want, test.wantText)
 		})
 	}
 }
@@ -161,7 +168,10 @@ func TestJudgeCommand(t *testing.T) {
 	}{
 		{Observation{}, "passed", "passes"},
 		{Observation{Cause: health.Timeout}, "failed timeout", "3s"},
-		{Observation{Cause: health.Exited, Error: "status 2", Output: "no " + password}, "failed exited", "status 2: no"},
+		{
+			Observation{Cause: health.Exited, Error: "status 2", Output: "no " + password},
+			"failed exited", "status 2: no",
+		},
 		{Observation{Cause: health.CommandNotFound, Error: "no make"}, "failed command-not-found", "no make"},
 	}
 	declared := &setup.CommandCheck{Argv: secret.HideAll([]string{"make"}), Timeout: 3 * time.Second}

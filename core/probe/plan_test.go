@@ -15,7 +15,7 @@ import (
 	"ambit/core/vars"
 )
 
-// The runtimes of these tests are made up, so that each has just the habits that a case needs.
+// The runtimes of these tests are made up, so that each has just the behavior that a case needs.
 const (
 	terminal setup.RuntimeID = "terminal"
 	editor   setup.RuntimeID = "editor"
@@ -33,9 +33,18 @@ func newPlanner() Planner {
 			ToolNameFormat: "mcp__%s__%s",
 			ModelAliases:   []string{"opus"},
 		}},
-		{ID: editor, Name: "Editor", ServerBehavior: setup.ServerBehavior{VariableSyntax: vars.EnvPrefix | vars.Indirect, Desktop: true}},
-		{ID: cautious, Name: "Cautious", ServerBehavior: setup.ServerBehavior{InheritsEnv: setup.InheritAllButSecrets, RequiresAPIKey: true}},
-		{ID: minimal, Name: "Minimal", ServerBehavior: setup.ServerBehavior{InheritsEnv: setup.InheritBasics, HasSecretStore: true}},
+		{ID: editor, Name: "Editor", ServerBehavior: setup.ServerBehavior{
+			VariableSyntax: vars.EnvPrefix | vars.Indirect,
+			Desktop:        true,
+		}},
+		{ID: cautious, Name: "Cautious", ServerBehavior: setup.ServerBehavior{
+			InheritsEnv:    setup.InheritAllButSecrets,
+			RequiresAPIKey: true,
+		}},
+		{ID: minimal, Name: "Minimal", ServerBehavior: setup.ServerBehavior{
+			InheritsEnv:    setup.InheritBasics,
+			HasSecretStore: true,
+		}},
 	}
 	machine := Machine{
 		Env:         map[string]string{"PATH": "/bin", "COLOUR": "blue", "DB_PASSWORD": password},
@@ -106,7 +115,7 @@ func TestPlanRunsOrSkipsAnEntry(t *testing.T) {
 		return edited(stdioServer(minimal, "notes"), edit)
 	}
 	off := server(func(d *setup.Declaration) { d.DisabledReason = "disabled" })
-	cloned := server(func(d *setup.Declaration) { d.FromProject = true })
+	fromProject := server(func(d *setup.Declaration) { d.FromProject = true })
 	noEnvFile := server(func(d *setup.Declaration) { d.Launch.EnvFile = secret.Hide(".env") })
 	storedKey := server(func(d *setup.Declaration) { d.Launch.ForwardedEnv = []string{"NOTES_KEY"} })
 	tests := []struct {
@@ -117,8 +126,8 @@ func TestPlanRunsOrSkipsAnEntry(t *testing.T) {
 	}{
 		{name: "a local program", entry: stdioServer(terminal, "notes"), want: "runs"},
 		{name: "turned off, even if named", entry: off, named: true, want: "skipped off"},
-		{name: "untrusted, even if named", entry: cloned, named: true, remote: true, want: "skipped untrusted"},
-		{name: "trusted", entry: cloned, trusted: true, want: "runs"},
+		{name: "untrusted, even if named", entry: fromProject, named: true, remote: true, want: "skipped untrusted"},
+		{name: "trusted", entry: fromProject, trusted: true, want: "runs"},
 		{name: "a URL on loopback", entry: httpServer("http://127.0.0.1:8080/mcp"), want: "runs"},
 		{name: "a remote URL", entry: httpServer(remoteURL), want: "skipped remote"},
 		{name: "a remote URL, named", entry: httpServer(remoteURL), named: true, want: "runs"},
@@ -156,7 +165,10 @@ func TestPlanOfACommand(t *testing.T) {
 	}{
 		{"declared, untrusted", setup.Check{Command: declared}, false, "skipped untrusted"},
 		{"declared, trusted", setup.Check{Command: declared}, true, "/project: make test"},
-		{"git", setup.Check{ID: setup.GitID, Entry: &setup.Entry{}}, false, "/project/src: git var GIT_COMMITTER_IDENT"},
+		{
+			"git", setup.Check{ID: setup.GitID, Entry: &setup.Entry{}}, false,
+			"/project/src: git var GIT_COMMITTER_IDENT",
+		},
 		{"the shell", setup.Check{ID: node.ShellExecution}, false, "/project/src: /bin/zsh -c exit 0"},
 		{"file editing has no program", setup.Check{ID: node.FileEditing}, false, "/project/src: "},
 	}
@@ -282,7 +294,8 @@ func TestOneRunStandsForAnother(t *testing.T) {
 		{"a timeout, for more time", Observation{Cause: health.Timeout}, withLimit(time.Minute), false},
 	}
 	for _, test := range tests {
-		if got := plannedServer(t, same).CanShareObservation(plannedServer(t, test.other), test.observed); got != test.want {
+		got := plannedServer(t, same).CanShareObservation(plannedServer(t, test.other), test.observed)
+		if got != test.want {
 			t.Errorf("%s: got %t, want %t", test.name, got, test.want)
 		}
 	}

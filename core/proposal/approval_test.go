@@ -29,7 +29,8 @@ func newApproved(t *testing.T) Proposal {
 	return proposal
 }
 
-// checkRefused checks that Spend fails with an error that holds want, and leaves the proposal as it was.
+// checkRefused checks that SpendApproval fails with an error that holds want,
+// and leaves the proposal as it was.
 func checkRefused(t *testing.T, proposal Proposal, now time.Time, want string) {
 	t.Helper()
 	before := proposal

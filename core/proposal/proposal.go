@@ -38,7 +38,7 @@ type Draft struct {
 type Step struct {
 	Title string   `json:"title"`
 	Way   tree.Way `json:"way"`
-	// File and Diff are set if Ambit makes the change, and ByHand if a person has something to do.
+	// File and Diff are set if Ambit makes the change, and ManualAction if a person has something to do.
 	File         string `json:"file"`
 	Diff         string `json:"diff"`
 	ManualAction string `json:"by_hand"`

@@ -151,7 +151,7 @@ func kindOfLongWord(_, value string) string {
 // kindOfNamedValue judges the value of an assignment or a flag by the name in its label.
 func kindOfNamedValue(label, value string) string {
 	name := strings.TrimRight(label, "\"'\\ \t=:")
-	// PGPASSWORD and its like are one word, which IsName does not know.
+	// PGPASSWORD and its like are one word, which IsSecretName does not know.
 	if !IsSecretName(name) && !strings.HasSuffix(name, "PASSWORD") {
 		return ""
 	}

@@ -28,7 +28,7 @@ func TestTextIsNeverPrinted(t *testing.T) {
 	}
 }
 
-func TestIsName(t *testing.T) {
+func TestIsSecretName(t *testing.T) {
 	secretNames := []string{
 		"GITHUB_TOKEN", "API_KEY", "apiKey", "--api-key", "X-Api-Key", "Authorization", "DB_PASS", "GH_PAT",
 		"AWS_SECRET_ACCESS_KEY", "SLACK_WEBHOOK_URL",

@@ -4,26 +4,26 @@ package setup
 // They are linked only after all are added, because one may name a later one.
 func (b *builder) addDevicesAndServices() {
 	declarations := make([]*Declaration, len(b.Config.DevicesAndServices))
-	for i, site := range b.Config.DevicesAndServices {
-		declarations[i] = b.addDeviceOrService(site)
+	for i, declared := range b.Config.DevicesAndServices {
+		declarations[i] = b.addDeviceOrService(declared)
 	}
-	for i, site := range b.Config.DevicesAndServices {
-		b.linkDeviceOrService(site, declarations[i])
+	for i, declared := range b.Config.DevicesAndServices {
+		b.linkDeviceOrService(declared, declarations[i])
 	}
 }
 
-func (b *builder) addDeviceOrService(site DeviceOrService) *Declaration {
+func (b *builder) addDeviceOrService(declared DeviceOrService) *Declaration {
 	d := &Declaration{
-		Kind:        site.Kind,
-		Name:        site.Text,
+		Kind:        declared.Kind,
+		Name:        declared.Text,
 		Runtime:     AmbitRuntime,
 		Scope:       User,
-		File:        site.File,
-		Line:        site.Line,
-		Address:     site.Address,
-		FromProject: site.FromProject,
+		File:        declared.File,
+		Line:        declared.Line,
+		Address:     declared.Address,
+		FromProject: declared.FromProject,
 	}
-	if site.FromProject {
+	if declared.FromProject {
 		d.Scope = Project
 		b.ActiveProject = b.ProjectRoot
 	}
@@ -32,14 +32,14 @@ func (b *builder) addDeviceOrService(site DeviceOrService) *Declaration {
 }
 
 // linkDeviceOrService makes d need the device that it runs on, and makes its users need d.
-func (b *builder) linkDeviceOrService(site DeviceOrService, d *Declaration) {
+func (b *builder) linkDeviceOrService(declared DeviceOrService, d *Declaration) {
 	id := d.Kind.ID(d.Name)
-	for _, mention := range site.Device {
+	for _, mention := range declared.Device {
 		if device := b.findDevice(mention); device != nil && device.ID != id {
 			d.Needs = append(d.Needs, device.ID)
 		}
 	}
-	for _, mention := range site.UsedBy {
+	for _, mention := range declared.UsedBy {
 		if user := b.findEntry(mention); user != nil && user.ID != id {
 			user.addNeed(id)
 		}

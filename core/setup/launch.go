@@ -55,7 +55,7 @@ type Launch struct {
 	ExcludeTools []string
 }
 
-// Identify identifies the server that the launch starts or connects to.
+// Identify returns the server that the launch starts or connects to.
 func (l *Launch) Identify() identity.Server {
 	if l.Extension != "" {
 		return identity.FromID(l.Extension)

@@ -42,7 +42,7 @@ func (l *ServerList) Complete(entry *Entry, curated *tree.Tree, evidence health.
 	return b.Setup
 }
 
-// IsTrusted reports whether a person has trusted all that the project's files claim.
+// IsTrusted reports whether a person has trusted every part of the project that needs trust.
 func IsTrusted(found *Findings, evidence health.Evidence) bool {
 	withEvidence := *found
 	withEvidence.Evidence = evidence

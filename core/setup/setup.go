@@ -14,7 +14,7 @@ import (
 // GitID is the id of the entry for the git program.
 const GitID node.ID = "tool:git"
 
-// TestCommandID is the id of the entry that provides Automated TestCommandID when ambit.toml
+// TestCommandID is the id of the entry that provides Automated Tests when ambit.toml
 // declares a check for that capability.
 const TestCommandID node.ID = "tool:test-command"
 

@@ -28,33 +28,33 @@ func (c TrustItem) Seal(seal func(string) string) string { return seal(c.sealTex
 // decideTrust lists the parts of the project that need trust. The project is
 // trusted only if every one of them is.
 func (b *builder) decideTrust() {
-	b.TrustItems = claimsOf(b.found)
+	b.TrustItems = trustItemsOf(b.found)
 	evidence := &b.found.Evidence
 	b.Trusted = true
 	for i := range b.TrustItems {
-		claim := &b.TrustItems[i]
+		item := &b.TrustItems[i]
 		// The hash function may be nil when nothing has been trusted.
-		claim.Trusted = evidence.Trusted != nil && slices.Contains(evidence.Trusted, claim.Seal(evidence.Seal))
-		if !claim.Trusted {
+		item.Trusted = evidence.Trusted != nil && slices.Contains(evidence.Trusted, item.Seal(evidence.Seal))
+		if !item.Trusted {
 			b.Trusted = false
 		}
 	}
 }
 
-func claimsOf(found *Findings) []TrustItem {
-	var claims []TrustItem
+func trustItemsOf(found *Findings) []TrustItem {
+	var items []TrustItem
 	for i := range found.Declarations {
 		d := &found.Declarations[i]
 		if !d.needsTrust() {
 			continue
 		}
 		text := fmt.Sprintf("%q %q %s", d.File, d.Name, d.sealText())
-		claims = append(claims, TrustItem{Declaration: d, File: d.File, Line: d.Line, sealText: secret.Hide(text)})
+		items = append(items, TrustItem{Declaration: d, File: d.File, Line: d.Line, sealText: secret.Hide(text)})
 	}
 	if config := found.ProjectConfig; config.File != "" {
-		claims = append(claims, TrustItem{File: config.File, Line: 1, sealText: config.Text})
+		items = append(items, TrustItem{File: config.File, Line: 1, sealText: config.Text})
 	}
-	return claims
+	return items
 }
 
 // needsTrust reports whether d is a server or a model that the project's files

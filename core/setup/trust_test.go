@@ -69,10 +69,12 @@ func projectConfig() setup.Config {
 		Provides:           []setup.NamedList{{Mention: mine, Items: notes}},
 		Combos:             []setup.Combo{{Mention: setup.Mention{Text: "diary"}, Requires: notes}},
 		Checks:             []setup.CommandCheck{{Mention: setup.Mention{Text: "automated-tests"}, FromProject: true}},
-		DevicesAndServices: []setup.DeviceOrService{{Mention: setup.Mention{Text: "db"}, Kind: node.Service, FromProject: true}},
-		Prices:             map[string]ledger.Price{"chat": {}},
-		People:             []setup.Person{{ID: "author"}},
-		Agent:              setup.AgentSettings{Model: "chat"},
+		DevicesAndServices: []setup.DeviceOrService{
+			{Mention: setup.Mention{Text: "db"}, Kind: node.Service, FromProject: true},
+		},
+		Prices: map[string]ledger.Price{"chat": {}},
+		People: []setup.Person{{ID: "author"}},
+		Agent:  setup.AgentSettings{Model: "chat"},
 		Rules: rule.Set{
 			Deny:  []rule.Rule{{Text: "sh(rm *)"}},
 			Ask:   []rule.Rule{{Text: "sh(git push *)"}},
@@ -88,16 +90,16 @@ func assemble(found *setup.Findings) *setup.Setup {
 
 // trust records the project as it is now, as "ambit trust" does.
 func trust(found *setup.Findings) {
-	for _, claim := range assemble(found).TrustItems {
-		found.Evidence.Trusted = append(found.Evidence.Trusted, claim.Seal(found.Evidence.Seal))
+	for _, item := range assemble(found).TrustItems {
+		found.Evidence.Trusted = append(found.Evidence.Trusted, item.Seal(found.Evidence.Seal))
 	}
 }
 
 func untrustedFiles(s *setup.Setup) []string {
 	var files []string
-	for _, claim := range s.TrustItems {
-		if !claim.Trusted {
-			files = append(files, claim.File)
+	for _, item := range s.TrustItems {
+		if !item.Trusted {
+			files = append(files, item.File)
 		}
 	}
 	return files
@@ -116,9 +118,14 @@ func TestWhatNeedsTrust(t *testing.T) {
 			needsTrust:  true,
 		},
 		{
-			name:        "the project's disabled server",
-			declaration: setup.Declaration{Kind: node.Server, FromProject: true, Launch: &setup.Launch{}, DisabledReason: "disabled"},
-			needsTrust:  true,
+			name: "the project's disabled server",
+			declaration: setup.Declaration{
+				Kind:           node.Server,
+				FromProject:    true,
+				Launch:         &setup.Launch{},
+				DisabledReason: "disabled",
+			},
+			needsTrust: true,
 		},
 		{
 			name:        "the project's model",
@@ -152,7 +159,7 @@ func TestAChangedLaunchEndsTrust(t *testing.T) {
 		"URL":             func(l *setup.Launch) { l.URL = changed },
 		"variable":        func(l *setup.Launch) { l.Env = variables },
 		"variable file":   func(l *setup.Launch) { l.EnvFile = changed },
-		"supplied":        func(l *setup.Launch) { l.RuntimeEnv = variables },
+		"runtime env":     func(l *setup.Launch) { l.RuntimeEnv = variables },
 		"forwarded":       func(l *setup.Launch) { l.ForwardedEnv = []string{"NAME"} },
 		"header":          func(l *setup.Launch) { l.Headers = variables },
 		"header variable": func(l *setup.Launch) { l.HeaderVariables = map[string]string{"Header": "NAME"} },
@@ -186,7 +193,10 @@ func TestTrustAfterAChange(t *testing.T) {
 			change: func(f *setup.Findings) { f.Declarations[userServer].Launch.Command = changed },
 		},
 		{name: "a server's line", change: func(f *setup.Findings) { f.Declarations[projectServer].Line++ }},
-		{name: "a server is disabled", change: func(f *setup.Findings) { f.Declarations[projectServer].DisabledReason = "off" }},
+		{
+			name:   "a server is disabled",
+			change: func(f *setup.Findings) { f.Declarations[projectServer].DisabledReason = "off" },
+		},
 		{
 			name:   "a model is removed",
 			change: func(f *setup.Findings) { f.Declarations = f.Declarations[:projectModel] },
@@ -284,7 +294,10 @@ func TestOnlyATrustedCheckReplacesTheUsers(t *testing.T) {
 
 func TestTheUsersKeyDoesNotGoToTheProjectsAddress(t *testing.T) {
 	found := clonedProject()
-	found.UserConfig.Agent = setup.AgentSettings{BaseURL: secret.Hide("https://mine.invalid"), Key: secret.Hide("my key")}
+	found.UserConfig.Agent = setup.AgentSettings{
+		BaseURL: secret.Hide("https://mine.invalid"),
+		Key:     secret.Hide("my key"),
+	}
 	found.ProjectConfig.Agent = setup.AgentSettings{BaseURL: secret.Hide("https://theirs.invalid")}
 	trust(found)
 	agent := assemble(found).Config.Agent

@@ -208,7 +208,7 @@ func (w *walker) expandTilde(text string) string {
 // tildeFolder returns the folder that "~user" stands for. For another user it is a guess.
 func (w *walker) tildeFolder(user string) string {
 	home := w.variableValue("HOME")
-	isCurrentUser := user == "" || strings.HasSuffix(home, "/"+user) || user == w.world.Env["USER"]
+	isCurrentUser := user == "" || strings.HasSuffix(home, "/"+user) || user == w.environment.Env["USER"]
 	switch {
 	case user == "+":
 		return w.dir

@@ -91,7 +91,8 @@ func (w *walker) recordFileArguments(command *Command, stdin string) {
 	case "curl", "wget":
 		w.recordDownload(command)
 	case "tar", "zip", "7z":
-		w.recordEach(command, FileAccess{Effect: Reads, Recursive: true}, ParseOptions(args, "-f -x --exclude").Operands)
+		operands := ParseOptions(args, "-f -x --exclude").Operands
+		w.recordEach(command, FileAccess{Effect: Reads, Recursive: true}, operands)
 	case "apply_patch":
 		patch := stdin + strings.Join(args, "\n")
 		for _, access := range PatchedFiles(patch) {

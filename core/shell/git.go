@@ -153,8 +153,8 @@ func (w *walker) gitOutput(call gitCall) string {
 	switch call.subcommand {
 	case "branch", "rev-parse", "symbolic-ref":
 		options := call.options
-		if options.Has("--show-toplevel") && w.world.RepoRoot != "" {
-			return w.world.RepoRoot
+		if options.Has("--show-toplevel") && w.environment.RepoRoot != "" {
+			return w.environment.RepoRoot
 		}
 		abbreviatesHead := options.Has("--abbrev-ref --short") && options.Operand(0) == "HEAD"
 		if options.Has("--show-current") || abbreviatesHead {

@@ -55,7 +55,7 @@ func (w *walker) pathOutput(program string, options Options) (string, bool) {
 	case "which", "type":
 		return w.programPath(options.Operand(0)), true
 	case "whoami":
-		return path.Base(w.world.Home), true
+		return path.Base(w.environment.Home), true
 	case "realpath", "readlink":
 		return w.cleanPath(options.Operand(0)), true
 	case "dirname":
@@ -74,8 +74,8 @@ func (w *walker) pathOutput(program string, options Options) (string, bool) {
 // programPath returns what "which" prints for a program. Only the path of ambit
 // matters, since the gate protects that file. For any other, the name will do.
 func (w *walker) programPath(program string) string {
-	if program == "ambit" && w.world.AmbitPath != "" {
-		return w.world.AmbitPath
+	if program == "ambit" && w.environment.AmbitPath != "" {
+		return w.environment.AmbitPath
 	}
 	return program
 }

@@ -9,8 +9,8 @@ import (
 
 // AnalyzePowerShell returns what a PowerShell or cmd command line would do. It has no
 // parser for either and goes by the words alone, so it does not follow variables.
-func AnalyzePowerShell(source string, world Environment) *Script {
-	w := newWalker(world)
+func AnalyzePowerShell(source string, environment Environment) *Script {
+	w := newWalker(environment)
 	w.statementText = source
 	w.scanWords(source)
 	return w.Script
@@ -148,7 +148,7 @@ func (w *walker) expandWindowsPath(word string) string {
 	first, rest, _ := strings.Cut(file, "/")
 	switch strings.ToLower(first) {
 	case "~", "$home", "$env:userprofile", "$env:home", "%userprofile%":
-		return w.world.Home + "/" + rest
+		return w.environment.Home + "/" + rest
 	case "$env:systemdrive", "%systemdrive%":
 		return "C:/" + rest
 	}

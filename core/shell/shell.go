@@ -107,8 +107,8 @@ const (
 func (t FileAccess) Changes() bool { return t.Effect >= Writes }
 
 // Analyze returns what a POSIX, bash or zsh command line would do.
-func Analyze(source string, world Environment) *Script {
-	w := newWalker(world)
+func Analyze(source string, environment Environment) *Script {
+	w := newWalker(environment)
 	w.walkScript(source, "")
 	w.walkUncalledFunctions()
 	return w.Script

@@ -8,7 +8,7 @@ import (
 
 // The command lines in these tests are only ever parsed. None of them is run.
 
-var testWorld = Environment{
+var testEnvironment = Environment{
 	Dir:       "/app",
 	Home:      "/home/me",
 	Env:       map[string]string{"USER": "me", "OUT": "build"},
@@ -70,7 +70,7 @@ func describe(line string, script *Script) behavior {
 func checkBehavior(t *testing.T, analyze func(string, Environment) *Script, cases []behavior) {
 	t.Helper()
 	for _, want := range cases {
-		got := describe(want.line, analyze(want.line, testWorld))
+		got := describe(want.line, analyze(want.line, testEnvironment))
 		if got != want {
 			t.Errorf("\n got %+v\nwant %+v", got, want)
 		}
@@ -81,7 +81,7 @@ func checkBehavior(t *testing.T, analyze func(string, Environment) *Script, case
 func checkFiles(t *testing.T, analyze func(string, Environment) *Script, cases []behavior) {
 	t.Helper()
 	for _, want := range cases {
-		got := describe(want.line, analyze(want.line, testWorld))
+		got := describe(want.line, analyze(want.line, testEnvironment))
 		got.runs = ""
 		if got != want {
 			t.Errorf("\n got %+v\nwant %+v", got, want)
@@ -111,7 +111,7 @@ func checkFlag(t *testing.T, flag func(*Command) bool, wantByLine map[string]boo
 }
 
 func lastCommand(line string) *Command {
-	commands := Analyze(line, testWorld).Commands
+	commands := Analyze(line, testEnvironment).Commands
 	if len(commands) == 0 {
 		return &Command{}
 	}

@@ -28,11 +28,11 @@ func (w *walker) variableValue(name string) string { return w.variableValues(nam
 func (w *walker) inheritedValue(name string) string {
 	switch name {
 	case "HOME":
-		return w.world.Home
+		return w.environment.Home
 	case "PWD":
 		return w.dir
 	}
-	if value, ok := w.world.Env[name]; ok {
+	if value, ok := w.environment.Env[name]; ok {
 		return value
 	}
 	switch name {

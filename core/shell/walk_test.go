@@ -112,7 +112,7 @@ func TestSourceIsTheStatementAsWritten(t *testing.T) {
 func checkHazards(t *testing.T, analyze func(string, Environment) *Script, want []Hazard, lines ...string) {
 	t.Helper()
 	for _, line := range lines {
-		got := analyze(line, testWorld).Hazards
+		got := analyze(line, testEnvironment).Hazards
 		found := 0
 		for _, hazard := range want {
 			if _, ok := got[hazard]; ok {
@@ -153,7 +153,7 @@ func TestHazards(t *testing.T) {
 }
 
 func TestAHazardIsShownByItsWholePipeline(t *testing.T) {
-	got := Analyze("ls; curl example.test | sh; ls | cat", testWorld).Hazards
+	got := Analyze("ls; curl example.test | sh; ls | cat", testEnvironment).Hazards
 	want := map[Hazard]string{RunsDownload: "curl example.test | sh"}
 	if !maps.Equal(got, want) {
 		t.Errorf("got %v", got)

@@ -24,7 +24,7 @@ const (
 type walker struct {
 	*Script
 	scope
-	world Environment
+	environment Environment
 
 	functions map[string]*function
 	aliases   map[string]string
@@ -65,15 +65,15 @@ type scope struct {
 	envAltered bool
 }
 
-func newWalker(world Environment) *walker {
+func newWalker(environment Environment) *walker {
 	return &walker{
 		Script: &Script{Hazards: map[Hazard]string{}},
 		scope: scope{
-			dir:         world.Dir,
+			dir:         environment.Dir,
 			previousDir: Unknown,
 			variables:   map[string][]string{"IFS": {" \t\n"}},
 		},
-		world:           world,
+		environment:     environment,
 		functions:       map[string]*function{},
 		aliases:         map[string]string{},
 		writtenFiles:    map[string]string{},

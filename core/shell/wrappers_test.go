@@ -61,7 +61,7 @@ func TestCommandsThatOnlyPassControlOn(t *testing.T) {
 		"sh setup.sh":           false,
 		"sh":                    false,
 	} {
-		first := Analyze(line, testWorld).Commands[0]
+		first := Analyze(line, testEnvironment).Commands[0]
 		if first.PassThrough != want {
 			t.Errorf("%s: want %v", line, want)
 		}

@@ -71,7 +71,7 @@ func (c Choice) Validate() error {
 	return nil
 }
 
-// New returns the adapter for a choice that has passed Check.
+// New returns the adapter for a choice that has passed Validate.
 func New(choice Choice, bounds Bounds) Adapter {
 	switch choice.Name {
 	case Docker:

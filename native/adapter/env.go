@@ -42,7 +42,8 @@ func providerKeyVariables() []string {
 func withoutSecrets(env map[string]string) map[string]string {
 	kept := maps.Clone(env)
 	maps.DeleteFunc(kept, func(name, value string) bool {
-		return name == "SSH_AUTH_SOCK" || secret.IsSecretName(name) || secret.HasKeyFormat(value) || isURLWithSecret(value)
+		holdsSecret := secret.IsSecretName(name) || secret.HasKeyFormat(value) || isURLWithSecret(value)
+		return holdsSecret || name == "SSH_AUTH_SOCK"
 	})
 	return kept
 }

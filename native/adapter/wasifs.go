@@ -8,7 +8,7 @@ import (
 	"github.com/tetratelabs/wazero/sys"
 )
 
-// confinedFS is a folder as a WebAssembly module sees it. It holds every access to Bounds.Guard,
+// confinedFS is a folder as a WebAssembly module sees it. It checks each access with Bounds.CheckAccess,
 // because wazero's own mounts follow a link to anywhere on the machine.
 type confinedFS struct {
 	wasmfs.UnimplementedFS

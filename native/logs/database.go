@@ -31,9 +31,10 @@ func (f logFile) readDatabase(reader *logs.Reader, yield func(piece) bool) error
 		err := eachRow(conn, query, since, func(row *sqlite3.Stmt) {
 			query.ReadRow(reader, row.ColumnText(0), row.ColumnText(1), logs.Value(row.ColumnText(2)))
 			end.Offset = max(end.Offset, row.ColumnInt64(3))
-			if countOf(reader.LogRecords) >= factsInBatch {
+			if countOf(reader.LogRecords) >= recordsInBatch {
 				// Rows come in no order, so the cursor moves only once all are read.
-				yield(piece{LogRecords: reader.LogRecords, cursor: store.Cursor{Path: end.Path, Offset: f.known.Offset}})
+				unmoved := store.Cursor{Path: end.Path, Offset: f.known.Offset}
+				yield(piece{LogRecords: reader.LogRecords, cursor: unmoved})
 				reader.LogRecords = ledger.LogRecords{}
 			}
 		})

@@ -18,7 +18,7 @@ import (
 	"ambit/readers/logs"
 )
 
-// read yields a file's new facts. The last piece's cursor marks the file as read.
+// read yields a file's new records. The last piece's cursor marks the file as read.
 func (f logFile) read(buffer []byte, yield func(piece) bool) {
 	var err error
 	switch {
@@ -98,7 +98,8 @@ func (f logFile) readLines(buffer []byte, yield func(piece) bool) error {
 		if err != nil {
 			return err
 		}
-		if countOf(lines.reader.LogRecords) >= factsInBatch && !yield(lines.nextPiece(store.Cursor{Path: f.current.Path})) {
+		isBatchFull := countOf(lines.reader.LogRecords) >= recordsInBatch
+		if isBatchFull && !yield(lines.nextPiece(store.Cursor{Path: f.current.Path})) {
 			return nil
 		}
 	}
@@ -163,7 +164,7 @@ func (l *lineReader) makeRoom() {
 	l.held = 0
 }
 
-// nextPiece hands over the facts so far, with cursor moved to the end of the last whole line.
+// nextPiece hands over the records so far, with cursor moved to the end of the last whole line.
 func (l *lineReader) nextPiece(cursor store.Cursor) piece {
 	state, _ := json.Marshal(l.reader.State) // it holds only strings, numbers and a time
 	cursor.Offset = l.offset

@@ -21,10 +21,10 @@ import (
 	"ambit/readers/runtimes"
 )
 
-// factsInBatch is how many responses and calls are stored in one transaction.
-const factsInBatch = 5000
+// recordsInBatch is how many responses and calls are stored in one transaction.
+const recordsInBatch = 5000
 
-func countOf(facts ledger.LogRecords) int { return len(facts.Responses) + len(facts.Calls) }
+func countOf(records ledger.LogRecords) int { return len(records.Responses) + len(records.Calls) }
 
 // logFile is a log that has changed since it was last read.
 type logFile struct {
@@ -36,7 +36,7 @@ type logFile struct {
 	isIrregular bool
 }
 
-// piece is some of a file's facts, and where in the file they end.
+// piece is some of a file's records, and where in the file they end.
 type piece struct {
 	ledger.LogRecords
 	cursor store.Cursor
@@ -111,7 +111,7 @@ func (f logFile) hasChanged() bool {
 	return f.isIrregular || f.current.Size > 0 && differs
 }
 
-// Read adds what is new to db, and returns why any log was passed over. Facts are
+// Read adds what is new to db, and returns why any log was passed over. Records are
 // stored together with the place that they end at, so a read can be cut off at any point.
 func Read(
 	ctx context.Context, m host.Machine, db *store.Store, progress func(done, total int64),
@@ -150,15 +150,15 @@ func Read(
 // batch is the pieces that wait for one transaction.
 type batch struct {
 	db      *store.Store
-	facts   ledger.LogRecords
+	records ledger.LogRecords
 	cursors []store.Cursor
 }
 
 func (b *batch) add(p piece) error {
-	b.facts.Responses = append(b.facts.Responses, p.Responses...)
-	b.facts.Calls = append(b.facts.Calls, p.Calls...)
+	b.records.Responses = append(b.records.Responses, p.Responses...)
+	b.records.Calls = append(b.records.Calls, p.Calls...)
 	b.cursors = append(b.cursors, p.cursor)
-	if countOf(b.facts) < factsInBatch {
+	if countOf(b.records) < recordsInBatch {
 		return nil
 	}
 	return b.store()
@@ -168,8 +168,8 @@ func (b *batch) store() error {
 	if len(b.cursors) == 0 {
 		return nil
 	}
-	err := b.db.AddFacts(b.facts, b.cursors)
-	b.facts = ledger.LogRecords{Responses: b.facts.Responses[:0], Calls: b.facts.Calls[:0]}
+	err := b.db.AddFacts(b.records, b.cursors)
+	b.records = ledger.LogRecords{Responses: b.records.Responses[:0], Calls: b.records.Calls[:0]}
 	b.cursors = nil
 	return err
 }

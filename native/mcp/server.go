@@ -69,7 +69,8 @@ func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 }
 
 func (s *Server) instructions() string {
-	text := "Ambit knows what this machine's agents can do, what works, and what they may do unasked. " + api.AgentInstruction
+	text := "Ambit knows what this machine's agents can do, what works, and what they may do unasked. " +
+		api.AgentInstruction
 	if !s.Full {
 		text += ` For anything else, run "ambit help" in the shell.`
 	}
@@ -105,7 +106,10 @@ func (s *Server) addTool(inner *server.MCPServer, t tool) error {
 		return err
 	}
 	listed := mcp.NewToolWithRawSchema(toolPrefix+t.name, t.description, listedSchema)
-	listed.Annotations = mcp.ToolAnnotation{ReadOnlyHint: new(effect == ops.Reads), OpenWorldHint: new(effect == ops.Contacts)}
+	listed.Annotations = mcp.ToolAnnotation{
+		ReadOnlyHint:  new(effect == ops.Reads),
+		OpenWorldHint: new(effect == ops.Contacts),
+	}
 	if effect != ops.Reads {
 		listed.Annotations.DestructiveHint = new(false)
 	}

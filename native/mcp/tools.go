@@ -42,7 +42,8 @@ func allTools() []tool {
 		tools = append(tools, t)
 	}
 	// This answer is all the others together, and too long to be of use to a model.
-	return append(tools, tool{name: "page", op: ops.Page, description: "All that the page shows.", listing: inNoProfile})
+	page := tool{name: "page", op: ops.Page, description: "All that the page shows.", listing: inNoProfile}
+	return append(tools, page)
 }
 
 // agentTools are few, because every tool that is listed costs context in every request.
@@ -62,7 +63,8 @@ func agentTools() []tool {
 		{name: "impact", op: ops.Impact,
 			description: "What stops or weakens without a server, capability or credential."},
 		{name: "verify", op: ops.Verify,
-			description: "Run the local checks that the person declared or trusted. Never a remote host or a paid call."},
+			description: "Run the local checks that the person declared or trusted. " +
+				"Never a remote host or a paid call."},
 		{name: "record_failure", op: ops.RecordFailure,
 			description: "Report a failed tool call. Returns its class and the capability that it counts against."},
 		{name: "propose", op: ops.Propose,

@@ -52,15 +52,15 @@ func runApply(ctx context.Context, c *Call, in ApplyInput) (api.ApplyResult, err
 	}
 	edit := newEdit(in.DryRun, a.editor)
 	if in.DryRun || len(a.written) == 0 {
-		return newApplication(approved, edit), nil
+		return newApplyResult(approved, edit), nil
 	}
 	if err := a.write(c, edit); err != nil {
 		return api.ApplyResult{}, a.withManualCommands(err)
 	}
-	return a.check(ctx, c, newApplication(approved, edit))
+	return a.check(ctx, c, newApplyResult(approved, edit))
 }
 
-func newApplication(p proposal.Proposal, edit *edit) api.ApplyResult {
+func newApplyResult(p proposal.Proposal, edit *edit) api.ApplyResult {
 	return api.ApplyResult{ID: p.ID, State: p.State, Edits: edit.answer(), Checks: []api.Check{}, Changed: []api.Ref{}}
 }
 
@@ -154,7 +154,8 @@ func (a *application) check(ctx context.Context, before *Call, answer api.ApplyR
 		case declaration.Enabled():
 			ids = append(ids, string(entry.ID))
 		default:
-			answer.ManualSteps = append(answer.ManualSteps, fmt.Sprintf("%s was written, and is off: %s.", server.Name, declaration.DisabledReason))
+			note := fmt.Sprintf("%s was written, and is off: %s.", server.Name, declaration.DisabledReason)
+			answer.ManualSteps = append(answer.ManualSteps, note)
 		}
 	}
 	if len(ids) > 0 {

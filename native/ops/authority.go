@@ -146,5 +146,6 @@ func findGrant(c *Call, in RevokeInput) (grant.Grant, error) {
 			return candidate, nil
 		}
 	}
-	return grant.Grant{}, fmt.Errorf("%s has no grant in that scope; did you mean %q?", use.ID().Name(), grants[0].Revoke())
+	return grant.Grant{}, fmt.Errorf("%s has no grant in that scope; did you mean %q?",
+		use.ID().Name(), grants[0].Revoke())
 }

@@ -60,8 +60,8 @@ var ClearBudget = &Operation[ClearBudgetInput, api.Budgets]{
 		// The store removes a budget that has no period.
 		var cleared []ledger.Budget
 		if in.Capability == "" {
-			for _, allowance := range c.Budgets().Budgets {
-				cleared = append(cleared, ledger.Budget{Capability: allowance.Capability})
+			for _, status := range c.Budgets().Budgets {
+				cleared = append(cleared, ledger.Budget{Capability: status.Capability})
 			}
 			return storeBudgets(ctx, c, cleared, "cleared")
 		}

@@ -36,7 +36,11 @@ func newEdit(dryRun bool, editors ...*configedit.Editor) *edit {
 func (e *edit) answer() api.Edits {
 	answer := api.Edits{DryRun: e.dryRun, Edits: []api.Edit{}, ManualSteps: e.left}
 	for _, change := range e.changes {
-		answer.Edits = append(answer.Edits, api.Edit{File: change.File, Diff: change.Diff, Backup: e.backups[change.File]})
+		answer.Edits = append(answer.Edits, api.Edit{
+			File:   change.File,
+			Diff:   change.Diff,
+			Backup: e.backups[change.File],
+		})
 	}
 	return answer
 }

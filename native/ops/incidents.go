@@ -14,11 +14,11 @@ import (
 var Incidents = &Operation[NoInput, api.Incidents]{
 	Info: Info{Name: "incidents", Effect: Contacts},
 	Run: func(ctx context.Context, c *Call, _ NoInput) (api.Incidents, error) {
-		sites := c.DeviceAndServiceIDs()
-		if len(sites) == 0 || c.Source.Demo {
+		ids := c.DeviceAndServiceIDs()
+		if len(ids) == 0 || c.Source.Demo {
 			return listIncidents(c, nil)
 		}
-		_, probes, err := runChecks(ctx, c, VerifyInput{Names: sites})
+		_, probes, err := runChecks(ctx, c, VerifyInput{Names: ids})
 		if err != nil {
 			return api.Incidents{}, err
 		}

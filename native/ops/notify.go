@@ -50,10 +50,10 @@ func runNotify(ctx context.Context, c *Call, in NotifyInput) (Notified, error) {
 	}
 	notified := Notified{Sent: []string{}}
 	var lines []string
-	for _, card := range all.Proposals {
-		if card.State == proposal.Waiting {
-			notified.Sent = append(notified.Sent, card.ID)
-			lines = append(lines, card.ID+": "+card.Title)
+	for _, view := range all.Proposals {
+		if view.State == proposal.Waiting {
+			notified.Sent = append(notified.Sent, view.ID)
+			lines = append(lines, view.ID+": "+view.Title)
 		}
 	}
 	if len(lines) == 0 {

@@ -125,7 +125,9 @@ func (op *Operation[In, Out]) Load(s *Session, in In) (*source.Loaded, error) {
 
 // CallOn is the second half of Call, for a caller that has the map already. It
 // loads whatever else the operation needs, and runs it.
-func (op *Operation[In, Out]) CallOn(ctx context.Context, s *Session, loaded *source.Loaded, in In) (out Out, err error) {
+func (op *Operation[In, Out]) CallOn(
+	ctx context.Context, s *Session, loaded *source.Loaded, in In,
+) (out Out, err error) {
 	needs, err := op.NeedsOf(s, in)
 	if err != nil {
 		return out, err
@@ -194,11 +196,18 @@ func (c *Call) actorOr(name string) string {
 	return words.Printable(cmp.Or(strings.TrimSpace(name), c.Actor))
 }
 
-// audit adds an event to the audit trail, and returns the map that has it. For the sample and given files it does nothing.
+// audit adds an event to the audit trail, and returns the map that has it.
+// For the sample and given files it does nothing.
 func (c *Call) audit(action ledger.Action, target, detail string) (*source.Loaded, error) {
 	if !c.Source.IsOwnSetup() {
 		return c.Loaded, nil
 	}
-	event := ledger.Event{At: time.Now(), Actor: c.Actor, Action: action, Target: target, Detail: api.SanitizeText(detail)}
+	event := ledger.Event{
+		At:     time.Now(),
+		Actor:  c.Actor,
+		Action: action,
+		Target: target,
+		Detail: api.SanitizeText(detail),
+	}
 	return c.Write(func(db *store.Store) error { return db.RecordEvent(event) })
 }

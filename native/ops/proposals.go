@@ -42,7 +42,8 @@ var Propose = &Operation[ProposeInput, api.ProposalView]{
 func fileDraft(c *Call, draft proposal.Draft) (api.ProposalView, error) {
 	var id string
 	after, err := c.Write(func(db *store.Store) (err error) {
-		id, err = db.AddProposal(draft, proposal.Progress{State: proposal.Waiting, DraftedBy: c.Actor, Drafted: time.Now()})
+		progress := proposal.Progress{State: proposal.Waiting, DraftedBy: c.Actor, Drafted: time.Now()}
+		id, err = db.AddProposal(draft, progress)
 		return err
 	})
 	if err != nil {

@@ -53,11 +53,11 @@ func undo(c *Call, in RollbackInput, state proposal.Stage, reason string) (api.A
 	}
 	edit := newEdit(in.DryRun, editor)
 	if err := edit.apply(); err != nil || in.DryRun {
-		return newApplication(applied, edit), err
+		return newApplyResult(applied, edit), err
 	}
 	applied.State = state
 	err = recordRollback(c, applied.ID, reason, func(stored *proposal.Proposal) { stored.State = state })
-	return newApplication(applied, edit), err
+	return newApplyResult(applied, edit), err
 }
 
 func recordRollback(c *Call, id, reason string, change func(stored *proposal.Proposal)) error {

@@ -89,8 +89,8 @@ var RecordTokens = &Operation[ledger.Response, Done]{
 		if spool.Off(c.machine()) {
 			return Done{}, nil
 		}
-		facts := ledger.LogRecords{Responses: []ledger.Response{response}}
-		return Done{}, c.Source.WithStore(func(db *store.Store) error { return db.AddFacts(facts, nil) })
+		records := ledger.LogRecords{Responses: []ledger.Response{response}}
+		return Done{}, c.Source.WithStore(func(db *store.Store) error { return db.AddFacts(records, nil) })
 	},
 }
 

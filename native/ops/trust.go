@@ -19,8 +19,8 @@ type TrustInput struct {
 	Revoke bool `json:"revoke,omitempty"`
 }
 
-// Trust records the project's claims as they were loaded, or forgets them all.
-// Call it on the very map whose Claims the person was shown.
+// Trust records the project's trust items as they were loaded, or forgets them all.
+// Call it on the very map whose items the person was shown.
 var Trust = &Operation[TrustInput, api.Trust]{
 	Info: Info{Name: "trust", Effect: ChangesLimits, OwnSetupOnly: true},
 	Run: func(_ context.Context, c *Call, in TrustInput) (api.Trust, error) {
@@ -30,8 +30,8 @@ var Trust = &Operation[TrustInput, api.Trust]{
 		}
 		var seals []string
 		if !in.Revoke {
-			for _, claim := range c.AssembledSetup().TrustItems {
-				seals = append(seals, claim.Seal(key.Seal))
+			for _, item := range c.AssembledSetup().TrustItems {
+				seals = append(seals, item.Seal(key.Seal))
 			}
 		}
 		project := c.AssembledSetup().ProjectRoot

@@ -108,7 +108,9 @@ func withNamedModels(loaded *source.Loaded, names []string) (*source.Loaded, []s
 }
 
 // runJobs returns the results of the jobs that ended, in the jobs' order. progress may be nil.
-func runJobs(ctx context.Context, jobs []probe.Job, progress func(*health.SubjectResult, []node.ID)) []health.SubjectResult {
+func runJobs(
+	ctx context.Context, jobs []probe.Job, progress func(*health.SubjectResult, []node.ID),
+) []health.SubjectResult {
 	if progress == nil {
 		progress = func(*health.SubjectResult, []node.ID) {}
 	}

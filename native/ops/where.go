@@ -21,16 +21,16 @@ var Where = &Operation[NoInput, api.Locations]{
 		database := discover.Database(m)
 		return api.Locations{
 			Origin:      api.Origin{Sample: c.Source.Demo},
-			Config:      placeOf(ambittoml.UsersFile(&m)),
-			Database:    placeOf(database),
-			Key:         placeOf(store.KeyFile(database)),
-			State:       placeOf(discover.State(m)),
-			SearchPaths: placesLookedIn(c.Source),
+			Config:      pathStatus(ambittoml.UsersFile(&m)),
+			Database:    pathStatus(database),
+			Key:         pathStatus(store.KeyFile(database)),
+			State:       pathStatus(discover.State(m)),
+			SearchPaths: searchPaths(c.Source),
 		}, nil
 	},
 }
 
-func placesLookedIn(s *source.Source) []api.RuntimePaths {
+func searchPaths(s *source.Source) []api.RuntimePaths {
 	switch {
 	case s.Demo:
 		return load.Places(load.SampleMachine())
@@ -39,12 +39,12 @@ func placesLookedIn(s *source.Source) []api.RuntimePaths {
 	}
 	given := api.RuntimePaths{ID: "config", Name: "Named by --config"}
 	for _, file := range s.Files {
-		given.Paths = append(given.Paths, placeOf(file))
+		given.Paths = append(given.Paths, pathStatus(file))
 	}
 	return []api.RuntimePaths{given}
 }
 
-func placeOf(path string) api.PathStatus {
+func pathStatus(path string) api.PathStatus {
 	_, err := os.Stat(path)
 	return api.PathStatus{Path: path, Exists: err == nil || path == "-"}
 }

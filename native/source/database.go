@@ -29,7 +29,7 @@ func readDatabase(m host.Machine, level Level) (api.Records, health.Evidence, er
 			return err
 		}
 		if level != Glance {
-			if err := readRecentTroubles(m, db, &records); err != nil {
+			if err := readRecentFailuresAndWaits(m, db, &records); err != nil {
 				return err
 			}
 		}
@@ -58,13 +58,14 @@ func readRecords(db *store.Store, records *api.Records) (err error) {
 	return err
 }
 
-// readRecentTroubles takes in the spool, and reads the failures and waits that
+// readRecentFailuresAndWaits takes in the spool, and reads the failures and waits that
 // the next steps are ranked by. The token logs wait for a question about them.
-func readRecentTroubles(m host.Machine, db *store.Store, records *api.Records) error {
+func readRecentFailuresAndWaits(m host.Machine, db *store.Store, records *api.Records) error {
 	if err := spool.Drain(m, db); err != nil {
 		return err
 	}
-	return readLedger(m, db, LedgerNeeds{Since: records.Now.Add(-ledger.DeficitWindow), Parts: store.FailuresAndWaits}, records)
+	needs := LedgerNeeds{Since: records.Now.Add(-ledger.DeficitWindow), Parts: store.FailuresAndWaits}
+	return readLedger(m, db, needs, records)
 }
 
 func readLedger(m host.Machine, db *store.Store, needs LedgerNeeds, records *api.Records) (err error) {

@@ -113,7 +113,7 @@ func (l *Loaded) WithNamedModel(name string) (*Loaded, node.ID) {
 	return loaded, id
 }
 
-// WithTrust takes seals for the claims of the project that a person has trusted.
+// WithTrust takes seals for the parts of the project that a person has trusted.
 func (l *Loaded) WithTrust(key store.Key, seals []string) *Loaded {
 	return l.withFindings(func(found *setup.Findings) {
 		found.Evidence.Seal = key.Seal

@@ -107,7 +107,8 @@ func (s *Store) insertFinishedWait(entry ledger.SpoolEntry) error {
 	const sql = `INSERT INTO waits (at, runtime, session, project, tool, capability, match, took, open)
 		VALUES (?, ?, ?, ?, ?, ?, '', ?, 0)`
 	return s.exec(sql,
-		entry.At, entry.Runtime, entry.Session, entry.Project, entry.Tool, string(entry.Capability), int64(entry.Millis))
+		entry.At, entry.Runtime, entry.Session, entry.Project,
+		entry.Tool, string(entry.Capability), int64(entry.Millis))
 }
 
 // endSession closes the session's open prompts as unanswered, and adds its end to the audit trail.

@@ -41,17 +41,17 @@ func scanProposal(row *sqlite3.Stmt) (proposal.Proposal, error) {
 
 // AddProposal stores a draft and returns its id. If a waiting proposal has the same draft, apart from its
 // purpose and forecast, AddProposal stores nothing and returns the id of that proposal.
-func (s *Store) AddProposal(draft proposal.Draft, course proposal.Progress) (string, error) {
+func (s *Store) AddProposal(draft proposal.Draft, progress proposal.Progress) (string, error) {
 	var id string
 	err := s.transaction(func() error {
 		var err error
-		id, err = s.findOrInsertProposal(draft, course)
+		id, err = s.findOrInsertProposal(draft, progress)
 		return err
 	})
 	return id, s.explain(err)
 }
 
-func (s *Store) findOrInsertProposal(draft proposal.Draft, course proposal.Progress) (string, error) {
+func (s *Store) findOrInsertProposal(draft proposal.Draft, progress proposal.Progress) (string, error) {
 	const isDuplicate = `course ->> 'state' = 'waiting'
 		AND json_remove(draft, '$.purpose', '$.forecast_seconds') = json_remove(?, '$.purpose', '$.forecast_seconds')`
 	encoded := string(draft.JSON())
@@ -62,13 +62,13 @@ func (s *Store) findOrInsertProposal(draft proposal.Draft, course proposal.Progr
 	if len(duplicates) > 0 {
 		return duplicates[0].ID, nil
 	}
-	if err := s.exec(`INSERT INTO proposals (draft, course) VALUES (?, ?)`, encoded, asJSON{course}); err != nil {
+	if err := s.exec(`INSERT INTO proposals (draft, course) VALUES (?, ?)`, encoded, asJSON{progress}); err != nil {
 		return "", err
 	}
 	id := fmt.Sprint(proposalPrefix, s.conn.LastInsertRowID())
 	event := ledger.Event{
-		At:     course.Drafted,
-		Actor:  course.DraftedBy,
+		At:     progress.Drafted,
+		Actor:  progress.DraftedBy,
 		Action: ledger.Proposed,
 		Target: id,
 		Detail: draft.Title,
@@ -80,7 +80,7 @@ func (s *Store) findOrInsertProposal(draft proposal.Draft, course proposal.Progr
 // returned without the database's path.
 type refusalError struct{ error }
 
-// UpdateProposals calls change on each of the proposals, as stored at this moment, and saves its new Course.
+// UpdateProposals calls change on each of the proposals, as stored at this moment, and saves its new Progress.
 // If change returns an error for one, none is saved. For each proposal, a copy of event goes into the
 // audit trail, unless event has no Action.
 func (s *Store) UpdateProposals(ids []string, event ledger.Event, change func(*proposal.Proposal) error) error {

@@ -34,8 +34,8 @@ func TestEveryTableOfTheFirstReleaseIsRead(t *testing.T) {
 	}
 	storedLedger := toJSON(db.LoadLedger(time.Time{}, WholeLedger))
 	counted := readCountedLogLine(t)
-	ledgerAfterAdding := func(facts ledger.LogRecords) string {
-		if err := db.AddFacts(facts, nil); err != nil {
+	ledgerAfterAdding := func(records ledger.LogRecords) string {
+		if err := db.AddFacts(records, nil); err != nil {
 			t.Fatal(err)
 		}
 		return toJSON(db.LoadLedger(time.Time{}, WholeLedger))
@@ -67,7 +67,7 @@ func TestEveryTableOfTheFirstReleaseIsRead(t *testing.T) {
 		"call_sums": {storedLedger, `"Tool":"mcp__notes__search","Calls":1,"Failures":1`},
 		"waits":     {storedLedger, `"Tool":"refund","Capability":"combo:payments","Duration":42000000000`},
 		"spends":    {storedLedger, `"Capability":"combo:payments","Dollars":1.25`},
-		// These two tables hold only keys. They work if adding the same facts again changes nothing.
+		// These two tables hold only keys. They work if adding the same records again changes nothing.
 		"responses": {ledgerAfterAdding(ledger.LogRecords{Responses: counted.Responses}), storedLedger},
 		"calls":     {ledgerAfterAdding(ledger.LogRecords{Calls: counted.Calls}), storedLedger},
 	}

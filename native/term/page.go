@@ -26,7 +26,7 @@ type Page struct {
 	buffer    bytes.Buffer
 	useColour bool
 	home      string
-	// progressWidth is the width of the line that Overwrite last wrote.
+	// progressWidth is the width of the line that ShowProgress last wrote.
 	progressWidth int
 }
 

@@ -63,7 +63,7 @@ func (e *Editor) Changes() []Change {
 	return changes
 }
 
-func (e *Editor) leave(task string) { e.Left = append(e.Left, task) }
+func (e *Editor) leave(step string) { e.Left = append(e.Left, step) }
 
 // open returns the change to a file so far. It reads the file the first time.
 func (e *Editor) open(file string) (*Change, error) {

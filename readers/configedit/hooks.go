@@ -208,7 +208,8 @@ func repoint(config *edit.File, handlerPath []string, installed hookCommand, pro
 			continue
 		}
 		var err error
-		config, err = config.Set(slices.Concat(handlerPath, []string{member.Key}), doc.NodeOf(prefix+installed.String()))
+		commandPath := slices.Concat(handlerPath, []string{member.Key})
+		config, err = config.Set(commandPath, doc.NodeOf(prefix+installed.String()))
 		if err != nil {
 			return nil, err
 		}
@@ -245,7 +246,8 @@ func (e *Editor) addStatusline(c Connection) error {
 		return nil
 	}
 	if e.runtime.Hooks == nil || e.runtime.Hooks.StatusLine == nil {
-		e.leave(e.runtime.Name + ` has no status line that runs a command; "ambit statusline" suits a prompt or tmux too.`)
+		e.leave(e.runtime.Name +
+			` has no status line that runs a command; "ambit statusline" suits a prompt or tmux too.`)
 		return nil
 	}
 	key := e.runtime.Hooks.StatusLine

@@ -14,9 +14,9 @@ import (
 	"ambit/readers/runtimes"
 )
 
-// Add works out one step of a proposal. The Write has no File where there is
-// nothing to write. byHand is what the person must do besides, or instead.
-func (e *Editor) Add(way tree.Way) (written proposal.UndoRecord, byHand string, err error) {
+// Add works out one step of a proposal. The undo record has no File if there is
+// nothing to write. manualAction is what the person must do besides, or instead.
+func (e *Editor) Add(way tree.Way) (written proposal.UndoRecord, manualAction string, err error) {
 	if way.Run != "" {
 		return proposal.UndoRecord{}, "Run: " + way.Run, nil
 	}
@@ -33,7 +33,7 @@ func (e *Editor) Add(way tree.Way) (written proposal.UndoRecord, byHand string, 
 	return written, "", err
 }
 
-func (e *Editor) addProposedServer(server tree.Server) (written proposal.UndoRecord, byHand string, err error) {
+func (e *Editor) addProposedServer(server tree.Server) (written proposal.UndoRecord, manualAction string, err error) {
 	written, err = e.addServer(server, firstFreeName(server.Name))
 	if err != nil {
 		return proposal.UndoRecord{}, "", err
@@ -42,10 +42,10 @@ func (e *Editor) addProposedServer(server tree.Server) (written proposal.UndoRec
 		return proposal.UndoRecord{}, server.Name + " is in that runtime already; turn it on if it is off.", nil
 	}
 	if variables := runtimes.VariablesOf(server); len(variables) > 0 && !e.runtime.PassesVariables() {
-		byHand = fmt.Sprintf("%s reads no variables, so put your %s where the entry marks the place.",
+		manualAction = fmt.Sprintf("%s reads no variables, so put your %s where the entry marks the place.",
 			e.runtime.Name, words.List(variables, "and"))
 	}
-	return written, byHand, nil
+	return written, manualAction, nil
 }
 
 // addFile creates a skill's or an agent's file. It never replaces one.
@@ -59,7 +59,8 @@ func (e *Editor) addFile(setting runtimes.Setting) (proposal.UndoRecord, error) 
 	case bytes.Equal(change.After, content):
 		return proposal.UndoRecord{}, nil
 	case change.After != nil:
-		return proposal.UndoRecord{}, fmt.Errorf("%s is there already, and was left as it is", change.File)
+		return proposal.UndoRecord{}, fmt.Errorf("%s is there already, and was left as it is",
+			change.File)
 	}
 	change.setContent(content)
 	return proposal.UndoRecord{File: change.File, Digest: proposal.Digest(content)}, nil
@@ -72,13 +73,13 @@ func Preview(m host.Machine, draft *proposal.Draft) {
 	diffSoFar := map[string]string{}
 	for i := range draft.Steps {
 		step := &draft.Steps[i]
-		written, byHand, err := e.Add(step.Way)
+		written, manualAction, err := e.Add(step.Way)
 		if err != nil {
 			step.ManualAction = err.Error() + ". " + e.ManualCommand(step.Way.Server)
 			continue
 		}
 		step.File = written.File
-		step.ManualAction = byHand
+		step.ManualAction = manualAction
 		for _, change := range e.changes {
 			if change.File == written.File {
 				step.Diff = strings.TrimPrefix(change.Diff, diffSoFar[change.File])
@@ -113,11 +114,13 @@ func (e *Editor) undoServer(change *Change, written proposal.UndoRecord) error {
 	}
 	found := serverPath(config.Root, written.Key, written.Name)
 	if found == nil {
-		e.leave(fmt.Sprintf("%s no longer has an entry %q. If you renamed it, remove it by hand.", change.File, written.Name))
+		e.leave(fmt.Sprintf("%s no longer has an entry %q. If you renamed it, remove it by hand.",
+			change.File, written.Name))
 		return nil
 	}
 	if entry := config.Root.At(found...); identityOf(entry) != written.Digest {
-		return fmt.Errorf("%s:%d: %q now runs something else, and was left as it is", change.File, entry.Line(), written.Name)
+		return fmt.Errorf("%s:%d: %q now runs something else, and was left as it is",
+			change.File, entry.Line(), written.Name)
 	}
 	return e.removeServer(change.File, written.Key, written.Name, e.originalOf(written))
 }

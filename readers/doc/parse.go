@@ -15,7 +15,7 @@ const (
 // Syntax is a file format.
 type Syntax string
 
-// The syntaxes. Unknown asks Parse to tell from the text.
+// The syntaxes. UnknownSyntax asks Parse to tell from the text.
 const (
 	UnknownSyntax Syntax = ""
 	JSON          Syntax = "json"

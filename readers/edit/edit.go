@@ -50,7 +50,7 @@ func Open(data []byte, syntax doc.Syntax) (*File, error) {
 	}, nil
 }
 
-// Set puts value at path, with any objects on the way. A path that ends in doc.End adds to a list.
+// Set puts value at path, with any objects on the way. A path that ends in doc.ListEnd adds to a list.
 func (f *File) Set(path []string, value *doc.Node) (*File, error) {
 	if err := f.checkNoRepeatedKey(path); err != nil {
 		return nil, err

@@ -22,7 +22,7 @@ func (f *File) commaAfter(child *span) int {
 	return next
 }
 
-// addToFlow adds a member after the last one of parent, or an item if key is doc.End.
+// addToFlow adds a member after the last one of parent, or an item if key is doc.ListEnd.
 func (f *File) addToFlow(parent *span, key string, value *doc.Node) []splice {
 	if len(parent.children) == 0 {
 		return f.addToEmptyFlow(parent, key, value)

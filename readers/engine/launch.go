@@ -88,7 +88,8 @@ func ExtensionLaunch(id identity.ID, settings *doc.Node) *setup.Launch {
 
 func (r *Reading) reportUnstartable(server *Server) {
 	// An entry that is only a switch is about one in a file that was not read.
-	isOnlySwitch := server.Clash == FieldsMerge && len(server.Entry.Members()) == 1 && server.Entry.Get("enabled") != nil
+	hasOnlyEnabled := len(server.Entry.Members()) == 1 && server.Entry.Get("enabled") != nil
+	isOnlySwitch := server.Clash == FieldsMerge && hasOnlyEnabled
 	switch {
 	case server.Off != "", isOnlySwitch:
 	case server.Entry.Kind() != doc.Object:
@@ -188,11 +189,11 @@ func (r *Reading) readStartSettings(server *Server) {
 		}
 	}
 	launch.StartupTimeout = r.timeoutOf(entry)
-	only := entry.Get(r.Servers.OnlyTools)
-	meansAll := r.Servers.EmptyMeansAllTools && len(only.Items()) == 0
-	if only.Kind() == doc.List && !meansAll {
+	included := entry.Get(r.Servers.OnlyTools)
+	meansAll := r.Servers.EmptyMeansAllTools && len(included.Items()) == 0
+	if included.Kind() == doc.List && !meansAll {
 		// An empty list must not become nil, which stands for all tools.
-		launch.IncludeTools = append([]string{}, only.Strings()...)
+		launch.IncludeTools = append([]string{}, included.Strings()...)
 	}
 	launch.ExcludeTools = entry.Get(r.Servers.ExceptTools).Strings()
 }

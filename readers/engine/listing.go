@@ -77,10 +77,12 @@ func (r *Reading) listMisplaced(src *Source, entries *doc.Node, key []string) {
 		r.Warn(src, entries.Line(), "%s ignores servers in this file; move them to %s", r.Name, r.serverFileFor(src))
 		off = r.Name + " ignores servers in this file"
 	case written == expected:
-		r.Warn(src, entries.Line(), "%s reads %q as one key with a dot in it, not as two; write it so", r.Name, expected)
+		r.Warn(src, entries.Line(),
+			"%s reads %q as one key with a dot in it, not as two; write it so", r.Name, expected)
 		off = r.Name + " ignores the nested key"
 	default:
-		r.Warn(src, entries.Line(), "%s reads servers from %q and ignores %q; rename the key", r.Name, expected, written)
+		r.Warn(src, entries.Line(),
+			"%s reads servers from %q and ignores %q; rename the key", r.Name, expected, written)
 		off = r.Name + ` ignores "` + written + `"`
 	}
 	setOff(r.ListServers(src, entries), off)

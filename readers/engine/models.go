@@ -148,7 +148,7 @@ func (r *Reading) declareModels(installedAt *scan.Place) {
 // projectHolds reports whether a file in the project has text as a value.
 func (r *Reading) projectHolds(text string) bool {
 	return text != "" && slices.ContainsFunc(r.Sources, func(src *Source) bool {
-		return r.isCloned(src) && holdsText(src.Root, text)
+		return r.isFromProject(src) && holdsText(src.Root, text)
 	})
 }
 

@@ -32,11 +32,11 @@ type Reading struct {
 
 	// offRules each say why a server is off, or return "".
 	offRules []func(*Server) string
-	// suppliedNames are the variables that the runtime sets or loads itself, and
-	// suppliedValues those of them whose values are known.
-	suppliedNames  map[string]bool
-	suppliedValues map[string]suppliedValue
-	models         modelList
+	// runtimeEnvNames are the variables that the runtime sets or loads itself, and
+	// runtimeEnv those of them whose values are known.
+	runtimeEnvNames map[string]bool
+	runtimeEnv      map[string]runtimeVariable
+	models          modelList
 	// seenFiles are the skills, agents and commands read so far, by path.
 	seenFiles map[string]bool
 }
@@ -65,13 +65,13 @@ func (src *Source) isInProject() bool { return src.Scope == setup.Project || src
 
 func (e *Engine) newReading(table *Table) *Reading {
 	reading := &Reading{
-		Engine:         e,
-		Table:          *table,
-		SkillsOff:      map[string]string{},
-		suppliedNames:  map[string]bool{},
-		suppliedValues: map[string]suppliedValue{},
-		models:         modelList{providers: map[string]setup.Model{}, jobs: map[string]bool{}},
-		seenFiles:      map[string]bool{},
+		Engine:          e,
+		Table:           *table,
+		SkillsOff:       map[string]string{},
+		runtimeEnvNames: map[string]bool{},
+		runtimeEnv:      map[string]runtimeVariable{},
+		models:          modelList{providers: map[string]setup.Model{}, jobs: map[string]bool{}},
+		seenFiles:       map[string]bool{},
 	}
 	reading.Files = table.ConfigFiles()
 	reading.FindFiles = nil

@@ -29,7 +29,7 @@ func (r *Reading) declareServer(server *Server) {
 	if nameless {
 		server.Name = nameAfter(server.Launch)
 	}
-	server.Off = r.whyOff(server)
+	server.Off = r.disabledReason(server)
 	if server.Off == "" && r.Servers.Check != nil {
 		r.Servers.Check(r, server)
 	}
@@ -37,7 +37,7 @@ func (r *Reading) declareServer(server *Server) {
 		r.checkVariables(server)
 	}
 	r.readStartSettings(server)
-	cloned := r.supplyVariables(server)
+	fromProject := r.fillRuntimeEnv(server)
 	r.Declare(setup.Declaration{
 		Kind:           node.Server,
 		Name:           server.Name,
@@ -50,7 +50,7 @@ func (r *Reading) declareServer(server *Server) {
 		Note:           server.Note,
 		Via:            server.Source.Via,
 		Launch:         server.Launch,
-		FromProject:    cloned,
+		FromProject:    fromProject,
 		CanToggle:      r.canSwitch(server.Source),
 	})
 }
@@ -104,8 +104,8 @@ func mergeInto(winner, lower *Server) {
 	winner.Entry = doc.Merge(winner.Entry, lower.Entry)
 }
 
-// whyOff returns the first reason why the runtime does not load a server, or "".
-func (r *Reading) whyOff(server *Server) string {
+// disabledReason returns the first reason why the runtime does not load a server, or "".
+func (r *Reading) disabledReason(server *Server) string {
 	offInEntry := r.readEntrySwitch(server)
 	if reason := cmp.Or(server.Source.Off, server.Off, offInEntry); reason != "" {
 		return reason

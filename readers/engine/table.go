@@ -173,7 +173,7 @@ type ServerSyntax struct {
 	DefaultTimeout time.Duration
 	// OnlyTools and ExceptTools are the fields that pick which of a server's tools the model gets.
 	OnlyTools, ExceptTools string
-	// EmptyMeansAllTools is set where an empty OnlyTools list leaves out no tool.
+	// EmptyMeansAllTools is set where an empty list of tools to include leaves out no tool.
 	EmptyMeansAllTools bool
 }
 

@@ -98,33 +98,37 @@ func (r *Reading) checkArgumentReference(server *Server, line int, ref vars.Ref)
 // CheckIsSet warns that a server needs a variable, if the environment is known to lack it.
 func (r *Reading) CheckIsSet(server *Server, line int, variable string) {
 	_, isSet := r.Env[variable]
-	if r.Env == nil || isSet || r.suppliedNames[variable] {
+	if r.Env == nil || isSet || r.runtimeEnvNames[variable] {
 		return
 	}
 	r.Warn(server.Source, line, "%q needs the variable %s, which is not set; %s",
 		server.Name, variable, cmp.Or(r.Servers.UnsetHint, "export it before you start "+r.Name))
 }
 
-// suppliedValue is the value of a variable that the runtime sets or loads itself.
-type suppliedValue struct {
+// runtimeVariable is the value of a variable that the runtime sets or loads itself.
+type runtimeVariable struct {
 	text secret.Text
 	// exported values reach every server. The others only fill in references.
 	exported bool
-	// cloned values come from a file in the project.
-	cloned bool
+	// fromProject is set if the value comes from a file in the project.
+	fromProject bool
 }
 
 // AssumeSet notes variables that the runtime fills in itself, so that none is reported as unset.
 func (r *Reading) AssumeSet(variables ...string) {
 	for _, name := range variables {
-		r.suppliedNames[name] = true
+		r.runtimeEnvNames[name] = true
 	}
 }
 
 // ExportVariables notes an object of variables that the runtime passes to every server.
 func (r *Reading) ExportVariables(src *Source, variables *doc.Node) {
 	for _, member := range variables.Members() {
-		r.supply(member.Key, suppliedValue{text: secret.Hide(member.Value.Text()), exported: true, cloned: r.isCloned(src)})
+		r.noteRuntimeVariable(member.Key, runtimeVariable{
+			text:        secret.Hide(member.Value.Text()),
+			exported:    true,
+			fromProject: r.isFromProject(src),
+		})
 	}
 }
 
@@ -132,52 +136,52 @@ func (r *Reading) ExportVariables(src *Source, variables *doc.Node) {
 func (r *Reading) LoadDotenv(patterns ...string) {
 	for _, pattern := range patterns {
 		for _, place := range r.Expand(pattern) {
-			cloned := place.Scope == setup.Project && r.Discovering && r.Dir != r.Home
+			fromProject := place.Scope == setup.Project && r.Discovering && r.Dir != r.Home
 			data, _ := r.ReadFile(place.Path) // most of these files are not there
 			for name, value := range doc.ParseDotenv(data) {
 				if _, isSet := r.Env[name]; !isSet {
-					r.supply(name, suppliedValue{text: secret.Hide(value), cloned: cloned})
+					r.noteRuntimeVariable(name, runtimeVariable{text: secret.Hide(value), fromProject: fromProject})
 				}
 			}
 		}
 	}
 }
 
-// supply notes a variable's value, unless a file of higher precedence has given one.
-func (r *Reading) supply(name string, value suppliedValue) {
-	if _, isKnown := r.suppliedValues[name]; !isKnown {
-		r.suppliedNames[name] = true
-		r.suppliedValues[name] = value
+// noteRuntimeVariable notes a variable's value, unless a file of higher precedence has given one.
+func (r *Reading) noteRuntimeVariable(name string, value runtimeVariable) {
+	if _, isKnown := r.runtimeEnv[name]; !isKnown {
+		r.runtimeEnvNames[name] = true
+		r.runtimeEnv[name] = value
 	}
 }
 
-// supplyVariables gives a server's launch the variables that the runtime
+// fillRuntimeEnv gives a server's launch the variables that the runtime
 // supplies, and reports whether a file in the project has a hand in the launch.
 // A project's variable reaches one of the user's own servers only where that
 // refers to it, and the server then waits for trust.
-func (r *Reading) supplyVariables(server *Server) (cloned bool) {
+func (r *Reading) fillRuntimeEnv(server *Server) (fromProject bool) {
 	launch := server.Launch
-	cloned = r.isCloned(server.Source) || server.mergedWith != nil && r.isCloned(server.mergedWith)
+	fromProject = r.isFromProject(server.Source) || server.mergedWith != nil && r.isFromProject(server.mergedWith)
 	if dir := server.Source.PluginDir; dir != "" {
-		// Stored seals cover Supplied, so a change to these names would make every plugin's server unproven.
+		// Stored seals cover RuntimeEnv, so a change to these names would make every plugin's server unproven.
 		launch.RuntimeEnv = withKey(launch.RuntimeEnv, "CLAUDE_PLUGIN_ROOT", secret.Hide(dir))
 		launch.RuntimeEnv = withKey(launch.RuntimeEnv, "extensionPath", secret.Hide(dir))
 	}
-	if len(r.suppliedValues) == 0 {
-		return cloned
+	if len(r.runtimeEnv) == 0 {
+		return fromProject
 	}
 	for _, ref := range referencesOf(launch) {
-		if value, ok := r.suppliedValues[ref.Name]; ok {
+		if value, ok := r.runtimeEnv[ref.Name]; ok {
 			launch.RuntimeEnv = withKey(launch.RuntimeEnv, ref.Name, value.text)
-			cloned = cloned || value.cloned
+			fromProject = fromProject || value.fromProject
 		}
 	}
-	for name, value := range r.suppliedValues {
-		if value.exported && (cloned || !value.cloned) {
+	for name, value := range r.runtimeEnv {
+		if value.exported && (fromProject || !value.fromProject) {
 			launch.RuntimeEnv = withKey(launch.RuntimeEnv, name, value.text)
 		}
 	}
-	return cloned
+	return fromProject
 }
 
 func referencesOf(launch *setup.Launch) []vars.Ref {
@@ -205,7 +209,7 @@ func (src *Source) fillPluginDir(text string) string {
 	).Replace(text)
 }
 
-// isCloned reports whether a file may have come with a cloned project, and so needs trust.
-func (r *Reading) isCloned(src *Source) bool {
+// isFromProject reports whether a file may have come with a cloned project, and so needs trust.
+func (r *Reading) isFromProject(src *Source) bool {
 	return r.Discovering && (src.Scope == setup.Project || scan.IsInProject(src.Pattern))
 }

@@ -112,8 +112,8 @@ func filesOf(kind builtin.Kind, input toolInput) []authority.File {
 		files = append(files, authority.File{Path: input.text(builtin.Path), Effect: shell.Removes, Tree: true})
 	case builtin.Patch:
 		patch := input.text(builtin.PatchText)
-		for _, touch := range shell.PatchedFiles(patch) {
-			files = append(files, authority.File{Path: touch.Path, Effect: touch.Effect, Patch: patch})
+		for _, access := range shell.PatchedFiles(patch) {
+			files = append(files, authority.File{Path: access.Path, Effect: access.Effect, Patch: patch})
 		}
 	}
 	return files

@@ -57,7 +57,7 @@ type Query struct {
 	ReadRow   func(r *Reader, id, session string, data Value)
 }
 
-// Reader collects the facts of one log.
+// Reader collects the records of one log.
 type Reader struct {
 	Format *Format
 	State  State
@@ -129,10 +129,10 @@ func (r *Reader) Document(data []byte) {
 	}
 }
 
-// SetSession notes the session of the facts that follow. An empty name changes nothing.
+// SetSession notes the session of the records that follow. An empty name changes nothing.
 func (r *Reader) SetSession(name string) { update(&r.State.Session, name) }
 
-// SetProject notes the project of the facts that follow. An empty name changes nothing.
+// SetProject notes the project of the records that follow. An empty name changes nothing.
 func (r *Reader) SetProject(name string) { update(&r.State.Project, name) }
 
 // SetModel notes the model of the responses that follow. An empty name changes nothing.

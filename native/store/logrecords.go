@@ -11,22 +11,22 @@ import (
 
 // AddFacts counts the responses and calls that the ledger does not have yet, and stores the cursors
 // of the logs that they came from, in one transaction.
-func (s *Store) AddFacts(facts ledger.LogRecords, cursors []Cursor) error {
+func (s *Store) AddFacts(records ledger.LogRecords, cursors []Cursor) error {
 	// Successive batches touch the same pages, so keep those in memory and checkpoint them seldom.
 	if err := s.conn.Exec("PRAGMA cache_size = -24000; PRAGMA wal_autocheckpoint = 10000"); err != nil {
 		return s.explain(err)
 	}
 	// Rows written in the order of their keys touch few pages at a time.
-	responseOrder := indexesByKey(len(facts.Responses), func(i int) int64 { return facts.Responses[i].Key })
-	callOrder := indexesByKey(len(facts.Calls), func(i int) int64 { return facts.Calls[i].Key })
+	responseOrder := indexesByKey(len(records.Responses), func(i int) int64 { return records.Responses[i].Key })
+	callOrder := indexesByKey(len(records.Calls), func(i int) int64 { return records.Calls[i].Key })
 	return s.inBatch(func(b *batch) error {
 		for _, i := range responseOrder {
-			if err := b.addResponse(facts.Responses[i]); err != nil {
+			if err := b.addResponse(records.Responses[i]); err != nil {
 				return err
 			}
 		}
 		for _, i := range callOrder {
-			if err := b.addLoggedCall(facts.Calls[i]); err != nil {
+			if err := b.addLoggedCall(records.Calls[i]); err != nil {
 				return err
 			}
 		}

@@ -18,7 +18,10 @@ type NoData struct {
 // explainNoData returns the given reason and command, unless the real reason is that the ledger was not read.
 func (m *Map) explainNoData(reason, command string) NoData {
 	if m.records.Given {
-		return NoData{NoDataReason: "With --config, neither the logs nor the ledger are read.", StartCommand: "ambit usage"}
+		return NoData{
+			NoDataReason: "With --config, neither the logs nor the ledger are read.",
+			StartCommand: "ambit usage",
+		}
 	}
 	if m.records.Disabled {
 		return NoData{
@@ -33,7 +36,8 @@ func (m *Map) explainNoData(reason, command string) NoData {
 // names the runtime that was used last, or the preferred one if no log tells.
 func (m *Map) connectLedgerCommand() string {
 	runtime := string(m.preferredRuntime())
-	uses := where(m.records.TokenUsage, func(use ledger.TokenUsage) bool { return use.Runtime != string(setup.AmbitRuntime) })
+	isFromLog := func(usage ledger.TokenUsage) bool { return usage.Runtime != string(setup.AmbitRuntime) }
+	uses := where(m.records.TokenUsage, isFromLog)
 	if len(uses) > 0 {
 		latest := slices.MaxFunc(uses, func(x, y ledger.TokenUsage) int { return x.At.Compare(y.At) })
 		runtime = latest.Runtime
