@@ -102,7 +102,10 @@ func (s *Store) UpdateProposals(ids []string, event ledger.Event, change func(*p
 func (s *Store) updateProposal(id string, event ledger.Event, change func(*proposal.Proposal) error) error {
 	rowID := strings.TrimPrefix(id, proposalPrefix)
 	found, err := s.proposalsWhere(`id = ?`, rowID)
-	if err != nil || len(found) == 0 {
+	if err != nil {
+		return err
+	}
+	if len(found) == 0 {
 		return refusalError{fmt.Errorf("no proposal %q", id)}
 	}
 	stored := &found[0]
