@@ -1,6 +1,7 @@
 package store
 
 import (
+	"maps"
 	"slices"
 	"time"
 
@@ -114,6 +115,14 @@ func (s *Store) readToolUse(since time.Time, parts LedgerParts) ([]ledger.ToolUs
 			hookedMinusLogged[use.Session] -= use.Calls
 		}
 	})
+	if err != nil {
+		return nil, err
+	}
+	if parts == FailuresAndWaits {
+		if err := s.recountCalls(since, hookedMinusLogged); err != nil {
+			return nil, err
+		}
+	}
 
 	kept := uses[:0]
 	for i, use := range uses {
@@ -122,7 +131,39 @@ func (s *Store) readToolUse(since time.Time, parts LedgerParts) ([]ledger.ToolUs
 			kept = append(kept, use)
 		}
 	}
-	return kept, err
+	return kept, nil
+}
+
+// recountCalls corrects hookedMinusLogged, which was counted from the failing rows alone, for the
+// sessions that both a log and the hooks have recorded. It reads no sums if there is no such session,
+// because they are ordered by time and so all of the period must be scanned.
+func (s *Store) recountCalls(since time.Time, hookedMinusLogged map[string]int) error {
+	sessions, err := s.sessionsRecordedTwice(slices.Collect(maps.Keys(hookedMinusLogged)))
+	if err != nil || len(sessions) == 0 {
+		return err
+	}
+	const sql = `SELECT session, sum(iif(kind = ?, calls, -calls))
+		FROM (SELECT line, sum(count) AS calls FROM call_sums WHERE minute >= ? GROUP BY line)
+		JOIN lines ON lines.id = line
+		WHERE session IN (SELECT value FROM json_each(?))
+		GROUP BY session`
+	args := []any{hookedToolLine, since.Unix() / secondsPerMinute, asJSON{sessions}}
+	return s.query(sql, args, func(row *sqlite3.Stmt) error {
+		hookedMinusLogged[row.ColumnText(0)] = row.ColumnInt(1)
+		return nil
+	})
+}
+
+// sessionsRecordedTwice returns those of sessions that have tool calls both from a log and from hooks.
+func (s *Store) sessionsRecordedTwice(sessions []string) ([]string, error) {
+	if len(sessions) == 0 {
+		return nil, nil
+	}
+	const sql = `SELECT value FROM json_each(?)
+		WHERE EXISTS (SELECT 1 FROM lines WHERE session = value AND kind = ?)
+			AND EXISTS (SELECT 1 FROM lines WHERE session = value AND kind = ?)`
+	args := []any{asJSON{sessions}, hookedToolLine, loggedToolLine}
+	return queryAll(s, sql, args, func(row *sqlite3.Stmt) (string, error) { return row.ColumnText(0), nil })
 }
 
 // querySums runs a query whose one parameter is the first minute to read, and whose rows start with
