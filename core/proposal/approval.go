@@ -21,24 +21,34 @@ func (p Proposal) IsOpen() bool {
 	return p.State == Waiting || p.State == Approved || p.State == Expired
 }
 
-// Decide records the decision of the person by, in place of any earlier one.
-// Given the keyed hash seal, it approves the proposal until the time until and
-// signs the approval. Given a nil seal, it rejects the proposal.
-func (p *Proposal) Decide(by string, now, until time.Time, seal func(string) string) error {
+// Approve records that the person by approves the proposal until the time until, in
+// place of any earlier decision. It signs the approval with the keyed hash seal.
+func (p *Proposal) Approve(by string, now, until time.Time, seal func(string) string) error {
+	if err := p.decide(Approved, by, now); err != nil {
+		return err
+	}
+	p.Expires = until
+	p.Signature = seal(p.textToSign())
+	return nil
+}
+
+// Reject records that the person by rejects the proposal, and withdraws any earlier approval.
+func (p *Proposal) Reject(by string, now time.Time) error {
+	if err := p.decide(Rejected, by, now); err != nil {
+		return err
+	}
+	p.Expires = time.Time{}
+	p.Signature = ""
+	return nil
+}
+
+func (p *Proposal) decide(state Stage, by string, now time.Time) error {
 	if !p.IsOpen() {
 		return fmt.Errorf("%s is %s, and cannot be decided again; draft it anew", p.ID, p.State)
 	}
+	p.State = state
 	p.DecidedBy = by
 	p.Decided = now
-	if seal == nil {
-		p.State = Rejected
-		p.Expires = time.Time{}
-		p.Signature = ""
-		return nil
-	}
-	p.State = Approved
-	p.Expires = until
-	p.Signature = seal(p.textToSign())
 	return nil
 }
 

@@ -23,7 +23,7 @@ func newProposal(state Stage) Proposal {
 func newApproved(t *testing.T) Proposal {
 	t.Helper()
 	proposal := newProposal(Waiting)
-	if err := proposal.Decide("ada", approvedAt, expiresAt, seal); err != nil {
+	if err := proposal.Approve("ada", approvedAt, expiresAt, seal); err != nil {
 		t.Fatal(err)
 	}
 	return proposal
@@ -65,9 +65,18 @@ func TestOnlyAnOpenProposalCanBeDecided(t *testing.T) {
 				want.Signature = seal(`approval "p1" abc "ada" 1800003600000`)
 			}
 			proposal := newProposal(test.state)
-			err := proposal.Decide("ada", approvedAt, expiresAt, seal)
+			err := proposal.Approve("ada", approvedAt, expiresAt, seal)
 			if (err == nil) != test.wantOpen || !reflect.DeepEqual(proposal.Progress, want) {
 				t.Errorf("got %+v and the error %v, want %+v", proposal.Progress, err, want)
+			}
+
+			if test.wantOpen {
+				want = Progress{State: Rejected, DecidedBy: "ada", Decided: approvedAt}
+			}
+			proposal = newProposal(test.state)
+			err = proposal.Reject("ada", approvedAt)
+			if (err == nil) != test.wantOpen || !reflect.DeepEqual(proposal.Progress, want) {
+				t.Errorf("rejecting: got %+v and the error %v, want %+v", proposal.Progress, err, want)
 			}
 		})
 	}
@@ -76,7 +85,7 @@ func TestOnlyAnOpenProposalCanBeDecided(t *testing.T) {
 func TestRejectionWithdrawsAnApproval(t *testing.T) {
 	proposal := newApproved(t)
 	rejectedAt := approvedAt.Add(time.Minute)
-	if err := proposal.Decide("grace", rejectedAt, expiresAt, nil); err != nil {
+	if err := proposal.Reject("grace", rejectedAt); err != nil {
 		t.Fatal(err)
 	}
 	want := Progress{State: Rejected, DecidedBy: "grace", Decided: rejectedAt}
@@ -110,7 +119,7 @@ func TestOnlyAnApprovalExpires(t *testing.T) {
 func TestAnExpiredApprovalCanBeRenewed(t *testing.T) {
 	proposal := newApproved(t)
 	checkRefused(t, proposal, expiresAt, "has expired")
-	if err := proposal.Decide("ada", expiresAt, expiresAt.Add(time.Hour), seal); err != nil {
+	if err := proposal.Approve("ada", expiresAt, expiresAt.Add(time.Hour), seal); err != nil {
 		t.Fatal(err)
 	}
 	if err := proposal.SpendApproval(expiresAt, seal); err != nil {
@@ -157,7 +166,7 @@ func TestSpendRefuses(t *testing.T) {
 
 func TestSpendRefusesAnApprovalSignedWithAnotherKey(t *testing.T) {
 	proposal := newProposal(Waiting)
-	if err := proposal.Decide("ada", approvedAt, expiresAt, sealWithAnotherKey); err != nil {
+	if err := proposal.Approve("ada", approvedAt, expiresAt, sealWithAnotherKey); err != nil {
 		t.Fatal(err)
 	}
 	checkRefused(t, proposal, approvedAt, "has changed since it was approved")

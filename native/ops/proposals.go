@@ -109,24 +109,23 @@ func runDecide(_ context.Context, c *Call, in DecideInput) (api.Proposals, error
 
 func storeDecision(db *store.Store, in DecideInput, person string) error {
 	now := time.Now()
-	ttl, _ := history.ParseDuration(in.TTL) // Check has passed it
-	expires := now.Add(cmp.Or(ttl, proposal.DefaultApprovalTTL))
 	event := ledger.Event{At: now, Actor: person, Action: ledger.Rejected}
-	// An approval is signed, and a rejection is not.
-	var sign func(string) string
+	decide := func(p *proposal.Proposal) error { return p.Reject(person, now) }
 	if in.Approve {
 		key, err := db.EnsureKey()
 		if err != nil {
 			return err
 		}
-		sign = key.Seal
+		ttl, _ := history.ParseDuration(in.TTL) // Check has passed it
+		expires := now.Add(cmp.Or(ttl, proposal.DefaultApprovalTTL))
 		event.Action = ledger.Approved
+		decide = func(p *proposal.Proposal) error { return p.Approve(person, now, expires, key.Seal) }
 	}
 	return db.UpdateProposals(in.IDs, event, func(p *proposal.Proposal) error {
 		if in.Hashes != nil && in.Hashes[p.ID] != p.Hash {
 			return fmt.Errorf("%s is not the draft that was shown; look at it again", p.ID)
 		}
-		return p.Decide(person, now, expires, sign)
+		return decide(p)
 	})
 }
 
