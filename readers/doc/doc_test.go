@@ -228,3 +228,27 @@ func TestInlineWritesStringsAsTheyAre(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestNullIsWrittenAsNull(t *testing.T) {
+	null := NodeOf(nil)
+	value := NodeOf([]Member{
+		{Key: "a", Value: null},
+		{Key: "b", Value: NodeOf([]*Node{NodeOf(1), null})},
+	})
+	tests := []struct{ got, want string }{
+		{JSON.Inline(value), `{ "a": null, "b": [1, null] }`},
+		{YAML.Inline(value), `{ a: null, b: [1, null] }`},
+		{value.JSON("", " "), "{\n \"a\": null,\n \"b\": [\n  1,\n  null\n ]\n}"},
+		{value.YAML("", " "), "a: null\nb:\n - 1\n - null"},
+	}
+	for _, test := range tests {
+		if test.got != test.want {
+			t.Errorf("got %q, want %q", test.got, test.want)
+		}
+	}
+
+	text := "b = " + TOML.Inline(value.Get("b"))
+	if _, err := Parse([]byte(text), TOML); err == nil {
+		t.Errorf("%q parses as TOML, and so the null would be lost unnoticed", text)
+	}
+}

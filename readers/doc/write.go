@@ -74,7 +74,8 @@ func (s Syntax) Pair(key, value string) string {
 	return s.Key(key) + ": " + value
 }
 
-// Inline writes a value on one line.
+// Inline writes a value on one line. TOML has no null, so there the
+// text for one does not parse, and an edit that would write it is refused.
 func (s Syntax) Inline(value *Node) string {
 	var parts []string
 	switch value.Kind() {
@@ -93,6 +94,8 @@ func (s Syntax) Inline(value *Node) string {
 		return "{ " + strings.Join(parts, ", ") + " }"
 	case String:
 		return quote(value.text)
+	case Null:
+		return "null"
 	}
 	return value.Text()
 }
