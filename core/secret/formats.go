@@ -81,17 +81,41 @@ func isJoinedWords(text string) bool {
 
 // MaskKeys replaces keys of a known format. Unlike Mask, it is cheap enough to run on every name.
 func MaskKeys(text string) string {
+	var masked []byte
+	copied := 0
 	for start := 0; start+minKeyLength <= len(text); start++ {
-		if !startsWord(text, start) {
+		if !startsWord(text, start) || !mayStartKey(text[start:]) {
 			continue
 		}
 		end := keyEnd(text, start)
 		vendor := vendorOf(text[start:end])
 		if vendor != "" {
-			text = text[:start] + redaction(vendor) + text[end:]
+			masked = append(masked, text[copied:start]...)
+			masked = append(masked, redaction(vendor)...)
+			copied = end
+		}
+		// With no vendor, the text up to end is joined lower-case words, and so holds no key either.
+		start = end
+	}
+	if masked == nil {
+		return text
+	}
+	return string(masked) + text[copied:]
+}
+
+// mayStartKey reports whether text starts with a vendor's prefix, in a word that is long enough for a
+// key. It reads only the first minKeyLength bytes, because it is asked after every dash of a long word.
+func mayStartKey(text string) bool {
+	head := text[:minKeyLength]
+	if keyEnd(head, 0) < minKeyLength {
+		return false
+	}
+	for _, format := range &keyFormats {
+		if strings.HasPrefix(head, format.prefix) {
+			return true
 		}
 	}
-	return text
+	return false
 }
 
 // startsWord reports whether no letter or digit comes right before offset, other than that of an escape such as \n.
