@@ -34,9 +34,7 @@ func (w *walker) followBuiltin(command *Command, stdin string) (string, bool) {
 	case "shift":
 		w.arguments = w.positionalArguments()
 	case "unset":
-		for _, name := range args {
-			w.setVariable(name, "")
-		}
+		w.unsetVariables(args)
 	case ":", "true", "false", "exit", "return", "wait", "break", "continue", "shopt":
 		// Every branch is walked anyway, so control flow changes nothing.
 	default:
@@ -75,6 +73,17 @@ func (w *walker) defineAliases(args []string) {
 	for _, arg := range args {
 		if name, value, ok := strings.Cut(arg, "="); ok {
 			w.aliases[name] = value
+		}
+	}
+}
+
+func (w *walker) unsetVariables(names []string) {
+	for _, name := range names {
+		if name == "IFS" {
+			// An empty IFS turns splitting off, but an unset one splits as the default does.
+			w.setVariable(name, defaultSeparators)
+		} else {
+			w.setVariable(name, "")
 		}
 	}
 }

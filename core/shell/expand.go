@@ -4,9 +4,13 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"mvdan.cc/sh/v3/syntax"
 )
+
+// defaultSeparators is the value of IFS in a new shell.
+const defaultSeparators = " \t\n"
 
 // fieldBuilder collects the fields that one word expands to. A field becomes one argument.
 type fieldBuilder struct {
@@ -44,7 +48,8 @@ func (b *fieldBuilder) addSplit(text, separators string) {
 			b.add(text[:end])
 		}
 		b.endField()
-		text = text[end+1:]
+		_, separatorLength := utf8.DecodeRuneInString(text[end:])
+		text = text[end+separatorLength:]
 	}
 }
 
@@ -177,7 +182,8 @@ func (w *walker) substituteProcess(substitution *syntax.ProcSubst) string {
 // addValues adds the result of an expansion to builder. Each value of an array
 // is a field of its own, and an unquoted value is split at the characters of IFS.
 func (w *walker) addValues(builder *fieldBuilder, quoted bool, values ...string) {
-	separators := strings.Join(w.variables["IFS"], "")
+	// The unknown part of IFS counts as the default. To split at a mark would lose the mark.
+	separators := ReplaceMarks(w.variableValue("IFS"), defaultSeparators)
 	keepWhole := quoted || builder.noSplit || separators == ""
 	for i, value := range values {
 		if i > 0 {

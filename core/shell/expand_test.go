@@ -85,3 +85,13 @@ func TestVariablesThatAlterPrograms(t *testing.T) {
 		"PATH=. ls; ls":                 false,
 	})
 }
+
+func TestFieldSeparators(t *testing.T) {
+	checkLastCommand(t, map[string]string{
+		"IFS=é; x=rméaèb; $x":           "rm aèb",
+		"IFS=,→; x=rm→a,b; $x":          "rm a b",
+		"IFS=; x='a b'; echo $x":        "echo [a b]",
+		"unset IFS; x='rm a'; $x":       "rm a",
+		"IFS=$NONE; x='rm a'; $x $NONE": "rm a <unset>",
+	})
+}

@@ -71,7 +71,7 @@ func newWalker(environment Environment) *walker {
 		scope: scope{
 			dir:         environment.Dir,
 			previousDir: Unknown,
-			variables:   map[string][]string{"IFS": {" \t\n"}},
+			variables:   map[string][]string{"IFS": {defaultSeparators}},
 		},
 		environment:     environment,
 		functions:       map[string]*function{},
