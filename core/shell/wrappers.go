@@ -42,26 +42,64 @@ func lookupWrapper(name string) (wrapper, bool) {
 		found.runsPackage = true
 		return found, true
 	}
-	const sudoOptions = "-u -g -p -C -D -R -T -U -r -t --user --group --prompt --chdir"
+	if valueOptions, ok := launcherValueOptions(name); ok {
+		return wrapper{valueOptions: valueOptions}, true
+	}
 	switch name {
 	case "sudo":
-		return wrapper{valueOptions: sudoOptions, chdirOption: "-D", shellOptions: "-s -i"}, true
-	case "doas", "pkexec", "run0", "runuser":
-		return wrapper{valueOptions: sudoOptions}, true
+		return wrapper{
+			valueOptions: "-a -C -c -D -g -h -p -R -r -T -t -U -u --auth-type --close-from --login-class --chdir " +
+				"--group --host --prompt --chroot --role --command-timeout --type --other-user --user",
+			chdirOption:  "-D",
+			shellOptions: "-s -i --shell --login",
+		}, true
 	case "chroot", "flock", "taskset", "chrt", "gosu", "su-exec", "direnv exec", "setarch":
 		return wrapper{valueOptions: "-w -E --timeout --userspec", ownOperands: 1}, true
-	case "strace", "ltrace", "unshare", "nsenter", "fakeroot", "proxychains", "proxychains4", "torsocks",
-		"xvfb-run", "systemd-run", "cross-env", "dotenv", "valgrind":
-		return wrapper{valueOptions: "-o -e -t --unit"}, true
 	case "ssh":
 		return wrapper{
-			valueOptions: "-p -i -o -l -F -J -L -R -D -b -c -E -S -W",
+			valueOptions: "-p -i -o -l -F -J -L -R -D -b -c -E -S -W -B -e -I -m -O -P -Q -w",
 			ownOperands:  1,
 			joinsWords:   true,
 			remote:       true,
 		}, true
 	}
 	return wrapper{}, false
+}
+
+// launcherValueOptions lists the options that take a value, for the wrappers
+// that need no other description. It reports false for any other program.
+func launcherValueOptions(name string) (string, bool) {
+	switch name {
+	case "doas":
+		return "-a -C -u", true
+	case "pkexec", "runuser":
+		return "-u -g -G -w --user --group --supp-group --whitelist-environment", true
+	case "run0":
+		return "-u -g -D --user --group --chdir --unit --property --description --slice --nice --setenv --machine", true
+	case "systemd-run":
+		return "-u -p -E -H -M --unit --property --setenv --host --machine --description --slice --uid --gid", true
+	case "strace":
+		return "-a -b -e -E -I -o -O -p -P -s -S -u -U -X --output", true
+	case "ltrace":
+		return "-a -A -D -e -F -l -n -o -p -s -u -x --output", true
+	case "unshare":
+		return "-R -w -S -G --root --wd --setuid --setgid --map-user --map-group --propagation", true
+	case "nsenter":
+		return "-t -S -G --target --setuid --setgid", true
+	case "xvfb-run":
+		return "-e -f -n -p -s -w --error-file --auth-file --server-num --server-args --wait", true
+	case "fakeroot":
+		return "-l -i -s -b --lib --faked", true
+	case "proxychains", "proxychains4":
+		return "-f", true
+	case "torsocks":
+		return "-u -p -a -P --user --pass --address --port", true
+	case "dotenv":
+		return "-e -f -v", true
+	case "cross-env", "valgrind":
+		return "", true
+	}
+	return "", false
 }
 
 func lookupTransparentWrapper(name string) (wrapper, bool) {
@@ -81,11 +119,11 @@ func lookupTransparentWrapper(name string) (wrapper, bool) {
 	case "nice":
 		return wrapper{valueOptions: "-n --adjustment"}, true
 	case "ionice":
-		return wrapper{valueOptions: "-c -n"}, true
+		return wrapper{valueOptions: "-c -n --class --classdata"}, true
 	case "stdbuf":
-		return wrapper{valueOptions: "-i -o -e"}, true
+		return wrapper{valueOptions: "-i -o -e --input --output --error"}, true
 	case "time":
-		return wrapper{valueOptions: "-f -o"}, true
+		return wrapper{valueOptions: "-f -o --format --output"}, true
 	case "exec":
 		return wrapper{valueOptions: "-a"}, true
 	case "caffeinate":
@@ -159,7 +197,7 @@ func (w *walker) followWrapper(command *Command, stdin string) (string, bool) {
 	}
 	// "./env" may be any program. "time -o" writes a file, and "env -S" builds a command line.
 	isSystemProgram := strings.HasPrefix(command.Argv[0], "/usr/bin/") || !strings.Contains(command.Argv[0], "/")
-	command.PassThrough = call.transparent && isSystemProgram && !call.options.Has("-o -S --split-string")
+	command.PassThrough = call.transparent && isSystemProgram && !call.options.Has("-o --output -S --split-string")
 	return w.inSubshell(func() string { return w.runWrapped(command, call, stdin) }), true
 }
 

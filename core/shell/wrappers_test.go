@@ -93,3 +93,21 @@ func TestFind(t *testing.T) {
 		{line: "find a -fprint list", writes: "/app/list"},
 	})
 }
+
+func TestWrapperOptionsThatTakeAValue(t *testing.T) {
+	checkLastCommand(t, map[string]string{
+		"sudo -h host rm a":              "rm a",
+		"sudo --host host --role r rm a": "rm a",
+		"sudo -a type -c class rm a":     "rm a",
+		"sudo -h":                        "sudo -h",
+		"echo rm a | sudo --login":       "rm a",
+		"doas -a style rm a":             "rm a",
+		"ssh -m hmac-sha1 host rm a":     "rm a",
+		"strace -t -s 80 rm a":           "rm a",
+		"systemd-run -t -p Nice=5 rm a":  "rm a",
+		"xvfb-run -s '-screen 0' rm a":   "rm a",
+		"ionice --class 3 rm a":          "rm a",
+		"stdbuf --output L rm a":         "rm a",
+		"/usr/bin/time --format %e rm a": "rm a",
+	})
+}
