@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"path"
 	"slices"
 	"strings"
 )
@@ -19,10 +18,17 @@ func (w *walker) followBuiltin(command *Command, stdin string) (string, bool) {
 		return w.runScriptFile(command, args[0], stdin), true
 	case "eval":
 		stdout = w.walkScript(strings.Join(skipOptions(args), " "), stdin)
-	case "cd", "pushd":
+	case "cd":
 		w.changeDir(skipOptions(args))
+	case "pushd":
+		w.pushDir(args)
 	case "popd":
-		w.enterDir(w.previousDir)
+		w.popDir(args)
+	case "dirs":
+		if slices.Contains(args, "-c") {
+			w.dirStack = nil
+		}
+		return Unknown, true
 	case "trap":
 		w.runTrap(args)
 	case "alias":
@@ -42,23 +48,6 @@ func (w *walker) followBuiltin(command *Command, stdin string) (string, bool) {
 	}
 	command.PassThrough = true
 	return stdout, true
-}
-
-// changeDir does what "cd" does with these operands.
-func (w *walker) changeDir(operands []string) {
-	switch {
-	case len(operands) == 0:
-		w.enterDir(w.variableValue("HOME"))
-	case len(operands) == 1 && operands[0] == "-":
-		w.enterDir(w.previousDir)
-	default:
-		w.enterDir(AbsolutePath(w.dir, operands[0]))
-	}
-}
-
-func (w *walker) enterDir(dir string) {
-	w.previousDir = w.dir
-	w.dir = path.Clean(limitLength(dir))
 }
 
 // runTrap walks the handler in "trap HANDLER SIGNAL" as if the signal came at once.

@@ -57,6 +57,9 @@ type scope struct {
 	dir string
 	// previousDir is where "cd -" goes.
 	previousDir string
+	// dirStack holds the folders that "pushd" saved, the latest first. Subshells
+	// share the slice, so it is replaced and never changed in place.
+	dirStack []string
 	// variables holds each variable's values. Only an array has more than one.
 	variables map[string][]string
 	// arguments holds $0, $1 and so on.
