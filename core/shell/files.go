@@ -81,11 +81,11 @@ func (w *walker) recordFileArguments(command *Command, stdin string) {
 		w.recordTee(command, stdin)
 	case "touch", "mkdir", "truncate", "shred", "vi", "vim", "nvim", "nano", "emacs", "ed", "ex", "patch",
 		"gzip", "bzip2", "xz", "mkfifo":
-		w.recordFiles(command, Writes, ParseOptions(args, valueOptionsOf(name)).Operands...)
+		w.recordFiles(command, Writes, parseFileOptions(name, args).Operands...)
 	case "chmod", "chown", "chgrp", "chattr", "setfacl":
 		w.recordAttributeChange(command)
 	case "cp", "mv", "install", "ln", "rsync", "scp":
-		w.recordCopy(command)
+		w.recordCopy(command, name, args)
 	case "dd":
 		w.recordDiskDump(command)
 	case "curl", "wget":
@@ -128,43 +128,17 @@ func hasRecursiveForce(args []string) bool {
 	return options.Has("-r -R") && options.Has("-f")
 }
 
-// valueOptionsOf lists the options of a program that take a value, so that the value is not taken for a file.
-func valueOptionsOf(program string) string {
-	switch program {
-	case "head", "tail":
-		return "-n -c"
-	case "cut":
-		return "-d -f -c"
-	case "sort":
-		return "-k -t -o --output"
-	case "truncate":
-		return "-s --size -r"
-	case "shred":
-		return "-n -s"
-	case "mkdir":
-		return "-m"
-	case "touch":
-		return "-d -t -r"
-	}
-	return ""
-}
-
 // recordReading records the files of one of readingPrograms, a few of which can also write one.
 func (w *walker) recordReading(command *Command) {
 	name := command.Name()
-	options := ParseOptions(command.Argv[1:], valueOptionsOf(name))
+	options := parseFileOptions(name, command.Argv[1:])
 	w.recordEach(command, FileAccess{Effect: Reads, Recursive: name == "diff"}, options.Operands)
 	switch name {
 	case "sort":
 		w.recordFiles(command, Writes, options.Values("-o --output")...)
 	case "uniq", "xxd":
-		// The second operand is the output file. A number is more likely the value of an option.
-		for _, operand := range options.operandsFrom(1) {
-			isNumber := strings.Trim(operand, "0123456789") == ""
-			if !isNumber {
-				w.recordFiles(command, Writes, operand)
-			}
-		}
+		// The second operand is the output file.
+		w.recordFiles(command, Writes, options.operandsFrom(1)...)
 	}
 }
 
@@ -210,7 +184,8 @@ func (w *walker) recordDiskDump(command *Command) {
 func (w *walker) recordSearch(command *Command) {
 	name := command.Name()
 	args := command.Argv[1:]
-	valueOptions := "-e -f -A -B -C -m -g -t --regexp --file --include --exclude --exclude-dir --glob --type"
+	valueOptions := "-e -f -A -B -C -m -g -t --regexp --file --include --exclude --exclude-dir --glob --type " +
+		"--after-context --before-context --max-count --max-depth"
 	patternOptions := "-e -f --regexp --file --expression"
 	inPlace := false
 	switch name {

@@ -36,7 +36,7 @@ func (w *walker) followGit(command *Command, stdin string) (string, bool) {
 	call := gitCall{
 		subcommand: global.Operand(0),
 		args:       args,
-		options:    ParseOptions(args, "-x --exec -m -b -B -s --source --output"),
+		options:    ParseOptions(args, gitSubcommandValueOptions(global.Operand(0))),
 	}
 	for _, setting := range global.Values("-c") {
 		key, value, _ := strings.Cut(setting, "=")
@@ -55,6 +55,26 @@ func (w *walker) followGit(command *Command, stdin string) (string, bool) {
 	w.recordGitFiles(command, call)
 	w.runGitSubcommands(call)
 	return w.gitOutput(call), true
+}
+
+// gitSubcommandValueOptions lists the options of a subcommand that take a value.
+// They differ: -s names a commit for "git restore", and takes no value for "git blame".
+func gitSubcommandValueOptions(subcommand string) string {
+	switch subcommand {
+	case "rebase":
+		return "-x --exec -s -X --onto"
+	case "checkout":
+		return "-b -B"
+	case "restore":
+		return "-s --source"
+	case "blame":
+		return "-L --output"
+	case "diff", "show":
+		return "-S -G -I -n --output"
+	case "commit", "tag", "merge", "stash", "notes":
+		return "-m --output"
+	}
+	return "--output"
 }
 
 // gitAliasScript returns the command line that a git alias runs. An alias that starts with "!" is a shell command.
@@ -94,8 +114,12 @@ func (w *walker) recordGitFiles(command *Command, call gitCall) {
 	options := call.options
 	w.recordFiles(command, Writes, options.Values("--output")...)
 	switch call.subcommand {
-	case "rm", "mv":
-		if !options.Has("--cached") {
+	case "mv":
+		if !options.Has("-n --dry-run") {
+			w.recordCopy(command, "mv", call.args)
+		}
+	case "rm":
+		if !options.Has("--cached -n --dry-run") {
 			w.recordEach(command, FileAccess{Effect: Removes, Recursive: options.Has("-r")}, options.Operands)
 		}
 	case "restore", "checkout":
@@ -113,7 +137,7 @@ func (w *walker) recordGitFiles(command *Command, call gitCall) {
 
 // restoredFiles returns the files in the working tree that "git restore" or "git checkout" overwrites.
 func (c gitCall) restoredFiles() []string {
-	if c.options.Has("--staged") {
+	if c.options.Has("-S --staged") && !c.options.Has("-W --worktree") {
 		return nil
 	}
 	dashes := slices.Index(c.args, "--")

@@ -78,3 +78,19 @@ func TestPush(t *testing.T) {
 		}
 	}
 }
+
+func TestOptionsOfGitSubcommands(t *testing.T) {
+	checkFiles(t, Analyze, []behavior{
+		{line: "git mv a b", reads: "/app/a", writes: "/app/b /app/b/a", removes: "/app/a/..."},
+		{line: "git -C /r mv -f a b", reads: "/r/a", writes: "/r/b /r/b/a", removes: "/r/a/..."},
+		{line: "git mv -n a b"},
+		{line: "git rm --dry-run a"},
+		{line: "git diff -b a", reads: "/app/a"},
+		{line: "git diff -S .env a", reads: "/app/a"},
+		{line: "git blame -L 1,5 -s a", reads: "/app/a"},
+		{line: "git restore -m a", writes: "/app/a"},
+		{line: "git restore -S a"},
+		{line: "git restore --staged --worktree a", writes: "/app/a"},
+		{line: "git rebase -m -x 'rm a' main", removes: "/app/a"},
+	})
+}

@@ -25,7 +25,7 @@ func (w *walker) predictOutput(command *Command, stdin string) string {
 	case "curl", "wget", "fetch", "http", "https", "xh", "nc", "ncat", "aria2c":
 		return downloadedMark
 	}
-	options := ParseOptions(args, "")
+	options := parseFileOptions(name, args)
 	if stdout, ok := w.pathOutput(name, options); ok {
 		return stdout
 	}

@@ -14,14 +14,14 @@ type copyCall struct {
 }
 
 func parseCopy(program string, args []string) copyCall {
-	valueOptions := "-t --target-directory"
+	valueOptions := "-t -S --target-directory --suffix"
 	switch program {
 	case "rsync":
-		valueOptions = "-e --exclude --include"
+		valueOptions = "-e -f --rsh --filter --exclude --include --chmod --chown --port --timeout --bwlimit"
 	case "scp":
-		valueOptions = "-i -P -o"
+		valueOptions = "-i -P -o -c -F -J -l -S"
 	case "install":
-		valueOptions = "-t -m -o -g"
+		valueOptions = "-t -m -o -g --target-directory --mode --owner --group --suffix"
 	}
 	options := ParseOptions(args, valueOptions)
 
@@ -43,9 +43,8 @@ func parseCopy(program string, args []string) copyCall {
 }
 
 // recordCopy records the files of a program that copies, moves or links them.
-func (w *walker) recordCopy(command *Command) {
-	name := command.Name()
-	call := parseCopy(name, command.Argv[1:])
+func (w *walker) recordCopy(command *Command, name string, args []string) {
+	call := parseCopy(name, args)
 
 	switch {
 	case name == "mv":
