@@ -90,7 +90,9 @@ func (w *walker) recordFileArguments(command *Command, stdin string) {
 		w.recordDiskDump(command)
 	case "curl", "wget":
 		w.recordDownload(command)
-	case "tar", "zip", "7z":
+	case "tar", "gtar", "bsdtar":
+		w.recordTar(command)
+	case "zip", "7z":
 		operands := ParseOptions(args, "-f -x --exclude").Operands
 		w.recordEach(command, FileAccess{Effect: Reads, Recursive: true}, operands)
 	case "apply_patch":

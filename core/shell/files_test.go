@@ -10,7 +10,7 @@ func TestProgramsThatRead(t *testing.T) {
 		{line: "diff a b", reads: "/app/a/... /app/b/..."},
 		{line: "sort -k 2 -o out a", reads: "/app/a", writes: "/app/out"},
 		{line: "uniq a out", reads: "/app/a /app/out", writes: "/app/out"},
-		{line: "tar -c -f out.tar src", reads: "/app/src/..."},
+		{line: "tar -c -f out.tar src", reads: "/app/src/...", writes: "/app/out.tar"},
 		{line: "tool --config=a @b", mentions: "/app/a /app/b"},
 	})
 }
