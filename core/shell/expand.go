@@ -175,7 +175,8 @@ func (w *walker) substituteCommand(substitution *syntax.CmdSubst) string {
 func (w *walker) substituteProcess(substitution *syntax.ProcSubst) string {
 	const firstDescriptor = 63
 	file := "/dev/fd/" + strconv.Itoa(firstDescriptor+len(w.writtenFiles))
-	w.writtenFiles[file] = w.inFork(func() string { return w.walkStatements(substitution.Stmts, Unknown) })
+	stdout := w.inFork(func() string { return w.walkStatements(substitution.Stmts, Unknown) })
+	w.writtenFiles[file] = []string{stdout}
 	return file
 }
 

@@ -28,6 +28,9 @@ func (w *walker) recordAccess(command *Command, access FileAccess) bool {
 	}
 	access.Path = AbsolutePath(w.dir, file)
 	command.Accesses = append(command.Accesses, access)
+	if access.Effect == Removes {
+		w.mayEmptyFile(file)
+	}
 
 	// A link that the script makes is not on disk yet, so the caller cannot resolve it.
 	for link, target := range w.links {
@@ -79,7 +82,12 @@ func (w *walker) recordFileArguments(command *Command, stdin string) {
 		w.recordEach(command, FileAccess{Effect: Removes, Recursive: true}, ParseOptions(args, "").Operands)
 	case "tee", "sponge":
 		w.recordTee(command, stdin)
-	case "touch", "mkdir", "truncate", "shred", "vi", "vim", "nvim", "nano", "emacs", "ed", "ex", "patch",
+	case "truncate":
+		for _, file := range parseFileOptions(name, args).Operands {
+			w.recordFiles(command, Writes, file)
+			w.mayEmptyFile(file)
+		}
+	case "touch", "mkdir", "shred", "vi", "vim", "nvim", "nano", "emacs", "ed", "ex", "patch",
 		"gzip", "bzip2", "xz", "mkfifo":
 		w.recordFiles(command, Writes, parseFileOptions(name, args).Operands...)
 	case "chmod", "chown", "chgrp", "chattr", "setfacl":
@@ -151,9 +159,14 @@ func (w *walker) recordRemoval(command *Command) {
 }
 
 func (w *walker) recordTee(command *Command, stdin string) {
-	for _, file := range ParseOptions(command.Argv[1:], "").Operands {
+	options := ParseOptions(command.Argv[1:], "")
+	mode := overwrites
+	if options.Has("-a --append") {
+		mode = appends
+	}
+	for _, file := range options.Operands {
 		w.recordFiles(command, Writes, file)
-		w.appendToFile(w.cleanPath(file), stdin)
+		w.writeFile(w.cleanPath(file), mode, stdin)
 	}
 }
 

@@ -70,6 +70,7 @@ func (w *walker) walkUncalledFunctions() {
 func (w *walker) walkIfUncalled(name string) {
 	declared := w.functions[name]
 	if declared != nil && !declared.wasCalled {
+		w.writesInDoubt = true
 		w.callFunction(declared, []string{name, Unknown, Unknown}, "")
 	}
 }

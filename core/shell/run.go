@@ -26,6 +26,9 @@ func (w *walker) runCommand(argv []string, stdin string) string {
 	command := w.newCommand(argv)
 	command.EnvAltered = w.envAltered
 	w.Commands = append(w.Commands, command)
+	if putsWritesInDoubt(command) {
+		w.writesInDoubt = true
+	}
 
 	followers := []follower{
 		w.followScriptDefinition,
@@ -61,10 +64,15 @@ func (w *walker) followScriptDefinition(command *Command, stdin string) (string,
 	if !strings.Contains(program, "/") {
 		return "", false
 	}
-	if script, written := w.writtenFiles[w.cleanPath(program)]; written {
-		return w.runInNewShell(script, command.Argv, stdin), true
+	texts := w.fileTexts(program)
+	if len(texts) == 0 {
+		return "", false
 	}
-	return "", false
+	stdout := w.inSubshell(func() string {
+		w.arguments = command.Argv
+		return w.walkFileTexts(texts, stdin)
+	})
+	return stdout, true
 }
 
 // runInNewShell walks script as "sh -c" would run it. The arguments start at $0.
@@ -79,11 +87,14 @@ func (w *walker) runInNewShell(script string, arguments []string, stdin string) 
 // input, or the command line wrote it. A script on disk is a program like any other.
 func (w *walker) runScriptFile(command *Command, file, stdin string) string {
 	w.recordFiles(command, Reads, file)
-	_, written := w.writtenFiles[w.cleanPath(file)]
-	if !written && !isStdin(file) {
+	if isStdin(file) {
+		return w.walkScript(stdin, stdin)
+	}
+	texts := w.fileTexts(file)
+	if len(texts) == 0 {
 		return unknownFrom(stdin)
 	}
-	return w.walkScript(w.fileContent(file, stdin), stdin)
+	return w.walkFileTexts(texts, stdin)
 }
 
 // followShell follows the programs that start another shell.

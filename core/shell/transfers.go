@@ -67,8 +67,9 @@ func (w *walker) recordCopy(command *Command, name string, args []string) {
 		if isDefiniteName(base) {
 			w.recordFiles(command, Writes, call.target+"/"+base)
 		}
-		if content, written := w.writtenFiles[w.cleanPath(source)]; written {
-			w.writtenFiles[w.cleanPath(call.target)] = content
+		if texts := w.fileTexts(source); len(texts) > 0 {
+			// Options such as -n and -u keep the target, and so does a target that is a folder.
+			w.writeFile(w.cleanPath(call.target), mayOverwrite, texts...)
 		}
 		if name == "ln" {
 			w.links[w.cleanPath(call.target)] = w.cleanPath(source)
@@ -139,7 +140,7 @@ func (w *walker) recordDownload(command *Command) {
 	for _, file := range savedFiles {
 		isFile := w.recordAccess(command, FileAccess{Path: file, Effect: Writes})
 		if isFile {
-			w.writtenFiles[w.cleanPath(file)] = downloadedMark
+			w.writeFile(w.cleanPath(file), overwrites, downloadedMark)
 		}
 	}
 }

@@ -67,11 +67,12 @@ func (w *walker) walkStatement(statement *syntax.Stmt, stdin string) string {
 
 	redirects := w.newCommand(nil)
 	redirects.PassThrough = true
-	stdin, stdoutFile := w.applyRedirects(redirects, statement.Redirs, stdin)
+	stdin, outputs := w.applyRedirects(redirects, statement.Redirs, stdin)
 
 	var stdout string
 	switch {
 	case statement.Background:
+		w.writesInDoubt = true
 		stdout = w.inFork(func() string { return w.walkCommand(statement.Cmd, stdin) })
 	case statement.Cmd != nil:
 		stdout = w.walkCommand(statement.Cmd, stdin)
@@ -83,54 +84,11 @@ func (w *walker) walkStatement(statement *syntax.Stmt, stdin string) string {
 	if redirects.Accesses != nil {
 		w.Commands = append(w.Commands, redirects)
 	}
-	if stdoutFile != "" {
-		w.appendToFile(stdoutFile, stdout)
+	if len(outputs) > 0 {
+		w.writeOutputs(outputs, stdout)
 		return ""
 	}
 	return stdout
-}
-
-// applyRedirects records on command the files that redirects open. It returns
-// the statement's input, and the clean path of the file that takes its output, if any.
-func (w *walker) applyRedirects(command *Command, redirects []*syntax.Redirect, stdin string) (string, string) {
-	stdoutFile := ""
-	for _, redirect := range redirects {
-		target := w.expandWord(redirect.Word)
-		switch redirect.Op {
-		case syntax.Hdoc, syntax.DashHdoc:
-			stdin = w.expandHereDocument(redirect)
-		case syntax.WordHdoc:
-			stdin = target + "\n"
-		case syntax.RdrIn:
-			stdin = w.fileContent(target, stdin)
-			w.recordRedirect(command, Reads, target)
-		default:
-			if copiesDescriptor(redirect, target) {
-				continue
-			}
-			isFile := w.recordRedirect(command, Writes, target)
-			takesStdout := redirect.N == nil || redirect.N.Value == "1"
-			if isFile && takesStdout {
-				stdoutFile = w.cleanPath(target)
-			}
-		}
-	}
-	return stdin, stdoutFile
-}
-
-// copiesDescriptor reports whether a redirect names no file, as in "2>&1" and "<&-".
-func copiesDescriptor(redirect *syntax.Redirect, target string) bool {
-	hasAmpersand := redirect.Op == syntax.DplIn || redirect.Op == syntax.DplOut
-	return hasAmpersand && strings.Trim(target, "0123456789-") == ""
-}
-
-// recordRedirect records that the shell opens target, and reports whether target is a file.
-func (w *walker) recordRedirect(command *Command, effect Effect, target string) bool {
-	isFile := w.recordAccess(command, FileAccess{Path: target, Effect: effect})
-	if isFile {
-		command.Accesses[len(command.Accesses)-1].Redirect = true
-	}
-	return isFile
 }
 
 func (w *walker) walkCommand(node syntax.Command, stdin string) string {

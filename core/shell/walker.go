@@ -28,8 +28,9 @@ type walker struct {
 
 	functions map[string]*function
 	aliases   map[string]string
-	// writtenFiles holds the content of each file that the script has written, by clean path.
-	writtenFiles map[string]string
+	// writtenFiles holds the texts that each file written by the script may have, by clean path.
+	// The first is its text if every write ran.
+	writtenFiles map[string][]string
 	// links holds the target of each link that the script has made, by clean path.
 	links map[string]string
 	// gitBranches holds the branch that the script has checked out in each folder.
@@ -50,6 +51,9 @@ type walker struct {
 	conditionalDepth int
 	// forkDepth counts the enclosing pipes and background jobs, which each start a process.
 	forkDepth int
+	// writesInDoubt is set once the script has done something after which a write
+	// may fail, be skipped or come out of order, even outside a branch.
+	writesInDoubt bool
 }
 
 // scope is the state that a subshell gets its own copy of.
@@ -79,7 +83,7 @@ func newWalker(environment Environment) *walker {
 		environment:     environment,
 		functions:       map[string]*function{},
 		aliases:         map[string]string{},
-		writtenFiles:    map[string]string{},
+		writtenFiles:    map[string][]string{},
 		links:           map[string]string{},
 		gitBranches:     map[string]string{},
 		assignedAtDepth: map[string]int{},
@@ -146,23 +150,6 @@ func (w *walker) inFork(walk func() string) string {
 // cleanPath returns the absolute path of file without "." and "..", so that two
 // spellings of one file can be compared.
 func (w *walker) cleanPath(file string) string { return path.Clean(AbsolutePath(w.dir, file)) }
-
-// fileContent returns what a program gets when it reads file. Only standard
-// input and the files that the script wrote are known.
-func (w *walker) fileContent(file, stdin string) string {
-	if isStdin(file) {
-		return stdin
-	}
-	if content, written := w.writtenFiles[w.cleanPath(file)]; written {
-		return content
-	}
-	return Unknown
-}
-
-// appendToFile remembers text that the script writes, in case it runs the file later.
-func (w *walker) appendToFile(cleanPath, text string) {
-	w.writtenFiles[cleanPath] = limitLength(w.writtenFiles[cleanPath] + text)
-}
 
 func isStdin(file string) bool {
 	switch file {
