@@ -21,7 +21,17 @@ const (
 )
 
 // fileTexts returns the texts that file may have, or none if the script has not written it.
-func (w *walker) fileTexts(file string) []string { return w.writtenFiles[w.cleanPath(file)] }
+func (w *walker) fileTexts(file string) []string {
+	if len(w.writtenFiles) == 0 {
+		return nil
+	}
+	cleanPath := w.cleanPath(file)
+	texts := w.writtenFiles[cleanPath]
+	for _, target := range w.linkTargets(cleanPath, false) {
+		texts = limitTexts(slices.Concat(texts, w.writtenFiles[target]))
+	}
+	return texts
+}
 
 // fileContent returns what a program gets when it reads file. Only standard input and the
 // files that the script wrote are known. Each possible text starts on a line of its own.
@@ -38,6 +48,16 @@ func (w *walker) fileContent(file, stdin string) string {
 
 // writeFile remembers a write of one of texts to the file at cleanPath.
 func (w *walker) writeFile(cleanPath string, mode writeMode, texts ...string) {
+	w.updateTexts(cleanPath, mode, texts)
+	if mode == overwrites {
+		mode = mayOverwrite // The link may have been removed, or never made.
+	}
+	for _, target := range w.linkTargets(cleanPath, false) {
+		w.updateTexts(target, mode, texts)
+	}
+}
+
+func (w *walker) updateTexts(cleanPath string, mode writeMode, texts []string) {
 	earlier := w.writtenFiles[cleanPath]
 	if len(earlier) == 0 {
 		earlier = []string{""}

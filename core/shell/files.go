@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -32,17 +31,11 @@ func (w *walker) recordAccess(command *Command, access FileAccess) bool {
 		w.mayEmptyFile(file)
 	}
 
-	// A link that the script makes is not on disk yet, so the caller cannot resolve it.
-	for link, target := range w.links {
-		belowLink, usesLink := strings.CutPrefix(cleanPath+"/", link+"/")
-		if !usesLink || !w.spendSteps(1) {
-			continue
-		}
-		removesOnlyLink := access.Effect == Removes && belowLink == "" && !strings.HasSuffix(file, "/")
-		if !removesOnlyLink {
-			access.Path = path.Join(target, belowLink)
-			command.Accesses = append(command.Accesses, access)
-		}
+	// To remove a link is not to remove what it leads to.
+	keepsLastLink := access.Effect == Removes && !strings.HasSuffix(file, "/")
+	for _, target := range w.linkTargets(cleanPath, keepsLastLink) {
+		access.Path = target
+		command.Accesses = append(command.Accesses, access)
 	}
 	return true
 }

@@ -98,9 +98,5 @@ func copiesDescriptor(redirect *syntax.Redirect, target string) bool {
 
 // recordRedirect records that the shell opens target, and reports whether target is a file.
 func (w *walker) recordRedirect(command *Command, effect Effect, target string) bool {
-	isFile := w.recordAccess(command, FileAccess{Path: target, Effect: effect})
-	if isFile {
-		command.Accesses[len(command.Accesses)-1].Redirect = true
-	}
-	return isFile
+	return w.recordAccess(command, FileAccess{Path: target, Effect: effect, Redirect: true})
 }

@@ -11,6 +11,8 @@ type copyCall struct {
 	options Options
 	sources []string
 	target  string
+	// intoFolder is set if the arguments show that target is a folder.
+	intoFolder bool
 }
 
 func parseCopy(program string, args []string) copyCall {
@@ -32,13 +34,14 @@ func parseCopy(program string, args []string) copyCall {
 	operands := options.Operands
 	switch {
 	case len(targetDirs) > 0:
-		return copyCall{options: options, sources: operands, target: targetDirs[0]}
+		return copyCall{options: options, sources: operands, target: targetDirs[0], intoFolder: true}
 	case len(operands) > 1:
 		last := len(operands) - 1
-		return copyCall{options: options, sources: operands[:last], target: operands[last]}
+		intoFolder := last > 1 || strings.HasSuffix(operands[last], "/")
+		return copyCall{options: options, sources: operands[:last], target: operands[last], intoFolder: intoFolder}
 	default:
 		// "ln -s ../file" makes its link in the current folder.
-		return copyCall{options: options, sources: operands, target: "."}
+		return copyCall{options: options, sources: operands, target: ".", intoFolder: true}
 	}
 }
 
@@ -71,9 +74,9 @@ func (w *walker) recordCopy(command *Command, name string, args []string) {
 			// Options such as -n and -u keep the target, and so does a target that is a folder.
 			w.writeFile(w.cleanPath(call.target), mayOverwrite, texts...)
 		}
-		if name == "ln" {
-			w.links[w.cleanPath(call.target)] = w.cleanPath(source)
-		}
+	}
+	if name == "ln" || name == "cp" && call.options.Has("-s -l --symbolic-link --link") {
+		w.rememberLinks(call)
 	}
 }
 

@@ -14,6 +14,7 @@ const (
 	// Work that grows with the size of its input costs one step for this much of it.
 	bytesPerStep = 100
 	itemsPerStep = 10
+	linksPerStep = 100
 )
 
 // walker simulates a shell. It goes through a script in order, takes every
@@ -31,8 +32,8 @@ type walker struct {
 	// writtenFiles holds the texts that each file written by the script may have, by clean path.
 	// The first is its text if every write ran.
 	writtenFiles map[string][]string
-	// links holds the target of each link that the script has made, by clean path.
-	links map[string]string
+	// links holds the links that the script may have made, in order.
+	links []link
 	// gitBranches holds the branch that the script has checked out in each folder.
 	gitBranches map[string]string
 	// assignedAtDepth holds the conditionalDepth at which each variable was last set.
@@ -84,7 +85,6 @@ func newWalker(environment Environment) *walker {
 		functions:       map[string]*function{},
 		aliases:         map[string]string{},
 		writtenFiles:    map[string][]string{},
-		links:           map[string]string{},
 		gitBranches:     map[string]string{},
 		assignedAtDepth: map[string]int{},
 	}
