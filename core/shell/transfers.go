@@ -16,7 +16,7 @@ type copyCall struct {
 }
 
 func parseCopy(program string, args []string) copyCall {
-	valueOptions := "-t -S --target-directory --suffix"
+	valueOptions := "-t --target-directory --suffix"
 	switch program {
 	case "rsync":
 		valueOptions = "-e -f --rsh --filter --exclude --include --chmod --chown --port --timeout --bwlimit"

@@ -39,6 +39,13 @@ func valueOptionsOf(program string) string {
 		return "-w --width --wrap"
 	case "diff":
 		return "-C -U -F -I -W -x --exclude --label"
+	}
+	return writerValueOptions(program)
+}
+
+// writerValueOptions is valueOptionsOf for the programs that write their operands.
+func writerValueOptions(program string) string {
+	switch program {
 	case "truncate", "shred":
 		return "-n -s -r --iterations --size --reference"
 	case "mkdir", "mkfifo":

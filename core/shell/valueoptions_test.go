@@ -15,7 +15,7 @@ func TestAnOptionValueIsNotAFile(t *testing.T) {
 		{line: "diff -x .env a b", reads: "/app/a/... /app/b/..."},
 		{line: "grep --max-count 1 .env a", reads: "/app/a"},
 		{line: "mkdir --mode 700 a", writes: "/app/a"},
-		{line: "cp a b -S .old", reads: "/app/a", writes: "/app/b /app/b/a"},
+		{line: "cp a b --suffix .old", reads: "/app/a", writes: "/app/b /app/b/a"},
 		{line: "install a b --mode 755", reads: "/app/a", writes: "/app/b /app/b/a"},
 	})
 }
