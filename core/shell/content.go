@@ -71,7 +71,12 @@ func (w *walker) updateTexts(cleanPath string, mode writeMode, texts []string) {
 	default:
 		possible = slices.Concat(texts, earlier)
 	}
-	w.writtenFiles[cleanPath] = limitTexts(possible)
+	possible = limitTexts(possible)
+	w.writtenFiles[cleanPath] = possible
+	// Each further text is copied and compared at every later write.
+	for _, text := range possible[1:] {
+		w.spendSteps(len(text) / copiedBytesPerStep)
+	}
 }
 
 func (w *walker) textsAfterAppend(earlier []string, added string) []string {

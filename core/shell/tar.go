@@ -22,11 +22,15 @@ type tarCall struct {
 	dir string
 }
 
-func parseTar(args []string, workingDir string) tarCall {
-	call := tarCall{dir: workingDir}
+func (w *walker) parseTar(args []string) tarCall {
+	call := tarCall{dir: w.dir}
 	args = expandTarLetters(args)
 	optionsEnded := false
 	for len(args) > 0 {
+		// Each -C can make the folder longer, and each member holds a copy of it.
+		if !w.spendSteps(len(call.dir) / bytesPerStep) {
+			break
+		}
 		arg := args[0]
 		args = args[1:]
 		switch {
@@ -78,7 +82,7 @@ func expandTarLetters(args []string) []string {
 
 // recordTar records the archive, and the files that tar packs or extracts.
 func (w *walker) recordTar(command *Command) {
-	call := parseTar(command.Argv[1:], w.dir)
+	call := w.parseTar(command.Argv[1:])
 	w.recordFiles(command, Reads, call.listFiles...)
 	switch {
 	case call.options.Has("-x --extract --get"):

@@ -167,6 +167,9 @@ func TestReachingALimitIsAHazard(t *testing.T) {
 		strings.Repeat("nice ", 100)+"ls",
 		strings.Repeat("a\n", 30_000),
 		"echo "+strings.Repeat("{a,b}", 30),
+		"tar c "+strings.Repeat("-C a b ", 5000),
+		strings.Repeat("x && printf aaaaaaaaaa >>s\n", 9000),
+		strings.Repeat("pushd /a\n", 2000),
 		`x='eval "$x"'; eval "$x"`,
 	)
 	checkHazards(t, Analyze, nil,

@@ -12,9 +12,10 @@ const (
 	maxDepth = 64
 
 	// Work that grows with the size of its input costs one step for this much of it.
-	bytesPerStep = 100
-	itemsPerStep = 10
-	linksPerStep = 100
+	bytesPerStep       = 100
+	itemsPerStep       = 10
+	linksPerStep       = 100
+	copiedBytesPerStep = 10_000
 )
 
 // walker simulates a shell. It goes through a script in order, takes every
