@@ -92,7 +92,7 @@ func (m *Map) Attention() Attention {
 		Sources:    m.promptSources(),
 	}
 	if len(waits) == 0 {
-		const reason = "No wait for a person is on record in this time. Logs do not hold them; the ledger's hooks do."
+		const reason = "No prompts were recorded in this period. Session logs do not record prompts; Ambit's hooks do."
 		answer.NoData = m.explainNoData(reason, m.connectLedgerCommand())
 	}
 	return answer

@@ -16,8 +16,8 @@ func (m *Map) Audit(query string) Audit {
 	audit := Audit{Origin: m.origin(), Events: events}
 	if len(events) == 0 && query == "" {
 		audit.NoData = NoData{
-			NoDataReason: "The trail shows nothing. " +
-				"It holds checks, grants, proposals, approvals, the gate's refusals and runs.",
+			NoDataReason: "The audit trail is empty. " +
+				"It records checks, grants, proposals, approvals, the gate's refusals and runs.",
 			StartCommand: "ambit verify",
 		}
 	}

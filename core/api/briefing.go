@@ -52,7 +52,7 @@ func (m *Map) Briefing() Briefing {
 	addList("Configured, not proven", unproven, briefingCapabilities)
 	addList("Failing, so do not rely on", each(m.faults(), m.briefFault), briefingItems)
 	addList("Waiting for the person", each(m.waitingProposals(), m.briefProposal), briefingItems)
-	addList("Blocked work this week", m.briefDeficits(), briefingItems)
+	addList("Missing when needed this week", m.briefDeficits(), briefingItems)
 	addList("To reach next", each(atMost(m.graph.NextSteps(), briefingSteps), m.briefStep), briefingItems)
 
 	lines = append(lines, AgentInstruction)
@@ -76,7 +76,7 @@ func (m *Map) briefFault(fault Fault) string {
 	detail := string(fault.Cause)
 	if lost := slices.Concat(fault.Failing, fault.BlockedByFailure); len(lost) > 0 {
 		names := each(lost, func(ref Ref) string { return m.briefName(ref.ID) })
-		detail += "; takes " + words.ShortList(names, 1)
+		detail += "; breaks " + words.ShortList(names, 1)
 	}
 	return fmt.Sprintf("%s (%s)", m.briefName(fault.ID), detail)
 }

@@ -44,7 +44,7 @@ func (m *Map) DraftProposal(name string, option int, purpose string) (proposal.D
 		addStep(&d, choice.way())
 	}
 	if len(d.Steps) == 0 {
-		return proposal.Draft{}, fmt.Errorf(`there is nothing to add for %s; "ambit goal %s" says what it waits for`,
+		return proposal.Draft{}, fmt.Errorf(`there is nothing to add for %s; "ambit goal %s" shows what blocks it`,
 			target.Name, target.ID.Name())
 	}
 	d.Runtime = cmp.Or(m.options.For, d.Runtime, m.preferredRuntime())
@@ -115,7 +115,7 @@ func irreversibleEffect(way tree.Way) string {
 	switch {
 	case server != nil && server.URL != "":
 		host := identity.Host(secret.Hide(server.URL))
-		return "What an agent sends to " + host + " stays there, as does a sign-in."
+		return "A rollback cannot take back data sent to " + host + ", or a sign-in there."
 	case server != nil:
 		program := identity.FromCommand(secret.Hide(server.Command), secret.HideAll(server.Args))
 		_, name := program.ID.Split()
@@ -129,7 +129,7 @@ func irreversibleEffect(way tree.Way) string {
 func describeCost(draft proposal.Draft) string {
 	cost := fmt.Sprintf("About %d min of setup.", draft.Minutes)
 	if slices.ContainsFunc(draft.Steps, func(step proposal.Step) bool { return step.Way.Server != nil }) {
-		cost += " A server's tools take up context, and its maker may charge."
+		cost += " A server's tools take up context, and its vendor may charge for use."
 	}
 	return cost
 }

@@ -38,5 +38,5 @@ func (m *Map) failureAdvice(capability node.ID) string {
 	if c.Available() {
 		return "It is configured; ambit_verify tells whether it works."
 	}
-	return "It cannot be used here; ambit_plan has the way to it."
+	return "It cannot be used here; ambit_plan lists the steps to reach it."
 }

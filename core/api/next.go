@@ -86,13 +86,13 @@ func gainPerHour(step graph.Step) float64 {
 }
 
 func explainRank(step graph.Step) string {
-	gain := fmt.Sprintf("moves %s in %d min: %g an hour",
+	gain := fmt.Sprintf("reaches or opens %s in %d min: %g an hour",
 		words.Count(step.Gain(), "capability"), step.CostMinutes(), gainPerHour(step))
 	if step.Setbacks() > 0 {
 		return fmt.Sprintf("work needed it %s; %s", words.Count(step.Setbacks(), "time"), gain)
 	}
 	if step.WaitedSeconds > 0 {
-		return fmt.Sprintf("its lack kept you %d s; %s", step.WaitedSeconds, gain)
+		return fmt.Sprintf("you waited %d s because it is missing; %s", step.WaitedSeconds, gain)
 	}
 	return gain
 }

@@ -51,7 +51,7 @@ func (m *Map) Opportunities() Opportunities {
 
 	answer := Opportunities{Origin: m.origin(), HourlyRate: rate, Opportunities: fixes}
 	if len(fixes) == 0 {
-		const reason = "No repeated wait, recurring failure or deficit is on record for the last 30 days."
+		const reason = "No repeated prompt, recurring tool failure or missing capability was recorded in the last 30 days."
 		answer.NoData = m.explainNoData(reason, m.connectLedgerCommand())
 	}
 	return answer
@@ -63,7 +63,7 @@ func promptOpportunity(source PromptSource) Opportunity {
 		Capability: source.Capability,
 		Evidence:   "asked " + words.Count(source.Interruptions, "time"),
 		Seconds:    source.Seconds,
-		How:        "allow it in " + source.Runtime + "'s own permissions, or lift your rule for it",
+		How:        "allow it in " + source.Runtime + "'s own permissions, or remove your ask rule for it",
 	}
 }
 
@@ -81,11 +81,11 @@ func capabilityOpportunity(c *graph.Capability, demand graph.Demand) Opportunity
 		fix.Title = "Reach " + c.Name
 		fix.How = "ambit propose " + c.ID.Name()
 	case demand.Failures > 0 || !c.Available():
-		fix.Title = "Mend " + c.Name
+		fix.Title = "Fix " + c.Name
 		fix.How = "ambit verify " + c.ID.Name()
 	default:
 		// The capability works, so the deficits came from its being refused.
-		fix.Title = "Look again at what " + c.Name + " may do"
+		fix.Title = "Review the grants on " + c.Name
 		fix.How = "ambit authority " + c.ID.Name()
 	}
 	return fix

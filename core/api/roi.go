@@ -106,14 +106,15 @@ func (m *Map) whyTooLittleData(p proposal.Proposal, elapsed time.Duration, befor
 		return fmt.Sprintf("it is %s", p.State)
 	}
 	if elapsed < minDaysAfter*oneDay {
-		return fmt.Sprintf("%s of the %d that it takes", words.Count(int(elapsed/oneDay), "day"), minDaysAfter)
+		days := words.Count(int(elapsed/oneDay), "day")
+		return fmt.Sprintf("it was applied %s ago, and %d days are needed", days, minDaysAfter)
 	}
 	if attentionSeconds(before) < minSecondsBefore {
-		return "hardly any trouble was recorded before it"
+		return "too few prompts and failures were recorded before it was applied"
 	}
 	isLater := func(use ledger.ToolUsage) bool { return use.At.After(p.Applied) }
 	if !slices.ContainsFunc(m.records.ToolUsage, isLater) {
-		return "no work was recorded after it"
+		return "no tool calls were recorded since it was applied"
 	}
 	return ""
 }

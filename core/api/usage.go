@@ -49,7 +49,7 @@ func (m *Map) Usage(by string) (Usage, error) {
 	by = cmp.Or(by, "day")
 	groupOf := m.usageGrouper(by)
 	if groupOf == nil {
-		return Usage{}, fmt.Errorf("usage is by %s, not %q", words.List(UsageGroupings(), "or"), by)
+		return Usage{}, fmt.Errorf("usage can be grouped by %s, not by %q", words.List(UsageGroupings(), "or"), by)
 	}
 	uses := m.records.TokenUsage
 	usage := Usage{
@@ -60,7 +60,7 @@ func (m *Map) Usage(by string) (Usage, error) {
 		PricesDate: m.records.Prices.Dated,
 	}
 	if len(uses) == 0 {
-		reason := "No log of " + words.List(m.options.Runtimes.WithLogs(), "or") + " has tokens in this time."
+		reason := "No log of " + words.List(m.options.Runtimes.WithLogs(), "or") + " records any tokens in this period."
 		usage.NoData = m.explainNoData(reason, "ambit where")
 	}
 	if by != "day" && by != "window" {

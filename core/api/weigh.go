@@ -73,7 +73,7 @@ func (m *Map) Weigh(name string) (Weights, error) {
 	}
 	entry := m.graph.Entry(id)
 	if entry == nil || !m.isActiveServer(entry) {
-		return Weights{}, fmt.Errorf("%s is not a server that is on, so it has no tools in any context", id)
+		return Weights{}, fmt.Errorf("%s is not an enabled server, so it has no tool list to weigh", id)
 	}
 	return m.weighServers([]*setup.Entry{entry}, heaviestToolsOfOne), nil
 }

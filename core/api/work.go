@@ -53,7 +53,7 @@ func (m *Map) Work() Work {
 		work.Failures += session.Failures
 	}
 	if len(work.Sessions) == 0 {
-		const reason = "No run is on record in this time, from a log or a hook."
+		const reason = "No log or hook recorded a run in this period."
 		work.NoData = m.explainNoData(reason, m.connectLedgerCommand())
 	}
 	return work

@@ -172,7 +172,7 @@ func (j Judge) askForTarget(request Request) string {
 	if request.Target != "" || len(scoped) == 0 {
 		return ""
 	}
-	return "; give a target, since " + words.ShortList(scoped, 2)
+	return "; the answer may differ with a target, since " + words.ShortList(scoped, 2)
 }
 
 // CanRun is Can for a step that Ambit itself is to run, whose capability must

@@ -139,7 +139,7 @@ func TestCanGoesByGrantsAndThenDefaults(t *testing.T) {
 		},
 		{
 			"read", "", "allow default",
-			"db/read is autonomous by default; give a target, since db/read is forbidden in live", "",
+			"db/read is autonomous by default; the answer may differ with a target, since db/read is forbidden in live", "",
 		},
 	}
 	for _, test := range tests {

@@ -52,10 +52,10 @@ func (p *Policy) askByFloor(call *analysis) *Verdict {
 		{"force-push", "is a forced push", isForcedPush},
 		{
 			"wipe",
-			"would wipe the root or home if its variable is empty, and nothing sets it",
+			"would wipe the root or home if its variable is empty, and nothing sets that variable",
 			anyAccess(p.wipesIfUnset),
 		},
-		{"own-command", "could approve or loosen things in a person's place", mayChangeLimits},
+		{"own-command", "could approve a proposal or loosen a limit, which only a person may do", mayChangeLimits},
 	}
 	return applyFloor(call, Ask, hazards, rules)
 }
@@ -84,7 +84,7 @@ func floorVerdict(decision Decision, name, reason string) Verdict {
 		Layer:    FloorLayer,
 		Rule:     name,
 		Reason:   reason,
-		Lift:     "run it yourself, outside the agent; no setting lifts the floor",
+		Lift:     "run it yourself, outside the agent; no setting turns this protection off",
 	}
 }
 

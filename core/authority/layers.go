@@ -142,7 +142,7 @@ func grantVerdict(decision Decision, layer Layer, use grant.Use, granted *grant.
 		Decision: decision,
 		Layer:    layer,
 		Rule:     granted.String(),
-		Reason:   fmt.Sprintf("uses %s, and by a person's grant %s", use.ID().Name(), granted),
+		Reason:   fmt.Sprintf("uses %s, and a grant says that %s", use.ID().Name(), granted),
 		Lift:     granted.Revoke(),
 		Use:      use.ID(),
 	}
@@ -158,8 +158,8 @@ func (p *Policy) askIfRulesUnreadable(call *analysis) *Verdict {
 		Decision: Ask,
 		Layer:    DenyLayer,
 		Rule:     "unreadable",
-		Reason:   "cannot be held against your rules: " + strings.TrimSuffix(p.Trouble, "?"),
-		Lift:     "mend that file",
+		Reason:   "cannot be checked against your rules: " + strings.TrimSuffix(p.Trouble, "?"),
+		Lift:     "fix that file",
 	})
 }
 
@@ -200,7 +200,7 @@ func (p *Policy) allowByRuleOrGrant(call *analysis) *Verdict {
 		Decision: Allow,
 		Layer:    AllowLayer,
 		Rule:     list,
-		Reason:   "is allowed in every part, by " + list,
+		Reason:   "is allowed by " + list,
 	})
 }
 

@@ -36,7 +36,7 @@ func (p *Policy) denyByPlanMode(call *analysis) *Verdict {
 				Decision: Deny,
 				Layer:    ModeLayer,
 				Rule:     string(Plan),
-				Reason:   "may change something, and the mode plan only reads",
+				Reason:   "may change something, and plan mode only allows reading",
 				Lift:     "choose another mode",
 			})
 		}

@@ -94,7 +94,7 @@ func TestAVerdictSaysWhyAndHowToChangeIt(t *testing.T) {
 		},
 		{
 			"grant file-editing confirm src", edit("src/a.go"),
-			"`edit src/a.go` uses file-editing/write_file, and by a person's grant file-editing is confirm in src",
+			"`edit src/a.go` uses file-editing/write_file, and a grant says that file-editing is confirm in src",
 			"ambit authority revoke file-editing --scope src",
 		},
 		{
@@ -109,7 +109,7 @@ func TestAVerdictSaysWhyAndHowToChangeIt(t *testing.T) {
 		},
 		{
 			"allow sh(make *); allow sh(ls)", sh("make a;  make b; ls"),
-			"`make a; make b; ls` is allowed in every part, by sh(make *) and sh(ls)",
+			"`make a; make b; ls` is allowed by sh(make *) and sh(ls)",
 			"",
 		},
 	}

@@ -117,7 +117,7 @@ func TestIsEvidence(t *testing.T) {
 	}{
 		{Pass("passed"), true},
 		{Fail(Timeout, "failed"), true},
-		{Skip(NeedsSignIn, "wants a sign-in"), true},
+		{Skip(NeedsSignIn, "requires a sign-in"), true},
 		{Skip(Remote, "on another machine"), false},
 		{Skip(Off, "turned off"), false},
 	}

@@ -37,7 +37,7 @@ func ToolListFindings(before, after []Tool) []Finding {
 	return []Finding{{
 		Kind:   ToolsChanged,
 		Detail: "its tool list changed since the last check: " + strings.Join(changes, "; "),
-		Fix:    "make sure that you expected this; pinning the server's version keeps its tools still",
+		Fix:    "check that you expected this; pin the server's version to keep its tools from changing",
 	}}
 }
 

@@ -45,7 +45,7 @@ func parseInterval(text string, now time.Time) (interval, error) {
 		instant := now.Add(-ago)
 		return interval{start: instant, end: instant}, nil
 	}
-	return interval{}, fmt.Errorf("%q is not a time; write a date such as 2026-03-02 or a span such as 7d", text)
+	return interval{}, fmt.Errorf("%q is not a time; write a date such as 2026-03-02 or a duration such as 7d", text)
 }
 
 // ParseDuration parses a length of time such as "90m", "1h30m" or "7d". Only an empty

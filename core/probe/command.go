@@ -42,11 +42,11 @@ func (p Planner) planCommand(check *setup.Check) Attempt {
 		command.Timeout = cmp.Or(p.Timeout, declared.Timeout, defaultTimeout)
 		command.secrets.AddFromArguments(command.Argv)
 		command.passDetail = "its command passes"
-		command.failureFix = fmt.Sprintf("run the command at %s:%d by hand, or mend it or its timeout there",
+		command.failureFix = fmt.Sprintf("run the command at %s:%d by hand, or correct the command or its timeout there",
 			declared.File, declared.Line)
 	case check.ID == setup.GitID:
 		command.Argv = []string{"git", "var", "GIT_COMMITTER_IDENT"}
-		command.passDetail = "git knows its committer"
+		command.passDetail = "git has a user name and email"
 		command.failureFix = `run "git config --global user.name NAME" and "git config --global user.email ADDRESS"`
 	case check.ID == node.ShellExecution:
 		command.Argv = p.shellCommand("exit 0")
@@ -71,7 +71,7 @@ func (c *Command) Judge(observed Observation) health.Result {
 	detail := observed.Error
 	switch {
 	case observed.Cause == health.Timeout:
-		detail = fmt.Sprintf("it did not end in %s%s", formatDuration(c.Timeout), output)
+		detail = fmt.Sprintf("it did not finish in %s%s", formatDuration(c.Timeout), output)
 	case observed.Cause == health.Exited && c.Argv != nil:
 		detail = fmt.Sprintf("it ended with %s%s", observed.Error, output)
 	}

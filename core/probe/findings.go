@@ -16,7 +16,7 @@ func (s *Server) behaviourFindings(observed Observation) []health.Finding {
 	if observed.Noise != "" {
 		findings = append(findings, health.Finding{
 			Kind: health.StdoutNoise,
-			Detail: "it writes text that is not protocol to stdout, and strict clients disconnect on that: " +
+			Detail: "it writes text that is not MCP to stdout, which makes strict clients disconnect: " +
 				summarizeOutput(observed.Noise, s.secrets.Found),
 			Fix: "have the server log to stderr, or turn its logging off",
 		})
@@ -31,7 +31,7 @@ func (s *Server) behaviourFindings(observed Observation) []health.Finding {
 		findings = append(findings, health.Finding{
 			Kind:   health.StuckCursor,
 			Detail: "the cursor of its tool list does not advance, so a client that follows it never finishes",
-			Fix:    "update the server, or report this to its makers",
+			Fix:    "update the server, or report this to its maintainers",
 		})
 	}
 	return findings

@@ -49,7 +49,7 @@ func (s *Server) Judge(observed Observation) health.Result {
 	case observed.Cause == "":
 		return s.judgeAnswer(observed)
 	case s.wantsSignIn(observed):
-		return health.Skip(health.NeedsSignIn, "it answers, and wants a sign-in").
+		return health.Skip(health.NeedsSignIn, "it is up, but requires a sign-in").
 			WithFix("sign in to it from %s", s.runtime.Name)
 	}
 	return s.judgeFailure(observed)
@@ -59,12 +59,12 @@ func (s *Server) Judge(observed Observation) health.Result {
 func (s *Server) judgeAnswer(observed Observation) health.Result {
 	runtimeTriesBothTransports := s.declaration.Launch.TransportGuessed
 	if observed.WorkingTransport != "" && !runtimeTriesBothTransports {
-		const detail = "it speaks %s, and the entry has %s try %s"
+		const detail = "it uses %s, but its entry tells %s to use %s"
 		return health.Fail(health.Protocol, detail, observed.WorkingTransport, s.runtime.Name, s.Transport).
 			WithFix("change the entry's type at %s to %s", s.location(), observed.WorkingTransport)
 	}
 	if s.exceedsRuntimeTimeout(observed.Duration) {
-		const detail = "it took %s to start, also the second time, and %s waits %s"
+		const detail = "it took %s to start even on a second try, and %s waits %s"
 		duration := formatDuration(observed.Duration)
 		return health.Fail(health.Timeout, detail, duration, s.runtime.Name, formatDuration(s.RuntimeTimeout)).
 			WithFix("%s", s.slowStartAdvice())
@@ -113,7 +113,7 @@ func (s *Server) judgeFailure(observed Observation) health.Result {
 			WithFix("make a new key, and put it in the entry at %s or the variable that it reads", s.location())
 	case cause == health.CommandNotFound && strings.Contains(observed.Error, "working folder"):
 		return health.Fail(cause, "%s", observed.Error).
-			WithFix(`create it, or mend "cwd" at %s`, s.location())
+			WithFix(`create the folder, or correct "cwd" at %s`, s.location())
 	case cause == health.CommandNotFound:
 		return health.Fail(cause, "%s", observed.Error).
 			WithFix("%s", installAdvice(s.Argv[0], s.location()))
@@ -123,7 +123,7 @@ func (s *Server) judgeFailure(observed Observation) health.Result {
 			WithFix("%s", s.exitAdvice(observed.Output))
 	case cause == health.Unreachable:
 		return health.Fail(cause, "%s cannot be reached: %s", hostAndPort(s.URL), observed.Error).
-			WithFix("start the server, or mend its URL at %s", s.location())
+			WithFix("start the server, or correct its URL at %s", s.location())
 	case observed.Noise != "":
 		noise := summarizeOutput(observed.Noise, secrets)
 		return health.Fail(health.Protocol, "it writes text that is not MCP to stdout: %s", noise).
@@ -151,17 +151,17 @@ func installAdvice(program, location string) string {
 	base := strings.TrimSuffix(path.Base(program), ".cmd")
 	switch {
 	case strings.HasPrefix(program, "~"):
-		return `no shell reads the command, so "~" stays as it is; write the whole path at ` + location
+		return `"~" is not expanded, because the command does not run in a shell; write the full path at ` + location
 	case strings.Contains(program, " ") && !strings.ContainsAny(program, `/\`):
 		return `keep only the program in the command at ` + location + `, and move the rest to "args"`
 	case program != base:
-		return "mend the path at " + location
+		return "correct the path at " + location
 	case base == "npx", base == "node", base == "npm":
-		return "install Node.js, or write the program's whole path at " + location
+		return "install Node.js, or write the program's full path at " + location
 	case base == "uvx", base == "uv":
-		return "install uv, or write the program's whole path at " + location
+		return "install uv, or write the program's full path at " + location
 	}
-	return "install it, or write its whole path at " + location
+	return "install it, or write its full path at " + location
 }
 
 // exitAdvice returns the fix for a server that exited. If stderr names a variable
@@ -175,7 +175,7 @@ func (s *Server) exitAdvice(stderr string) string {
 			return fmt.Sprintf(fix, s.runtime.Name, name, s.location())
 		}
 	}
-	return "mend what it complains of; its entry is at " + s.location()
+	return "resolve the error that it printed; its entry is at " + s.location()
 }
 
 // endsVariableName reports whether char cannot be part of a name such as API_KEY_2.

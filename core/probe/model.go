@@ -86,12 +86,12 @@ func (m *Model) skipIfCostly(check *setup.Check, vendor setup.Vendor) *health.Re
 	command := "ambit verify " + string(check.ID)
 	if m.mayCostMoney(vendor) {
 		skip := health.Skip(health.NotNamed, "a call to it may cost money").
-			WithFix(`name it to make two small calls: "%s"`, command)
+			WithFix(`to check it with two small calls, run "%s"`, command)
 		return &skip
 	}
 	if m.declaration.IsDownloadedModel() {
-		skip := health.Skip(health.NotNamed, "no runtime names it, and a call loads it into memory").
-			WithFix(`name it: "%s"`, command)
+		skip := health.Skip(health.NotNamed, "no runtime uses it, and checking it would load it into memory").
+			WithFix(`to check it anyway, run "%s"`, command)
 		return &skip
 	}
 	return nil
@@ -170,14 +170,14 @@ func (m *Model) Judge(reply ModelObservation) health.Result {
 	case health.UnknownModel:
 		result := fail("has no model " + m.Name)
 		if m.Vendor == "ollama" {
-			return result.WithFix(`run "ollama pull" for it, or mend its name`)
+			return result.WithFix(`download it with "ollama pull", or correct its name`)
 		}
-		return result.WithFix("mend its name, or pick a model that the key may use")
+		return result.WithFix("correct the model's name, or pick a model that the key may use")
 	case health.Timeout:
 		return health.Fail(reply.Cause, "%s did not reply in %s", m.host, formatDuration(m.Timeout)).
 			WithFix("try again with a longer --timeout")
 	case health.Unreachable:
-		return fail("cannot be reached").WithFix("start the model's server, or mend its base URL")
+		return fail("cannot be reached").WithFix("start the model's server, or correct its base URL")
 	}
-	return fail("does not answer as a model's API does").WithFix(`mend its base URL, which mostly ends in "/v1"`)
+	return fail("does not answer as a model's API does").WithFix(`correct its base URL, which usually ends in "/v1"`)
 }

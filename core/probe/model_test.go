@@ -74,7 +74,7 @@ func TestPlanRunsOrSkipsAModel(t *testing.T) {
 
 func TestAVariableThatIsMissingTwiceIsNamedOnce(t *testing.T) {
 	model := modelConfig{provider: "openai", baseURL: remoteAPI + "/${UNSET}", key: "${UNSET}"}
-	const want = "it needs UNSET, which nothing sets"
+	const want = "it needs UNSET, which the environment does not set"
 	if got := model.plan(newPlanner(), true).KnownResult.Detail; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}

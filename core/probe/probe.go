@@ -102,7 +102,7 @@ func (p Planner) planDeclaration(check *setup.Check, declaration *setup.Declarat
 }
 
 func skipUntrusted() *health.Result {
-	skip := health.Skip(health.Untrusted, "it comes from a project that is not trusted as it is now").
+	skip := health.Skip(health.Untrusted, "it comes from a project that is not trusted, or that changed since it was trusted").
 		WithFix(`read what it would run with "ambit trust"`)
 	return &skip
 }
@@ -113,6 +113,6 @@ func (p Planner) skipIfRemote(host string, named bool) *health.Result {
 		return nil
 	}
 	skip := health.Skip(health.Remote, "it is on another machine, %s", host).
-		WithFix(`name it, or run "ambit verify --remote"`)
+		WithFix(`pass its id to "ambit verify", or run "ambit verify --remote"`)
 	return &skip
 }

@@ -28,7 +28,7 @@ func (p Planner) planSite(check *setup.Check, declaration *setup.Declaration, na
 	site := &Site{
 		URL:        declaration.Address.Reveal(),
 		Timeout:    cmp.Or(p.Timeout, defaultTimeout),
-		failureFix: fmt.Sprintf("start %s, or mend its url at %s", check.Name, entry.location()),
+		failureFix: fmt.Sprintf("start %s, or correct its url at %s", check.Name, entry.location()),
 	}
 	entry.secrets.AddFromURL(site.URL)
 	return Attempt{Secrets: entry.secrets.Found, Site: site}

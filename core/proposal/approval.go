@@ -44,7 +44,7 @@ func (p *Proposal) Reject(by string, now time.Time) error {
 
 func (p *Proposal) decide(state Stage, by string, now time.Time) error {
 	if !p.IsOpen() {
-		return fmt.Errorf("%s is %s, and cannot be decided again; draft it anew", p.ID, p.State)
+		return fmt.Errorf("%s is %s, so it can no longer be approved or rejected; draft a new proposal", p.ID, p.State)
 	}
 	p.State = state
 	p.DecidedBy = by
@@ -58,13 +58,13 @@ func (p *Proposal) SpendApproval(now time.Time, seal func(string) string) error 
 	state := p.AsOf(now).State
 	switch {
 	case state == Waiting:
-		return fmt.Errorf(`%s is not approved; a person runs "ambit approve %[1]s"`, p.ID)
+		return fmt.Errorf(`%s is not approved; a person must run "ambit approve %[1]s"`, p.ID)
 	case state == Expired:
-		return fmt.Errorf(`the approval of %s has expired; a person runs "ambit approve %[1]s" again`, p.ID)
+		return fmt.Errorf(`the approval of %s has expired; a person must run "ambit approve %[1]s" again`, p.ID)
 	case state == Rejected:
 		return fmt.Errorf("%s was rejected by %s", p.ID, p.DecidedBy)
 	case state != Approved:
-		return fmt.Errorf("the approval of %s is spent; draft it anew", p.ID)
+		return fmt.Errorf("the approval of %s has already been used; draft a new proposal", p.ID)
 	case !p.hasValidSignature(seal):
 		return fmt.Errorf(`%s has changed since it was approved; read it with "ambit proposals %[1]s"`, p.ID)
 	}

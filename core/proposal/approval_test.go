@@ -136,7 +136,7 @@ func TestAnApprovalIsSpentOnce(t *testing.T) {
 	if proposal.State != Applied || !proposal.Applied.Equal(now) {
 		t.Errorf("got %+v, want it applied at %v", proposal.Progress, now)
 	}
-	checkRefused(t, proposal, now, "is spent")
+	checkRefused(t, proposal, now, "has already been used")
 }
 
 func TestSpendRefuses(t *testing.T) {
@@ -147,8 +147,8 @@ func TestSpendRefuses(t *testing.T) {
 		want string
 	}{
 		{"a waiting proposal", func(p *Proposal) { p.State = Waiting }, "is not approved"},
-		{"a failed proposal", func(p *Proposal) { p.State = Failed }, "is spent"},
-		{"a rolled-back proposal", func(p *Proposal) { p.State = RolledBack }, "is spent"},
+		{"a failed proposal", func(p *Proposal) { p.State = Failed }, "has already been used"},
+		{"a rolled-back proposal", func(p *Proposal) { p.State = RolledBack }, "has already been used"},
 		{"a changed draft", func(p *Proposal) { p.Hash = "abd" }, changed},
 		{"the approval of another proposal", func(p *Proposal) { p.ID = "p2" }, changed},
 		{"a changed approver", func(p *Proposal) { p.DecidedBy = "grace" }, changed},

@@ -52,7 +52,7 @@ func (b *builder) collectCombos() *comboSet {
 		combos.capabilities = append(combos.capabilities, tree.Capability{
 			ID:          id,
 			Name:        cmp.Or(combo.Name, combo.Text),
-			Description: "Your own composition, from ambit.toml.",
+			Description: "A combo from your ambit.toml.",
 			Domain:      "meta",
 			Composed:    true,
 			UserDefined: true,

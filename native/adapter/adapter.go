@@ -63,7 +63,7 @@ func (c Choice) Validate() error {
 		return fmt.Errorf("no adapter %q; write sandbox, docker, wasi or simulated", name)
 	}
 	if !slices.Contains([]SandboxLevel{"", Workspace, Strict, Off}, c.Level) {
-		return fmt.Errorf("no sandbox %q; write workspace, strict or off", c.Level)
+		return fmt.Errorf("no sandbox level %q; write workspace, strict or off", c.Level)
 	}
 	if len(c.Folders) > 0 && name != WASI {
 		return fmt.Errorf("--dir is for the adapter wasi, not for %s", name)

@@ -178,7 +178,7 @@ func (b Bounds) mountableFolder(name string) (string, error) {
 	case Within(b.Home, folder):
 		return "", fmt.Errorf("%s holds the home folder", name)
 	case strings.HasPrefix(folder, b.Home+"/."):
-		return "", fmt.Errorf("%s is among the home folder's settings", name)
+		return "", fmt.Errorf("%s is in a hidden folder of your home, where programs keep their settings", name)
 	case slices.ContainsFunc(b.Hidden, overlaps):
 		return "", fmt.Errorf("%s holds credentials", name)
 	case slices.ContainsFunc(systemPaths, overlaps):

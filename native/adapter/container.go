@@ -75,9 +75,9 @@ func (c *container) Ready(ctx context.Context, _ []string) error {
 func (c *container) checkSettings() error {
 	switch {
 	case c.network != "none" && c.network != "bridge":
-		return fmt.Errorf("AMBIT_DOCKER_NETWORK is none or bridge, not %q", c.network)
+		return fmt.Errorf("AMBIT_DOCKER_NETWORK must be none or bridge, not %q", c.network)
 	case strings.HasPrefix(c.image, "-"):
-		return fmt.Errorf("AMBIT_DOCKER_IMAGE names no image: %q", c.image)
+		return fmt.Errorf("AMBIT_DOCKER_IMAGE is not an image name: %q", c.image)
 	case strings.ContainsAny(c.workdir, ",\"\n"):
 		return errors.New("AMBIT_DOCKER_WORKDIR has a comma or a quote in it, which an engine cannot mount")
 	case c.workdir == "":
@@ -106,7 +106,7 @@ func (c *container) findEngine(ctx context.Context) (string, error) {
 	if len(reasons) == 0 {
 		return "", errors.New("neither docker nor podman is installed")
 	}
-	return "", fmt.Errorf("no engine has the image %s, and Ambit pulls none: %s", c.image, words.List(reasons, "and"))
+	return "", fmt.Errorf("no engine has the image %s, and Ambit never pulls one: %s", c.image, words.List(reasons, "and"))
 }
 
 func (c *container) Run(ctx context.Context, argv []string, stdout, stderr io.Writer) (int, error) {

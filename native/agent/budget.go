@@ -17,7 +17,7 @@ func (a *Agent) checkTokenBudget(turn int, used int64) error {
 	case a.MaxTokens <= 0:
 		return nil
 	case turn > 0 && used == 0:
-		return errors.New("the server reports no tokens, so --max-tokens cannot hold; leave it out")
+		return errors.New("the server reports no tokens, so --max-tokens cannot be enforced; leave it out")
 	case used >= a.MaxTokens:
 		return fmt.Errorf("its budget of %d tokens is spent", a.MaxTokens)
 	}
@@ -51,7 +51,7 @@ func (a *Agent) checkMoneyBudget(ctx context.Context) error {
 			continue
 		}
 		if slices.Contains(budget.Unpriced, a.Model.Name()) {
-			return fmt.Errorf("%s has no price, so the budget for Hosted Inference cannot hold it; "+
+			return fmt.Errorf("%s has no price, so the budget for Hosted Inference cannot be enforced; "+
 				"give it one under [prices] in ambit.toml", a.Model.Name())
 		}
 		if budget.Spent >= budget.Amount {

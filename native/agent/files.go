@@ -140,7 +140,7 @@ func (a *Agent) readFile(file string, fromLine int) (string, error) {
 		return "", err
 	}
 	if data == nil {
-		return "", fmt.Errorf("%s is not there", file)
+		return "", fmt.Errorf("%s does not exist", file)
 	}
 	text := string(doc.Decode(data))
 	if strings.Contains(text, "\x00") {
@@ -209,7 +209,7 @@ func (a *Agent) checkKnown(file string, content []byte, oldText string) error {
 	known, isKnown := a.knownFiles[file]
 	switch {
 	case content == nil && oldText != "":
-		return fmt.Errorf("%s is not there", file)
+		return fmt.Errorf("%s does not exist", file)
 	case content == nil:
 		return nil
 	case !isKnown:

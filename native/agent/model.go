@@ -165,7 +165,7 @@ func (m *Model) sendOnce(ctx context.Context, request llm.Request) (llm.Reply, e
 func asRefusal(err error) (*llm.Error, bool) {
 	brokeOff := errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, syscall.ECONNRESET)
 	if brokeOff {
-		return &llm.Error{Status: http.StatusBadGateway, Message: "its connection broke off"}, true
+		return &llm.Error{Status: http.StatusBadGateway, Message: "its connection was lost"}, true
 	}
 	return errors.AsType[*llm.Error](err)
 }

@@ -114,7 +114,7 @@ func show[T any](a *app, answer T, render func(*page, T)) error {
 	}
 	return a.print(func(p *page) {
 		if a.demo && !a.forProgram {
-			p.Paragraph(term.Yellow.Of("Sample setup."), dim("None of this is yours, and nothing is stored."))
+			p.Paragraph(term.Yellow.Of("Sample setup."), dim("It is made up, and nothing is stored."))
 			p.BlankLine()
 		}
 		render(p, answer)

@@ -54,7 +54,7 @@ func (a *app) revokeCommand() *cobra.Command {
 	var scope string
 	command := &cobra.Command{
 		Use:   "revoke <capability[/action]>",
-		Short: "Remove a grant, so that the default holds again",
+		Short: "Remove a grant, so that the default applies again",
 		Args:  cobra.ExactArgs(1),
 	}
 	command.Flags().StringVar(&scope, "scope", "", "the grant with this `TARGET`")

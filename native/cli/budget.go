@@ -20,7 +20,7 @@ func (a *app) setBudgetCommand() *cobra.Command {
 	in := ops.SetBudget.Defaults
 	command := &cobra.Command{
 		Use:               "set <capability>",
-		Short:             "Set a ceiling; it bounds a grant, and never widens one",
+		Short:             "Set a ceiling on cost; it can restrict a grant, and never widens one",
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: a.completeIDs(isCapability),
 	}
@@ -37,7 +37,7 @@ func (a *app) setBudgetCommand() *cobra.Command {
 func (a *app) clearBudgetCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "clear [capability]",
-		Short: "Remove a ceiling, or with none named all",
+		Short: "Remove the ceiling of one capability, or all ceilings",
 		Args:  cobra.MaximumNArgs(1),
 	}
 	input := func(args []string) ops.ClearBudgetInput { return ops.ClearBudgetInput{Capability: joinArgs(args)} }

@@ -85,8 +85,8 @@ func (p *page) faults(faults []api.Fault) {
 	for _, fault := range firstN(faults, maxShown) {
 		rows = append(rows, p.checkRows(fault.Check)...)
 		effects := spaced(
-			listSentence("It takes", fault.Failing),
-			listSentence("That holds up", fault.BlockedByFailure),
+			listSentence("It breaks", fault.Failing),
+			listSentence("That also blocks", fault.BlockedByFailure),
 		)
 		if effects != nil {
 			rows = append(rows, term.Row{nil, effects})
@@ -99,7 +99,7 @@ func (p *page) faults(faults []api.Fault) {
 	}
 	// Without this line, the list would seem to contradict the "0 failing" above it.
 	if !slices.ContainsFunc(faults, affectsCapability) {
-		p.Indented(2, dim("No capability fails for this."))
+		p.Indented(2, dim("No capability fails because of this."))
 	}
 }
 

@@ -38,7 +38,7 @@ func (a *app) disconnectCommand() *cobra.Command {
 	var in ops.DisconnectInput
 	command := &cobra.Command{
 		Use:       "disconnect [runtime]",
-		Short:     "Take Ambit out of a runtime; with none named, list what that would do",
+		Short:     "Remove Ambit from a runtime; with none named, list what that would do",
 		Args:      cobra.MaximumNArgs(1),
 		ValidArgs: runtimes.IDs(),
 	}

@@ -11,7 +11,7 @@ import (
 )
 
 func (a *app) credentialsCommand() *cobra.Command {
-	const short = "What revoking each credential would end"
+	const short = "What would stop if each credential were revoked"
 	return simpleCommand(a, "credentials", short, ops.Credentials, (*page).credentials)
 }
 

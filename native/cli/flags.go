@@ -43,7 +43,7 @@ func (a *app) addSinceFlag(command *cobra.Command, period *ops.Period) {
 		return nil
 	}
 	command.Flags().StringVar(&period.Since, "since", defaultSince,
-		"only from this `TIME` on: a date such as 2026-03-02, or a span such as 7d")
+		"only from this `TIME` on: a date such as 2026-03-02, or a duration such as 7d")
 }
 
 func addDryRunFlag(command *cobra.Command, dryRun *bool) {

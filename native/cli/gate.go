@@ -64,12 +64,12 @@ func (p *page) aboutHook(name string) {
 		bold("ambit %s is a hook,", name),
 		plain("which an agent's runtime calls with a tool call as JSON on stdin."),
 	)
-	p.Paragraph(plain("The gate refuses the call, asks you, or says nothing. It never approves one. It speaks to %s.",
+	p.Paragraph(plain("The gate refuses the call, asks you, or says nothing. It never approves one. It supports %s.",
 		gate.HookRuntimes("and")))
 	p.BlankLine()
 	p.Table(
 		commandRow("ambit connect claude-code --gate", "installs it"),
-		commandRow("ambit permissions", "lists the rules that it goes by"),
+		commandRow("ambit permissions", "lists the rules that it applies"),
 	)
 	p.suggestCommand("permissions", "test", "git push --force")
 }

@@ -132,7 +132,7 @@ func (p *page) fragility(fragility api.Fragility) {
 	p.Heading("Sole providers")
 	p.soleProviders(fragility.SoleProviders)
 	if len(fragility.SoleProviders) == 0 {
-		p.Indented(2, plain("None: no capability hangs on one entry or credential."))
+		p.Indented(2, plain("None: no capability depends on a single entry or credential."))
 	}
 	p.Heading("Keystones")
 	var rows []term.Row

@@ -18,7 +18,7 @@ func (a *app) historyCommand() *cobra.Command {
 	var in ops.HistoryInput
 	command := &cobra.Command{
 		Use:               "history [since <when> [<until>]]",
-		Short:             "How the frontier moved: acquired, emerged and lost",
+		Short:             "How the reached capabilities changed: acquired, emerged and lost",
 		Example:           "ambit history since 7d\nambit history since 2026-03-02 2026-03-09",
 		ValidArgsFunction: cobra.FixedCompletions([]string{"since"}, cobra.ShellCompDirectiveNoFileComp),
 		RunE: func(command *cobra.Command, times []string) error {
@@ -38,7 +38,7 @@ func (a *app) historyCommand() *cobra.Command {
 			return err
 		},
 	}
-	command.Flags().StringVar(&in.Since, "since", "", "start at this `TIME`: a date or a span such as 7d")
+	command.Flags().StringVar(&in.Since, "since", "", "start at this `TIME`: a date or a duration such as 7d")
 	command.Flags().StringVar(&in.Until, "until", "", "end at this `TIME`")
 	return declareOperations(command, ops.History)
 }
@@ -48,7 +48,7 @@ func (p *page) history(answer api.History) {
 	case answer.Began.IsZero():
 		p.Paragraph(bold("There is no history."), plain("Ambit keeps one only for the configs that it discovers."))
 	case len(answer.Changes) == 0:
-		p.Paragraph(bold("The frontier has not moved in this time."))
+		p.Paragraph(bold("No capability was gained or lost in this period."))
 	default:
 		p.Paragraph(bold("%s to the setup", words.Count(len(answer.Changes), "change")))
 	}
@@ -74,7 +74,7 @@ func (p *page) historyChange(change history.Change) {
 		if revised.Reached {
 			state = "reached"
 		}
-		description := spaced(term.Plain.Of(revised.Name), dim("(%s by a newer tree alone)", state))
+		description := spaced(term.Plain.Of(revised.Name), dim("(%s only because Ambit's capability tree changed)", state))
 		rows = append(rows, term.Row{term.Yellow.Of("revised"), description})
 	}
 	if len(change.Added) > 0 {

@@ -51,10 +51,10 @@ func (p *page) impact(impact api.Impact) {
 		surviving = append(surviving, spaced(term.Plain.Of(capability.Name), providers))
 	}
 	rows := slices.Concat(
-		labelledRows(plain("Goes with it"), term.Plain.Of(listIDs(otherEntries))),
+		labelledRows(plain("Entries lost"), term.Plain.Of(listIDs(otherEntries))),
 		labelledRows(term.Red.Of("Stops working"), stopped...),
 		labelledRows(term.Yellow.Of("Survives"), surviving...),
-		labelledRows(plain("Further off"), term.Dim.Of(listNames(impact.Unreached))),
+		labelledRows(plain("Harder to reach"), term.Dim.Of(listNames(impact.Unreached))),
 	)
 	p.Table(rows...)
 	p.suggestCommand("graph", "fragility")

@@ -10,7 +10,7 @@ func (a *app) initRulesCommand() *cobra.Command {
 	var dryRun bool
 	command := &cobra.Command{
 		Use:   "init-rules [file]",
-		Short: "Write the ask-first habit into CLAUDE.md, AGENTS.md or .cursorrules, once",
+		Short: "Tell agents to ask Ambit first, in CLAUDE.md, AGENTS.md or .cursorrules",
 		Args:  cobra.MaximumNArgs(1),
 	}
 	addDryRunFlag(command, &dryRun)

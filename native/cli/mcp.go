@@ -37,6 +37,6 @@ func (a *app) mcpCommand() *cobra.Command {
 		},
 	}
 	command.Flags().StringVar(&profile, "profile", "agent",
-		"list the ten tools of the `PROFILE` agent, or with full all")
+		"the `PROFILE` of tools to list: agent for ten of them, or full for all")
 	return declareOperations(command, slices.Collect(maps.Values(mcp.Operations()))...)
 }

@@ -47,7 +47,7 @@ func (p *page) next(next api.Next) {
 	}
 	p.Paragraph(
 		bold("The best %d of %s,", len(next.Steps), words.Count(next.Total, "next step")),
-		plain("by need, then by capabilities moved per hour"),
+		plain("by need, then by capabilities reached or opened per hour"),
 	)
 	if next.BlockedByFailure > 0 {
 		p.Paragraph(dim("Left out: %d that require something failing.", next.BlockedByFailure))

@@ -27,6 +27,6 @@ func (p *page) opportunities(answer api.Opportunities) {
 		p.Indented(3, dim("How:"), term.Cyan.Of(fix.How))
 	}
 	p.hourlyRate(answer.HourlyRate)
-	p.Paragraph(dim("A wait counts as measured, and a failure or deficit as a minute."))
+	p.Paragraph(dim("A wait counts for its measured time, and a failure or deficit for one minute."))
 	p.suggestCommand("roi")
 }

@@ -14,7 +14,7 @@ import (
 )
 
 func (a *app) permissionsCommand() *cobra.Command {
-	const short = "The deny, ask and allow rules that hold here"
+	const short = "The deny, ask and allow rules that apply here"
 	command := simpleCommand(a, "permissions", short, ops.Permissions, (*page).permissions)
 	command.Example = "ambit permissions deny 'sh(git push*)'\n" +
 		"ambit permissions ask 'mcp(github/merge*)'\n" +
@@ -22,7 +22,7 @@ func (a *app) permissionsCommand() *cobra.Command {
 	for _, list := range []string{"allow", "ask", "deny"} {
 		command.AddCommand(a.setRuleCommand(list, list, "Add a rule to the "+list+" list of your ambit.toml"))
 	}
-	command.AddCommand(a.setRuleCommand("remove", "", "Take a rule out of your ambit.toml"), a.testPermissionCommand())
+	command.AddCommand(a.setRuleCommand("remove", "", "Remove a rule from your ambit.toml"), a.testPermissionCommand())
 	return command
 }
 
@@ -59,11 +59,11 @@ func (a *app) testPermissionCommand() *cobra.Command {
 func (p *page) permissions(rules api.Permissions) {
 	p.Paragraph(
 		bold("%d deny, %d ask and %d allow rules.", len(rules.Deny), len(rules.Ask), len(rules.Allow)),
-		plain("Taint is set to %s. The floor holds whatever they say.", rules.Taint),
+		plain("Taint is set to %s. The floor applies whatever the rules say.", rules.Taint),
 	)
 	if rules.Trouble != "" {
 		p.Paragraph(
-			term.Red.Of("The gate asks about every call until this is mended:"),
+			term.Red.Of("The gate asks about every call until this is fixed:"),
 			term.Plain.Of(p.AbbreviateHome(rules.Trouble)),
 		)
 	}

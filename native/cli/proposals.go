@@ -21,7 +21,7 @@ func (a *app) proposeCommand() *cobra.Command {
 		Args:              cobra.MatchAll(requireArgument("a capability"), cobra.ExactArgs(1)),
 		ValidArgsFunction: a.completeIDs(isCapability),
 	}
-	command.Flags().IntVar(&in.Option, "option", 0, "take way `N` of those that \"ambit goal\" lists, counted from 1")
+	command.Flags().IntVar(&in.Option, "option", 0, "use option `N` of those that \"ambit goal\" lists, counted from 1")
 	command.Flags().StringVar(&in.Purpose, "purpose", "", "a `NOTE` on what it is for")
 	input := func(args []string) ops.ProposeInput {
 		in.Capability = args[0]
@@ -78,7 +78,7 @@ func (p *page) proposals(all api.Proposals) {
 	if len(all.Proposals) == 0 {
 		p.Paragraph(
 			bold("Nothing has been drafted."),
-			plain(`"ambit propose" drafts the way to a capability, and so can a connected agent.`),
+			plain(`"ambit propose" drafts the change that reaches a capability, and so can a connected agent.`),
 		)
 		p.suggestCommand("next")
 		return

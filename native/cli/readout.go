@@ -120,7 +120,7 @@ func (p *page) whatWasRead(readout api.Readout) {
 	case len(counts) > 0:
 		p.Paragraph(plain("Read %s.", words.List(counts, "and")))
 		if len(p.app.configs) > 0 {
-			p.Paragraph(dim("Several runtimes write this shape. " +
+			p.Paragraph(dim("Several runtimes use this format. " +
 				"Name yours with --runtime to count its own shell, editor and model."))
 		}
 	}

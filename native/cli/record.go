@@ -10,7 +10,7 @@ import (
 func (a *app) recordCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:               "record <capability> [note]",
-		Short:             "File a deficit: work needed this capability and did not have it",
+		Short:             "Record a deficit: work needed this capability, and it was missing",
 		Args:              requireArgument("a capability"),
 		ValidArgsFunction: a.completeIDs(isCapability),
 	}

@@ -25,7 +25,7 @@ func (a *app) interruptibly(command *cobra.Command, run func() error) error {
 		if ctx.Err() == nil {
 			return err
 		}
-		a.warn("Interrupted. What was not done left no record.")
+		a.warn("Interrupted. Unfinished work was not recorded.")
 		return exitCode(exitInterrupted)
 	})
 }

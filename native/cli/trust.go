@@ -16,11 +16,11 @@ func (a *app) trustCommand() *cobra.Command {
 	var assumeYes bool
 	command := &cobra.Command{
 		Use:   "trust",
-		Short: "Show what this project's files would run, and let them",
+		Short: "Show what this project's files would run, and allow it",
 		Args:  onlySubcommands,
 		RunE:  func(command *cobra.Command, _ []string) error { return a.changeTrust(command, in, assumeYes) },
 	}
-	command.Flags().BoolVar(&in.Revoke, "revoke", false, "take the trust back")
+	command.Flags().BoolVar(&in.Revoke, "revoke", false, "stop trusting this project")
 	command.Flags().BoolVar(&assumeYes, "yes", false, "do not ask")
 	return declareOperations(command, ops.ProjectClaims, ops.Trust)
 }
@@ -81,7 +81,7 @@ func (p *page) claims(trust api.Trust) {
 	if len(trust.Items) == 0 {
 		return
 	}
-	p.Paragraph(bold("What %s would run, reach or have Ambit believe", p.AbbreviateHome(trust.Project)))
+	p.Paragraph(bold("What %s would run, contact or declare to Ambit", p.AbbreviateHome(trust.Project)))
 	anyTrusted := slices.ContainsFunc(trust.Items, func(claim api.TrustItem) bool { return claim.Trusted })
 	for _, claim := range trust.Items {
 		var changed term.Text

@@ -50,7 +50,7 @@ func (p *page) usage(usage api.Usage) {
 		models := words.ShortList(totals.Unpriced, maxUnpriced)
 		p.Paragraph(term.Yellow.Of("Unpriced:"), plain("%s. Give a price under [prices] in ambit.toml.", models))
 	}
-	p.Paragraph(dim("Prices are those of %s. A subscription bills otherwise.", usage.PricesDate))
+	p.Paragraph(dim("Prices are those of %s. A subscription is billed differently.", usage.PricesDate))
 	p.suggestCommand("attention")
 }
 

@@ -44,7 +44,7 @@ func (a *app) warnIfNoSnapshot(loaded *source.Loaded, operationErr error) {
 	if operationErr != nil && operationErr.Error() == fault {
 		return
 	}
-	a.warn(fault, "The map is whole, but has no check results, and this run is not in the history.")
+	a.warn(fault, "The map is complete, but has no check results, and this run is not in the history.")
 }
 
 // usesLedger reports whether an answer depends on the ledger. Spending counts only if a budget is set.

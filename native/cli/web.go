@@ -44,7 +44,7 @@ func (a *app) servePage(ctx context.Context, port int, openBrowser bool) error {
 	// The page sends a request every few seconds, and each would repeat the same warning.
 	var warnOnce sync.Once
 	warn := func(err error) {
-		warnOnce.Do(func() { a.warn(err.Error(), "The map is whole, but has no timeline or check results.") })
+		warnOnce.Do(func() { a.warn(err.Error(), "The map is complete, but has no timeline or check results.") })
 	}
 	server, err := web.Listen(port, &ops.Session{Source: person.Source, Actor: person.Actor, Warn: warn})
 	if err != nil {
@@ -78,5 +78,5 @@ type webAddress struct {
 
 func (p *page) webAddress(address webAddress) {
 	p.Line(bold("The map is at"), term.Cyan.Of(address.URL))
-	p.Paragraph(dim("The link is the key to it, and works only on this machine. Ctrl-C ends it."))
+	p.Paragraph(dim("The link contains the access key, and works only on this machine. Ctrl-C stops the server."))
 }

@@ -47,7 +47,7 @@ func (p *page) weights(weights api.Weights) {
 		return
 	}
 	p.BlankLine()
-	p.Paragraph(dim("Not counted, for want of a passed check: %s.", listIDs(weights.Unweighed)))
+	p.Paragraph(dim("Not counted, because no check has passed: %s.", listIDs(weights.Unweighed)))
 	p.suggestCommand("verify", string(weights.Unweighed[0].ID))
 }
 

@@ -14,7 +14,7 @@ func (a *app) whereCommand() *cobra.Command {
 }
 
 func (p *page) where(locations api.Locations) {
-	p.Paragraph(term.Green.Of("●"), dim("is there  · is not"))
+	p.Paragraph(term.Green.Of("●"), dim("exists  · does not"))
 	p.Heading("Ambit's own files")
 	p.Table(
 		term.Row{plain("declarations"), p.markedPath(locations.Config)},

@@ -24,7 +24,7 @@ func Replace(name string, before, after []byte) error {
 	existing, _ := os.Stat(target)
 	const ownerMayWrite = 0o200
 	if existing != nil && existing.Mode().Perm()&ownerMayWrite == 0 {
-		return fmt.Errorf("%s is read-only, and was left as it is", name)
+		return fmt.Errorf("%s is read-only, and was not changed", name)
 	}
 	temporary, err := writeTemporaryFile(target, existing, after)
 	if err != nil {
@@ -68,7 +68,7 @@ func checkUnchanged(name, target string, expected []byte) error {
 	}
 	createdOrRemoved := (current == nil) != (expected == nil)
 	if createdOrRemoved || !bytes.Equal(current, expected) {
-		return fmt.Errorf("%s changed while Ambit worked on it, and was left as it is; try again", name)
+		return fmt.Errorf("%s changed while Ambit worked on it, and was not changed; try again", name)
 	}
 	return nil
 }

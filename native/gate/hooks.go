@@ -85,7 +85,7 @@ func (h Hooks) Gate() {
 		h.answer(event, authority.Verdict{
 			Decision: authority.Ask,
 			Layer:    authority.FloorLayer,
-			Reason:   "the gate met a fault of its own, and could not judge this call",
+			Reason:   "the gate had an internal error, and could not judge this call",
 		})
 	}()
 	event, g, err := h.Read()

@@ -108,7 +108,7 @@ func readEvents(body io.Reader, decoder decoder, onText func(string)) (Reply, er
 	}
 	reply, ok := decoder.finish()
 	if !ok {
-		return Reply{}, &Error{Status: http.StatusBadGateway, Message: "its reply broke off"}
+		return Reply{}, &Error{Status: http.StatusBadGateway, Message: "its reply ended before it was complete"}
 	}
 	return reply, nil
 }

@@ -93,7 +93,7 @@ func mapTools() []tool {
 		{name: "fragility", op: ops.Fragility,
 			description: "Sole providers and keystones."},
 		{name: "credentials", op: ops.Credentials,
-			description: "What revoking each credential would end. It holds no values."},
+			description: "What would stop if each credential were revoked. It holds no values."},
 		{name: "history", op: ops.History,
 			description: "What was acquired, what emerged and what was lost."},
 		{name: "check_history", op: ops.CheckHistory,
@@ -105,7 +105,7 @@ func mapTools() []tool {
 		{name: "authority", op: ops.Authority,
 			description: "The mode of each action, and the person's grants."},
 		{name: "permissions", op: ops.Permissions,
-			description: "The deny, ask and allow rules that hold here."},
+			description: "The deny, ask and allow rules that apply here."},
 		{name: "permissions_test", op: ops.TestPermission,
 			description: "What the gate would say to a shell command, and why."},
 	}

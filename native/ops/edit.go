@@ -64,7 +64,7 @@ func (e *edit) backUp() error {
 		backup, err := files.Backup(change.File+configedit.BackupMark, change.Before)
 		if err != nil {
 			e.removeBackups()
-			return fmt.Errorf("%s was left as it is, since its backup could not be written: %w",
+			return fmt.Errorf("%s was not changed, since its backup could not be written: %w",
 				change.File, errors.Unwrap(err))
 		}
 		e.backups[change.File] = backup

@@ -11,7 +11,7 @@ import (
 
 // HistoryInput is the input of History.
 type HistoryInput struct {
-	Since string `json:"since,omitempty" jsonschema:"a date, or a span such as 7d"`
+	Since string `json:"since,omitempty" jsonschema:"a date, or a duration such as 7d"`
 	Until string `json:"until,omitempty"`
 }
 

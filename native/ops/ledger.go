@@ -17,7 +17,7 @@ import (
 // Period is the part of an input that says how far back a question about the ledger looks.
 type Period struct {
 	// Since is empty for all the way. The sample is always answered whole.
-	Since string `json:"since,omitempty" jsonschema:"a date, or a span such as 7d"`
+	Since string `json:"since,omitempty" jsonschema:"a date, or a duration such as 7d"`
 }
 
 func (p Period) start() (time.Time, error) {

@@ -68,7 +68,7 @@ func replaceSnapshot(path string, html []byte) error {
 		return err
 	}
 	if !bytes.Contains(before[:min(len(before), headSize)], []byte(`<div id="app" data-source="share">`)) {
-		return fmt.Errorf("%s is there and is not a snapshot; remove it, or name another file with --out", path)
+		return fmt.Errorf("%s exists and is not a snapshot; remove it, or name another file with --out", path)
 	}
 	return files.Replace(path, before, html)
 }

@@ -32,7 +32,7 @@ func switchServer(c *Call, in api.ToggleRequest) error {
 		return err
 	}
 	if len(editor.Changes()) == 0 {
-		return fmt.Errorf("%s is not off by a switch that Ambit can move: %s", in.Name, server.DisabledReason)
+		return fmt.Errorf("%s is not turned off by a setting that Ambit can change: %s", in.Name, server.DisabledReason)
 	}
 	if err := newEdit(false, editor).apply(); err != nil {
 		return err

@@ -17,7 +17,7 @@ func FindExecutables(program string, env map[string]string, dir string) ([]strin
 	notFound := fmt.Errorf("%s is not on PATH", program)
 	if strings.ContainsAny(program, "/"+string(filepath.Separator)) {
 		folders = []string{""}
-		notFound = fmt.Errorf("%s is not there", program)
+		notFound = fmt.Errorf("%s does not exist", program)
 	}
 	var executables []string
 	for _, file := range candidateFiles(program, folders, extensionsFor(program, env), dir) {

@@ -77,10 +77,10 @@ func closeAll(files ...*os.File) {
 // such file" of the program when it is the folder or the interpreter that is missing.
 func explainStartError(program, dir string, err error) error {
 	if _, statErr := os.Stat(dir); dir != "" && statErr != nil {
-		return fmt.Errorf("its working folder %s is not there", dir)
+		return fmt.Errorf("its working folder %s does not exist", dir)
 	}
 	if errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("the interpreter that %s names on its first line is not there", program)
+		return fmt.Errorf("the interpreter that %s names on its first line does not exist", program)
 	}
 	var pathErr *fs.PathError
 	if errors.As(err, &pathErr) {

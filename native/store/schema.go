@@ -58,7 +58,7 @@ func (s *Store) schemaVersion() (int, error) {
 		return 0, err
 	}
 	if version > len(migrations()) {
-		return 0, errors.New("a newer Ambit wrote it; upgrade this one")
+		return 0, errors.New("a newer Ambit wrote this database; upgrade Ambit")
 	}
 	isEmpty := tables == 0 && version == 0
 	if application != applicationID && !isEmpty {

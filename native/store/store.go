@@ -104,7 +104,7 @@ func checkJournalFiles(path string) error {
 		info, err := os.Stat(path + suffix)
 		isSpecial := err == nil && !info.Mode().IsRegular()
 		if isSpecial || errors.Is(err, syscall.ELOOP) {
-			return fmt.Errorf("%s beside it is not a regular file; move that aside", filepath.Base(path)+suffix)
+			return fmt.Errorf("its journal %s is not a regular file; move that aside", filepath.Base(path)+suffix)
 		}
 	}
 	return nil
@@ -120,7 +120,7 @@ func (s *Store) Close() {
 	}
 }
 
-var errDamaged = errors.New("it is damaged and was left as it is; move it aside to start a new one")
+var errDamaged = errors.New("the database is damaged and was not changed; move it aside to start a new one")
 
 // explain rewrites err so that it names the database file and says what to do. It passes nil through.
 func (s *Store) explain(err error) error {
@@ -131,13 +131,13 @@ func (s *Store) explain(err error) error {
 	case errors.Is(err, sqlite3.NOTADB), errors.Is(err, sqlite3.CORRUPT):
 		err = errDamaged
 	case errors.Is(err, sqlite3.BUSY):
-		err = errors.New("another process has it locked; try again")
+		err = errors.New("another process has locked the database; try again")
 	case errors.Is(err, sqlite3.FULL):
 		err = errors.New("the disk is full")
 	case errors.Is(err, sqlite3.IOERR):
 		err = errors.New("the disk failed a read or a write; check that it has room, or set AMBIT_DB")
 	case errors.Is(err, sqlite3.READONLY), errors.Is(err, sqlite3.CANTOPEN):
-		err = errors.New("it cannot be written; check its permissions, or set AMBIT_DB")
+		err = errors.New("the database cannot be written; check its permissions, or set AMBIT_DB")
 	case errors.As(err, &pathErr):
 		err = fmt.Errorf("%w; set AMBIT_DB to a file that can be written", pathErr.Err)
 	}

@@ -25,7 +25,7 @@ const (
 	maxNoiseLines = 100_000
 )
 
-var errFlood = errors.New("it floods its output")
+var errFlood = errors.New("it sends more output than Ambit will read")
 
 // tryStdioServer starts a server, lists its tools and ends it.
 func tryStdioServer(ctx context.Context, server *probe.Server) probe.Observation {

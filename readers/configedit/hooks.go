@@ -139,7 +139,7 @@ func (e *Editor) addHooks(c Connection) error {
 	case !c.Gate && !c.Ledger:
 		return nil
 	case hooks == nil:
-		e.leave(e.runtime.Name + " has no hook that Ambit speaks, so it gets the server alone: no gate and no ledger.")
+		e.leave(e.runtime.Name + " has no hooks that Ambit supports, so it gets only the MCP server: no gate and no ledger.")
 		return nil
 	case hooks.Script != nil:
 		return e.addScript(c)
@@ -224,7 +224,7 @@ func (e *Editor) addScript(c Connection) error {
 		return err
 	}
 	if _, isAmbits := script.Read(string(change.After)); change.After != nil && !isAmbits {
-		return fmt.Errorf("%s is not Ambit's plugin, and was left as it is", change.File)
+		return fmt.Errorf("%s is not Ambit's plugin, and was not changed", change.File)
 	}
 	settings := runtimes.ScriptSettings{Program: c.Program, HookProgram: c.HookProgram, Gate: c.Gate, Ledger: c.Ledger}
 	change.setContent([]byte(script.Write(settings)))

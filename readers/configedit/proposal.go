@@ -59,7 +59,7 @@ func (e *Editor) addFile(setting runtimes.Setting) (proposal.UndoRecord, error) 
 	case bytes.Equal(change.After, content):
 		return proposal.UndoRecord{}, nil
 	case change.After != nil:
-		return proposal.UndoRecord{}, fmt.Errorf("%s is there already, and was left as it is",
+		return proposal.UndoRecord{}, fmt.Errorf("%s already exists, and was not changed",
 			change.File)
 	}
 	change.setContent(content)
@@ -100,7 +100,7 @@ func (e *Editor) Undo(written proposal.UndoRecord) error {
 		return e.undoServer(change, written)
 	}
 	if proposal.Digest(change.After) != written.Digest {
-		return fmt.Errorf("%s was edited after it was written, and was left as it is; remove it by hand", change.File)
+		return fmt.Errorf("%s was edited after it was written, and was not changed; remove it by hand", change.File)
 	}
 	change.setContent(nil)
 	change.AllAmbits = true
@@ -119,7 +119,7 @@ func (e *Editor) undoServer(change *Change, written proposal.UndoRecord) error {
 		return nil
 	}
 	if entry := config.Root.At(found...); identityOf(entry) != written.Digest {
-		return fmt.Errorf("%s:%d: %q now runs something else, and was left as it is",
+		return fmt.Errorf("%s:%d: %q now runs something else, and was not changed",
 			change.File, entry.Line(), written.Name)
 	}
 	return e.removeServer(change.File, written.Key, written.Name, e.originalOf(written))

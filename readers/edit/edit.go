@@ -23,7 +23,7 @@ type File struct {
 }
 
 var errUnsafe = errors.New(
-	"it is laid out in a way that Ambit cannot change without touching more; change it by hand")
+	"Ambit cannot make this change without altering other parts of the file; edit the file by hand")
 
 // Open parses a config for editing. It refuses one that parses only after a repair.
 func Open(data []byte, syntax doc.Syntax) (*File, error) {
@@ -34,12 +34,12 @@ func Open(data []byte, syntax doc.Syntax) (*File, error) {
 	editable := []doc.LibertyKind{doc.Comment, doc.TrailingComma, doc.RepeatedKey}
 	for _, liberty := range document.Liberties {
 		if !slices.Contains(editable, liberty.Kind) {
-			const cause = `its runtime cannot read this as it is written; "ambit setup" says how to mend it`
+			const cause = `its runtime cannot parse this file; run "ambit setup" to see how to fix it`
 			return nil, &doc.Error{Line: liberty.Line, Cause: cause}
 		}
 	}
 	if document.Root.Kind() != doc.Object {
-		return nil, &doc.Error{Line: 1, Cause: "this is not a config: it should hold names with their settings"}
+		return nil, &doc.Error{Line: 1, Cause: "this is not a config: its top level should be an object of keys and values"}
 	}
 	return &File{
 		Data:      data,
@@ -111,7 +111,7 @@ func (f *File) add(parentPath, newPath []string, value *doc.Node) ([]splice, err
 	needsList := newPath[0] == doc.ListEnd
 	isWrongKind := parent.IsScalar() || isList != needsList
 	if isWrongKind && !parent.IsEmpty() {
-		cause := fmt.Sprintf("%q does not hold what its runtime expects there", parentPath[len(parentPath)-1])
+		cause := fmt.Sprintf("%q is not the object or list that its runtime expects", parentPath[len(parentPath)-1])
 		return nil, &doc.Error{Line: parent.Line(), Cause: cause}
 	}
 	target := f.find(parentPath)

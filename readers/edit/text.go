@@ -36,7 +36,7 @@ func ReplaceText(data []byte, oldText, newText string) ([]byte, error) {
 	}
 	count := strings.Count(file.text, oldText)
 	if count != 1 {
-		return nil, fmt.Errorf("the old text stands in %d places, not in one", count)
+		return nil, fmt.Errorf("the text to replace must occur once, and it occurs %d times", count)
 	}
 	start := strings.Index(file.text, oldText)
 	before := data[:file.fileOffset(start)]

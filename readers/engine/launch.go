@@ -110,7 +110,7 @@ func (r *Reading) checkFields(server *Server, fields EntryFields) {
 		warn(fields.Args, `"args" of %q should be a list, with one word in each item`, server.Name)
 	}
 	if fields.Env != nil && fields.Env.Kind() != doc.Object {
-		warn(fields.Env, `the environment of %q should be names with their values`, server.Name)
+		warn(fields.Env, `the environment of %q should be an object of variable names and values`, server.Name)
 	}
 	if fields.Type != nil && !typeFits(fields) {
 		warn(fields.Type, `the type of %q does not fit it; write %q for a command or %q for a URL`,
@@ -126,7 +126,7 @@ func (r *Reading) checkFields(server *Server, fields EntryFields) {
 	for _, member := range server.Entry.Members() {
 		if isNestedEntry(member) {
 			warn(member.Value,
-				`%q stands inside the entry of %q, where nothing reads it; a closing bracket before it is missing`,
+				`%q is inside the entry of %q, where nothing reads it; a closing bracket before it is missing`,
 				member.Key, server.Name)
 		}
 	}

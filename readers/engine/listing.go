@@ -127,7 +127,7 @@ func (r *Reading) ListServersAt(src *Source, key ...string) bool {
 // ListServers lists the servers in an object or a list, and returns them.
 func (r *Reading) ListServers(src *Source, entries *doc.Node) []*Server {
 	if entries.IsScalar() {
-		r.Report(setup.Error, src.Path, entries.Line(), "the servers should be names, each with its settings")
+		r.Report(setup.Error, src.Path, entries.Line(), "the servers should be an object with one key for each server")
 	}
 	var servers []*Server
 	for _, member := range entries.Members() {

@@ -18,7 +18,7 @@ func (r *Reading) checkSyntax(src *Source) bool {
 	isGivenList := src.Given && src.Root.Kind() == doc.List
 	if src.Root.Kind() != doc.Object && !isGivenList {
 		r.Report(setup.Error, src.Path, src.Root.Line(),
-			"this is not an agent's config: it should hold names with their settings")
+			"this is not an agent's config: its top level should be an object of keys and values")
 		return false
 	}
 	for _, liberty := range src.parsed.Document.Liberties {

@@ -84,7 +84,7 @@ func turnOffClineLeftovers(r *engine.Reading) {
 	current := r.Sources[0]
 	for _, server := range r.Listed {
 		if server.Source != current && strings.Contains(path.Dir(server.Source.Path), "/globalStorage/") {
-			server.Off = "a leftover: Cline imported this file once, and now reads " + current.Path
+			server.Off = "not in use: Cline imported this file once, and now reads " + current.Path
 		}
 	}
 }

@@ -252,7 +252,7 @@ func codexHooks(dir string) *Hooks {
 		Start:  []HookEvent{{"SessionStart", ""}},
 		Entry:  groupedEntry(timeoutSeconds),
 		AfterInstall: "Start Codex and trust the new hooks when it asks, or with /hooks. " +
-			"Until then it skips them without a word.",
+			"Until then it skips them silently.",
 		Guard: authority.HookGuard{
 			SettingsFiles: []string{dir + "/config.toml", "./.codex/hooks.json"},
 			OffSwitches:   []string{"hooks = false"},

@@ -73,7 +73,7 @@ test("a pasted setup says that it has no records, and shows no zeros", async ({ 
   await expect(page.locator("main")).not.toContainText(/Sample|\$0|\b0 (tokens|interruptions)/);
   await expect(page.locator(".chart")).toHaveCount(0);
   await page.keyboard.press("]");
-  await expect(page.locator("h1")).toContainText("The trail shows nothing");
+  await expect(page.locator("h1")).toContainText("The audit trail is empty");
   await page.keyboard.press("]");
   await expect(page.locator("h1")).toHaveText("There are no proposals.");
 });
