@@ -205,7 +205,7 @@ func (w *walker) walkCall(call *syntax.CallExpr, stdin string) string {
 	}
 	if len(argv) > 0 && len(call.Assigns) > 0 {
 		// In "A=1 program", the assignment lasts for that program only.
-		return w.inSubshell(assignAndRun)
+		return w.withTemporaryVariables(assignAndRun)
 	}
 	return assignAndRun()
 }

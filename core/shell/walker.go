@@ -141,6 +141,19 @@ func (w *walker) inSubshell(walk func() string) string {
 	return walk()
 }
 
+// withTemporaryVariables calls walk, and then puts the variables back. A change of folder stays.
+func (w *walker) withTemporaryVariables(walk func() string) string {
+	var inner scope
+	stdout := w.inSubshell(func() string {
+		defer func() { inner = w.scope }()
+		return walk()
+	})
+	w.dir = inner.dir
+	w.previousDir = inner.previousDir
+	w.dirStack = inner.dirStack
+	return stdout
+}
+
 // inFork calls walk in a subshell that runs at the same time as its parent.
 func (w *walker) inFork(walk func() string) string {
 	w.forkDepth++

@@ -22,6 +22,8 @@ type wrapper struct {
 
 	// transparent is set if the wrapper changes nothing that a rule would care about.
 	transparent bool
+	// inSameShell is set if the wrapper is part of the shell, so that "builtin cd" changes that shell's folder.
+	inSameShell bool
 	// joinsWords is set if the wrapper joins the command's words and hands them to a shell.
 	joinsWords bool
 	// remote is set if the command runs on another machine.
@@ -115,7 +117,9 @@ func lookupTransparentWrapper(name string) (wrapper, bool) {
 	case "watch":
 		return wrapper{valueOptions: "-n --interval", joinsWords: true}, true
 	case "command":
-		return wrapper{lookupOptions: "-v -V"}, true
+		return wrapper{lookupOptions: "-v -V", inSameShell: true}, true
+	case "builtin", "noglob", "nocorrect":
+		return wrapper{inSameShell: true}, true
 	case "nice":
 		return wrapper{valueOptions: "-n --adjustment"}, true
 	case "ionice":
@@ -128,7 +132,7 @@ func lookupTransparentWrapper(name string) (wrapper, bool) {
 		return wrapper{valueOptions: "-a"}, true
 	case "caffeinate":
 		return wrapper{valueOptions: "-t -w"}, true
-	case "nohup", "setsid", "builtin", "noglob", "nocorrect", "unbuffer", "chronic", "busybox":
+	case "nohup", "setsid", "unbuffer", "chronic", "busybox":
 		return wrapper{}, true
 	}
 	return wrapper{}, false
@@ -198,6 +202,9 @@ func (w *walker) followWrapper(command *Command, stdin string) (string, bool) {
 	// "./env" may be any program. "time -o" writes a file, and "env -S" builds a command line.
 	isSystemProgram := strings.HasPrefix(command.Argv[0], "/usr/bin/") || !strings.Contains(command.Argv[0], "/")
 	command.PassThrough = call.transparent && isSystemProgram && !call.options.Has("-o --output -S --split-string")
+	if call.inSameShell {
+		return w.runWrapped(command, call, stdin), true
+	}
 	return w.inSubshell(func() string { return w.runWrapped(command, call, stdin) }), true
 }
 
