@@ -46,6 +46,8 @@ type Plane struct {
 
 	caller *ops.Session
 	key    store.Key
+	// readyPrograms has the programs that the adapter has said it can run.
+	readyPrograms map[string]bool
 }
 
 // Operations returns the operations that a plane calls.
@@ -90,6 +92,8 @@ func New(ctx context.Context, caller *ops.Session, loaded *source.Loaded, option
 		Session: randomID(traceIDBytes),
 		caller:  caller,
 		key:     key,
+
+		readyPrograms: map[string]bool{},
 	}
 	plane.Gate.Setup = plane.Loaded.AssembledSetup()
 	plane.Bounds = adapter.NewBounds(plane.Gate.World(), keyVariable)
@@ -106,12 +110,23 @@ func Call[In, Out any](ctx context.Context, plane *Plane, op *ops.Operation[In, 
 func (p *Plane) Mask(text string) string { return secret.Mask(text, p.Secrets...) }
 
 // CheckAdapter returns the reason why the adapter cannot run program, or nil.
+//
+// Asking the sandbox means starting it, so a yes is remembered. It is remembered for
+// each program, because the adapter wasi runs only a program that is a module.
 func (p *Plane) CheckAdapter(ctx context.Context, program string) error {
 	const timeout = 30 * time.Second
+	if p.readyPrograms[program] {
+		return nil
+	}
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	if err := p.Adapter.Ready(ctx, []string{program}); err != nil {
 		return fmt.Errorf("the adapter %s cannot start: %w", adapter.NameOf(p.Adapter), err)
+	}
+	// A container is asked before every step. Its answer includes whether the folder that it
+	// mounts is safe, and that folder may have been replaced by a link since the last step.
+	if adapter.NameOf(p.Adapter) != adapter.Docker {
+		p.readyPrograms[program] = true
 	}
 	return nil
 }
