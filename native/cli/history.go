@@ -74,7 +74,8 @@ func (p *page) historyChange(change history.Change) {
 		if revised.Reached {
 			state = "reached"
 		}
-		description := spaced(term.Plain.Of(revised.Name), dim("(%s only because Ambit's capability tree changed)", state))
+		reason := dim("(%s only because Ambit's capability tree changed)", state)
+		description := spaced(term.Plain.Of(revised.Name), reason)
 		rows = append(rows, term.Row{term.Yellow.Of("revised"), description})
 	}
 	if len(change.Added) > 0 {

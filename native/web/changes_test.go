@@ -170,7 +170,8 @@ func TestADecisionIsBoundToTheHashesShown(t *testing.T) {
 	s.post("/api/decide", api.DecideRequest{Approve: true, Hashes: hashes}, 204, "")
 	s.expectStates("approved approved")
 	s.post("/api/decide", api.DecideRequest{Hashes: map[string]string{"p2": hashes["p2"]}}, 204, "")
-	s.post("/api/decide", api.DecideRequest{Approve: true, Hashes: hashes}, 409, "can no longer be approved or rejected")
+	s.post("/api/decide", api.DecideRequest{Approve: true, Hashes: hashes}, 409,
+		"can no longer be approved or rejected")
 	s.expectStates("rejected approved")
 }
 
