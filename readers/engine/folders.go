@@ -115,7 +115,10 @@ func (r *Reading) readPrompts(folder Folder, dir, prefix string, src Source) {
 		default:
 			r.readAgentFile(strings.TrimSuffix(name, ".agent"), src)
 		}
-		r.seenFiles[src.Path] = true
+		// A file with another ending may be read when the folder is listed for that ending.
+		if isPrompt {
+			r.seenFiles[src.Path] = true
+		}
 	}
 }
 
