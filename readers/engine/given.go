@@ -134,6 +134,7 @@ func ownerByContent(config Given, candidates []*Reading) *Reading {
 	entries = slices.DeleteFunc(entries, func(value *doc.Node) bool { return !IsEntry(value) })
 	signs := []func(*Reading) bool{
 		func(r *Reading) bool { return slices.Contains(r.FileNames, path.Base(config.Name)) },
+		func(r *Reading) bool { return root.GetFirst(r.UniqueKeys...) != nil },
 		func(r *Reading) bool { return r.OwnsDocument != nil && r.OwnsDocument(root) },
 		func(r *Reading) bool { return r.ID == config.Likely },
 		func(r *Reading) bool { return r.OwnsEntry != nil && slices.ContainsFunc(entries, r.OwnsEntry) },

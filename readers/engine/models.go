@@ -84,6 +84,9 @@ func (r *Reading) AddPrefixedModel(src *Source, name *doc.Node, job string) {
 
 // AddNamedModel is AddModel for a name that is not a value of the document.
 func (r *Reading) AddNamedModel(src *Source, line int, name string, model setup.Model) {
+	if r.ResolveModel != nil {
+		name = r.ResolveModel(name, &model)
+	}
 	if !isModelName(name) || r.HasModelFor(model.UsedFor) {
 		return
 	}

@@ -25,6 +25,9 @@ type Reading struct {
 	Listed []*Server
 	// DefaultProvider serves the models that name none.
 	DefaultProvider string
+	// ResolveModel, if set, takes a model's name as a config writes it, and returns the
+	// name that its provider knows. It also fills in where the model is served.
+	ResolveModel func(written string, model *setup.Model) string
 	// SkillsOff says, by a skill's name, why it is off.
 	SkillsOff map[string]string
 	// OnSkill, if set, is called for each skill that is read.

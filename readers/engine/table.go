@@ -37,9 +37,12 @@ type Table struct {
 	// ReadSettings reads whatever is not a list of servers, once all files are open.
 	ReadSettings func(*Reading)
 
-	// These three tell that a given file or a paste is this runtime's: by the
-	// file's name, by the document's own keys, or by the fields of one server.
+	// These tell that a given file or a paste is this runtime's, and the surest
+	// comes first: the file's name, a top-level key that no other runtime has, the
+	// document's shape, or the fields of one server. A fork of another runtime
+	// needs UniqueKeys, because its documents have that runtime's shape too.
 	FileNames    []string
+	UniqueKeys   []string
 	OwnsDocument func(root *doc.Node) bool
 	OwnsEntry    func(entry *doc.Node) bool
 }

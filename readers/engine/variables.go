@@ -133,18 +133,39 @@ func (r *Reading) ExportVariables(src *Source, variables *doc.Node) {
 }
 
 // LoadDotenv loads the runtime's dotenv files, highest precedence first. The environment beats them all.
-func (r *Reading) LoadDotenv(patterns ...string) {
+func (r *Reading) LoadDotenv(patterns ...string) { r.noteDotenv(patterns, runtimeVariable{}) }
+
+// ExportDotenv is LoadDotenv for a runtime that passes those files' variables to every server.
+func (r *Reading) ExportDotenv(patterns ...string) {
+	r.noteDotenv(patterns, runtimeVariable{exported: true})
+}
+
+// noteDotenv notes each variable of the files as a copy of value, with its own text and origin.
+func (r *Reading) noteDotenv(patterns []string, value runtimeVariable) {
 	for _, pattern := range patterns {
 		for _, place := range r.Expand(pattern) {
-			fromProject := place.Scope == setup.Project && r.Discovering && r.Dir != r.Home
+			value.fromProject = place.Scope == setup.Project && r.Discovering && r.Dir != r.Home
 			data, _ := r.ReadFile(place.Path) // most of these files are not there
-			for name, value := range doc.ParseDotenv(data) {
+			for name, text := range doc.ParseDotenv(data) {
 				if _, isSet := r.Env[name]; !isSet {
-					r.noteRuntimeVariable(name, runtimeVariable{text: secret.Hide(value), fromProject: fromProject})
+					value.text = secret.Hide(text)
+					r.noteRuntimeVariable(name, value)
 				}
 			}
 		}
 	}
+}
+
+// UserVariable returns a variable's value in the environment, or else in the user's
+// own files. A project's value is left out, so that a clone cannot say where a key is sent.
+func (r *Reading) UserVariable(name string) secret.Text {
+	if text, isSet := r.Env[name]; isSet {
+		return secret.Hide(text)
+	}
+	if value := r.runtimeEnv[name]; !value.fromProject {
+		return value.text
+	}
+	return secret.Text{}
 }
 
 // noteRuntimeVariable notes a variable's value, unless a file of higher precedence has given one.
