@@ -31,8 +31,16 @@ func ledgerKindOf(event hook.Event) ledger.EntryKind {
 // recordVerdict spools a refusal. It also spools a question, unless the runtime has an event that tells of one.
 func (g *Gate) recordVerdict(event hook.Event, verdict authority.Verdict) error {
 	asks := verdict.Decision == authority.Ask
+	denies := verdict.Decision == authority.Deny
+	// The end of a call closes the wait at the runtime's own prompt. A call that
+	// the gate holds back has no such end, and the wait would count as unanswered.
+	if event.Dialect.PromptsFirst && (asks || denies) {
+		if err := g.record(event, ledger.PromptAnswered, ""); err != nil {
+			return err
+		}
+	}
 	switch {
-	case verdict.Decision == authority.Deny, asks && !event.CanAsk():
+	case denies, asks && !event.CanAsk():
 		return g.record(event, ledger.CallRefused, string(verdict.Layer)+": "+verdict.Rule)
 	case asks && !event.Dialect.ReportsHookQuestions:
 		return g.record(event, ledger.PromptShown, "")

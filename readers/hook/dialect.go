@@ -43,6 +43,8 @@ type Dialect struct {
 	CanAsk func(event string) bool
 	// ReportsHookQuestions is set where such a question causes an Asked event, so that the gate need not record it.
 	ReportsHookQuestions bool
+	// PromptsFirst is set where the runtime's own permission prompt is answered before the gate sees the call.
+	PromptsFirst bool
 	// PairsByID is set where a question and its answer carry one id. Elsewhere the call's input pairs them.
 	PairsByID bool
 
