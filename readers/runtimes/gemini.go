@@ -9,7 +9,6 @@ import (
 
 	"ambit/core/authority"
 	"ambit/core/ledger"
-	"ambit/core/node"
 	"ambit/core/setup"
 	"ambit/core/vars"
 	"ambit/readers/builtin"
@@ -62,11 +61,15 @@ func geminiTable(m *host.Machine, dir string) engine.Table {
 		Vendor:   "google",
 		Provides: shellAndEditor(),
 		Vars:     syntax,
-		Behavior: setup.ServerBehavior{InheritsEnv: setup.InheritAllButSecrets, ToolNameFormat: "mcp_%s_%s", TruncatesToolNames: true},
+		Behavior: setup.ServerBehavior{
+			InheritsEnv:        setup.InheritAllButSecrets,
+			ToolNameFormat:     "mcp_%s_%s",
+			TruncatesToolNames: true,
+		},
 		Servers: engine.ServerSyntax{
 			Key:         []string{"mcpServers"},
 			RemoteType:  "http",
-			Switch:      engine.Switch{List: []string{"mcp", "excluded"}, Hint: `list it in "mcp.excluded"`},
+			Switch:      excludedListSwitch(),
 			Timeouts:    []engine.Timeout{{Key: []string{"timeout"}, Unit: time.Millisecond}},
 			OnlyTools:   "includeTools",
 			ExceptTools: "excludeTools",
@@ -82,7 +85,7 @@ func geminiTable(m *host.Machine, dir string) engine.Table {
 		ReadSettings: func(r *engine.Reading) {
 			r.LoadDotenv("./.gemini/.env", "./.env", dir+"/.env", "~/.env")
 			readGeminiSwitches(r, dir)
-			readGeminiExtensions(r)
+			readExtensions(r, geminiExtensionFile, geminiFolders)
 			for src, model := range r.Each("model") {
 				r.AddModel(src, cmp.Or(model.Get("name"), model), setup.Model{UsedFor: engine.MainJob})
 			}
@@ -98,11 +101,7 @@ func geminiTable(m *host.Machine, dir string) engine.Table {
 }
 
 func geminiFolders(roots ...string) []engine.Folder {
-	folders := engine.OwnFolders(skillsAndAgents(), roots...)
-	for _, root := range roots {
-		folders = append(folders, engine.Folder{Kind: node.Command, Pattern: root + "/commands", Ending: ".toml"})
-	}
-	return folders
+	return append(engine.OwnFolders(skillsAndAgents(), roots...), tomlCommands(roots...)...)
 }
 
 func readGeminiSwitches(r *engine.Reading, dir string) {
@@ -119,19 +118,6 @@ func readGeminiSwitches(r *engine.Reading, dir string) {
 	r.AddOffRule(func(server *engine.Server) string {
 		return engine.OffIf(enablement.Get(strings.ToLower(server.Name), "enabled").IsFalse(), "turned off in "+file)
 	})
-}
-
-func readGeminiExtensions(r *engine.Reading) {
-	for src, name := range r.Each("name") {
-		if path.Base(src.Path) != geminiExtensionFile {
-			continue
-		}
-		src.Via = r.Add(src, engine.Item{Kind: node.Plugin, Name: name.Text(), Line: name.Line()})
-		src.PluginDir = path.Dir(src.Path)
-		if r.Discovering {
-			r.ReadFolders(geminiFolders(src.PluginDir), src)
-		}
-	}
 }
 
 // geminiHooks has no CanAsk, because Gemini CLI waits for ever on a hook's question if nobody is there.
