@@ -3,6 +3,7 @@
 package real_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -32,9 +33,12 @@ type client struct {
 	turnCommand string
 	// shellCallFormat is a line of the fake model's script that calls the shell. It takes the command, as JSON.
 	shellCallFormat string
+	// serverCallFormat is such a line for a tool of "my-demo", and takes the tool's
+	// name. It is needed where the client does not offer those tools to the model directly.
+	serverCallFormat string
 }
 
-func clients() []client { return []client{claudeCode(), codex(), geminiCLI(), openCode()} }
+func clients() []client { return []client{claudeCode(), codex(), geminiCLI(), openCode(), qwenCode()} }
 
 func claudeCode() client {
 	return client{
@@ -96,16 +100,39 @@ func openCode() client {
 	}
 }
 
+func qwenCode() client {
+	// It needs a newer Node than the others.
+	program := "newer-node " + absolute(clientPrograms+"/qwen")
+	return client{
+		runtime:    "qwen-code",
+		program:    program,
+		configFile: ".qwen/settings.json",
+		// Without "$version", it rewrites the file when it starts.
+		config: `{"$version": 4, ` + demoServer + `,
+			"modelProviders": {"openai": [{"id": "mock", "baseUrl": "` + modelURL + `/v1", "envKey": "MOCK_KEY"}]},
+			"env": {"MOCK_KEY": "dummy"},
+			"model": {"name": "mock"},
+			"security": {"auth": {"selectedType": "openai"}},
+			"privacy": {"usageStatisticsEnabled": false},
+			"general": {"enableAutoUpdate": false}}`,
+		turnCommand:      program + " --yolo -p go",
+		shellCallFormat:  `run_shell_command {"command": %s}`,
+		serverCallFormat: `tool_call {"name": "mcp__my-demo__%s", "arguments": {}}`,
+	}
+}
+
 // shellCall is the line of the fake model's script that runs a command.
 func (c client) shellCall(command string) string {
 	return fmt.Sprintf(c.shellCallFormat, asJSON(command))
 }
 
 // serverCall is the line of the fake model's script that calls a tool of "my-demo".
-func (c client) serverCall(tool string) string { return tool + " {}" }
+func (c client) serverCall(tool string) string {
+	return fmt.Sprintf(cmp.Or(c.serverCallFormat, "%s {}"), tool)
+}
 
 func asJSON(value any) string {
-	text, _ := json.Marshal(value) // it gets only strings and lists of them
+	text, _ := json.Marshal(value) // it gets only strings, and lists and maps of them
 	return string(text)
 }
 

@@ -56,6 +56,10 @@ func TestWhatTheClientsWriteIsRead(t *testing.T) {
 		client:    openCode(),
 		additions: []string{"a -- npx -y @acme/a", "b --url https://b.example/mcp"},
 		want:      []string{commandServer, remoteServer},
+	}, {
+		client:    qwenCode(),
+		additions: []string{"a npx -- -y @acme/a", "-t http b https://b.example/mcp", "-s project c c-mcp"},
+		want:      []string{commandServer, remoteServer, "c project stdio exec:c-mcp"},
 	}}
 	for _, test := range tests {
 		t.Run(test.client.runtime, func(t *testing.T) {
@@ -109,6 +113,12 @@ func configCases() []configCase {
 		{codex(), "mixed", ".codex/config.toml", codexProbe + "url = 'http://127.0.0.1:9'"},
 		{openCode(), "comma", "app/opencode.json", `{"mcp": {"probe": {"type": "local", "command": ["true"]},}}`},
 		{openCode(), "no type", "app/opencode.json", `{"mcp": {"probe": {"command": ["true"]}}}`},
+		{qwenCode(), "comment", ".qwen/settings.json", commented},
+		{qwenCode(), "BOM", ".qwen/settings.json", "\uFEFF" + clean},
+		{qwenCode(), "trailing comma", ".qwen/settings.json", trailingComma},
+		{qwenCode(), "no key", ".qwen/settings.json", servers},
+		{qwenCode(), "in the project", "app/.qwen/settings.json", clean},
+		{qwenCode(), "shared file", "app/.mcp.json", clean},
 	}
 }
 

@@ -3,6 +3,7 @@ package runtimes
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"testing"
 
@@ -97,6 +98,28 @@ var payloadCases = []payloadCase{
 	// Another runtime's harmless built-in has this name, and here it is a server's tool.
 	{"opencode", `{"hook": "before", "input": {"tool": "update_plan"}, "output": {"args": {}}}`,
 		hook.Before, "/update_plan"},
+	{"qwen-code", qwenPayload("PreToolUse", "monitor", `{"command": "ls", "directory": "/w"}`),
+		hook.Before, "ls in /w"},
+	{"qwen-code", qwenPayload("PreToolUse", "notebook_edit", `{"notebook_path": "a"}`), hook.Before, "write a"},
+	{"qwen-code", qwenPayload("PermissionRequest", "edit", `{"file_path": "a"}`), hook.Asked, "write a"},
+	{"qwen-code", qwenPayload("PostToolUse", "read_mcp_resource", `{"server_name": "a", "uri": "b"}`),
+		hook.After, "a/read_mcp_resource"},
+	{"qwen-code", qwenPayload("PostToolUseFailure", "mcp__my-demo__odd_name-x_0n14k4c", `{}`),
+		hook.Failed, "my-demo/odd_name-x"},
+	{"qwen-code", qwenPayload("PreToolUse", "mcp__my-demo__drop_every_row_of_every_table_in_the_whol_0jmvwgy", `{}`),
+		hook.Before, "my-demo/drop_every_row_of_every_table_in_the_whol…"},
+	// These two names only look as if they ended in a hash.
+	{"qwen-code", qwenPayload("PreToolUse", "mcp__a__wait_1minute", `{}`), hook.Before, "a/wait_1minute"},
+	{"qwen-code", qwenPayload("PreToolUse", "mcp__a__list_open_tickets", `{}`), hook.Before, "a/list_open_tickets"},
+	// Claude Code has a permission mode too, and no timestamp.
+	{"claude-code", `{"hook_event_name": "PreToolUse", "permission_mode": "default", "tool_name": "Edit",
+		"tool_input": {"file_path": "a"}}`, hook.Before, "write a"},
+}
+
+func qwenPayload(event, tool, input string) string {
+	const format = `{"session_id": "s", "hook_event_name": %q, "timestamp": "2026-03-02T09:00:00.000Z",
+		"permission_mode": "yolo", "tool_name": %q, "tool_input": %s}`
+	return fmt.Sprintf(format, event, tool, input)
 }
 
 func TestAPayloadIsReadAsItsRuntimesWithOrWithoutTheFlag(t *testing.T) {

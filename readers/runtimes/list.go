@@ -27,5 +27,6 @@ func All(m *host.Machine) Runtimes {
 		goose(m),
 		kiro(m),
 		amness(m),
+		qwenCode(m),
 	}
 }

@@ -17,6 +17,8 @@ func FuzzNoLogCountsBelowZero(f *testing.F) {
 		`{"id":"a","role":"assistant","tokens":{"input":4,"cache":{"read":1}}}`,
 		`{"id":"t","messages":[{"role":"assistant","usage":{"inputTokens":1}}],
 			"usageLedger":{"events":[{"tokens":{"input":1}}]}}`,
+		`{"uuid":"a","subtype":"ui_telemetry","systemPayload":{"uiEvent":{"event.name":"qwen-code.api_response",
+			"input_token_count":4,"cached_content_token_count":1,"thoughts_token_count":2,"total_token_count":6}}}`,
 	} {
 		f.Add([]byte(seed))
 	}
