@@ -66,7 +66,10 @@ func ampFiles(m *host.Machine) []engine.File {
 		{Pattern: "./.amp/settings.jsonc"},
 	}
 	if !m.FindProject().InGit {
-		files = append(files, engine.File{Pattern: "^/.amp/settings.json"}, engine.File{Pattern: "^/.amp/settings.jsonc"})
+		files = append(files,
+			engine.File{Pattern: "^/.amp/settings.json"},
+			engine.File{Pattern: "^/.amp/settings.jsonc"},
+		)
 	}
 	if named := m.EnvPath("AMP_SETTINGS_FILE", ""); named != "" {
 		files = append(files, engine.File{Pattern: named, Main: true})

@@ -78,7 +78,8 @@ func claudeDesktopEntry(server Recipe) Fields {
 		server.Command = "npx"
 		server.Args = []string{"-y", "mcp-remote", server.URL}
 		if server.BearerVariable != "" {
-			server.Args = append(server.Args, "--header", "Authorization: Bearer "+server.reference(server.BearerVariable))
+			header := "Authorization: Bearer " + server.reference(server.BearerVariable)
+			server.Args = append(server.Args, "--header", header)
 		}
 	}
 	return Fields{{"command", server.Command}, {"args", server.Args}, {"env", server.environment()}}

@@ -93,7 +93,8 @@ func readClineModels(r *engine.Reading) {
 	for src, providers := range r.Each("providers") {
 		for _, provider := range providers.Members() {
 			settings := cmp.Or(provider.Value.Get("settings"), provider.Value)
-			r.AddProvider(src, provider.Line, engine.Endpoint(provider.Key, settings.Get("baseUrl"), settings.Get("apiKey")))
+			endpoint := engine.Endpoint(provider.Key, settings.Get("baseUrl"), settings.Get("apiKey"))
+			r.AddProvider(src, provider.Line, endpoint)
 			r.AddModel(src, settings.Get("model"), setup.Model{Provider: provider.Key})
 		}
 	}

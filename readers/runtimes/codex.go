@@ -57,7 +57,11 @@ func codexTable(m *host.Machine, dir string) engine.Table {
 		Name:     "Codex",
 		Vendor:   "openai",
 		Provides: shellAndEditor(),
-		Behavior: setup.ServerBehavior{InheritsEnv: setup.InheritBasics, ToolNameFormat: "mcp__%s__%s", TruncatesToolNames: true},
+		Behavior: setup.ServerBehavior{
+			InheritsEnv:        setup.InheritBasics,
+			ToolNameFormat:     "mcp__%s__%s",
+			TruncatesToolNames: true,
+		},
 		Servers: engine.ServerSyntax{
 			Key:          []string{"mcp_servers"},
 			Check:        checkCodexServer,
@@ -163,7 +167,8 @@ func readCodexProviders(r *engine.Reading) {
 				provider.Key = engine.KeyFromVariable(variable)
 			}
 			if secret.LooksLikeKey(variable.Text()) {
-				r.Warn(src, variable.Line(), "env_key should be a variable's name, such as MY_KEY, and not the key itself")
+				r.Warn(src, variable.Line(),
+					"env_key should be a variable's name, such as MY_KEY, and not the key itself")
 			}
 			r.AddProvider(src, member.Line, provider)
 		}
@@ -178,7 +183,10 @@ func readCodexModels(r *engine.Reading) {
 	activeProfile := r.Value("profile").Text()
 	for src, profiles := range r.Each("profiles") {
 		for _, profile := range profiles.Members() {
-			model := setup.Model{Provider: profile.Value.Get("model_provider").Text(), UsedFor: "profile " + profile.Key}
+			model := setup.Model{
+				Provider: profile.Value.Get("model_provider").Text(),
+				UsedFor:  "profile " + profile.Key,
+			}
 			if profile.Key == activeProfile {
 				model.UsedFor = engine.MainJob
 			}

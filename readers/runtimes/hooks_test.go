@@ -67,8 +67,8 @@ func describeCall(call authority.Call) string {
 var payloadCases = []payloadCase{
 	{"claude-code", `{"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": "ls"}}`,
 		hook.Before, "ls"},
-	{"claude-code", `{"hook_event_name": "PreToolUse", "tool_name": "NotebookEdit", "tool_input": {"notebook_path": "a"}}`,
-		hook.Before, "write a"},
+	{"claude-code", `{"hook_event_name": "PreToolUse", "tool_name": "NotebookEdit",
+		"tool_input": {"notebook_path": "a"}}`, hook.Before, "write a"},
 	{"claude-code", `{"hook_event_name": "PostToolUse", "tool_name": "mcp__plugin_a_b__get",
 		"mcp_server": {"name": "plugin:a:b"}}`, hook.After, "plugin:a:b/get"},
 	{"codex", `{"hook_event_name": "PreToolUse", "turn_id": "t", "tool_name": "shell",
@@ -128,7 +128,8 @@ func TestAPayloadIsReadAsItsRuntimesWithOrWithoutTheFlag(t *testing.T) {
 		for _, flag := range []setup.RuntimeID{"", c.runtime, dialects[0].Runtime} {
 			event, err := dialects.Read([]byte(c.payload), flag)
 			if err != nil || event.Kind != c.kind || describeCall(event.Call) != c.call {
-				t.Errorf("with the flag %q, %s\nis kind %d, %q, %v", flag, c.payload, event.Kind, describeCall(event.Call), err)
+				t.Errorf("with the flag %q, %s\nis kind %d, %q, %v",
+					flag, c.payload, event.Kind, describeCall(event.Call), err)
 			}
 			if want := cmp.Or(flag, c.runtime); event.Dialect.Runtime != want {
 				t.Errorf("with the flag %q, %s\nis answered for %s", flag, c.payload, event.Dialect.Runtime)

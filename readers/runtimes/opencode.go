@@ -263,7 +263,8 @@ func readOpenCodeSkillFolders(r *engine.Reading, src *engine.Source) {
 		if strings.HasPrefix(dir, ".") {
 			dir = path.Join(path.Dir(src.Path), dir)
 		}
-		r.Folders = append(r.Folders, engine.Folder{Kind: node.Skill, Pattern: r.Absolute(dir), Deep: true, Borrowed: true})
+		folder := engine.Folder{Kind: node.Skill, Pattern: r.Absolute(dir), Deep: true, Borrowed: true}
+		r.Folders = append(r.Folders, folder)
 	}
 }
 

@@ -72,7 +72,8 @@ func (g *gaps) checkTools(runtime *Runtime) {
 		}
 	}
 	for _, capability := range []node.ID{node.ShellExecution, node.FileEditing} {
-		g.need(capabilities[capability] || !slices.Contains(runtime.Provides, capability), "Tools for "+capability.Name())
+		isProvided := slices.Contains(runtime.Provides, capability)
+		g.need(capabilities[capability] || !isProvided, "Tools for "+capability.Name())
 	}
 }
 
@@ -206,7 +207,8 @@ func TestNoOtherPackageNamesARuntime(t *testing.T) {
 	for _, top := range []string{"core", "readers", "native", "wasm"} {
 		err := fs.WalkDir(project, top, func(name string, _ fs.DirEntry, err error) error {
 			isSource := strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go")
-			if !isSource || slices.ContainsFunc(madeUp, func(start string) bool { return strings.HasPrefix(name, start) }) {
+			isMadeUp := slices.ContainsFunc(madeUp, func(start string) bool { return strings.HasPrefix(name, start) })
+			if !isSource || isMadeUp {
 				return err
 			}
 			source, err := fs.ReadFile(project, name)
