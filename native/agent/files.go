@@ -151,10 +151,10 @@ func (a *Agent) readFile(file string, fromLine int) (string, error) {
 	masked := a.Plane.Mask(text)
 	const roomForNotice = 100
 	maxBytes := a.Plane.MaxOutput - roomForNotice
-	a.knownFiles[file] = knownFile{
-		digest:    proposal.Digest(data),
-		seenWhole: fromLine <= 1 && len(masked) <= maxBytes && masked == text,
-	}
+	digest := proposal.Digest(data)
+	isShownWhole := fromLine <= 1 && len(masked) <= maxBytes && masked == text
+	wasShownWhole := a.knownFiles[file] == knownFile{digest: digest, seenWhole: true}
+	a.knownFiles[file] = knownFile{digest: digest, seenWhole: isShownWhole || wasShownWhole}
 	return excerpt(masked, max(1, fromLine), maxBytes), nil
 }
 
