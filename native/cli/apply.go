@@ -57,7 +57,7 @@ func (p *page) applyResult(result api.ApplyResult) {
 		p.failedApply(result)
 		return
 	case result.State == proposal.RolledBack:
-		p.Paragraph(bold("%s is undone.", result.ID), listSentence("That loses", result.Changed))
+		p.Paragraph(bold("%s is undone.", result.ID), listSentence("You no longer have", result.Changed))
 	case result.State == proposal.Applied:
 		p.Paragraph(bold("%s is applied.", result.ID), listSentence("That reaches", result.Changed))
 	default:

@@ -126,7 +126,7 @@ func (p *page) pathSteps(steps []api.PathStep) {
 }
 
 func (p *page) repairStep(number int, step api.PathStep) {
-	p.Line(dim("%3d.", number), bold("Mend %s", step.Name))
+	p.Line(dim("%3d.", number), bold("Fix %s", step.Name))
 	for _, fault := range step.Faults {
 		p.Indented(stepIndent, plain("%s is failing (%s).", fault.ID, p.causeAndDetail(fault)), p.fixText(fault.Fix))
 	}

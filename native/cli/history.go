@@ -53,7 +53,7 @@ func (p *page) history(answer api.History) {
 		p.Paragraph(bold("%s to the setup", words.Count(len(answer.Changes), "change")))
 	}
 	if !answer.Began.IsZero() {
-		p.Paragraph(dim("The record began on %s, with %d reached.", answer.Began.Format(timeLayout), answer.Reached))
+		p.Paragraph(dim("The record began on %s, with %d reached.", formatTime(answer.Began), answer.Reached))
 	}
 	for _, change := range answer.Changes {
 		p.historyChange(change)
@@ -63,7 +63,7 @@ func (p *page) history(answer api.History) {
 
 func (p *page) historyChange(change history.Change) {
 	p.BlankLine()
-	p.Paragraph(term.Bold.Of(change.At.Format(timeLayout)), dim("(%d reached)", change.Reached))
+	p.Paragraph(term.Bold.Of(formatTime(change.At)), dim("(%d reached)", change.Reached))
 	rows := slices.Concat(
 		capabilityChangeRows(term.Green.Of("acquired"), "through", change.Acquired),
 		capabilityChangeRows(term.Cyan.Of("emerged"), "from", change.Emerged),

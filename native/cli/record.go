@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ambit/core/api"
+	"ambit/core/words"
 	"ambit/native/ops"
 )
 
@@ -21,6 +22,9 @@ func (a *app) recordCommand() *cobra.Command {
 }
 
 func (p *page) deficit(deficit api.Deficit) {
-	p.Paragraph(bold("Filed against %s,", deficit.Name), plain("which makes %d in 30 days.", deficit.Count))
+	p.Paragraph(
+		bold("Recorded that %s was missing", deficit.Name),
+		plain("(%s in the last 30 days).", words.Count(deficit.Count, "time")),
+	)
 	p.suggestCommand("next")
 }

@@ -113,7 +113,8 @@ func (p *page) entryDetails(entry api.Entry) []term.Text {
 		lastCheck := dim("%s, %s", formatTime(entry.Check.At), p.causeAndDetail(*entry.Check))
 		details = append(details, spaced(lifecycleMark(entry.Lifecycle), lastCheck))
 	case entry.Lifecycle == health.Broken:
-		details = append(details, spaced(lifecycleMark(entry.Lifecycle), dim("with something that it needs")))
+		cause := dim("because something that it needs fails")
+		details = append(details, spaced(lifecycleMark(entry.Lifecycle), cause))
 	}
 	return append(details, p.declarations(entry)...)
 }
@@ -214,7 +215,7 @@ func (p *page) unknownServers(entries []api.Entry) {
 	}
 	p.Heading("Unknown servers")
 	p.Indented(2,
-		plain(`"ambit verify" may place one by its tools.`),
+		plain(`"ambit verify" may identify one by its tools.`),
 		plain("Otherwise, say what it provides in %s.", p.userConfigFile()),
 		plain(`"ambit graph" lists the capabilities.`),
 	)
