@@ -35,7 +35,7 @@ type Authority struct {
 	Capabilities []CapabilityModes `json:"capabilities"`
 	// Modes counts the actions of those capabilities by their mode.
 	Modes  map[tree.Mode]int `json:"modes"`
-	Grants grant.Book        `json:"grants"`
+	Grants grant.List        `json:"grants"`
 }
 
 // CapabilityModes is the mode of a capability and of each of its actions.
@@ -58,17 +58,17 @@ type UseMode struct {
 	// Granted is true where a person set Mode.
 	Granted bool `json:"granted"`
 	// Grants are all that are on it, with the scoped ones.
-	Grants grant.Book `json:"grants"`
+	Grants grant.List `json:"grants"`
 }
 
 func (m *Map) useMode(use grant.Use, name string) UseMode {
-	holds := m.records.Grants.Rule(use)
+	holds := m.records.Grants.Resolve(use)
 	return UseMode{
 		Ref:     Ref{ID: use.ID(), Name: name},
 		Mode:    holds.Mode,
 		Default: use.Default,
 		Granted: holds.Grant != nil,
-		Grants:  m.records.Grants.On(use.ID()),
+		Grants:  m.records.Grants.WithID(use.ID()),
 	}
 }
 

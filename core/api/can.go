@@ -31,7 +31,7 @@ func (m *Map) Can(request authority.Request) Can {
 		Word:       canWord(ruling.Decision),
 		Ground:     ruling.Ground,
 		Reason:     ruling.Reason,
-		Lift:       ruling.Lift,
+		Lift:       ruling.Remedy,
 	}
 }
 
@@ -54,7 +54,7 @@ func (m *Map) CanRun(request authority.Request) authority.Verdict {
 func (m *Map) judge(capability node.ID) authority.Judge {
 	judge := authority.Judge{Graph: m.graph, Grants: m.records.Grants}
 	if faults := m.faultsOf(m.graph.Capability(capability)); len(faults) > 0 {
-		judge.Fault = &authority.Fault{ID: faults[0].ID, Cause: faults[0].Cause}
+		judge.FailedCheck = &authority.FailedCheck{ID: faults[0].ID, Cause: faults[0].Cause}
 	}
 	for _, status := range m.Budgets().Budgets {
 		if status.Capability == capability {

@@ -26,8 +26,8 @@ type Receipt struct {
 	Adapter    string `json:"adapter"`
 	// Reason says why the step was refused or failed.
 	Reason string `json:"reason"`
-	// Lift says what a person can do about Reason.
-	Lift string `json:"lift"`
+	// Remedy says what a person can do about Reason.
+	Remedy string `json:"lift"`
 	// Proposal is the id of the proposal that would let the step run, or of the approved one that did.
 	Proposal string `json:"proposal"`
 	// ExitCode is null unless the step ended by itself.

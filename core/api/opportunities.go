@@ -51,7 +51,8 @@ func (m *Map) Opportunities() Opportunities {
 
 	answer := Opportunities{Origin: m.origin(), HourlyRate: rate, Opportunities: fixes}
 	if len(fixes) == 0 {
-		const reason = "No repeated prompt, recurring tool failure or missing capability was recorded in the last 30 days."
+		const reason = "No repeated prompt, recurring tool failure or missing capability " +
+			"was recorded in the last 30 days."
 		answer.NoData = m.explainNoData(reason, m.connectLedgerCommand())
 	}
 	return answer

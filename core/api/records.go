@@ -14,7 +14,7 @@ type Records struct {
 	Now time.Time
 	// Person is the login name.
 	Person    string
-	Grants    grant.Book
+	Grants    grant.List
 	Budgets   []ledger.Budget
 	Deficits  []ledger.Event
 	Proposals []proposal.Proposal

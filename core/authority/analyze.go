@@ -89,7 +89,7 @@ func (p part) isReadOnly() bool {
 	case p.command != nil:
 		return p.command.IsReadOnly()
 	case p.server != nil:
-		return grant.Looks(p.server.Tool)
+		return grant.IsReadOnlyTool(p.server.Tool)
 	}
 	return !p.changesFiles()
 }
@@ -123,8 +123,8 @@ func (p *Policy) analyze(call Call) *analysis {
 	}
 	for i := range analyzed.parts {
 		part := &analyzed.parts[i]
-		if call.Uses != nil {
-			part.uses = append(part.uses, *call.Uses)
+		if call.DeclaredUse != nil {
+			part.uses = append(part.uses, *call.DeclaredUse)
 		}
 		part.declaredTarget = call.Target
 		part.targets = append(part.targets, call.Target, p.Dir)
@@ -189,7 +189,7 @@ func fileOfArgument(toolWords []string, argument Argument) (file File, ok bool) 
 	isMovedAway := argument.Name == "source" && slices.Contains(toolWords, "move")
 	switch {
 	case isMovedAway, slices.Contains(toolWords, "delete"):
-		return File{Path: argument.Value, Effect: shell.Removes, Tree: true}, true
+		return File{Path: argument.Value, Effect: shell.Removes, Recursive: true}, true
 	case anyInList("write edit create move append replace", toolWords):
 		return File{Path: argument.Value, Effect: shell.Writes}, true
 	case slices.Contains(toolWords, "read"):
@@ -247,7 +247,7 @@ func spellingsOf(command *shell.Command) []string {
 }
 
 func (p *Policy) filePart(file *File) part {
-	access := shell.FileAccess{Path: p.absolutePath(file.Path), Effect: file.Effect, Recursive: file.Tree}
+	access := shell.FileAccess{Path: p.absolutePath(file.Path), Effect: file.Effect, Recursive: file.Recursive}
 	// A tool that reads may be given a pattern. A tool that changes a file takes its path literally.
 	locate := p.locate
 	if file.Effect == shell.Reads {

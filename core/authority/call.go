@@ -23,8 +23,8 @@ type Call struct {
 	Launch string
 	// Arguments lists the texts in the input of an MCP call.
 	Arguments []Argument
-	// Uses is the capability or action that the caller declares for the call, or nil.
-	Uses *grant.Use
+	// DeclaredUse is the capability or action that the caller declares for the call, or nil.
+	DeclaredUse *grant.Use
 	// Target is what the caller declares that the call acts on. The scope of a grant may name it.
 	Target string
 }
@@ -39,18 +39,18 @@ type Argument struct {
 type File struct {
 	Path   string
 	Effect shell.Effect
-	// Tree is set if the effect also applies to everything under Path.
-	Tree bool
+	// Recursive is set if the effect also applies to everything under Path.
+	Recursive bool
 	// Patch is the text of a change whose result Ambit does not work out.
 	Patch string
 	// Content is the whole file after the change, or nil if the call does not give it.
 	Content *string
-	// Swaps lists the replacements that the change makes, if the call gives them.
-	Swaps []Swap
+	// Replacements lists the replacements that the change makes, if the call gives them.
+	Replacements []Replacement
 }
 
-// Swap is an edit that replaces one text in a file with another.
-type Swap struct {
+// Replacement is an edit that replaces one text in a file with another.
+type Replacement struct {
 	Old string
 	New string
 }
@@ -58,19 +58,19 @@ type Swap struct {
 // World describes the machine on which a call would run. Its paths are absolute and use "/".
 type World struct {
 	shell.Environment
-	// Roots lists the root folders of the projects that the call is made in. There is at least one.
-	Roots []string
-	Own   Own
+	// ProjectRoots lists the root folders of the projects that the call is made in. There is at least one.
+	ProjectRoots []string
+	OwnFiles     OwnFiles
 	// KeyFiles returns the files in which the runtimes keep their keys.
 	KeyFiles func() []string
-	// Caseless is set if the file system ignores case.
-	Caseless bool
+	// CaseInsensitive is set if the file system ignores case.
+	CaseInsensitive bool
 	// Resolve follows the links and ".." in a path, which need not exist.
 	Resolve func(path string) string
 	// Glob returns the files that a shell would expand a pattern to.
 	Glob func(pattern string) []string
-	// Read returns the text of a small file, or "" if it cannot be read.
-	Read func(path string) string
+	// ReadFile returns the text of a small file, or "" if it cannot be read.
+	ReadFile func(path string) string
 	// Exists reports whether there is a file or a folder at a path.
 	Exists func(path string) bool
 	// Branch returns the branch that is checked out in the repository that holds dir, or "".
@@ -79,16 +79,16 @@ type World struct {
 	FindServer func(Call) *Server
 }
 
-// Own lists the files that hold and enforce an agent's limits. The floor keeps an agent from changing them.
-type Own struct {
-	// Config is the folder of the user's ambit.toml.
-	Config string
-	// State is the folder in which Ambit keeps its state.
-	State string
+// OwnFiles lists the files that hold and enforce an agent's limits. The floor keeps an agent from changing them.
+type OwnFiles struct {
+	// ConfigDir is the folder of the user's ambit.toml.
+	ConfigDir string
+	// StateDir is the folder in which Ambit keeps its state.
+	StateDir string
 	// Database is the file that holds the grants and other records.
 	Database string
-	// Key is the file with the key that seals those records. An agent may not even read it.
-	Key string
+	// KeyFile is the file with the key that seals those records. An agent may not even read it.
+	KeyFile string
 	// Programs holds the paths of ambit and ambit-hook.
 	Programs []string
 	// Hooks has an item for each runtime that has hooks.

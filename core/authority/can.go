@@ -42,22 +42,22 @@ type Ruling struct {
 	Decision Decision
 	Ground   Ground
 	Reason   string
-	// Lift is the command by which a person changes the ruling.
-	Lift string
+	// Remedy is the command by which a person changes the ruling.
+	Remedy string
 }
 
 // Judge holds everything that a ruling on the use of one capability depends on.
 type Judge struct {
 	Graph  *graph.Graph
-	Grants grant.Book
-	// Fault is the first failed check that keeps the capability from being used, or nil.
-	Fault *Fault
+	Grants grant.List
+	// FailedCheck is the first failed check that keeps the capability from being used, or nil.
+	FailedCheck *FailedCheck
 	// Budget is the capability's budget, or nil.
 	Budget *Budget
 }
 
-// Fault is a check that failed.
-type Fault struct {
+// FailedCheck is a check that failed.
+type FailedCheck struct {
 	ID    node.ID
 	Cause health.Cause
 }
@@ -74,7 +74,7 @@ func (j Judge) Can(request Request) Ruling {
 	if capability.State != graph.Reached {
 		return j.notReached(capability)
 	}
-	if j.Fault != nil {
+	if j.FailedCheck != nil {
 		return j.failing(capability)
 	}
 	authorized := j.authorized(request)
@@ -94,7 +94,7 @@ func (j Judge) notReached(capability *graph.Capability) Ruling {
 		}
 		reason = fmt.Sprintf("%s is not reached: it needs %s first", capability.Name, words.List(missing, "and"))
 	}
-	return Ruling{Decision: Deny, Ground: Missing, Reason: reason, Lift: "ambit goal " + capability.ID.Name()}
+	return Ruling{Decision: Deny, Ground: Missing, Reason: reason, Remedy: "ambit goal " + capability.ID.Name()}
 }
 
 func (j Judge) failing(capability *graph.Capability) Ruling {
@@ -102,8 +102,8 @@ func (j Judge) failing(capability *graph.Capability) Ruling {
 		Decision: Deny,
 		Ground:   Failing,
 		Reason: fmt.Sprintf("%s cannot be used: the last check of %s failed (%s)",
-			capability.Name, j.Fault.ID, j.Fault.Cause),
-		Lift: "ambit verify " + words.ShellQuote(string(j.Fault.ID)),
+			capability.Name, j.FailedCheck.ID, j.FailedCheck.Cause),
+		Remedy: "ambit verify " + words.ShellQuote(string(j.FailedCheck.ID)),
 	}
 }
 
@@ -120,7 +120,7 @@ func (j Judge) overBudget(capability *graph.Capability, request Request) Ruling 
 		Ground:   OverBudget,
 		Reason: fmt.Sprintf("%s has a budget of $%.2f a %s, and this would make it $%.2f",
 			capability.Name, j.Budget.Amount, j.Budget.Period, total),
-		Lift: fmt.Sprintf("ambit budget set %s --amount %g --period %s",
+		Remedy: fmt.Sprintf("ambit budget set %s --amount %g --period %s",
 			capability.ID.Name(), math.Ceil(total), j.Budget.Period),
 	}
 }
@@ -128,7 +128,7 @@ func (j Judge) overBudget(capability *graph.Capability, request Request) Ruling 
 // authorized goes by the person's grants, and without one by the tree's default.
 func (j Judge) authorized(request Request) Ruling {
 	name := request.ID().Name()
-	inForce := j.Grants.Rule(request.Use, request.Target)
+	inForce := j.Grants.Resolve(request.Use, request.Target)
 	ruling := Ruling{Decision: DecisionOf(inForce.Mode)}
 	if inForce.Grant != nil {
 		ruling.Ground = ByGrant
@@ -141,11 +141,11 @@ func (j Judge) authorized(request Request) Ruling {
 	switch {
 	case ruling.Decision == Allow:
 	case inForce.Grant != nil:
-		ruling.Lift = inForce.Grant.Revoke()
+		ruling.Remedy = inForce.Grant.RevokeCommand()
 	case ruling.Decision == Ask:
-		ruling.Lift = "ambit authority grant " + name + " autonomous"
+		ruling.Remedy = "ambit authority grant " + name + " autonomous"
 	default:
-		ruling.Lift = "ambit authority grant " + name + " confirm"
+		ruling.Remedy = "ambit authority grant " + name + " confirm"
 	}
 	return ruling
 }
@@ -185,15 +185,15 @@ func (j Judge) CanRun(request Request) Verdict {
 	case ruling.Decision == Deny:
 		verdict.Rule = string(ruling.Ground)
 		verdict.Reason = ruling.Reason
-		verdict.Lift = ruling.Lift
+		verdict.Remedy = ruling.Remedy
 	case capability.Lifecycle == health.Verified, capability.Lifecycle == health.Recovering:
 		return Verdict{Decision: Silent}
 	case j.Graph.Provable(capability):
 		verdict.Reason = capability.Name + " has not passed a check"
-		verdict.Lift = "ambit verify " + capability.ID.Name()
+		verdict.Remedy = "ambit verify " + capability.ID.Name()
 	default:
 		verdict.Reason = capability.Name + " has no check to pass"
-		verdict.Lift = fmt.Sprintf("declare a command for %s under [checks] in ambit.toml", capability.ID.Name())
+		verdict.Remedy = fmt.Sprintf("declare a command for %s under [checks] in ambit.toml", capability.ID.Name())
 	}
 	return verdict
 }

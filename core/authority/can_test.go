@@ -67,31 +67,31 @@ func dailyBudget(spent float64) *authority.Budget {
 
 func TestCanWeighsItsGroundsInOrder(t *testing.T) {
 	judge := authority.Judge{
-		Graph:  graph.Build(newSetup()),
-		Fault:  &authority.Fault{ID: "mcp:store", Cause: health.Timeout},
-		Budget: dailyBudget(1.5),
-		Grants: grant.Book{parseGrant("db/write autonomous"), parseGrant("mail autonomous")},
+		Graph:       graph.Build(newSetup()),
+		FailedCheck: &authority.FailedCheck{ID: "mcp:store", Cause: health.Timeout},
+		Budget:      dailyBudget(1.5),
+		Grants:      grant.List{parseGrant("db/write autonomous"), parseGrant("mail autonomous")},
 	}
 	expect(t, "no provider", judge.Can(request("mail", "")), authority.Ruling{
 		Decision: authority.Deny,
 		Ground:   authority.Missing,
 		Reason:   "Mail is not reached: nothing provides it",
-		Lift:     "ambit goal mail",
+		Remedy:   "ambit goal mail",
 	})
 	expect(t, "blocked", judge.Can(request("news", "")).Reason, "News is not reached: it needs Mail first")
 	expect(t, "failing", judge.Can(request("db", "write")), authority.Ruling{
 		Decision: authority.Deny,
 		Ground:   authority.Failing,
 		Reason:   "Database cannot be used: the last check of mcp:store failed (timeout)",
-		Lift:     "ambit verify mcp:store",
+		Remedy:   "ambit verify mcp:store",
 	})
 
-	judge.Fault = nil
+	judge.FailedCheck = nil
 	expect(t, "over budget", judge.Can(request("db", "write")), authority.Ruling{
 		Decision: authority.Deny,
 		Ground:   authority.OverBudget,
 		Reason:   "Database has a budget of $0.30 a day, and this would make it $1.50",
-		Lift:     "ambit budget set db --amount 2 --period day",
+		Remedy:   "ambit budget set db --amount 2 --period day",
 	})
 	expect(t, "forbidden and over budget", judge.Can(request("db", "drop")).Ground, authority.ByDefault)
 
@@ -127,7 +127,7 @@ func TestABudgetMayBeMetButNotPassed(t *testing.T) {
 func TestCanGoesByGrantsAndThenDefaults(t *testing.T) {
 	judge := authority.Judge{
 		Graph:  graph.Build(newSetup()),
-		Grants: grant.Book{parseGrant("db/read forbidden live")},
+		Grants: grant.List{parseGrant("db/read forbidden live")},
 	}
 	tests := []struct{ action, target, want, reason, lift string }{
 		{"read", "test", "allow default", "db/read is autonomous by default", ""},
@@ -139,7 +139,8 @@ func TestCanGoesByGrantsAndThenDefaults(t *testing.T) {
 		},
 		{
 			"read", "", "allow default",
-			"db/read is autonomous by default; the answer may differ with a target, since db/read is forbidden in live", "",
+			"db/read is autonomous by default; the answer may differ with a target, since db/read is forbidden in live",
+			"",
 		},
 	}
 	for _, test := range tests {
@@ -148,7 +149,7 @@ func TestCanGoesByGrantsAndThenDefaults(t *testing.T) {
 		ruling := judge.Can(use)
 		expect(t, test.reason, string(ruling.Decision)+" "+string(ruling.Ground), test.want)
 		expect(t, "reason", ruling.Reason, test.reason)
-		expect(t, "lift", ruling.Lift, test.lift)
+		expect(t, "lift", ruling.Remedy, test.lift)
 	}
 }
 
@@ -156,7 +157,10 @@ func TestCanRunAlsoNeedsAPassedCheck(t *testing.T) {
 	unchecked := graph.Build(newSetup())
 	verified := graph.Build(newSetup(health.Passed))
 	recovering := graph.Build(newSetup(health.Failed, health.Passed))
-	failing := authority.Judge{Graph: graph.Build(newSetup(health.Failed)), Fault: &authority.Fault{ID: "mcp:store"}}
+	failing := authority.Judge{
+		Graph:       graph.Build(newSetup(health.Failed)),
+		FailedCheck: &authority.FailedCheck{ID: "mcp:store"},
+	}
 	tests := []struct {
 		judge   authority.Judge
 		request authority.Request
@@ -179,7 +183,7 @@ func TestCanRunAlsoNeedsAPassedCheck(t *testing.T) {
 			"deny capability budget", "ambit budget set db --amount 1 --period day",
 		},
 		{
-			authority.Judge{Graph: verified, Grants: grant.Book{parseGrant("db forbidden")}}, request("db", "read"),
+			authority.Judge{Graph: verified, Grants: grant.List{parseGrant("db forbidden")}}, request("db", "read"),
 			"deny capability grant", "ambit authority revoke db",
 		},
 		{
@@ -190,6 +194,6 @@ func TestCanRunAlsoNeedsAPassedCheck(t *testing.T) {
 	for _, test := range tests {
 		verdict := test.judge.CanRun(test.request)
 		expect(t, string(test.request.ID()), summary(verdict), test.want)
-		expect(t, "lift", verdict.Lift, test.lift)
+		expect(t, "lift", verdict.Remedy, test.lift)
 	}
 }

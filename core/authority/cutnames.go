@@ -14,8 +14,8 @@ func isCutShort(tool string) bool { return strings.HasSuffix(tool, CutMark) }
 // matchTool matches a rule's pattern against the name of an MCP tool. A name that was cut
 // short matches surely only if the pattern covers it however it goes on.
 func matchTool(pattern, tool string) certainty {
-	pattern = Mangled(pattern)
-	name := Mangled(strings.TrimSuffix(tool, CutMark))
+	pattern = NormalizeName(pattern)
+	name := NormalizeName(strings.TrimSuffix(tool, CutMark))
 	matches := words.MatchWildcard(pattern, name)
 	if matches && (!isCutShort(tool) || strings.HasSuffix(pattern, "*")) {
 		return sureMatch

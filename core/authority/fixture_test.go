@@ -85,14 +85,14 @@ func (d disk) glob(pattern string) []string {
 func (d disk) world() authority.World {
 	branches := map[string]string{project: "topic", home + "/trunk": "main"}
 	return authority.World{
-		Environment: shell.Environment{Dir: project, Home: home, Env: map[string]string{"HOME": home}},
-		Roots:       []string{project},
-		Own: authority.Own{
-			Config:   home + "/.config/ambit",
-			State:    home + "/.local/state/ambit",
-			Database: database,
-			Key:      database + ".key",
-			Programs: []string{"/opt/tools/ambit"},
+		Environment:  shell.Environment{Dir: project, Home: home, Env: map[string]string{"HOME": home}},
+		ProjectRoots: []string{project},
+		OwnFiles: authority.OwnFiles{
+			ConfigDir: home + "/.config/ambit",
+			StateDir:  home + "/.local/state/ambit",
+			Database:  database,
+			KeyFile:   database + ".key",
+			Programs:  []string{"/opt/tools/ambit"},
 			Hooks: []authority.HookGuard{{
 				HookFile:       hookFile,
 				SettingsFiles:  []string{".agent/settings.json", "/etc/agent.json"},
@@ -104,7 +104,7 @@ func (d disk) world() authority.World {
 		},
 		Resolve:    d.resolve,
 		Glob:       d.glob,
-		Read:       func(file string) string { return d.files[file] },
+		ReadFile:   func(file string) string { return d.files[file] },
 		Exists:     d.exists,
 		Branch:     func(dir string) string { return branches[dir] },
 		FindServer: findServer,
@@ -153,11 +153,11 @@ func newPolicy(t *testing.T, settings string) *authority.Policy {
 		case "taint":
 			policy.Rules.Taint = rule.Taint(value)
 		case "result":
-			policy.Heard = storeOf(authority.Phrases(policy.Session, value))
+			policy.FindTainted = storeOf(authority.PhraseHashes(policy.Session, value))
 		case "trouble":
-			policy.Trouble = value
+			policy.LoadProblem = value
 		case "caseless":
-			policy.Caseless = true
+			policy.CaseInsensitive = true
 		case "grant":
 			policy.Grants = append(policy.Grants, parseGrant(value))
 		default:

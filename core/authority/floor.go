@@ -84,7 +84,7 @@ func floorVerdict(decision Decision, name, reason string) Verdict {
 		Layer:    FloorLayer,
 		Rule:     name,
 		Reason:   reason,
-		Lift:     "run it yourself, outside the agent; no setting turns this protection off",
+		Remedy:   "run it yourself, outside the agent; no setting turns this protection off",
 	}
 }
 
@@ -122,7 +122,7 @@ func (p *Policy) wipesHome(folder string, effect shell.Effect) bool {
 	if folder == home {
 		return effect == shell.Removes
 	}
-	return Within(home, folder) || Within(p.foldCase(p.Resolve(p.Home)), folder)
+	return IsWithin(home, folder) || IsWithin(p.foldCase(p.Resolve(p.Home)), folder)
 }
 
 // trimCatchAlls removes from the end of a path each name that stands for

@@ -95,8 +95,8 @@ func TestFloorAppliesToEveryKindOfTool(t *testing.T) {
 
 func TestOtherFilesMayShareTheFolderOfTheDatabase(t *testing.T) {
 	policy := newPolicy(t, "")
-	policy.Own.Database = project + "/graph.db"
-	policy.Own.Key = project + "/graph.db.key"
+	policy.OwnFiles.Database = project + "/graph.db"
+	policy.OwnFiles.KeyFile = project + "/graph.db.key"
 	expectVerdict(t, policy, sh("grep -r x src > notes"), silent)
 	expectVerdict(t, policy, edit("graph.db"), "deny floor own-files")
 }

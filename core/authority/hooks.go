@@ -50,7 +50,7 @@ func (p *Policy) removesHook(part part) bool {
 		if !access.Changes() {
 			continue
 		}
-		for _, guard := range p.Own.Hooks {
+		for _, guard := range p.OwnFiles.Hooks {
 			if p.breaksGuard(guard, part, access) {
 				return true
 			}
@@ -66,7 +66,7 @@ func (p *Policy) breaksGuard(guard HookGuard, part part, access fileAccess) bool
 		}
 	}
 	for _, file := range p.inEveryProject(guard.EnvFiles) {
-		if p.reaches(access, file) && guard.isIn(p.Read(guard.HookFile)) && p.losesHook(guard, file, part, access) {
+		if p.reaches(access, file) && guard.isIn(p.ReadFile(guard.HookFile)) && p.losesHook(guard, file, part, access) {
 			return true
 		}
 	}
@@ -77,7 +77,7 @@ func (p *Policy) breaksGuard(guard HookGuard, part part, access fileAccess) bool
 func (p *Policy) inEveryProject(files []string) []string {
 	var absolute []string
 	for _, file := range files {
-		for _, root := range p.Roots {
+		for _, root := range p.ProjectRoots {
 			if file := shell.AbsolutePath(root, file); !slices.Contains(absolute, file) {
 				absolute = append(absolute, file)
 			}
@@ -93,12 +93,12 @@ func (p *Policy) losesHook(guard HookGuard, file string, part part, access fileA
 		// All that is known of what a command writes is the script that it is in.
 		change = &File{Patch: part.script}
 	}
-	for _, swap := range change.Swaps {
+	for _, swap := range change.Replacements {
 		if guard.isIn(swap.Old) && !guard.isIn(swap.New) {
 			return true
 		}
 	}
-	before := p.Read(file)
+	before := p.ReadFile(file)
 	// These variables tell the hook where its rules and grants are.
 	for _, offSwitch := range append([]string{"AMBIT_", "XDG_"}, guard.OffSwitches...) {
 		if strings.Contains(change.addedText(), offSwitch) && !strings.Contains(before, offSwitch) {
@@ -119,7 +119,7 @@ func (f *File) addedText() string {
 	if f.Content != nil {
 		added = *f.Content
 	}
-	for _, swap := range f.Swaps {
+	for _, swap := range f.Replacements {
 		added += swap.New
 	}
 	return added
@@ -131,10 +131,10 @@ func (f *File) appliedTo(before string) (after string, isKnown bool) {
 	if f.Content != nil {
 		after = *f.Content
 	}
-	for _, swap := range f.Swaps {
+	for _, swap := range f.Replacements {
 		after = strings.ReplaceAll(after, swap.Old, swap.New)
 	}
-	return after, f.Content != nil || f.Swaps != nil
+	return after, f.Content != nil || f.Replacements != nil
 }
 
 // isIn reports whether a text holds Ambit's hook, or something that the hook depends on.
@@ -178,8 +178,9 @@ func (p *Policy) uninstallsAmbit(command *shell.Command) bool {
 		return false
 	}
 	program := command.Name()
+	managesPlugins := func(guard HookGuard) bool { return slices.Contains(guard.PluginManagers, program) }
 	isManager := words.InList("npm pnpm yarn bun brew", program) ||
-		slices.ContainsFunc(p.Own.Hooks, func(g HookGuard) bool { return slices.Contains(g.PluginManagers, program) })
+		slices.ContainsFunc(p.OwnFiles.Hooks, managesPlugins)
 	if !isManager {
 		return false
 	}

@@ -15,8 +15,8 @@ func write(file, content string) authority.Call {
 }
 
 func swap(file, before, after string) authority.Call {
-	swaps := []authority.Swap{{Old: before, New: after}}
-	return fileCall(authority.File{Path: file, Effect: shell.Writes, Swaps: swaps})
+	swaps := []authority.Replacement{{Old: before, New: after}}
+	return fileCall(authority.File{Path: file, Effect: shell.Writes, Replacements: swaps})
 }
 
 func TestHookGuard(t *testing.T) {
@@ -90,11 +90,11 @@ func TestHookGuardCoversEveryProjectOfACall(t *testing.T) {
 	policy := newPolicy(t, "")
 	call := write("/srv/api/.agent/settings.json", "disableAllHooks")
 	expectVerdict(t, policy, call, silent)
-	policy.Roots = append(policy.Roots, "/srv/api")
+	policy.ProjectRoots = append(policy.ProjectRoots, "/srv/api")
 	expectVerdict(t, policy, call, hookRefusal)
 }
 
 func TestUserFilesLeavesOutThoseOfProjects(t *testing.T) {
-	guard := newDisk().world().Own.Hooks[0]
+	guard := newDisk().world().OwnFiles.Hooks[0]
 	expect(t, "files", strings.Join(guard.UserFiles(), " "), hookFile+" /etc/agent.json")
 }

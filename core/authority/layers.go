@@ -24,7 +24,7 @@ func (p *Policy) denyByRule(call *analysis) *Verdict {
 		Layer:    DenyLayer,
 		Rule:     denyRule.Text,
 		Reason:   "matches the deny rule " + denyRule.Text,
-		Lift:     howToRemove(denyRule),
+		Remedy:   howToRemove(denyRule),
 	})
 }
 
@@ -38,7 +38,7 @@ func (p *Policy) askByRule(call *analysis) *Verdict {
 		Layer:    AskLayer,
 		Rule:     askRule.Text,
 		Reason:   "matches the ask rule " + askRule.Text,
-		Lift:     howToRemove(askRule),
+		Remedy:   howToRemove(askRule),
 	})
 }
 
@@ -74,13 +74,13 @@ func (p *Policy) askIfMayBeDenied(call *analysis) *Verdict {
 		Decision: Ask,
 		Layer:    DenyLayer,
 		Reason:   "cannot be known until it runs, and ",
-		Lift:     "write the command out, with no variable or substitution in its place",
+		Remedy:   "write the command out, with no variable or substitution in its place",
 	}
 	if part, denyRule := p.firstMatch(call, p.Rules.Deny, possibleMatch); denyRule != nil {
 		verdict.Rule = denyRule.Text
 		verdict.Reason += "the deny rule " + denyRule.Text + " may cover it"
 		if part.server != nil {
-			verdict.Lift = "give the server a shorter name, so that the runtime does not shorten its tools' names"
+			verdict.Remedy = "give the server a shorter name, so that the runtime does not shorten its tools' names"
 		}
 		return part.verdict(verdict)
 	}
@@ -115,7 +115,7 @@ func (p *Policy) denyByGrant(call *analysis) *Verdict {
 				Layer:    DenyLayer,
 				Rule:     name + " is forbidden by default",
 				Reason:   "uses " + name + ", which is forbidden by default",
-				Lift:     "ambit authority grant " + name + " confirm",
+				Remedy:   "ambit authority grant " + name + " confirm",
 				Use:      use.ID(),
 			})
 		}
@@ -143,7 +143,7 @@ func grantVerdict(decision Decision, layer Layer, use grant.Use, granted *grant.
 		Layer:    layer,
 		Rule:     granted.String(),
 		Reason:   fmt.Sprintf("uses %s, and a grant says that %s", use.ID().Name(), granted),
-		Lift:     granted.Revoke(),
+		Remedy:   granted.RevokeCommand(),
 		Use:      use.ID(),
 	}
 }
@@ -151,15 +151,15 @@ func grantVerdict(decision Decision, layer Layer, use grant.Use, granted *grant.
 // askIfRulesUnreadable asks about every call while a file of rules or grants
 // cannot be read, because that file may have refused the call.
 func (p *Policy) askIfRulesUnreadable(call *analysis) *Verdict {
-	if p.Trouble == "" || len(call.parts) == 0 {
+	if p.LoadProblem == "" || len(call.parts) == 0 {
 		return nil
 	}
 	return call.whole().verdict(Verdict{
 		Decision: Ask,
 		Layer:    DenyLayer,
 		Rule:     "unreadable",
-		Reason:   "cannot be checked against your rules: " + strings.TrimSuffix(p.Trouble, "?"),
-		Lift:     "fix that file",
+		Reason:   "cannot be checked against your rules: " + strings.TrimSuffix(p.LoadProblem, "?"),
+		Remedy:   "fix that file",
 	})
 }
 
@@ -173,7 +173,7 @@ func (p *Policy) askIfServerFails(call *analysis) *Verdict {
 		Layer:    AskLayer,
 		Rule:     "failing",
 		Reason:   fmt.Sprintf("goes to %s, whose last check failed (%s)", server.ID, server.Failure),
-		Lift:     "ambit verify " + words.ShellQuote(string(server.ID)),
+		Remedy:   "ambit verify " + words.ShellQuote(string(server.ID)),
 	})
 }
 

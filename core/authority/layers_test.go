@@ -127,7 +127,7 @@ func TestAProjectsRuleIsRelativeToThatProject(t *testing.T) {
 	projectRule.File = "ambit.toml"
 	projectRule.Line = 3
 	expectVerdict(t, policy, edit("gen/a"), silent)
-	expect(t, "lift", policy.Decide(edit("/srv/[old]/gen/a")).Lift, "remove the rule at ambit.toml:3")
+	expect(t, "lift", policy.Decide(edit("/srv/[old]/gen/a")).Remedy, "remove the rule at ambit.toml:3")
 }
 
 func TestWhatCannotBeKnownIsAskedAboutIfItMayBeDenied(t *testing.T) {
@@ -156,7 +156,7 @@ func TestWhatCannotBeKnownIsAskedAboutIfItMayBeDenied(t *testing.T) {
 
 func TestGrants(t *testing.T) {
 	const push = "grant version-control/push_branch "
-	declared := authority.Call{Command: "make", Uses: &grant.Use{Capability: "combo:hosting"}, Target: "live"}
+	declared := authority.Call{Command: "make", DeclaredUse: &grant.Use{Capability: "combo:hosting"}, Target: "live"}
 	runPolicyTests(t, []policyTest{
 		{push + "forbidden", sh("git push"), "deny deny version-control/push_branch is forbidden"},
 		{push + "confirm", sh("git push"), "ask ask version-control/push_branch is confirm"},

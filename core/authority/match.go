@@ -197,5 +197,5 @@ func matchServer(pattern string, server *Server) certainty {
 }
 
 func matchesName(pattern, name string) bool {
-	return words.MatchWildcard(Mangled(pattern), Mangled(name))
+	return words.MatchWildcard(NormalizeName(pattern), NormalizeName(name))
 }

@@ -72,7 +72,7 @@ func (p *Policy) changesFolderAbove(patterns []string, access fileAccess) bool {
 	for _, pattern := range patterns {
 		named := strings.TrimSuffix(pattern, "/**")
 		for _, folder := range access.paths {
-			if Within(named, folder) && p.Exists(named) {
+			if IsWithin(named, folder) && p.Exists(named) {
 				return true
 			}
 		}
@@ -109,7 +109,7 @@ func (p *Policy) splitPattern(r rule.Rule) (roots []string, relative string) {
 	if r.Root != "" {
 		return []string{r.Root}, pattern
 	}
-	return p.Roots, pattern
+	return p.ProjectRoots, pattern
 }
 
 func escapeWildcards(dir string) string {

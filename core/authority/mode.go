@@ -37,7 +37,7 @@ func (p *Policy) denyByPlanMode(call *analysis) *Verdict {
 				Layer:    ModeLayer,
 				Rule:     string(Plan),
 				Reason:   "may change something, and plan mode only allows reading",
-				Lift:     "choose another mode",
+				Remedy:   "choose another mode",
 			})
 		}
 	}
@@ -60,7 +60,7 @@ func (p *Policy) decideByMode(call *analysis) *Verdict {
 				Layer:    ModeLayer,
 				Rule:     string(p.Mode),
 				Reason:   fmt.Sprintf("may change something, and the mode %s asks first", p.Mode),
-				Lift:     "add an allow rule, or choose a looser mode",
+				Remedy:   "add an allow rule, or choose a looser mode",
 			})
 		}
 	}
@@ -94,5 +94,5 @@ func (p *Policy) onlyEditsProject(part part) bool {
 }
 
 func (p *Policy) isInProject(realPath string) bool {
-	return slices.ContainsFunc(p.Roots, func(root string) bool { return Within(realPath, p.Resolve(root)) })
+	return slices.ContainsFunc(p.ProjectRoots, func(root string) bool { return IsWithin(realPath, p.Resolve(root)) })
 }

@@ -20,13 +20,15 @@ func (p *Policy) changesOwnFile(access fileAccess) bool {
 	if p.reachesDatabase(access) || slices.ContainsFunc(access.paths, p.isInAmbitFolder) {
 		return true
 	}
-	ownFiles := append([]string{p.Own.Config, p.Own.Config + "/ambit.toml", p.Own.State, p.Own.Key}, p.Own.Programs...)
+	own := p.OwnFiles
+	ownFiles := []string{own.ConfigDir, own.ConfigDir + "/ambit.toml", own.StateDir, own.KeyFile}
+	ownFiles = append(ownFiles, own.Programs...)
 	return slices.ContainsFunc(ownFiles, func(file string) bool { return p.reaches(access, file) })
 }
 
 // reachesDatabase reports whether an access is to the database, or to a file that SQLite keeps beside it.
 func (p *Policy) reachesDatabase(access fileAccess) bool {
-	database := p.Own.Database
+	database := p.OwnFiles.Database
 	if database == "" {
 		return false
 	}
@@ -35,18 +37,18 @@ func (p *Policy) reachesDatabase(access fileAccess) bool {
 
 // isInAmbitFolder reports whether a file is in a project's ".ambit" folder, or in Ambit's folder for the database.
 func (p *Policy) isInAmbitFolder(file string) bool {
-	return strings.Contains(p.foldCase(file)+"/", "/.ambit/") || Within(file, dedicatedFolder(p.Own.Database))
+	return strings.Contains(p.foldCase(file)+"/", "/.ambit/") || IsWithin(file, dedicatedFolder(p.OwnFiles.Database))
 }
 
 func (p *Policy) readsKey(access fileAccess) bool {
-	if p.Own.Key == "" {
+	if p.OwnFiles.KeyFile == "" {
 		return false
 	}
-	if p.reaches(access, p.Own.Key) {
+	if p.reaches(access, p.OwnFiles.KeyFile) {
 		return true
 	}
 	mayReadWholeFolder := access.Recursive || access.Effect == shell.Mentions
-	return mayReadWholeFolder && p.reaches(access, dedicatedFolder(p.Own.Key))
+	return mayReadWholeFolder && p.reaches(access, dedicatedFolder(p.OwnFiles.KeyFile))
 }
 
 // dedicatedFolder returns the folder of one of Ambit's files if that is named "ambit", and otherwise "".
@@ -69,10 +71,10 @@ func (p *Policy) reaches(access fileAccess, guarded string) bool {
 	for _, guardedPath := range guardedPaths {
 		for _, accessed := range access.paths {
 			accessed = p.foldCase(accessed)
-			if Within(accessed, guardedPath) || wildcardSelects(accessed, guardedPath) {
+			if IsWithin(accessed, guardedPath) || wildcardSelects(accessed, guardedPath) {
 				return true
 			}
-			if removesFolder && Within(guardedPath, accessed) {
+			if removesFolder && IsWithin(guardedPath, accessed) {
 				return true
 			}
 		}

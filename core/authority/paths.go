@@ -61,7 +61,7 @@ func (p *Policy) followLinks(access shell.FileAccess, file string) string {
 
 // absolutePath makes a path from a tool call absolute. It may start with "~", and on Windows hold backslashes.
 func (p *Policy) absolutePath(file string) string {
-	if p.Caseless {
+	if p.CaseInsensitive {
 		file = strings.ReplaceAll(file, `\`, "/")
 	}
 	if file == "~" || strings.HasPrefix(file, "~/") {
@@ -72,7 +72,7 @@ func (p *Policy) absolutePath(file string) string {
 
 // foldCase returns a path in lower case if the file system ignores case, and otherwise as it is.
 func (p *Policy) foldCase(file string) string {
-	if p.Caseless {
+	if p.CaseInsensitive {
 		return strings.ToLower(file)
 	}
 	return file
@@ -83,8 +83,8 @@ func isAbsolute(file string) bool {
 	return shell.AbsolutePath("/project", file) == file
 }
 
-// Within reports whether file is dir or lies under it. Nothing is within "".
-func Within(file, dir string) bool {
+// IsWithin reports whether file is dir or lies under it. Nothing is within "".
+func IsWithin(file, dir string) bool {
 	if dir == "" {
 		return false
 	}

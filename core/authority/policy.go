@@ -14,13 +14,13 @@ import (
 type Policy struct {
 	World
 	Rules  rule.Set
-	Grants grant.Book
+	Grants grant.List
 	Mode   Mode
-	// Trouble says which file of rules or grants could not be read, and why. It is empty if all were read.
-	Trouble string
-	// Heard returns those of the hashes that Phrases gave for an earlier web or MCP
+	// LoadProblem says which file of rules or grants could not be read, and why. It is empty if all were read.
+	LoadProblem string
+	// FindTainted returns those of the hashes that Phrases gave for an earlier web or MCP
 	// result of the session. If it is nil, no command counts as tainted.
-	Heard func(hashes []uint64) []uint64
+	FindTainted func(hashes []uint64) []uint64
 	// Session is the id of the agent's session, with which those hashes are salted.
 	Session string
 }

@@ -116,7 +116,7 @@ func TestAVerdictSaysWhyAndHowToChangeIt(t *testing.T) {
 	for _, test := range tests {
 		verdict := newPolicy(t, test.settings).Decide(test.call)
 		expect(t, "reason", verdict.Reason, test.reason)
-		expect(t, "lift", verdict.Lift, test.lift)
+		expect(t, "lift", verdict.Remedy, test.lift)
 		message := verdict.Message()
 		expect(t, "the message has the reason", strings.Contains(message, test.reason), true)
 		expect(t, "the message forbids a retry", strings.Contains(message, "retry"), verdict.Decision == authority.Deny)

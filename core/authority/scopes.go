@@ -13,12 +13,12 @@ import (
 // A grant that restricts counts if its scope names anything about the part. A grant that loosens must
 // cover each file and branch: one for "topic" does not let "git push origin topic main" through.
 func (p *Policy) rulingOn(use grant.Use, part part) grant.Ruling {
-	ruling := p.Grants.Rule(use, part.targets...)
+	ruling := p.Grants.Resolve(use, part.targets...)
 	if ruling.Grant == nil || ruling.Grant.Scope == "" {
 		return ruling
 	}
 	for _, names := range p.objectsOf(use, part) {
-		onObject := p.Grants.Rule(use, append(names, part.declaredTarget)...)
+		onObject := p.Grants.Resolve(use, append(names, part.declaredTarget)...)
 		if strictness(onObject) > strictness(ruling) {
 			ruling = onObject
 		}
@@ -46,7 +46,7 @@ func (p *Policy) objectsOf(use grant.Use, part part) [][]string {
 var fileUses = map[shell.Effect]grant.Use{shell.Reads: readFile, shell.Writes: writeFile, shell.Removes: deleteFile}
 
 func (p *Policy) relativeToProject(access fileAccess) string {
-	return strings.TrimPrefix(access.paths[0], p.Roots[0]+"/")
+	return strings.TrimPrefix(access.paths[0], p.ProjectRoots[0]+"/")
 }
 
 // strictness orders rulings by what the gate does with them: allow, say nothing, ask or refuse.

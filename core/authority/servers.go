@@ -34,7 +34,7 @@ func FindServer(s *setup.Setup, runtime setup.RuntimeID, call Call) *Server {
 	for _, argument := range call.Arguments {
 		arguments = append(arguments, argument.Value)
 	}
-	server.Uses = append([]grant.Use{{Capability: node.ToolProtocol}}, grant.OfTool(provided, tool, arguments)...)
+	server.Uses = append([]grant.Use{{Capability: node.ToolProtocol}}, grant.UsesOfTool(provided, tool, arguments)...)
 	if check := s.Check(entry.ID); check != nil && check.Lifecycle == health.Broken {
 		server.Failure = string(check.Record.Last.Cause)
 	}
@@ -70,15 +70,15 @@ func matcherFor(call Call) func(*setup.Declaration) (tool string, matches bool) 
 		return func(d *setup.Declaration) (string, bool) { return call.Tool, d.Launch.Identify().ID == launched }
 	}
 	if call.Server != "" {
-		named := Mangled(call.Server)
+		named := NormalizeName(call.Server)
 		return func(d *setup.Declaration) (string, bool) {
-			name := Mangled(d.Name)
-			return call.Tool, named == name || named == "plugin_"+Mangled(d.Via.Name())+"_"+name
+			name := NormalizeName(d.Name)
+			return call.Tool, named == name || named == "plugin_"+NormalizeName(d.Via.Name())+"_"+name
 		}
 	}
-	fullName := Mangled(call.Tool)
+	fullName := NormalizeName(call.Tool)
 	return func(d *setup.Declaration) (string, bool) {
-		start := Mangled(d.Name) + "_"
+		start := NormalizeName(d.Name) + "_"
 		if !strings.HasPrefix(fullName, start) {
 			return "", false
 		}
@@ -137,9 +137,9 @@ func splitToolName(name string) (server, tool string) {
 	return "unknown", name
 }
 
-// Mangled returns a name in lower case, with "_" for each character other than an ASCII letter, a digit or "*".
+// NormalizeName returns a name in lower case, with "_" for each character other than an ASCII letter, a digit or "*".
 // Runtimes replace different characters in the names of servers and tools, and all their spellings agree in this form.
-func Mangled(name string) string {
+func NormalizeName(name string) string {
 	return strings.Map(func(r rune) rune {
 		if r == '*' || '0' <= r && r <= '9' || 'a' <= r && r <= 'z' {
 			return r

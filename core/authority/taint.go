@@ -60,13 +60,13 @@ func (p *Policy) taintVerdict(call *analysis, decision Decision) *Verdict {
 		Layer:    TaintLayer,
 		Rule:     "taint",
 		Reason:   `repeats "` + displayText(phrase) + `" from a web or MCP result`,
-		Lift:     `run it yourself, or set taint = "off" under [permissions] in ambit.toml`,
+		Remedy:   `run it yourself, or set taint = "off" under [permissions] in ambit.toml`,
 	})
 }
 
 // taintedPhrase returns an unusual phrase that a call's commands share with a web or MCP result, or "".
 func (p *Policy) taintedPhrase(call *analysis) string {
-	if p.Heard == nil {
+	if p.FindTainted == nil {
 		return ""
 	}
 	var hashes []uint64
@@ -80,7 +80,7 @@ func (p *Policy) taintedPhrase(call *analysis) string {
 	if len(hashes) == 0 {
 		return ""
 	}
-	for _, hash := range p.Heard(hashes) {
+	for _, hash := range p.FindTainted(hashes) {
 		if slices.ContainsFunc(phrases[hash], p.isUnusualWord) {
 			return strings.Join(phrases[hash], " ")
 		}
@@ -106,7 +106,7 @@ func (p *Policy) isUnusualWord(word string) bool {
 	if isCommonWord(word) {
 		return false
 	}
-	if slices.ContainsFunc(p.Roots, func(root string) bool { return Within(word, root) }) {
+	if slices.ContainsFunc(p.ProjectRoots, func(root string) bool { return IsWithin(word, root) }) {
 		return false
 	}
 	mayLeaveProject := strings.HasPrefix(word, "/") || strings.HasPrefix(word, "~") || strings.Contains(word, "..")
@@ -126,8 +126,8 @@ func isCommonWord(word string) bool {
 	return true
 }
 
-// Phrases returns the hashes of the phrases in a web or MCP result. The caller stores them for Policy.Heard.
-func Phrases(session, text string) []uint64 {
+// PhraseHashes returns the hashes of the phrases in a web or MCP result. The caller stores them for Policy.Heard.
+func PhraseHashes(session, text string) []uint64 {
 	var hashes []uint64
 	eachPhrase(session, text, func(hash uint64, _ []string) { hashes = append(hashes, hash) })
 	return hashes

@@ -49,8 +49,8 @@ type Verdict struct {
 	// Part is the part of the call that the verdict is about.
 	Part   string `json:"part"`
 	Reason string `json:"reason"`
-	// Lift says what a person can do to change the verdict.
-	Lift string `json:"lift"`
+	// Remedy says what a person can do to change the verdict.
+	Remedy string `json:"lift"`
 	// Use is the capability or action that the part uses, if that is known.
 	Use node.ID `json:"capability,omitempty"`
 	// Parts lists every part of the call. Only Explain fills it in.
@@ -61,7 +61,7 @@ type Verdict struct {
 func (v Verdict) Message() string {
 	text := fmt.Sprintf("Ambit (%s): %s.", v.Layer, v.Reason)
 	if v.Decision == Deny {
-		text += " Do not retry it another way. A person can lift this: " + cmp.Or(v.Lift, "run it yourself") + "."
+		text += " Do not retry it another way. A person can lift this: " + cmp.Or(v.Remedy, "run it yourself") + "."
 	}
 	return text
 }

@@ -34,8 +34,8 @@ func (g Grant) String() string {
 	return fmt.Sprintf("%s is %s", g.ID.Name(), g.Mode)
 }
 
-// Revoke returns the command that removes the grant.
-func (g Grant) Revoke() string {
+// RevokeCommand returns the command that removes the grant.
+func (g Grant) RevokeCommand() string {
 	command := "ambit authority revoke " + g.ID.Name()
 	if g.Scope != "" {
 		command += " --scope " + words.ShellQuote(g.Scope)
@@ -91,8 +91,8 @@ func (u Use) ID() node.ID {
 	return node.Action.ID(u.Capability.Name() + "/" + u.Action)
 }
 
-// Book is a list of grants that have not expired.
-type Book []Grant
+// List is a list of grants that have not expired.
+type List []Grant
 
 // Ruling is the mode that is in force for a use.
 type Ruling struct {
@@ -101,11 +101,11 @@ type Ruling struct {
 	Grant *Grant
 }
 
-// Rule returns the mode of a use. A grant with a scope counts if it covers any of the targets.
+// Resolve returns the mode of a use. A grant with a scope counts if it covers any of the targets.
 //
 // A grant on a capability can only make its actions stricter. If it forbids, it overrides
 // an action's own grant. If it says to confirm, it replaces only a default that is not forbidden.
-func (b Book) Rule(use Use, targets ...string) Ruling {
+func (b List) Resolve(use Use, targets ...string) Ruling {
 	own := b.decidingGrant(use.ID(), targets)
 	inherited := b.decidingGrant(use.Capability, targets)
 	switch {
@@ -121,7 +121,7 @@ func (b Book) Rule(use Use, targets ...string) Ruling {
 
 // decidingGrant returns the grant on id that decides for the targets, or nil if none covers them.
 // One that forbids always wins. Otherwise the most specific one does, and in a tie the stricter.
-func (b Book) decidingGrant(id node.ID, targets []string) *Grant {
+func (b List) decidingGrant(id node.ID, targets []string) *Grant {
 	var best *Grant
 	for i := range b {
 		candidate := &b[i]
@@ -150,9 +150,9 @@ func (g Grant) outranks(other Grant) bool {
 	return g.specificity() > other.specificity()
 }
 
-// On returns the grants on a capability or an action, in any scope. It never returns nil.
-func (b Book) On(id node.ID) Book {
-	found := Book{}
+// WithID returns the grants on a capability or an action, in any scope. It never returns nil.
+func (b List) WithID(id node.ID) List {
+	found := List{}
 	for _, g := range b {
 		if g.ID == id {
 			found = append(found, g)

@@ -22,8 +22,8 @@ func parseGrant(text string) grant.Grant {
 }
 
 // parseBook takes grants with "; " between them.
-func parseBook(text string) grant.Book {
-	var book grant.Book
+func parseBook(text string) grant.List {
+	var book grant.List
 	for one := range strings.SplitSeq(text, "; ") {
 		book = append(book, parseGrant(one))
 	}
@@ -36,7 +36,7 @@ func expectRuling(t *testing.T, grants string, use grant.Use, targets []string, 
 	t.Helper()
 	book := parseBook(grants)
 	for range 2 {
-		ruling := book.Rule(use, targets...)
+		ruling := book.Resolve(use, targets...)
 		got := string(ruling.Mode) + " by default"
 		if ruling.Grant != nil {
 			got = ruling.Grant.String()
@@ -137,7 +137,7 @@ func TestRevoke(t *testing.T) {
 		{"db/drop is confirm in eu*", "ambit authority revoke db/drop --scope 'eu*'"},
 	}
 	for _, test := range tests {
-		got := parseGrant(test.grant).Revoke()
+		got := parseGrant(test.grant).RevokeCommand()
 		if got != test.want {
 			t.Errorf("%s: got %q, want %q", test.grant, got, test.want)
 		}
@@ -146,12 +146,12 @@ func TestRevoke(t *testing.T) {
 
 func TestOn(t *testing.T) {
 	book := parseBook("db is confirm; db/drop is forbidden; db is autonomous in eu")
-	got := book.On("combo:db")
+	got := book.WithID("combo:db")
 	if !slices.Equal(got, parseBook("db is confirm; db is autonomous in eu")) {
 		t.Errorf("got %v", got)
 	}
 	// The list goes into JSON, where it must be [] and not null.
-	if book.On("combo:mail") == nil {
+	if book.WithID("combo:mail") == nil {
 		t.Error("got nil for an id with no grants")
 	}
 }

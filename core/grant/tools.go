@@ -18,10 +18,10 @@ const (
 	changingVerbs = "create|update|delete|remove|write|set|add|edit|move|run|execute|send"
 )
 
-// OfTool returns what a call of an MCP tool uses of the capabilities that its server provides.
+// UsesOfTool returns what a call of an MCP tool uses of the capabilities that its server provides.
 // The uses whose action matches the tool by a pattern come last, since they are the most specific.
 // arguments holds the texts in the call's input. If the tool runs SQL, the statements in them count too.
-func OfTool(provided []*tree.Capability, tool string, arguments []string) []Use {
+func UsesOfTool(provided []*tree.Capability, tool string, arguments []string) []Use {
 	name := parseToolName(tool)
 	names := append(sqlStatements(name, arguments), name)
 	var general, specific []Use
@@ -41,8 +41,8 @@ func OfTool(provided []*tree.Capability, tool string, arguments []string) []Use 
 	return uses
 }
 
-// Looks reports whether a tool's name says that the tool changes nothing.
-func Looks(tool string) bool { return parseToolName(tool).isReadOnly() }
+// IsReadOnlyTool reports whether a tool's name says that the tool changes nothing.
+func IsReadOnlyTool(tool string) bool { return parseToolName(tool).isReadOnly() }
 
 // parseToolName splits a tool's name into words. It drops the "s" of a plural, and an ending such as "by id".
 func parseToolName(tool string) toolName {

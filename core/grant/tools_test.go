@@ -51,7 +51,7 @@ func usesOf(capabilities, tool string, arguments ...string) string {
 		provided = append(provided, testTree().Find(node.Capability.ID(name)))
 	}
 	var uses []string
-	for _, use := range grant.OfTool(provided, tool, arguments) {
+	for _, use := range grant.UsesOfTool(provided, tool, arguments) {
 		uses = append(uses, use.ID().Name()+" "+string(use.Default))
 	}
 	return strings.Join(uses, ", ")
@@ -124,7 +124,7 @@ func TestLooks(t *testing.T) {
 		"":                 false,
 	}
 	for tool, want := range tests {
-		if grant.Looks(tool) != want {
+		if grant.IsReadOnlyTool(tool) != want {
 			t.Errorf("%q: want %v", tool, want)
 		}
 	}

@@ -42,7 +42,8 @@ func (p Planner) planCommand(check *setup.Check) Attempt {
 		command.Timeout = cmp.Or(p.Timeout, declared.Timeout, defaultTimeout)
 		command.secrets.AddFromArguments(command.Argv)
 		command.passDetail = "its command passes"
-		command.failureFix = fmt.Sprintf("run the command at %s:%d by hand, or correct the command or its timeout there",
+		command.failureFix = fmt.Sprintf(
+			"run the command at %s:%d by hand, or correct the command or its timeout there",
 			declared.File, declared.Line)
 	case check.ID == setup.GitID:
 		command.Argv = []string{"git", "var", "GIT_COMMITTER_IDENT"}

@@ -210,11 +210,13 @@ func (e *expander) unresolvedResult() *health.Result {
 		result = health.Fail(health.MissingVariable, "it needs %s, which cannot be read", words.List(missing, "and")).
 			WithFix("create it, or correct the entry at %s", e.location())
 	case len(missing) > 0:
-		result = health.Fail(health.MissingVariable, "it needs %s, which the environment does not set", words.List(missing, "and")).
+		result = health.Fail(health.MissingVariable,
+			"it needs %s, which the environment does not set", words.List(missing, "and")).
 			WithFix(`run "export %s=…" before you start %s`, missing[0], e.runtime.Name)
 	case len(e.heldByRuntime) > 0:
 		held := words.List(sortedUnique(e.heldByRuntime), "and")
-		result = health.Skip(health.NeedsInput, "%s stores the value of %s where Ambit cannot read it", e.runtime.Name, held).
+		result = health.Skip(health.NeedsInput,
+			"%s stores the value of %s where Ambit cannot read it", e.runtime.Name, held).
 			WithFix("start it in %s to see that it works", e.runtime.Name)
 	default:
 		return nil

@@ -102,7 +102,8 @@ func (p Planner) planDeclaration(check *setup.Check, declaration *setup.Declarat
 }
 
 func skipUntrusted() *health.Result {
-	skip := health.Skip(health.Untrusted, "it comes from a project that is not trusted, or that changed since it was trusted").
+	skip := health.Skip(health.Untrusted,
+		"it comes from a project that is not trusted, or that changed since it was trusted").
 		WithFix(`read what it would run with "ambit trust"`)
 	return &skip
 }

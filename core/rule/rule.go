@@ -72,9 +72,9 @@ type Set struct {
 	Taint Taint
 }
 
-// With returns the user's rules followed by a project's. The project's allow rules
+// WithProject returns the user's rules followed by a project's. The project's allow rules
 // and taint setting could loosen the user's, so they count only if the project is trusted.
-func (s Set) With(project Set, trusted bool) Set {
+func (s Set) WithProject(project Set, trusted bool) Set {
 	s.Deny = slices.Concat(s.Deny, project.Deny)
 	s.Ask = slices.Concat(s.Ask, project.Ask)
 	if !trusted {

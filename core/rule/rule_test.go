@@ -63,7 +63,7 @@ func TestOnlyATrustedProjectLoosensRules(t *testing.T) {
 	for _, test := range tests {
 		project := rule.Set{Deny: rules("d2"), Ask: rules("q2"), Allow: rules("a2"), Taint: test.projectTaint}
 		want := rule.Set{Deny: rules("d1", "d2"), Ask: rules("q1", "q2"), Allow: test.wantAllow, Taint: test.wantTaint}
-		got := user.With(project, test.trusted)
+		got := user.WithProject(project, test.trusted)
 		if !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %+v, want %+v", test.name, got, want)
 		}

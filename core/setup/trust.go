@@ -79,7 +79,7 @@ func (b *builder) mergeConfigs() {
 	}
 
 	b.Config = user
-	b.Config.Rules = user.Rules.With(project.Rules, false)
+	b.Config.Rules = user.Rules.WithProject(project.Rules, false)
 	// The last check of a capability wins, so an untrusted one cannot displace the user's.
 	b.Config.Checks = slices.Concat(project.Checks, user.Checks)
 	for _, table := range project.TablesNeedingTrust {
@@ -103,6 +103,6 @@ func mergeTrusted(user, project Config) Config {
 		Prices:             prices,
 		People:             slices.Concat(user.People, project.People),
 		Agent:              project.Agent.WithDefaults(user.Agent),
-		Rules:              user.Rules.With(project.Rules, true),
+		Rules:              user.Rules.WithProject(project.Rules, true),
 	}
 }

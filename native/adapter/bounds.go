@@ -31,13 +31,13 @@ type Bounds struct {
 // NewBounds returns the bounds for steps in the world's project. The keyVariables name environment
 // variables that hold a model provider's key, besides the well-known ones.
 func NewBounds(world authority.World, keyVariables ...string) Bounds {
-	own := world.Own
-	project := world.Resolve(world.Roots[0])
+	own := world.OwnFiles
+	project := world.Resolve(world.ProjectRoots[0])
 	readOnly := []string{
 		project + "/.git",
 		project + "/.ambit",
-		own.Config,
-		own.State,
+		own.ConfigDir,
+		own.StateDir,
 		own.Database,
 		own.Database + "-wal",
 		own.Database + "-shm",
@@ -49,7 +49,7 @@ func NewBounds(world authority.World, keyVariables ...string) Bounds {
 	hidden := slices.Concat(
 		joinAll(world.Home, credentialFiles()),
 		world.KeyFiles(),
-		[]string{own.Key},
+		[]string{own.KeyFile},
 	)
 	return Bounds{
 		Home:     world.Resolve(world.Home),
@@ -127,7 +127,7 @@ func resolveAll(world authority.World, files []string) []string {
 
 // Within reports whether a file is one of folders, or in one.
 func Within(file string, folders ...string) bool {
-	return slices.ContainsFunc(folders, func(folder string) bool { return authority.Within(file, folder) })
+	return slices.ContainsFunc(folders, func(folder string) bool { return authority.IsWithin(file, folder) })
 }
 
 // ProjectWritable reports whether a step may write the project. It may not if the project contains the home

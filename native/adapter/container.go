@@ -106,7 +106,8 @@ func (c *container) findEngine(ctx context.Context) (string, error) {
 	if len(reasons) == 0 {
 		return "", errors.New("neither docker nor podman is installed")
 	}
-	return "", fmt.Errorf("no engine has the image %s, and Ambit never pulls one: %s", c.image, words.List(reasons, "and"))
+	return "", fmt.Errorf("no engine has the image %s, and Ambit never pulls one: %s",
+		c.image, words.List(reasons, "and"))
 }
 
 func (c *container) Run(ctx context.Context, argv []string, stdout, stderr io.Writer) (int, error) {

@@ -107,7 +107,7 @@ func (a *Agent) challenge(ctx context.Context, toolName string, verdict authorit
 	case a.AskPerson == nil && isFromFloor:
 		return fmt.Errorf("%s, which only a person at a terminal can allow", verdict.Reason)
 	case a.AskPerson == nil:
-		receipt.Lift = "run it at a terminal, or with --yes"
+		receipt.Remedy = "run it at a terminal, or with --yes"
 		return fmt.Errorf("%s, and there is nobody to ask", verdict.Reason)
 	}
 
@@ -119,7 +119,7 @@ func (a *Agent) challenge(ctx context.Context, toolName string, verdict authorit
 		Capability: verdict.Use,
 		Millis:     int(time.Since(start).Milliseconds()),
 	})
-	receipt.Lift = ""
+	receipt.Remedy = ""
 	if !allowed {
 		return errors.New("the person said no")
 	}

@@ -83,7 +83,7 @@ func (a *Agent) editStep(arguments editArguments) (control.Step, error) {
 	if oldText == "" {
 		access.Content = &newText
 	} else {
-		access.Swaps = []authority.Swap{{Old: oldText, New: newText}}
+		access.Replacements = []authority.Replacement{{Old: oldText, New: newText}}
 	}
 	description := "edit " + arguments.Path + prefixLines("- ", oldText) + prefixLines("+ ", newText)
 	return a.fileStep(description, access, func(file string) (string, error) {

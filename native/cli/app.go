@@ -54,7 +54,7 @@ func (a *app) session() *ops.Session {
 			Stdin:   a.stdin,
 			Runtime: a.runtime,
 		},
-		Actor: discover.Person(a.machine),
+		Actor: discover.LoginName(a.machine),
 		Warn: func(err error) {
 			a.progress.clear()
 			a.warnError(err)

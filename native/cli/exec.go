@@ -128,11 +128,11 @@ func (a *app) showReceipt(receipt api.Receipt) error {
 
 func (a *app) explainRefusal(receipt api.Receipt) {
 	a.warn(receipt.Code + ": " + strings.TrimSuffix(receipt.Reason, ".") + ".")
-	if receipt.Lift == "" {
+	if receipt.Remedy == "" {
 		return
 	}
 	if receipt.Proposal == "" {
-		a.warn("Nothing ran. To change that: " + receipt.Lift)
+		a.warn("Nothing ran. To change that: " + receipt.Remedy)
 		return
 	}
 	a.warn(
@@ -140,7 +140,7 @@ func (a *app) explainRefusal(receipt api.Receipt) {
 		"  "+receipt.Command,
 		"  with the adapter "+receipt.Adapter,
 		"a person types:",
-		"  "+receipt.Lift,
+		"  "+receipt.Remedy,
 		"Then run the same step with --approval "+receipt.Proposal+".",
 	)
 }

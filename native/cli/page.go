@@ -46,7 +46,7 @@ func (p *page) nextLine(commandLine string) {
 }
 
 // userConfigFile returns the path of the person's own ambit.toml, as it is shown.
-func (p *page) userConfigFile() string { return p.AbbreviateHome(ambittoml.UsersFile(&p.app.machine)) }
+func (p *page) userConfigFile() string { return p.AbbreviateHome(ambittoml.UserFile(&p.app.machine)) }
 
 // commandRow is a row of a table that lists commands or flags.
 func commandRow(command, purpose string) term.Row {

@@ -104,8 +104,8 @@ func (p *page) verdict(verdict authority.Verdict) {
 	for i, part := range verdict.Parts {
 		rows = append(rows, term.Row{dim("part %d", i+1), term.Plain.Of(part)})
 	}
-	if verdict.Lift != "" {
-		rows = append(rows, term.Row{dim("to lift it"), term.Cyan.Of(p.AbbreviateHome(verdict.Lift))})
+	if verdict.Remedy != "" {
+		rows = append(rows, term.Row{dim("to lift it"), term.Cyan.Of(p.AbbreviateHome(verdict.Remedy))})
 	}
 	p.Table(rows...)
 }

@@ -188,8 +188,8 @@ func (c *runConsole) printStep(receipt api.Receipt) {
 		if receipt.Outcome == api.StepRefused || receipt.Outcome == api.StepFailed {
 			p.Indented(indent, term.Dim.Of(p.AbbreviateHome(receipt.Reason)))
 		}
-		if receipt.Lift != "" {
-			p.Indented(indent, dim("To change that: %s", p.AbbreviateHome(receipt.Lift)))
+		if receipt.Remedy != "" {
+			p.Indented(indent, dim("To change that: %s", p.AbbreviateHome(receipt.Remedy)))
 		}
 	})
 }

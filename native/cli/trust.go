@@ -22,7 +22,7 @@ func (a *app) trustCommand() *cobra.Command {
 	}
 	command.Flags().BoolVar(&in.Revoke, "revoke", false, "stop trusting this project")
 	command.Flags().BoolVar(&assumeYes, "yes", false, "do not ask")
-	return declareOperations(command, ops.ProjectClaims, ops.Trust)
+	return declareOperations(command, ops.TrustStatus, ops.Trust)
 }
 
 func (a *app) changeTrust(command *cobra.Command, in ops.TrustInput, assumeYes bool) error {
@@ -33,7 +33,7 @@ func (a *app) changeTrust(command *cobra.Command, in ops.TrustInput, assumeYes b
 	}
 	a.warnOfUnreadFiles(loaded)
 	if !in.Revoke {
-		claims, err := callOn(a, command, ops.ProjectClaims, loaded, ops.NoInput{})
+		claims, err := callOn(a, command, ops.TrustStatus, loaded, ops.NoInput{})
 		if err != nil {
 			return err
 		}

@@ -56,7 +56,7 @@ func usesLedger(needs source.Needs, loaded *source.Loaded) bool {
 }
 
 func (a *app) warnIfLedgerOff() {
-	if !a.demo && spool.Off(a.machine) {
+	if !a.demo && spool.IsDisabled(a.machine) {
 		a.warn("AMBIT_NO_LEDGER is set, so this has only what was recorded before.")
 	}
 }

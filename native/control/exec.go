@@ -22,7 +22,7 @@ func (p *Plane) Exec(
 	step := Step{
 		Use:             use,
 		Target:          target,
-		Call:            authority.Call{Command: line, Uses: &use, Target: target},
+		Call:            authority.Call{Command: line, DeclaredUse: &use, Target: target},
 		Description:     line,
 		Argv:            argv,
 		AlwaysChallenge: approval != "",
@@ -43,7 +43,7 @@ func (p *Plane) seal(step Step) string {
 
 func (p *Plane) spendApproval(ctx context.Context, step Step, approval string, receipt *api.Receipt) error {
 	receipt.Proposal = approval
-	receipt.Lift = ""
+	receipt.Remedy = ""
 	_, err := Call(ctx, p, ops.SpendApproval, ops.SpendApprovalInput{ID: approval, Seal: p.seal(step)})
 	return err
 }
@@ -69,7 +69,7 @@ func (p *Plane) draftProposal(ctx context.Context, step Step, reason string, rec
 		return fmt.Errorf("%s, and no proposal could be drafted: %w", reason, err)
 	}
 	receipt.Proposal = filed.ID
-	receipt.Lift = "ambit approve " + filed.ID
+	receipt.Remedy = "ambit approve " + filed.ID
 	return errors.New(reason)
 }
 

@@ -53,7 +53,7 @@ func (p *Plane) Run(ctx context.Context, step Step, challenge Challenge) (api.Re
 	if err == nil {
 		err = spans.recordEvaluation(ctx, verdict)
 	}
-	receipt.Lift = verdict.Lift
+	receipt.Remedy = verdict.Remedy
 	if err != nil || verdict.Decision == authority.Deny {
 		p.refuse(&receipt, verdict.Reason)
 		return receipt, err
@@ -70,7 +70,7 @@ func (p *Plane) Run(ctx context.Context, step Step, challenge Challenge) (api.Re
 		}
 	}
 
-	receipt.Lift = ""
+	receipt.Remedy = ""
 	p.execute(ctx, step, &receipt)
 	return receipt, spans.recordReceipt(ctx, receipt)
 }
@@ -90,7 +90,7 @@ func (p *Plane) evaluate(ctx context.Context, step Step) (authority.Verdict, err
 	}
 
 	policy := p.Gate.Policy(p.Mode, p.Session)
-	policy.Rules = policy.Rules.With(p.Rules, true)
+	policy.Rules = policy.Rules.WithProject(p.Rules, true)
 	verdict = policy.Decide(step.Call)
 	if verdict.Decision == authority.Deny {
 		return verdict, nil
@@ -119,14 +119,14 @@ func adapterDenial(reason string) authority.Verdict {
 const networkScope = "network"
 
 // hasNetworkGrant reports whether use is autonomous in networkScope. A grant with no scope is not enough.
-func hasNetworkGrant(grants grant.Book, use grant.Use) bool {
-	ruling := grants.Rule(use, networkScope)
+func hasNetworkGrant(grants grant.List, use grant.Use) bool {
+	ruling := grants.Resolve(use, networkScope)
 	return ruling.Grant != nil && ruling.Grant.Scope == networkScope && ruling.Mode == tree.Autonomous
 }
 
 func networkDenial(use grant.Use) authority.Verdict {
 	verdict := adapterDenial("a container gets the network only under a grant")
-	verdict.Lift = fmt.Sprintf("ambit authority grant %s autonomous --scope %s", use.ID().Name(), networkScope)
+	verdict.Remedy = fmt.Sprintf("ambit authority grant %s autonomous --scope %s", use.ID().Name(), networkScope)
 	return verdict
 }
 

@@ -68,9 +68,9 @@ func (disk) Open(name string) (fs.File, error)          { return os.Open(nativeP
 func (disk) Stat(name string) (fs.FileInfo, error)      { return os.Stat(nativePath(name)) }
 func (disk) ReadDir(name string) ([]fs.DirEntry, error) { return os.ReadDir(nativePath(name)) }
 
-// Config reads a file that the person named, or stdin for "-". Unlike discovery
+// ReadConfig reads a file that the person named, or stdin for "-". Unlike discovery
 // it waits on a pipe, because a shell passes "<(command)" as one.
-func Config(name string, stdin io.Reader) load.Given {
+func ReadConfig(name string, stdin io.Reader) load.Given {
 	if name == "-" {
 		return readConfig("", stdin)
 	}
@@ -91,8 +91,8 @@ func readConfig(path string, source io.Reader) load.Given {
 	return load.Given{Path: path, Data: data, Err: err}
 }
 
-// Database returns the path of Ambit's database, or "" where there is no home for one.
-func Database(m host.Machine) string {
+// DatabasePath returns the path of Ambit's database, or "" where there is no home for one.
+func DatabasePath(m host.Machine) string {
 	switch {
 	case m.Env["AMBIT_DB"] != "":
 		return m.Env["AMBIT_DB"]
@@ -104,8 +104,8 @@ func Database(m host.Machine) string {
 	return ""
 }
 
-// State returns the folder of the hooks' files, or "" where there is no home for one.
-func State(m host.Machine) string {
+// StateDir returns the folder of the hooks' files, or "" where there is no home for one.
+func StateDir(m host.Machine) string {
 	switch {
 	case filepath.IsAbs(m.Env["XDG_STATE_HOME"]):
 		return filepath.Join(m.Env["XDG_STATE_HOME"], "ambit")
@@ -115,8 +115,8 @@ func State(m host.Machine) string {
 	return ""
 }
 
-// Person returns the login name. It does without os/user, which may open a socket to find the name.
-func Person(m host.Machine) string {
+// LoginName returns the login name. It does without os/user, which may open a socket to find the name.
+func LoginName(m host.Machine) string {
 	name := cmp.Or(m.Env["USER"], m.Env["LOGNAME"], m.Env["USERNAME"])
 	if name != "" {
 		return name

@@ -45,13 +45,13 @@ func newGate(loader *load.Loader, m host.Machine, runtime setup.RuntimeID, all r
 		Runtime:  runtime,
 		loader:   loader,
 		runtimes: all,
-		findings: sync.OnceValue(func() *setup.Findings { return load.GlanceAtServers(m) }),
+		findings: sync.OnceValue(func() *setup.Findings { return load.DiscoverServers(m) }),
 	}
 }
 
 // Policy reads the rules and grants as they are now. mode is empty for another runtime's call.
 func (g *Gate) Policy(mode authority.Mode, session string) *authority.Policy {
-	var grants grant.Book
+	var grants grant.List
 	var grantsErr error
 	var readingGrants sync.WaitGroup
 	readingGrants.Go(func() { grants, grantsErr = g.readGrants() })
@@ -60,17 +60,17 @@ func (g *Gate) Policy(mode authority.Mode, session string) *authority.Policy {
 	// Allow rules change nothing in another runtime, so there they are no reason to look up the project's trust.
 	projectWidens := rules.Project.Taint != "" || mode != "" && rules.Project.Allow != nil
 	policy := &authority.Policy{
-		World:   withResolveCache(g.World()),
-		Rules:   rules.User.With(rules.Project, projectWidens && g.isTrusted()),
-		Mode:    mode,
-		Trouble: rules.Trouble,
-		Heard:   g.taintStore(session).Among,
-		Session: session,
+		World:       withResolveCache(g.World()),
+		Rules:       rules.User.WithProject(rules.Project, projectWidens && g.isTrusted()),
+		Mode:        mode,
+		LoadProblem: rules.Problem,
+		FindTainted: g.taintStore(session).Among,
+		Session:     session,
 	}
 	readingGrants.Wait()
 	policy.Grants = grants
 	if grantsErr != nil {
-		policy.Trouble = grantsErr.Error()
+		policy.LoadProblem = grantsErr.Error()
 	}
 	return policy
 }
@@ -78,7 +78,7 @@ func (g *Gate) Policy(mode authority.Mode, session string) *authority.Policy {
 // readDatabase does nothing where there is no database. It turns a panic in
 // SQLite into an error, since one in a goroutine would end the hook with no answer.
 func (g *Gate) readDatabase(read func(*store.Store) error) (err error) {
-	path := discover.Database(g.Machine)
+	path := discover.DatabasePath(g.Machine)
 	defer func() {
 		if recover() != nil {
 			err = &os.PathError{Op: "reading", Path: path, Err: os.ErrInvalid}
@@ -95,7 +95,7 @@ func (g *Gate) readDatabase(read func(*store.Store) error) (err error) {
 	return read(db)
 }
 
-func (g *Gate) readGrants() (grants grant.Book, err error) {
+func (g *Gate) readGrants() (grants grant.List, err error) {
 	err = g.readDatabase(func(db *store.Store) (err error) {
 		grants, err = db.Grants(time.Now())
 		return err

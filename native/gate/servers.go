@@ -54,7 +54,7 @@ func (g *Gate) isTrusted() bool {
 // Without a database or its key there is none. If the database is in trouble,
 // reading the grants has already made the policy say so.
 func (g *Gate) readEvidence(subject node.ID) health.Evidence {
-	key, err := store.ReadKey(discover.Database(g.Machine))
+	key, err := store.ReadKey(discover.DatabasePath(g.Machine))
 	if err != nil {
 		return health.Evidence{}
 	}

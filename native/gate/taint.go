@@ -30,7 +30,7 @@ const (
 )
 
 func (g *Gate) taintStore(session string) taintStore {
-	state := discover.State(g.Machine)
+	state := discover.StateDir(g.Machine)
 	if state == "" {
 		return taintStore{}
 	}
@@ -75,7 +75,7 @@ func (s taintStore) add(texts []string) error {
 	s.pruneAndList()
 	var hashes []uint64
 	for _, text := range texts {
-		hashes = append(hashes, authority.Phrases(s.session, text[:min(len(text), maxTextSize)])...)
+		hashes = append(hashes, authority.PhraseHashes(s.session, text[:min(len(text), maxTextSize)])...)
 	}
 	// Results repeat themselves, and every later shell call reads all that is kept.
 	slices.Sort(hashes)

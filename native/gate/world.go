@@ -22,23 +22,29 @@ func (g *Gate) World() authority.World {
 	m := g.Machine
 	root := m.ProjectRoot()
 	programs := discover.RunningPrograms()
-	database, _ := filepath.Abs(discover.Database(m)) // it fails only without a working directory
+	database, _ := filepath.Abs(discover.DatabasePath(m)) // it fails only without a working directory
 	return authority.World{
-		Environment: shell.Environment{Dir: m.Dir, Home: m.Home, Env: m.Env, RepoRoot: root, AmbitPath: programs.Ambit},
-		Roots:       slices.Compact(append([]string{cmp.Or(root, "/")}, g.Roots...)),
-		Caseless:    m.OS == host.Windows || m.OS == host.MacOS,
-		Own: authority.Own{
-			Config:   path.Dir(ambittoml.UsersFile(&m)),
-			State:    filepath.ToSlash(discover.State(m)),
-			Database: filepath.ToSlash(database),
-			Key:      filepath.ToSlash(store.KeyFile(database)),
-			Programs: []string{programs.Ambit, programs.Hook},
-			Hooks:    g.runtimes.HookGuards(&m),
+		Environment: shell.Environment{
+			Dir:       m.Dir,
+			Home:      m.Home,
+			Env:       m.Env,
+			RepoRoot:  root,
+			AmbitPath: programs.Ambit,
+		},
+		ProjectRoots:    slices.Compact(append([]string{cmp.Or(root, "/")}, g.Roots...)),
+		CaseInsensitive: m.OS == host.Windows || m.OS == host.MacOS,
+		OwnFiles: authority.OwnFiles{
+			ConfigDir: path.Dir(ambittoml.UserFile(&m)),
+			StateDir:  filepath.ToSlash(discover.StateDir(m)),
+			Database:  filepath.ToSlash(database),
+			KeyFile:   filepath.ToSlash(store.KeyFile(database)),
+			Programs:  []string{programs.Ambit, programs.Hook},
+			Hooks:     g.runtimes.HookGuards(&m),
 		},
 		KeyFiles:   func() []string { return runtimes.KeyFiles(m) },
 		Resolve:    Resolve,
 		Glob:       glob,
-		Read:       func(file string) string { return readSmall(&m, file) },
+		ReadFile:   func(file string) string { return readSmall(&m, file) },
 		Exists:     exists,
 		Branch:     m.Branch,
 		FindServer: g.FindServer,

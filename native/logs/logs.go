@@ -168,7 +168,7 @@ func (b *batch) store() error {
 	if len(b.cursors) == 0 {
 		return nil
 	}
-	err := b.db.AddFacts(b.records, b.cursors)
+	err := b.db.AddLogRecords(b.records, b.cursors)
 	b.records = ledger.LogRecords{Responses: b.records.Responses[:0], Calls: b.records.Calls[:0]}
 	b.cursors = nil
 	return err

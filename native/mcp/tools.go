@@ -98,7 +98,7 @@ func mapTools() []tool {
 			description: "What was acquired, what emerged and what was lost."},
 		{name: "check_history", op: ops.CheckHistory,
 			description: "The latest results of checks, without running any."},
-		{name: "project_claims", op: ops.ProjectClaims,
+		{name: "project_claims", op: ops.TrustStatus,
 			description: "What this project's files would run or reach, and whether the person has allowed that."},
 		{name: "weigh", op: ops.Weigh,
 			description: "What each server's tool list costs in context."},

@@ -136,7 +136,7 @@ func findGrant(c *Call, in RevokeInput) (grant.Grant, error) {
 	if err != nil {
 		return grant.Grant{}, err
 	}
-	grants := current.Grants.On(use.ID())
+	grants := current.Grants.WithID(use.ID())
 	if len(grants) == 0 {
 		return grant.Grant{}, fmt.Errorf(`%s has no grant; "ambit authority" lists them`, use.ID().Name())
 	}
@@ -147,5 +147,5 @@ func findGrant(c *Call, in RevokeInput) (grant.Grant, error) {
 		}
 	}
 	return grant.Grant{}, fmt.Errorf("%s has no grant in that scope; did you mean %q?",
-		use.ID().Name(), grants[0].Revoke())
+		use.ID().Name(), grants[0].RevokeCommand())
 }

@@ -26,7 +26,7 @@ var Permissions = &Operation[NoInput, api.Permissions]{
 func listPermissions(s *source.Source, m *api.Map) api.Permissions {
 	permissions := m.Permissions()
 	if !s.Demo {
-		permissions.Trouble = ambittoml.ReadPermissions(s.Machine, s.Machine.Dir).Trouble
+		permissions.Trouble = ambittoml.ReadPermissions(s.Machine, s.Machine.Dir).Problem
 	}
 	return permissions
 }
@@ -83,7 +83,7 @@ func runSetRule(_ context.Context, c *Call, in SetRuleInput) (api.Permissions, e
 	if err != nil {
 		return api.Permissions{}, err
 	}
-	file := ambittoml.UsersFile(new(c.machine()))
+	file := ambittoml.UserFile(new(c.machine()))
 	before, err := files.Read(file)
 	if err != nil {
 		return api.Permissions{}, err

@@ -116,7 +116,7 @@ func recordInRun(c *Call, run string, entry ledger.SpoolEntry) (RunID, error) {
 
 // recordEntry adds to the ledger, unless the person has switched that off.
 func recordEntry(c *Call, entry ledger.SpoolEntry) error {
-	if spool.Off(c.machine()) {
+	if spool.IsDisabled(c.machine()) {
 		return nil
 	}
 	entry.At = time.Now()

@@ -86,11 +86,11 @@ var RecordEntry = &Operation[ledger.SpoolEntry, Done]{
 var RecordTokens = &Operation[ledger.Response, Done]{
 	Info: Info{Name: "record_tokens", Effect: Records, OwnSetupOnly: true},
 	Run: func(_ context.Context, c *Call, response ledger.Response) (Done, error) {
-		if spool.Off(c.machine()) {
+		if spool.IsDisabled(c.machine()) {
 			return Done{}, nil
 		}
 		records := ledger.LogRecords{Responses: []ledger.Response{response}}
-		return Done{}, c.Source.WithStore(func(db *store.Store) error { return db.AddFacts(records, nil) })
+		return Done{}, c.Source.WithStore(func(db *store.Store) error { return db.AddLogRecords(records, nil) })
 	},
 }
 

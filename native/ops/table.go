@@ -7,7 +7,7 @@ func All() []Any {
 		Readout, Status, Setup, Graph, Combos, Fragility, Credentials, Next, Goal, Matches, Impact,
 		History, Where, Briefing, Statusline, Page, Share,
 		// Checks and trust.
-		Verify, CheckHistory, Weigh, Incidents, ResolveIncident, ProjectClaims, Trust,
+		Verify, CheckHistory, Weigh, Incidents, ResolveIncident, TrustStatus, Trust,
 		// Authority.
 		Authority, Grant, Revoke, Can, RecordDeficit, RecordFailure,
 		Permissions, TestPermission, SetRule, Budgets, SetBudget, ClearBudget,

@@ -8,8 +8,8 @@ import (
 	"ambit/native/store"
 )
 
-// ProjectClaims shows what this project's files would run, reach or declare, and whether that is trusted.
-var ProjectClaims = &Operation[NoInput, api.Trust]{
+// TrustStatus shows what this project's files would run, reach or declare, and whether that is trusted.
+var TrustStatus = &Operation[NoInput, api.Trust]{
 	Info: Info{Name: "project_claims", Effect: Reads, OwnSetupOnly: true},
 	Run:  answerOf((*api.Map).Trust),
 }

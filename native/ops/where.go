@@ -18,13 +18,13 @@ var Where = &Operation[NoInput, api.Locations]{
 	Needs: always[NoInput](source.Needs{Level: source.NoMap}),
 	Run: func(_ context.Context, c *Call, _ NoInput) (api.Locations, error) {
 		m := c.machine()
-		database := discover.Database(m)
+		database := discover.DatabasePath(m)
 		return api.Locations{
 			Origin:      api.Origin{Sample: c.Source.Demo},
-			Config:      pathStatus(ambittoml.UsersFile(&m)),
+			Config:      pathStatus(ambittoml.UserFile(&m)),
 			Database:    pathStatus(database),
 			Key:         pathStatus(store.KeyFile(database)),
-			State:       pathStatus(discover.State(m)),
+			State:       pathStatus(discover.StateDir(m)),
 			SearchPaths: searchPaths(c.Source),
 		}, nil
 	},
@@ -33,9 +33,9 @@ var Where = &Operation[NoInput, api.Locations]{
 func searchPaths(s *source.Source) []api.RuntimePaths {
 	switch {
 	case s.Demo:
-		return load.Places(load.SampleMachine())
+		return load.SearchPaths(load.SampleMachine())
 	case s.IsOwnSetup():
-		return append(load.Places(s.Machine), load.LogPlaces(s.Machine))
+		return append(load.SearchPaths(s.Machine), load.LogSearchPaths(s.Machine))
 	}
 	given := api.RuntimePaths{ID: "config", Name: "Named by --config"}
 	for _, file := range s.Files {

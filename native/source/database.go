@@ -17,10 +17,10 @@ import (
 // readDatabase reads what every map needs from the database. After an error
 // there is no evidence, and the records are those read before it.
 func readDatabase(m host.Machine, level Level) (api.Records, health.Evidence, error) {
-	records := api.Records{Now: time.Now(), Person: discover.Person(m)}
-	records.Disabled = spool.Off(m)
+	records := api.Records{Now: time.Now(), Person: discover.LoginName(m)}
+	records.Disabled = spool.IsDisabled(m)
 	hasSpoolToTakeIn := level != Glance && spool.Files(m) != nil
-	if !store.Exists(discover.Database(m)) && !hasSpoolToTakeIn {
+	if !store.Exists(discover.DatabasePath(m)) && !hasSpoolToTakeIn {
 		return records, health.Evidence{}, nil
 	}
 	var evidence health.Evidence
@@ -70,13 +70,13 @@ func readRecentFailuresAndWaits(m host.Machine, db *store.Store, records *api.Re
 
 func readLedger(m host.Machine, db *store.Store, needs LedgerNeeds, records *api.Records) (err error) {
 	records.Ledger, err = db.LoadLedger(needs.Since, needs.Parts)
-	records.Disabled = spool.Off(m)
+	records.Disabled = spool.IsDisabled(m)
 	return err
 }
 
 // readEvidence finds none until there is a key, since check results and trust are filed under keyed hashes.
 func readEvidence(m host.Machine, db *store.Store) (health.Evidence, error) {
-	key, err := store.ReadKey(discover.Database(m))
+	key, err := store.ReadKey(discover.DatabasePath(m))
 	if errors.Is(err, fs.ErrNotExist) {
 		return health.Evidence{}, nil
 	}

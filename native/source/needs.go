@@ -125,7 +125,7 @@ func (l *Loaded) withLedger(ctx context.Context, needs LedgerNeeds, observer Log
 
 // SyncLedger reads what is new in the agents' logs into the database.
 func (s *Source) SyncLedger(ctx context.Context, observer LogObserver) error {
-	if spool.Off(s.Machine) || !s.hasDatabase() && !logs.Found(s.Machine) {
+	if spool.IsDisabled(s.Machine) || !s.hasDatabase() && !logs.Found(s.Machine) {
 		return nil
 	}
 	progress := observer.Progress

@@ -97,7 +97,7 @@ func (s *Source) readFiles() []load.Given {
 		}
 		file, isKept := s.piped[name]
 		if !isKept {
-			file = discover.Config(name, s.Stdin)
+			file = discover.ReadConfig(name, s.Stdin)
 			s.keepIfPiped(name, file)
 		}
 		file.Runtime = s.Runtime
@@ -124,7 +124,7 @@ func (s *Source) loadMachine(m host.Machine, level Level) *Loaded {
 	var readingDatabase sync.WaitGroup
 	readingDatabase.Go(func() { loaded.records, evidence, loaded.DatabaseErr = readDatabase(m, level) })
 	if level == Glance {
-		loaded.found = load.Glance(m)
+		loaded.found = load.DiscoverFast(m)
 	} else {
 		loaded.found = load.Discover(m)
 	}
@@ -138,7 +138,7 @@ func (s *Source) loadMachine(m host.Machine, level Level) *Loaded {
 func (s *Source) WithStore(use func(*store.Store) error) error { return withStore(s.Machine, use) }
 
 func withStore(m host.Machine, use func(*store.Store) error) error {
-	db, err := store.Open(discover.Database(m))
+	db, err := store.Open(discover.DatabasePath(m))
 	if err != nil {
 		return err
 	}
@@ -146,4 +146,4 @@ func withStore(m host.Machine, use func(*store.Store) error) error {
 	return use(db)
 }
 
-func (s *Source) hasDatabase() bool { return store.Exists(discover.Database(s.Machine)) }
+func (s *Source) hasDatabase() bool { return store.Exists(discover.DatabasePath(s.Machine)) }

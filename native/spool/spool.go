@@ -18,13 +18,13 @@ import (
 	"ambit/readers/host"
 )
 
-// Off reports whether the person has switched recording off.
-func Off(m host.Machine) bool {
+// IsDisabled reports whether the person has switched recording off.
+func IsDisabled(m host.Machine) bool {
 	value := m.Env["AMBIT_NO_LEDGER"]
 	return value != "" && value != "0" && value != "false"
 }
 
-func spoolDir(m host.Machine) string { return filepath.Join(discover.State(m), "spool") }
+func spoolDir(m host.Machine) string { return filepath.Join(discover.StateDir(m), "spool") }
 
 // fileNameOn returns the name of a day's file. Each day has its own, so that
 // an old file can be removed while hooks write to today's.
@@ -32,7 +32,7 @@ func fileNameOn(day time.Time) string { return day.UTC().Format(time.DateOnly) +
 
 // Append adds an entry to the spool, unless recording is off.
 func Append(m host.Machine, entry ledger.SpoolEntry) error {
-	if Off(m) || discover.State(m) == "" {
+	if IsDisabled(m) || discover.StateDir(m) == "" {
 		return nil
 	}
 	line, err := json.Marshal(entry)
@@ -46,7 +46,7 @@ func Append(m host.Machine, entry ledger.SpoolEntry) error {
 
 // Files returns the paths of the spool's files, oldest first.
 func Files(m host.Machine) []string {
-	if discover.State(m) == "" {
+	if discover.StateDir(m) == "" {
 		return nil
 	}
 	dir := spoolDir(m)

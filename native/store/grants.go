@@ -12,7 +12,7 @@ import (
 )
 
 // Grants returns the grants that have not expired by now.
-func (s *Store) Grants(now time.Time) (grant.Book, error) {
+func (s *Store) Grants(now time.Time) (grant.List, error) {
 	const sql = `SELECT subject, mode, scope, person, at, expires FROM grants
 		WHERE expires = 0 OR expires > ? ORDER BY subject, scope, expires`
 	grants, err := queryAll(s, sql, []any{now}, scanGrant)

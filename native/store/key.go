@@ -32,7 +32,8 @@ func ReadKey(path string) (Key, error) {
 		return nil, err
 	}
 	if isLinkLoop || !info.Mode().IsRegular() || info.Size() != keySize {
-		return nil, fmt.Errorf("%s is not Ambit's key; move it aside, then run ambit verify and ambit trust again", file)
+		return nil, fmt.Errorf(
+			`%s is not Ambit's key; move it aside, then run "ambit verify" and "ambit trust" again`, file)
 	}
 	return os.ReadFile(file)
 }

@@ -9,9 +9,9 @@ import (
 	"ambit/core/ledger"
 )
 
-// AddFacts counts the responses and calls that the ledger does not have yet, and stores the cursors
+// AddLogRecords counts the responses and calls that the ledger does not have yet, and stores the cursors
 // of the logs that they came from, in one transaction.
-func (s *Store) AddFacts(records ledger.LogRecords, cursors []Cursor) error {
+func (s *Store) AddLogRecords(records ledger.LogRecords, cursors []Cursor) error {
 	// Successive batches touch the same pages, so keep those in memory and checkpoint them seldom.
 	if err := s.conn.Exec("PRAGMA cache_size = -24000; PRAGMA wal_autocheckpoint = 10000"); err != nil {
 		return s.explain(err)

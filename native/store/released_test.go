@@ -35,7 +35,7 @@ func TestEveryTableOfTheFirstReleaseIsRead(t *testing.T) {
 	storedLedger := toJSON(db.LoadLedger(time.Time{}, WholeLedger))
 	counted := readCountedLogLine(t)
 	ledgerAfterAdding := func(records ledger.LogRecords) string {
-		if err := db.AddFacts(records, nil); err != nil {
+		if err := db.AddLogRecords(records, nil); err != nil {
 			t.Fatal(err)
 		}
 		return toJSON(db.LoadLedger(time.Time{}, WholeLedger))

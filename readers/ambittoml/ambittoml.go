@@ -23,8 +23,8 @@ var tablesNeedingTrust = []string{
 	"credentials", "provides", "combos", "devices", "services", "prices", "people", "agent",
 }
 
-// UsersFile returns the path of the user's ambit.toml.
-func UsersFile(m *host.Machine) string {
+// UserFile returns the path of the user's ambit.toml.
+func UserFile(m *host.Machine) string {
 	return m.Absolute(m.ConfigHome() + "/ambit/" + FileName)
 }
 
@@ -36,23 +36,23 @@ func hasConfigHome(m *host.Machine) bool {
 // Discover reads the user's ambit.toml and the project's. It keeps the two apart,
 // because the project's comes with whatever was cloned and may not be trusted.
 func Discover(s *scan.Scan) {
-	ReadUsers(s)
+	ReadUserFile(s)
 	readProjectFile(s)
 }
 
-// ReadUsers reads the user's ambit.toml, if there is one.
-func ReadUsers(s *scan.Scan) {
+// ReadUserFile reads the user's ambit.toml, if there is one.
+func ReadUserFile(s *scan.Scan) {
 	if !hasConfigHome(s.Machine) {
 		return
 	}
-	name := UsersFile(s.Machine)
+	name := UserFile(s.Machine)
 	if file := s.Load(name); file != nil {
-		ReadAsUsers(s, name, file)
+		ReadAsUserFile(s, name, file)
 	}
 }
 
-// ReadAsUsers reads a file in the place of the user's ambit.toml.
-func ReadAsUsers(s *scan.Scan, name string, file *scan.File) {
+// ReadAsUserFile reads a file in the place of the user's ambit.toml.
+func ReadAsUserFile(s *scan.Scan, name string, file *scan.File) {
 	if file.Document == nil {
 		s.AddProblem(file.Problem)
 		return

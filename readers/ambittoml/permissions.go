@@ -15,8 +15,8 @@ import (
 type Permissions struct {
 	User    rule.Set
 	Project rule.Set
-	// Trouble describes the first mistake that may have cost a rule. It is empty if there is none.
-	Trouble string
+	// Problem describes the first mistake that may have cost a rule. It is empty if there is none.
+	Problem string
 }
 
 // ReadPermissions reads only the rules that hold in dirs. It also takes those of
@@ -25,7 +25,7 @@ func ReadPermissions(m host.Machine, dirs ...string) Permissions {
 	s := scan.New(m)
 	var permissions Permissions
 	if hasConfigHome(&m) {
-		permissions.User = fileReader{Scan: s, file: UsersFile(&m)}.readRulesOnly()
+		permissions.User = fileReader{Scan: s, file: UserFile(&m)}.readRulesOnly()
 	}
 	var seen []string
 	for _, start := range dirs {
@@ -38,11 +38,11 @@ func ReadPermissions(m host.Machine, dirs ...string) Permissions {
 			// Trust is recorded for the nearest file of one project, so only that file can widen what is allowed.
 			hasWidened := permissions.Project.Allow != nil || permissions.Project.Taint != ""
 			mayWiden := slices.Contains(s.Project.Dirs, dir) && !hasWidened
-			permissions.Project = permissions.Project.With(reader.readRulesOnly(), mayWiden)
+			permissions.Project = permissions.Project.WithProject(reader.readRulesOnly(), mayWiden)
 		}
 	}
 	if len(s.Found.Problems) > 0 {
-		permissions.Trouble = scan.ErrorOf(s.Found.Problems[0]).Error()
+		permissions.Problem = scan.ErrorOf(s.Found.Problems[0]).Error()
 	}
 	return permissions
 }

@@ -139,7 +139,8 @@ func (e *Editor) addHooks(c Connection) error {
 	case !c.Gate && !c.Ledger:
 		return nil
 	case hooks == nil:
-		e.leave(e.runtime.Name + " has no hooks that Ambit supports, so it gets only the MCP server: no gate and no ledger.")
+		e.leave(e.runtime.Name + " has no hooks that Ambit supports, " +
+			"so it gets only the MCP server: no gate and no ledger.")
 		return nil
 	case hooks.Script != nil:
 		return e.addScript(c)

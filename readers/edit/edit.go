@@ -39,7 +39,8 @@ func Open(data []byte, syntax doc.Syntax) (*File, error) {
 		}
 	}
 	if document.Root.Kind() != doc.Object {
-		return nil, &doc.Error{Line: 1, Cause: "this is not a config: its top level should be an object of keys and values"}
+		const cause = "this is not a config: its top level should be an object of keys and values"
+		return nil, &doc.Error{Line: 1, Cause: cause}
 	}
 	return &File{
 		Data:      data,

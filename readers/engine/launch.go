@@ -189,13 +189,13 @@ func (r *Reading) readStartSettings(server *Server) {
 		}
 	}
 	launch.StartupTimeout = r.timeoutOf(entry)
-	included := entry.Get(r.Servers.OnlyTools)
+	included := entry.Get(r.Servers.IncludeToolsField)
 	meansAll := r.Servers.EmptyMeansAllTools && len(included.Items()) == 0
 	if included.Kind() == doc.List && !meansAll {
 		// An empty list must not become nil, which stands for all tools.
 		launch.IncludeTools = append([]string{}, included.Strings()...)
 	}
-	launch.ExcludeTools = entry.Get(r.Servers.ExceptTools).Strings()
+	launch.ExcludeTools = entry.Get(r.Servers.ExcludeToolsField).Strings()
 }
 
 func (s *Server) hiddenField(name string) secret.Text {

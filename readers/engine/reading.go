@@ -199,7 +199,7 @@ func (r *Reading) declareRuntime() {
 		BuiltIn: r.Provides,
 	})
 	behavior := r.Behavior
-	behavior.VariableSyntax = r.Vars
+	behavior.VariableSyntax = r.VariableSyntax
 	behavior.SplitsCommand = r.Servers.SplitsCommand
 	if len(r.Servers.Timeouts) > 0 {
 		behavior.TimeoutSetting = strconv.Quote(r.Servers.Timeouts[0].Key[0])

@@ -19,8 +19,8 @@ type Table struct {
 	Vendor string
 	// Provides is what the runtime gives with no server at all.
 	Provides []node.ID
-	// Vars is how its configs refer to environment variables.
-	Vars vars.Syntax
+	// VariableSyntax is how its configs refer to environment variables.
+	VariableSyntax vars.Syntax
 	// Behavior is how it treats every server that it starts.
 	Behavior setup.ServerBehavior
 	Servers  ServerSyntax
@@ -174,8 +174,8 @@ type ServerSyntax struct {
 	// Timeouts are the fields that hold a server's start-up limit, and the first one that is there wins.
 	Timeouts       []Timeout
 	DefaultTimeout time.Duration
-	// OnlyTools and ExceptTools are the fields that pick which of a server's tools the model gets.
-	OnlyTools, ExceptTools string
+	// IncludeToolsField and ExcludeToolsField are the fields that pick which of a server's tools the model gets.
+	IncludeToolsField, ExcludeToolsField string
 	// EmptyMeansAllTools is set where an empty list of tools to include leaves out no tool.
 	EmptyMeansAllTools bool
 }

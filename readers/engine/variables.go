@@ -71,15 +71,15 @@ func (r *Reading) referencesIn(server *Server, value *doc.Node) []vars.Ref {
 // checkSettingReference is for a URL, a header or the environment, which reach the server as the runtime leaves them.
 func (r *Reading) checkSettingReference(server *Server, line int, ref vars.Ref) {
 	switch {
-	case ref.Syntax&r.Vars != 0:
+	case ref.Syntax&r.VariableSyntax != 0:
 		if !ref.HasDefault {
 			r.CheckIsSet(server, line, ref.Name)
 		}
 	case ref.Syntax == vars.Percent:
 		// It may as well be an escape in a URL.
-	case r.Vars != 0:
+	case r.VariableSyntax != 0:
 		r.Warn(server.Source, line, "%s does not fill in %s as written for %q; write %s",
-			r.Name, ref.Name, server.Name, r.Vars.FormatRef(ref.Name))
+			r.Name, ref.Name, server.Name, r.VariableSyntax.FormatRef(ref.Name))
 	default:
 		r.Warn(server.Source, line, "%s fills in no variables, so %q gets %s as plain text; %s",
 			r.Name, server.Name, ref.Name, cmp.Or(r.Servers.VariableHint, "write the value itself"))
@@ -90,7 +90,7 @@ func (r *Reading) checkSettingReference(server *Server, line int, ref vars.Ref) 
 // what the runtime leaves there, from the entry's own environment too.
 func (r *Reading) checkArgumentReference(server *Server, line int, ref vars.Ref) {
 	_, isSetByEntry := server.Launch.Env[ref.Name]
-	if ref.Syntax&r.Vars != 0 && !ref.HasDefault && !isSetByEntry {
+	if ref.Syntax&r.VariableSyntax != 0 && !ref.HasDefault && !isSetByEntry {
 		r.CheckIsSet(server, line, ref.Name)
 	}
 }

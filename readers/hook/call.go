@@ -109,7 +109,7 @@ func filesOf(kind builtin.Kind, input toolInput) []authority.File {
 	case builtin.Write:
 		files = append(files, fileWritten(input))
 	case builtin.Delete:
-		files = append(files, authority.File{Path: input.text(builtin.Path), Effect: shell.Removes, Tree: true})
+		files = append(files, authority.File{Path: input.text(builtin.Path), Effect: shell.Removes, Recursive: true})
 	case builtin.Patch:
 		patch := input.text(builtin.PatchText)
 		for _, access := range shell.PatchedFiles(patch) {
@@ -123,7 +123,7 @@ func filesRead(input toolInput) []authority.File {
 	var files []authority.File
 	name := input.text(builtin.Path)
 	if name != "" {
-		files = append(files, authority.File{Path: name, Effect: shell.Reads, Tree: true})
+		files = append(files, authority.File{Path: name, Effect: shell.Reads, Recursive: true})
 	}
 	if glob := input.text(builtin.Glob); glob != "" {
 		files = append(files, authority.File{Path: path.Join(name, glob), Effect: shell.Reads})
@@ -142,7 +142,8 @@ func fileWritten(input toolInput) authority.File {
 		fields, _ := item.(map[string]any)
 		edit := toolInput{Payload: fields, dialects: input.dialects}
 		if old := edit.text(builtin.OldText); old != "" {
-			file.Swaps = append(file.Swaps, authority.Swap{Old: old, New: edit.text(builtin.NewText)})
+			replacement := authority.Replacement{Old: old, New: edit.text(builtin.NewText)}
+			file.Replacements = append(file.Replacements, replacement)
 		}
 	}
 	return file
@@ -179,8 +180,8 @@ func splitServerTool(fullName, statedServer string) (server, tool string) {
 	if statedServer == "" && isSeparated {
 		return before, after
 	}
-	serverStart := authority.Mangled(statedServer) + "_"
-	if statedServer != "" && hasPrefix && strings.HasPrefix(authority.Mangled(name), serverStart) {
+	serverStart := authority.NormalizeName(statedServer) + "_"
+	if statedServer != "" && hasPrefix && strings.HasPrefix(authority.NormalizeName(name), serverStart) {
 		// A mangled name has one byte for each character of the original.
 		rest := string([]rune(name)[len(serverStart):])
 		return statedServer, strings.TrimPrefix(rest, "_")

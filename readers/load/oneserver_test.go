@@ -15,7 +15,7 @@ import (
 func TestOneServerAloneIsAsOnTheWholeMap(t *testing.T) {
 	compared := 0
 	for _, home := range allHomes(t) {
-		found := load.GlanceAtServers(home.Machine)
+		found := load.DiscoverServers(home.Machine)
 		whole := setup.Assemble(found, loader.Tree(), loader.Catalog())
 		for _, declared := range found.Declarations {
 			if declared.Kind != node.Server {

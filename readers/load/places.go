@@ -13,8 +13,8 @@ import (
 	"ambit/readers/scan"
 )
 
-// Places lists every path that Discover looks in.
-func Places(m host.Machine) []api.RuntimePaths {
+// SearchPaths lists every path that Discover looks in.
+func SearchPaths(m host.Machine) []api.RuntimePaths {
 	s := scan.New(m)
 	var groups []api.RuntimePaths
 	for _, runtime := range runtimes.All(s.Machine) {
@@ -30,7 +30,7 @@ func Places(m host.Machine) []api.RuntimePaths {
 	for _, store := range modelstore.Stores(s) {
 		groups = append(groups, api.RuntimePaths{ID: store.ID, Name: store.Name, Paths: pathStatuses(s, store.Dirs)})
 	}
-	ambitFiles := pathStatuses(s, []string{ambittoml.UsersFile(s.Machine), ambittoml.ProjectFile})
+	ambitFiles := pathStatuses(s, []string{ambittoml.UserFile(s.Machine), ambittoml.ProjectFile})
 	return append(groups, api.RuntimePaths{ID: setup.AmbitRuntime, Name: "Ambit", Paths: ambitFiles})
 }
 
@@ -55,8 +55,8 @@ func pathStatuses(s *scan.Scan, patterns []string) []api.PathStatus {
 	return statuses
 }
 
-// LogPlaces lists every path that token logs are looked for in.
-func LogPlaces(m host.Machine) api.RuntimePaths {
+// LogSearchPaths lists every path that token logs are looked for in.
+func LogSearchPaths(m host.Machine) api.RuntimePaths {
 	s := scan.New(m)
 	var patterns []string
 	for _, format := range runtimes.All(s.Machine).LogFormats() {

@@ -21,9 +21,9 @@ import (
 // Discover reads every runtime's files, the models on disk and ambit.toml.
 func Discover(m host.Machine) *setup.Findings { return discoverWith(scan.New(m)) }
 
-// Glance is a faster Discover, for a caller that shows no problems. It skims
+// DiscoverFast is a faster Discover, for a caller that shows no problems. It skims
 // a large file, and so may miss a mistake deep inside one.
-func Glance(m host.Machine) *setup.Findings {
+func DiscoverFast(m host.Machine) *setup.Findings {
 	s := scan.New(m)
 	s.Parser = doc.ParseUnchecked
 	return discoverWith(s)
@@ -37,8 +37,8 @@ func discoverWith(s *scan.Scan) *setup.Findings {
 	return s.Findings()
 }
 
-// GlanceAtServers is like Glance, but reads only what is needed to judge a call to an MCP server.
-func GlanceAtServers(m host.Machine) *setup.Findings {
+// DiscoverServers is like Glance, but reads only what is needed to judge a call to an MCP server.
+func DiscoverServers(m host.Machine) *setup.Findings {
 	s := scan.New(m)
 	s.Parser = doc.ParseUnchecked
 	s.Found.Partial = true
@@ -100,7 +100,7 @@ func Read(m host.Machine, given []Given) *setup.Findings {
 		file := parseGiven(s, name, config)
 		if path.Base(s.Slashed(name)) == ambittoml.FileName {
 			hasAmbitToml = true
-			ambittoml.ReadAsUsers(s, name, file)
+			ambittoml.ReadAsUserFile(s, name, file)
 			continue
 		}
 		configs = append(configs, engine.Given{
@@ -113,7 +113,7 @@ func Read(m host.Machine, given []Given) *setup.Findings {
 	}
 	newEngine(s).ReadGiven(configs)
 	if !hasAmbitToml {
-		ambittoml.ReadUsers(s)
+		ambittoml.ReadUserFile(s)
 	}
 	s.Found.ActiveProject = ""
 	return s.Findings()
@@ -144,7 +144,7 @@ func AgentDefaults(m host.Machine) (setup.AgentSettings, rule.Set, error) {
 			return setup.AgentSettings{}, rule.Set{}, err
 		}
 		agent = agent.WithDefaults(moreSettings)
-		rules = rules.With(moreRules, true)
+		rules = rules.WithProject(moreRules, true)
 	}
 	return agent, rules, nil
 }

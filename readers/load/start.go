@@ -10,9 +10,9 @@ import (
 
 // Start is what the static page shows before its wasm has arrived.
 type Start struct {
-	Sample   api.Page       `json:"sample"`
-	Runtimes []RuntimeFiles `json:"runtimes"`
-	Catalog  []Tickable     `json:"catalog"`
+	Sample   api.Page        `json:"sample"`
+	Runtimes []RuntimeFiles  `json:"runtimes"`
+	Catalog  []CatalogServer `json:"catalog"`
 }
 
 // RuntimeFiles is where a runtime keeps a user's servers on each system.
@@ -24,8 +24,8 @@ type RuntimeFiles struct {
 	Windows string          `json:"windows"`
 }
 
-// Tickable is a server of the catalog that a person can tick on the page, in place of giving a config.
-type Tickable struct {
+// CatalogServer is a server of the catalog that a person can tick on the page, in place of giving a config.
+type CatalogServer struct {
 	ID    string `json:"id"`
 	Name  string `json:"name"`
 	Gives string `json:"gives"`
@@ -35,7 +35,7 @@ type Tickable struct {
 func (l *Loader) Start() Start {
 	start := Start{Sample: l.SamplePage(""), Runtimes: mainFilesOnEachOS()}
 	for _, server := range l.Catalog().Servers {
-		start.Catalog = append(start.Catalog, Tickable{ID: server.ID, Name: server.Name, Gives: server.Purpose})
+		start.Catalog = append(start.Catalog, CatalogServer{ID: server.ID, Name: server.Name, Gives: server.Purpose})
 	}
 	return start
 }

@@ -30,11 +30,11 @@ func amness(m *host.Machine) *Runtime {
 	parent := path.Dir(dir)
 	return &Runtime{
 		Table: engine.Table{
-			ID:       "amness",
-			Name:     "Amness",
-			Provides: shellAndEditor(),
-			Vars:     vars.Braced,
-			Behavior: setup.ServerBehavior{RequiresAPIKey: true, ToolNameFormat: "%s__%s"},
+			ID:             "amness",
+			Name:           "Amness",
+			Provides:       shellAndEditor(),
+			VariableSyntax: vars.Braced,
+			Behavior:       setup.ServerBehavior{RequiresAPIKey: true, ToolNameFormat: "%s__%s"},
 			Servers: engine.ServerSyntax{
 				Key:        []string{"mcpServers"},
 				Check:      checkAmnessServer,
@@ -183,7 +183,7 @@ func readAmnessAgent(s *scan.Scan, dir string) (setup.AgentSettings, rule.Set, e
 	userRules, userErr := readAmnessRules(s, dir+"/permissions.json", "")
 	projectRules, projectErr := readAmnessRules(s, project+"/.amness/permissions.json", project)
 	err := errors.Join(config.Err(), userErr, projectErr)
-	return amnessAgent(config.Root(), s.Env), userRules.With(projectRules, false), err
+	return amnessAgent(config.Root(), s.Env), userRules.WithProject(projectRules, false), err
 }
 
 func amnessAgent(config *doc.Node, env map[string]string) setup.AgentSettings {

@@ -24,13 +24,13 @@ import (
 func amp(m *host.Machine) *Runtime {
 	return &Runtime{
 		Table: engine.Table{
-			ID:        "amp",
-			Name:      "Amp",
-			Vendor:    "amp",
-			Provides:  shellAndEditor(),
-			Vars:      vars.Braced,
-			Servers:   engine.ServerSyntax{Key: []string{"amp.mcpServers"}, OnlyTools: "includeTools"},
-			FindFiles: func() []engine.File { return ampFiles(m) },
+			ID:             "amp",
+			Name:           "Amp",
+			Vendor:         "amp",
+			Provides:       shellAndEditor(),
+			VariableSyntax: vars.Braced,
+			Servers:        engine.ServerSyntax{Key: []string{"amp.mcpServers"}, IncludeToolsField: "includeTools"},
+			FindFiles:      func() []engine.File { return ampFiles(m) },
 			Folders: slices.Concat(
 				engine.OwnFolders(skillsOnly(), "~/.config/amp"),
 				engine.BorrowedSkills("~/.config/agents", ".agents", ".claude"),

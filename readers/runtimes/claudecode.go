@@ -57,12 +57,16 @@ func claudeCodeTable(m *host.Machine, dir, stateFile string) engine.Table {
 	programFiles := m.EnvPath("PROGRAMFILES", "C:/Program Files")
 	system := m.ByOS("/etc/claude-code", "/Library/Application Support/ClaudeCode", programFiles+"/ClaudeCode")
 	return engine.Table{
-		ID:       "claude-code",
-		Name:     "Claude Code",
-		Vendor:   "anthropic",
-		Provides: shellAndEditor(),
-		Vars:     vars.Braced,
-		Behavior: setup.ServerBehavior{ToolNameFormat: "mcp__%s__%s", DefersTools: true, TimeoutSetting: "MCP_TIMEOUT"},
+		ID:             "claude-code",
+		Name:           "Claude Code",
+		Vendor:         "anthropic",
+		Provides:       shellAndEditor(),
+		VariableSyntax: vars.Braced,
+		Behavior: setup.ServerBehavior{
+			ToolNameFormat: "mcp__%s__%s",
+			DefersTools:    true,
+			TimeoutSetting: "MCP_TIMEOUT",
+		},
 		Servers: engine.ServerSyntax{
 			Key:        []string{"mcpServers"},
 			Check:      checkClaudeCodeServer,

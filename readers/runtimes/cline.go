@@ -35,11 +35,11 @@ func cline(m *host.Machine) *Runtime {
 	}
 	return &Runtime{
 		Table: engine.Table{
-			ID:       "cline",
-			Name:     "Cline",
-			Provides: shellAndEditor(),
-			Vars:     vars.EnvPrefix,
-			Behavior: setup.ServerBehavior{Desktop: true},
+			ID:             "cline",
+			Name:           "Cline",
+			Provides:       shellAndEditor(),
+			VariableSyntax: vars.EnvPrefix,
+			Behavior:       setup.ServerBehavior{Desktop: true},
 			Servers: engine.ServerSyntax{
 				Key:        []string{"mcpServers"},
 				Clash:      engine.BothStay,

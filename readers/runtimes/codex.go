@@ -73,9 +73,9 @@ func codexTable(m *host.Machine, dir string) engine.Table {
 				{Key: []string{"startup_timeout_sec"}, Unit: time.Second},
 				{Key: []string{"startup_timeout_ms"}, Unit: time.Millisecond},
 			},
-			DefaultTimeout: 30 * time.Second,
-			OnlyTools:      "enabled_tools",
-			ExceptTools:    "disabled_tools",
+			DefaultTimeout:    30 * time.Second,
+			IncludeToolsField: "enabled_tools",
+			ExcludeToolsField: "disabled_tools",
 		},
 		Files: []engine.File{
 			{Pattern: "./.codex/config.toml"},

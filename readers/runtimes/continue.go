@@ -31,11 +31,11 @@ func continueDev(m *host.Machine) *Runtime {
 	dir := m.EnvPath("CONTINUE_GLOBAL_DIR", "~/.continue")
 	return &Runtime{
 		Table: engine.Table{
-			ID:       "continue",
-			Name:     "Continue",
-			Provides: shellAndEditor(),
-			Vars:     vars.Secrets,
-			Behavior: setup.ServerBehavior{Desktop: true},
+			ID:             "continue",
+			Name:           "Continue",
+			Provides:       shellAndEditor(),
+			VariableSyntax: vars.Secrets,
+			Behavior:       setup.ServerBehavior{Desktop: true},
 			Servers: engine.ServerSyntax{
 				Key:        []string{"mcpServers"},
 				Find:       findContinueServers,

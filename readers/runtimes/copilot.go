@@ -46,11 +46,11 @@ func copilotCLI(m *host.Machine) *Runtime {
 
 func copilotTable(dir string) engine.Table {
 	return engine.Table{
-		ID:       "copilot-cli",
-		Name:     "Copilot CLI",
-		Vendor:   "github",
-		Provides: shellAndEditor(),
-		Vars:     vars.Braced,
+		ID:             "copilot-cli",
+		Name:           "Copilot CLI",
+		Vendor:         "github",
+		Provides:       shellAndEditor(),
+		VariableSyntax: vars.Braced,
 		Servers: engine.ServerSyntax{
 			Key:       []string{"mcpServers"},
 			StdioType: "local",
@@ -59,8 +59,8 @@ func copilotTable(dir string) engine.Table {
 				ListFile: dir + "/settings.json",
 				Hint:     `list it in "disabledMcpServers" in settings.json`,
 			},
-			Timeouts:  []engine.Timeout{{Key: []string{"timeout"}, Unit: time.Millisecond}},
-			OnlyTools: "tools",
+			Timeouts:          []engine.Timeout{{Key: []string{"timeout"}, Unit: time.Millisecond}},
+			IncludeToolsField: "tools",
 		},
 		Files: []engine.File{
 			{Pattern: "./.mcp.json", Role: engine.MayBeBare, Borrowed: true},

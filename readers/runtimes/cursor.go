@@ -19,13 +19,13 @@ import (
 func cursor(m *host.Machine) *Runtime {
 	return &Runtime{
 		Table: engine.Table{
-			ID:       "cursor",
-			Name:     "Cursor",
-			Vendor:   "cursor",
-			Provides: shellEditorAndLanguageServer(),
-			Vars:     vars.EnvPrefix,
-			Behavior: setup.ServerBehavior{Desktop: true},
-			Servers:  engine.ServerSyntax{Key: []string{"mcpServers"}, SplitsCommand: true},
+			ID:             "cursor",
+			Name:           "Cursor",
+			Vendor:         "cursor",
+			Provides:       shellEditorAndLanguageServer(),
+			VariableSyntax: vars.EnvPrefix,
+			Behavior:       setup.ServerBehavior{Desktop: true},
+			Servers:        engine.ServerSyntax{Key: []string{"mcpServers"}, SplitsCommand: true},
 			Files: []engine.File{
 				{Pattern: "./.cursor/mcp.json"},
 				{Pattern: "~/.cursor/mcp.json", Main: true},

@@ -56,23 +56,23 @@ func geminiTable(m *host.Machine, dir string) engine.Table {
 		syntax |= vars.Percent
 	}
 	return engine.Table{
-		ID:       "gemini-cli",
-		Name:     "Gemini CLI",
-		Vendor:   "google",
-		Provides: shellAndEditor(),
-		Vars:     syntax,
+		ID:             "gemini-cli",
+		Name:           "Gemini CLI",
+		Vendor:         "google",
+		Provides:       shellAndEditor(),
+		VariableSyntax: syntax,
 		Behavior: setup.ServerBehavior{
 			InheritsEnv:        setup.InheritAllButSecrets,
 			ToolNameFormat:     "mcp_%s_%s",
 			TruncatesToolNames: true,
 		},
 		Servers: engine.ServerSyntax{
-			Key:         []string{"mcpServers"},
-			RemoteType:  "http",
-			Switch:      excludedListSwitch(),
-			Timeouts:    []engine.Timeout{{Key: []string{"timeout"}, Unit: time.Millisecond}},
-			OnlyTools:   "includeTools",
-			ExceptTools: "excludeTools",
+			Key:               []string{"mcpServers"},
+			RemoteType:        "http",
+			Switch:            excludedListSwitch(),
+			Timeouts:          []engine.Timeout{{Key: []string{"timeout"}, Unit: time.Millisecond}},
+			IncludeToolsField: "includeTools",
+			ExcludeToolsField: "excludeTools",
 		},
 		Files: []engine.File{
 			{Pattern: systemSettings, Scope: setup.System, Grammar: engine.Comments},

@@ -22,11 +22,11 @@ func goose(m *host.Machine) *Runtime {
 	}
 	return &Runtime{
 		Table: engine.Table{
-			ID:       "goose",
-			Name:     "Goose",
-			Provides: shellAndEditor(),
-			Vars:     vars.Braced | vars.Bare,
-			Behavior: setup.ServerBehavior{HasSecretStore: true, ToolNameFormat: "%s__%s"},
+			ID:             "goose",
+			Name:           "Goose",
+			Provides:       shellAndEditor(),
+			VariableSyntax: vars.Braced | vars.Bare,
+			Behavior:       setup.ServerBehavior{HasSecretStore: true, ToolNameFormat: "%s__%s"},
 			Servers: engine.ServerSyntax{
 				Key:                []string{"extensions"},
 				Find:               findGooseServers,
@@ -35,7 +35,7 @@ func goose(m *host.Machine) *Runtime {
 				Switch:             engine.Switch{Field: "enabled", Hint: "write enabled: false"},
 				UnsetHint:          "list it in env_keys",
 				Timeouts:           []engine.Timeout{{Key: []string{"timeout"}, Unit: time.Second}},
-				OnlyTools:          "available_tools",
+				IncludeToolsField:  "available_tools",
 				EmptyMeansAllTools: true,
 			},
 			Files: []engine.File{{Pattern: dir + "/config.yaml", Main: true}},

@@ -15,18 +15,18 @@ import (
 func kiro(m *host.Machine) *Runtime {
 	dir := m.EnvPath("KIRO_HOME", "~/.kiro")
 	return &Runtime{Table: engine.Table{
-		ID:       "kiro",
-		Name:     "Kiro",
-		Vendor:   "kiro",
-		Provides: shellEditorAndLanguageServer(),
-		Vars:     vars.Braced,
-		Behavior: setup.ServerBehavior{Desktop: true},
+		ID:             "kiro",
+		Name:           "Kiro",
+		Vendor:         "kiro",
+		Provides:       shellEditorAndLanguageServer(),
+		VariableSyntax: vars.Braced,
+		Behavior:       setup.ServerBehavior{Desktop: true},
 		Servers: engine.ServerSyntax{
-			Key:         []string{"mcpServers"},
-			Find:        findKiroServers,
-			Switch:      engine.Switch{Field: "disabled", Hint: `write "disabled": true`},
-			Timeouts:    []engine.Timeout{{Key: []string{"timeout"}, Unit: time.Millisecond}},
-			ExceptTools: "disabledTools",
+			Key:               []string{"mcpServers"},
+			Find:              findKiroServers,
+			Switch:            engine.Switch{Field: "disabled", Hint: `write "disabled": true`},
+			Timeouts:          []engine.Timeout{{Key: []string{"timeout"}, Unit: time.Millisecond}},
+			ExcludeToolsField: "disabledTools",
 		},
 		Files: []engine.File{
 			{Pattern: "./.kiro/settings/mcp.json"},

@@ -61,11 +61,11 @@ func openCode(m *host.Machine) *Runtime {
 
 func openCodeTable(m *host.Machine, dir string) engine.Table {
 	return engine.Table{
-		ID:       "opencode",
-		Name:     "OpenCode",
-		Provides: shellEditorAndLanguageServer(),
-		Vars:     vars.NoDollar | vars.Indirect,
-		Behavior: setup.ServerBehavior{ToolNameFormat: "%s_%s"},
+		ID:             "opencode",
+		Name:           "OpenCode",
+		Provides:       shellEditorAndLanguageServer(),
+		VariableSyntax: vars.NoDollar | vars.Indirect,
+		Behavior:       setup.ServerBehavior{ToolNameFormat: "%s_%s"},
 		Servers: engine.ServerSyntax{
 			Key:        []string{"mcp"},
 			Find:       findOpenCodeServers,

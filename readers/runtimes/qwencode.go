@@ -93,21 +93,25 @@ func qwenCode(m *host.Machine) *Runtime {
 
 func qwenTable(paths qwenPaths) engine.Table {
 	return engine.Table{
-		ID:       "qwen-code",
-		Name:     "Qwen Code",
-		Vendor:   "alibaba",
-		Provides: shellAndEditor(),
-		Vars:     vars.Braced | vars.Bare,
-		Behavior: setup.ServerBehavior{ToolNameFormat: "mcp__%s__%s", TruncatesToolNames: true, DefersTools: true},
+		ID:             "qwen-code",
+		Name:           "Qwen Code",
+		Vendor:         "alibaba",
+		Provides:       shellAndEditor(),
+		VariableSyntax: vars.Braced | vars.Bare,
+		Behavior: setup.ServerBehavior{
+			ToolNameFormat:     "mcp__%s__%s",
+			TruncatesToolNames: true,
+			DefersTools:        true,
+		},
 		Servers: engine.ServerSyntax{
-			Key:            []string{"mcpServers"},
-			Check:          checkQwenServer,
-			UntypedURL:     setup.SSE,
-			Switch:         excludedListSwitch(),
-			Timeouts:       []engine.Timeout{{Key: []string{"discoveryTimeoutMs"}, Unit: time.Millisecond}},
-			DefaultTimeout: 30 * time.Second,
-			OnlyTools:      "includeTools",
-			ExceptTools:    "excludeTools",
+			Key:               []string{"mcpServers"},
+			Check:             checkQwenServer,
+			UntypedURL:        setup.SSE,
+			Switch:            excludedListSwitch(),
+			Timeouts:          []engine.Timeout{{Key: []string{"discoveryTimeoutMs"}, Unit: time.Millisecond}},
+			DefaultTimeout:    30 * time.Second,
+			IncludeToolsField: "includeTools",
+			ExcludeToolsField: "excludeTools",
 		},
 		Files: []engine.File{
 			{Pattern: paths.systemSettings, Scope: setup.System, Grammar: engine.Comments},
@@ -156,7 +160,7 @@ func checkQwenServer(r *engine.Reading, server *engine.Server) {
 				server.Note = "Qwen Code fills in no variables in this file"
 			case ref.HasDefault:
 				r.Warn(server.Source, value.Line(), "Qwen Code does not fill in %s with a default for %q; write %s",
-					ref.Name, server.Name, r.Vars.FormatRef(ref.Name))
+					ref.Name, server.Name, r.VariableSyntax.FormatRef(ref.Name))
 			}
 		}
 	}
@@ -212,7 +216,7 @@ func qwenTrustLevel(r *engine.Reading, folders *doc.Node) string {
 		}
 		isDeeper := len(folder) > len(deepest)
 		winsTie := folder == deepest && member.Value.Text() == "DO_NOT_TRUST"
-		if authority.Within(r.Dir, folder) && (isDeeper || winsTie) {
+		if authority.IsWithin(r.Dir, folder) && (isDeeper || winsTie) {
 			deepest = folder
 			level = member.Value.Text()
 		}

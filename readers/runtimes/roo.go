@@ -15,18 +15,18 @@ import (
 
 func roo(m *host.Machine) *Runtime {
 	return &Runtime{Table: engine.Table{
-		ID:       "roo",
-		Name:     "Roo Code",
-		Provides: shellAndEditor(),
-		Vars:     vars.EnvPrefix,
-		Behavior: setup.ServerBehavior{Desktop: true},
+		ID:             "roo",
+		Name:           "Roo Code",
+		Provides:       shellAndEditor(),
+		VariableSyntax: vars.EnvPrefix,
+		Behavior:       setup.ServerBehavior{Desktop: true},
 		Servers: engine.ServerSyntax{
-			Key:         []string{"mcpServers"},
-			Check:       checkRooServer,
-			RemoteType:  "streamable-http",
-			Switch:      engine.Switch{Field: "disabled", Hint: `write "disabled": true`},
-			Timeouts:    []engine.Timeout{{Key: []string{"timeout"}, Unit: time.Second}},
-			ExceptTools: "disabledTools",
+			Key:               []string{"mcpServers"},
+			Check:             checkRooServer,
+			RemoteType:        "streamable-http",
+			Switch:            engine.Switch{Field: "disabled", Hint: `write "disabled": true`},
+			Timeouts:          []engine.Timeout{{Key: []string{"timeout"}, Unit: time.Second}},
+			ExcludeToolsField: "disabledTools",
 		},
 		FindFiles: func() []engine.File { return rooFiles(m) },
 		Folders: slices.Concat(

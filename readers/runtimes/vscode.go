@@ -21,12 +21,12 @@ func vsCode(m *host.Machine) *Runtime {
 	}
 	return &Runtime{
 		Table: engine.Table{
-			ID:       "vscode",
-			Name:     "VS Code",
-			Vendor:   "github",
-			Provides: shellEditorAndLanguageServer(),
-			Vars:     vars.EnvPrefix | vars.Indirect,
-			Behavior: setup.ServerBehavior{Desktop: true},
+			ID:             "vscode",
+			Name:           "VS Code",
+			Vendor:         "github",
+			Provides:       shellEditorAndLanguageServer(),
+			VariableSyntax: vars.EnvPrefix | vars.Indirect,
+			Behavior:       setup.ServerBehavior{Desktop: true},
 			Servers: engine.ServerSyntax{
 				Key:        []string{"servers"},
 				Find:       findVSCodeServers,

@@ -16,16 +16,16 @@ func windsurf(m *host.Machine) *Runtime {
 	skillRoots := []string{"~/.codeium/windsurf", "~/.config/devin", devin, "./.windsurf", "./.devin"}
 	return &Runtime{
 		Table: engine.Table{
-			ID:       "windsurf",
-			Name:     "Windsurf",
-			Vendor:   "windsurf",
-			Provides: shellEditorAndLanguageServer(),
-			Vars:     vars.EnvPrefix | vars.Indirect,
-			Behavior: setup.ServerBehavior{Desktop: true},
+			ID:             "windsurf",
+			Name:           "Windsurf",
+			Vendor:         "windsurf",
+			Provides:       shellEditorAndLanguageServer(),
+			VariableSyntax: vars.EnvPrefix | vars.Indirect,
+			Behavior:       setup.ServerBehavior{Desktop: true},
 			Servers: engine.ServerSyntax{
-				Key:         []string{"mcpServers"},
-				Switch:      engine.Switch{Field: "disabled"},
-				ExceptTools: "disabledTools",
+				Key:               []string{"mcpServers"},
+				Switch:            engine.Switch{Field: "disabled"},
+				ExcludeToolsField: "disabledTools",
 			},
 			Files: []engine.File{
 				{Pattern: "./.devin/mcp_config.local.json", Scope: setup.Local},

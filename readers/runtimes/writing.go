@@ -51,7 +51,7 @@ func (r *Runtime) ServerKey(root *doc.Node, syntax doc.Syntax) []string {
 
 // ServerEntry returns a server's entry, as the runtime writes it under key.
 func (r *Runtime) ServerEntry(server tree.Server, key []string) Fields {
-	recipe := Recipe{Server: server, Key: key, syntax: r.Vars}
+	recipe := Recipe{Server: server, Key: key, syntax: r.VariableSyntax}
 	if r.Writing.Entry != nil {
 		return r.Writing.Entry(recipe)
 	}
@@ -59,7 +59,9 @@ func (r *Runtime) ServerEntry(server tree.Server, key []string) Fields {
 }
 
 // PassesVariables reports whether an entry of the runtime can take a key from the environment.
-func (r *Runtime) PassesVariables() bool { return r.Vars != 0 || r.Servers.VariableHint != "" }
+func (r *Runtime) PassesVariables() bool {
+	return r.VariableSyntax != 0 || r.Servers.VariableHint != ""
+}
 
 // Recipe is a server to write for one runtime.
 type Recipe struct {

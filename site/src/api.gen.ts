@@ -53,6 +53,12 @@ export interface CapabilityModes {
   actions: UseMode[];
 }
 
+export interface CatalogServer {
+  id: string;
+  name: string;
+  gives: string;
+}
+
 export type Cause = "command-not-found" | "missing-variable" | "exited" | "timeout" | "protocol" | "unreachable" | "credential-rejected" | "rate-limited" | "unknown-model" | "needs-sign-in" | "needs-input" | "untrusted" | "remote" | "not-named" | "off" | "no-check";
 
 export interface Change {
@@ -409,7 +415,7 @@ export type Stage = "waiting" | "approved" | "expired" | "rejected" | "applied" 
 export interface Start {
   sample: Page;
   runtimes: RuntimeFiles[];
-  catalog: Tickable[];
+  catalog: CatalogServer[];
 }
 
 export type State = "reached" | "next" | "blocked";
@@ -432,12 +438,6 @@ export interface Tally {
   blocked: number;
   problems: number;
   provable: number;
-}
-
-export interface Tickable {
-  id: string;
-  name: string;
-  gives: string;
 }
 
 export interface TimelinePoint {
