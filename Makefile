@@ -77,7 +77,7 @@ test-real: build fake $(CLIENTS) .tools/newer-node
 	@scripts/need.sh podman podman
 	@scripts/need.sh runc runc
 	@scripts/need.sh busybox busybox-static
-	go test -count=1 -tags real ./native/real
+	go test -count=1 -timeout 30m -tags real ./native/real
 
 test-dist: dist
 	@scripts/need.sh curl curl
