@@ -7,14 +7,22 @@ linters:
     - depguard
     - errorlint
     - forbidigo
+    - funlen
     - gochecknoinits
+    - gocognit
     - gocritic
+    - gocyclo
+    - lll
     - misspell
     - nilerr
     - revive
     - unconvert
     - unparam
   settings:
+    lll: { line-length: 120, tab-width: 4 }
+    funlen: { lines: 80, statements: 45 }
+    gocognit: { min-complexity: 20 }
+    gocyclo: { min-complexity: 16 }
     depguard:
       rules:
         pure:
@@ -32,6 +40,11 @@ linters:
           deny:
             - { pkg: ambit/readers, desc: "the core takes values, not bytes" }
             - { pkg: ambit/curated, desc: "the tree and catalog come in as arguments" }
+        hooks:
+          files: ["**/native/gate/**", "**/native/source/**", "**/native/ambit-hook/**", "!$test"]
+          deny:
+            - { pkg: ambit/native/ops, desc: "ambit-hook must start fast, and the operations link MCP and HTTP" }
+            - { pkg: ambit/native/verify, desc: "ambit-hook must start fast, and the checks link MCP and HTTP" }
     staticcheck:
       # QF1008 would drop the name that tells two embedded fields apart for a reader.
       checks: [all, -QF1008, -ST1000, -ST1003]
