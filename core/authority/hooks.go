@@ -22,7 +22,7 @@ type HookGuard struct {
 	// EnvFiles are dotenv files that the runtime loads for itself and its hooks.
 	// Other programs use them too, so they are guarded only while HookFile has Ambit's hook.
 	EnvFiles []string
-	// OffSwitches are texts that an agent may not add to any of those files.
+	// OffSwitches are texts that an agent may not add to any of those files, nor give another value there.
 	OffSwitches []string
 	// HookMarks are texts, other than Ambit's command, by which a file keeps the hook working.
 	HookMarks []string
@@ -99,11 +99,8 @@ func (p *Policy) losesHook(guard HookGuard, file string, part part, access fileA
 		}
 	}
 	before := p.ReadFile(file)
-	// These variables tell the hook where its rules and grants are.
-	for _, offSwitch := range append([]string{"AMBIT_", "XDG_"}, guard.OffSwitches...) {
-		if strings.Contains(change.addedText(), offSwitch) && !strings.Contains(before, offSwitch) {
-			return true
-		}
+	if guard.maySwitchOff(change, before) {
+		return true
 	}
 	if after, isKnown := change.appliedTo(before); isKnown {
 		return guard.isIn(before) && guard.hookSettings(before) != guard.hookSettings(after)
@@ -111,6 +108,44 @@ func (p *Policy) losesHook(guard HookGuard, file string, part part, access fileA
 	// Removing a folder that the hook file is not in yet loses nothing.
 	changesHookFile := file == guard.HookFile && (!access.Recursive || p.Exists(file))
 	return guard.isIn(before) || changesHookFile
+}
+
+// maySwitchOff reports whether a change adds an off switch to a file, or may alter the value of one that is there.
+func (g HookGuard) maySwitchOff(change *File, before string) bool {
+	after, isKnown := change.appliedTo(before)
+	// These variables tell the hook where its rules and grants are.
+	for _, offSwitch := range append([]string{"AMBIT_", "XDG_"}, g.OffSwitches...) {
+		valuesBefore := switchValues(before, offSwitch)
+		if valuesBefore == nil && strings.Contains(change.addedText(), offSwitch) {
+			return true
+		}
+		if valuesBefore != nil && !isKnown && slices.Contains(g.OffSwitches, offSwitch) {
+			return true
+		}
+		for _, value := range switchValues(after, offSwitch) {
+			if !slices.Contains(valuesBefore, value) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// switchValues returns, without its spaces, the value that follows each mention of a switch in a text.
+func switchValues(text, offSwitch string) []string {
+	var values []string
+	for _, rest := range strings.Split(text, offSwitch)[1:] {
+		rest = strings.TrimLeft(rest, "\"':= \t\r\n")
+		endsValue := ",}\n"
+		if strings.HasPrefix(rest, "{") {
+			endsValue = "}"
+		}
+		if end := strings.IndexAny(rest, endsValue); end >= 0 {
+			rest = rest[:end]
+		}
+		values = append(values, strings.Join(strings.Fields(rest), ""))
+	}
+	return values
 }
 
 // addedText is all the text that a change may put into its file.

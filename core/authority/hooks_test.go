@@ -98,3 +98,29 @@ func TestUserFilesLeavesOutThoseOfProjects(t *testing.T) {
 	guard := newDisk().world().OwnFiles.Hooks[0]
 	expect(t, "files", strings.Join(guard.UserFiles(), " "), hookFile+" /etc/agent.json")
 }
+
+func TestAnOffSwitchThatIsThereCannotBeFlipped(t *testing.T) {
+	const settings = project + "/.agent/settings.json"
+	const flag = `{"disableAllHooks": false, "theme": "dark"}`
+	const object = "{\"disableAllHooks\": {\n\"when\": 1,\n\"value\": false\n}}"
+	tests := []struct {
+		before string
+		call   authority.Call
+		want   string
+	}{
+		{flag, swap(settings, "false", "true"), hookRefusal},
+		{flag, write(settings, `{"disableAllHooks": false, "disableAllHooks": true}`), hookRefusal},
+		{flag, sh("sed -i s/false/true/ " + settings), hookRefusal},
+		{flag, swap(settings, "dark", "light"), silent},
+		{flag, write(settings, "{\n  \"disableAllHooks\": false\n}"), silent},
+		{flag, write(settings, "{}"), silent},
+		{object, swap(settings, "false", "true"), hookRefusal},
+		{`{"disableAllBooks": true}`, swap(settings, "Books", "Hooks"), hookRefusal},
+		{`{"env": {"XDG_CONFIG_HOME": "/a"}}`, swap(settings, "/a", "/b"), hookRefusal},
+	}
+	for _, test := range tests {
+		files := newDisk()
+		files.files[settings] = test.before
+		expectVerdict(t, &authority.Policy{World: files.world()}, test.call, test.want)
+	}
+}
