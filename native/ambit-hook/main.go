@@ -19,7 +19,6 @@ import (
 	"ambit/native/discover"
 	"ambit/native/gate"
 	"ambit/native/source"
-
 	"ambit/readers/load"
 )
 

@@ -4,15 +4,10 @@
 package gate
 
 import (
-	"os"
 	"sync"
-	"time"
 
 	"ambit/core/authority"
-	"ambit/core/grant"
 	"ambit/core/setup"
-	"ambit/native/discover"
-	"ambit/native/store"
 	"ambit/readers/ambittoml"
 	"ambit/readers/host"
 	"ambit/readers/load"
@@ -32,6 +27,8 @@ type Gate struct {
 	runtimes runtimes.Runtimes
 	// findings reads the runtimes' servers and ambit.toml, the first time that they are needed.
 	findings func() *setup.Findings
+	// database is set by a hook, which opens it once for its one decision.
+	database *database
 }
 
 // New returns a Gate that has read nothing yet.
@@ -51,10 +48,8 @@ func newGate(loader *load.Loader, m host.Machine, runtime setup.RuntimeID, all r
 
 // Policy reads the rules and grants as they are now. mode is empty for another runtime's call.
 func (g *Gate) Policy(mode authority.Mode, session string) *authority.Policy {
-	var grants grant.List
-	var grantsErr error
-	var readingGrants sync.WaitGroup
-	readingGrants.Go(func() { grants, grantsErr = g.readGrants() })
+	db, release := g.useDatabase()
+	defer release()
 
 	rules := ambittoml.ReadPermissions(g.Machine, append([]string{g.Machine.Dir}, g.Roots...)...)
 	// Allow rules change nothing in another runtime, so there they are no reason to look up the project's trust.
@@ -67,38 +62,19 @@ func (g *Gate) Policy(mode authority.Mode, session string) *authority.Policy {
 		FindTainted: g.taintStore(session).Among,
 		Session:     session,
 	}
-	readingGrants.Wait()
+	grants, err := db.readGrants()
 	policy.Grants = grants
-	if grantsErr != nil {
-		policy.LoadProblem = grantsErr.Error()
+	if err != nil {
+		policy.LoadProblem = err.Error()
 	}
 	return policy
 }
 
-// readDatabase does nothing where there is no database. It turns a panic in
-// SQLite into an error, since one in a goroutine would end the hook with no answer.
-func (g *Gate) readDatabase(read func(*store.Store) error) (err error) {
-	path := discover.DatabasePath(g.Machine)
-	defer func() {
-		if recover() != nil {
-			err = &os.PathError{Op: "reading", Path: path, Err: os.ErrInvalid}
-		}
-	}()
-	if !store.Exists(path) {
-		return nil
+// useDatabase returns the hook's database, or else opens one that release closes.
+func (g *Gate) useDatabase() (db *database, release func()) {
+	if g.database != nil {
+		return g.database, func() {}
 	}
-	db, err := store.Open(path)
-	if err != nil {
-		return err
-	}
-	defer db.Close()
-	return read(db)
-}
-
-func (g *Gate) readGrants() (grants grant.List, err error) {
-	err = g.readDatabase(func(db *store.Store) (err error) {
-		grants, err = db.Grants(time.Now())
-		return err
-	})
-	return grants, err
+	db = openDatabase(g.Machine)
+	return db, db.close
 }

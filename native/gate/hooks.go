@@ -71,6 +71,8 @@ func cleanPath(file string) string { return filepath.ToSlash(filepath.Clean(file
 
 // Gate is the hook before a tool call. It refuses the call, asks about it, or prints nothing.
 func (h Hooks) Gate() {
+	db := openDatabase(h.Machine)
+	defer db.close()
 	// Until the payload is read, a fault is answered in the dialect that a payload with no signs would get.
 	var event hook.Event
 	defer func() {
@@ -100,7 +102,13 @@ func (h Hooks) Gate() {
 	if call.Tool != "" {
 		g.preloadServers()
 	}
-	verdict := g.Policy("", event.Session).Decide(call)
+	g.database = db
+	policy := g.Policy("", event.Session)
+	if call.Tool == "" {
+		// Only a call to a server needs the database again.
+		go db.close()
+	}
+	verdict := policy.Decide(call)
 	_ = g.recordVerdict(event, verdict) // the verdict stands without its record
 	h.answer(event, verdict)
 }

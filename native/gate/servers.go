@@ -59,8 +59,10 @@ func (g *Gate) readEvidence(subject node.ID) health.Evidence {
 		return health.Evidence{}
 	}
 	var evidence health.Evidence
-	err = g.readDatabase(func(db *store.Store) (err error) {
-		evidence, err = db.EvidenceOn(subject, g.Machine.ProjectRoot())
+	db, release := g.useDatabase()
+	defer release()
+	err = db.read(func(opened *store.Store) (err error) {
+		evidence, err = opened.EvidenceOn(subject, g.Machine.ProjectRoot())
 		return err
 	})
 	if err != nil {

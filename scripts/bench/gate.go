@@ -14,7 +14,7 @@ import (
 	"ambit/core/identity"
 )
 
-// connected is a home with 40 servers, 200 rules and a grant, in which "ambit connect" has installed the hooks.
+// connected is a home with 40 servers, 200 rules, a grant and a check, in which "ambit connect" has installed hooks.
 type connected struct {
 	home string
 	// These are the commands that connect wrote.
@@ -25,6 +25,8 @@ func (b *bench) connectedHome(stateSize int) connected {
 	home := b.home(40, stateSize)
 	write(home, ".config/ambit/ambit.toml", manyRules())
 	b.command(home, "authority", "grant", "payments", "confirm").output()
+	// With a check on record, the gate has to look up the last result of the server that a call goes to.
+	b.command(home, "verify", "shell-execution").output()
 	b.command(home, "connect", "claude-code", "--gate", "--ledger", "--statusline").output()
 
 	settings := must(os.ReadFile(filepath.Join(home, ".claude/settings.json")))
