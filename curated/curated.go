@@ -28,7 +28,7 @@ var (
 	//go:embed tree.json
 	treeJSON []byte
 	//go:embed servers.json
-	serversJSON []byte
+	serversJSON string
 	//go:embed models.json
 	modelsJSON []byte
 	//go:embed prices.json
@@ -64,7 +64,7 @@ type modelsFile struct {
 
 // Catalog parses the known servers and models.
 func Catalog() *catalog.Catalog {
-	servers := decode[[]catalog.Server](serversJSON)
+	servers := skimServers(serversJSON)
 	models := decode[modelsFile](modelsJSON)
 	return catalog.New(servers, models.Providers, models.Families)
 }
@@ -75,7 +75,7 @@ func Prices() ledger.Prices { return decode[ledger.Prices](pricesJSON) }
 // Digest returns a hash that changes whenever the tree or the catalog does.
 func Digest() string {
 	hash := fnv.New64a()
-	for _, data := range [][]byte{treeJSON, serversJSON, modelsJSON} {
+	for _, data := range [][]byte{treeJSON, []byte(serversJSON), modelsJSON} {
 		hash.Write(data)
 	}
 	return strconv.FormatUint(hash.Sum64(), 16)

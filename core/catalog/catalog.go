@@ -25,7 +25,7 @@ func New(servers []Server, providers []Provider, families []Family) *Catalog {
 		Servers:           servers,
 		Providers:         providers,
 		Families:          families,
-		serversByIdentity: map[identity.ID]*Server{},
+		serversByIdentity: make(map[identity.ID]*Server, countIdentities(servers)),
 	}
 	for i := range servers {
 		server := &servers[i]
@@ -42,4 +42,12 @@ func New(servers []Server, providers []Provider, families []Family) *Catalog {
 		}
 	}
 	return catalog
+}
+
+func countIdentities(servers []Server) int {
+	count := 0
+	for _, server := range servers {
+		count += len(server.Identities)
+	}
+	return count
 }
