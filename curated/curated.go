@@ -5,7 +5,7 @@ package curated
 
 import (
 	"cmp"
-	_ "embed" // for the directives below
+	_ "embed" // for go:embed
 	"encoding/json"
 	"hash/fnv"
 	"io/fs"

@@ -84,7 +84,7 @@ func floorVerdict(decision Decision, name, reason string) Verdict {
 		Layer:    FloorLayer,
 		Rule:     name,
 		Reason:   reason,
-		Remedy:   "run it yourself, outside the agent; no setting turns this protection off",
+		Remedy:   "only by running it by hand, outside the agent, since no setting turns the floor off",
 	}
 }
 

@@ -60,7 +60,7 @@ func (p *Policy) taintVerdict(call *analysis, decision Decision) *Verdict {
 		Layer:    TaintLayer,
 		Rule:     "taint",
 		Reason:   `repeats "` + displayText(phrase) + `" from a web or MCP result`,
-		Remedy:   `run it yourself, or set taint = "off" under [permissions] in ambit.toml`,
+		Remedy:   `run it by hand, or set taint = "off" under [permissions] in ambit.toml`,
 	})
 }
 

@@ -61,7 +61,7 @@ type Verdict struct {
 func (v Verdict) Message() string {
 	text := fmt.Sprintf("Ambit (%s): %s.", v.Layer, v.Reason)
 	if v.Decision == Deny {
-		text += " Do not retry it another way. A person can lift this: " + cmp.Or(v.Remedy, "run it yourself") + "."
+		text += " Do not retry it another way. A person can lift this: " + cmp.Or(v.Remedy, "run it by hand") + "."
 	}
 	return text
 }

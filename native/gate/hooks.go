@@ -1,13 +1,10 @@
 package gate
 
 import (
-	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
-	"time"
 
 	"ambit/core/authority"
 	"ambit/core/setup"
@@ -46,7 +43,8 @@ func (h Hooks) Read() (hook.Event, *Gate, error) {
 	all := runtimes.All(&m)
 	dialects := all.Dialects()
 	if h.Runtime != "" && dialects.Find(h.Runtime) == nil {
-		h.Warn("it speaks to " + HookRuntimes("and") + ", so the payload must tell which this is")
+		h.Warn(fmt.Sprintf("there are no hooks for the runtime %q, so it is guessed from the payload; write %s",
+			h.Runtime, HookRuntimes("or")))
 	}
 	data, _ := io.ReadAll(io.LimitReader(h.In, doc.MaxSize)) // what is cut short does not parse
 	event, err := dialects.Read(data, h.Runtime)
@@ -73,7 +71,7 @@ func cleanPath(file string) string { return filepath.ToSlash(filepath.Clean(file
 func (h Hooks) Gate() {
 	db := openDatabase(h.Machine)
 	defer db.close()
-	// Until the payload is read, a fault is answered in the dialect that a payload with no signs would get.
+	// Until the payload is read, a fault is answered as for a payload that no dialect recognizes.
 	var event hook.Event
 	defer func() {
 		fault := recover()
@@ -134,29 +132,4 @@ func (h Hooks) Record(withLedger bool) {
 	if err != nil {
 		h.Warn("nothing was recorded: " + err.Error())
 	}
-}
-
-// StatuslineDir returns the folder that a runtime names on a status line's stdin,
-// or "". A shell's prompt or tmux sends nothing, and may never close the pipe.
-func StatuslineDir(stdin io.Reader) string {
-	const timeout, maxSize = 50 * time.Millisecond, 1 << 20
-	named := make(chan string, 1)
-	go func() {
-		var input struct {
-			Cwd       string
-			Workspace struct {
-				Dir string `json:"current_dir"`
-			}
-		}
-		_ = json.NewDecoder(io.LimitReader(stdin, maxSize)).Decode(&input) // other input names no folder
-		named <- cmp.Or(input.Cwd, input.Workspace.Dir)
-	}()
-	select {
-	case dir := <-named:
-		if filepath.IsAbs(dir) {
-			return cleanPath(dir)
-		}
-	case <-time.After(timeout):
-	}
-	return ""
 }

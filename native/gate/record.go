@@ -85,5 +85,13 @@ func pairingKey(event hook.Event, tool string) string {
 	for _, file := range event.Call.Files {
 		input += file.Path
 	}
-	return fmt.Sprintf("%06x", logs.Key(event.Session, tool, input)>>8&0xffffff)
+	return shortHash(logs.Key(event.Session, tool, input))
+}
+
+// shortHash returns three bytes of a hash in hex, which is too few to tell what was hashed.
+// It leaves out the lowest byte, which the hash mixes least.
+func shortHash(hash int64) string {
+	const threeBytes = 1<<24 - 1
+	withoutLowestByte := hash >> 8
+	return fmt.Sprintf("%06x", withoutLowestByte&threeBytes)
 }

@@ -145,7 +145,7 @@ func (e Event) Answer(verdict authority.Verdict) []byte {
 	if decision == authority.Ask && !e.CanAsk() {
 		decision = authority.Deny
 		message += " That needs a person's yes, which this runtime cannot ask for, so it is refused." +
-			" A person can lift this: " + cmp.Or(verdict.Remedy, "run it yourself") + "."
+			" A person can lift this: " + cmp.Or(verdict.Remedy, "run it by hand") + "."
 	}
 	return encode(e.Dialect.Decision(decision, message))
 }
