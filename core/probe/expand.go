@@ -103,7 +103,7 @@ func (e *expander) hasEditorVariables() bool { return e.runtime.VariableSyntax&v
 // builtInVariable returns the value of a variable that the runtime defines itself.
 func (e *expander) builtInVariable(name string) (value string, ok bool) {
 	root := cmp.Or(e.projectRoot, e.machine.Dir)
-	if name == "CLAUDE_PROJECT_DIR" {
+	if slices.Contains(e.runtime.ProjectRootVariables, name) {
 		return root, true
 	}
 	fromPluginOrAgent := e.declaration.Via != ""
@@ -151,7 +151,7 @@ func (e *expander) require(name string) string {
 
 // runtimeHolds reports whether the runtime has its own value for a variable that the environment lacks.
 func (e *expander) runtimeHolds(name string) bool {
-	if name == "CLAUDE_PLUGIN_DATA" {
+	if slices.Contains(e.runtime.PrivateVariables, name) {
 		return true
 	}
 	launch := e.declaration.Launch

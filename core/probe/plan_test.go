@@ -29,9 +29,11 @@ const password = "correct horse battery"
 func newPlanner() Planner {
 	runtimes := []setup.Runtime{
 		{ID: terminal, Name: "Terminal", ServerBehavior: setup.ServerBehavior{
-			VariableSyntax: vars.Braced,
-			ToolNameFormat: "mcp__%s__%s",
-			ModelAliases:   []string{"opus"},
+			VariableSyntax:       vars.Braced,
+			ToolNameFormat:       "mcp__%s__%s",
+			ModelAliases:         []string{"opus"},
+			ProjectRootVariables: []string{"ROOT"},
+			PrivateVariables:     []string{"DATA"},
 		}},
 		{ID: editor, Name: "Editor", ServerBehavior: setup.ServerBehavior{
 			VariableSyntax: vars.EnvPrefix | vars.Indirect,
@@ -139,6 +141,9 @@ func TestPlanRunsOrSkipsAnEntry(t *testing.T) {
 		{name: "a missing env file", entry: noEnvFile, want: "failed missing-variable"},
 		{name: "a prompted input", entry: stdioServer(editor, "notes", "${input:key}"), want: "skipped needs-input"},
 		{name: "a key in the runtime's store", entry: storedKey, want: "skipped needs-input"},
+		{name: "the runtime's project variable", entry: stdioServer(terminal, "notes", "${ROOT}"), want: "runs"},
+		{name: "a private variable", entry: stdioServer(terminal, "notes", "${DATA}"), want: "skipped needs-input"},
+		{name: "another runtime's", entry: stdioServer("other", "ls", "${ROOT}"), want: "failed missing-variable"},
 		{name: "a local service", entry: service("http://localhost:3000"), want: "runs"},
 		{name: "a remote service", entry: service("https://wiki.example"), want: "skipped remote"},
 		{name: "a remote service, named", entry: service("https://wiki.example"), named: true, want: "runs"},

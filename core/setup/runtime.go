@@ -20,6 +20,10 @@ type Runtime struct {
 type ServerBehavior struct {
 	// VariableSyntax is the set of variable syntaxes that the runtime expands.
 	VariableSyntax vars.Syntax
+	// ProjectRootVariables are the variables that the runtime itself expands to the project's folder.
+	ProjectRootVariables []string
+	// PrivateVariables are the variables that the runtime itself sets, to values that Ambit cannot work out.
+	PrivateVariables []string
 	// InheritsEnv is how much of its environment the runtime passes to a server.
 	InheritsEnv EnvInheritance
 	// Desktop is true if the runtime is not started from a shell, and so may lack the shell's PATH.

@@ -63,9 +63,11 @@ func claudeCodeTable(m *host.Machine, dir, stateFile string) engine.Table {
 		Provides:       shellAndEditor(),
 		VariableSyntax: vars.Braced,
 		Behavior: setup.ServerBehavior{
-			ToolNameFormat: "mcp__%s__%s",
-			DefersTools:    true,
-			TimeoutSetting: "MCP_TIMEOUT",
+			ToolNameFormat:       "mcp__%s__%s",
+			DefersTools:          true,
+			TimeoutSetting:       "MCP_TIMEOUT",
+			ProjectRootVariables: []string{"CLAUDE_PROJECT_DIR"},
+			PrivateVariables:     []string{"CLAUDE_PLUGIN_DATA"},
 		},
 		Servers: engine.ServerSyntax{
 			Key:        []string{"mcpServers"},
