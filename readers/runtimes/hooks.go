@@ -71,3 +71,25 @@ func groupedEntry(timeout int) func(command, matcher string) Fields {
 		return Fields{{"matcher", matcher}, {"hooks", []Fields{handler}}}
 	}
 }
+
+// toolUseEvents are the Events of the runtimes that have "PreToolUse", and an event of its own for a failed call.
+func toolUseEvents() map[string]hook.Kind {
+	return map[string]hook.Kind{
+		"PreToolUse":         hook.Before,
+		"PostToolUse":        hook.After,
+		"PostToolUseFailure": hook.Failed,
+		"PermissionRequest":  hook.Asked,
+		"SessionStart":       hook.Started,
+		"SessionEnd":         hook.Ended,
+	}
+}
+
+// toolUseLedger are those of toolUseEvents that the ledger records.
+func toolUseLedger() []HookEvent {
+	return []HookEvent{
+		{"PostToolUse", "*"},
+		{"PostToolUseFailure", "*"},
+		{"PermissionRequest", "*"},
+		{"SessionEnd", ""},
+	}
+}

@@ -1,0 +1,13 @@
+package runtimes
+
+import "ambit/readers/host"
+
+// editorUserDirs are the user folders of VS Code, and of the editors that take its extensions.
+func editorUserDirs(m *host.Machine) []string {
+	settings := m.DesktopSettings()
+	var dirs []string
+	for _, editor := range []string{"Code", "Code - Insiders", "VSCodium", "Cursor", "Windsurf"} {
+		dirs = append(dirs, settings+"/"+editor+"/User")
+	}
+	return append(dirs, "~/.vscode-server/data/User")
+}
