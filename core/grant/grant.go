@@ -105,9 +105,9 @@ type Ruling struct {
 //
 // A grant on a capability can only make its actions stricter. If it forbids, it overrides
 // an action's own grant. If it says to confirm, it replaces only a default that is not forbidden.
-func (b List) Resolve(use Use, targets ...string) Ruling {
-	own := b.decidingGrant(use.ID(), targets)
-	inherited := b.decidingGrant(use.Capability, targets)
+func (l List) Resolve(use Use, targets ...string) Ruling {
+	own := l.decidingGrant(use.ID(), targets)
+	inherited := l.decidingGrant(use.Capability, targets)
 	switch {
 	case inherited != nil && inherited.Mode == tree.Forbidden:
 		return Ruling{Mode: tree.Forbidden, Grant: inherited}
@@ -121,10 +121,10 @@ func (b List) Resolve(use Use, targets ...string) Ruling {
 
 // decidingGrant returns the grant on id that decides for the targets, or nil if none covers them.
 // One that forbids always wins. Otherwise the most specific one does, and in a tie the stricter.
-func (b List) decidingGrant(id node.ID, targets []string) *Grant {
+func (l List) decidingGrant(id node.ID, targets []string) *Grant {
 	var best *Grant
-	for i := range b {
-		candidate := &b[i]
+	for i := range l {
+		candidate := &l[i]
 		if candidate.ID != id || !candidate.coversAny(targets) {
 			continue
 		}
@@ -151,9 +151,9 @@ func (g Grant) outranks(other Grant) bool {
 }
 
 // WithID returns the grants on a capability or an action, in any scope. It never returns nil.
-func (b List) WithID(id node.ID) List {
+func (l List) WithID(id node.ID) List {
 	found := List{}
-	for _, g := range b {
+	for _, g := range l {
 		if g.ID == id {
 			found = append(found, g)
 		}

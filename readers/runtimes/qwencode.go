@@ -3,6 +3,7 @@ package runtimes
 import (
 	"cmp"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -260,31 +261,31 @@ func readQwenServerLists(r *engine.Reading) {
 
 // matchesQwenGlob reports whether a server's name fits any of globs, in which only "*" and "?" are special.
 func matchesQwenGlob(globs []string, name string) bool {
-	// path.Match gives a meaning to these three too, so control characters stand in for them.
-	plain := strings.NewReplacer("/", "\x01", "[", "\x02", `\`, "\x03")
+	wildcards := strings.NewReplacer(`\*`, ".*", `\?`, ".")
 	return slices.ContainsFunc(globs, func(glob string) bool {
-		matches, _ := path.Match(plain.Replace(glob), plain.Replace(name)) // no pattern is malformed without them
-		return matches
+		pattern := "(?s)^" + wildcards.Replace(regexp.QuoteMeta(glob)) + "$"
+		matches, err := regexp.MatchString(pattern, name)
+		return err == nil && matches
 	})
 }
 
 // applyQwenApprovals reads what the person has said of the project's servers.
 // Qwen Code asks again after an entry is edited, which is not detected here.
 func applyQwenApprovals(r *engine.Reading, dir string) {
-	isProjects := func(server *engine.Server) bool { return server.Source.Scope == setup.Project }
-	if !r.Discovering || !slices.ContainsFunc(r.Listed, isProjects) {
+	isProjectServer := func(server *engine.Server) bool { return server.Source.Scope == setup.Project }
+	if !r.Discovering || !slices.ContainsFunc(r.Listed, isProjectServer) {
 		return
 	}
 	byProject, file := r.LoadRelated(r.EnvPath("QWEN_CODE_MCP_APPROVALS_PATH", dir+"/mcpApprovals.json"))
 	approvals := r.ForProject(byProject)
 	statusOf := func(server *engine.Server) string { return approvals.Get(server.Name, "status").Text() }
 	for _, server := range r.Listed {
-		if isProjects(server) && statusOf(server) == "" {
+		if isProjectServer(server) && statusOf(server) == "" {
 			server.Note = "Qwen Code asks for approval before it first starts this"
 		}
 	}
 	r.AddOffRule(func(server *engine.Server) string {
-		return engine.OffIf(isProjects(server) && statusOf(server) == "rejected", "rejected in "+file)
+		return engine.OffIf(isProjectServer(server) && statusOf(server) == "rejected", "rejected in "+file)
 	})
 }
 
@@ -486,8 +487,8 @@ func (q qwenModels) keyOf(model qwenListedModel) secret.Text {
 	variable := cmp.Or(envKey.Text(), qwenProtocolOf(model.authType).keyVariable)
 	_, isInEnvironment := q.Env[variable]
 	// A project that names the variable gets a reference, by which the engine tells that the model needs trust.
-	isProjectsChoice := envKey != nil && q.listedIn.Scope == setup.Project
-	if isInEnvironment || isProjectsChoice {
+	isChosenByProject := envKey != nil && q.listedIn.Scope == setup.Project
+	if isInEnvironment || isChosenByProject {
 		return engine.KeyFromVariable(doc.NodeOf(variable))
 	}
 	key := cmp.Or(q.UserVariable(variable).Reveal(), q.Value("security", "auth", "apiKey").Text())
