@@ -9,6 +9,7 @@ import (
 	"ambit/core/health"
 	"ambit/core/ledger"
 	"ambit/core/node"
+	"ambit/core/shell"
 	"ambit/core/tree"
 	"ambit/core/words"
 )
@@ -33,8 +34,30 @@ type Request struct {
 	grant.Use
 	// Target is what it would be done to, if that is known.
 	Target string
+	// FileNames is set if Target is a file. Scopes are then compared with these names, and not with Target.
+	FileNames []string
 	// Spend is what it would cost, in dollars.
 	Spend float64
+}
+
+// targets returns what the scopes of grants are compared with.
+func (r Request) targets() []string {
+	if len(r.FileNames) > 0 {
+		return r.FileNames
+	}
+	return []string{r.Target}
+}
+
+// FileNames returns the names by which the gate compares a file with a scope, however its path is spelled.
+func (w World) FileNames(use grant.Use, file string) []string {
+	policy := Policy{World: w}
+	access := shell.FileAccess{Path: policy.absolutePath(file), Effect: shell.Writes}
+	// Deleting a link leaves the file that it points to alone, so the real path differs.
+	if use.ID() == deleteFile.ID() {
+		access.Effect = shell.Removes
+	}
+	located := policy.locate(access)
+	return []string{located.paths[0], located.realPath, policy.relativeToProject(located)}
 }
 
 // Ruling is the answer to a Request.
@@ -128,7 +151,7 @@ func (j Judge) overBudget(capability *graph.Capability, request Request) Ruling 
 // authorized goes by the person's grants, and without one by the tree's default.
 func (j Judge) authorized(request Request) Ruling {
 	name := request.ID().Name()
-	inForce := j.Grants.Resolve(request.Use, request.Target)
+	inForce := j.Grants.Resolve(request.Use, request.targets()...)
 	ruling := Ruling{Decision: DecisionOf(inForce.Mode)}
 	if inForce.Grant != nil {
 		ruling.Ground = ByGrant

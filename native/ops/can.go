@@ -9,7 +9,11 @@ import (
 	"ambit/core/authority"
 	"ambit/core/grant"
 	"ambit/core/ledger"
+	"ambit/core/node"
+	"ambit/native/gate"
 	"ambit/native/source"
+	"ambit/readers/builtin"
+	"ambit/readers/runtimes"
 )
 
 // CanInput is the input of Can.
@@ -37,7 +41,7 @@ var Can = &Operation[CanInput, api.Can]{
 func isAmount(dollars float64) bool { return dollars >= 0 && dollars <= 1e12 }
 
 func runCan(_ context.Context, c *Call, in CanInput) (api.Can, error) {
-	use, err := findUse(c.Map, in)
+	use, err := findUse(c, in)
 	if err != nil {
 		return api.Can{}, err
 	}
@@ -45,7 +49,12 @@ func runCan(_ context.Context, c *Call, in CanInput) (api.Can, error) {
 	if c.DatabaseErr != nil {
 		return api.Can{}, c.DatabaseErr
 	}
-	answer := c.Can(authority.Request{Use: use, Target: AbsoluteTarget(c.machine(), in.Target), Spend: in.Spend})
+	request := authority.Request{Use: use, Target: AbsoluteTarget(c.machine(), in.Target), Spend: in.Spend}
+	if use.Capability == node.FileEditing && in.Target != "" {
+		world := gate.New(c.Source.Loader, c.machine(), "").World()
+		request.FileNames = world.FileNames(use, in.Target)
+	}
+	answer := c.Can(request)
 	if answer.Decision == authority.Deny {
 		_, err = c.audit(ledger.Deficit, string(answer.Capability), answer.Reason)
 	}
@@ -56,19 +65,40 @@ func runCan(_ context.Context, c *Call, in CanInput) (api.Can, error) {
 type UnknownCapabilityError struct{ error }
 
 // findUse takes a capability and its action, or else a tool's name, or a server and its tool.
-func findUse(m *api.Map, in CanInput) (grant.Use, error) {
+func findUse(c *Call, in CanInput) (grant.Use, error) {
 	name := strings.TrimSuffix(in.Capability+"/"+in.Action, "/")
-	use, err := m.Use(name)
+	use, err := c.Use(name)
 	if err == nil {
 		return use, nil
 	}
 	if in.Action == "" {
 		in.Capability, in.Action, _ = strings.Cut(name, "/")
 	}
-	if use, isTool := m.UseOfTool(in.Capability, in.Action); isTool {
-		return use, nil
+	use, isTool := c.UseOfTool(in.Capability, in.Action)
+	if !isTool {
+		return grant.Use{}, UnknownCapabilityError{err}
 	}
-	return grant.Use{}, UnknownCapabilityError{err}
+	kind := runtimes.All(new(c.machine())).KindOfTool(in.Capability)
+	// A server may have the name of a built-in tool, and then the use is the server's.
+	isBuiltIn := use.Capability == kind.Capability() && use.Action == ""
+	if action, ok := builtInActions[kind]; ok && isBuiltIn {
+		return c.Use(use.Capability.Name() + "/" + action)
+	}
+	return use, nil
+}
+
+// builtInActions holds the action that a built-in tool performs. A tool that may read or write counts as writing.
+var builtInActions = map[builtin.Kind]string{
+	builtin.Shell:       "run_command",
+	builtin.PowerShell:  "run_command",
+	builtin.ShellInput:  "run_command",
+	builtin.Read:        "read_file",
+	builtin.ReadMany:    "read_file",
+	builtin.List:        "read_file",
+	builtin.Write:       "write_file",
+	builtin.ReadOrWrite: "write_file",
+	builtin.Patch:       "write_file",
+	builtin.Delete:      "delete_file",
 }
 
 // RecordDeficitInput is the input of RecordDeficit.
