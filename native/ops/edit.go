@@ -38,7 +38,7 @@ func (e *edit) answer() api.Edits {
 	for _, change := range e.changes {
 		answer.Edits = append(answer.Edits, api.Edit{
 			File:   change.File,
-			Diff:   change.Diff,
+			Diff:   change.Diff(),
 			Backup: e.backups[change.File],
 		})
 	}

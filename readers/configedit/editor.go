@@ -23,14 +23,19 @@ import (
 type Change struct {
 	File          string
 	Before, After []byte
-	Diff          string
 	// AllAmbits marks a file that holds nothing of the person's, and so needs no backup.
 	AllAmbits bool
+
+	// versions are the file as it was read, and then after each edit.
+	versions [][]byte
 }
+
+// Diff returns the unified diff from Before to After, without the person's values.
+func (c *Change) Diff() string { return edit.Diff(c.versions...) }
 
 func (c *Change) setContent(data []byte) {
 	if !bytes.Equal(c.After, data) {
-		c.Diff += edit.Hunk(c.After, data)
+		c.versions = append(c.versions, data)
 	}
 	c.After = data
 }
@@ -79,7 +84,7 @@ func (e *Editor) open(file string) (*Change, error) {
 	if err != nil && !host.IsAbsent(err) {
 		return nil, fmt.Errorf("%s: %s", file, scan.Unreadable(file, err).Problem.Message)
 	}
-	change := &Change{File: file, Before: data, After: data}
+	change := &Change{File: file, Before: data, After: data, versions: [][]byte{data}}
 	e.changes = append(e.changes, change)
 	return change, nil
 }

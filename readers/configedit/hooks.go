@@ -149,7 +149,7 @@ func (e *Editor) addHooks(c Connection) error {
 	if err != nil {
 		return err
 	}
-	diffBefore := change.Diff
+	versionsBefore := len(change.versions)
 	if err := e.addVersion(); err != nil {
 		return err
 	}
@@ -159,7 +159,7 @@ func (e *Editor) addHooks(c Connection) error {
 			return err
 		}
 	}
-	if change.Diff != diffBefore && hooks.AfterInstall != "" {
+	if len(change.versions) > versionsBefore && hooks.AfterInstall != "" {
 		e.leave(hooks.AfterInstall)
 	}
 	return nil

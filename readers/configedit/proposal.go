@@ -70,7 +70,7 @@ func (e *Editor) addFile(setting runtimes.Setting) (proposal.UndoRecord, error) 
 func Preview(m host.Machine, draft *proposal.Draft) {
 	e := New(m, draft.Runtime)
 	// Several steps may change one file, and each shows only its own part of the diff.
-	diffSoFar := map[string]string{}
+	editsShown := map[string]int{}
 	for i := range draft.Steps {
 		step := &draft.Steps[i]
 		written, manualAction, err := e.Add(step.Way)
@@ -82,8 +82,8 @@ func Preview(m host.Machine, draft *proposal.Draft) {
 		step.ManualAction = manualAction
 		for _, change := range e.changes {
 			if change.File == written.File {
-				step.Diff = strings.TrimPrefix(change.Diff, diffSoFar[change.File])
-				diffSoFar[change.File] = change.Diff
+				step.Diff = edit.Diff(change.versions[editsShown[change.File]:]...)
+				editsShown[change.File] = len(change.versions) - 1
 			}
 		}
 	}

@@ -4,23 +4,86 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
-	"ambit/core/secret"
 	"ambit/readers/doc"
 )
 
-// Hunk returns the unified diff of two files that differ in one place. Any line of a person's config may hold a
-// secret, so there are no context lines, and the unchanged part of a changed line is cut down to its punctuation.
-func Hunk(before, after []byte) string {
-	oldLines := splitLines(before)
-	newLines := splitLines(after)
+// Diff returns the unified diff from the first version of a file to the last. Each version differs from the one
+// before it in one place. Any line of a person's config may hold a secret, so there are no context lines, and the
+// unchanged parts of a changed line are cut down to their punctuation. Following the versions, instead of comparing
+// the first with the last, ensures that text between two edits is never shown as added.
+func Diff(versions ...[]byte) string {
+	if len(versions) == 0 {
+		return ""
+	}
+	var changed changedRegions
+	first := splitLines(versions[0])
+	last := first
+	for _, version := range versions[1:] {
+		next := splitLines(version)
+		changed.addEdit(last, next)
+		last = next
+	}
+	var diff strings.Builder
+	for _, lines := range changed.lines {
+		diff.WriteString(changed.hunk(first, last, lines))
+	}
+	return diff.String()
+}
+
+// changedRegions are the places in which a file has changed, counted in lines and in bytes.
+type changedRegions struct {
+	lines, bytes regions
+}
+
+// addEdit notes the one place in which two successive versions differ.
+func (c *changedRegions) addEdit(oldLines, newLines []string) {
 	head, tail := commonEnds(oldLines, newLines)
-	oldLines = oldLines[head : len(oldLines)-tail]
-	newLines = newLines[head : len(newLines)-tail]
-	removed, added := redactChange(strings.Join(oldLines, ""), strings.Join(newLines, ""))
+	c.lines.replace(head, len(oldLines)-tail, len(newLines)-len(oldLines))
+
+	offset := byteCount(oldLines[:head])
+	oldText := strings.Join(oldLines[head:len(oldLines)-tail], "")
+	newText := strings.Join(newLines[head:len(newLines)-tail], "")
+	start, end := replacedRange(oldText, newText)
+	c.bytes.replace(offset+start, offset+end, len(newText)-len(oldText))
+}
+
+// replacedRange returns the range of bytes in oldText that newText does not keep.
+func replacedRange(oldText, newText string) (start, end int) {
+	start, tail := commonEnds([]byte(oldText), []byte(newText))
+	for start > 0 && start < len(oldText) && !utf8.RuneStart(oldText[start]) {
+		start--
+	}
+	// The common end must not start inside a word, or "false" to "true" would read as "fals" to "tru".
+	end = len(oldText) - tail
+	for end < len(oldText) && strings.IndexByte(punctuation, oldText[end]) < 0 {
+		end++
+	}
+	return start, end
+}
+
+// hunk writes the part of the diff for one region of lines.
+func (c *changedRegions) hunk(oldLines, newLines []string, lines region) string {
+	oldText := strings.Join(oldLines[lines.oldStart:lines.oldEnd], "")
+	newText := strings.Join(newLines[lines.newStart:lines.newEnd], "")
+	if oldText == newText {
+		return ""
+	}
+	oldOffset := byteCount(oldLines[:lines.oldStart])
+	newOffset := byteCount(newLines[:lines.newStart])
+	changedBytes := c.bytes.within(region{
+		oldStart: oldOffset,
+		oldEnd:   oldOffset + len(oldText),
+		newStart: newOffset,
+		newEnd:   newOffset + len(newText),
+	})
+	removed, added := redactChange(oldText, newText, changedBytes)
 
 	var hunk strings.Builder
-	fmt.Fprintf(&hunk, "@@ -%s +%s @@\n", lineRange(head, len(oldLines)), lineRange(head, len(newLines)))
+	oldRange := lineRange(lines.oldStart, lines.oldEnd-lines.oldStart)
+	newRange := lineRange(lines.newStart, lines.newEnd-lines.newStart)
+	fmt.Fprintf(&hunk, "@@ -%s +%s @@\n", oldRange, newRange)
 	for line := range strings.Lines(removed) {
 		hunk.WriteString("-" + line)
 	}
@@ -28,6 +91,14 @@ func Hunk(before, after []byte) string {
 		hunk.WriteString("+" + line)
 	}
 	return hunk.String()
+}
+
+func byteCount(lines []string) int {
+	count := 0
+	for _, line := range lines {
+		count += len(line)
+	}
+	return count
 }
 
 // splitLines returns a file's lines. Each ends in "\n", the last one too.
@@ -60,74 +131,4 @@ func commonEnds[T comparable](a, b []T) (head, tail int) {
 		tail++
 	}
 	return head, tail
-}
-
-// redactChange returns the lines that go and the lines that come, as they may be shown.
-func redactChange(oldText, newText string) (removed, added string) {
-	if oldText == "" || newText == "" {
-		return redactRemoved(oldText), newText
-	}
-	oldRunes := []rune(oldText)
-	newRunes := []rune(newText)
-	head, tail := commonEnds(oldRunes, newRunes)
-	// The common end must not start inside a word, or "false" to "true" would read as "fals" to "tru".
-	for tail > 0 && !strings.ContainsRune(punctuation, oldRunes[len(oldRunes)-tail]) {
-		tail--
-	}
-	prefix := elideUnlessKey(string(oldRunes[:head]))
-	suffix := elide(string(oldRunes[len(oldRunes)-tail:]))
-	removed = redactRemoved(string(oldRunes[head : len(oldRunes)-tail]))
-	added = secret.Mask(string(newRunes[head : len(newRunes)-tail]))
-	return prefix + removed + suffix, prefix + added + suffix
-}
-
-// punctuation is what gives a config its structure, and can be shown safely.
-const punctuation = " \t\n{}[],:="
-
-// redactRemoved shows text that an edit removes: a single word, such as "true", masked, and anything else
-// without its values.
-func redactRemoved(text string) string {
-	if !strings.ContainsAny(text, punctuation) {
-		return secret.Mask(text)
-	}
-	var shown strings.Builder
-	for line := range strings.Lines(text) {
-		shown.WriteString(withoutValue(line))
-	}
-	return shown.String()
-}
-
-// withoutValue keeps a line's key and punctuation.
-func withoutValue(line string) string {
-	key, value, found := strings.Cut(line, ": ")
-	if found && !strings.Contains(strings.TrimLeft(key, " \t-"), " ") {
-		return key + ": " + elide(value)
-	}
-	key, value, found = strings.Cut(line, " = ")
-	if found && !strings.Contains(strings.TrimSpace(key), " ") {
-		return key + " = " + elide(value)
-	}
-	isTableHeader := strings.HasPrefix(line, "[") && !strings.ContainsAny(line, `"'`)
-	if isTableHeader {
-		return line
-	}
-	return elide(line)
-}
-
-// elide keeps the punctuation at both ends of text, and puts an ellipsis for what is between.
-func elide(text string) string {
-	inner := strings.Trim(text, punctuation)
-	if inner == "" {
-		return text
-	}
-	return strings.Replace(text, inner, "…", 1)
-}
-
-// elideUnlessKey is elide for the start of a line, which is kept if it is one key with its ":" or "=".
-func elideUnlessKey(text string) string {
-	isOneWord := !strings.ContainsAny(strings.Trim(text, punctuation), punctuation)
-	if isOneWord && strings.ContainsAny(text, ":=") {
-		return text
-	}
-	return elide(text)
 }

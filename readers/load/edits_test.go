@@ -92,8 +92,8 @@ func connect(t *testing.T, m host.Machine, id setup.RuntimeID, connection config
 		t.Fatal(err)
 	}
 	for _, change := range editor.Changes() {
-		if strings.Contains(change.Diff, "PLANTED") {
-			t.Errorf("the diff holds a key:\n%s", change.Diff)
+		if strings.Contains(change.Diff(), "PLANTED") {
+			t.Errorf("the diff holds a key:\n%s", change.Diff())
 		}
 	}
 	return editor

@@ -1,0 +1,87 @@
+package edit
+
+import (
+	"strings"
+
+	"ambit/core/secret"
+)
+
+// redactChange returns the lines that go and the lines that come, as they may be
+// shown. changed are the regions of bytes in which the two texts differ.
+func redactChange(oldText, newText string, changed []region) (removed, added string) {
+	if oldText == "" || newText == "" {
+		return redactRemoved(oldText), newText
+	}
+	position := 0
+	for i, change := range changed {
+		unchanged := elideLines(oldText[position:change.oldStart])
+		if i == 0 {
+			unchanged = elideUnlessKey(oldText[:change.oldStart])
+		}
+		removed += unchanged + redactRemoved(oldText[change.oldStart:change.oldEnd])
+		added += unchanged + secret.Mask(newText[change.newStart:change.newEnd])
+		position = change.oldEnd
+	}
+	suffix := elideLines(oldText[position:])
+	return removed + suffix, added + suffix
+}
+
+// punctuation is what gives a config its structure, and can be shown safely.
+const punctuation = " \t\n{}[],:="
+
+// redactRemoved shows text that an edit removes: a single word, such as "true", masked, and anything else
+// without its values.
+func redactRemoved(text string) string {
+	if !strings.ContainsAny(text, punctuation) {
+		return secret.Mask(text)
+	}
+	var shown strings.Builder
+	for line := range strings.Lines(text) {
+		shown.WriteString(withoutValue(line))
+	}
+	return shown.String()
+}
+
+// withoutValue keeps a line's key and punctuation.
+func withoutValue(line string) string {
+	key, value, found := strings.Cut(line, ": ")
+	if found && !strings.Contains(strings.TrimLeft(key, " \t-"), " ") {
+		return key + ": " + elide(value)
+	}
+	key, value, found = strings.Cut(line, " = ")
+	if found && !strings.Contains(strings.TrimSpace(key), " ") {
+		return key + " = " + elide(value)
+	}
+	isTableHeader := strings.HasPrefix(line, "[") && !strings.ContainsAny(line, `"'`)
+	if isTableHeader {
+		return line
+	}
+	return elide(line)
+}
+
+// elide keeps the punctuation at both ends of text, and puts an ellipsis for what is between.
+func elide(text string) string {
+	inner := strings.Trim(text, punctuation)
+	if inner == "" {
+		return text
+	}
+	return strings.Replace(text, inner, "…", 1)
+}
+
+// elideUnlessKey is elide for the start of a line, which is kept if it is one key with its ":" or "=".
+func elideUnlessKey(text string) string {
+	isOneWord := !strings.ContainsAny(strings.Trim(text, punctuation), punctuation)
+	if isOneWord && strings.ContainsAny(text, ":=") {
+		return text
+	}
+	return elide(text)
+}
+
+// elideLines is elide for each line of text.
+func elideLines(text string) string {
+	var shown strings.Builder
+	for line := range strings.Lines(text) {
+		shown.WriteString(elide(line))
+	}
+	return shown.String()
+}
