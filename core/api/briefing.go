@@ -52,7 +52,7 @@ func (m *Map) Briefing() Briefing {
 	addList("Configured, not proven", unproven, briefingCapabilities)
 	addList("Failing, so do not rely on", each(m.faults(), m.briefFault), briefingItems)
 	addList("Waiting for the person", each(m.waitingProposals(), m.briefProposal), briefingItems)
-	addList("Missing when needed this week", m.briefDeficits(), briefingItems)
+	addList("Missing or refused this week", m.briefDeficits(), briefingItems)
 	addList("To reach next", each(atMost(m.graph.NextSteps(), briefingSteps), m.briefStep), briefingItems)
 
 	lines = append(lines, AgentInstruction)

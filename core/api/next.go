@@ -86,8 +86,12 @@ func gainPerHour(step graph.Step) float64 {
 }
 
 func explainRank(step graph.Step) string {
-	gain := fmt.Sprintf("reaches or opens %s in %d min: %g an hour",
-		words.Count(step.Gain(), "capability"), step.CostMinutes(), gainPerHour(step))
+	duration := fmt.Sprintf("%d min", step.Minutes)
+	if step.CostMinutes() != step.Minutes {
+		duration += fmt.Sprintf(", counted as %d", step.CostMinutes())
+	}
+	gain := fmt.Sprintf("reaches or opens %s in %s: %g an hour",
+		words.Count(step.Gain(), "capability"), duration, gainPerHour(step))
 	if step.Setbacks() > 0 {
 		return fmt.Sprintf("work needed it %s; %s", words.Count(step.Setbacks(), "time"), gain)
 	}

@@ -24,11 +24,14 @@ func (a *app) setBudgetCommand() *cobra.Command {
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: a.completeIDs(isCapability),
 	}
-	command.Flags().Float64Var(&in.Amount, "amount", in.Amount, "the ceiling, in `USD`")
+	amount := command.Flags().Float64("amount", 0, "the ceiling, in `USD`")
 	command.Flags().StringVar((*string)(&in.Period), "period", string(in.Period),
 		"the calendar `PERIOD` that it is for: day, week or month")
 	input := func(args []string) ops.SetBudgetInput {
 		in.Capability = args[0]
+		if command.Flags().Changed("amount") {
+			in.Amount = amount
+		}
 		return in
 	}
 	return bind(a, command, ops.SetBudget, input, (*page).budgets)

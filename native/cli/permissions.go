@@ -61,6 +61,8 @@ func (p *page) permissions(rules api.Permissions) {
 		bold("%d deny, %d ask and %d allow rules.", len(rules.Deny), len(rules.Ask), len(rules.Allow)),
 		plain("Taint is set to %s. The floor applies whatever the rules say.", rules.Taint),
 	)
+	p.Paragraph(dim("These are Ambit's own rules, not the runtimes'. " +
+		"They apply in a runtime only if it is connected with --gate."))
 	if rules.Trouble != "" {
 		p.Paragraph(
 			term.Red.Of("The gate asks about every call until this is fixed:"),

@@ -73,6 +73,13 @@ func (p *page) verification(result api.Verification) {
 func (p *page) verificationNextStep(checks []api.Check) {
 	firstFailed := slices.IndexFunc(checks, func(check api.Check) bool { return check.Outcome == health.Failed })
 	switch {
+	case p.app.demo:
+		// Nothing of the sample can be fixed or started, so a second check would say the same.
+		subject := checks[0]
+		if firstFailed >= 0 {
+			subject = checks[firstFailed]
+		}
+		p.suggestCommand("impact", shortID(subject.ID))
 	case firstFailed >= 0:
 		p.suggestCommand("verify", shortID(checks[firstFailed].ID))
 	case anyHasCause(checks, health.Untrusted):

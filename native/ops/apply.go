@@ -97,7 +97,7 @@ func (a *application) addSteps() error {
 			a.written = append(a.written, write)
 		}
 		if byHand != "" {
-			a.editor.Left = append(a.editor.Left, byHand)
+			a.editor.ManualSteps = append(a.editor.ManualSteps, byHand)
 		} else if write.Name != "" {
 			a.toCheck = append(a.toCheck, write)
 		}

@@ -8,6 +8,7 @@ import (
 
 	"ambit/core/api"
 	"ambit/core/ledger"
+	"ambit/core/node"
 	"ambit/native/source"
 	"ambit/native/store"
 )
@@ -21,19 +22,19 @@ var Budgets = &Operation[NoInput, api.Budgets]{
 
 // SetBudgetInput is the input of SetBudget.
 type SetBudgetInput struct {
-	Capability string        `json:"capability"`
-	Amount     float64       `json:"amount"`
-	Period     ledger.Period `json:"period,omitempty"`
+	Capability string `json:"capability"`
+	// Amount is required. It is a pointer because zero is an amount.
+	Amount *float64      `json:"amount"`
+	Period ledger.Period `json:"period,omitempty"`
 }
 
 // SetBudget sets a ceiling on what a capability may cost. It bounds a grant, and never widens one.
 var SetBudget = &Operation[SetBudgetInput, api.Budgets]{
-	Info: Info{Name: "set_budget", Effect: ChangesLimits, OwnSetupOnly: true, NeedsNoConfig: true},
-	// The amount has no default, and zero is an amount.
-	Defaults: SetBudgetInput{Amount: -1, Period: ledger.Month},
+	Info:     Info{Name: "set_budget", Effect: ChangesLimits, OwnSetupOnly: true, NeedsNoConfig: true},
+	Defaults: SetBudgetInput{Period: ledger.Month},
 	Check: func(in SetBudgetInput) error {
-		if !isAmount(in.Amount) {
-			return errors.New("--amount takes dollars, such as 50")
+		if in.Amount == nil || !isAmount(*in.Amount) {
+			return errors.New("give the amount in dollars, such as 50")
 		}
 		return checkOneOf("period", in.Period, ledger.Day, ledger.Week, ledger.Month)
 	},
@@ -42,8 +43,9 @@ var SetBudget = &Operation[SetBudgetInput, api.Budgets]{
 		if err != nil {
 			return api.Budgets{}, err
 		}
-		budget := ledger.Budget{Capability: use.Capability, Amount: in.Amount, Period: in.Period}
-		return storeBudgets(ctx, c, []ledger.Budget{budget}, fmt.Sprintf("$%.2f a %s", in.Amount, in.Period))
+		budget := ledger.Budget{Capability: use.Capability, Amount: *in.Amount, Period: in.Period}
+		event := budgetEvent(c, use.Capability, fmt.Sprintf("$%.2f a %s", budget.Amount, budget.Period))
+		return changeBudgets(ctx, c, func(db *store.Store) error { return db.SetBudget(budget, event) })
 	},
 }
 
@@ -56,40 +58,45 @@ type ClearBudgetInput struct {
 // ClearBudget removes a capability's ceiling, or every ceiling.
 var ClearBudget = &Operation[ClearBudgetInput, api.Budgets]{
 	Info: Info{Name: "clear_budget", Effect: ChangesLimits, OwnSetupOnly: true, NeedsNoConfig: true},
-	Run: func(ctx context.Context, c *Call, in ClearBudgetInput) (api.Budgets, error) {
-		// The store removes a budget that has no period.
-		var cleared []ledger.Budget
-		if in.Capability == "" {
-			for _, status := range c.Budgets().Budgets {
-				cleared = append(cleared, ledger.Budget{Capability: status.Capability})
-			}
-			return storeBudgets(ctx, c, cleared, "cleared")
+	Run:  runClearBudget,
+}
+
+func runClearBudget(ctx context.Context, c *Call, in ClearBudgetInput) (api.Budgets, error) {
+	var capabilities []node.ID
+	if in.Capability == "" {
+		for _, status := range c.Budgets().Budgets {
+			capabilities = append(capabilities, status.Capability)
 		}
+	} else {
 		use, err := c.Use(in.Capability)
 		if err != nil {
 			return api.Budgets{}, err
 		}
-		return storeBudgets(ctx, c, []ledger.Budget{{Capability: use.Capability}}, "cleared")
-	},
-}
-
-// storeBudgets answers with the budgets as they are afterwards. detail is for the audit trail.
-func storeBudgets(ctx context.Context, c *Call, budgets []ledger.Budget, detail string) (api.Budgets, error) {
-	after, err := c.Write(func(db *store.Store) error {
-		for _, budget := range budgets {
-			event := ledger.Event{
-				At:     time.Now(),
-				Actor:  c.Actor,
-				Action: ledger.BudgetSet,
-				Target: string(budget.Capability),
-				Detail: detail,
-			}
-			if err := db.SetBudget(budget, event); err != nil {
+		capabilities = []node.ID{use.Capability}
+	}
+	return changeBudgets(ctx, c, func(db *store.Store) error {
+		for _, capability := range capabilities {
+			if err := db.ClearBudget(capability, budgetEvent(c, capability, "cleared")); err != nil {
 				return err
 			}
 		}
 		return nil
 	})
+}
+
+func budgetEvent(c *Call, capability node.ID, detail string) ledger.Event {
+	return ledger.Event{
+		At:     time.Now(),
+		Actor:  c.Actor,
+		Action: ledger.BudgetSet,
+		Target: string(capability),
+		Detail: detail,
+	}
+}
+
+// changeBudgets makes a change to the database, and answers with the budgets as they are afterwards.
+func changeBudgets(ctx context.Context, c *Call, change func(*store.Store) error) (api.Budgets, error) {
+	after, err := c.Write(change)
 	if err != nil {
 		return api.Budgets{}, err
 	}

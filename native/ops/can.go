@@ -30,7 +30,7 @@ var Can = &Operation[CanInput, api.Can]{
 	Info: Info{Name: "can", Effect: Records},
 	Check: func(in CanInput) error {
 		if !isAmount(in.Spend) {
-			return errors.New("--spend takes dollars, such as 2.50")
+			return errors.New("give the spend in dollars, such as 2.50")
 		}
 		return nil
 	},

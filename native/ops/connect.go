@@ -59,7 +59,7 @@ func connectionOfThisProgram() configedit.Connection {
 
 func connect(editor *configedit.Editor, connection configedit.Connection) error {
 	if strings.Contains(connection.Program, "/go-build") {
-		editor.Left = append(editor.Left,
+		editor.ManualSteps = append(editor.ManualSteps,
 			`This binary is one that "go run" will remove. Run "go install ./native/...", and connect again.`)
 	}
 	if err := editor.Connect(connection); err != nil {

@@ -7,10 +7,7 @@ import (
 	"path/filepath"
 
 	"ambit/core/api"
-	"ambit/core/node"
-	"ambit/core/setup"
 	"ambit/native/files"
-	"ambit/native/source"
 	"ambit/readers/configedit"
 )
 
@@ -19,22 +16,22 @@ type edit struct {
 	changes []configedit.Change
 	// backups holds the name of each changed file's backup, once that is made.
 	backups map[string]string
-	// left is what the person must still do.
-	left   []string
-	dryRun bool
+	// manualSteps is what the person must still do.
+	manualSteps []string
+	dryRun      bool
 }
 
 func newEdit(dryRun bool, editors ...*configedit.Editor) *edit {
-	e := &edit{backups: map[string]string{}, left: []string{}, dryRun: dryRun}
+	e := &edit{backups: map[string]string{}, manualSteps: []string{}, dryRun: dryRun}
 	for _, editor := range editors {
 		e.changes = append(e.changes, editor.Changes()...)
-		e.left = append(e.left, editor.Left...)
+		e.manualSteps = append(e.manualSteps, editor.ManualSteps...)
 	}
 	return e
 }
 
 func (e *edit) answer() api.Edits {
-	answer := api.Edits{DryRun: e.dryRun, Edits: []api.Edit{}, ManualSteps: e.left}
+	answer := api.Edits{DryRun: e.dryRun, Edits: []api.Edit{}, ManualSteps: e.manualSteps}
 	for _, change := range e.changes {
 		answer.Edits = append(answer.Edits, api.Edit{
 			File:   change.File,
@@ -58,7 +55,7 @@ func (e *edit) apply() error {
 
 func (e *edit) backUp() error {
 	for _, change := range e.changes {
-		if change.Before == nil || change.AllAmbits {
+		if change.Before == nil || change.WrittenByAmbit {
 			continue
 		}
 		backup, err := files.Backup(change.File+configedit.BackupMark, change.Before)
@@ -103,21 +100,4 @@ func (e *edit) restore(written []configedit.Change) error {
 	}
 	e.removeBackups()
 	return nil
-}
-
-// reloaded is the call with the configs read again, for after a change to them.
-func (c *Call) reloaded() *Call {
-	return &Call{Session: c.Session, Loaded: c.Source.Load(source.WithoutSnapshot)}
-}
-
-// findDeclaration returns a declared server by its runtime, file and name, or nils.
-func findDeclaration(m *api.Map, runtime setup.RuntimeID, file, name string) (*setup.Entry, *setup.Declaration) {
-	for _, entry := range m.AssembledSetup().Entries {
-		for _, d := range entry.Declarations {
-			if d.Kind == node.Server && d.Runtime == runtime && d.File == file && d.Name == name {
-				return entry, d
-			}
-		}
-	}
-	return nil, nil
 }

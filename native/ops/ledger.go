@@ -46,7 +46,7 @@ var Usage = &Operation[UsageInput, api.Usage]{
 	Defaults: UsageInput{By: "day"},
 	Check: func(in UsageInput) error {
 		if !slices.Contains(api.UsageGroupings(), in.By) {
-			return fmt.Errorf("--by takes %s", words.List(api.UsageGroupings(), "or"))
+			return fmt.Errorf("usage cannot be grouped by %q; write %s", in.By, words.List(api.UsageGroupings(), "or"))
 		}
 		return nil
 	},

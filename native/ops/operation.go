@@ -4,10 +4,8 @@
 package ops
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"reflect"
@@ -55,7 +53,8 @@ type Info struct {
 	NeedsNoConfig bool
 }
 
-// Operation takes an In, and answers with an Out. Both are structs whose JSON is a promise.
+// Operation takes an In, and answers with an Out. Both are structs. Scripts and agents
+// depend on their JSON field names, so those must not change.
 type Operation[In, Out any] struct {
 	Info
 	// Defaults holds the value of each field that a caller leaves out.
@@ -80,7 +79,8 @@ type Session struct {
 	Warn func(error)
 	// LogProgress hears how many bytes of the agents' logs have been read.
 	LogProgress func(done, total int64)
-	// CheckProgress hears of each check that ends, and of those still to end. It first gets a nil one.
+	// CheckProgress is called each time a check ends, with its result and the checks that have not ended.
+	// It is also called once before any check ends, with a nil result.
 	CheckProgress func(ended *health.SubjectResult, waiting []node.ID)
 }
 
@@ -102,7 +102,7 @@ type InputError struct{ error }
 func (e InputError) Unwrap() error { return e.error }
 
 // ErrOwnSetupOnly is the error for an operation that cannot work on the sample or on given files.
-var ErrOwnSetupOnly = errors.New("this is for your own setup; leave out --demo and --config")
+var ErrOwnSetupOnly = errors.New("this is for your own setup; run Ambit without --demo and --config")
 
 // Call loads what the operation needs, and runs it.
 func (op *Operation[In, Out]) Call(ctx context.Context, s *Session, in In) (out Out, err error) {
@@ -172,10 +172,8 @@ func (op *Operation[In, Out]) InputType() reflect.Type { return reflect.TypeFor[
 // CallJSON is Call for an input in JSON, which may hold only the input's fields.
 func (op *Operation[In, Out]) CallJSON(ctx context.Context, s *Session, input []byte) (any, error) {
 	in := op.Defaults
-	decoder := json.NewDecoder(bytes.NewReader(input))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&in); err != nil {
-		return nil, InputError{fmt.Errorf("the input of %s is not the JSON that was expected: %w", op.Name, err)}
+	if err := decodeInput(input, &in); err != nil {
+		return nil, InputError{fmt.Errorf("the input of %s is not valid: %w", op.Name, err)}
 	}
 	return op.Call(ctx, s, in)
 }
@@ -190,6 +188,11 @@ func always[In any](needs source.Needs) func(In) (source.Needs, error) {
 
 // machine is the machine that the call is made on.
 func (c *Call) machine() host.Machine { return c.Source.Machine }
+
+// reloaded is the call with the configs read again, for after a change to them.
+func (c *Call) reloaded() *Call {
+	return &Call{Session: c.Session, Loaded: c.Source.Load(source.WithoutSnapshot)}
+}
 
 // actorOr is the name to record: the one given, or else the session's.
 func (c *Call) actorOr(name string) string {

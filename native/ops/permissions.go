@@ -44,9 +44,12 @@ var TestPermission = &Operation[TestPermissionInput, authority.Verdict]{
 	Needs: always[TestPermissionInput](source.Needs{Level: source.NoMap}),
 	Run: func(_ context.Context, c *Call, in TestPermissionInput) (authority.Verdict, error) {
 		g := gate.New(c.Source.Loader, c.machine(), "")
-		// A policy with a mode has the project's trusted allow rules too, which the explanation should name.
-		policy := g.Policy(authority.Default, "")
-		policy.Mode = in.Mode
+		policy := g.Policy(in.Mode, "")
+		if in.Mode == "" {
+			// A runtime's policy leaves out the project's trusted allow rules, which the explanation
+			// should name. The policy of Ambit's own agent has every rule.
+			policy.Rules = g.Policy(authority.Default, "").Rules
+		}
 		return policy.Explain(authority.Call{Command: in.Command}), nil
 	},
 }

@@ -32,7 +32,7 @@ var Share = &Operation[ShareInput, Shared]{
 	Defaults: ShareInput{File: "ambit-map.html"},
 	Check: func(in ShareInput) error {
 		if in.File == "-" {
-			return errors.New("--out takes a file's name, not -")
+			return errors.New("a snapshot is written to a file; give the file's name, not -")
 		}
 		return nil
 	},
@@ -68,7 +68,7 @@ func replaceSnapshot(path string, html []byte) error {
 		return err
 	}
 	if !bytes.Contains(before[:min(len(before), headSize)], []byte(`<div id="app" data-source="share">`)) {
-		return fmt.Errorf("%s exists and is not a snapshot; remove it, or name another file with --out", path)
+		return fmt.Errorf("%s exists and is not a snapshot; remove it, or name another file", path)
 	}
 	return files.Replace(path, before, html)
 }

@@ -6,6 +6,8 @@ import (
 
 	"ambit/core/api"
 	"ambit/core/ledger"
+	"ambit/core/node"
+	"ambit/core/setup"
 	"ambit/native/source"
 	"ambit/readers/configedit"
 )
@@ -43,4 +45,16 @@ func switchServer(c *Call, in api.ToggleRequest) error {
 	}
 	_, err := c.audit(ledger.ServerToggled, in.Name, fmt.Sprintf("%s in %s", state, in.Runtime))
 	return err
+}
+
+// findDeclaration returns a declared server by its runtime, file and name, or nils.
+func findDeclaration(m *api.Map, runtime setup.RuntimeID, file, name string) (*setup.Entry, *setup.Declaration) {
+	for _, entry := range m.AssembledSetup().Entries {
+		for _, d := range entry.Declarations {
+			if d.Kind == node.Server && d.Runtime == runtime && d.File == file && d.Name == name {
+				return entry, d
+			}
+		}
+	}
+	return nil, nil
 }

@@ -18,7 +18,7 @@ import (
 
 // VerifyInput is the input of Verify.
 type VerifyInput struct {
-	// Name is one more of Names. An agent can give only this field.
+	// Name is one id or bare name, which is checked along with Names. It is the only field that an agent can set.
 	Name string `json:"id,omitempty" jsonschema:"all by default"`
 	// Names are ids or bare names. With none, everything that is on is checked.
 	Names []string `json:"-"`

@@ -22,13 +22,16 @@ func scanBudget(row *sqlite3.Stmt) (ledger.Budget, error) {
 }
 
 // SetBudget replaces a capability's budget, and adds event to the audit trail.
-// A budget with no Period removes the capability's budget.
 func (s *Store) SetBudget(budget ledger.Budget, event ledger.Event) error {
 	capability := string(budget.Capability)
 	return s.changeWithEvent(event, func() error {
-		if budget.Period == "" {
-			return s.exec(`DELETE FROM budgets WHERE capability = ?`, capability)
-		}
 		return s.exec(`REPLACE INTO budgets VALUES (?, ?, ?)`, capability, budget.Amount, string(budget.Period))
+	})
+}
+
+// ClearBudget removes a capability's budget, and adds event to the audit trail.
+func (s *Store) ClearBudget(capability node.ID, event ledger.Event) error {
+	return s.changeWithEvent(event, func() error {
+		return s.exec(`DELETE FROM budgets WHERE capability = ?`, string(capability))
 	})
 }

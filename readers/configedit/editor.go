@@ -23,8 +23,8 @@ import (
 type Change struct {
 	File          string
 	Before, After []byte
-	// AllAmbits marks a file that holds nothing of the person's, and so needs no backup.
-	AllAmbits bool
+	// WrittenByAmbit marks a file that holds nothing of the person's, and so needs no backup.
+	WrittenByAmbit bool
 
 	// versions are the file as it was read, and then after each edit.
 	versions [][]byte
@@ -42,8 +42,8 @@ func (c *Change) setContent(data []byte) {
 
 // Editor collects the changes to one runtime's files.
 type Editor struct {
-	// Left is what the person must still do.
-	Left []string
+	// ManualSteps is what the person must still do.
+	ManualSteps []string
 
 	scan    *scan.Scan
 	runtime *runtimes.Runtime
@@ -68,7 +68,7 @@ func (e *Editor) Changes() []Change {
 	return changes
 }
 
-func (e *Editor) leave(step string) { e.Left = append(e.Left, step) }
+func (e *Editor) leave(step string) { e.ManualSteps = append(e.ManualSteps, step) }
 
 // open returns the change to a file so far. It reads the file the first time.
 func (e *Editor) open(file string) (*Change, error) {

@@ -229,7 +229,7 @@ func (e *Editor) addScript(c Connection) error {
 	}
 	settings := runtimes.ScriptSettings{Program: c.Program, HookProgram: c.HookProgram, Gate: c.Gate, Ledger: c.Ledger}
 	change.setContent([]byte(script.Write(settings)))
-	change.AllAmbits = true
+	change.WrittenByAmbit = true
 	return nil
 }
 
@@ -286,7 +286,7 @@ func (e *Editor) removeHooks(c Connection) error {
 	}
 	if _, isAmbits := hooks.Script.Read(string(change.After)); isAmbits {
 		change.setContent(nil)
-		change.AllAmbits = true
+		change.WrittenByAmbit = true
 	}
 	return nil
 }

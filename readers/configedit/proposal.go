@@ -103,7 +103,7 @@ func (e *Editor) Undo(written proposal.UndoRecord) error {
 		return fmt.Errorf("%s was edited after it was written, and was not changed; remove it by hand", change.File)
 	}
 	change.setContent(nil)
-	change.AllAmbits = true
+	change.WrittenByAmbit = true
 	return nil
 }
 

@@ -22,7 +22,7 @@ import (
 func save(disk fstest.MapFS, editor *configedit.Editor) {
 	for _, change := range editor.Changes() {
 		name := strings.TrimPrefix(change.File, "/")
-		if change.Before != nil && !change.AllAmbits {
+		if change.Before != nil && !change.WrittenByAmbit {
 			backup := fmt.Sprintf("%s%s%04d", name, configedit.BackupMark, len(disk))
 			disk[backup] = &fstest.MapFile{Data: change.Before}
 		}

@@ -34,7 +34,7 @@ assert.equal((await ask("can", { capability: "browser-automation", action: "navi
 assert.equal((await ask("goal", { goal: "click through a web page" })).matches[0].id, "combo:browser-automation");
 assert.equal((await ask("plan", { capability: "browser-automation" })).work, 1);
 const { id } = await ask("propose", { capability: "browser-automation", purpose: "check the page" });
-assert.match((await agent.readResource({ uri: "ambit://briefing" })).contents[0].text, /Missing when needed this week: browser-automation/);
+assert.match((await agent.readResource({ uri: "ambit://briefing" })).contents[0].text, /Missing or refused this week: browser-automation/);
 
 person("approve", id);
 assert.equal(person("apply", id).checks[0].outcome, "passed");
