@@ -34,7 +34,7 @@ func UsesOfTool(provided []*tree.Capability, tool string, arguments []string) []
 			general = append(general, generalUse(capability, name))
 		}
 	}
-	uses := append(general, specific...)
+	uses := slices.Concat(general, specific)
 	if len(uses) == 0 && len(provided) > 0 {
 		return []Use{generalUse(provided[0], name)}
 	}

@@ -115,7 +115,9 @@ func (a *Agent) fileStep(
 		Description: description,
 		Target:      target,
 		Call:        authority.Call{Files: []authority.File{access}},
-		OutOfBounds: bounds.CheckAccess(target, bounds.Project, writes),
+	}
+	if err := bounds.CheckAccess(target, bounds.Project, writes); err != nil {
+		step.OutOfBounds = err.Error()
 	}
 	step.Do = func(_ context.Context, out io.Writer) error {
 		// The path is resolved and checked again, because a link may have changed while a person was asked.

@@ -28,7 +28,7 @@ type Step struct {
 	// Do carries out a step that Ambit runs in its own process.
 	Do func(ctx context.Context, output io.Writer) error
 	// OutOfBounds is the reason why Do would refuse, if that is known beforehand.
-	OutOfBounds error
+	OutOfBounds string
 	// AlwaysChallenge makes the challenge even if the gate allows the step.
 	AlwaysChallenge bool
 }
@@ -96,8 +96,8 @@ func (p *Plane) evaluate(ctx context.Context, step Step) (authority.Verdict, err
 		return verdict, nil
 	}
 
-	if step.OutOfBounds != nil {
-		return adapterDenial(step.OutOfBounds.Error()), nil
+	if step.OutOfBounds != "" {
+		return adapterDenial(step.OutOfBounds), nil
 	}
 	if step.Argv == nil {
 		return verdict, nil

@@ -23,7 +23,7 @@ type File struct {
 }
 
 var errUnsafe = errors.New(
-	"Ambit cannot make this change without altering other parts of the file; edit the file by hand")
+	"this change cannot be made without altering other parts of the file; edit the file by hand")
 
 // Open parses a config for editing. It refuses one that parses only after a repair.
 func Open(data []byte, syntax doc.Syntax) (*File, error) {

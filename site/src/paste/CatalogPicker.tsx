@@ -1,8 +1,8 @@
 import { useState } from "preact/hooks";
-import type { Tickable } from "../api.gen";
+import type { CatalogServer } from "../api.gen";
 
 interface Props {
-  servers: Tickable[];
+  servers: CatalogServer[];
   tickedIds: string[];
   setTickedIds: (ids: string[]) => void;
 }
