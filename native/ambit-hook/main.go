@@ -104,7 +104,7 @@ func printStatusline(args []string) (exitCode int) {
 	if !term.IsTerminal(int(os.Stdin.Fd())) {
 		own.Machine.Dir = cmp.Or(gate.StatuslineDir(os.Stdin), own.Machine.Dir)
 	}
-	if err := writeStatusline(own.Load(source.Glance).Statusline(), *asJSON); err != nil {
+	if err := writeStatusline(own.Load(source.WithoutLedger).Statusline(), *asJSON); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		return exitFailed
 	}

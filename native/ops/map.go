@@ -73,7 +73,7 @@ var Briefing = &Operation[NoInput, api.Briefing]{
 // Statusline counts what fails or waits, for a status bar.
 var Statusline = &Operation[NoInput, api.Statusline]{
 	Info:  Info{Name: "statusline", Effect: Reads},
-	Needs: always[NoInput](source.Needs{Level: source.Glance}),
+	Needs: always[NoInput](source.Needs{Level: source.WithoutLedger}),
 	Run:   answerOf((*api.Map).Statusline),
 }
 

@@ -19,7 +19,7 @@ import (
 func readDatabase(m host.Machine, level Level) (api.Records, health.Evidence, error) {
 	records := api.Records{Now: time.Now(), Person: discover.LoginName(m)}
 	records.Disabled = spool.IsDisabled(m)
-	hasSpoolToTakeIn := level != Glance && spool.Files(m) != nil
+	hasSpoolToTakeIn := level != WithoutLedger && spool.Files(m) != nil
 	if !store.Exists(discover.DatabasePath(m)) && !hasSpoolToTakeIn {
 		return records, health.Evidence{}, nil
 	}
@@ -28,7 +28,7 @@ func readDatabase(m host.Machine, level Level) (api.Records, health.Evidence, er
 		if err := readRecords(db, &records); err != nil {
 			return err
 		}
-		if level != Glance {
+		if level != WithoutLedger {
 			if err := readRecentFailuresAndWaits(m, db, &records); err != nil {
 				return err
 			}

@@ -49,8 +49,8 @@ const (
 	WithSnapshot Level = iota
 	// WithoutSnapshot is the whole map.
 	WithoutSnapshot
-	// Glance is the map without the ledger, read as fast as it can be. Nothing is written.
-	Glance
+	// WithoutLedger is the map without the ledger, read as fast as it can be. Nothing is written.
+	WithoutLedger
 	// NoMap loads nothing.
 	NoMap
 )
@@ -123,7 +123,7 @@ func (s *Source) loadMachine(m host.Machine, level Level) *Loaded {
 	var evidence health.Evidence
 	var readingDatabase sync.WaitGroup
 	readingDatabase.Go(func() { loaded.records, evidence, loaded.DatabaseErr = readDatabase(m, level) })
-	if level == Glance {
+	if level == WithoutLedger {
 		loaded.found = load.DiscoverFast(m)
 	} else {
 		loaded.found = load.Discover(m)

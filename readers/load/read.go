@@ -37,7 +37,7 @@ func discoverWith(s *scan.Scan) *setup.Findings {
 	return s.Findings()
 }
 
-// DiscoverServers is like Glance, but reads only what is needed to judge a call to an MCP server.
+// DiscoverServers is like DiscoverFast, but reads only what is needed to judge a call to an MCP server.
 func DiscoverServers(m host.Machine) *setup.Findings {
 	s := scan.New(m)
 	s.Parser = doc.ParseUnchecked
