@@ -50,15 +50,21 @@ func runCan(_ context.Context, c *Call, in CanInput) (api.Can, error) {
 		return api.Can{}, c.DatabaseErr
 	}
 	request := authority.Request{Use: use, Target: AbsoluteTarget(c.machine(), in.Target), Spend: in.Spend}
-	if use.Capability == node.FileEditing && in.Target != "" {
-		world := gate.New(c.Source.Loader, c.machine(), "").World()
-		request.FileNames = world.FileNames(use, in.Target)
-	}
+	request.FileNames = c.fileNames(use, in.Target)
 	answer := c.Can(request)
 	if answer.Decision == authority.Deny {
 		_, err = c.audit(ledger.Deficit, string(answer.Capability), answer.Reason)
 	}
 	return answer, err
+}
+
+// fileNames returns the names by which a grant's scope may cover a target, if the use is of a file.
+func (c *Call) fileNames(use grant.Use, target string) []string {
+	if use.Capability != node.FileEditing || target == "" {
+		return nil
+	}
+	world := gate.New(c.Source.Loader, c.machine(), "").World()
+	return world.FileNames(use, target)
 }
 
 // UnknownCapabilityError is the error of Can for a name that is neither a capability nor a tool.

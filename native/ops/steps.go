@@ -29,6 +29,7 @@ var JudgeStep = &Operation[authority.Request, authority.Verdict]{
 	Info:  Info{Name: "judge_step", Effect: Records, OwnSetupOnly: true},
 	Needs: always[authority.Request](source.Needs{Spending: true}),
 	Run: func(_ context.Context, c *Call, request authority.Request) (verdict authority.Verdict, err error) {
+		request.FileNames = c.fileNames(request.Use, request.Target)
 		verdict = c.CanRun(request)
 		if verdict.Rule == string(authority.Missing) {
 			_, err = c.audit(ledger.Deficit, string(request.Capability), verdict.Reason)
