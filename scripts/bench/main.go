@@ -32,8 +32,9 @@ func main() {
 		{"scaling", b.scaling},
 		{"page", b.page},
 		{"verify", b.verify},
-		{"gate", b.gate},
 		{"usage", b.usage},
+		// The gate comes last, since its large files raise this process's peak memory, which Linux counts in a child's.
+		{"gate", b.gate},
 	}
 	wanted := os.Args[1:]
 	for _, part := range parts {
