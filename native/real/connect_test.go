@@ -54,7 +54,7 @@ func TestThePluginsInstallAndWork(t *testing.T) {
 	c := claudeCode()
 	c.turnCommand = strings.Replace(c.turnCommand, "-p go", "-p /ambit", 1)
 	requests := j.turn(c, c.shellCall("touch denied"), c.shellCall("touch ordinary"))
-	j.expectModelSaw(requests, briefingText, "mcp__plugin_ambit_ambit__ambit_can", "Only the person approves")
+	j.expectModelSaw(requests, briefingText, "mcp__plugin_ambit_ambit__ambit_can", "Only the user can approve")
 	if got := j.run("ls"); got != "ordinary\n" {
 		t.Errorf("what ran:\n%s", got)
 	}
