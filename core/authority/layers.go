@@ -15,30 +15,25 @@ import (
 // the records of checks. Like every layer, each returns nil if it has no verdict.
 
 func (p *Policy) denyByRule(call *analysis) *Verdict {
-	part, denyRule := p.firstMatch(call, p.Rules.Deny, sureMatch)
-	if denyRule == nil {
-		return nil
-	}
-	return part.verdict(Verdict{
-		Decision: Deny,
-		Layer:    DenyLayer,
-		Rule:     denyRule.Text,
-		Reason:   "matches the deny rule " + denyRule.Text,
-		Remedy:   howToRemove(denyRule),
-	})
+	return p.ruleVerdict(call, p.Rules.Deny, Deny, DenyLayer)
 }
 
 func (p *Policy) askByRule(call *analysis) *Verdict {
-	part, askRule := p.firstMatch(call, p.Rules.Ask, sureMatch)
-	if askRule == nil {
+	return p.ruleVerdict(call, p.Rules.Ask, Ask, AskLayer)
+}
+
+// ruleVerdict returns the verdict of the first of the rules that surely matches a part of the call, or nil.
+func (p *Policy) ruleVerdict(call *analysis, rules []rule.Rule, decision Decision, layer Layer) *Verdict {
+	part, matched := p.firstMatch(call, rules, sureMatch)
+	if matched == nil {
 		return nil
 	}
 	return part.verdict(Verdict{
-		Decision: Ask,
-		Layer:    AskLayer,
-		Rule:     askRule.Text,
-		Reason:   "matches the ask rule " + askRule.Text,
-		Remedy:   howToRemove(askRule),
+		Decision: decision,
+		Layer:    layer,
+		Rule:     matched.Text,
+		Reason:   fmt.Sprintf("matches the %s rule %s", decision, matched.Text),
+		Remedy:   howToRemove(matched),
 	})
 }
 
