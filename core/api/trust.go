@@ -59,22 +59,22 @@ func (m *Map) describeTrustItem(item setup.TrustItem) TrustItem {
 		File:        item.File,
 		Line:        item.Line,
 		Trusted:     item.Trusted,
-		Description: each(lines, func(line string) string { return secret.Mask(line) }),
+		Description: lines,
 	}
 }
 
-// trustItemContents returns the name of a server or model, and lines that describe
-// it. For a nil d it returns the name and the lines of the project's ambit.toml.
+// trustItemContents returns the name of a server or model, and masked lines that
+// describe it. For a nil d it returns the name and the lines of the project's ambit.toml.
 func (m *Map) trustItemContents(d *setup.Declaration) (name string, lines []string) {
 	if d == nil {
-		return "ambit.toml", nonBlankLines(m.graph.ProjectConfig.Text.Reveal())
+		return "ambit.toml", each(nonBlankLines(m.graph.ProjectConfig.Text.Reveal()), secret.MaskConfigLine)
 	}
 	name = string(d.Kind.ID(d.Name))
 	if d.Kind == node.Server {
 		return name, describeLaunch(d.Launch)
 	}
-	lines = appendIfSet(lines, "calls", d.Model.BaseURL.Reveal())
-	lines = appendIfSet(lines, "with key =", d.Model.Key.Reveal())
+	lines = appendIfSet(lines, "calls", secret.MaskSetting("", d.Model.BaseURL.Reveal()))
+	lines = appendIfSet(lines, "with key =", secret.MaskSetting("api key", d.Model.Key.Reveal()))
 	return name, lines
 }
 
@@ -93,56 +93,40 @@ func appendIfSet(lines []string, label, value string) []string {
 
 // describeLaunch says what starting or connecting to a server would do, with the server's own secrets masked.
 func describeLaunch(launch *setup.Launch) []string {
-	argv := secret.RevealAll(append([]secret.Text{launch.Command}, launch.Args...))
-	var masker launchMasker
-	masker.secrets.AddFromArguments(argv)
-	masker.secrets.AddFromURL(launch.URL.Reveal())
-
 	var lines []string
-	if argv[0] != "" {
-		lines = append(lines, "runs "+strings.Join(each(argv, masker.maskOrQuote), " "))
+	if launch.Command.Reveal() != "" {
+		argv := secret.RevealAll(append([]secret.Text{launch.Command}, launch.Args...))
+		lines = append(lines, "runs "+strings.Join(each(secret.MaskLaunch(argv), quoteMasked), " "))
 	}
-	lines = appendIfSet(lines, "calls", masker.mask(launch.URL.Reveal()))
-	lines = appendIfSet(lines, "runs", launch.HeadersCommand.Reveal())
-	lines = appendIfSet(lines, "in", launch.Dir.Reveal())
-	lines = appendIfSet(lines, "loads", launch.EnvFile.Reveal())
-	lines = append(lines, masker.describeSettings("sets", launch.Env)...)
-	lines = append(lines, masker.describeSettings("sets", launch.RuntimeEnv)...)
-	lines = append(lines, masker.describeSettings("sends", launch.Headers)...)
+	lines = appendIfSet(lines, "calls", secret.MaskSetting("", launch.URL.Reveal()))
+	lines = appendIfSet(lines, "runs", secret.MaskCommand(launch.HeadersCommand.Reveal()))
+	lines = appendIfSet(lines, "in", secret.MaskKeys(launch.Dir.Reveal()))
+	lines = appendIfSet(lines, "loads", secret.MaskKeys(launch.EnvFile.Reveal()))
+	lines = append(lines, describeSettings("sets", launch.Env)...)
+	lines = append(lines, describeSettings("sets", launch.RuntimeEnv)...)
+	lines = append(lines, describeSettings("sends", launch.Headers)...)
 	if len(launch.ForwardedEnv) > 0 {
-		lines = append(lines, "reads your "+words.List(launch.ForwardedEnv, "and"))
+		lines = append(lines, "reads your "+secret.MaskKeys(words.List(launch.ForwardedEnv, "and")))
 	}
 	return lines
 }
 
-// launchMasker masks the secrets that have been found so far in one server's declaration.
-type launchMasker struct{ secrets secret.Finder }
-
-func (l *launchMasker) mask(text string) string { return secret.Mask(text, l.secrets.Found...) }
-
-// maskOrQuote masks a word that holds a secret, and quotes any other for the
-// shell. It masks first, because quoting can change a secret so that it is no
-// longer found. A word that runs a command or starts with a variable is quoted
-// instead, so that the person sees what it would do.
-func (l *launchMasker) maskOrQuote(word string) string {
-	masked := l.mask(word)
-	isExpanded := strings.Contains(word, "$(") || strings.HasPrefix(word, "${")
-	if masked != word && !isExpanded {
-		return masked
+// quoteMasked quotes a masked word for the shell, so that the person sees where it starts and ends.
+// The brackets of a mask are no reason to quote it.
+func quoteMasked(word string) string {
+	plain := strings.NewReplacer("[REDACTED:", "", "]", "").Replace(word)
+	if words.ShellQuote(plain) == plain {
+		return word
 	}
-	return words.ShellQuote(word)
+	return words.SingleQuote(word)
 }
 
 // describeSettings returns a line "verb name=value" for each variable or header, sorted by name.
-func (l *launchMasker) describeSettings(verb string, values map[string]secret.Text) []string {
+func describeSettings(verb string, values map[string]secret.Text) []string {
 	var lines []string
 	for _, name := range slices.Sorted(maps.Keys(values)) {
-		value := values[name].Reveal()
-		l.secrets.AddFromURL(value)
-		if secret.IsSecretName(name) && !strings.Contains(value, "${") {
-			l.secrets.Add(value)
-		}
-		lines = append(lines, verb+" "+name+"="+l.maskOrQuote(value))
+		value := secret.MaskSetting(name, values[name].Reveal())
+		lines = append(lines, verb+" "+secret.MaskKeys(name)+"="+quoteMasked(value))
 	}
 	return lines
 }

@@ -88,7 +88,7 @@ func displayText(text string) string {
 		maxBytesToMask = 4000
 	)
 	start := text[:min(len(text), maxBytesToMask)]
-	runes := []rune(words.Printable(secret.Mask(oneLine(start))))
+	runes := []rune(words.Printable(secret.MaskCommand(oneLine(start))))
 	if len(runes) > maxRunes {
 		return string(runes[:maxRunes]) + ellipsis
 	}

@@ -20,6 +20,9 @@ func FromCommand(command secret.Text, args []secret.Text) Server {
 		argv[i] = vars.Canonical(arg)
 	}
 	server := r.resolveCommand(argv)
+	if secret.LooksLikeKey(string(server.ID)) {
+		server = r.unknownServer()
+	}
 	server.env = secret.HideAll(r.env)
 	server.commandLine = secret.HideAll(r.commandLine)
 	return server
@@ -37,12 +40,16 @@ type resolver struct {
 
 func (r *resolver) resolveCommand(argv []string) Server {
 	for len(argv) > 0 && isAssignment(argv[0]) {
+		// In a mistyped "TOKEN= abc123 npx server", the key would pass for the program.
+		if len(argv) > 2 && secret.IsStrayValue(argv[0], argv[1], argv[2]) && !isLauncher(argv[1]) {
+			return r.unknownServer()
+		}
 		r.env = append(r.env, argv[0])
 		argv = argv[1:]
 	}
 	r.depth++
 	if len(argv) == 0 || r.depth > maxDepth {
-		return Server{ID: Exec.ID(unknownName), location: locationOf(r.commandLine)}
+		return r.unknownServer()
 	}
 
 	program := argv[0]
@@ -57,6 +64,11 @@ func (r *resolver) resolveCommand(argv []string) Server {
 		return server
 	}
 	return localServer(program, argv, args)
+}
+
+// unknownServer is a server that has no name which is safe to print. Its command line tells it from the others.
+func (r *resolver) unknownServer() Server {
+	return Server{ID: Exec.ID(unknownName), location: locationOf(r.commandLine)}
 }
 
 // resolveCommandLine resolves a command whose first word may itself be a whole command line.

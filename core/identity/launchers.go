@@ -248,7 +248,7 @@ func (r *resolver) resolveContainer(args []string) (Server, bool) {
 			"--sig-proxy --oom-kill-disable --use-api-socket --disable-content-trust --replace",
 		switchLetters: "itdPq",
 	}
-	options, rest := runSyntax.parse(args[1:])
+	options, rest := runSyntax.parse(joinStrayValues(args[1:]))
 	var mounts []string
 	for _, option := range options {
 		switch option.name {
@@ -265,10 +265,28 @@ func (r *resolver) resolveContainer(args []string) (Server, bool) {
 	}
 	image := imageName(rest[0])
 	// An image's name has no capitals, and most keys have some.
-	if !isWellFormed(image, "/:") || image != strings.ToLower(image) {
+	if !isWellFormed(image, "/:") || image != strings.ToLower(image) || strings.Contains(rest[0], "://") {
 		return Server{}, false
 	}
 	return Server{ID: OCI.ID(image), args: secret.HideAll(rest[1:]), mounts: secret.HideAll(mounts)}, true
+}
+
+// joinStrayValues reads a mistyped "-e TOKEN abc123" as "-e TOKEN=abc123", so that the key is not taken for the image.
+func joinStrayValues(args []string) []string {
+	var joined []string
+	for i, arg := range args {
+		next := ""
+		if i+1 < len(args) {
+			next = args[i+1]
+		}
+		followsVariable := i >= 2 && (args[i-2] == "-e" || args[i-2] == "--env")
+		if followsVariable && secret.IsStrayValue(args[i-1], arg, next) {
+			joined[len(joined)-1] = strings.TrimSuffix(args[i-1], "=") + "=" + arg
+			continue
+		}
+		joined = append(joined, arg)
+	}
+	return joined
 }
 
 // imageName returns an image reference without its digest, its tag and Docker's default registry.

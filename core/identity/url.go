@@ -35,9 +35,12 @@ func remoteServer(url string) Server {
 	path := strings.TrimRight(parts.path, "/")
 	path = strings.TrimSuffix(path, "/sse")
 	path = strings.TrimSuffix(path, "/mcp")
-	if host == unknownName {
+	switch {
+	case host == unknownName:
 		// Every unknown host has the same identity, so the whole URL must tell them apart.
 		path = url
+	case strings.Contains(host, hiddenLabel):
+		path = strings.ToLower(parts.host) + path
 	}
 	return Server{
 		ID:       URL.ID(host),
@@ -165,11 +168,12 @@ func (u urlParts) printableHost() string {
 		return unknownName
 	}
 	hasVariable := literal != u.host
+	host := withoutKeys(strings.TrimSuffix(u.host, "."))
 	if hasVariable {
-		return u.host // The case of a variable's name matters.
+		return host // The case of a variable's name matters.
 	}
 
-	host := strings.ToLower(strings.TrimSuffix(u.host, "."))
+	host = strings.ToLower(host)
 	isBareWord := u.scheme == "" && u.port == "" && !strings.Contains(host, ".")
 	if isBareWord && host != "localhost" {
 		return unknownName
@@ -178,6 +182,22 @@ func (u urlParts) printableHost() string {
 		return "localhost"
 	}
 	return host
+}
+
+// hiddenLabel stands for a part of a host's name that is a key.
+const hiddenLabel = "*"
+
+// withoutKeys hides each label of a host that is a key, as where a service gives each user a secret address.
+func withoutKeys(host string) string {
+	labels := strings.Split(host, ".")
+	for i, label := range labels {
+		// The last two labels say whose host it is, so only a sure key is hidden there.
+		isSubdomain := i < len(labels)-2
+		if secret.LooksLikeKey(label) || isSubdomain && secret.IsKeyInHost(label) {
+			labels[i] = hiddenLabel
+		}
+	}
+	return strings.Join(labels, ".")
 }
 
 func isWellFormedHost(host string) bool {

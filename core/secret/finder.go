@@ -97,76 +97,49 @@ func (f *Finder) hideCredential(value string) {
 	}
 }
 
-// AddFromURL adds a URL's password, and the parts of its path and query that look like keys.
+// AddFromURL adds a URL's password, and the parts of its host, path and query that look like keys.
 func (f *Finder) AddFromURL(text string) {
-	_, afterScheme, isURL := strings.Cut(text, "://")
-	if !isURL {
-		return
-	}
-	atSign := strings.LastIndexByte(afterScheme, '@')
-	if atSign >= 0 {
-		f.inUserInfo(afterScheme[:atSign])
-		afterScheme = afterScheme[atSign:]
-	}
-	parts := strings.FieldsFunc(afterScheme, func(r rune) bool { return strings.ContainsRune("/?&#", r) })
-	for i, part := range parts {
-		name, value, isParameter := strings.Cut(part, "=")
-		isSecretParameter := isParameter && (IsSecretName(name) || IsDistinctive(value) || looksLikeToken(value))
-		isHost := i == 0
-		switch {
-		case isSecretParameter:
-			f.Add(value)
-		case !isHost && IsDistinctive(part):
-			f.Add(part)
+	for _, found := range findInURL(text) {
+		value := text[found.start:found.end]
+		f.Add(value)
+		// A client prints a host in lower case.
+		if lower := strings.ToLower(value); lower != value && IsKeyInHost(value) {
+			f.Add(lower)
 		}
 	}
 }
 
-// inUserInfo adds the password in the "user:password" of a URL, or a token that stands there alone.
-func (f *Finder) inUserInfo(userInfo string) {
-	user, password, hasPassword := strings.Cut(userInfo, ":")
-	switch {
-	case hasPassword:
-		f.Add(password)
-	case looksLikeToken(user):
-		f.Add(user)
+// AddFromCommand adds the secrets that MaskCommand would mask in a command line. It leaves out
+// the words that only look random, since Mask finds those in any text.
+func (f *Finder) AddFromCommand(line string) {
+	for start := 0; start < len(line); {
+		var command []shellWord
+		command, start = readCommand(line, start)
+		f.addFromWords(commandScanner{}, command)
 	}
 }
 
-// looksLikeToken reports whether word has digits among other characters, and is no path, address or phrase.
-func looksLikeToken(word string) bool {
-	const digits = "0123456789"
-	isMixed := strings.ContainsAny(word, digits) && strings.Trim(word, digits) != ""
-	return len(word) >= minSuspectLength && isMixed && !strings.ContainsAny(word, `/\@. `)
-}
-
-// AddFromArguments adds what follows a secret-looking flag in a command line, and whatever else looks like a key.
-// argv starts with the program.
+// AddFromArguments adds the secrets that MaskLaunch would mask in argv, which starts with the
+// program. It also adds whatever follows -p, unless that is a port or a path.
 func (f *Finder) AddFromArguments(argv []string) {
+	f.addFromWords(commandScanner{suspicious: true}, wordsOf(argv))
 	for i := 1; i < len(argv); i++ {
-		name, value := splitArgument(argv[i-1], argv[i])
-		hasSecretName := IsSecretName(name) && !strings.HasPrefix(value, "--")
-		// -p is a password or a port, and a port has only digits.
-		looksLikeKey := (IsDistinctive(value) || name == "-p") && looksLikeToken(value)
-		if hasSecretName || looksLikeKey {
-			f.hideCredential(value)
-			f.AddFromURL(value)
-		}
 		f.AddFromURL(argv[i])
+		value, isAttached := strings.CutPrefix(argv[i], "-p")
+		isPackage := i > 1 && strings.HasSuffix(argv[i-2], "npx")
+		isPassword := isAttached && !strings.HasPrefix(value, "ort") || argv[i-1] == "-p" && !isPackage
+		if isPassword && hasLetter(value) && !holdsNoSecret(value) && !strings.HasPrefix(value, "/") {
+			f.Add(strings.TrimPrefix(value, "="))
+		}
 	}
 }
 
-// splitArgument returns an argument's value and the name that it is given under: its own, as in "--token=abc" or
-// "Authorization: abc", or else the flag before it, or else "".
-func splitArgument(previous, argument string) (name, value string) {
-	separator := strings.IndexAny(argument, "=:")
-	hasOwnName := separator > 0 && !strings.HasPrefix(argument[separator:], "://")
-	if hasOwnName {
-		return argument[:separator], strings.TrimSpace(argument[separator+1:])
+func (f *Finder) addFromWords(scanner commandScanner, command []shellWord) {
+	for i, spans := range scanner.findInCommand(command) {
+		for _, found := range spans {
+			if found.kind != randomKind {
+				f.Add(strings.Trim(command[i].text[found.start:found.end], `"'`))
+			}
+		}
 	}
-	followsFlag := strings.HasPrefix(previous, "-") && !strings.Contains(previous, "=")
-	if followsFlag {
-		return previous, argument
-	}
-	return "", argument
 }

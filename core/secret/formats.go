@@ -80,9 +80,10 @@ func isJoinedWords(text string) bool {
 }
 
 // MaskKeys replaces keys of a known format. Unlike Mask, it is cheap enough to run on every name.
-func MaskKeys(text string) string {
-	var masked []byte
-	copied := 0
+func MaskKeys(text string) string { return redact(text, findKeys(text)) }
+
+func findKeys(text string) []span {
+	var spans []span
 	for start := 0; start+minKeyLength <= len(text); start++ {
 		if !startsWord(text, start) || !mayStartKey(text[start:]) {
 			continue
@@ -90,17 +91,12 @@ func MaskKeys(text string) string {
 		end := keyEnd(text, start)
 		vendor := vendorOf(text[start:end])
 		if vendor != "" {
-			masked = append(masked, text[copied:start]...)
-			masked = append(masked, redaction(vendor)...)
-			copied = end
+			spans = append(spans, span{start: start, end: end, kind: vendor})
 		}
 		// With no vendor, the text up to end is joined lower-case words, and so holds no key either.
 		start = end
 	}
-	if masked == nil {
-		return text
-	}
-	return string(masked) + text[copied:]
+	return spans
 }
 
 // mayStartKey reports whether text starts with a vendor's prefix, in a word that is long enough for a

@@ -1,98 +1,86 @@
 package secret
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
+
+	"ambit/core/words"
 )
 
-// redaction is what stands in place of a secret of some kind.
-func redaction(kind string) string { return "[REDACTED:" + kind + "]" }
-
 // Mask makes text from a program or a config fit to show and store. It replaces each of known, keys of a known
-// format, values under secret-looking names and flags, passwords in URLs, and long random-looking words.
+// format, values under secret-looking names and flags, passwords in URLs and in the options of well-known programs,
+// and long random-looking words other than checksums. For a command that a person must judge, use MaskCommand.
 func Mask(text string, known ...Text) string {
-	patterns := compiledPatterns()
-	text = patterns.privateKey.ReplaceAllString(text, redaction("private-key"))
-	text = outsideRedactions(text, knownValueReplacer(known).Replace)
-	text = MaskKeys(text)
-	for _, rule := range patterns.rules {
-		text = outsideRedactions(text, rule.apply)
-	}
-	return text
+	spans := slices.Concat(findInText(text), findPasswordOptionsInText(text), findKnown(text, known))
+	return redact(text, spans)
 }
 
-// knownValueReplacer replaces each of known. It leaves a private key's markers to the pattern for those.
-func knownValueReplacer(known []Text) *strings.Replacer {
-	// The longest comes first, so that a value that is the start of another does not leave the rest of that one.
-	values := RevealAll(known)
-	slices.SortFunc(values, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
-	var pairs []string
-	for _, value := range values {
+// findInText finds the secrets that a text gives away by their format or their label.
+func findInText(text string) []span {
+	spans := findKeys(text)
+	for _, rule := range compiledRules() {
+		spans = append(spans, rule.find(text)...)
+	}
+	return spans
+}
+
+// findKnown finds each occurrence of known. It leaves a private key's markers to the rule for those.
+func findKnown(text string, known []Text) []span {
+	var spans []span
+	for _, value := range RevealAll(known) {
 		if value == "" || strings.Contains(value, "PRIVATE KEY") {
 			continue
 		}
-		kind := vendorOf(value)
-		if kind == "" {
-			kind = "secret"
+		for searched := 0; ; {
+			index := strings.Index(text[searched:], value)
+			if index < 0 {
+				break
+			}
+			start := searched + index
+			searched = start + len(value)
+			if !isInRedaction(text, start) {
+				spans = append(spans, span{start: start, end: searched, kind: secretKind})
+			}
 		}
-		pairs = append(pairs, value, redaction(kind))
 	}
-	return strings.NewReplacer(pairs...)
+	return spans
 }
 
-// outsideRedactions applies change to the parts of text that are not masked already.
-func outsideRedactions(text string, change func(string) string) string {
-	var result strings.Builder
-	done := 0
-	for _, match := range compiledPatterns().redaction.FindAllStringIndex(text, -1) {
-		start := match[0]
-		end := match[1]
-		result.WriteString(change(text[done:start]))
-		result.WriteString(text[start:end])
-		done = end
-	}
-	result.WriteString(change(text[done:]))
-	return result.String()
+// isInRedaction reports whether offset is where a redaction names its kind. A known value may be such a word.
+func isInRedaction(text string, offset int) bool {
+	before := strings.TrimRight(text[max(0, offset-len(redaction(privateKeyKind))):offset], "abcdefghijklmnopqrstuvwxyz-")
+	return strings.HasSuffix(before, redactionStart)
 }
 
-// maskPatterns are the regular expressions of Mask.
-type maskPatterns struct {
-	redaction  *regexp.Regexp
-	privateKey *regexp.Regexp
-	rules      []maskRule
-}
-
-// The patterns are compiled on first use, because most commands mask nothing and should not pay for them.
+// The rules are compiled on first use, because most commands mask nothing and should not pay for them.
 var (
 	compileOnce sync.Once
-	compiled    maskPatterns
+	rules       []maskRule
 )
 
-func compiledPatterns() *maskPatterns {
-	compileOnce.Do(compilePatterns)
-	return &compiled
+func compiledRules() []maskRule {
+	compileOnce.Do(compileRules)
+	return rules
 }
 
-func compilePatterns() {
+func compileRules() {
 	const (
 		quotedValue = `"[^"\n]*"|'[^'\n]*'`
 		// An assignment may be inside a JSON string, where its quotes are escaped.
 		assignedName = `[\w.-]+\\?["']?(?:[ \t]*=[ \t]*|:[ \t]*)\\?`
+		privateKey   = `(?s)()(-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----.*?(?:-----END [A-Z ]*-----|$))`
+		// These come before the checksums in lock files, SSH fingerprints, public keys and Nix's paths.
+		checksum = `(?:(?i:sha(?:1|224|256|384|512)|md5|h1)[-:=]|(?:ssh-\w+|-nistp\d+) |/nix/store/)[\w+/-]+=*`
 	)
-	compiled = maskPatterns{
-		redaction:  regexp.MustCompile(`\[REDACTED:[a-z-]+\]`),
-		privateKey: regexp.MustCompile(`(?s)-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----.*?(-----END [A-Z ]*-----|$)`),
-		rules: []maskRule{
-			{regexp.MustCompile(`\b((?i:bearer|basic) +)([\w.~+/=-]{8,})`), kindOfBearerToken},
-			{regexp.MustCompile(`(://[^\s:/@]*:)([^\s/]+)@`), kindOfURLPassword},
-			{regexp.MustCompile(`(` + assignedName + `)(` + quotedValue + `|[^\s"'&,;]+)`), kindOfNamedValue},
-			{regexp.MustCompile(`(--[\w-]+ +)(` + quotedValue + `|[^\s"'-][^\s"']*)`), kindOfNamedValue},
-			{regexp.MustCompile(`()([A-Za-z0-9+]{24,}={0,2})`), kindOfLongWord},
-		},
+	rules = []maskRule{
+		{regexp.MustCompile(privateKey), func(match) string { return privateKeyKind }},
+		{regexp.MustCompile(`\b((?i:bearer|basic) +)([\w.~+/=-]{8,})`), kindOfBearerToken},
+		{regexp.MustCompile(`(://[^\s:/@]*:)([^\s/]+)@`), kindOfURLPassword},
+		{regexp.MustCompile(`(` + assignedName + `)(` + quotedValue + `|[^\s"'&,;]+)`), kindOfLabelledValue},
+		{regexp.MustCompile(`(--[\w-]+ +)(` + quotedValue + `|[^\s"'-][^\s"']*)`), kindOfLabelledValue},
+		{regexp.MustCompile(`()(` + checksum + `|[A-Za-z0-9+]{24,}={0,2})`), kindOfLongWord},
 	}
 }
 
@@ -101,121 +89,148 @@ type maskRule struct {
 	// pattern starts with two groups: a label, such as "token=", which may be empty, and the value after it.
 	pattern *regexp.Regexp
 	// kind names the kind of secret that the value is, or returns "" to keep it.
-	kind func(label, value string) string
+	kind func(match) string
 }
 
-func (r maskRule) apply(text string) string {
-	var result strings.Builder
-	for {
-		match := r.pattern.FindStringSubmatchIndex(text)
-		if match == nil {
-			result.WriteString(text)
-			return result.String()
+// match is a value that a maskRule has found, with the text around it.
+type match struct {
+	// before ends with label.
+	before string
+	label  string
+	value  string
+	after  string
+}
+
+func (r maskRule) find(text string) []span {
+	var spans []span
+	for searched := 0; ; {
+		groups := r.pattern.FindStringSubmatchIndex(text[searched:])
+		if groups == nil {
+			return spans
 		}
-		label := text[match[2]:match[3]]
-		valueStart := match[4]
-		valueEnd := match[5]
-		kind := r.kind(label, text[valueStart:valueEnd])
+		start := searched + groups[4]
+		end := searched + groups[5]
+		found := match{
+			before: text[:start],
+			label:  text[searched+groups[2] : start],
+			value:  text[start:end],
+			after:  text[end:],
+		}
+		searched = end
+		kind := r.kind(found)
 		switch {
 		case kind != "":
-			result.WriteString(text[:valueStart])
-			result.WriteString(redaction(kind))
-			text = text[valueEnd:]
-		case label != "":
+			spans = append(spans, span{start: start, end: end, kind: kind})
+		case found.label != "" && len(found.value) <= maxNestedLabelSearch:
 			// A value that is kept is searched again, since it may be a label itself, as in "error: token=abc".
-			result.WriteString(text[:valueStart])
-			text = text[valueStart:]
-		default:
-			result.WriteString(text[:valueEnd])
-			text = text[valueEnd:]
+			searched = start
+		case found.label != "":
+			searched = start + skippableLabels(found.value)
 		}
 	}
 }
 
-func kindOfBearerToken(_, value string) string {
-	if IsDistinctive(value) {
-		return "bearer"
+// maxNestedLabelSearch is the length of the longest value in which every label is looked at.
+const maxNestedLabelSearch = 256
+
+// skippableLabels returns how much of a long value holds no secret-looking name. Without it, a
+// value such as "a=a=a=…" would be searched to its end once for each of its labels.
+func skippableLabels(value string) int {
+	nameStart := 0
+	for i := range len(value) {
+		if isAlphanumeric(value[i]) || strings.IndexByte("_.-", value[i]) >= 0 {
+			continue
+		}
+		if IsSecretName(value[nameStart:i]) {
+			return nameStart
+		}
+		nameStart = i + 1
+	}
+	return nameStart
+}
+
+func kindOfBearerToken(found match) string {
+	if IsDistinctive(found.value) {
+		return bearerKind
 	}
 	return ""
 }
 
-func kindOfURLPassword(_, _ string) string { return "password" }
-
-func kindOfLongWord(_, value string) string {
-	if looksRandom(value) {
-		return "random"
+func kindOfURLPassword(found match) string {
+	if isShellExpansion(found.value) {
+		return ""
 	}
-	return ""
+	return passwordKind
 }
 
-// kindOfNamedValue judges the value of an assignment or a flag by the name in its label.
-func kindOfNamedValue(label, value string) string {
-	name := strings.TrimRight(label, "\"'\\ \t=:")
-	// PGPASSWORD and its like are one word, which IsSecretName does not know.
-	if !IsSecretName(name) && !strings.HasSuffix(name, "PASSWORD") {
+func kindOfLongWord(found match) string {
+	isLabelledChecksum := strings.ContainsAny(strings.TrimRight(found.value, "="), "-:= /")
+	if isLabelledChecksum || !looksRandom(found.value) {
 		return ""
 	}
-	unquoted := strings.Trim(value, `"'`)
-	isSourceCode := strings.HasSuffix(label, "= ") && isExpression(value)
-	if isSourceCode || isAbsentValue(unquoted) || isShellExpansion(unquoted) {
+	if isChecksum(found) && !followsCredentialWord(found.before) {
 		return ""
 	}
-	if strings.Contains(strings.ToLower(name), "pass") {
-		return "password"
+	return randomKind
+}
+
+// isChecksum reports whether a word has the form of a commit's id or of a checksum. Many keys are as long as an
+// MD5 sum, so such a word counts only where it starts a line of md5sum's.
+func isChecksum(found match) bool {
+	const md5Length = 32
+	shaLengths := []int{40, 56, 64, 96, 128}
+	isListed := strings.HasPrefix(found.after, "  ") || strings.HasPrefix(found.after, " *")
+	length := len(found.value)
+	return isHex(found.value) && (slices.Contains(shaLengths, length) || length == md5Length && isListed)
+}
+
+// followsCredentialWord reports whether the line so far ends like "invalid key " or "the token is ".
+func followsCredentialWord(before string) bool {
+	const (
+		maxBytes = 40
+		maxWords = 2
+	)
+	recent := before[max(0, len(before)-maxBytes):]
+	lineWords := words.Split(recent[strings.LastIndexByte(recent, '\n')+1:])
+	lastWords := lineWords[max(0, len(lineWords)-maxWords):]
+	return slices.Contains(lastWords, "key") || slices.ContainsFunc(lastWords, isCredentialNoun)
+}
+
+// kindOfLabelledValue judges the value of an assignment or a flag in text that may also be prose or source code.
+func kindOfLabelledValue(found match) string {
+	name := strings.TrimRight(found.label, "\"'\\ \t=:")
+	unquoted := strings.Trim(found.value, `"'`)
+	kind := kindOfValue(name, unquoted)
+	if kind == "" || unquoted != found.value {
+		return kind
 	}
-	// Prose, such as "invalid token: expired", has a short word with no quotes or digits after the colon.
+	// Prose, such as "invalid token: expired", has a short word with no digits after the colon.
 	const maxWordLength = 15
-	isPlainWord := unquoted == value && !hasDigit(value) && len(value) <= maxWordLength
-	if isPlainWord && strings.HasSuffix(label, ": ") {
+	afterColon := strings.HasSuffix(found.label, ": ")
+	isProse := afterColon && kind != passwordKind && !hasDigit(unquoted) && len(unquoted) <= maxWordLength
+	isTestResult := afterColon && name == "PASS"
+	// A variable such as API_KEY is set to its value with no spaces, and to code with them.
+	mayBeCode := !isUpperCase(name) || strings.HasSuffix(found.label, " ")
+	if isProse || isTestResult || mayBeCode && isExpression(name, unquoted) {
 		return ""
 	}
-	return "secret"
+	return kind
 }
 
-// isAbsentValue reports whether value is what is printed where a secret is missing or has been left out.
-func isAbsentValue(value string) bool {
-	switch value {
-	case "", "…", "undefined", "null":
-		return true
-	}
-	return strings.TrimSpace(value) == "Bearer"
-}
-
-// isShellExpansion reports whether value refers to a variable or runs a command.
-// A person who is asked to trust a command must be able to see it.
-func isShellExpansion(value string) bool {
-	isVariable := strings.HasPrefix(strings.TrimPrefix(value, "Bearer "), "$")
-	return isVariable || strings.Contains(value, "$(") || strings.Contains(value, "`")
-}
-
-// isExpression reports whether value is code that fetches a secret, such as get_key(user) or settings.api_key.
-func isExpression(value string) bool {
+// isExpression reports whether the value under a name is code that fetches a secret, such as get_key(user),
+// settings.api_key, or a variable of the same name.
+func isExpression(name, value string) bool {
 	afterName := strings.TrimLeft(value, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_.")
-	name := strings.TrimSuffix(value, afterName)
+	expression := strings.TrimSuffix(value, afterName)
 	isCallOrIndex := strings.HasPrefix(afterName, "(") || strings.HasPrefix(afterName, "[")
 	if isCallOrIndex {
-		endsLikeCode := strings.ContainsAny(afterName[len(afterName)-1:], "()[];,")
-		return name != "" && endsLikeCode && !hasDigit(afterName)
+		endsLikeCode := strings.ContainsAny(afterName[len(afterName)-1:], "()[]")
+		return expression != "" && endsLikeCode && !hasDigit(afterName)
 	}
-	lastDot := strings.LastIndexByte(name, '.')
-	isField := lastDot > 0 && strings.Trim(afterName, ";,") == ""
-	return isField && IsSecretName(name[lastDot+1:])
-}
-
-// looksRandom goes by how often a word changes between letters and digits, and from lower to upper case, which a
-// name or a path seldom does. The second kind of change counts half, because camelCase has it too.
-func looksRandom(word string) bool {
-	score := 0
-	for i := 1; i < len(word); i++ {
-		previous := rune(word[i-1])
-		current := rune(word[i])
-		switch {
-		case unicode.IsDigit(previous) != unicode.IsDigit(current):
-			score += 2
-		case unicode.IsLower(previous) && unicode.IsUpper(current):
-			score++
-		}
+	if strings.Trim(afterName, ")}") != "" {
+		return false
 	}
-	const maxCharactersPerPoint = 4
-	return len(word) <= score*maxCharactersPerPoint
+	field := expression[strings.LastIndexByte(expression, '.')+1:]
+	isField := field != expression && IsSecretName(field)
+	return isField || expression == name[strings.LastIndexByte(name, '.')+1:]
 }

@@ -31,7 +31,8 @@ func TestTextIsNeverPrinted(t *testing.T) {
 func TestIsSecretName(t *testing.T) {
 	secretNames := []string{
 		"GITHUB_TOKEN", "API_KEY", "apiKey", "--api-key", "X-Api-Key", "Authorization", "DB_PASS", "GH_PAT",
-		"AWS_SECRET_ACCESS_KEY", "SLACK_WEBHOOK_URL",
+		"AWS_SECRET_ACCESS_KEY", "SLACK_WEBHOOK_URL", "PGPASSWORD", "SSHPASS", "MYSQL_PWD", "NGROK_AUTHTOKEN",
+		"BORG_PASSPHRASE", "BW_SESSION", "OP_SESSION_work",
 	}
 	for _, name := range secretNames {
 		if !IsSecretName(name) {
@@ -40,7 +41,7 @@ func TestIsSecretName(t *testing.T) {
 	}
 	ordinaryNames := []string{
 		"MAX_TOKENS", "KEYBOARD", "PATH", "PWD", "TOKEN_FILE", "AUTH_MODE", "JIRA_PROJECT_KEY", "OAUTH_CLIENT_ID",
-		"--headless",
+		"--headless", "SSH_ASKPASS", "PGPASSFILE", "PASSWORD_MIN_LENGTH", "--password-stdin",
 	}
 	for _, name := range ordinaryNames {
 		if IsSecretName(name) {

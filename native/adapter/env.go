@@ -42,17 +42,18 @@ func providerKeyVariables() []string {
 func withoutSecrets(env map[string]string) map[string]string {
 	kept := maps.Clone(env)
 	maps.DeleteFunc(kept, func(name, value string) bool {
-		holdsSecret := secret.IsSecretName(name) || secret.HasKeyFormat(value) || isURLWithSecret(value)
+		holdsSecret := secret.IsSecretName(name) || holdsCredential(value)
 		return holdsSecret || name == "SSH_AUTH_SOCK"
 	})
 	return kept
 }
 
-func isURLWithSecret(value string) bool {
-	if !strings.Contains(value, "://") {
-		return false
-	}
+// holdsCredential reports whether a value is a key, or is an address or a connection string with one in it.
+func holdsCredential(value string) bool {
 	var finder secret.Finder
 	finder.AddFromURL(value)
+	for setting := range strings.SplitSeq(value, ";") {
+		finder.AddFromCommand(setting)
+	}
 	return len(finder.Found) > 0
 }

@@ -5,11 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"time"
 
 	"ambit/core/api"
 	"ambit/core/authority"
 	"ambit/core/grant"
+	"ambit/core/secret"
 	"ambit/core/tree"
 	"ambit/native/adapter"
 	"ambit/native/ops"
@@ -34,7 +36,7 @@ type Step struct {
 }
 
 // Challenge asks for a person's approval of a step, and returns nil if they give it.
-// It may set the receipt's Proposal and Lift.
+// It may set the receipt's Proposal and Remedy.
 type Challenge func(authority.Verdict, *api.Receipt) error
 
 // Run evaluates a step, makes the challenge if one is needed, and runs the step. A refusal or
@@ -43,7 +45,7 @@ type Challenge func(authority.Verdict, *api.Receipt) error
 func (p *Plane) Run(ctx context.Context, step Step, challenge Challenge) (api.Receipt, error) {
 	receipt := api.Receipt{
 		Capability: step.Use.ID().Name(),
-		Command:    p.Mask(step.Description),
+		Command:    p.maskDescription(step),
 		Adapter:    p.Adapter.String(),
 		Trace:      p.Session,
 	}
@@ -73,6 +75,20 @@ func (p *Plane) Run(ctx context.Context, step Step, challenge Challenge) (api.Re
 	receipt.Remedy = ""
 	p.execute(ctx, step, &receipt)
 	return receipt, spans.recordReceipt(ctx, receipt)
+}
+
+func (p *Plane) maskDescription(step Step) string {
+	if step.Argv == nil {
+		return p.Mask(step.Description)
+	}
+	return secret.MaskCommand(step.Description, p.Secrets...)
+}
+
+// outputMask returns the mask for what a step prints, which also hides the passwords in the step's own command.
+func (p *Plane) outputMask(step Step) func(string) string {
+	secrets := secret.Finder{Found: slices.Clone(p.Secrets)}
+	secrets.AddFromCommand(step.Call.Command)
+	return func(text string) string { return secret.Mask(text, secrets.Found...) }
 }
 
 func (p *Plane) refuse(receipt *api.Receipt, reason string) {
@@ -155,8 +171,9 @@ func (p *Plane) execute(ctx context.Context, step Step, receipt *api.Receipt) {
 		}
 	}
 
-	receipt.Stdout = stdout.maskedText(p.Mask)
-	receipt.Stderr = stderr.maskedText(p.Mask)
+	mask := p.outputMask(step)
+	receipt.Stdout = stdout.maskedText(mask)
+	receipt.Stderr = stderr.maskedText(mask)
 	receipt.Truncated = stdout.truncated() || stderr.truncated()
 	receipt.Millis = time.Since(start).Milliseconds()
 	if err == nil && status == 0 {
