@@ -10,7 +10,6 @@ import (
 	"os"
 	"path"
 	"regexp"
-	"slices"
 	"strings"
 	"sync/atomic"
 )
@@ -20,7 +19,7 @@ const statusOverloaded = 529
 
 // toolResultPattern matches a tool result in a request to any of the four APIs.
 var toolResultPattern = regexp.MustCompile(
-	`"type":"(tool_result|function_call_output)"|"role":"tool"|"functionResponse":`)
+	`"type":"(tool_result|function_call_output|custom_tool_call_output)"|"role":"tool"|"functionResponse":`)
 
 // model is a fake model API that makes the tool calls of a script, and then answers with text.
 // Each field but requestCount is set by a flag, which newModel describes.
@@ -60,7 +59,9 @@ func newModel(args []string) *model {
 type modelRequest struct {
 	Model  string
 	Stream bool
-	Tools  []offeredTool
+	Tools  []toolListItem
+	// Input is the conversation in Responses, where an item can offer more tools.
+	Input  []struct{ Tools []toolListItem }
 	Effort string `json:"reasoning_effort"`
 
 	body []byte
@@ -71,24 +72,15 @@ type modelRequest struct {
 	number int64
 }
 
-// offeredTool is an item of a request's tool list, which is one tool or a group of them.
-type offeredTool struct {
-	Name string
-	// Function names the tool in Chat Completions.
-	Function struct{ Name string }
-	// Tools are the members of a namespace in Responses.
-	Tools []offeredTool
-	// FunctionDeclarations are the members of a group in Gemini.
-	FunctionDeclarations []offeredTool
-}
-
 // turn is what the model answers: a tool call if toolName is set, and otherwise replyText.
 type turn struct {
 	id        string
 	model     string
 	toolName  string
 	namespace string
-	arguments json.RawMessage
+	// isFreeform is set for a tool that takes one raw text. Its arguments are that text, as a JSON string.
+	isFreeform bool
+	arguments  json.RawMessage
 }
 
 func (t turn) isToolCall() bool { return t.toolName != "" }
@@ -188,14 +180,16 @@ func (m *model) nextTurn(request modelRequest) turn {
 		return turn{}
 	}
 	nameSuffix, arguments, _ := strings.Cut(script[linesDone], " ")
-	for _, offered := range request.Tools {
-		for _, name := range offered.names() {
-			if strings.HasSuffix(name, nameSuffix) {
-				return turn{toolName: name, namespace: offered.namespace(), arguments: json.RawMessage(arguments)}
-			}
-		}
+	tool, isOffered := findTool(request.offeredTools(), nameSuffix)
+	if !isOffered {
+		return turn{}
 	}
-	return turn{}
+	return turn{
+		toolName:   tool.Name,
+		namespace:  tool.namespace,
+		isFreeform: tool.isFreeform,
+		arguments:  json.RawMessage(arguments),
+	}
 }
 
 // scriptLines returns the lines of the -script file or, if that cannot be read, one call of ping.
@@ -205,20 +199,4 @@ func (m *model) scriptLines() []string {
 		return []string{`ping {"word": "ready"}`}
 	}
 	return strings.Split(strings.TrimSpace(string(text)), "\n")
-}
-
-// names returns the names of the item's members, and then its own.
-func (o offeredTool) names() []string {
-	var names []string
-	for _, member := range slices.Concat(o.Tools, o.FunctionDeclarations) {
-		names = append(names, member.Name)
-	}
-	return append(names, cmp.Or(o.Name, o.Function.Name))
-}
-
-func (o offeredTool) namespace() string {
-	if o.Tools == nil {
-		return ""
-	}
-	return o.Name
 }

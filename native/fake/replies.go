@@ -218,6 +218,11 @@ func responsesItem(t turn) object {
 		"name":      t.toolName,
 		"arguments": string(t.arguments),
 	}
+	if t.isFreeform {
+		item["type"] = "custom_tool_call"
+		item["input"] = t.arguments
+		delete(item, "arguments")
+	}
 	if t.namespace != "" {
 		item["namespace"] = t.namespace
 	}
