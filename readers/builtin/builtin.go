@@ -22,13 +22,13 @@ const (
 	ShellInput
 	// ShellControl reads from a running shell, or stops it.
 	ShellControl
-	// Read reads or searches a file or a folder.
+	// Read reads, searches or uploads files or folders.
 	Read
 	// ReadMany reads a list of files.
 	ReadMany
 	// List gives the names of files and none of their content.
 	List
-	// Write creates or edits one file.
+	// Write creates or edits files.
 	Write
 	// ReadOrWrite reads where its "command" is "view", and otherwise writes.
 	ReadOrWrite
@@ -37,8 +37,14 @@ const (
 	Delete
 	// Web fetches or searches, so its result comes from outside.
 	Web
+	// ServerResource reads a resource of an MCP server, and is judged as a call to that server.
+	ServerResource
 	Subagent
 	Skill
+	// Worktree makes or removes a git worktree that the runtime itself places.
+	Worktree
+	// Wrapper calls other tools. The runtime runs its hooks for each of those calls.
+	Wrapper
 	// Bookkeeping plans the agent's work or talks to the person, and needs no capability.
 	Bookkeeping
 )
@@ -84,7 +90,7 @@ const (
 	Dir
 	// Typed is the text for a ShellInput tool.
 	Typed
-	// Path is the file or folder of a file tool.
+	// Path is the file or folder of a file tool, or a list of them.
 	Path
 	// Paths are the files of a ReadMany tool.
 	Paths
@@ -96,6 +102,10 @@ const (
 	OldText
 	NewText
 	PatchText
+	// OutputDir is where a Read tool saves what it downloads.
+	OutputDir
+	// Server is the MCP server of a ServerResource tool.
+	Server
 )
 
 // Arguments are the names that a runtime's built-in tools give to their arguments.

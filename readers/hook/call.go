@@ -1,7 +1,6 @@
 package hook
 
 import (
-	"path"
 	"strings"
 
 	"ambit/core/authority"
@@ -9,61 +8,48 @@ import (
 	"ambit/readers/builtin"
 )
 
-// toolInput is the arguments of a call to a built-in tool.
-type toolInput struct {
-	Payload
-	// dialects give the arguments' names, the sender's first.
-	dialects Dialects
-}
-
-func (in toolInput) value(argument builtin.Argument) any {
-	for _, dialect := range in.dialects {
-		if value := in.Value(dialect.Arguments[argument]...); value != nil {
-			return value
-		}
-	}
-	return nil
-}
-
-func (in toolInput) text(argument builtin.Argument) string {
-	text, _ := in.value(argument).(string)
-	return text
-}
-
 // readCall fills in the event's Call, and reports whether the payload says enough to judge it.
 func (e *Event) readCall(payload Payload, dialects Dialects) bool {
-	input := toolInput{Payload: payload.Object("tool_input"), dialects: dialects}
 	_, hasPrefix := cutServerPrefix(e.Tool)
 	if hasPrefix || payload.Has("mcp_server_name", "mcp_server_launch") {
 		e.readServerCall(payload)
 		return e.Tool != ""
 	}
+	input := inputOf(payload, dialects)
 	kind := dialects.kindOfTool(e.Tool)
-	if kind == 0 && dialects[0].UnmarkedServerTools && strings.ContainsAny(e.Tool, "_-/") {
+	// A runtime may give its patch tool the name of another runtime's edit tool.
+	if kind == builtin.Write && input.rawText != "" {
+		kind = builtin.Patch
+	}
+	e.Call = builtInCall(kind, input)
+	if dialects[0].mayNameServerTool(e.Tool) && e.Call.Command == "" && e.Call.Files == nil {
 		e.readServerCall(payload)
 		return true
 	}
-	e.Foreign = kind == builtin.Web
-	e.Call = builtInCall(kind, input)
+	e.Foreign = kind == builtin.Web || kind == builtin.ServerResource
 	switch kind {
 	case builtin.Shell, builtin.PowerShell:
 		return e.Call.Command != ""
-	case builtin.Write:
-		return input.text(builtin.Path) != ""
+	case builtin.Write, builtin.Patch:
+		return e.Call.Files != nil
+	case builtin.ServerResource:
+		payload.Default("mcp_server_name", input.text(builtin.Server))
+		if payload.Has("mcp_server_name") {
+			e.readServerCall(payload)
+		}
 	}
 	return e.Tool != ""
 }
 
-// kindOfTool takes from other dialects only the tools that the gate has a say
-// in. Any other name may be that of an MCP server's tool in this runtime.
+// mayNameServerTool reports whether a name that has no prefix could still be that of an MCP server's tool.
+func (d *Dialect) mayNameServerTool(name string) bool {
+	return d.UnmarkedServerTools && d.Tools.KindOf(name) == 0 && strings.ContainsAny(name, "_-/")
+}
+
+// kindOfTool returns the kind that the first dialect to know a name gives it, or 0.
 func (all Dialects) kindOfTool(name string) builtin.Kind {
-	if kind := all[0].Tools.KindOf(name); kind != 0 {
-		return kind
-	}
-	for _, dialect := range all[1:] {
-		switch kind := dialect.Tools.KindOf(name); kind {
-		case 0, builtin.ShellControl, builtin.List, builtin.Subagent, builtin.Skill, builtin.Bookkeeping:
-		default:
+	for _, dialect := range all {
+		if kind := dialect.Tools.KindOf(name); kind != 0 {
 			return kind
 		}
 	}
@@ -73,80 +59,28 @@ func (all Dialects) kindOfTool(name string) builtin.Kind {
 func builtInCall(kind builtin.Kind, input toolInput) authority.Call {
 	switch kind {
 	case builtin.Shell, builtin.PowerShell:
+		return shellCall(kind, input)
+	case builtin.ShellInput:
 		return authority.Call{
-			Command:    commandLine(input),
-			PowerShell: kind == builtin.PowerShell,
+			Command:    input.text(builtin.Typed),
+			PowerShell: input.shellIsPowerShell,
 			Dir:        input.text(builtin.Dir),
 		}
-	case builtin.ShellInput:
-		return authority.Call{Command: input.text(builtin.Typed), Dir: input.text(builtin.Dir)}
 	}
 	return authority.Call{Files: filesOf(kind, input)}
 }
 
-func commandLine(input toolInput) string {
+func shellCall(kind builtin.Kind, input toolInput) authority.Call {
+	dir := nativePath(input.text(builtin.Dir))
+	// No shell reads a list of words, so it is quoted for the one that Ambit parses best.
 	if argv, isList := input.value(builtin.Command).([]any); isList {
-		return shell.Quote(textsIn(argv))
+		return authority.Call{Command: shell.Quote(textsIn(argv)), Dir: dir}
 	}
-	return input.text(builtin.Command)
-}
-
-func filesOf(kind builtin.Kind, input toolInput) []authority.File {
-	if kind == builtin.ReadOrWrite {
-		kind = builtin.Write
-		if input.Text("command") == "view" {
-			kind = builtin.Read
-		}
+	return authority.Call{
+		Command:    input.text(builtin.Command),
+		PowerShell: kind == builtin.PowerShell || input.shellIsPowerShell,
+		Dir:        dir,
 	}
-	var files []authority.File
-	switch kind {
-	case builtin.Read:
-		files = filesRead(input)
-	case builtin.ReadMany:
-		for _, name := range textsIn(input.value(builtin.Paths)) {
-			files = append(files, authority.File{Path: name, Effect: shell.Reads})
-		}
-	case builtin.Write:
-		files = append(files, fileWritten(input))
-	case builtin.Delete:
-		files = append(files, authority.File{Path: input.text(builtin.Path), Effect: shell.Removes, Recursive: true})
-	case builtin.Patch:
-		patch := input.text(builtin.PatchText)
-		for _, access := range shell.PatchedFiles(patch) {
-			files = append(files, authority.File{Path: access.Path, Effect: access.Effect, Patch: patch})
-		}
-	}
-	return files
-}
-
-func filesRead(input toolInput) []authority.File {
-	var files []authority.File
-	name := input.text(builtin.Path)
-	if name != "" {
-		files = append(files, authority.File{Path: name, Effect: shell.Reads, Recursive: true})
-	}
-	if glob := input.text(builtin.Glob); glob != "" {
-		files = append(files, authority.File{Path: path.Join(name, glob), Effect: shell.Reads})
-	}
-	return files
-}
-
-func fileWritten(input toolInput) authority.File {
-	file := authority.File{Path: input.text(builtin.Path), Effect: shell.Writes}
-	if content, isWhole := input.value(builtin.Content).(string); isWhole {
-		file.Content = &content
-	}
-	// One call may hold a list of edits, or be one edit itself.
-	edits, _ := input.Payload["edits"].([]any)
-	for _, item := range append(edits, map[string]any(input.Payload)) {
-		fields, _ := item.(map[string]any)
-		edit := toolInput{Payload: fields, dialects: input.dialects}
-		if old := edit.text(builtin.OldText); old != "" {
-			replacement := authority.Replacement{Old: old, New: edit.text(builtin.NewText)}
-			file.Replacements = append(file.Replacements, replacement)
-		}
-	}
-	return file
 }
 
 // cutServerPrefix takes off the mark by which a runtime says that a tool is an MCP server's.

@@ -25,6 +25,11 @@ type Dialect struct {
 	Arguments builtin.Arguments
 	// UnmarkedServerTools is set where an MCP tool's name starts with its server's, and has no prefix such as "mcp__".
 	UnmarkedServerTools bool
+	// RunsPowerShell, if set, reports whether the runtime's Shell tools run PowerShell or cmd for this payload.
+	RunsPowerShell func(Payload) bool
+	// Guests are runtimes that run this one's hooks, and get none of their own.
+	// No flag names a guest, so its payloads are answered and filed as its own whatever the flag says.
+	Guests Dialects
 
 	// Recognizes tells the runtime's payloads from every other's. The first
 	// dialect of all needs none, since it gets what no other recognizes.
@@ -50,6 +55,8 @@ type Dialect struct {
 
 	// Decision is the answer that refuses a call or asks about it.
 	Decision func(decision authority.Decision, message string) Payload
+	// NeedsAnswer is set where a call may be blocked if its hook prints nothing. There "{}" says nothing.
+	NeedsAnswer bool
 	// Context is the answer at a session's start that gives the model a text to read.
 	Context func(text string) Payload
 }
@@ -107,6 +114,14 @@ func (all Dialects) recognize(payload Payload) *Dialect {
 		}
 	}
 	return nil
+}
+
+func (all Dialects) guests() Dialects {
+	var guests Dialects
+	for _, dialect := range all {
+		guests = append(guests, dialect.Guests...)
+	}
+	return guests
 }
 
 // startingWith returns the dialects with one of them moved to the front.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"slices"
 	"strings"
 
 	"ambit/core/authority"
@@ -48,6 +49,8 @@ type Event struct {
 	Foreign bool
 	Millis  int
 
+	// sender is the runtime that made the call. It differs from Dialect where one runtime runs another's hooks.
+	sender *Dialect
 	result any
 }
 
@@ -61,15 +64,19 @@ func (all Dialects) Read(data []byte, runtime setup.RuntimeID) (Event, error) {
 	stated := all.Find(runtime)
 	var payload Payload
 	if json.Unmarshal(doc.Decode(data), &payload) != nil || payload == nil {
-		return Event{Dialect: cmp.Or(stated, all[0])}, errors.New("it is not a JSON object")
+		dialect := cmp.Or(stated, all[0])
+		return Event{Dialect: dialect, sender: dialect}, errors.New("it is not a JSON object")
 	}
-	sender := cmp.Or(all.recognize(payload), stated, all[0])
+	guests := all.guests()
+	guest := guests.recognize(payload)
+	sender := cmp.Or(guest, all.recognize(payload), stated, all[0])
 	if sender.Translate != nil {
 		sender.Translate(payload)
 	}
-	dialects := all.startingWith(sender)
+	dialects := slices.Concat(all, guests).startingWith(sender)
 	event := readCommonFields(payload)
-	event.Dialect = cmp.Or(stated, sender)
+	event.Dialect = cmp.Or(guest, stated, sender)
+	event.sender = sender
 	event.Kind = dialects.kindOf(event.Name)
 	if event.Kind == After && (reportsError(payload) || sender.CallFailed != nil && sender.CallFailed(payload)) {
 		event.Kind = Failed
@@ -85,11 +92,13 @@ func readCommonFields(payload Payload) Event {
 	event := Event{
 		Name:    payload.Text("hook_event_name"),
 		Session: payload.Text("session_id"),
-		Dir:     payload.Text("cwd"),
-		Roots:   textsIn(payload["workspace_roots"]),
+		Dir:     nativePath(payload.Text("cwd")),
 		Tool:    payload.Text("tool_name"),
 		ID:      payload.Text("tool_use_id"),
 		result:  payload["tool_response"],
+	}
+	for _, root := range textsIn(payload["workspace_roots"]) {
+		event.Roots = append(event.Roots, nativePath(root))
 	}
 	if millis, ok := payload["duration_ms"].(float64); ok {
 		event.Millis = int(min(max(millis, 0), longestMillis))
@@ -132,14 +141,16 @@ func (e Event) Result() []string {
 }
 
 // CanAsk reports whether the runtime would put a question about this call to a person.
-func (e Event) CanAsk() bool { return e.Dialect.CanAsk != nil && e.Dialect.CanAsk(e.Name) }
+func (e Event) CanAsk() bool { return e.Dialect.canAsk(e.Name) && e.sender.canAsk(e.Name) }
+
+func (d *Dialect) canAsk(event string) bool { return d.CanAsk != nil && d.CanAsk(event) }
 
 // Answer is what to print for a verdict. The gate only narrows: an "allow" would
-// skip the runtime's own prompt, so for that it prints nothing.
+// skip the runtime's own prompt, so for that it gives no opinion.
 func (e Event) Answer(verdict authority.Verdict) []byte {
 	decision := verdict.Decision
 	if decision != authority.Deny && decision != authority.Ask {
-		return nil
+		return e.noOpinion()
 	}
 	message := verdict.Message()
 	if decision == authority.Ask && !e.CanAsk() {
@@ -148,6 +159,13 @@ func (e Event) Answer(verdict authority.Verdict) []byte {
 			" A person can lift this: " + cmp.Or(verdict.Remedy, "run it by hand") + "."
 	}
 	return encode(e.Dialect.Decision(decision, message))
+}
+
+func (e Event) noOpinion() []byte {
+	if e.sender.NeedsAnswer {
+		return encode(Payload{})
+	}
+	return nil
 }
 
 // Context is what to print at a session's start for the model to read text.
