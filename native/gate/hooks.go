@@ -91,10 +91,12 @@ func (h Hooks) Gate() {
 	event, g, err := h.Read()
 	if err != nil {
 		h.Warn("the payload was not judged, because " + err.Error())
+		h.answer(event, authority.Verdict{})
 		return
 	}
 	call := event.Call
 	if event.Kind != hook.Before || call.Command == "" && call.Files == nil && call.Tool == "" {
+		h.answer(event, authority.Verdict{})
 		return
 	}
 	if call.Tool != "" {
