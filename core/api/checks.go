@@ -15,6 +15,8 @@ type Verification struct {
 	Passed  int     `json:"passed"`
 	Failed  int     `json:"failed"`
 	Skipped int     `json:"skipped"`
+	// Unread counts the files and entries that could not be read, and whose servers were therefore not checked.
+	Unread int `json:"unread"`
 	// Tally counts the whole map, with these results taken into account.
 	Tally Tally `json:"tally"`
 }
@@ -33,6 +35,7 @@ func (m *Map) Verification(runs []health.SubjectResult) Verification {
 	answer := Verification{
 		Origin: m.origin(),
 		Checks: each(runs, func(run health.SubjectResult) Check { return m.checkResult(run.ID, run.Result) }),
+		Unread: len(m.Errors()),
 		Tally:  m.tally(),
 	}
 	for _, run := range runs {
@@ -52,12 +55,31 @@ func (m *Map) Verification(runs []health.SubjectResult) Verification {
 func (v Verification) AllPassed() bool { return v.Passed > 0 && v.Failed == 0 }
 
 func (m *Map) checkResult(id node.ID, result health.Result) Check {
+	result = result.Relocated(m.locationsOf(id))
 	check := Check{Ref: m.ref(id), Result: result, Lifecycle: m.graph.Lifecycle(id)}
 	check.Findings = listOf(result.Findings)
 	if id.Kind() == node.Server {
 		check.Tools = &result.ToolCount
 	}
 	return check
+}
+
+// locationsOf returns where the entry or the command that the check of id tries is declared.
+func (m *Map) locationsOf(id node.ID) []health.Location {
+	check := m.graph.Check(id)
+	switch {
+	case check == nil:
+		return nil
+	case check.Command != nil:
+		return []health.Location{{File: check.Command.File, Line: check.Command.Line}}
+	case check.Entry == nil:
+		return nil
+	}
+	locations := each(check.Entry.Declarations, func(d *setup.Declaration) health.Location {
+		return health.Location{File: d.File, Line: d.Line}
+	})
+	// Two runtimes may read the same line.
+	return slices.Compact(locations)
 }
 
 // lastResult returns the last result of a check, which must have a record.

@@ -20,7 +20,7 @@ const (
 // Cause is why a check failed or was skipped.
 type Cause string
 
-// The causes of a failure. The last two are for models only.
+// The causes of a failure. The last is for models only.
 const (
 	CommandNotFound    Cause = "command-not-found"
 	MissingVariable    Cause = "missing-variable"
@@ -39,6 +39,7 @@ const (
 	NeedsInput  Cause = "needs-input" // it needs a value that only the runtime holds
 	Untrusted   Cause = "untrusted"   // it comes from a project that is not trusted
 	Remote      Cause = "remote"      // it is on another machine
+	Redirected  Cause = "redirected"  // it sends a client on to another origin, which Ambit does not contact
 	NotNamed    Cause = "not-named"   // it is a model that costs money or memory, and nobody asked for it
 	Off         Cause = "off"         // its runtime does not load it
 	NoCheck     Cause = "no-check"    // Ambit has no way to check it
@@ -96,9 +97,11 @@ func (r Result) Masked(mask func(string) string) Result {
 	return masked
 }
 
-// IsEvidence reports whether r is worth recording. A skip is not, unless the
-// server asked for a sign-in: whatever was wrong before, it now answers.
-func (r Result) IsEvidence() bool { return r.Outcome != Skipped || r.Cause == NeedsSignIn }
+// IsEvidence reports whether r is worth recording. A skip is not, unless the server
+// asked for a sign-in or redirected: whatever was wrong before, it now answers.
+func (r Result) IsEvidence() bool {
+	return r.Outcome != Skipped || r.Cause == NeedsSignIn || r.Cause == Redirected
+}
 
 // Finding is a problem that a check noticed although it passed.
 type Finding struct {
@@ -120,5 +123,6 @@ const (
 	StuckCursor    FindingKind = "stuck-cursor"
 	ToolsChanged   FindingKind = "tools-changed"
 	FailsElsewhere FindingKind = "fails-elsewhere" // the entry works in one runtime and fails in another
+	HeadersHelper  FindingKind = "headers-helper"  // the program that prints the server's headers fails
 	NoToolCall     FindingKind = "no-tool-call"
 )

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"ambit/core/identity"
 	"ambit/core/secret"
 )
 
@@ -73,23 +72,4 @@ func formatDuration(duration time.Duration) string {
 		return duration.Round(time.Millisecond).String()
 	}
 	return duration.Round(100 * time.Millisecond).String()
-}
-
-// hostAndPort returns the part of a URL that is safe to show. The rest may hold a key.
-func hostAndPort(address string) string {
-	host := identity.Host(secret.Hide(address))
-	_, authority, _ := strings.Cut(address, "://")
-	if end := strings.IndexAny(authority, "/?#"); end >= 0 {
-		authority = authority[:end]
-	}
-	// A colon that comes before an "@" or a "]" belongs to a password or an IPv6 address.
-	separator := strings.LastIndexAny(authority, ":@]")
-	if separator < 0 || authority[separator] != ':' {
-		return host
-	}
-	port := authority[separator+1:]
-	if strings.Trim(port, "0123456789") != "" {
-		return host
-	}
-	return host + ":" + port
 }

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"ambit/core/health"
-	"ambit/core/secret"
 	"ambit/core/setup"
 	"ambit/core/words"
 )
@@ -27,6 +26,8 @@ type Observation struct {
 	// FoundOnPath has the files on PATH for each program that had to be looked up: the
 	// command, and the interpreter that its first line asks for.
 	FoundOnPath map[string][]string
+	// MissingDir is set if the program could not start because its working folder does not exist.
+	MissingDir bool
 	// Output is the end of stderr. For a command, the end of stdout comes before it.
 	Output string
 	// Noise is the first line of a server's stdout that was not a protocol message.
@@ -34,6 +35,12 @@ type Observation struct {
 
 	// HTTPStatus is the status code of the last HTTP response.
 	HTTPStatus int
+	// OffersSignIn is set if that response has a challenge for a bearer token, with which OAuth starts.
+	OffersSignIn bool
+	// RedirectURL is the address on another origin that the response redirects to, if any.
+	RedirectURL string
+	// FailedHelper is how the server's headers helper failed, if it did. Its Output is stderr alone.
+	FailedHelper *Observation
 	// WorkingTransport is the transport that worked, if the one in the entry did not.
 	WorkingTransport setup.Transport
 
@@ -45,9 +52,15 @@ type Observation struct {
 
 // Judge turns an observation of the server into a result.
 func (s *Server) Judge(observed Observation) health.Result {
+	return s.judgeHelper(s.judgeConnection(observed), observed)
+}
+
+func (s *Server) judgeConnection(observed Observation) health.Result {
 	switch {
 	case observed.Cause == "":
 		return s.judgeAnswer(observed)
+	case observed.Cause == health.Redirected:
+		return s.judgeRedirect(observed)
 	case s.wantsSignIn(observed):
 		return health.Skip(health.NeedsSignIn, "it is up, but requires a sign-in").
 			WithFix("sign in to it from %s", s.runtime.Name)
@@ -82,25 +95,18 @@ func (s *Server) exceedsRuntimeTimeout(duration time.Duration) bool {
 	return s.RuntimeTimeout > 0 && duration > s.RuntimeTimeout
 }
 
-// wantsSignIn reports whether the attempt failed only for lack of a sign-in, which the runtime may well have.
-func (s *Server) wantsSignIn(observed Observation) bool {
-	switch observed.Cause {
-	case health.Timeout:
-		return containsAny(strings.ToLower(observed.Output), "please authorize", "waiting for authorization")
-	case health.CredentialRejected:
-		return !s.sendsCredential()
+// judgeRedirect judges a server that redirects to another origin. Ambit sends nothing there, but a runtime
+// follows, and gets through unless the redirect turns its POST into a GET.
+func (s *Server) judgeRedirect(observed Observation) health.Result {
+	const temporaryRedirect, permanentRedirect = 307, 308
+	address := maskedAddress(observed.RedirectURL, s.secrets.Found)
+	status := observed.HTTPStatus
+	result := health.Fail(health.Protocol, "it has moved to %s (HTTP %d)", address, status)
+	if status == temporaryRedirect || status == permanentRedirect || s.Transport == setup.SSE {
+		const detail = "it redirects to %s (HTTP %d), and Ambit follows no redirect to another origin"
+		result = health.Skip(health.Redirected, detail, address, status)
 	}
-	return false
-}
-
-// sendsCredential reports whether the entry has a credential in a header or in its URL.
-func (s *Server) sendsCredential() bool {
-	for name := range s.Headers {
-		if secret.IsSecretName(name) {
-			return true
-		}
-	}
-	return secret.Mask(s.URL) != s.URL || containsAny(s.URL, secret.RevealAll(s.secrets.Found)...)
+	return result.WithFix("if you trust the new address, put it in the entry at %s", s.location())
 }
 
 func (s *Server) judgeFailure(observed Observation) health.Result {
@@ -111,7 +117,10 @@ func (s *Server) judgeFailure(observed Observation) health.Result {
 		const detail = "%s refused the entry's credential with HTTP %d"
 		return health.Fail(cause, detail, hostAndPort(s.URL), observed.HTTPStatus).
 			WithFix("make a new key, and put it in the entry at %s or the variable that it reads", s.location())
-	case cause == health.CommandNotFound && strings.Contains(observed.Error, "working folder"):
+	case cause == health.RateLimited:
+		return health.Fail(cause, "%s is over its rate limit or quota (HTTP %d)", hostAndPort(s.URL), observed.HTTPStatus).
+			WithFix("wait and try again, or look at the account's limits")
+	case observed.MissingDir:
 		return health.Fail(cause, "%s", observed.Error).
 			WithFix(`create the folder, or correct "cwd" at %s`, s.location())
 	case cause == health.CommandNotFound:
@@ -128,6 +137,9 @@ func (s *Server) judgeFailure(observed Observation) health.Result {
 		noise := summarizeOutput(observed.Noise, secrets)
 		return health.Fail(health.Protocol, "it writes text that is not MCP to stdout: %s", noise).
 			WithFix("check the command at %s: it may need an argument to serve MCP on stdio", s.location())
+	case cause == health.Timeout && s.Transport != setup.Stdio:
+		return health.Fail(cause, "%s did not answer in %s", hostAndPort(s.URL), formatDuration(s.Timeout)).
+			WithFix("look at the server's log, or correct its URL at %s", s.location())
 	case cause == health.Timeout:
 		output := outputSuffix(observed.Output, secrets)
 		return health.Fail(cause, "it did not answer in %s%s", formatDuration(s.Timeout), output).

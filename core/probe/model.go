@@ -139,6 +139,8 @@ type ModelObservation struct {
 	Cause health.Cause
 	// Error describes the failure. With an empty Cause, it is why the second call was refused, if it was.
 	Error string
+	// RedirectURL is the address on another origin that a call was redirected to, if any.
+	RedirectURL string
 	// CalledTool is set if the model answered the second call with a tool call.
 	CalledTool bool
 }
@@ -176,6 +178,9 @@ func (m *Model) Judge(reply ModelObservation) health.Result {
 	case health.Timeout:
 		return health.Fail(reply.Cause, "%s did not reply in %s", m.host, formatDuration(m.Timeout)).
 			WithFix("try again with a longer --timeout")
+	case health.Redirected:
+		return health.Fail(health.Protocol, "%s redirects to %s", m.host, maskedAddress(reply.RedirectURL, m.secrets.Found)).
+			WithFix("if you trust the new address, correct the model's base URL")
 	case health.Unreachable:
 		return fail("cannot be reached").WithFix("start the model's server, or correct its base URL")
 	}

@@ -36,7 +36,8 @@ func (a *app) verifyCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				if asExitCode && !a.demo && !verification.AllPassed() {
+				leftSomeOut := len(names) == 0 && verification.Unread > 0
+				if asExitCode && !a.demo && (leftSomeOut || !verification.AllPassed()) {
 					return errReported
 				}
 				return nil
@@ -47,7 +48,8 @@ func (a *app) verifyCommand() *cobra.Command {
 	flags.BoolVar(&in.Remote, "remote", false, "contact servers on other machines too")
 	flags.DurationVar(&in.Timeout, "timeout", 0, "give each check this `TIME`, such as 30s, in place of its own limit")
 	flags.BoolVar(&onlyHistory, "history", false, "run nothing, and list the results on record")
-	flags.BoolVar(&asExitCode, "exit-code", false, "exit 1 unless at least one check ran and all that ran passed")
+	flags.BoolVar(&asExitCode, "exit-code", false,
+		"exit 1 if a check failed, none ran, or no id is given and a config cannot be read")
 	return declareOperations(command, ops.Verify, ops.CheckHistory)
 }
 
@@ -60,6 +62,9 @@ func (p *page) verification(result api.Verification) {
 	p.Paragraph(bold("%d passed, %d failed,", result.Passed, result.Failed), plain("%d skipped", result.Skipped))
 	if p.app.demo {
 		p.Paragraph(dim("These are the sample's made-up results. Nothing was started."))
+	}
+	if result.Unread > 0 {
+		p.Paragraph(term.Yellow.Of("What Ambit could not read in your configs was not checked."))
 	}
 	p.BlankLine()
 	p.checks(result.Checks)

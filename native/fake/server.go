@@ -2,6 +2,7 @@ package fake
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/json"
 	"flag"
 	"fmt"
@@ -26,6 +27,9 @@ type server struct {
 	pidFile      string
 	onceFile     string
 	bearerToken  string
+	protocol     string
+	location     string
+	httpStatus   int
 	exitStatus   int
 	startDelay   time.Duration
 	hang         bool
@@ -35,6 +39,7 @@ type server struct {
 	stuckCursor  bool
 	garble       bool
 	logEnv       bool
+	noTools      bool
 }
 
 func newServer(args []string) *server {
@@ -49,6 +54,10 @@ func newServer(args []string) *server {
 	flags.StringVar(&s.pidFile, "pids", "", "a file to log each process id in")
 	flags.StringVar(&s.onceFile, "once", "", "a file that the first start creates, so that only that start is delayed")
 	flags.StringVar(&s.bearerToken, "token", "", "the bearer token to require over HTTP")
+	flags.StringVar(&s.protocol, "protocol", "", "the only protocol version to speak, in place of the client's")
+	flags.StringVar(&s.location, "location", "", "the Location header that goes with -status")
+	flags.IntVar(&s.httpStatus, "status", 0, "answer every HTTP request with this status")
+	flags.BoolVar(&s.noTools, "no-tools", false, "declare no tools; if asked for them, exit or answer HTTP 400")
 	flags.IntVar(&s.exitStatus, "exit", 0, "exit with this status instead of serving")
 	flags.DurationVar(&s.startDelay, "delay", 0, "how long the server takes to start")
 	flags.BoolVar(&s.hang, "hang", false, "never answer, and ignore SIGTERM")
@@ -72,6 +81,9 @@ func (s *server) serveStdio() int {
 	for lines.Scan() {
 		var request rpcRequest
 		err := json.Unmarshal(lines.Bytes(), &request)
+		if s.refuses(request) {
+			return 1
+		}
 		if err == nil && !request.isNotification() {
 			_ = json.NewEncoder(os.Stdout).Encode(s.respond(request))
 		}
@@ -115,6 +127,11 @@ func (s *server) startDaemon() {
 }
 
 func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if s.httpStatus != 0 {
+		w.Header().Set("Location", s.location)
+		w.WriteHeader(s.httpStatus)
+		return
+	}
 	if s.bearerToken != "" && r.Header.Get("Authorization") != "Bearer "+s.bearerToken {
 		w.Header().Set("WWW-Authenticate", "Bearer")
 		w.WriteHeader(http.StatusUnauthorized)
@@ -127,6 +144,12 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	var request rpcRequest
 	if err := json.NewDecoder(r.Body).Decode(&request); err != nil {
 		w.WriteHeader(http.StatusMethodNotAllowed)
+		return
+	}
+	version := r.Header.Get("Mcp-Protocol-Version")
+	hasWrongVersion := s.protocol != "" && request.Method == "tools/list" && version != s.protocol
+	if s.refuses(request) || hasWrongVersion {
+		w.WriteHeader(http.StatusBadRequest)
 		return
 	}
 	if request.isNotification() {
@@ -146,14 +169,23 @@ type rpcRequest struct {
 
 func (r rpcRequest) isNotification() bool { return r.ID == nil }
 
+func (s *server) refuses(request rpcRequest) bool { return s.noTools && request.Method == "tools/list" }
+
+func (s *server) capabilities() object {
+	if s.noTools {
+		return object{}
+	}
+	return object{"tools": object{}}
+}
+
 func (s *server) respond(request rpcRequest) object {
 	const methodNotFound = -32601
 	response := object{"jsonrpc": "2.0", "id": request.ID}
 	switch {
 	case request.Method == "initialize" && !s.garble:
 		response["result"] = object{
-			"protocolVersion": request.Params.ProtocolVersion,
-			"capabilities":    object{"tools": object{}},
+			"protocolVersion": cmp.Or(s.protocol, request.Params.ProtocolVersion),
+			"capabilities":    s.capabilities(),
 			"serverInfo":      object{"name": "fake", "version": "1"},
 		}
 	case request.Method == "tools/list":

@@ -73,11 +73,18 @@ func closeAll(files ...*os.File) {
 	}
 }
 
+// MissingDirError is the error of Start for a working folder that does not exist.
+type MissingDirError struct {
+	Dir string
+}
+
+func (e MissingDirError) Error() string { return "its working folder " + e.Dir + " does not exist" }
+
 // explainStartError names the real cause of a failed start. The system says "no
 // such file" of the program when it is the folder or the interpreter that is missing.
 func explainStartError(program, dir string, err error) error {
 	if _, statErr := os.Stat(dir); dir != "" && statErr != nil {
-		return fmt.Errorf("its working folder %s does not exist", dir)
+		return MissingDirError{Dir: dir}
 	}
 	if errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("the interpreter that %s names on its first line does not exist", program)

@@ -2,12 +2,10 @@ package verify
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
 	"net/http"
-	"sync"
 	"time"
 
 	"github.com/mark3labs/mcp-go/client/transport"
@@ -19,14 +17,26 @@ import (
 
 var errMalformedURL = errors.New("its URL is malformed")
 
-// tryHTTPServer tries a server at a URL. If the server does not speak the
-// transport that its entry names, it is tried with the other one.
-func tryHTTPServer(ctx context.Context, attempt *probe.Attempt) probe.Observation {
-	const otherTransportTimeout = 3 * time.Second
-	if helper := runHeadersHelper(ctx, attempt); helper.Cause != "" {
-		return helper
+// otherTransportTimeout is how long a server has to answer in the transport that its entry does not name.
+const otherTransportTimeout = 3 * time.Second
+
+func otherTransport(kind setup.Transport) setup.Transport {
+	if kind == setup.SSE {
+		return setup.HTTP
 	}
-	server := attempt.Server
+	return setup.SSE
+}
+
+// tryHTTPServer tries a server at a URL. If its headers helper fails, the server is tried without those headers.
+func tryHTTPServer(ctx context.Context, attempt *probe.Attempt) probe.Observation {
+	failedHelper := runHeadersHelper(ctx, attempt)
+	observed := tryBothTransports(ctx, attempt.Server)
+	observed.FailedHelper = failedHelper
+	return observed
+}
+
+// tryBothTransports tries the transport that a server's entry names and, if the server does not speak it, the other.
+func tryBothTransports(ctx context.Context, server *probe.Server) probe.Observation {
 	ctx, cancel := context.WithTimeout(ctx, server.Timeout)
 	defer cancel()
 	first := tryTransport(ctx, server, server.Transport)
@@ -34,10 +44,7 @@ func tryHTTPServer(ctx context.Context, attempt *probe.Attempt) probe.Observatio
 		return first
 	}
 
-	other := setup.SSE
-	if server.Transport == setup.SSE {
-		other = setup.HTTP
-	}
+	other := otherTransport(server.Transport)
 	ctx, cancelOther := context.WithTimeout(ctx, otherTransportTimeout)
 	defer cancelOther()
 	second := tryTransport(ctx, server, other)
@@ -46,26 +53,6 @@ func tryHTTPServer(ctx context.Context, attempt *probe.Attempt) probe.Observatio
 	}
 	second.WorkingTransport = other
 	return second
-}
-
-// runHeadersHelper runs the program that prints a server's headers, if the
-// server has one, and adds those headers and their secrets to the attempt.
-// The observation that it returns has a cause only if the helper failed.
-func runHeadersHelper(ctx context.Context, attempt *probe.Attempt) probe.Observation {
-	server := attempt.Server
-	if server.Argv == nil {
-		return probe.Observation{}
-	}
-	observed, stdout := runCommand(ctx, server.Program, server.Timeout)
-	if observed.Cause != "" {
-		return probe.Observation{Cause: observed.Cause, Error: observed.Error + ", in its headersHelper,"}
-	}
-	var headers map[string]string
-	if err := json.Unmarshal([]byte(stdout), &headers); err != nil {
-		return probe.Observation{Cause: health.Protocol, Error: "its headersHelper printed no JSON object of headers"}
-	}
-	attempt.Secrets = server.AddHeaders(headers)
-	return probe.Observation{}
 }
 
 // newHTTPConnection prepares a connection to a server, and sends nothing yet. roundTripper may be nil.
@@ -89,7 +76,7 @@ func newHTTPConnection(
 
 func tryTransport(ctx context.Context, server *probe.Server, kind setup.Transport) probe.Observation {
 	start := time.Now()
-	recorder := &statusRecorder{}
+	recorder := &responseRecorder{}
 	connection, err := newHTTPConnection(server, kind, recorder)
 	if err != nil {
 		return probe.Observation{Cause: health.Unreachable, Error: errMalformedURL.Error()}
@@ -98,19 +85,26 @@ func tryTransport(ctx context.Context, server *probe.Server, kind setup.Transpor
 
 	var observed probe.Observation
 	_, err = connectAndListTools(ctx, connection, &observed)
-	status, networkErr := recorder.last()
+	last := recorder.last()
+	status := last.status
 	observed.Duration = time.Since(start)
 	observed.HTTPStatus = status
+	observed.OffersSignIn = last.offersSignIn
+	observed.RedirectURL = last.redirectURL
 	switch {
 	case err == nil:
 		return observed
 	case ctx.Err() != nil:
 		observed.Cause = health.Timeout
-	case networkErr != nil:
+	case last.err != nil:
 		observed.Cause = health.Unreachable
-		observed.Error = DescribeNetworkError(networkErr)
+		observed.Error = DescribeNetworkError(last.err)
 	case status == http.StatusUnauthorized, status == http.StatusForbidden:
 		observed.Cause = health.CredentialRejected
+	case status == http.StatusTooManyRequests:
+		observed.Cause = health.RateLimited
+	case last.redirectURL != "":
+		observed.Cause = health.Redirected
 	case status >= http.StatusBadGateway:
 		observed.Cause = health.Unreachable
 		observed.Error = fmt.Sprintf("it answers HTTP %d", status)
@@ -122,31 +116,4 @@ func tryTransport(ctx context.Context, server *probe.Server, kind setup.Transpor
 		observed.Error = DescribeNetworkError(err)
 	}
 	return observed
-}
-
-// statusRecorder is an http.RoundTripper that remembers how the last request
-// ended, which not all of mcp-go's errors tell.
-type statusRecorder struct {
-	mutex  sync.Mutex
-	status int
-	err    error
-}
-
-func (r *statusRecorder) RoundTrip(request *http.Request) (*http.Response, error) {
-	response, err := http.DefaultTransport.RoundTrip(request)
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	r.err = err
-	r.status = 0
-	if err == nil {
-		r.status = response.StatusCode
-	}
-	return response, err
-}
-
-// last returns the status code of the last request, or the error that kept it from getting one.
-func (r *statusRecorder) last() (status int, err error) {
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	return r.status, r.err
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/mark3labs/mcp-go/client"
 	"github.com/mark3labs/mcp-go/client/transport"
@@ -39,17 +40,22 @@ func tryServerOnce(ctx context.Context, attempt *probe.Attempt) probe.Observatio
 func connectAndListTools(
 	ctx context.Context, connection transport.Interface, observed *probe.Observation,
 ) (*client.Client, error) {
-	recorder := &toolListRecorder{Interface: connection}
-	mcpClient, answer, err := handshake(ctx, recorder)
+	const undeclaredToolsTimeout = 2 * time.Second
+	lenient := &lenientTransport{Interface: connection}
+	mcpClient, answer, err := handshake(ctx, lenient)
 	if err != nil {
 		return nil, err
 	}
-	err = listTools(ctx, mcpClient, recorder, observed)
-	if answer.Capabilities.Tools == nil && !isTransportError(err) {
-		// A server that never said that it has tools may refuse to list them.
-		return mcpClient, nil
+	if answer.Capabilities.Tools != nil {
+		return mcpClient, listTools(ctx, mcpClient, lenient, observed)
 	}
-	return mcpClient, err
+	// A server that declares no tools need not answer a request for them, though some do have tools.
+	ctx, cancel := context.WithTimeout(ctx, undeclaredToolsTimeout)
+	defer cancel()
+	if listTools(ctx, mcpClient, lenient, observed) != nil {
+		observed.Tools = nil
+	}
+	return mcpClient, nil
 }
 
 // handshake tries the older protocol first, which opens with "initialize". Some
@@ -87,7 +93,7 @@ func isTransportError(err error) bool {
 
 // listTools reads every page of a server's tool list into observed.
 func listTools(
-	ctx context.Context, mcpClient *client.Client, recorder *toolListRecorder, observed *probe.Observation,
+	ctx context.Context, mcpClient *client.Client, connection *lenientTransport, observed *probe.Observation,
 ) error {
 	const (
 		maxPages = 500
@@ -100,7 +106,7 @@ func listTools(
 		if _, err := mcpClient.ListToolsByPage(ctx, request); err != nil {
 			return err
 		}
-		page, err := recorder.lastPage()
+		page, err := connection.lastToolPage()
 		if err != nil {
 			return err
 		}
@@ -139,45 +145,4 @@ func (p toolPage) toolsNotIn(known map[string]bool) []json.RawMessage {
 		}
 	}
 	return tools
-}
-
-// toolListRecorder is a transport that keeps each answer to tools/list as the
-// server sent it, and gives the client an empty list instead. The client would
-// drop or refuse the very schemas that a check is meant to find.
-type toolListRecorder struct {
-	transport.Interface
-	lastAnswer json.RawMessage
-}
-
-func (r *toolListRecorder) lastPage() (toolPage, error) {
-	var page toolPage
-	if err := json.Unmarshal(r.lastAnswer, &page); err != nil || page.Tools == nil {
-		return toolPage{}, errors.New("its answer to tools/list holds no list of tools")
-	}
-	return page, nil
-}
-
-func (r *toolListRecorder) SendRequest(
-	ctx context.Context, request transport.JSONRPCRequest,
-) (*transport.JSONRPCResponse, error) {
-	response, err := r.Interface.SendRequest(ctx, request)
-	if err == nil && request.Method == string(mcp.MethodToolsList) {
-		r.lastAnswer = response.Result
-		response.Result = json.RawMessage(`{"tools":[]}`)
-	}
-	return response, err
-}
-
-// SetProtocolVersion passes on an optional method, which embedding the transport would hide from the client.
-func (r *toolListRecorder) SetProtocolVersion(version string) {
-	if connection, ok := r.Interface.(transport.HTTPConnection); ok {
-		connection.SetProtocolVersion(version)
-	}
-}
-
-// SetRequestHandler passes on an optional method, which embedding the transport would hide from the client.
-func (r *toolListRecorder) SetRequestHandler(handler transport.RequestHandler) {
-	if connection, ok := r.Interface.(transport.BidirectionalInterface); ok {
-		connection.SetRequestHandler(handler)
-	}
 }

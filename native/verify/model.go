@@ -16,11 +16,12 @@ func tryModel(ctx context.Context, model *probe.Model) probe.ModelObservation {
 	const maxTokens = 1024
 	ctx, cancel := context.WithTimeout(ctx, model.Timeout)
 	defer cancel()
-	client := llm.New(NewHTTPClient(nil), model.Vendor, model.BaseURL, model.Key, model.Name)
+	recorder := &responseRecorder{}
+	client := llm.New(NewHTTPClient(recorder), model.Vendor, model.BaseURL, model.Key, model.Name)
 
 	plainRequest := llm.Request{Prompt: "Reply with the word: ready", MaxTokens: maxTokens}
 	if _, err := client.Send(ctx, plainRequest); err != nil {
-		return failedReply(ctx, err)
+		return failedReply(ctx, err, recorder.last())
 	}
 
 	const schema = `{"type":"object","properties":{"word":{"type":"string"}},"required":["word"]}`
@@ -37,7 +38,7 @@ func tryModel(ctx context.Context, model *probe.Model) probe.ModelObservation {
 	if err == nil {
 		return probe.ModelObservation{CalledTool: len(answer.Calls) > 0}
 	}
-	reply := failedReply(ctx, err)
+	reply := failedReply(ctx, err, recorder.last())
 	if reply.Cause == health.Protocol || reply.Cause == health.UnknownModel {
 		// The model has just replied to the first call, so what the server refuses is the tool.
 		reply.Cause = ""
@@ -46,9 +47,11 @@ func tryModel(ctx context.Context, model *probe.Model) probe.ModelObservation {
 }
 
 // failedReply works out why a call to a model failed.
-func failedReply(ctx context.Context, err error) probe.ModelObservation {
+func failedReply(ctx context.Context, err error, last responseSummary) probe.ModelObservation {
 	var refusal *llm.Error
 	switch {
+	case last.redirectURL != "":
+		return probe.ModelObservation{Cause: health.Redirected, RedirectURL: last.redirectURL}
 	case errors.As(err, &refusal):
 		return probe.ModelObservation{Cause: refusal.Cause(), Error: refusal.Error()}
 	case ctx.Err() != nil:

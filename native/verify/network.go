@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net"
 	"net/http"
+	"net/url"
 )
 
 // NewHTTPClient returns a client that follows a redirect only within one origin,
@@ -15,13 +16,13 @@ func NewHTTPClient(transport http.RoundTripper) *http.Client {
 
 func allowSameOrigin(next *http.Request, via []*http.Request) error {
 	const maxRedirects = 5
-	first := via[0].URL
-	sameOrigin := next.URL.Scheme == first.Scheme && next.URL.Host == first.Host
-	if !sameOrigin || len(via) > maxRedirects {
+	if !isSameOrigin(next.URL, via[0].URL) || len(via) > maxRedirects {
 		return http.ErrUseLastResponse
 	}
 	return nil
 }
+
+func isSameOrigin(a, b *url.URL) bool { return a.Scheme == b.Scheme && a.Host == b.Host }
 
 // DescribeNetworkError describes a network error without the URL, which may hold a key.
 func DescribeNetworkError(err error) string {

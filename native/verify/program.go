@@ -3,6 +3,7 @@ package verify
 import (
 	"bytes"
 	"context"
+	"errors"
 	"io"
 	"path/filepath"
 	"sync"
@@ -40,11 +41,17 @@ func startProgram(program probe.Program) (*process.Process, map[string][]string,
 	return child, foundOnPath, err
 }
 
+// failedStart describes an error of startProgram.
+func failedStart(err error) probe.Observation {
+	_, missingDir := errors.AsType[process.MissingDirError](err)
+	return probe.Observation{Cause: health.CommandNotFound, Error: err.Error(), MissingDir: missingDir}
+}
+
 // runCommand runs a program until it ends or times out. It also returns the end of the program's stdout.
 func runCommand(ctx context.Context, program probe.Program, timeout time.Duration) (probe.Observation, string) {
 	child, foundOnPath, err := startProgram(program)
 	if err != nil {
-		return probe.Observation{Cause: health.CommandNotFound, Error: err.Error()}, ""
+		return failedStart(err), ""
 	}
 	_ = child.Stdin.Close()
 	waitForStdout := captureTail(child.Stdout)

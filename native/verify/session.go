@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"time"
 
@@ -27,7 +28,30 @@ type Session struct {
 
 // OpenSession connects to a server as a check would. Secrets in its error are not masked.
 func OpenSession(ctx context.Context, attempt *probe.Attempt) (*Session, error) {
-	connection, disconnect, err := openConnection(ctx, attempt)
+	server := attempt.Server
+	if server.Transport == setup.Stdio {
+		return openSession(ctx, server, setup.Stdio, server.Timeout)
+	}
+	failedHelper := runHeadersHelper(ctx, attempt)
+	session, err := openSession(ctx, server, server.Transport, server.Timeout)
+	if err == nil {
+		return session, nil
+	}
+	session, otherErr := openSession(ctx, server, otherTransport(server.Transport), otherTransportTimeout)
+	switch {
+	case otherErr == nil:
+		return session, nil
+	case failedHelper != nil:
+		return nil, fmt.Errorf("its headersHelper failed, and without those headers: %w", err)
+	}
+	return nil, err
+}
+
+// openSession connects in one transport, and waits up to timeout for the handshake and the list of tools.
+func openSession(
+	ctx context.Context, server *probe.Server, kind setup.Transport, timeout time.Duration,
+) (*Session, error) {
+	connection, disconnect, err := openConnection(server, kind)
 	if err != nil {
 		return nil, err
 	}
@@ -38,7 +62,7 @@ func OpenSession(ctx context.Context, attempt *probe.Attempt) (*Session, error) 
 		disconnect()
 		cancel()
 	}
-	handshakeTimer := time.AfterFunc(attempt.Server.Timeout, cancel)
+	handshakeTimer := time.AfterFunc(timeout, cancel)
 	var observed probe.Observation
 	mcpClient, err := connectAndListTools(ctx, connection, &observed)
 	handshakeTimer.Stop()
@@ -49,16 +73,12 @@ func OpenSession(ctx context.Context, attempt *probe.Attempt) (*Session, error) 
 	return &Session{Tools: observed.Tools, Close: closeSession, client: mcpClient}, nil
 }
 
-// openConnection returns a connection to the attempt's server, and the function that ends it.
-func openConnection(ctx context.Context, attempt *probe.Attempt) (transport.Interface, func(), error) {
-	server := attempt.Server
-	if server.Transport == setup.Stdio {
+// openConnection returns a connection to a server, and the function that ends it.
+func openConnection(server *probe.Server, kind setup.Transport) (transport.Interface, func(), error) {
+	if kind == setup.Stdio {
 		return openStdioConnection(server)
 	}
-	if helper := runHeadersHelper(ctx, attempt); helper.Cause != "" {
-		return nil, nil, errors.New(helper.Error)
-	}
-	connection, err := newHTTPConnection(server, server.Transport, nil)
+	connection, err := newHTTPConnection(server, kind, nil)
 	if err != nil {
 		return nil, nil, errMalformedURL
 	}

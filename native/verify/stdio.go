@@ -34,7 +34,7 @@ func tryStdioServer(ctx context.Context, server *probe.Server) probe.Observation
 	start := time.Now()
 	child, foundOnPath, err := startProgram(server.Program)
 	if err != nil {
-		return probe.Observation{Cause: health.CommandNotFound, Error: err.Error()}
+		return failedStart(err)
 	}
 	ctx, cancel := context.WithTimeout(ctx, server.Timeout)
 	defer cancel()
