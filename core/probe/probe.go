@@ -28,7 +28,7 @@ type Machine struct {
 // shellCommand returns the arguments that run script in the system's shell.
 func (w Machine) shellCommand(script string) []string {
 	if w.Windows {
-		return []string{"cmd", "/c", script}
+		return []string{"cmd", "/d", "/s", "/c", script}
 	}
 	return []string{"/bin/sh", "-c", script}
 }

@@ -1,7 +1,10 @@
 package process
 
 import (
+	"errors"
 	"os/exec"
+	"path/filepath"
+	"syscall"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
@@ -12,7 +15,20 @@ type processTree struct {
 	job windows.Handle
 }
 
-func newCommand(file string, argv []string) *exec.Cmd { return exec.Command(file, argv[1:]...) }
+// newCommand leaves any error in the command's Err, which Start returns.
+func newCommand(file string, argv []string) *exec.Cmd {
+	line, lineErr := cmdLine(file, argv)
+	if line == "" && lineErr == nil {
+		return exec.Command(file, argv[1:]...)
+	}
+	// A cmd.exe that is found on PATH could be a project's own.
+	systemDir, dirErr := windows.GetSystemDirectory()
+	return &exec.Cmd{
+		Path:        filepath.Join(systemDir, "cmd.exe"),
+		SysProcAttr: &syscall.SysProcAttr{CmdLine: line},
+		Err:         errors.Join(lineErr, dirErr),
+	}
+}
 
 // startTree starts a command, and puts it in a job of its own.
 func startTree(command *exec.Cmd) (processTree, error) {
