@@ -5,9 +5,11 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"os"
 	"runtime/debug"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -22,19 +24,24 @@ var Version = "0.1.0-dev"
 func Main() int {
 	// A command lives for milliseconds, so collecting garbage early only slows it.
 	debug.SetGCPercent(400)
+	ctx, cancel := context.WithCancelCause(context.Background())
+	defer cancel(nil)
 	a := &app{
 		machine: discover.Machine(),
 		loader:  load.New(),
 		stdin:   os.Stdin,
-		stdout:  os.Stdout,
-		stderr:  os.Stderr,
+		stdout:  watchForBrokenPipe(os.Stdout, cancel),
+		stderr:  watchForBrokenPipe(os.Stderr, cancel),
 	}
-	command, err := a.rootCommand().ExecuteC()
+	command, err := a.rootCommand().ExecuteContextC(ctx)
 	if err == nil {
 		return 0
 	}
 	if code, ok := errors.AsType[exitCode](err); ok {
 		return int(code)
+	}
+	if errors.Is(err, syscall.EPIPE) && ctx.Err() != nil {
+		return exitBrokenPipe
 	}
 	if _, ok := errors.AsType[failure](err); ok {
 		a.warnError(errors.Unwrap(err))

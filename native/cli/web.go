@@ -3,10 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
-	"os"
-	"os/signal"
 	"sync"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -28,9 +25,7 @@ func (a *app) webCommand() *cobra.Command {
 			if port < 0 || port > highestPort {
 				return fmt.Errorf("%d is not a port", port)
 			}
-			ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
-			defer stop()
-			return a.servePage(ctx, port, !noOpen)
+			return untilSignal(command, func(ctx context.Context) error { return a.servePage(ctx, port, !noOpen) })
 		},
 	}
 	command.Flags().IntVar(&port, "port", 0, "listen on port `N` of 127.0.0.1 instead of a free one")
