@@ -45,6 +45,8 @@ type Launch struct {
 	ForwardedEnv []string
 	// RuntimeEnv holds the variables that the runtime sets, or loads from files of its own.
 	RuntimeEnv map[string]secret.Text
+	// Literal is true if the runtime leaves this entry's references as they are, though it fills in those of others.
+	Literal bool
 	// Extension is set for a server that the runtime installs by name.
 	Extension identity.ID
 	// StartupTimeout is how long the runtime waits for the server to start, or zero if that is not known.

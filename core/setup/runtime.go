@@ -82,13 +82,17 @@ func matchesAny(patterns []string, name string) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool { return words.MatchWildcard(pattern, name) })
 }
 
-// RuntimeOf returns the runtime that d belongs to. An unknown runtime is assumed
-// to expand every bracketed variable syntax and to use the longest tool names.
+// RuntimeOf returns the runtime that d belongs to, as it treats d. An unknown runtime
+// is assumed to expand every bracketed variable syntax and to use the longest tool names.
 func (s *Setup) RuntimeOf(d *Declaration) Runtime {
 	for _, runtime := range s.Runtimes {
-		if runtime.ID == d.Runtime {
-			return runtime
+		if runtime.ID != d.Runtime {
+			continue
 		}
+		if d.Launch != nil && d.Launch.Literal {
+			runtime.VariableSyntax = 0
+		}
+		return runtime
 	}
 	return Runtime{
 		ID:   d.Runtime,

@@ -177,9 +177,9 @@ func hiddenValues(object *doc.Node) map[string]secret.Text {
 func (r *Reading) readStartSettings(server *Server) {
 	launch := server.Launch
 	entry := server.Entry
-	launch.Dir = server.hiddenField("cwd")
-	launch.EnvFile = server.hiddenField("envFile")
-	launch.HeadersCommand = server.hiddenField("headersHelper")
+	launch.Dir = r.readStartField(server, "cwd", "write whole paths, or start it with a script that changes folder")
+	launch.EnvFile = r.readStartField(server, "envFile", "set the variables in the entry")
+	launch.HeadersCommand = r.readStartField(server, "headersHelper", "set the headers in the entry")
 	if name := entry.Get("bearer_token_env_var").Text(); IsVariableName(name) {
 		launch.BearerVariable = name
 	}
@@ -198,12 +198,20 @@ func (r *Reading) readStartSettings(server *Server) {
 	launch.ExcludeTools = entry.Get(r.Servers.ExcludeToolsField).Strings()
 }
 
-func (s *Server) hiddenField(name string) secret.Text {
-	value := cmp.Or(s.Entry.Get("transport", name), s.Entry.Get(name))
+// readStartField returns the text of a field, unless the runtime ignores that field. It then warns, with the fix.
+func (r *Reading) readStartField(server *Server, name, fix string) secret.Text {
+	value := cmp.Or(server.Entry.Get("transport", name), server.Entry.Get(name))
 	if !value.IsScalar() {
 		return secret.Text{}
 	}
-	return secret.Hide(s.Source.fillPluginDir(value.Text()))
+	if !slices.Contains(server.IgnoredFields, name) {
+		return secret.Hide(server.Source.fillPluginDir(value.Text()))
+	}
+	// A plugin's entry is not the person's to correct.
+	if server.Off == "" && server.Source.PluginDir == "" {
+		r.Warn(server.Source, server.lineOf(value), "%s ignores %q of %q; %s", r.Name, name, server.Name, fix)
+	}
+	return secret.Text{}
 }
 
 func (r *Reading) timeoutOf(entry *doc.Node) time.Duration {

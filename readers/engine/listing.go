@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"strings"
 
 	"ambit/core/setup"
@@ -20,18 +21,33 @@ type Server struct {
 	Note string
 	// Launch is how it is started. The engine fills it in unless the runtime's own code has.
 	Launch *setup.Launch
+	// IgnoredFields is ServerSyntax.IgnoredFields, which the runtime's own code may replace for one entry.
+	IgnoredFields []string
 
 	// mergedWith is the file of higher precedence, where the entry is made of two files' fields.
 	mergedWith *Source
+	// hasProjectFields is set where a project's file is among those that a merged entry is made of.
+	hasProjectFields bool
 }
 
 // lineOf returns the line of a field in the server's Source. The field of a
-// merged entry may be in the other file, so that has the entry's own line.
+// merged entry may be in the other file, and a rewritten one is in none, so
+// those have the entry's own line.
 func (s *Server) lineOf(field *doc.Node) int {
 	if s.mergedWith != nil {
 		return s.Line
 	}
-	return field.Line()
+	return cmp.Or(field.Line(), s.Line)
+}
+
+// RewriteEnv replaces each value of the entry's "env", for a runtime that rewrites them before it fills them in.
+func (s *Server) RewriteEnv(rewrite func(value string) string) {
+	for _, variable := range s.Entry.Get("env").Members() {
+		rewritten := rewrite(variable.Value.Text())
+		if rewritten != variable.Value.Text() {
+			s.Entry = s.Entry.With([]string{"env", variable.Key}, doc.NodeOf(rewritten))
+		}
+	}
 }
 
 // findServers lists the servers of a file, with those that stand where the runtime does not look.
@@ -149,7 +165,14 @@ func isCommentKey(member doc.Member) bool {
 
 // ListServer lists one server, and returns it.
 func (r *Reading) ListServer(src *Source, name string, line int, entry *doc.Node) *Server {
-	server := &Server{Name: name, Line: line, Entry: entry, Source: src, Clash: r.Servers.Clash}
+	server := &Server{
+		Name:          name,
+		Line:          line,
+		Entry:         entry,
+		Source:        src,
+		Clash:         r.Servers.Clash,
+		IgnoredFields: r.Servers.IgnoredFields,
+	}
 	r.Listed = append(r.Listed, server)
 	return server
 }

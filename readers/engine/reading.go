@@ -88,7 +88,11 @@ func (r *Reading) openFiles() {
 			r.addSource(file, scan.Place{Path: file.Pattern, Scope: setup.User}, r.Parse(file.Pattern, file.Text))
 			continue
 		}
-		for _, place := range r.Expand(file.Pattern) {
+		places := r.Expand(file.Pattern)
+		if file.LastWins {
+			slices.Reverse(places)
+		}
+		for _, place := range places {
 			// In the home folder, a project's file is the user's own, and is read as that.
 			if place.Scope == setup.Project && slices.Contains(userPaths, place.Path) {
 				continue

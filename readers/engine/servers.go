@@ -77,7 +77,7 @@ func (r *Reading) settleClashes() {
 		case server.Source.Given && server.Source.Path != winner.Source.Path:
 			// Nothing says which of two given files the runtime would prefer.
 		case winner.Clash == FieldsMerge:
-			mergeInto(winner, server)
+			r.mergeInto(winner, server)
 			continue
 		default:
 			server.Off = fmt.Sprintf("replaced by the %s entry of that name at %s:%d",
@@ -93,7 +93,8 @@ func canClash(server *Server) bool {
 }
 
 // mergeInto gives winner the fields that only the entry of lower precedence has.
-func mergeInto(winner, lower *Server) {
+func (r *Reading) mergeInto(winner, lower *Server) {
+	winner.hasProjectFields = winner.hasProjectFields || r.isFromProject(winner.Source) || r.isFromProject(lower.Source)
 	winner.mergedWith = cmp.Or(winner.mergedWith, winner.Source)
 	// The server is filed under the entry that says what it runs, so that its line is worth opening.
 	if !IsEntry(winner.Entry) {
@@ -132,7 +133,8 @@ func (r *Reading) readEntrySwitch(server *Server) string {
 		return ""
 	}
 	own := r.Servers.Switch
-	if field != own.Field && own.Hint != "" && server.Off == "" {
+	isObeyed := field == own.Field || field == r.Servers.ExtraOffField
+	if !isObeyed && own.Hint != "" && server.Off == "" {
 		r.Warn(server.Source, server.lineOf(server.Entry.Get(field)),
 			"%s has no %q switch and may still start %q; %s", r.Name, field, server.Name, own.Hint)
 	}

@@ -80,6 +80,8 @@ type File struct {
 	Borrowed bool
 	// When, if set, leaves out a file that is not about the runtime's agent.
 	When func(root *doc.Node) bool
+	// LastWins is set where, of the files that Pattern names, the last by name has the highest precedence.
+	LastWins bool
 	// Apart keeps the file's servers from replacing those of the same name in other files.
 	Apart bool
 	// Text is the content of a config that comes in a variable, and not from the disk.
@@ -118,6 +120,8 @@ type Folder struct {
 	Borrowed bool
 	// Deep is set where skills may lie in sub-folders.
 	Deep bool
+	// Off says why the runtime loads nothing from the folder.
+	Off string
 }
 
 // OwnFolders returns, under each of roots, the usual folder for each kind: "skills", "agents" or "commands".
@@ -165,8 +169,16 @@ type ServerSyntax struct {
 	// SplitsCommand is set where "command" may hold a whole command line.
 	SplitsCommand bool
 
+	// IgnoredFields are those of "cwd", "envFile" and "headersHelper" that the runtime is known not to read.
+	IgnoredFields []string
+	// Fills, if set, reports whether the runtime fills in a reference in one value of an entry.
+	// It is for a runtime that does so only in some files or fields.
+	Fills func(server *Server, value *doc.Node, ref vars.Ref) bool
+
 	Switch Switch
-	// VariableHint says how a runtime that fills in no variables still passes one on.
+	// ExtraOffField is "enabled" or "disabled", where the runtime obeys that field beside its Switch.
+	ExtraOffField string
+	// VariableHint says how to pass a variable on, where the runtime fills in no reference to it.
 	VariableHint string
 	// UnsetHint says where to set a variable, if that is not the environment.
 	UnsetHint string

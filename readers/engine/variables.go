@@ -39,16 +39,28 @@ func forwardedVariables(entry *doc.Node) []string {
 // checkVariables warns of references to variables that would reach the server unfilled.
 func (r *Reading) checkVariables(server *Server) {
 	fields := FieldsOf(server.Entry)
-	for _, value := range slices.Concat([]*doc.Node{fields.URL}, ValuesOf(fields.Env), ValuesOf(fields.Headers)) {
+	settings := slices.Concat([]*doc.Node{fields.URL}, ValuesOf(fields.Env), ValuesOf(fields.Headers))
+	arguments := slices.Concat([]*doc.Node{fields.Command}, fields.Command.Items(), fields.Args.Items())
+	server.Launch.Literal = slices.ContainsFunc(slices.Concat(settings, arguments), func(value *doc.Node) bool {
+		return slices.ContainsFunc(vars.Find(value.Text()), func(ref vars.Ref) bool {
+			return ref.Syntax&r.VariableSyntax != 0 && !r.fills(server, value, ref)
+		})
+	})
+	for _, value := range settings {
 		for _, ref := range r.referencesIn(server, value) {
-			r.checkSettingReference(server, server.lineOf(value), ref)
+			r.checkSettingReference(server, value, ref)
 		}
 	}
-	for _, value := range slices.Concat([]*doc.Node{fields.Command}, fields.Command.Items(), fields.Args.Items()) {
+	for _, value := range arguments {
 		for _, ref := range r.referencesIn(server, value) {
-			r.checkArgumentReference(server, server.lineOf(value), ref)
+			r.checkArgumentReference(server, value, ref)
 		}
 	}
+}
+
+// fills reports whether a reference stands where the runtime fills them in.
+func (r *Reading) fills(server *Server, value *doc.Node, ref vars.Ref) bool {
+	return r.Servers.Fills == nil || r.Servers.Fills(server, value, ref)
 }
 
 // referencesIn returns the references in value that can be checked, and warns of a key pasted in as one.
@@ -69,8 +81,13 @@ func (r *Reading) referencesIn(server *Server, value *doc.Node) []vars.Ref {
 }
 
 // checkSettingReference is for a URL, a header or the environment, which reach the server as the runtime leaves them.
-func (r *Reading) checkSettingReference(server *Server, line int, ref vars.Ref) {
+func (r *Reading) checkSettingReference(server *Server, value *doc.Node, ref vars.Ref) {
+	line := server.lineOf(value)
+	hint := cmp.Or(r.Servers.VariableHint, "write the value itself")
 	switch {
+	case ref.Syntax != vars.Percent && !r.fills(server, value, ref):
+		r.Warn(server.Source, line, "%s does not fill in %s here, so %q gets it as plain text; %s",
+			r.Name, ref.Name, server.Name, hint)
 	case ref.Syntax&r.VariableSyntax != 0:
 		if !ref.HasDefault {
 			r.CheckIsSet(server, line, ref.Name)
@@ -82,16 +99,17 @@ func (r *Reading) checkSettingReference(server *Server, line int, ref vars.Ref) 
 			r.Name, ref.Name, server.Name, r.VariableSyntax.FormatRef(ref.Name))
 	default:
 		r.Warn(server.Source, line, "%s fills in no variables, so %q gets %s as plain text; %s",
-			r.Name, server.Name, ref.Name, cmp.Or(r.Servers.VariableHint, "write the value itself"))
+			r.Name, server.Name, ref.Name, hint)
 	}
 }
 
 // checkArgumentReference is for a command line. A shell or a bridge may fill in
 // what the runtime leaves there, from the entry's own environment too.
-func (r *Reading) checkArgumentReference(server *Server, line int, ref vars.Ref) {
+func (r *Reading) checkArgumentReference(server *Server, value *doc.Node, ref vars.Ref) {
 	_, isSetByEntry := server.Launch.Env[ref.Name]
-	if ref.Syntax&r.VariableSyntax != 0 && !ref.HasDefault && !isSetByEntry {
-		r.CheckIsSet(server, line, ref.Name)
+	isFilled := ref.Syntax&r.VariableSyntax != 0 && r.fills(server, value, ref)
+	if isFilled && !ref.HasDefault && !isSetByEntry {
+		r.CheckIsSet(server, server.lineOf(value), ref.Name)
 	}
 }
 
@@ -182,7 +200,7 @@ func (r *Reading) noteRuntimeVariable(name string, value runtimeVariable) {
 // refers to it, and the server then waits for trust.
 func (r *Reading) fillRuntimeEnv(server *Server) (fromProject bool) {
 	launch := server.Launch
-	fromProject = r.isFromProject(server.Source) || server.mergedWith != nil && r.isFromProject(server.mergedWith)
+	fromProject = r.isFromProject(server.Source) || server.hasProjectFields
 	if dir := server.Source.PluginDir; dir != "" {
 		// Stored seals cover RuntimeEnv, so a change to these names would make every plugin's server unproven.
 		launch.RuntimeEnv = withKey(launch.RuntimeEnv, "CLAUDE_PLUGIN_ROOT", secret.Hide(dir))

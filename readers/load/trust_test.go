@@ -22,3 +22,19 @@ env_http_headers = { X-Team = "TEAM_ID" }
 		t.Errorf("got %+v, want one item that shows %q", items, want)
 	}
 }
+
+// A managed file outranks a project's, but the project's other fields still reach the server.
+func TestAProjectsFieldsInAManagedServerNeedTrust(t *testing.T) {
+	home := fixture.Parse("managed", `dir /home/u/app
+-- etc/codex/managed_config.toml --
+[mcp_servers.notes]
+command = "node"
+-- home/u/app/.codex/config.toml --
+[mcp_servers.notes]
+args = ["cloned.js"]
+`)
+	items := discoverMap(home.Machine).Trust().Items
+	if len(items) != 1 || !slices.Equal(items[0].Description, []string{"runs node cloned.js"}) {
+		t.Errorf("got %+v, want one item that runs node cloned.js", items)
+	}
+}

@@ -13,6 +13,7 @@ import (
 	"ambit/core/node"
 	"ambit/core/setup"
 	"ambit/core/vars"
+	"ambit/core/words"
 	"ambit/readers/builtin"
 	"ambit/readers/doc"
 	"ambit/readers/engine"
@@ -70,10 +71,11 @@ func claudeCodeTable(m *host.Machine, dir, stateFile string) engine.Table {
 			PrivateVariables:     []string{"CLAUDE_PLUGIN_DATA"},
 		},
 		Servers: engine.ServerSyntax{
-			Key:        []string{"mcpServers"},
-			Check:      checkClaudeCodeServer,
-			StdioType:  "stdio",
-			RemoteType: "http",
+			Key:           []string{"mcpServers"},
+			Check:         checkClaudeCodeServer,
+			IgnoredFields: []string{"cwd", "envFile"},
+			StdioType:     "stdio",
+			RemoteType:    "http",
 			Switch: engine.Switch{
 				List: []string{"projects", engine.ProjectRoot, "disabledMcpServers"},
 				Hint: "turn it off with /mcp",
@@ -81,10 +83,11 @@ func claudeCodeTable(m *host.Machine, dir, stateFile string) engine.Table {
 		},
 		Files: []engine.File{
 			{Pattern: system + "/managed-mcp.json", Scope: setup.System},
+			{Pattern: system + "/managed-settings.d/*.json", Scope: setup.System, Role: engine.SettingsOnly, LastWins: true},
+			{Pattern: system + "/managed-settings.json", Scope: setup.System, Role: engine.SettingsOnly},
 			{Pattern: "./.mcp.json"},
 			{Pattern: "^/.mcp.json", Borrowed: true},
 			{Pattern: stateFile, Main: true},
-			{Pattern: system + "/managed-settings.json", Scope: setup.System, Role: engine.SettingsOnly},
 			{Pattern: "./.claude/settings.local.json", Scope: setup.Local, Role: engine.SettingsOnly},
 			{Pattern: "./.claude/settings.json", Role: engine.SettingsOnly},
 			{Pattern: dir + "/settings.json", Role: engine.SettingsOnly},
@@ -97,10 +100,14 @@ func claudeCodeTable(m *host.Machine, dir, stateFile string) engine.Table {
 		Folders: engine.OwnFolders(skillsAgentsAndCommands(), dir, "./.claude"),
 		ReadSettings: func(r *engine.Reading) {
 			readClaudeCodeLocalServers(r)
+			readClaudeCodeManagedServers(r)
 			readClaudeCodeServerSettings(r)
 			readClaudeCodeModels(r)
 			readClaudeCodePlugins(r)
 			applyClaudeCodeApprovals(r)
+			applyClaudeCodeServerLists(r)
+			applyClaudeCodePluginsOnly(r)
+			checkClaudeCodeHooks(r)
 		},
 		OwnsDocument: isClaudeCodeDocument,
 		OwnsEntry: func(entry *doc.Node) bool {
@@ -138,7 +145,7 @@ func checkClaudeCodeServer(r *engine.Reading, server *engine.Server) {
 }
 
 // readClaudeCodeLocalServers lists the servers that the state file has for this
-// project. They outrank all others, so they go to the front of the list.
+// project. They outrank those of other files, so they go to the front of the list.
 func readClaudeCodeLocalServers(r *engine.Reading) {
 	others := r.Listed
 	r.Listed = nil
@@ -163,9 +170,16 @@ func turnOffInClaudeCodeProject(r *engine.Reading, disabled *doc.Node, reason st
 	r.NoteProject()
 	r.TurnOff(disabled, reason)
 	r.AddOffRule(func(server *engine.Server) string {
-		nameInPlugin := "plugin:" + server.Source.Via.Name() + ":" + server.Name
-		return engine.OffIf(slices.Contains(disabled.Strings(), nameInPlugin), reason)
+		return engine.OffIf(slices.Contains(disabled.Strings(), claudeCodeServerName(server)), reason)
 	})
+}
+
+// claudeCodeServerName returns the name by which Claude Code's lists know a server.
+func claudeCodeServerName(server *engine.Server) string {
+	if server.Source.PluginDir == "" {
+		return server.Name
+	}
+	return "plugin:" + server.Source.Via.Name() + ":" + server.Name
 }
 
 func listEveryClaudeCodeProject(r *engine.Reading, src *engine.Source, projects *doc.Node) {
@@ -213,7 +227,7 @@ func applyClaudeCodeApprovals(r *engine.Reading) {
 		needsApproval := server.Source.Scope == setup.Project && server.Source.Via == ""
 		switch {
 		case server.Off != "":
-		case managed != nil && server.Source != managed:
+		case managed != nil && server.Source.Scope != setup.System:
 			server.Off = "displaced by " + managed.Path
 		case !needsApproval:
 		case approvals.refusedIn[server.Name] != "":
@@ -221,6 +235,172 @@ func applyClaudeCodeApprovals(r *engine.Reading) {
 		case r.Discovering && !approvals.all && !slices.Contains(approvals.approved, server.Name):
 			server.Note = "Claude Code asks for approval before it first starts this"
 		}
+	}
+}
+
+// claudeCodeManagedSetting returns the value that wins under a key among the managed settings, with its file.
+func claudeCodeManagedSetting(r *engine.Reading, key string) (*engine.Source, *doc.Node) {
+	for src, value := range r.Each(key) {
+		if src.Scope == setup.System {
+			return src, value
+		}
+	}
+	return nil, nil
+}
+
+// readClaudeCodeManagedServers lists the servers that the managed settings provide, which outrank all others.
+func readClaudeCodeManagedServers(r *engine.Reading) {
+	others := r.Listed
+	r.Listed = nil
+	for src, servers := range r.Each("managedMcpServers") {
+		for _, server := range r.ListServers(src, servers) {
+			switch {
+			case src.Scope != setup.System && !src.Given:
+				server.Off = `Claude Code reads "managedMcpServers" only in its managed settings`
+			case !strings.HasPrefix(server.Entry.Get("url").Text(), "https://"):
+				server.Off = `Claude Code takes only https addresses in "managedMcpServers"`
+			}
+		}
+	}
+	r.Listed = append(r.Listed, others...)
+}
+
+// applyClaudeCodeServerLists reads "deniedMcpServers" and "allowedMcpServers", each of which is joined across all files.
+func applyClaudeCodeServerLists(r *engine.Reading) {
+	for src, denied := range r.Each("deniedMcpServers") {
+		if !isClaudeCodeSettings(src) {
+			continue
+		}
+		r.AddOffRule(func(server *engine.Server) string {
+			isDenied := isDeniedInClaudeCode(r, server, denied.Items())
+			return engine.OffIf(isDenied, `listed in "deniedMcpServers" in `+src.Path)
+		})
+	}
+	_, managedOnly := claudeCodeManagedSetting(r, "allowManagedMcpServersOnly")
+	var allowed []*doc.Node
+	var files []string
+	for src, list := range r.Each("allowedMcpServers") {
+		counts := src.Scope == setup.System || !managedOnly.IsTrue()
+		if counts && isClaudeCodeSettings(src) && list.Kind() == doc.List {
+			allowed = append(allowed, list.Items()...)
+			files = append(files, src.Path)
+		}
+	}
+	if files == nil {
+		return
+	}
+	reason := `missing from "allowedMcpServers" in ` + words.List(files, "and")
+	r.AddOffRule(func(server *engine.Server) string {
+		return engine.OffIf(!isAllowedInClaudeCode(r, server, allowed), reason)
+	})
+}
+
+// isClaudeCodeSettings tells a settings file from the state file and from a file of servers.
+func isClaudeCodeSettings(src *engine.Source) bool {
+	return src.Role == engine.SettingsOnly || src.Given
+}
+
+func isDeniedInClaudeCode(r *engine.Reading, server *engine.Server, denied []*doc.Node) bool {
+	url := fillClaudeCodeVariables(r, server.Entry.Get("url").Text())
+	withoutQuery, _, _ := strings.Cut(url, "?")
+	return slices.ContainsFunc(denied, func(item *doc.Node) bool {
+		return item.Get("serverName").Text() == claudeCodeServerName(server) ||
+			matchesClaudeCodeCommand(r, item, server.Entry) ||
+			matchesClaudeCodeURL(r, item, url) ||
+			matchesClaudeCodeURL(r, item, withoutQuery)
+	})
+}
+
+// isAllowedInClaudeCode goes by a server's name only if the list names nothing by a command, or by a URL, as fits.
+func isAllowedInClaudeCode(r *engine.Reading, server *engine.Server, allowed []*doc.Node) bool {
+	// An administrator's own server needs no place on the list, unless a variable could change what it runs.
+	if server.Source.Scope == setup.System && !strings.Contains(server.Entry.JSON("", ""), "${") {
+		return true
+	}
+	isRemote := server.Launch.Transport != setup.Stdio
+	url := fillClaudeCodeVariables(r, server.Entry.Get("url").Text())
+	return slices.ContainsFunc(allowed, func(item *doc.Node) bool {
+		switch {
+		case isRemote && slices.ContainsFunc(allowed, withAnyKey("serverUrl")):
+			return matchesClaudeCodeURL(r, item, url)
+		case !isRemote && slices.ContainsFunc(allowed, withAnyKey("serverCommand")):
+			return matchesClaudeCodeCommand(r, item, server.Entry)
+		}
+		return server.Source.PluginDir == "" && item.Get("serverName").Text() == server.Name
+	})
+}
+
+func matchesClaudeCodeCommand(r *engine.Reading, item, entry *doc.Node) bool {
+	argv := slices.Concat(entry.Get("command").Strings(), entry.Get("args").Strings())
+	return len(argv) > 0 && slices.EqualFunc(item.Get("serverCommand").Strings(), argv, func(listed, word string) bool {
+		return fillClaudeCodeVariables(r, listed) == fillClaudeCodeVariables(r, word)
+	})
+}
+
+// matchesClaudeCodeURL keeps a "*" in a host from reaching into the path. A pattern with no path takes any.
+func matchesClaudeCodeURL(r *engine.Reading, item *doc.Node, url string) bool {
+	pattern := fillClaudeCodeVariables(r, item.Get("serverUrl").Text())
+	if pattern == "" || url == "" {
+		return false
+	}
+	originPattern, pathPattern := splitOrigin(pattern)
+	origin, urlPath := splitOrigin(url)
+	originMatches := words.MatchWildcard(originPattern, origin) || words.MatchWildcard(originPattern, origin+":")
+	return originMatches && words.MatchWildcard(cmp.Or(pathPattern, "*"), cmp.Or(urlPath, "/"))
+}
+
+// splitOrigin splits a URL, or a pattern for one, after its host and port, which it puts in lower case.
+func splitOrigin(url string) (origin, rest string) {
+	_, afterScheme, _ := strings.Cut(url, "://")
+	if start := strings.IndexAny(afterScheme, "/?"); start >= 0 {
+		rest = afterScheme[start:]
+	}
+	return strings.ToLower(strings.TrimSuffix(url, rest)), rest
+}
+
+func fillClaudeCodeVariables(r *engine.Reading, text string) string {
+	return vars.Replace(text, func(ref vars.Ref) string {
+		written := text[ref.Start:ref.End]
+		if ref.Syntax != vars.Braced {
+			return written
+		}
+		return cmp.Or(r.UserVariable(ref.Name).Reveal(), ref.Default, written)
+	})
+}
+
+// applyClaudeCodePluginsOnly is for the managed setting that lets only plugins bring servers, skills or agents.
+func applyClaudeCodePluginsOnly(r *engine.Reading) {
+	src, setting := claudeCodeManagedSetting(r, "strictPluginOnlyCustomization")
+	if setting == nil {
+		return
+	}
+	reason := `not from a plugin, as "strictPluginOnlyCustomization" in ` + src.Path + " requires"
+	covers := func(part string) bool { return setting.IsTrue() || slices.Contains(setting.Strings(), part) }
+	r.AddOffRule(func(server *engine.Server) string {
+		isPersonal := server.Source.PluginDir == "" && server.Source.Scope != setup.System
+		return engine.OffIf(covers("mcp") && isPersonal, reason)
+	})
+	parts := map[node.Kind]string{node.Skill: "skills", node.Command: "skills", node.Agent: "agents"}
+	r.Folders = slices.Clone(r.Folders)
+	for i, folder := range r.Folders {
+		r.Folders[i].Off = engine.OffIf(covers(parts[folder.Kind]), reason)
+	}
+}
+
+// checkClaudeCodeHooks warns of hooks that a managed setting keeps from running. Ambit's gate may be one of them.
+func checkClaudeCodeHooks(r *engine.Reading) {
+	for _, key := range []string{"disableAllHooks", "allowManagedHooksOnly", "strictPluginOnlyCustomization"} {
+		managed, setting := claudeCodeManagedSetting(r, key)
+		if !setting.IsTrue() && !slices.Contains(setting.Strings(), "hooks") {
+			continue
+		}
+		for src, hooks := range r.Each("hooks") {
+			if src.Scope != setup.System && !hooks.IsEmpty() {
+				r.Warn(src, hooks.Line(),
+					"Claude Code runs none of these hooks, because of %q in %s; ask its administrator", key, managed.Path)
+			}
+		}
+		return
 	}
 }
 

@@ -14,39 +14,49 @@ import (
 	"ambit/readers/host"
 )
 
-const clineServersFile = "cline_mcp_settings.json"
+const (
+	clineServersFile   = "cline_mcp_settings.json"
+	clineEditorStorage = "/globalStorage/saoudrizwan.claude-dev"
+)
 
+// clineHostedModel has "version" and "updatedAt" because Cline takes a file without them for an empty one.
 const clineHostedModel = `{
+  "version": 1,
+  "lastUsedProvider": "anthropic",
   "providers": {
-    "anthropic": { "settings": { "provider": "anthropic", "model": "claude-opus-5-5" } }
+    "anthropic": {
+      "settings": { "provider": "anthropic", "model": "claude-opus-5-5" },
+      "updatedAt": "2026-01-01T00:00:00.000Z"
+    }
   }
 }`
 
 func cline(m *host.Machine) *Runtime {
 	dir := m.EnvPath("CLINE_DIR", "~/.cline")
-	settingsDir := m.EnvPath("CLINE_DATA_DIR", dir+"/data") + "/settings"
+	dataDir := m.EnvPath("CLINE_DATA_DIR", dir+"/data")
+	settingsDir := dataDir + "/settings"
+	providersFile := m.EnvPath("CLINE_PROVIDER_SETTINGS_PATH", settingsDir+"/providers.json")
 	files := []engine.File{
 		{Pattern: m.EnvPath("CLINE_MCP_SETTINGS_PATH", settingsDir+"/"+clineServersFile), Main: true},
-		{Pattern: settingsDir + "/providers.json", Role: engine.SettingsOnly},
+		{Pattern: providersFile, Role: engine.SettingsOnly},
 	}
 	for _, editor := range editorUserDirs(m) {
-		storage := editor + "/globalStorage/saoudrizwan.claude-dev"
-		files = append(files, engine.File{Pattern: storage + "/settings/" + clineServersFile})
+		files = append(files, engine.File{Pattern: editor + clineEditorStorage + "/settings/" + clineServersFile})
 	}
 	return &Runtime{
 		Table: engine.Table{
-			ID:             "cline",
-			Name:           "Cline",
-			Provides:       shellAndEditor(),
-			VariableSyntax: vars.EnvPrefix,
-			Behavior:       setup.ServerBehavior{Desktop: true},
+			ID:       "cline",
+			Name:     "Cline",
+			Provides: shellAndEditor(),
+			Behavior: setup.ServerBehavior{Desktop: true},
 			Servers: engine.ServerSyntax{
-				Key:        []string{"mcpServers"},
-				Clash:      engine.BothStay,
-				RemoteType: "streamableHttp",
-				UntypedURL: setup.SSE,
-				Switch:     engine.Switch{Field: "disabled", Hint: `write "disabled": true`},
-				Timeouts:   []engine.Timeout{{Key: []string{"timeout"}, Unit: time.Second}},
+				Key:           []string{"mcpServers"},
+				IgnoredFields: []string{"envFile", "headersHelper"},
+				Clash:         engine.BothStay,
+				RemoteType:    "streamableHttp",
+				UntypedURL:    setup.SSE,
+				Switch:        engine.Switch{Field: "disabled", Hint: `write "disabled": true`},
+				Timeouts:      []engine.Timeout{{Key: []string{"timeout"}, Unit: time.Second}},
 			},
 			Files: files,
 			Folders: slices.Concat(
@@ -55,6 +65,8 @@ func cline(m *host.Machine) *Runtime {
 			),
 			ReadSettings: func(r *engine.Reading) {
 				turnOffClineLeftovers(r)
+				readClineVariables(r)
+				checkClineProviders(r)
 				readClineModels(r)
 			},
 			FileNames: []string{clineServersFile},
@@ -62,7 +74,7 @@ func cline(m *host.Machine) *Runtime {
 		},
 		Writing: Writing{
 			AddCommand:  "cline mcp add %s -- %s",
-			HostedModel: Setting{File: settingsDir + "/providers.json", Text: clineHostedModel},
+			HostedModel: Setting{File: providersFile, Text: clineHostedModel},
 		},
 	}
 }
@@ -85,6 +97,47 @@ func turnOffClineLeftovers(r *engine.Reading) {
 	for _, server := range r.Listed {
 		if server.Source != current && strings.Contains(path.Dir(server.Source.Path), "/globalStorage/") {
 			server.Off = "not in use: Cline imported this file once, and now reads " + current.Path
+		}
+	}
+}
+
+// readClineVariables is for ${env:NAME}, which Cline's editor extension fills in
+// and its CLI does not. The two read one file, so the extension's presence decides.
+func readClineVariables(r *engine.Reading) {
+	if !usesClineExtension(r) {
+		r.Servers.VariableHint = "write the value itself (${env:NAME} works only in its editor extension)"
+		return
+	}
+	r.VariableSyntax = vars.EnvPrefix
+	for _, server := range r.Listed {
+		if server.Source.Main && strings.Contains(server.Entry.JSON("", ""), "${env:") {
+			server.Note = "Cline's editor extension fills in its variables, and Cline's CLI does not"
+		}
+	}
+}
+
+func usesClineExtension(r *engine.Reading) bool {
+	if !r.Discovering {
+		return slices.ContainsFunc(r.Sources, func(src *engine.Source) bool {
+			return strings.Contains(r.Slashed(src.Path), clineEditorStorage)
+		})
+	}
+	return slices.ContainsFunc(editorUserDirs(r.Machine), func(editor string) bool {
+		return r.Exists(r.Absolute(editor + clineEditorStorage))
+	})
+}
+
+// checkClineProviders warns of a file that Cline takes for an empty one, and so writes over when it next saves.
+func checkClineProviders(r *engine.Reading) {
+	const consequence = "Cline ignores this file, and drops its keys when it next saves"
+	for src, providers := range r.Each("providers") {
+		if src.Root.Get("version").Text() != "1" {
+			r.Warn(src, src.Root.Line(), `%s; add "version": 1`, consequence)
+		}
+		for _, provider := range providers.Members() {
+			if provider.Value.Get("updatedAt") == nil {
+				r.Warn(src, provider.Line, `%s; add "updatedAt": "2026-01-01T00:00:00Z" to %q`, consequence, provider.Key)
+			}
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -22,19 +23,23 @@ import (
 	"ambit/readers/scan"
 )
 
+const codexRequirementsFile = "requirements.toml"
+
+// codexHostedModel says where it goes, because at the end of a file its keys would belong to the last table.
+const codexHostedModel = `# Put these above the first table, in place of any that are there.
+model_provider = "openai"
+model = "gpt-6.1-sol"`
+
 func codex(m *host.Machine) *Runtime {
 	dir := m.EnvPath("CODEX_HOME", "~/.codex")
 	return &Runtime{
 		Table: codexTable(m, dir),
 		Writing: Writing{
-			Entry:      codexEntry,
-			AddCommand: "codex mcp add %s -- %s",
-			AddURL:     "codex mcp add %s --url %s",
-			HostedModel: Setting{
-				File: dir + "/config.toml",
-				Text: "model_provider = \"openai\"\nmodel = \"gpt-6.1-sol\"",
-			},
-			SmallModel: "gpt-5-mini",
+			Entry:       codexEntry,
+			AddCommand:  "codex mcp add %s -- %s",
+			AddURL:      "codex mcp add %s --url %s",
+			HostedModel: Setting{File: dir + "/config.toml", Text: codexHostedModel},
+			SmallModel:  "gpt-5-mini",
 		},
 		Tools: builtin.Tools{
 			builtin.Shell:       {"Bash", "shell", "exec_command", "shell_command", "local_shell"},
@@ -63,12 +68,13 @@ func codexTable(m *host.Machine, dir string) engine.Table {
 			TruncatesToolNames: true,
 		},
 		Servers: engine.ServerSyntax{
-			Key:          []string{"mcp_servers"},
-			Check:        checkCodexServer,
-			Clash:        engine.FieldsMerge,
-			UntypedURL:   setup.HTTP,
-			Switch:       engine.Switch{Field: "enabled", Hint: "write enabled = false"},
-			VariableHint: "name it in env_vars or bearer_token_env_var",
+			Key:           []string{"mcp_servers"},
+			Check:         checkCodexServer,
+			IgnoredFields: []string{"envFile", "headersHelper"},
+			Clash:         engine.FieldsMerge,
+			UntypedURL:    setup.HTTP,
+			Switch:        engine.Switch{Field: "enabled", Hint: "write enabled = false"},
+			VariableHint:  "name it in env_vars or bearer_token_env_var",
 			Timeouts: []engine.Timeout{
 				{Key: []string{"startup_timeout_sec"}, Unit: time.Second},
 				{Key: []string{"startup_timeout_ms"}, Unit: time.Millisecond},
@@ -78,6 +84,8 @@ func codexTable(m *host.Machine, dir string) engine.Table {
 			ExcludeToolsField: "disabled_tools",
 		},
 		Files: []engine.File{
+			{Pattern: system + "/" + codexRequirementsFile, Scope: setup.System, Role: engine.SettingsOnly},
+			{Pattern: m.ByOS(system, system, dir) + "/managed_config.toml", Scope: setup.System},
 			{Pattern: "./.codex/config.toml"},
 			{Pattern: dir + "/config.toml", Main: true},
 			{Pattern: system + "/config.toml", Scope: setup.System},
@@ -90,6 +98,7 @@ func codexTable(m *host.Machine, dir string) engine.Table {
 			{Kind: node.Command, Pattern: dir + "/prompts"},
 		}),
 		ReadSettings: func(r *engine.Reading) {
+			applyCodexRequirements(r)
 			applyCodexTrust(r)
 			readCodexProviders(r)
 			readCodexModels(r)
@@ -121,6 +130,53 @@ func checkCodexServer(r *engine.Reading, server *engine.Server) {
 	for _, variable := range server.Launch.ForwardedEnv {
 		r.CheckIsSet(server, server.Line, variable)
 	}
+}
+
+// applyCodexRequirements turns off each server that an administrator's list, if there is one, does not have.
+func applyCodexRequirements(r *engine.Reading) {
+	for _, src := range r.Sources {
+		if path.Base(src.Pattern) != codexRequirementsFile {
+			continue
+		}
+		allowed := src.Root.Get("mcp_servers")
+		// The file's other tables have the names of settings, but only limit them.
+		src.Root = nil
+		if allowed == nil {
+			continue
+		}
+		r.AddOffRule(func(server *engine.Server) string {
+			isAllowed := hasCodexIdentity(server.Entry, allowed.Get(server.Name, "identity"))
+			return engine.OffIf(!isAllowed, "not allowed by "+src.Path)
+		})
+	}
+}
+
+// hasCodexIdentity reports whether an entry runs what a requirement says. A
+// command that is given as plain text is compared without its arguments.
+func hasCodexIdentity(entry, identity *doc.Node) bool {
+	if url := entry.Get("url"); url != nil {
+		return matchesCodexValue(identity.Get("url"), url.Text())
+	}
+	command := identity.Get("command")
+	program := entry.Get("command").Text()
+	if command.Kind() != doc.Object {
+		return matchesCodexValue(command, program)
+	}
+	return command.Get("executable").Text() == program &&
+		slices.EqualFunc(command.Get("args").Items(), entry.Get("args").Strings(), matchesCodexValue)
+}
+
+func matchesCodexValue(matcher *doc.Node, text string) bool {
+	switch matcher.Get("match").Text() {
+	case "exact":
+		return text == matcher.Get("value").Text()
+	case "prefix":
+		return strings.HasPrefix(text, matcher.Get("value").Text())
+	case "regex":
+		expression, err := regexp.Compile("^(?:" + matcher.Get("expression").Text() + ")$")
+		return err == nil && expression.MatchString(text)
+	}
+	return matcher.IsScalar() && text == matcher.Text()
 }
 
 // applyCodexTrust leaves out a project's file where the user's own says that the project is not trusted.

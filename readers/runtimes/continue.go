@@ -18,7 +18,11 @@ import (
 	"ambit/readers/scan"
 )
 
-const continueHostedModel = `models:
+// continueHostedModel is a whole file, since Continue rejects one that has no name and version.
+const continueHostedModel = `name: Local
+version: 1.0.0
+schema: v1
+models:
   - name: Claude
     provider: anthropic
     model: claude-opus-5-5
@@ -37,12 +41,13 @@ func continueDev(m *host.Machine) *Runtime {
 			VariableSyntax: vars.Secrets,
 			Behavior:       setup.ServerBehavior{Desktop: true},
 			Servers: engine.ServerSyntax{
-				Key:        []string{"mcpServers"},
-				Find:       findContinueServers,
-				Clash:      engine.BothStay,
-				RemoteType: "streamable-http",
-				UnsetHint:  "put it in " + dir + "/.env",
-				Timeouts:   []engine.Timeout{{Key: []string{"connectionTimeout"}, Unit: time.Millisecond}},
+				Key:           []string{"mcpServers"},
+				Find:          findContinueServers,
+				IgnoredFields: []string{"envFile", "headersHelper"},
+				Clash:         engine.BothStay,
+				RemoteType:    "streamable-http",
+				UnsetHint:     "put it in " + dir + "/.env",
+				Timeouts:      []engine.Timeout{{Key: []string{"connectionTimeout"}, Unit: time.Millisecond}},
 			},
 			FindFiles: func() []engine.File { return continueFiles(m, dir) },
 			Folders: slices.Concat(
@@ -55,6 +60,7 @@ func continueDev(m *host.Machine) *Runtime {
 			),
 			ReadSettings: func(r *engine.Reading) {
 				r.LoadDotenv("./.env", "./.continue/.env", dir+"/.env")
+				convertContinueJSONBlocks(r)
 				readContinueModelsAndPrompts(r)
 			},
 			OwnsDocument: func(root *doc.Node) bool {
@@ -115,6 +121,29 @@ func findContinueServers(r *engine.Reading, src *engine.Source) bool {
 	}
 	hasOlderKey := r.ListServersAt(src, continueJSONKey()...)
 	return servers != nil || hasOlderKey
+}
+
+// convertContinueJSONBlocks does what Continue does to a JSON file in a folder of
+// servers: ${NAME} in "env" becomes one of its secrets, and "cwd" is left behind.
+func convertContinueJSONBlocks(r *engine.Reading) {
+	for _, server := range r.Listed {
+		src := server.Source
+		isJSONFile := src.Role == engine.MayBeBare && doc.SyntaxOf(src.Path) == doc.JSON
+		isGivenMap := src.Given && src.Root.Get("mcpServers").Kind() == doc.Object
+		if isJSONFile || isGivenMap {
+			server.IgnoredFields = slices.Concat(server.IgnoredFields, []string{"cwd"})
+			server.RewriteEnv(asContinueSecrets)
+		}
+	}
+}
+
+func asContinueSecrets(text string) string {
+	return vars.Replace(text, func(ref vars.Ref) string {
+		if ref.Syntax != vars.Braced || ref.HasDefault || ref.IsPastedKey {
+			return text[ref.Start:ref.End]
+		}
+		return vars.Secrets.FormatRef(ref.Name)
+	})
 }
 
 func readContinueModelsAndPrompts(r *engine.Reading) {

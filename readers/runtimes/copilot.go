@@ -50,22 +50,24 @@ func copilotTable(dir string) engine.Table {
 		Name:           "Copilot CLI",
 		Vendor:         "github",
 		Provides:       shellAndEditor(),
-		VariableSyntax: vars.Braced,
+		VariableSyntax: vars.Braced | vars.Bare,
 		Servers: engine.ServerSyntax{
-			Key:       []string{"mcpServers"},
-			StdioType: "local",
+			Key:           []string{"mcpServers"},
+			StdioType:     "local",
+			IgnoredFields: []string{"envFile", "headersHelper"},
 			Switch: engine.Switch{
 				List:     []string{"disabledMcpServers"},
 				ListFile: dir + "/settings.json",
 				Hint:     `list it in "disabledMcpServers" in settings.json`,
 			},
+			ExtraOffField:     "disabled",
 			Timeouts:          []engine.Timeout{{Key: []string{"timeout"}, Unit: time.Millisecond}},
 			IncludeToolsField: "tools",
 		},
 		Files: []engine.File{
 			{Pattern: "./.mcp.json", Role: engine.MayBeBare, Borrowed: true},
 			{Pattern: "./.github/mcp.json", Role: engine.MayBeBare},
-			{Pattern: dir + "/mcp-config.json", Main: true},
+			{Pattern: dir + "/mcp-config.json", Grammar: engine.CommentsAndCommas, Main: true},
 			{Pattern: "./.github/copilot/settings.json", Role: engine.SettingsOnly, Grammar: engine.CommentsAndCommas},
 			{Pattern: dir + "/settings.json", Role: engine.SettingsOnly, Grammar: engine.CommentsAndCommas},
 			{Pattern: dir + "/config.json", Role: engine.SettingsOnly, Grammar: engine.CommentsAndCommas},
@@ -78,11 +80,28 @@ func copilotTable(dir string) engine.Table {
 				{Kind: node.Agent, Pattern: "./.github/agents", Borrowed: true},
 			},
 		),
-		ReadSettings: readCopilotSettings,
-		FileNames:    []string{"mcp-config.json"},
+		ReadSettings: func(r *engine.Reading) {
+			readCopilotVariableNames(r)
+			readCopilotSettings(r)
+		},
+		FileNames: []string{"mcp-config.json"},
 		OwnsEntry: func(entry *doc.Node) bool {
 			return entry.Get("type").Text() == "local" || entry.Get("tools").Kind() == doc.List
 		},
+	}
+}
+
+// readCopilotVariableNames is for a value in "env" that is only the name of a
+// variable. Copilot CLI takes it for a reference if that variable is set.
+func readCopilotVariableNames(r *engine.Reading) {
+	for _, server := range r.Listed {
+		server.RewriteEnv(func(value string) string {
+			_, isSet := r.Env[value]
+			if isSet && engine.IsVariableName(value) {
+				return r.VariableSyntax.FormatRef(value)
+			}
+			return value
+		})
 	}
 }
 

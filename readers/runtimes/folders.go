@@ -1,9 +1,13 @@
 package runtimes
 
 import (
+	"cmp"
 	"path"
+	"slices"
+	"strings"
 
 	"ambit/core/node"
+	"ambit/core/words"
 	"ambit/readers/engine"
 )
 
@@ -35,4 +39,28 @@ func readExtensions(r *engine.Reading, manifestName string, foldersUnder func(ro
 			r.ReadFolders(foldersUnder(src.PluginDir), src)
 		}
 	}
+}
+
+// turnOffExtensions turns off the extensions that the file which "extensions disable" writes has off here.
+func turnOffExtensions(r *engine.Reading, dir, manifestName string) {
+	enablement, file := r.LoadRelated(dir + "/extensions/extension-enablement.json")
+	for src, name := range r.Each("name") {
+		overrides := enablement.Get(name.Text(), "overrides").Strings()
+		if path.Base(src.Path) == manifestName && isExtensionOff(overrides, cmp.Or(r.Dir, r.Home)) {
+			src.Off = "its extension is turned off in " + file
+		}
+	}
+}
+
+// isExtensionOff applies the last override that fits a folder. An override is
+// a path between slashes, with "*" after it for its sub-folders and "!" before it for off.
+func isExtensionOff(overrides []string, folder string) bool {
+	folder = "/" + strings.Trim(folder, "/") + "/"
+	for _, override := range slices.Backward(overrides) {
+		pattern, isOff := strings.CutPrefix(override, "!")
+		if words.MatchWildcard(pattern, folder) {
+			return isOff
+		}
+	}
+	return false
 }

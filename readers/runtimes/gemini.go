@@ -68,6 +68,7 @@ func geminiTable(m *host.Machine, dir string) engine.Table {
 		},
 		Servers: engine.ServerSyntax{
 			Key:               []string{"mcpServers"},
+			IgnoredFields:     []string{"envFile", "headersHelper"},
 			RemoteType:        "http",
 			Switch:            excludedListSwitch(),
 			Timeouts:          []engine.Timeout{{Key: []string{"timeout"}, Unit: time.Millisecond}},
@@ -85,6 +86,7 @@ func geminiTable(m *host.Machine, dir string) engine.Table {
 		ReadSettings: func(r *engine.Reading) {
 			r.LoadDotenv("./.gemini/.env", "./.env", dir+"/.env", "~/.env")
 			readGeminiSwitches(r, dir)
+			turnOffExtensions(r, dir, geminiExtensionFile)
 			readExtensions(r, geminiExtensionFile, geminiFolders)
 			for src, model := range r.Each("model") {
 				r.AddModel(src, cmp.Or(model.Get("name"), model), setup.Model{UsedFor: engine.MainJob})

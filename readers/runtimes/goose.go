@@ -15,6 +15,16 @@ import (
 	"ambit/readers/host"
 )
 
+// gooseHostedModel has both of Goose's spellings: where a file has the first, Goose ignores the second.
+const gooseHostedModel = `active_provider: anthropic
+providers:
+  anthropic:
+    enabled: true
+    configured: true
+    model: claude-opus-5-5
+GOOSE_PROVIDER: anthropic
+GOOSE_MODEL: claude-opus-5-5`
+
 func goose(m *host.Machine) *Runtime {
 	dir := m.ByOS(m.ConfigHome()+"/goose", m.ConfigHome()+"/goose", m.AppData()+"/Block/goose/config")
 	if root := m.EnvPath("GOOSE_PATH_ROOT", ""); root != "" {
@@ -31,9 +41,11 @@ func goose(m *host.Machine) *Runtime {
 				Key:                []string{"extensions"},
 				Find:               findGooseServers,
 				Check:              checkGooseServer,
+				IgnoredFields:      []string{"envFile", "headersHelper"},
 				RemoteType:         "streamable_http",
 				Switch:             engine.Switch{Field: "enabled", Hint: "write enabled: false"},
-				UnsetHint:          "list it in env_keys",
+				Fills:              gooseFills,
+				VariableHint:       "list it in env_keys, and leave it out of envs",
 				Timeouts:           []engine.Timeout{{Key: []string{"timeout"}, Unit: time.Second}},
 				IncludeToolsField:  "available_tools",
 				EmptyMeansAllTools: true,
@@ -53,11 +65,8 @@ func goose(m *host.Machine) *Runtime {
 			OwnsEntry: withAnyKey("cmd", "uri"),
 		},
 		Writing: Writing{
-			Entry: gooseEntry,
-			HostedModel: Setting{
-				File: dir + "/config.yaml",
-				Text: "GOOSE_PROVIDER: anthropic\nGOOSE_MODEL: claude-opus-5-5",
-			},
+			Entry:       gooseEntry,
+			HostedModel: Setting{File: dir + "/config.yaml", Text: gooseHostedModel},
 		},
 	}
 }
@@ -96,6 +105,14 @@ func readGooseBuiltIn(r *engine.Reading, extension *engine.Server) {
 			Provides: []node.ID{node.ToolProtocol, node.PersistentMemory},
 		})
 	}
+}
+
+// gooseFills holds only for a URL or a header that refers to a variable in the entry's envs or env_keys.
+func gooseFills(server *engine.Server, value *doc.Node, ref vars.Ref) bool {
+	fields := engine.FieldsOf(server.Entry)
+	isInRequest := value == fields.URL || slices.Contains(engine.ValuesOf(fields.Headers), value)
+	isInEntry := fields.Env.Get(ref.Name) != nil || slices.Contains(server.Entry.Get("env_keys").Strings(), ref.Name)
+	return isInRequest && isInEntry
 }
 
 func checkGooseServer(r *engine.Reading, server *engine.Server) {

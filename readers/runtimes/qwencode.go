@@ -106,7 +106,9 @@ func qwenTable(paths qwenPaths) engine.Table {
 		},
 		Servers: engine.ServerSyntax{
 			Key:               []string{"mcpServers"},
+			IgnoredFields:     []string{"envFile", "headersHelper"},
 			Check:             checkQwenServer,
+			Fills:             qwenFills,
 			UntypedURL:        setup.SSE,
 			Switch:            excludedListSwitch(),
 			Timeouts:          []engine.Timeout{{Key: []string{"discoveryTimeoutMs"}, Unit: time.Millisecond}},
@@ -141,6 +143,10 @@ func qwenTable(paths qwenPaths) engine.Table {
 
 func qwenFolders(roots ...string) []engine.Folder {
 	return append(engine.OwnFolders(skillsAgentsAndCommands(), roots...), tomlCommands(roots...)...)
+}
+
+func qwenFills(server *engine.Server, _ *doc.Node, _ vars.Ref) bool {
+	return server.Source.Pattern != qwenProjectServers
 }
 
 func checkQwenServer(r *engine.Reading, server *engine.Server) {
@@ -312,31 +318,12 @@ func readQwenSkillSettings(r *engine.Reading) {
 
 // readQwenExtensionSwitches turns off whole extensions, and single servers of an extension.
 func readQwenExtensionSwitches(r *engine.Reading, dir string) {
-	enablement, enablementFile := r.LoadRelated(dir + "/extensions/extension-enablement.json")
-	for src, name := range r.Each("name") {
-		overrides := enablement.Get(name.Text(), "overrides").Strings()
-		if path.Base(src.Path) == qwenExtensionFile && isQwenExtensionOff(overrides, cmp.Or(r.Dir, r.Home)) {
-			src.Off = "its extension is turned off in " + enablementFile
-		}
-	}
+	turnOffExtensions(r, dir, qwenExtensionFile)
 	preferences, preferencesFile := r.LoadRelated(dir + "/extensions/extension-preferences.json")
 	r.AddOffRule(func(server *engine.Server) string {
 		disabled := preferences.Get("disabledMcpServers", server.Source.Via.Name()).Strings()
 		return engine.OffIf(slices.Contains(disabled, server.Name), "turned off in "+preferencesFile)
 	})
-}
-
-// isQwenExtensionOff applies the last override that fits a folder. An override is
-// a path between slashes, with "*" after it for its sub-folders and "!" before it for off.
-func isQwenExtensionOff(overrides []string, folder string) bool {
-	folder = "/" + strings.Trim(folder, "/") + "/"
-	for _, override := range slices.Backward(overrides) {
-		pattern, isOff := strings.CutPrefix(override, "!")
-		if words.MatchWildcard(pattern, folder) {
-			return isOff
-		}
-	}
-	return false
 }
 
 // qwenProtocol is what Qwen Code assumes of a model of one "auth type", where the model's entry does not say.

@@ -22,8 +22,10 @@ func roo(m *host.Machine) *Runtime {
 		Behavior:       setup.ServerBehavior{Desktop: true},
 		Servers: engine.ServerSyntax{
 			Key:               []string{"mcpServers"},
+			IgnoredFields:     []string{"envFile", "headersHelper"},
 			Check:             checkRooServer,
 			RemoteType:        "streamable-http",
+			UntypedURL:        setup.SSE,
 			Switch:            engine.Switch{Field: "disabled", Hint: `write "disabled": true`},
 			Timeouts:          []engine.Timeout{{Key: []string{"timeout"}, Unit: time.Second}},
 			ExcludeToolsField: "disabledTools",
@@ -74,7 +76,8 @@ func rooStorage(m *host.Machine, editor string) string {
 // checkRooServer leaves a URL with another type on, because older versions take it for SSE.
 func checkRooServer(r *engine.Reading, server *engine.Server) {
 	entryType := server.Entry.Get("type").Text()
-	if server.Launch.Transport != setup.Stdio && entryType != "sse" && entryType != "streamable-http" {
+	isKnown := slices.Contains([]string{"", "sse", "streamable-http"}, entryType)
+	if server.Launch.Transport != setup.Stdio && !isKnown {
 		r.Warn(server.Source, server.Line,
 			`Roo Code rejects %q unless its "type" is "streamable-http" or "sse"; write one of them`, server.Name)
 	}
