@@ -114,7 +114,7 @@ func (e *Editor) removeAmbitServer(shouldGo func(entry *doc.Node) bool) error {
 
 // Disconnect works out the changes that take all of Ambit out of the runtime. Only c's programs count.
 func (e *Editor) Disconnect(c Connection) error {
-	if err := e.removeHooks(c); err != nil {
+	if err := errors.Join(e.removeHooks(c), e.removeStatusline(c)); err != nil {
 		return err
 	}
 	return e.removeAmbitServer(c.isAmbitServer)

@@ -76,6 +76,10 @@ func (c Connection) hookPath(root *doc.Node, event, subcommand string) (itemPath
 
 func (e *Editor) hookFile() string { return e.scan.Absolute(e.runtime.Hooks.File) }
 
+func (e *Editor) statuslineFile() string {
+	return e.scan.Absolute(cmp.Or(e.runtime.Writing.StatusLineFile, e.runtime.Hooks.File))
+}
+
 // withInstalledHooks adds to c the hooks that are there already, so that all of them follow a program that has moved.
 func (e *Editor) withInstalledHooks(c Connection) Connection {
 	hooks := e.runtime.Hooks
@@ -98,7 +102,7 @@ func (e *Editor) withInstalledHooks(c Connection) Connection {
 	briefing, _ := c.hookPath(config.Root, hooks.Start[0].Name, "briefing")
 	c.Gate = c.Gate || gate != nil
 	c.Ledger = c.Ledger || briefing != nil
-	c.Statusline = c.Statusline || e.statuslinePath(c, config.Root) != nil
+	c.Statusline = c.Statusline || e.hasStatusline(c)
 	if hooks.DisableKey != nil && config.Root.Get(hooks.DisableKey...).IsTrue() && (c.Gate || c.Ledger) {
 		e.leave(fmt.Sprintf("Remove %q from %s, or no hook runs.", strings.Join(hooks.DisableKey, "."), e.hookFile()))
 	}
@@ -242,6 +246,24 @@ func (e *Editor) statuslinePath(c Connection, root *doc.Node) []string {
 	return key
 }
 
+// hasStatusline reports whether Ambit's status line is installed.
+func (e *Editor) hasStatusline(c Connection) bool {
+	data, _ := e.scan.ReadFile(e.statuslineFile()) // a file that cannot be read runs no status line
+	config, err := edit.Open(data, doc.JSON)
+	return err == nil && e.statuslinePath(c, config.Root) != nil
+}
+
+// removeStatusline is for a status line in a file of its own. One in the file of the hooks goes with them.
+func (e *Editor) removeStatusline(c Connection) error {
+	if e.runtime.Writing.StatusLineFile == "" || !e.hasStatusline(c) {
+		return nil
+	}
+	file := e.statuslineFile()
+	find := func(root *doc.Node) []string { return e.statuslinePath(c, root) }
+	_, err := e.remove(file, e.backupWithout(file, find), find)
+	return err
+}
+
 func (e *Editor) addStatusline(c Connection) error {
 	if !c.Statusline {
 		return nil
@@ -252,7 +274,7 @@ func (e *Editor) addStatusline(c Connection) error {
 		return nil
 	}
 	key := e.runtime.Hooks.StatusLine
-	return e.edit(e.hookFile(), func(config *edit.File) (*edit.File, error) {
+	return e.edit(e.statuslineFile(), func(config *edit.File) (*edit.File, error) {
 		existing := config.Root.Get(key...)
 		if existing == nil {
 			command := hookCommand{program: c.HookProgram, subcommand: "statusline"}

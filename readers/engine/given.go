@@ -144,5 +144,36 @@ func ownerByContent(config Given, candidates []*Reading) *Reading {
 			return candidates[i]
 		}
 	}
-	return nil
+	if len(entries) > 0 {
+		return nil
+	}
+	return ownerOfSettings(config, candidates)
+}
+
+// ownerOfSettings is for a file with no servers. It goes by the file's folder, and then by its keys.
+func ownerOfSettings(config Given, candidates []*Reading) *Reading {
+	root := config.File.Root()
+	var owners []*Reading
+	for _, reading := range candidates {
+		if reading.OwnsSettings != nil && reading.OwnsSettings(root) {
+			owners = append(owners, reading)
+		}
+	}
+	if len(owners) == 0 {
+		return nil
+	}
+	folder := path.Base(path.Dir(strings.ReplaceAll(config.Name, `\`, "/")))
+	if i := slices.IndexFunc(candidates, func(r *Reading) bool { return r.hasDotFolder(folder) }); i >= 0 {
+		return candidates[i]
+	}
+	// Later runtimes copy the keys of earlier ones, so their own signs say more.
+	return owners[len(owners)-1]
+}
+
+// hasDotFolder reports whether one of the runtime's own files lies in a hidden folder of that name.
+func (r *Reading) hasDotFolder(name string) bool {
+	isHidden := strings.HasPrefix(name, ".") && name != "."
+	return isHidden && slices.ContainsFunc(r.Files, func(file File) bool {
+		return !file.Borrowed && path.Base(path.Dir(file.Pattern)) == name
+	})
 }

@@ -45,6 +45,8 @@ type Table struct {
 	UniqueKeys   []string
 	OwnsDocument func(root *doc.Node) bool
 	OwnsEntry    func(entry *doc.Node) bool
+	// OwnsSettings tells the same of a file with no servers, such as one that has only permissions or hooks.
+	OwnsSettings func(root *doc.Node) bool
 }
 
 // ConfigFiles returns the runtime's files, highest precedence first.

@@ -6,7 +6,9 @@ import (
 	"testing"
 
 	"ambit/core/node"
+	"ambit/readers/host"
 	"ambit/readers/load"
+	"ambit/readers/runtimes"
 )
 
 // enabledServers lists the enabled servers in configs, each as "runtime/name".
@@ -91,4 +93,77 @@ func FuzzRead(f *testing.F) {
 			}
 		}
 	})
+}
+
+// runtimeOfSettings returns the runtime that a config is taken for, or else its first problem.
+func runtimeOfSettings(config load.Given) string {
+	found := load.Read(host.Machine{}, []load.Given{config})
+	if len(found.Problems) > 0 {
+		return found.Problems[0].Message
+	}
+	return string(found.Runtimes[0].ID)
+}
+
+func TestSettingsWithoutServersAreToldByTheirKeys(t *testing.T) {
+	const handlers = `[{"hooks": [{"type": "command", "command": "x"}]}]`
+	tests := []struct{ path, text, want string }{
+		{"", `{"permissions": {"deny": ["Bash(rm *)"]}}`, "claude-code"},
+		{"", `{"hooks": {"PreToolUse": ` + handlers + `}}`, "claude-code"},
+		{"", `{"env": {"ANTHROPIC_MODEL": "opus"}}`, "claude-code"},
+		{"", `{"statusLine": {"type": "command", "command": "x"}}`, "claude-code"},
+		{"", `{"tools": {"allowed": ["run_shell_command(git)"]}}`, "gemini-cli"},
+		{"", `{"hooks": {"SessionStart": ` + handlers + `, "BeforeTool": ` + handlers + `}}`, "gemini-cli"},
+		{"", `{"permissions": {"allow": ["Shell(git)", "Read(*)"]}}`, "cursor"},
+		{"", `{"version": 1, "hooks": {"beforeShellExecution": [{"command": "x"}]}}`, "cursor"},
+		{"", `{"hooks": {"pre_run_command": [{"command": "x"}]}}`, "windsurf"},
+		{"", "[projects.'/p']\ntrust_level = 'trusted'", "codex"},
+		{"", `{"permission": {"bash": "ask"}}`, "opencode"},
+		{"", `{"permissions": [{"action": "shell", "resource": "*", "effect": "ask"}]}`, "opencode"},
+		{"", `{"roo-cline.allowedCommands": ["git"]}`, "roo"},
+		{"", `{"agent": {"tool_permissions": {"default": "confirm"}}}`, "zed"},
+		{"", `{"chat.tools.terminal.autoApprove": {"git": true}}`, "vscode"},
+		{"", `{"version": 1, "hooks": {"preToolUse": [{"type": "command", "bash": "x"}]}}`, "copilot-cli"},
+		{"", `{"allowedUrls": ["a.example"]}`, "copilot-cli"},
+		{"", `{"amp.permissions": []}`, "amp"},
+		{"", "user:\n  never_allow: [shell]", "goose"},
+		{"", "rules:\n  - {capability: shell, effect: deny}", "kiro"},
+		{"", `{"deny": ["sh(git push*)"]}`, "amness"},
+		{"", `{"tools": {"approvalMode": "plan"}, "permissions": {"deny": ["Bash"]}}`, "qwen-code"},
+		{"copy.json", `{"permissions": {"allow": []}}`, "claude-code"},
+		{"/b/.codex/hooks.json", `{"hooks": {"PreToolUse": ` + handlers + `}}`, "codex"},
+	}
+	for _, test := range tests {
+		got := runtimeOfSettings(load.Given{Path: test.path, Data: []byte(test.text)})
+		if got != test.want {
+			t.Errorf("%s: got %q, want %s", test.text, got, test.want)
+		}
+	}
+}
+
+func TestOtherProgramsSettingsAreRefused(t *testing.T) {
+	for _, text := range []string{
+		`{"name": "app", "version": "1.0.0", "scripts": {"test": "jest"}}`,
+		`{"env": {"browser": true}, "rules": {"semi": "error"}}`,
+		`{"manifest_version": 3, "permissions": ["tabs"]}`,
+		`{"hooks": {"pre-commit": "lint-staged"}}`,
+		"permissions: {contents: read}\nenv: {CI: 'true'}",
+	} {
+		got := runtimeOfSettings(load.Given{Data: []byte(text)})
+		if !strings.HasPrefix(got, "no servers or settings") {
+			t.Errorf("%s: got %q, want it refused", text, got)
+		}
+	}
+}
+
+func TestAHostedModelsSnippetReadsAsItsRuntimesWithoutAProblem(t *testing.T) {
+	for _, runtime := range runtimes.All(&host.Machine{}) {
+		snippet := runtime.Writing.HostedModel.Text
+		if snippet == "" {
+			continue
+		}
+		got := runtimeOfSettings(load.Given{Data: []byte(snippet)})
+		if got != string(runtime.ID) {
+			t.Errorf("%s: got %q", runtime.ID, got)
+		}
+	}
 }

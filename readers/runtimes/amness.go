@@ -59,6 +59,7 @@ func amness(m *host.Machine) *Runtime {
 					readAmnessModels(r, src)
 				}
 			},
+			OwnsSettings: isAmnessSettings,
 			OwnsDocument: func(root *doc.Node) bool {
 				return root.Get("provider").Kind() == doc.String && hasAny(root, "baseUrl", "maxTokens", "model")
 			},
@@ -71,11 +72,21 @@ func amness(m *host.Machine) *Runtime {
 				Text: `{ "provider": "anthropic", "model": "claude-opus-5-5" }`,
 			},
 		},
-		KeyFiles: []string{dir + "/config.json"},
+		KeyFiles: []string{
+			dir + "/mcp-auth.json",
+			dir + "/secrets",
+		},
 		AgentDefaults: func(s *scan.Scan) (setup.AgentSettings, rule.Set, error) {
 			return readAmnessAgent(s, s.Absolute(dir))
 		},
 	}
+}
+
+func isAmnessSettings(root *doc.Node) bool {
+	rules := slices.Concat(root.Get("deny").Items(), root.Get("ask").Items(), root.Get("allow").Items())
+	return slices.ContainsFunc(rules, func(rule *doc.Node) bool {
+		return startsWithAny(rule, "sh(", "edit(", "read(")
+	})
 }
 
 func checkAmnessServer(r *engine.Reading, server *engine.Server) {

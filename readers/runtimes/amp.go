@@ -55,6 +55,11 @@ func amp(m *host.Machine) *Runtime {
 				ReadDocument: readAmpThread,
 			}
 		},
+		KeyFiles: []string{
+			m.DataHome() + "/amp/secrets.json",
+			m.DataHome() + "/amp/accounts",
+			"~/.amp/oauth",
+		},
 	}
 }
 

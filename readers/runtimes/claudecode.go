@@ -48,9 +48,15 @@ func claudeCode(m *host.Machine) *Runtime {
 				"TaskCreate", "TaskUpdate", "TaskList", "TaskGet", "TaskOutput", "TaskStop",
 			},
 		},
-		Hooks:    claudeCodeHooks(dir),
-		Logs:     func() *logs.Format { return claudeCodeLogs(m) },
-		KeyFiles: []string{stateFile, dir + "/.credentials.json"},
+		Hooks: claudeCodeHooks(dir),
+		Logs:  func() *logs.Format { return claudeCodeLogs(m) },
+		KeyFiles: []string{
+			dir + "/.credentials.json",
+			// These are copies of the state file.
+			dir + "/backups",
+			stateFile + ".backup*",
+			stateFile + ".corrupted*",
+		},
 	}
 }
 
@@ -83,7 +89,12 @@ func claudeCodeTable(m *host.Machine, dir, stateFile string) engine.Table {
 		},
 		Files: []engine.File{
 			{Pattern: system + "/managed-mcp.json", Scope: setup.System},
-			{Pattern: system + "/managed-settings.d/*.json", Scope: setup.System, Role: engine.SettingsOnly, LastWins: true},
+			{
+				Pattern:  system + "/managed-settings.d/*.json",
+				Scope:    setup.System,
+				Role:     engine.SettingsOnly,
+				LastWins: true,
+			},
 			{Pattern: system + "/managed-settings.json", Scope: setup.System, Role: engine.SettingsOnly},
 			{Pattern: "./.mcp.json"},
 			{Pattern: "^/.mcp.json", Borrowed: true},
@@ -110,6 +121,7 @@ func claudeCodeTable(m *host.Machine, dir, stateFile string) engine.Table {
 			checkClaudeCodeHooks(r)
 		},
 		OwnsDocument: isClaudeCodeDocument,
+		OwnsSettings: isClaudeCodeSettings,
 		OwnsEntry: func(entry *doc.Node) bool {
 			return hasAny(entry, "alwaysLoad", "headersHelper") || entry.Get("type").Text() == "ws"
 		},
@@ -121,6 +133,18 @@ func isClaudeCodeDocument(root *doc.Node) bool {
 		hasAny(root, "numStartups", "enabledMcpjsonServers", "enableAllProjectMcpServers") ||
 		root.Get("enabledPlugins") != nil && root.Get("permissions", "allow") != nil ||
 		strings.Contains(root.Get("$schema").Text(), "claude-code")
+}
+
+func isClaudeCodeSettings(root *doc.Node) bool {
+	return hasAny(root.Get("permissions"), "allow", "ask", "deny", "defaultMode", "additionalDirectories") ||
+		hasHook(root, withAnyKey("hooks")) ||
+		hasAny(root.Get("hooks"), "PreToolUse", "PostToolUse", "UserPromptSubmit", "SessionStart", "Stop") ||
+		hasKeyStarting(root.Get("env"), "ANTHROPIC_") ||
+		hasKeyStarting(root.Get("env"), "CLAUDE_") ||
+		startsWithAny(root.Get("model"), "claude", "opus", "sonnet", "haiku") ||
+		hasAnyPath(root, "statusLine.type", "enabledPlugins", "extraKnownMarketplaces", "sandbox.enabled",
+			"apiKeyHelper", "disableAllHooks", "outputStyle", "includeCoAuthoredBy", "alwaysThinkingEnabled",
+			"cleanupPeriodDays", "allowedMcpServers", "deniedMcpServers", "managedMcpServers", "disabledMcpjsonServers")
 }
 
 func checkClaudeCodeServer(r *engine.Reading, server *engine.Server) {
@@ -265,10 +289,10 @@ func readClaudeCodeManagedServers(r *engine.Reading) {
 	r.Listed = append(r.Listed, others...)
 }
 
-// applyClaudeCodeServerLists reads "deniedMcpServers" and "allowedMcpServers", each of which is joined across all files.
+// applyClaudeCodeServerLists reads "deniedMcpServers" and "allowedMcpServers", each joined across all settings.
 func applyClaudeCodeServerLists(r *engine.Reading) {
 	for src, denied := range r.Each("deniedMcpServers") {
-		if !isClaudeCodeSettings(src) {
+		if !isClaudeCodeSettingsFile(src) {
 			continue
 		}
 		r.AddOffRule(func(server *engine.Server) string {
@@ -281,7 +305,7 @@ func applyClaudeCodeServerLists(r *engine.Reading) {
 	var files []string
 	for src, list := range r.Each("allowedMcpServers") {
 		counts := src.Scope == setup.System || !managedOnly.IsTrue()
-		if counts && isClaudeCodeSettings(src) && list.Kind() == doc.List {
+		if counts && isClaudeCodeSettingsFile(src) && list.Kind() == doc.List {
 			allowed = append(allowed, list.Items()...)
 			files = append(files, src.Path)
 		}
@@ -295,8 +319,8 @@ func applyClaudeCodeServerLists(r *engine.Reading) {
 	})
 }
 
-// isClaudeCodeSettings tells a settings file from the state file and from a file of servers.
-func isClaudeCodeSettings(src *engine.Source) bool {
+// isClaudeCodeSettingsFile tells a settings file from the state file and from a file of servers.
+func isClaudeCodeSettingsFile(src *engine.Source) bool {
 	return src.Role == engine.SettingsOnly || src.Given
 }
 
@@ -397,7 +421,8 @@ func checkClaudeCodeHooks(r *engine.Reading) {
 		for src, hooks := range r.Each("hooks") {
 			if src.Scope != setup.System && !hooks.IsEmpty() {
 				r.Warn(src, hooks.Line(),
-					"Claude Code runs none of these hooks, because of %q in %s; ask its administrator", key, managed.Path)
+					"Claude Code runs none of these hooks, because of %q in %s; ask its administrator",
+					key, managed.Path)
 			}
 		}
 		return

@@ -32,6 +32,10 @@ func claudeDesktop(m *host.Machine) *Runtime {
 			},
 		},
 		Writing: Writing{Entry: claudeDesktopEntry},
+		KeyFiles: []string{
+			m.DesktopSettings() + "/Claude/config.json",
+			m.DesktopSettings() + "/Claude/Claude Extensions Settings",
+		},
 	}
 }
 

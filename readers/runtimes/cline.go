@@ -69,14 +69,24 @@ func cline(m *host.Machine) *Runtime {
 				checkClineProviders(r)
 				readClineModels(r)
 			},
-			FileNames: []string{clineServersFile},
-			OwnsEntry: isClineEntry,
+			FileNames:    []string{clineServersFile},
+			OwnsSettings: isClineSettings,
+			OwnsEntry:    isClineEntry,
 		},
 		Writing: Writing{
 			AddCommand:  "cline mcp add %s -- %s",
 			HostedModel: Setting{File: providersFile, Text: clineHostedModel},
 		},
+		KeyFiles: []string{
+			dataDir + "/secrets.json",
+			dataDir + "/connectors",
+			dataDir + "/db/connectors.db*",
+		},
 	}
+}
+
+func isClineSettings(root *doc.Node) bool {
+	return hasAny(root, "lastUsedProvider") || engine.AnyValue(root.Get("providers"), withAnyPath("settings.provider"))
 }
 
 func isClineEntry(entry *doc.Node) bool {
@@ -136,7 +146,8 @@ func checkClineProviders(r *engine.Reading) {
 		}
 		for _, provider := range providers.Members() {
 			if provider.Value.Get("updatedAt") == nil {
-				r.Warn(src, provider.Line, `%s; add "updatedAt": "2026-01-01T00:00:00Z" to %q`, consequence, provider.Key)
+				r.Warn(src, provider.Line,
+					`%s; add "updatedAt": "2026-01-01T00:00:00Z" to %q`, consequence, provider.Key)
 			}
 		}
 	}

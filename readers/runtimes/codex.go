@@ -49,9 +49,14 @@ func codex(m *host.Machine) *Runtime {
 			builtin.Subagent:    {"spawn_agent"},
 			builtin.Bookkeeping: {"update_plan"},
 		},
-		Hooks:    codexHooks(dir),
-		Logs:     func() *logs.Format { return codexLogs(dir) },
-		KeyFiles: []string{dir + "/auth.json"},
+		Hooks: codexHooks(dir),
+		Logs:  func() *logs.Format { return codexLogs(dir) },
+		KeyFiles: []string{
+			dir + "/auth.json",
+			dir + "/.credentials.json",
+			dir + "/secrets",
+			dir + "/.env",
+		},
 	}
 }
 
@@ -106,8 +111,18 @@ func codexTable(m *host.Machine, dir string) engine.Table {
 		},
 		OwnsDocument: withAnyKey("mcp_servers", "model_providers", "model_provider",
 			"approval_policy", "model_reasoning_effort", "sandbox_mode"),
-		OwnsEntry: withAnyKey("env_vars", "bearer_token_env_var", "startup_timeout_sec", "http_headers"),
+		OwnsSettings: isCodexSettings,
+		OwnsEntry:    withAnyKey("env_vars", "bearer_token_env_var", "startup_timeout_sec", "http_headers"),
 	}
+}
+
+func isCodexSettings(root *doc.Node) bool {
+	isForPatches := func(item *doc.Node) bool { return strings.Contains(item.Get("matcher").Text(), "apply_patch") }
+	return engine.AnyValue(root.Get("projects"), withAnyKey("trust_level")) ||
+		startsWithAny(root.Get("model"), "gpt-") ||
+		hasHook(root, isForPatches) ||
+		hasAny(root, "sandbox_workspace_write", "shell_environment_policy", "default_permissions",
+			"allowed_approval_policies", "allowed_sandbox_modes")
 }
 
 func checkCodexServer(r *engine.Reading, server *engine.Server) {

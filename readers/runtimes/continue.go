@@ -63,6 +63,7 @@ func continueDev(m *host.Machine) *Runtime {
 				convertContinueJSONBlocks(r)
 				readContinueModelsAndPrompts(r)
 			},
+			OwnsSettings: withAnyKey("tabAutocompleteModel", "embeddingsProvider", "contextProviders"),
 			OwnsDocument: func(root *doc.Node) bool {
 				models := root.Get("models")
 				return root.Get("mcpServers").Kind() == doc.List ||
@@ -81,6 +82,13 @@ func continueDev(m *host.Machine) *Runtime {
 			},
 			NewFileHeader: Fields{{"name", "Local"}, {"version", "1.0.0"}, {"schema", "v1"}},
 			HostedModel:   Setting{File: dir + "/config.yaml", Text: continueHostedModel},
+		},
+		KeyFiles: []string{
+			dir + "/.env",
+			dir + "/auth.json",
+			dir + "/config.json",
+			dir + "/mcpServers",
+			dir + "/index/globalContext.json",
 		},
 	}
 }

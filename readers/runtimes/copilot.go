@@ -23,8 +23,9 @@ func copilotCLI(m *host.Machine) *Runtime {
 			Entry: func(server Recipe) Fields {
 				return append(server.usualEntry("local", "http", "url"), Field{"tools", []string{"*"}})
 			},
-			AddCommand: "copilot mcp add %s -- %s",
-			AddURL:     "copilot mcp add --transport http %s %s",
+			AddCommand:     "copilot mcp add %s -- %s",
+			AddURL:         "copilot mcp add --transport http %s %s",
+			StatusLineFile: dir + "/settings.json",
 		},
 		Tools: builtin.Tools{
 			builtin.Shell:        {"bash"},
@@ -41,6 +42,12 @@ func copilotCLI(m *host.Machine) *Runtime {
 			builtin.Bookkeeping:  {"report_intent", "update_todo", "ask_user"},
 		},
 		Hooks: copilotHooks(dir),
+		KeyFiles: []string{
+			dir + "/providers.json",
+			dir + "/mcp-oauth-config",
+			dir + "/mcp-secrets",
+			m.ConfigHome() + "/github-copilot",
+		},
 	}
 }
 
@@ -84,11 +91,18 @@ func copilotTable(dir string) engine.Table {
 			readCopilotVariableNames(r)
 			readCopilotSettings(r)
 		},
-		FileNames: []string{"mcp-config.json"},
+		FileNames:    []string{"mcp-config.json"},
+		OwnsSettings: isCopilotSettings,
 		OwnsEntry: func(entry *doc.Node) bool {
 			return entry.Get("type").Text() == "local" || entry.Get("tools").Kind() == doc.List
 		},
 	}
+}
+
+func isCopilotSettings(root *doc.Node) bool {
+	return hasHook(root, withAnyKey("bash", "powershell", "timeoutSec")) ||
+		engine.AnyValue(root.Get("locations"), withAnyKey("tool_approvals")) ||
+		hasAny(root, "allowedUrls", "deniedUrls", "trustedFolders", "disabledSkills", "disabledMcpServers")
 }
 
 // readCopilotVariableNames is for a value in "env" that is only the name of a
@@ -171,7 +185,8 @@ func copilotHooks(dir string) *Hooks {
 				{"timeoutSec", hookTimeoutSeconds},
 			}
 		},
-		Version: 1,
+		Version:    1,
+		StatusLine: []string{"statusLine"},
 	}
 }
 

@@ -36,6 +36,7 @@ func cursor(m *host.Machine) *Runtime {
 				engine.BorrowedSkills(".agents", ".claude", ".codex"),
 			),
 			ReadSettings: readCursorSettings,
+			OwnsSettings: isCursorSettings,
 			OwnsEntry: func(entry *doc.Node) bool {
 				return entry.Get("auth", "CLIENT_ID") != nil || entry.Get("envFile") != nil
 			},
@@ -48,7 +49,19 @@ func cursor(m *host.Machine) *Runtime {
 			builtin.Delete: {"Delete", "delete_file"},
 		},
 		Hooks: cursorHooks(),
+		KeyFiles: []string{
+			m.ConfigHome() + "/cursor/auth.json",
+			"~/.cursor/auth.json",
+			"~/.cursor/projects/*/mcp-auth.json",
+			editorStateFiles(m.DesktopSettings() + "/Cursor/User"),
+		},
 	}
+}
+
+func isCursorSettings(root *doc.Node) bool {
+	return hasRuleStarting(root, "Shell(", "Mcp(") ||
+		hasAny(root, "mcpAllowlist", "terminalAllowlist") ||
+		hasAny(root, "version") && hasHook(root, withAnyKey("command"))
 }
 
 func readCursorSettings(r *engine.Reading) {

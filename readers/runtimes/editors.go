@@ -11,3 +11,6 @@ func editorUserDirs(m *host.Machine) []string {
 	}
 	return append(dirs, "~/.vscode-server/data/User")
 }
+
+// editorStateFiles names the database in which an editor keeps sign-ins and its extensions' secrets, with its copies.
+func editorStateFiles(userDir string) string { return userDir + "/globalStorage/state.vscdb*" }

@@ -41,9 +41,17 @@ func geminiCLI(m *host.Machine) *Runtime {
 			builtin.Skill:       {"activate_skill"},
 			builtin.Bookkeeping: {"write_todos"},
 		},
-		Hooks:    geminiHooks(dir),
-		Logs:     func() *logs.Format { return geminiLogs(m, dir) },
-		KeyFiles: []string{dir + "/oauth_creds.json"},
+		Hooks: geminiHooks(dir),
+		Logs:  func() *logs.Format { return geminiLogs(m, dir) },
+		KeyFiles: []string{
+			dir + "/oauth_creds.json",
+			dir + "/gemini-credentials.json",
+			dir + "/mcp-oauth-tokens.json",
+			dir + "/mcp-oauth-tokens-v2.json",
+			dir + "/.env",
+			dir + "/extensions/*/.env",
+			"~/.env",
+		},
 	}
 }
 
@@ -98,8 +106,20 @@ func geminiTable(m *host.Machine, dir string) engine.Table {
 				hasAny(root, "contextFileName", "selectedAuthType") ||
 				root.Get("security", "auth", "selectedType") != nil
 		},
-		OwnsEntry: withAnyKey("httpUrl", "trust", "excludeTools"),
+		OwnsSettings: isGeminiSettings,
+		OwnsEntry:    withAnyKey("httpUrl", "trust", "excludeTools"),
 	}
+}
+
+func isGeminiSettings(root *doc.Node) bool {
+	return hasAny(root.Get("hooks"), "BeforeTool", "AfterTool", "BeforeAgent", "AfterAgent",
+		"BeforeModel", "AfterModel", "BeforeToolSelection", "PreCompress") ||
+		hasAny(root.Get("tools"), "allowed", "exclude", "core", "sandbox", "autoAccept", "confirmationRequired") ||
+		hasAny(root.Get("general"), "defaultApprovalMode", "vimMode", "preferredEditor", "checkpointing") ||
+		hasAny(root.Get("security"), "folderTrust", "disableYoloMode", "auth") ||
+		startsWithAny(root.Get("model", "name"), "gemini") ||
+		hasAnyPath(root, "hooksConfig", "coreTools", "excludeTools", "allowedTools", "context.fileName",
+			"privacy.usageStatisticsEnabled")
 }
 
 func geminiFolders(roots ...string) []engine.Folder {

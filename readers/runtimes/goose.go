@@ -62,11 +62,18 @@ func goose(m *host.Machine) *Runtime {
 					engine.AnyValue(root.Get("extensions"), withAnyKey("cmd", "uri")) ||
 					engine.AnyValue(root.Get("extensions"), isGooseBuiltIn)
 			},
-			OwnsEntry: withAnyKey("cmd", "uri"),
+			OwnsSettings: withAnyPath("user.always_allow", "user.ask_before", "user.never_allow"),
+			OwnsEntry:    withAnyKey("cmd", "uri"),
 		},
 		Writing: Writing{
 			Entry:       gooseEntry,
 			HostedModel: Setting{File: dir + "/config.yaml", Text: gooseHostedModel},
+		},
+		KeyFiles: []string{
+			dir + "/secrets.yaml",
+			dir + "/githubcopilot",
+			dir + "/databricks/oauth",
+			dir + "/*/token*.json",
 		},
 	}
 }

@@ -14,33 +14,45 @@ import (
 
 func kiro(m *host.Machine) *Runtime {
 	dir := m.EnvPath("KIRO_HOME", "~/.kiro")
-	return &Runtime{Table: engine.Table{
-		ID:             "kiro",
-		Name:           "Kiro",
-		Vendor:         "kiro",
-		Provides:       shellEditorAndLanguageServer(),
-		VariableSyntax: vars.Braced,
-		Behavior:       setup.ServerBehavior{Desktop: true},
-		Servers: engine.ServerSyntax{
-			Key:               []string{"mcpServers"},
-			Find:              findKiroServers,
-			Switch:            engine.Switch{Field: "disabled", Hint: `write "disabled": true`},
-			Timeouts:          []engine.Timeout{{Key: []string{"timeout"}, Unit: time.Millisecond}},
-			ExcludeToolsField: "disabledTools",
+	dataHome := m.ByOS(m.DataHome(), m.DesktopSettings(), m.EnvPath("LOCALAPPDATA", "~/AppData/Local"))
+	return &Runtime{
+		Table: engine.Table{
+			ID:             "kiro",
+			Name:           "Kiro",
+			Vendor:         "kiro",
+			Provides:       shellEditorAndLanguageServer(),
+			VariableSyntax: vars.Braced,
+			Behavior:       setup.ServerBehavior{Desktop: true},
+			Servers: engine.ServerSyntax{
+				Key:               []string{"mcpServers"},
+				Find:              findKiroServers,
+				Switch:            engine.Switch{Field: "disabled", Hint: `write "disabled": true`},
+				Timeouts:          []engine.Timeout{{Key: []string{"timeout"}, Unit: time.Millisecond}},
+				ExcludeToolsField: "disabledTools",
+			},
+			Files: []engine.File{
+				{Pattern: "./.kiro/settings/mcp.json"},
+				{Pattern: dir + "/settings/mcp.json", Main: true},
+			},
+			Folders: slices.Concat(engine.OwnFolders(skillsOnly(), dir, "./.kiro"), []engine.Folder{
+				{Kind: node.Agent, Pattern: dir + "/agents", Ending: ".json"},
+				{Kind: node.Command, Pattern: dir + "/prompts"},
+				{Kind: node.Agent, Pattern: "./.kiro/agents", Ending: ".json"},
+				{Kind: node.Command, Pattern: "./.kiro/prompts"},
+			}),
+			OwnsDocument: func(root *doc.Node) bool { return root.Get("powers", "mcpServers") != nil },
+			OwnsSettings: isKiroSettings,
+			OwnsEntry:    withAnyKey("autoApprove"),
 		},
-		Files: []engine.File{
-			{Pattern: "./.kiro/settings/mcp.json"},
-			{Pattern: dir + "/settings/mcp.json", Main: true},
+		KeyFiles: []string{
+			dataHome + "/kiro-cli/data.sqlite3*",
+			editorStateFiles(m.DesktopSettings() + "/Kiro/User"),
 		},
-		Folders: slices.Concat(engine.OwnFolders(skillsOnly(), dir, "./.kiro"), []engine.Folder{
-			{Kind: node.Agent, Pattern: dir + "/agents", Ending: ".json"},
-			{Kind: node.Command, Pattern: dir + "/prompts"},
-			{Kind: node.Agent, Pattern: "./.kiro/agents", Ending: ".json"},
-			{Kind: node.Command, Pattern: "./.kiro/prompts"},
-		}),
-		OwnsDocument: func(root *doc.Node) bool { return root.Get("powers", "mcpServers") != nil },
-		OwnsEntry:    withAnyKey("autoApprove"),
-	}}
+	}
+}
+
+func isKiroSettings(root *doc.Node) bool {
+	return engine.AnyValue(root.Get("rules"), withAnyKey("capability"))
 }
 
 func findKiroServers(r *engine.Reading, src *engine.Source) bool {

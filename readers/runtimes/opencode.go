@@ -53,9 +53,14 @@ func openCode(m *host.Machine) *Runtime {
 			builtin.Skill:       {"skill"},
 			builtin.Bookkeeping: {"todowrite", "todoread", "question"},
 		},
-		Hooks:    openCodeHooks(dir),
-		Logs:     func() *logs.Format { return openCodeLogs(dataDir) },
-		KeyFiles: []string{dataDir + "/auth.json"},
+		Hooks: openCodeHooks(dir),
+		Logs:  func() *logs.Format { return openCodeLogs(dataDir) },
+		KeyFiles: []string{
+			dataDir + "/auth.json",
+			dataDir + "/mcp-auth.json",
+			// The database has tables of accounts and credentials.
+			dataDir + "/opencode*.db*",
+		},
 	}
 }
 
@@ -95,10 +100,19 @@ func openCodeTable(m *host.Machine, dir string) engine.Table {
 				strings.Contains(root.Get("$schema").Text(), "opencode") ||
 				engine.AnyValue(root.Get("provider"), withAnyKey("npm", "models", "options"))
 		},
+		OwnsSettings: isOpenCodeSettings,
 		OwnsEntry: func(entry *doc.Node) bool {
 			return entry.Get("command").Kind() == doc.List || entry.Get("type").Text() == "remote"
 		},
 	}
+}
+
+func isOpenCodeSettings(root *doc.Node) bool {
+	return hasAny(root.Get("permission"), "*", "bash", "edit", "read", "webfetch", "external_directory") ||
+		slices.Contains([]string{"allow", "ask", "deny"}, root.Get("permission").Text()) ||
+		engine.AnyValue(root.Get("permissions"), withAnyKey("effect")) ||
+		startsWithAny(root.Get("model"), "anthropic/", "openai/", "google/", "opencode/", "openrouter/", "ollama/") ||
+		hasAny(root, "small_model")
 }
 
 func openCodeFiles(m *host.Machine, dir string) []engine.File {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ambit/readers/doc"
+	"ambit/readers/engine"
 )
 
 // hasAny reports whether an object has any of keys.
@@ -14,6 +15,33 @@ func hasAny(object *doc.Node, keys ...string) bool { return object.GetFirst(keys
 // withAnyKey is hasAny as a function of the object alone.
 func withAnyKey(keys ...string) func(*doc.Node) bool {
 	return func(object *doc.Node) bool { return hasAny(object, keys...) }
+}
+
+// hasAnyPath reports whether a document has any of paths, each of which is keys joined by dots.
+func hasAnyPath(root *doc.Node, paths ...string) bool {
+	return slices.ContainsFunc(paths, func(keys string) bool { return root.Get(strings.Split(keys, ".")...) != nil })
+}
+
+// withAnyPath is hasAnyPath as a function of the document alone.
+func withAnyPath(paths ...string) func(*doc.Node) bool {
+	return func(root *doc.Node) bool { return hasAnyPath(root, paths...) }
+}
+
+// startsWithAny reports whether a value's text starts with any of prefixes.
+func startsWithAny(value *doc.Node, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(value.Text(), prefix) })
+}
+
+// hasRuleStarting reports whether a rule under "permissions" starts with any of prefixes.
+func hasRuleStarting(root *doc.Node, prefixes ...string) bool {
+	return engine.AnyValue(root.Get("permissions"), func(rules *doc.Node) bool {
+		return engine.AnyValue(rules, func(rule *doc.Node) bool { return startsWithAny(rule, prefixes...) })
+	})
+}
+
+// hasHook reports whether matches holds for an item in the list of any event under "hooks".
+func hasHook(root *doc.Node, matches func(*doc.Node) bool) bool {
+	return engine.AnyValue(root.Get("hooks"), func(items *doc.Node) bool { return engine.AnyValue(items, matches) })
 }
 
 func hasKeyStarting(object *doc.Node, prefix string) bool {

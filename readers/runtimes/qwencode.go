@@ -80,10 +80,10 @@ func qwenCode(m *host.Machine) *Runtime {
 		Hooks: qwenHooks(paths),
 		Logs:  func() *logs.Format { return qwenLogs(m, paths) },
 		KeyFiles: []string{
-			// The settings hold keys under "env", and a file that did not parse is kept as a copy.
-			paths.userSettings(),
+			// Settings that did not parse are kept as a copy.
 			paths.userSettings() + ".corrupted",
 			paths.dir + "/.env",
+			paths.dir + "/extensions/*/.env",
 			paths.dir + "/oauth_creds.json",
 			paths.dir + "/mcp-oauth-tokens.json",
 			paths.dir + "/mcp-oauth-tokens-v2.json",
@@ -135,10 +135,17 @@ func qwenTable(paths qwenPaths) engine.Table {
 			readQwenExtensionSwitches(r, paths.dir)
 			readExtensions(r, qwenExtensionFile, qwenFolders)
 		},
-		FileNames:  []string{qwenExtensionFile},
-		UniqueKeys: []string{"$version", "modelProviders"},
-		OwnsEntry:  withAnyKey("discoveryTimeoutMs", "alwaysLoadTools"),
+		FileNames:    []string{qwenExtensionFile},
+		UniqueKeys:   []string{"$version", "modelProviders"},
+		OwnsSettings: isQwenSettings,
+		OwnsEntry:    withAnyKey("discoveryTimeoutMs", "alwaysLoadTools"),
 	}
+}
+
+func isQwenSettings(root *doc.Node) bool {
+	return hasAnyPath(root, "tools.approvalMode", "ui.statusLine") ||
+		hasRuleStarting(root, "run_shell_command", "read_file", "write_file") ||
+		startsWithAny(root.Get("model", "name"), "qwen")
 }
 
 func qwenFolders(roots ...string) []engine.Folder {

@@ -38,6 +38,7 @@ func roo(m *host.Machine) *Runtime {
 		ReadSettings: readRooModes,
 		FileNames:    []string{"mcp_settings.json"},
 		OwnsDocument: withAnyKey("customModes"),
+		OwnsSettings: func(root *doc.Node) bool { return hasKeyStarting(root, "roo-cline.") },
 		OwnsEntry:    withAnyKey("alwaysAllow", "watchPaths"),
 	}}
 }

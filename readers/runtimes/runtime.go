@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 
 	"ambit/core/authority"
 	"ambit/core/rule"
@@ -33,7 +34,8 @@ type Runtime struct {
 	// Logs, if set, says where its token logs are and how to read them. It is a
 	// function so that it may read the disk to find them.
 	Logs func() *logs.Format
-	// KeyFiles hold its keys and sign-ins. No step of Ambit's own agent can read them.
+	// KeyFiles are the files and folders, beside its configs, that hold its keys and sign-ins.
+	// A "*" stands for part of one name. No step of Ambit's own agent can read them.
 	KeyFiles []string
 	// AgentDefaults, if set, reads the settings and rules that "ambit run" takes over from it.
 	AgentDefaults func(*scan.Scan) (setup.AgentSettings, rule.Set, error)
@@ -143,20 +145,48 @@ func guardedPaths(m *host.Machine, patterns []string) []string {
 	return paths
 }
 
-// KeyFiles returns the absolute paths of the files that hold the runtimes' keys.
+// KeyFiles returns the absolute paths of the files and folders that hold the runtimes' keys.
 // Where a variable has moved one, the usual place counts too, as it may hold an older copy.
 func KeyFiles(m host.Machine) []string {
 	withoutVariables := m
 	withoutVariables.Env = nil
 	var files []string
 	for _, runtime := range slices.Concat(All(&m), All(&withoutVariables)) {
-		for _, pattern := range runtime.KeyFiles {
-			if file := m.Absolute(pattern); !slices.Contains(files, file) {
-				files = append(files, file)
-			}
+		for _, pattern := range slices.Concat(runtime.KeyFiles, runtime.userConfigs()) {
+			files = append(files, expandKeyFile(&m, m.Absolute(pattern))...)
+		}
+	}
+	slices.Sort(files)
+	return slices.Compact(files)
+}
+
+// expandKeyFile is Glob, except that a last name which starts with a dot finds hidden files.
+func expandKeyFile(m *host.Machine, pattern string) []string {
+	dir, namePattern := path.Split(pattern)
+	if !strings.HasPrefix(namePattern, ".") || !strings.Contains(namePattern, "*") {
+		return m.Glob(pattern)
+	}
+	var files []string
+	for _, name := range m.List(path.Clean(dir)) {
+		if words.MatchWildcard(namePattern, name) {
+			files = append(files, dir+name)
 		}
 	}
 	return files
+}
+
+// userConfigs returns the user's own config files, in which a server's or a provider's key may be written.
+// The files that a "*" finds are left out, since most of those are the manifests of installed extensions.
+func (r *Runtime) userConfigs() []string {
+	var patterns []string
+	for _, file := range r.ConfigFiles() {
+		isProjects := scan.IsInProject(file.Pattern) || scan.IsAboveProject(file.Pattern)
+		isOneFile := file.Pattern != "" && file.Text == nil && !strings.Contains(file.Pattern, "*")
+		if isOneFile && !isProjects && file.Scope != setup.System {
+			patterns = append(patterns, file.Pattern)
+		}
+	}
+	return patterns
 }
 
 // KindOfTool returns the kind of a built-in tool of any runtime, or 0.

@@ -39,6 +39,9 @@ func vsCode(m *host.Machine) *Runtime {
 			Files:        vsCodeFiles(m, userDirs),
 			Folders:      vsCodeFolders(userDirs),
 			ReadSettings: readVSCodeModels,
+			OwnsSettings: func(root *doc.Node) bool {
+				return hasKeyStarting(root, "chat.") || hasKeyStarting(root, "github.copilot.")
+			},
 			OwnsDocument: func(root *doc.Node) bool {
 				servers := root.Get("servers")
 				return servers.Kind() == doc.Object && !engine.IsEntry(servers) ||
@@ -46,7 +49,8 @@ func vsCode(m *host.Machine) *Runtime {
 					root.Get("mcp.servers") != nil
 			},
 		},
-		Writing: Writing{AddJSON: "code --add-mcp %s"},
+		Writing:  Writing{AddJSON: "code --add-mcp %s"},
+		KeyFiles: vsCodeKeyFiles(m),
 	}
 }
 
@@ -66,6 +70,15 @@ func vsCodeFiles(m *host.Machine, userDirs []string) []engine.File {
 		engine.File{Pattern: m.EnvPath("COPILOT_HOME", "~/.copilot") + "/mcp-config.json", Borrowed: true})
 	for i := range files {
 		files[i].Grammar = engine.CommentsAndCommas
+	}
+	return files
+}
+
+// vsCodeKeyFiles covers the editors that take its extensions too, since Cline and Roo Code keep their keys there.
+func vsCodeKeyFiles(m *host.Machine) []string {
+	var files []string
+	for _, dir := range editorUserDirs(m) {
+		files = append(files, editorStateFiles(dir), dir+"/profiles/*/mcp.json")
 	}
 	return files
 }

@@ -6,6 +6,7 @@ import (
 	"ambit/core/node"
 	"ambit/core/setup"
 	"ambit/core/vars"
+	"ambit/readers/doc"
 	"ambit/readers/engine"
 	"ambit/readers/host"
 )
@@ -44,8 +45,16 @@ func windsurf(m *host.Machine) *Runtime {
 				engine.BorrowedSkills(".agents"),
 			),
 			FileNames: []string{"mcp_config.json"},
+			OwnsSettings: func(root *doc.Node) bool {
+				return hasKeyStarting(root.Get("hooks"), "pre_") || hasKeyStarting(root.Get("hooks"), "post_")
+			},
 			OwnsEntry: withAnyKey("serverUrl"),
 		},
 		Writing: Writing{URLField: "serverUrl"},
+		KeyFiles: []string{
+			m.ByOS(m.DataHome(), m.DataHome(), m.AppData()) + "/devin/credentials.toml",
+			editorStateFiles(m.DesktopSettings() + "/Windsurf/User"),
+			editorStateFiles(m.DesktopSettings() + "/Devin/User"),
+		},
 	}
 }

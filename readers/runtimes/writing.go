@@ -29,6 +29,9 @@ type Writing struct {
 	// AddJSON is such a command that takes the whole entry, with its name, as JSON.
 	AddJSON string
 
+	// StatusLineFile is the file that Hooks.StatusLine is a key of, if that is not Hooks.File.
+	StatusLineFile string
+
 	// HostedModel is the setting that points the runtime at a hosted model.
 	HostedModel Setting
 	// SmallModel is what an agent's file names to get a cheap model.

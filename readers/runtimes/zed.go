@@ -1,6 +1,7 @@
 package runtimes
 
 import (
+	"path"
 	"time"
 
 	"ambit/core/identity"
@@ -36,13 +37,21 @@ func zed(m *host.Machine) *Runtime {
 			},
 			Folders:      engine.BorrowedSkills(".agents"),
 			ReadSettings: readZedSettings,
+			OwnsSettings: isZedSettings,
 			OwnsDocument: withAnyKey("context_servers", "language_models", "buffer_font_size", "vim_mode"),
 		},
 		Writing: Writing{HostedModel: Setting{
 			File: userFile,
 			Text: `{ "agent": { "default_model": { "provider": "anthropic", "model": "claude-opus-5-5" } } }`,
 		}},
+		KeyFiles: []string{
+			path.Dir(userFile) + "/development_credentials",
+		},
 	}
+}
+
+func isZedSettings(root *doc.Node) bool {
+	return hasAny(root.Get("agent"), "tool_permissions", "default_model", "always_allow_tool_actions")
 }
 
 // findZedServers takes an entry with no command or URL for one of Zed's extensions.
