@@ -18,6 +18,10 @@ type analysis struct {
 	parts   []part
 	hazards map[shell.Hazard]string
 	server  *Server
+
+	denyRules  *ruleIndex
+	askRules   *ruleIndex
+	allowRules *ruleIndex
 }
 
 // part is one thing that a call does. Exactly one of command, file and server is set.
@@ -29,6 +33,8 @@ type part struct {
 	server  *Server
 	// script is the whole command line that the command is in.
 	script string
+	// sources has the command's statement as it is written, on one line. For the first command it also has the script.
+	sources []string
 	// spellings lists ways to write the command, from the one in the script to the normalized one.
 	spellings []string
 	accesses  []fileAccess
@@ -129,7 +135,7 @@ func (p *Policy) analyze(call Call) *analysis {
 		part.declaredTarget = call.Target
 		part.targets = append(part.targets, call.Target, p.Dir)
 		for _, access := range part.accesses {
-			part.targets = append(part.targets, access.realPath, p.relativeToProject(access))
+			part.targets = append(part.targets, p.scopeNames(access)...)
 		}
 	}
 	return analyzed
@@ -192,7 +198,7 @@ func fileOfArgument(toolWords []string, argument Argument) (file File, ok bool) 
 		return File{Path: argument.Value, Effect: shell.Removes, Recursive: true}, true
 	case anyInList("write edit create move append replace", toolWords):
 		return File{Path: argument.Value, Effect: shell.Writes}, true
-	case slices.Contains(toolWords, "read"):
+	case anyInList("read view open cat load grep head tail content contents upload attach", toolWords):
 		return File{Path: argument.Value, Effect: shell.Reads}, true
 	}
 	return File{}, false
@@ -212,7 +218,11 @@ func (p *Policy) addCommandParts(call *analysis) {
 	environment.Dir = path.Clean(p.absolutePath(call.Dir))
 	script := analyzeScript(call.Command, environment)
 	call.hazards = script.Hazards
-	for _, command := range script.Commands {
+	for i, command := range script.Commands {
+		sources := []string{oneLine(command.Source)}
+		if i == 0 {
+			sources = append(sources, oneLine(call.Command))
+		}
 		var accesses []fileAccess
 		for _, access := range command.Accesses {
 			accesses = append(accesses, p.locatePattern(access))
@@ -221,6 +231,7 @@ func (p *Policy) addCommandParts(call *analysis) {
 			text:      command.Source,
 			command:   command,
 			script:    call.Command,
+			sources:   sources,
 			spellings: spellingsOf(command),
 			accesses:  accesses,
 			targets:   p.commandTargets(command),

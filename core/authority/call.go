@@ -67,8 +67,9 @@ type World struct {
 	CaseInsensitive bool
 	// Resolve follows the links and ".." in a path, which need not exist.
 	Resolve func(path string) string
-	// Glob returns the files that a shell would expand a pattern to.
-	Glob func(pattern string) []string
+	// Glob returns the files that a shell would expand a pattern to. They
+	// are not complete if there are too many, or a folder cannot be read.
+	Glob func(pattern string) (found []string, isComplete bool)
 	// ReadFile returns the text of a small file, or "" if it cannot be read.
 	ReadFile func(path string) string
 	// Exists reports whether there is a file or a folder at a path.

@@ -56,8 +56,7 @@ func (w World) FileNames(use grant.Use, file string) []string {
 	if use.ID() == deleteFile.ID() {
 		access.Effect = shell.Removes
 	}
-	located := policy.locate(access)
-	return []string{located.paths[0], located.realPath, policy.relativeToProject(located)}
+	return policy.scopeNames(policy.locate(access))
 }
 
 // Ruling is the answer to a Request.

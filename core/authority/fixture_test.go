@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"ambit/core/authority"
 	"ambit/core/grant"
 	"ambit/core/node"
@@ -69,16 +71,17 @@ func (d disk) exists(wanted string) bool {
 	return false
 }
 
-func (d disk) glob(pattern string) []string {
+// glob cannot list all that is in a folder named "huge".
+func (d disk) glob(pattern string) ([]string, bool) {
 	var found []string
 	for file := range d.files {
-		matches, err := path.Match(pattern, file)
+		matches, err := doublestar.Match(pattern, file)
 		if err == nil && matches && !strings.HasPrefix(path.Base(file), ".") {
 			found = append(found, file)
 		}
 	}
 	slices.Sort(found)
-	return found
+	return found, !strings.Contains(pattern, "/huge/")
 }
 
 // world returns a machine with two repositories: ~/app on the branch "topic", and ~/trunk on "main".
@@ -187,10 +190,9 @@ func parseGrant(text string) grant.Grant {
 	return grant.Grant{ID: kind.ID(name), Mode: tree.Mode(mode), Scope: scope, By: "ada"}
 }
 
-func storeOf(stored []uint64) func([]uint64) []uint64 {
-	return func(hashes []uint64) []uint64 {
-		return slices.DeleteFunc(slices.Clone(hashes), func(hash uint64) bool { return !slices.Contains(stored, hash) })
-	}
+func storeOf(stored []uint64) func([]uint64) ([]uint64, error) {
+	isNew := func(hash uint64) bool { return !slices.Contains(stored, hash) }
+	return func(hashes []uint64) ([]uint64, error) { return slices.DeleteFunc(slices.Clone(hashes), isNew), nil }
 }
 
 func sh(command string) authority.Call { return authority.Call{Command: command} }

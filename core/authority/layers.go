@@ -7,6 +7,7 @@ import (
 
 	"ambit/core/grant"
 	"ambit/core/rule"
+	"ambit/core/shell"
 	"ambit/core/tree"
 	"ambit/core/words"
 )
@@ -15,16 +16,16 @@ import (
 // the records of checks. Like every layer, each returns nil if it has no verdict.
 
 func (p *Policy) denyByRule(call *analysis) *Verdict {
-	return p.ruleVerdict(call, p.Rules.Deny, Deny, DenyLayer)
+	return p.ruleVerdict(call, call.denyRules, Deny, DenyLayer)
 }
 
 func (p *Policy) askByRule(call *analysis) *Verdict {
-	return p.ruleVerdict(call, p.Rules.Ask, Ask, AskLayer)
+	return p.ruleVerdict(call, call.askRules, Ask, AskLayer)
 }
 
 // ruleVerdict returns the verdict of the first of the rules that surely matches a part of the call, or nil.
-func (p *Policy) ruleVerdict(call *analysis, rules []rule.Rule, decision Decision, layer Layer) *Verdict {
-	part, matched := p.firstMatch(call, rules, sureMatch)
+func (p *Policy) ruleVerdict(call *analysis, rules *ruleIndex, decision Decision, layer Layer) *Verdict {
+	part, matched := p.firstSureMatch(call, rules)
 	if matched == nil {
 		return nil
 	}
@@ -37,13 +38,31 @@ func (p *Policy) ruleVerdict(call *analysis, rules []rule.Rule, decision Decisio
 	})
 }
 
-// firstMatch returns the first part of a call that one of the deny or ask rules
-// matches with just the wanted certainty, and that rule. Both are nil if there is none.
-func (p *Policy) firstMatch(call *analysis, rules []rule.Rule, wanted certainty) (*part, *rule.Rule) {
-	for i, part := range call.parts {
-		for j, r := range rules {
-			if p.matchRestriction(r, part) == wanted {
-				return &call.parts[i], &rules[j]
+// firstSureMatch returns the first part of a call that one of the deny or ask
+// rules surely matches, and that rule. Both are nil if there is none.
+func (p *Policy) firstSureMatch(call *analysis, rules *ruleIndex) (*part, *rule.Rule) {
+	for i := range call.parts {
+		part := &call.parts[i]
+		for _, candidate := range p.restrictionsFor(*part, rules) {
+			if p.matchRestriction(&rules.rules[candidate], part) == sureMatch {
+				return part, rules.rules[candidate].Rule
+			}
+		}
+	}
+	return nil, nil
+}
+
+// firstPossibleMatch is firstSureMatch for the deny rules that may cover a part which is not known until it runs.
+func (p *Policy) firstPossibleMatch(call *analysis) (*part, *rule.Rule) {
+	rules := call.denyRules.rules
+	for i := range call.parts {
+		part := &call.parts[i]
+		if part.isKnown() {
+			continue
+		}
+		for j := range rules {
+			if p.matchRestriction(&rules[j], part) == possibleMatch {
+				return part, rules[j].Rule
 			}
 		}
 	}
@@ -61,17 +80,13 @@ func howToRemove(r *rule.Rule) string {
 // askIfMayBeDenied asks about a call that is not all known until it runs, if
 // a deny rule or a forbidding grant could turn out to cover it.
 func (p *Policy) askIfMayBeDenied(call *analysis) *Verdict {
-	hasUnknownPart := slices.ContainsFunc(call.parts, func(part part) bool { return !part.isKnown() })
-	if !hasUnknownPart {
-		return nil
-	}
 	verdict := Verdict{
 		Decision: Ask,
 		Layer:    DenyLayer,
 		Reason:   "cannot be known until it runs, and ",
 		Remedy:   "write the command out, with no variable or substitution in its place",
 	}
-	if part, denyRule := p.firstMatch(call, p.Rules.Deny, possibleMatch); denyRule != nil {
+	if part, denyRule := p.firstPossibleMatch(call); denyRule != nil {
 		verdict.Rule = denyRule.Text
 		verdict.Reason += "the deny rule " + denyRule.Text + " may cover it"
 		if part.server != nil {
@@ -91,6 +106,27 @@ func (p *Policy) askIfMayBeDenied(call *analysis) *Verdict {
 		}
 	}
 	return nil
+}
+
+// askIfShellStaysOpen asks before a shell that waits for commands, if the person has denied
+// any. Not every runtime tells its hooks what an agent then types into that shell.
+func (p *Policy) askIfShellStaysOpen(call *analysis) *Verdict {
+	source, staysOpen := call.hazards[shell.OpenShell]
+	// A step that Ambit runs itself has no input to wait for.
+	if !staysOpen || p.Mode != "" {
+		return nil
+	}
+	isForbidden := func(granted grant.Grant) bool { return granted.Mode == tree.Forbidden }
+	if len(p.Rules.Deny) == 0 && !slices.ContainsFunc(p.Grants, isForbidden) {
+		return nil
+	}
+	return part{text: source}.verdict(Verdict{
+		Decision: Ask,
+		Layer:    DenyLayer,
+		Rule:     "open-shell",
+		Reason:   "waits for commands, and the gate may not see what is typed into it",
+		Remedy:   "give each command in a call of its own",
+	})
 }
 
 // denyByGrant refuses a call with a use that is forbidden, by a grant or by the tree's default.
@@ -175,15 +211,17 @@ func (p *Policy) askIfServerFails(call *analysis) *Verdict {
 // allowByRuleOrGrant allows a call only if each of its parts is allowed by a rule or a grant.
 func (p *Policy) allowByRuleOrGrant(call *analysis) *Verdict {
 	var rules []string
+	isListed := map[string]bool{}
 	for _, part := range call.parts {
 		if part.isPassThrough() {
 			continue
 		}
-		allowedBy := p.allowedBy(part)
+		allowedBy := p.allowedBy(call, part)
 		if allowedBy == "" {
 			return nil
 		}
-		if !slices.Contains(rules, allowedBy) {
+		if !isListed[allowedBy] {
+			isListed[allowedBy] = true
 			rules = append(rules, allowedBy)
 		}
 	}
@@ -200,9 +238,10 @@ func (p *Policy) allowByRuleOrGrant(call *analysis) *Verdict {
 }
 
 // allowedBy returns the text of the allow rule or the grant that lets a part run, or "" if none does.
-func (p *Policy) allowedBy(part part) string {
-	for _, allowRule := range p.Rules.Allow {
-		if p.allows(allowRule, part) {
+func (p *Policy) allowedBy(call *analysis, part part) string {
+	for _, candidate := range allowRulesFor(part, call.allowRules) {
+		allowRule := call.allowRules.rules[candidate]
+		if allows(allowRule, part) {
 			return allowRule.Text
 		}
 	}

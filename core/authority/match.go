@@ -24,36 +24,44 @@ const (
 
 // matchRestriction matches a deny or ask rule against a part. Such a rule
 // covers every way to write a command or a path, so that none gets around it.
-func (p *Policy) matchRestriction(r rule.Rule, part part) certainty {
+func (p *Policy) matchRestriction(r *preparedRule, part *part) certainty {
+	best := noMatch
 	switch r.Kind {
 	case rule.Shell:
-		return matchAnySpelling(r.Pattern, part)
+		for _, pattern := range r.patterns {
+			best = max(best, matchAnySpelling(pattern, part))
+		}
 	case rule.Server:
-		match := matchServer(r.Pattern, part.server)
-		if match == spelledOutMatch {
-			return sureMatch
+		for _, pattern := range r.patterns {
+			best = max(best, matchServer(pattern, part.server))
 		}
-		return match
+	default:
+		for _, access := range part.accesses {
+			if appliesTo(r.Kind, access) {
+				best = max(best, p.matchAccess(r, access))
+			}
+		}
 	}
-	best := noMatch
-	for _, access := range part.accesses {
-		applies := r.Kind == rule.Edit && access.Changes() || r.Kind == rule.Read && access.Effect == shell.Reads
-		if applies {
-			best = max(best, p.matchAccess(r, access))
-		}
+	if best == spelledOutMatch {
+		return sureMatch
 	}
 	return best
 }
 
+// appliesTo reports whether a deny or ask rule of some kind is about what an access does.
+func appliesTo(kind rule.Kind, access fileAccess) bool {
+	return kind == rule.Edit && access.Changes() || kind == rule.Read && access.Effect == shell.Reads
+}
+
 // allows reports whether an allow rule covers a part. Such a rule covers only what it surely means.
-func (p *Policy) allows(r rule.Rule, part part) bool {
+func allows(r preparedRule, part part) bool {
 	switch {
 	case part.server != nil:
 		return r.Kind == rule.Server && matchServer(r.Pattern, part.server) == sureMatch
 	case part.runsProgram():
 		return r.Kind == rule.Shell && allowsCommand(r.Pattern, part)
 	}
-	return (r.Kind == rule.Edit || r.Kind == rule.Read) && p.allowsAccesses(r, part)
+	return (r.Kind == rule.Edit || r.Kind == rule.Read) && allowsAccesses(r, part)
 }
 
 func allowsCommand(pattern string, part part) bool {
@@ -71,7 +79,7 @@ func allowsCommand(pattern string, part part) bool {
 	return program == "git" && matchCommand(pattern, part.normalizedSpelling()) == sureMatch
 }
 
-func matchAnySpelling(pattern string, part part) certainty {
+func matchAnySpelling(pattern string, part *part) certainty {
 	if part.command == nil {
 		return noMatch
 	}
@@ -85,21 +93,35 @@ func matchAnySpelling(pattern string, part part) certainty {
 	return best
 }
 
-// matchesSource matches a pattern that holds a pipe, a redirect or a separator.
-// Those are not among the words of any command, so it is compared with the text as it was written.
-func matchesSource(pattern string, part part) bool {
-	if !strings.ContainsAny(pattern, "|&;>") {
-		return false
+// matchesSource matches a pattern that holds a pipe, a redirect, a separator or a quote. Those are
+// not among the words of any command, so it is compared with the text as it was written.
+func matchesSource(pattern string, part *part) bool {
+	for _, source := range part.sources {
+		if startsAgree(pattern, source) && strings.ContainsAny(pattern, `|&;>"'`) && words.MatchWildcard(pattern, source) {
+			return true
+		}
 	}
-	return words.MatchWildcard(pattern, oneLine(part.text)) || words.MatchWildcard(pattern, oneLine(part.script))
+	return false
+}
+
+// startsAgree rules out most patterns quickly. It compares a pattern with a text up to the first wildcard
+// in the one, or the first byte outside ASCII in the other, which may start the mark of an unknown value.
+func startsAgree(pattern, text string) bool {
+	for i := range min(len(pattern), len(text)) {
+		if pattern[i] == '*' || text[i] >= utf8.RuneSelf {
+			return true
+		}
+		if pattern[i] != text[i] {
+			return false
+		}
+	}
+	return true
 }
 
 // matchCommand matches a pattern against one spelling of a command.
 func matchCommand(pattern, command string) certainty {
-	// Most rules are ruled out by their first byte. A byte outside ASCII may start the mark of an unknown value.
-	startsDifferently := command != "" && command[0] < utf8.RuneSelf && pattern[0] != '*' && pattern[0] != command[0]
 	switch {
-	case startsDifferently:
+	case !startsAgree(pattern, command):
 		return noMatch
 	case words.MatchWildcard(pattern, command):
 		return sureMatch
@@ -114,39 +136,46 @@ func matchCommand(pattern, command string) certainty {
 
 // couldMatch reports whether a text with unknown values could turn out to match a pattern.
 func couldMatch(pattern, text string) bool {
-	const unknown = "\x00"
-	text = shell.ReplaceMarks(text, unknown)
-	if !strings.Contains(pattern, "*") {
+	patternStart, _, hasWildcard := strings.Cut(pattern, "*")
+	if !hasWildcard {
 		// Here the text is the one with wildcards. An unknown word may be empty, and then its space goes too.
-		textAsPattern := strings.NewReplacer(" "+unknown, "*", unknown, "*").Replace(text)
-		return words.MatchWildcard(textAsPattern, pattern)
+		const unknown = "\x00"
+		textAsPattern := strings.ReplaceAll(shell.ReplaceMarks(text, unknown), " "+unknown, unknown)
+		return words.MatchWildcard(strings.ReplaceAll(textAsPattern, unknown, "*"), pattern)
 	}
 	// With a wildcard on each side, the middles can always be made to agree.
-	patternStart, patternEnd := literalEnds(pattern, "*")
-	textStart, textEnd := literalEnds(text, unknown)
-	startsAgree := strings.HasPrefix(patternStart, textStart) || strings.HasPrefix(textStart, patternStart)
-	endsAgree := strings.HasSuffix(patternEnd, textEnd) || strings.HasSuffix(textEnd, patternEnd)
-	return startsAgree && endsAgree
+	patternEnd := pattern[strings.LastIndexByte(pattern, '*')+1:]
+	textStart, textEnd := shell.KnownEnds(text)
+	sameStart := strings.HasPrefix(patternStart, textStart) || strings.HasPrefix(textStart, patternStart)
+	sameEnd := strings.HasSuffix(patternEnd, textEnd) || strings.HasSuffix(textEnd, patternEnd)
+	return sameStart && sameEnd
 }
 
-// literalEnds returns what comes before the first wildcard in text, and what comes after the last.
-func literalEnds(text, wildcard string) (start, end string) {
-	literals := strings.Split(text, wildcard)
-	return literals[0], literals[len(literals)-1]
+// cutOptions splits a pattern such as "rm -r -f*" into its command and its options.
+// It reports false unless the pattern has only options after the command, and ends in a wildcard.
+func cutOptions(pattern string) (command, options string, ok bool) {
+	pattern, endsInWildcard := strings.CutSuffix(pattern, "*")
+	optionsStart := strings.Index(pattern, " -")
+	if !endsInWildcard || optionsStart < 0 {
+		return "", "", false
+	}
+	options = pattern[optionsStart:]
+	for option := range strings.FieldsSeq(options) {
+		if !strings.HasPrefix(option, "-") {
+			return "", "", false
+		}
+	}
+	return pattern[:optionsStart], options, true
 }
 
 // matchesOptionsInAnyOrder lets "rm -rf*" match "rm -f -r", and "git push --force*" match "git push origin --force".
-func matchesOptionsInAnyOrder(pattern string, part part) bool {
-	pattern, endsInWildcard := strings.CutSuffix(pattern, "*")
-	command, options, hasOptions := strings.Cut(pattern, " -")
-	if !endsInWildcard || !hasOptions || !part.runsProgram() {
-		return false
-	}
-	if !strings.HasPrefix(part.normalizedSpelling(), command+" ") {
+func matchesOptionsInAnyOrder(pattern string, part *part) bool {
+	command, options, hasOptions := cutOptions(pattern)
+	if !hasOptions || !part.runsProgram() || !strings.HasPrefix(part.normalizedSpelling(), command+" ") {
 		return false
 	}
 	given := shell.ParseOptions(part.command.Argv[1:], "")
-	for option := range strings.FieldsSeq("-" + options) {
+	for option := range strings.FieldsSeq(options) {
 		if !hasOption(given, option) {
 			return false
 		}
@@ -155,16 +184,11 @@ func matchesOptionsInAnyOrder(pattern string, part part) bool {
 }
 
 // hasOption reports whether a long option was given, or each letter of a group such as "-rf".
-// It is false for a word that is no option.
 func hasOption(given shell.Options, option string) bool {
 	if strings.HasPrefix(option, "--") {
 		return given.Has(option)
 	}
-	letters, isOption := strings.CutPrefix(option, "-")
-	if !isOption {
-		return false
-	}
-	for letter := range strings.SplitSeq(letters, "") {
+	for letter := range strings.SplitSeq(option[1:], "") {
 		if !given.Has("-" + letter) {
 			return false
 		}

@@ -13,14 +13,14 @@ import (
 
 // allowsAccesses reports whether an allow rule for reads or edits covers a file tool or
 // a statement's redirects. A rule for edits also allows its files to be read.
-func (p *Policy) allowsAccesses(r rule.Rule, part part) bool {
+func allowsAccesses(r preparedRule, part part) bool {
 	for _, access := range part.accesses {
 		if access.Changes() && r.Kind != rule.Edit {
 			return false
 		}
 		// A redirect that only reads needs no rule of its own.
 		needsRule := access.Changes() || part.file != nil
-		if needsRule && !p.allowsPath(r, access.realPath) {
+		if needsRule && !allowsPath(r, access.realPath) {
 			return false
 		}
 	}
@@ -28,31 +28,22 @@ func (p *Policy) allowsAccesses(r rule.Rule, part part) bool {
 }
 
 // allowsPath goes by the real path alone, so that a link in an allowed folder does not allow its target.
-func (p *Policy) allowsPath(r rule.Rule, realPath string) bool {
+func allowsPath(r preparedRule, realPath string) bool {
 	if !shell.IsKnown(realPath) {
 		return false
 	}
-	return slices.ContainsFunc(p.absolutePatterns(r), func(pattern string) bool {
+	return slices.ContainsFunc(r.patterns, func(pattern string) bool {
 		return doublestar.MatchUnvalidated(pattern, realPath)
 	})
 }
 
 // matchAccess matches a deny or ask rule for reads or edits against every path of an access.
-func (p *Policy) matchAccess(r rule.Rule, access fileAccess) certainty {
-	patterns := p.absolutePatterns(r)
-	if p.changesFolderAbove(patterns, access) {
+func (p *Policy) matchAccess(r *preparedRule, access fileAccess) certainty {
+	if p.changesFolderAbove(r.namedPaths, access) {
 		return sureMatch
 	}
-	// A rule that starts with "**/", or is a bare name such as ".env", holds in every folder of the machine.
-	switch {
-	case strings.HasPrefix(r.Pattern, "**/"):
-		patterns = []string{"/" + r.Pattern}
-	case !strings.Contains(r.Pattern, "/") && !strings.HasPrefix(r.Pattern, "*"):
-		patterns = []string{"/**/" + r.Pattern}
-	}
 	best := noMatch
-	for _, pattern := range patterns {
-		pattern = p.foldCase(pattern)
+	for _, pattern := range r.patterns {
 		for _, file := range access.paths {
 			best = max(best, matchPath(pattern, p.foldCase(file)))
 			if best == sureMatch {
@@ -63,14 +54,12 @@ func (p *Policy) matchAccess(r rule.Rule, access fileAccess) certainty {
 	return best
 }
 
-// changesFolderAbove reports whether an access changes all of a folder that holds an
-// existing file or folder that one of the patterns names.
-func (p *Policy) changesFolderAbove(patterns []string, access fileAccess) bool {
+// changesFolderAbove reports whether an access changes all of a folder that holds one of namedPaths, which exists.
+func (p *Policy) changesFolderAbove(namedPaths []string, access fileAccess) bool {
 	if !access.Recursive || !access.Changes() {
 		return false
 	}
-	for _, pattern := range patterns {
-		named := strings.TrimSuffix(pattern, "/**")
+	for _, named := range namedPaths {
 		for _, folder := range access.paths {
 			if IsWithin(named, folder) && p.Exists(named) {
 				return true

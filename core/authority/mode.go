@@ -54,7 +54,7 @@ func (p *Policy) decideByMode(call *analysis) *Verdict {
 		}
 	}
 	for _, part := range call.parts {
-		if !p.runsUnasked(part) {
+		if !p.runsUnasked(call, part) {
 			return part.verdict(Verdict{
 				Decision: Ask,
 				Layer:    ModeLayer,
@@ -73,8 +73,8 @@ func (p *Policy) decideByMode(call *analysis) *Verdict {
 }
 
 // runsUnasked reports whether the mode lets a part run without a question.
-func (p *Policy) runsUnasked(part part) bool {
-	if p.Mode == Yolo || part.isReadOnly() || p.allowedBy(part) != "" {
+func (p *Policy) runsUnasked(call *analysis, part part) bool {
+	if p.Mode == Yolo || part.isReadOnly() || p.allowedBy(call, part) != "" {
 		return true
 	}
 	return p.Mode == AcceptEdits && p.onlyEditsProject(part)

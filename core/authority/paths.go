@@ -15,6 +15,10 @@ type fileAccess struct {
 	paths []string
 	// realPath is the path with its links followed.
 	realPath string
+	// pattern is the real path with its wildcards. It is empty for a path that is meant literally, or is not known.
+	pattern string
+	// hasUnlistedFiles is set if the wildcards may stand for more files than are in paths.
+	hasUnlistedFiles bool
 }
 
 // locate finds the paths of an access whose path is meant literally.
@@ -25,28 +29,6 @@ func (p *Policy) locate(access shell.FileAccess) fileAccess {
 	}
 	realPath := p.followLinks(access, access.Path)
 	return fileAccess{FileAccess: access, paths: slices.Compact([]string{written, realPath}), realPath: realPath}
-}
-
-// locatePattern finds the paths of an access whose path may hold wildcards.
-func (p *Policy) locatePattern(access shell.FileAccess) fileAccess {
-	if !shell.IsKnown(access.Path) {
-		return p.locate(access)
-	}
-	written := access.Path
-	if folder, ok := strings.CutSuffix(written, "/**"); ok {
-		access.Path = folder + "/"
-		access.Recursive = true
-	}
-	located := p.locate(access)
-	located.Path = written
-	// Expanding "**" could search a whole disk.
-	if strings.ContainsAny(access.Path, "*?[") && !strings.Contains(access.Path, "**") {
-		for _, found := range p.Glob(located.realPath) {
-			located.paths = append(located.paths, found, p.followLinks(access, found))
-		}
-		located.paths = slices.Compact(located.paths)
-	}
-	return located
 }
 
 // followLinks returns the real path that an access affects, given one file that its path stands for.
@@ -88,5 +70,6 @@ func IsWithin(file, dir string) bool {
 	if dir == "" {
 		return false
 	}
-	return file == dir || strings.HasPrefix(file, strings.TrimSuffix(dir, "/")+"/")
+	rest, isUnder := strings.CutPrefix(file, strings.TrimSuffix(dir, "/"))
+	return file == dir || isUnder && strings.HasPrefix(rest, "/")
 }

@@ -4,8 +4,6 @@
 package authority
 
 import (
-	"slices"
-
 	"ambit/core/grant"
 	"ambit/core/rule"
 )
@@ -18,17 +16,28 @@ type Policy struct {
 	Mode   Mode
 	// LoadProblem says which file of rules or grants could not be read, and why. It is empty if all were read.
 	LoadProblem string
-	// FindTainted returns those of the hashes that Phrases gave for an earlier web or MCP
+	// FindTainted returns those of the hashes that PhraseHashes gave for an earlier web or MCP
 	// result of the session. If it is nil, no command counts as tainted.
-	FindTainted func(hashes []uint64) []uint64
+	FindTainted func(hashes []uint64) ([]uint64, error)
 	// Session is the id of the agent's session, with which those hashes are salted.
 	Session string
 }
 
 // Decide returns the verdict of the first layer that has one. Every layer that
 // refuses comes before every layer that asks, so that no question softens a refusal.
-func (p *Policy) Decide(call Call) Verdict {
+func (p *Policy) Decide(call Call) Verdict { return p.decide(p.analyzeForRules(call)) }
+
+// analyzeForRules analyzes a call, and prepares the rules that it is to be held against.
+func (p *Policy) analyzeForRules(call Call) *analysis {
 	analyzed := p.analyze(call)
+	analyzed.denyRules = p.indexRestrictions(p.Rules.Deny, analyzed)
+	analyzed.askRules = p.indexRestrictions(p.Rules.Ask, analyzed)
+	analyzed.allowRules = p.indexAllowRules(analyzed)
+	p.searchForRestrictedFiles(analyzed)
+	return analyzed
+}
+
+func (p *Policy) decide(analyzed *analysis) Verdict {
 	layers := []func(*analysis) *Verdict{
 		p.denyByFloor,
 		p.denyByRule,
@@ -39,6 +48,8 @@ func (p *Policy) Decide(call Call) Verdict {
 		p.askByFloor,
 		p.askIfRulesUnreadable,
 		p.askIfMayBeDenied,
+		p.askIfFilesUnlisted,
+		p.askIfShellStaysOpen,
 		p.askByTaint,
 		p.askByRule,
 		p.askByGrant,
@@ -56,13 +67,16 @@ func (p *Policy) Decide(call Call) Verdict {
 
 // Explain is like Decide, and also lists the parts of the call in the verdict.
 func (p *Policy) Explain(call Call) Verdict {
-	verdict := p.Decide(call)
+	analyzed := p.analyzeForRules(call)
+	verdict := p.decide(analyzed)
 	verdict.Parts = []string{}
-	for _, part := range p.analyze(call).parts {
+	isListed := map[string]bool{}
+	for _, part := range analyzed.parts {
 		text := displayText(part.text)
-		if part.isPassThrough() || text == ellipsis || slices.Contains(verdict.Parts, text) {
+		if part.isPassThrough() || text == ellipsis || isListed[text] {
 			continue
 		}
+		isListed[text] = true
 		verdict.Parts = append(verdict.Parts, text)
 	}
 	return verdict

@@ -37,7 +37,7 @@ func (p *Policy) objectsOf(use grant.Use, part part) [][]string {
 	}
 	for _, access := range part.accesses {
 		if fileUses[access.Effect] == use {
-			objects = append(objects, []string{access.paths[0], access.realPath, p.relativeToProject(access)})
+			objects = append(objects, p.scopeNames(access))
 		}
 	}
 	return objects
@@ -45,8 +45,11 @@ func (p *Policy) objectsOf(use grant.Use, part part) [][]string {
 
 var fileUses = map[shell.Effect]grant.Use{shell.Reads: readFile, shell.Writes: writeFile, shell.Removes: deleteFile}
 
-func (p *Policy) relativeToProject(access fileAccess) string {
-	return strings.TrimPrefix(access.paths[0], p.ProjectRoots[0]+"/")
+// scopeNames returns the names that a scope may give a file: its path as written, its real path,
+// and its path from the project's root.
+func (p *Policy) scopeNames(access fileAccess) []string {
+	written := access.paths[0]
+	return []string{written, access.realPath, strings.TrimPrefix(written, p.ProjectRoots[0]+"/")}
 }
 
 // strictness orders rulings by what the gate does with them: allow, say nothing, ask or refuse.

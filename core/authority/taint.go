@@ -43,15 +43,25 @@ func (p *Policy) denyByTaint(call *analysis) *Verdict {
 	return p.taintVerdict(call, Deny)
 }
 
+// askByTaint also serves the setting "deny", for which it can only find that the results cannot be read.
 func (p *Policy) askByTaint(call *analysis) *Verdict {
-	if p.Rules.Taint != rule.TaintAsk && p.Rules.Taint != "" {
+	if p.Rules.Taint == rule.TaintOff {
 		return nil
 	}
 	return p.taintVerdict(call, Ask)
 }
 
 func (p *Policy) taintVerdict(call *analysis, decision Decision) *Verdict {
-	phrase := p.taintedPhrase(call)
+	phrase, err := p.taintedPhrase(call)
+	if err != nil && decision == Ask {
+		return call.whole().verdict(Verdict{
+			Decision: Ask,
+			Layer:    TaintLayer,
+			Rule:     "unreadable",
+			Reason:   "cannot be compared with this session's web and MCP results: " + err.Error(),
+			Remedy:   `remove that file, or set taint = "off" under [permissions] in ambit.toml`,
+		})
+	}
 	if phrase == "" {
 		return nil
 	}
@@ -65,9 +75,9 @@ func (p *Policy) taintVerdict(call *analysis, decision Decision) *Verdict {
 }
 
 // taintedPhrase returns an unusual phrase that a call's commands share with a web or MCP result, or "".
-func (p *Policy) taintedPhrase(call *analysis) string {
+func (p *Policy) taintedPhrase(call *analysis) (string, error) {
 	if p.FindTainted == nil {
-		return ""
+		return "", nil
 	}
 	var hashes []uint64
 	phrases := map[uint64][]string{}
@@ -78,14 +88,19 @@ func (p *Policy) taintedPhrase(call *analysis) string {
 		})
 	}
 	if len(hashes) == 0 {
-		return ""
+		return "", nil
 	}
-	for _, hash := range p.FindTainted(hashes) {
-		if slices.ContainsFunc(phrases[hash], p.isUnusualWord) {
-			return strings.Join(phrases[hash], " ")
+	tainted, err := p.FindTainted(hashes)
+	isUsual := map[string]bool{}
+	for _, hash := range tainted {
+		for _, word := range phrases[hash] {
+			if !isUsual[word] && p.isUnusualWord(word) {
+				return strings.Join(phrases[hash], " "), nil
+			}
+			isUsual[word] = true
 		}
 	}
-	return ""
+	return "", err
 }
 
 // commandTexts returns each command of a call as it would run, with its
@@ -126,7 +141,7 @@ func isCommonWord(word string) bool {
 	return true
 }
 
-// PhraseHashes returns the hashes of the phrases in a web or MCP result. The caller stores them for Policy.Heard.
+// PhraseHashes returns the hashes of the phrases in a web or MCP result. The caller stores them for Policy.FindTainted.
 func PhraseHashes(session, text string) []uint64 {
 	var hashes []uint64
 	eachPhrase(session, text, func(hash uint64, _ []string) { hashes = append(hashes, hash) })

@@ -26,6 +26,9 @@ func (w *walker) followInterpreter(command *Command, stdin string) (string, bool
 	case len(modules) > 0:
 		w.recordScriptName(slices.Concat(modules[:1], options.Operands))
 	case len(options.Operands) == 0:
+		if len(command.Argv) == 1 || options.Has("-i --interactive") {
+			w.checkWaitsForInput(stdin)
+		}
 		w.scanInlineCode(command, stdin)
 	default:
 		w.scanInlineCode(command, w.fileContent(options.Operand(0), stdin))

@@ -18,7 +18,7 @@ const (
 )
 
 // IsKnown reports whether text holds no mark.
-func IsKnown(text string) bool { return !strings.ContainsAny(text, allMarks) }
+func IsKnown(text string) bool { return !strings.ContainsFunc(text, isMark) }
 
 // ReplaceMarks returns text with each mark replaced by replacement.
 func ReplaceMarks(text, replacement string) string {
@@ -33,6 +33,17 @@ func ReplaceMarks(text, replacement string) string {
 	)
 	return replacer.Replace(text)
 }
+
+// KnownEnds returns what comes before the first mark in text, and what comes after the last.
+func KnownEnds(text string) (start, end string) {
+	first := strings.IndexFunc(text, isMark)
+	if first < 0 {
+		return text, text
+	}
+	return text[:first], text[strings.LastIndexFunc(text, isMark)+len(Unknown):]
+}
+
+func isMark(r rune) bool { return '\uE000' <= r && r <= '\uE003' }
 
 func startsWithMark(text string) bool {
 	const markLength = len(Unknown)

@@ -3,6 +3,8 @@ package shell
 import (
 	"slices"
 	"strings"
+
+	"ambit/core/words"
 )
 
 // A follower knows one family of programs. If command belongs to the family, it
@@ -88,6 +90,7 @@ func (w *walker) runInNewShell(script string, arguments []string, stdin string) 
 func (w *walker) runScriptFile(command *Command, file, stdin string) string {
 	w.recordFiles(command, Reads, file)
 	if isStdin(file) {
+		w.checkWaitsForInput(stdin)
 		return w.walkScript(stdin, stdin)
 	}
 	texts := w.fileTexts(file)
@@ -104,12 +107,20 @@ func (w *walker) followShell(command *Command, stdin string) (string, bool) {
 		return w.runUnixShell(command, stdin), true
 	case "pwsh", "powershell", "cmd":
 		w.checkCodeOrigin(stdin)
+		if !slices.ContainsFunc(command.Argv[1:], isWindowsCode) {
+			w.checkWaitsForInput(stdin)
+		}
 		w.scanWords(strings.Join(shellArguments(command), " "))
 		return unknownFrom(stdin), true
 	case "su", "runuser", "script", "sg", "flock", "nix-shell":
 		return w.followShellStarter(command, stdin)
 	}
 	return "", false
+}
+
+// isWindowsCode reports whether an argument of cmd or PowerShell gives it something to do, and is no mere setting.
+func isWindowsCode(argument string) bool {
+	return !words.InList("- -i -l -login -interactive -nologo -noprofile -noexit -c -command /k /q", strings.ToLower(argument))
 }
 
 // shellArguments returns a shell's arguments without the options that start
@@ -130,6 +141,7 @@ func (w *walker) runUnixShell(command *Command, stdin string) string {
 		script := options.Operand(0) + strings.Join(options.Values("--command"), "")
 		return w.runInNewShell(script, options.operandsFrom(1), stdin)
 	case readsStdin:
+		w.checkWaitsForInput(stdin)
 		command.PassThrough = stdin != ""
 		arguments := slices.Concat(command.Argv[:1], options.Operands)
 		return w.runInNewShell(stdin, arguments, "")
@@ -148,6 +160,9 @@ func (w *walker) followShellStarter(command *Command, stdin string) (string, boo
 	scripts := ParseOptions(shellArguments(command), scriptOptions).Values(scriptOptions)
 	if len(scripts) > 0 {
 		return w.runInNewShell(scripts[0], nil, stdin), true
+	}
+	if words.InList("su script nix-shell", command.Name()) && !slices.Contains(command.Argv, "--help") {
+		w.checkWaitsForInput(stdin)
 	}
 	if command.Name() == "su" {
 		return w.runInNewShell(stdin, nil, ""), true

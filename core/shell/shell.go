@@ -45,6 +45,8 @@ const (
 	RunsDecoded
 	// TooComplex means that the script is too long or too deeply nested to follow to its end.
 	TooComplex
+	// OpenShell is a shell or an interpreter that is given no code, and so runs whatever is typed into it later.
+	OpenShell
 )
 
 // Command is one run of a program. "sudo ls" is two commands, the wrapper and

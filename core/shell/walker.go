@@ -121,6 +121,13 @@ func (w *walker) checkCodeOrigin(code string) {
 	}
 }
 
+// checkWaitsForInput records a hazard if a program takes its code from stdin, and the script gives it none.
+func (w *walker) checkWaitsForInput(stdin string) {
+	if stdin == "" {
+		w.recordHazard(OpenShell)
+	}
+}
+
 // spendSteps counts work and reports whether the walk is still within its
 // limits. Past a limit it records a hazard, so that giving up is never silent.
 func (w *walker) spendSteps(steps int) bool {

@@ -220,6 +220,10 @@ func (w *walker) runWrapped(command *Command, call wrapperCall, stdin string) st
 	case len(scripts) > 0:
 		return w.walkScript(scripts[0]+" "+Quote(argv), stdin)
 	case len(argv) == 0 && startsShell:
+		// With these options, ssh only forwards ports, prints something, or tries a key.
+		if !call.remote || !call.options.Has("-N -V -G -O -Q -W -T") {
+			w.checkWaitsForInput(stdin)
+		}
 		return w.walkScript(stdin, "")
 	case len(argv) == 0:
 		// With no command to run, the wrapper does something of its own, as "env" prints the environment.

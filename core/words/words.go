@@ -41,22 +41,19 @@ func InList(list, word string) bool {
 
 // MatchWildcard reports whether text matches pattern, in which "*" stands for any run of characters.
 func MatchWildcard(pattern, text string) bool {
-	literals := strings.Split(pattern, "*")
-	if len(literals) == 1 {
-		return text == pattern
+	literal, pattern, hasWildcard := strings.Cut(pattern, "*")
+	if !hasWildcard {
+		return text == literal
 	}
-	last := len(literals) - 1
-	rest, found := strings.CutPrefix(text, literals[0])
-	if !found {
-		return false
-	}
-	for _, literal := range literals[1:last] {
-		_, rest, found = strings.Cut(rest, literal)
-		if !found {
-			return false
+	rest, found := strings.CutPrefix(text, literal)
+	for found {
+		literal, pattern, hasWildcard = strings.Cut(pattern, "*")
+		if !hasWildcard {
+			return strings.HasSuffix(rest, literal)
 		}
+		_, rest, found = strings.Cut(rest, literal)
 	}
-	return strings.HasSuffix(rest, literals[last])
+	return false
 }
 
 // Index maps phrases to values, and finds the phrases that occur in a list of

@@ -66,6 +66,8 @@ func nativePath(name string) string {
 
 func (disk) Open(name string) (fs.File, error)          { return os.Open(nativePath(name)) }
 func (disk) Stat(name string) (fs.FileInfo, error)      { return os.Stat(nativePath(name)) }
+func (disk) Lstat(name string) (fs.FileInfo, error)     { return os.Lstat(nativePath(name)) }
+func (disk) ReadLink(name string) (string, error)       { return os.Readlink(nativePath(name)) }
 func (disk) ReadDir(name string) ([]fs.DirEntry, error) { return os.ReadDir(nativePath(name)) }
 
 // ReadConfig reads a file that the person named, or stdin for "-". Unlike discovery

@@ -33,7 +33,7 @@ func (d *database) openAndReadGrants() (err error) {
 	if !store.Exists(d.path) {
 		return nil
 	}
-	d.store, err = store.Open(d.path)
+	d.store, err = store.OpenWithTimeout(d.path, lockTimeout)
 	if err != nil {
 		return err
 	}

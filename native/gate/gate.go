@@ -55,7 +55,7 @@ func (g *Gate) Policy(mode authority.Mode, session string) *authority.Policy {
 	// Allow rules change nothing in another runtime, so there they are no reason to look up the project's trust.
 	projectWidens := rules.Project.Taint != "" || mode != "" && rules.Project.Allow != nil
 	policy := &authority.Policy{
-		World:       withResolveCache(g.World()),
+		World:       withCaches(g.World()),
 		Rules:       rules.User.WithProject(rules.Project, projectWidens && g.isTrusted()),
 		Mode:        mode,
 		LoadProblem: rules.Problem,

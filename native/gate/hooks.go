@@ -1,10 +1,12 @@
 package gate
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
+	"time"
 
 	"ambit/core/authority"
 	"ambit/core/setup"
@@ -26,6 +28,8 @@ type Hooks struct {
 	In      io.Reader
 	Out     io.Writer
 	Warn    func(line string)
+	// Deadline, if set, replaces the time that Gate gives itself.
+	Deadline time.Duration
 }
 
 // HookRuntimes names the runtimes that have hooks, as a list in a sentence.
@@ -37,6 +41,8 @@ func HookRuntimes(conjunction string) string {
 	return words.List(ids, conjunction)
 }
 
+var errTooLarge = fmt.Errorf("it is larger than %d MiB", doc.MaxSize>>20)
+
 // Read returns the payload, and a gate for the folder that it names. Both can be used even after an error.
 func (h Hooks) Read() (hook.Event, *Gate, error) {
 	m := h.Machine
@@ -46,8 +52,11 @@ func (h Hooks) Read() (hook.Event, *Gate, error) {
 		h.Warn(fmt.Sprintf("there are no hooks for the runtime %q, so it is guessed from the payload; write %s",
 			h.Runtime, HookRuntimes("or")))
 	}
-	data, _ := io.ReadAll(io.LimitReader(h.In, doc.MaxSize)) // what is cut short does not parse
+	data, _ := io.ReadAll(io.LimitReader(h.In, doc.MaxSize+1)) // what is cut short does not parse
 	event, err := dialects.Read(data, h.Runtime)
+	if len(data) > doc.MaxSize {
+		err = errTooLarge
+	}
 	if filepath.IsAbs(event.Dir) {
 		m.Dir = cleanPath(event.Dir)
 	}
@@ -68,35 +77,45 @@ func (h Hooks) Read() (hook.Event, *Gate, error) {
 func cleanPath(file string) string { return filepath.ToSlash(filepath.Clean(file)) }
 
 // Gate is the hook before a tool call. It refuses the call, asks about it, or prints nothing.
+// At its deadline it asks and returns, and the caller's exit ends the work that is left.
 func (h Hooks) Gate() {
+	answer := &reply{out: h.Out, runtime: h.Runtime}
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		h.judge(answer)
+	}()
+	deadline := cmp.Or(h.Deadline, defaultDeadline)
+	select {
+	case <-done:
+	case <-time.After(deadline):
+		answer.send(outOfTime(deadline))
+	}
+}
+
+func (h Hooks) judge(answer *reply) {
 	db := openDatabase(h.Machine)
 	defer db.close()
-	// Until the payload is read, a fault is answered as for a payload that no dialect recognizes.
-	var event hook.Event
 	defer func() {
-		fault := recover()
-		if fault == nil {
-			return
+		if fault := recover(); fault != nil {
+			h.Warn(fmt.Sprint(fault))
+			answer.send(unjudged("", "the gate had an internal error"))
 		}
-		h.Warn(fmt.Sprint(fault))
-		if event.Dialect == nil {
-			event, _ = runtimes.All(&host.Machine{}).Dialects().Read(nil, h.Runtime)
-		}
-		h.answer(event, authority.Verdict{
-			Decision: authority.Ask,
-			Layer:    authority.FloorLayer,
-			Reason:   "the gate had an internal error, and could not judge this call",
-		})
 	}()
 	event, g, err := h.Read()
+	answer.setEvent(event)
+	if errors.Is(err, errTooLarge) {
+		answer.send(unjudged("too-large", fmt.Sprintf("the gate reads no more than %d MiB", doc.MaxSize>>20)))
+		return
+	}
 	if err != nil {
 		h.Warn("the payload was not judged, because " + err.Error())
-		h.answer(event, authority.Verdict{})
+		answer.send(authority.Verdict{})
 		return
 	}
 	call := event.Call
 	if event.Kind != hook.Before || call.Command == "" && call.Files == nil && call.Tool == "" {
-		h.answer(event, authority.Verdict{})
+		answer.send(authority.Verdict{})
 		return
 	}
 	if call.Tool != "" {
@@ -109,12 +128,8 @@ func (h Hooks) Gate() {
 		go db.close()
 	}
 	verdict := policy.Decide(call)
+	answer.send(verdict)
 	_ = g.recordVerdict(event, verdict) // the verdict stands without its record
-	h.answer(event, verdict)
-}
-
-func (h Hooks) answer(event hook.Event, verdict authority.Verdict) {
-	_, _ = h.Out.Write(event.Answer(verdict)) // this fails only if the runtime has gone
 }
 
 // Record is the hook for every event after a call. It feeds the taint check, and the ledger too if withLedger is set.

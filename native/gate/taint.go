@@ -4,6 +4,8 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -51,8 +53,12 @@ func (s taintStore) filePrefix() string {
 func currentHour() int64 { return time.Now().Unix() / int64(time.Hour/time.Second) }
 
 // pruneAndList removes every conversation's old files, and returns what is left of this one's.
-func (s taintStore) pruneAndList() []string {
-	entries, _ := os.ReadDir(s.dir) // the folder is made with the first result
+func (s taintStore) pruneAndList() ([]string, error) {
+	entries, err := os.ReadDir(s.dir)
+	// The folder is made with the first result.
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
 	prefix := s.filePrefix()
 	var own []string
 	for _, entry := range entries {
@@ -67,15 +73,16 @@ func (s taintStore) pruneAndList() []string {
 			own = append(own, file)
 		}
 	}
-	return own
+	return own, nil
 }
 
 func (s taintStore) add(texts []string) error {
-	const maxTextSize = 2 << 20
-	s.pruneAndList()
+	if _, err := s.pruneAndList(); err != nil {
+		return err
+	}
 	var hashes []uint64
 	for _, text := range texts {
-		hashes = append(hashes, authority.PhraseHashes(s.session, text[:min(len(text), maxTextSize)])...)
+		hashes = append(hashes, authority.PhraseHashes(s.session, text)...)
 	}
 	// Results repeat themselves, and every later shell call reads all that is kept.
 	slices.Sort(hashes)
@@ -90,26 +97,33 @@ func (s taintStore) add(texts []string) error {
 }
 
 // Among returns those of hashes that the store has.
-func (s taintStore) Among(hashes []uint64) []uint64 {
+func (s taintStore) Among(hashes []uint64) ([]uint64, error) {
 	// A table of the wanted hashes' low bits rules out most of a file without a search.
 	const tableSize = 1 << 12
 	var mayBeWanted [tableSize]bool
+	wanted := make(map[uint64]bool, len(hashes))
 	for _, hash := range hashes {
 		mayBeWanted[hash%tableSize] = true
+		wanted[hash] = true
 	}
-	wanted := slices.Sorted(slices.Values(hashes))
+	stored, err := s.pruneAndList()
+	if err != nil {
+		return nil, err
+	}
 	var found []uint64
-	for _, file := range s.pruneAndList() {
-		data, _ := os.ReadFile(file) // another hook may just have pruned it
+	for _, file := range stored {
+		data, err := os.ReadFile(file)
+		// Another hook may just have pruned it.
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
 		for start := 0; start+hashSize <= len(data); start += hashSize {
 			hash := binary.LittleEndian.Uint64(data[start:])
-			if !mayBeWanted[hash%tableSize] {
-				continue
-			}
-			if _, isWanted := slices.BinarySearch(wanted, hash); isWanted && !slices.Contains(found, hash) {
+			if mayBeWanted[hash%tableSize] && wanted[hash] {
+				delete(wanted, hash)
 				found = append(found, hash)
 			}
 		}
 	}
-	return found
+	return found, nil
 }

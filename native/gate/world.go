@@ -43,7 +43,7 @@ func (g *Gate) World() authority.World {
 		},
 		KeyFiles:   func() []string { return runtimes.KeyFiles(m) },
 		Resolve:    Resolve,
-		Glob:       glob,
+		Glob:       func(pattern string) ([]string, bool) { return newGlobber().glob(pattern) },
 		ReadFile:   func(file string) string { return readSmall(&m, file) },
 		Exists:     exists,
 		Branch:     m.Branch,
@@ -51,9 +51,9 @@ func (g *Gate) World() authority.World {
 	}
 }
 
-// withResolveCache is for the world of one decision, in which the same paths
+// withCaches is for the world of one decision, in which the same paths
 // and folders come up again and again. A longer-lived world must see links that change.
-func withResolveCache(world authority.World) authority.World {
+func withCaches(world authority.World) authority.World {
 	type link struct {
 		target string
 		exists bool
@@ -67,6 +67,7 @@ func withResolveCache(world authority.World) authority.World {
 		}
 		return found.target, found.exists
 	}
+	world.Glob = newGlobber().glob
 	resolved := map[string]string{}
 	world.Resolve = func(file string) string {
 		if _, isKnown := resolved[file]; !isKnown {
@@ -129,24 +130,6 @@ func linkTarget(file string) (target string, exists bool) {
 func exists(file string) bool {
 	_, err := os.Lstat(file)
 	return err == nil
-}
-
-// glob expands a pattern as a shell does, where "*" finds no hidden file.
-// A pattern that would search many folders finds nothing.
-func glob(pattern string) []string {
-	const maxFound, maxStars = 500, 3
-	if strings.Count(pattern, "*") > maxStars {
-		return nil
-	}
-	matches, _ := filepath.Glob(pattern) // a malformed pattern matches nothing, as in a shell
-	wantsHidden := strings.HasPrefix(path.Base(pattern), ".")
-	var found []string
-	for _, match := range matches[:min(len(matches), maxFound)] {
-		if wantsHidden || !strings.HasPrefix(filepath.Base(match), ".") {
-			found = append(found, filepath.ToSlash(match))
-		}
-	}
-	return found
 }
 
 // readSmall returns the start of a regular file, and "" for anything else.

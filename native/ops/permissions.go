@@ -43,13 +43,10 @@ var TestPermission = &Operation[TestPermissionInput, authority.Verdict]{
 	Check: func(in TestPermissionInput) error { return CheckMode(in.Mode) },
 	Needs: always[TestPermissionInput](source.Needs{Level: source.NoMap}),
 	Run: func(_ context.Context, c *Call, in TestPermissionInput) (authority.Verdict, error) {
-		g := gate.New(c.Source.Loader, c.machine(), "")
-		policy := g.Policy(in.Mode, "")
-		if in.Mode == "" {
-			// A runtime's policy leaves out the project's trusted allow rules, which the explanation
-			// should name. The policy of Ambit's own agent has every rule.
-			policy.Rules = g.Policy(authority.Default, "").Rules
-		}
+		// A runtime's policy leaves out the project's trusted allow rules, which the explanation
+		// should name. The policy of Ambit's own agent has every rule.
+		policy := gate.New(c.Source.Loader, c.machine(), "").Policy(authority.Default, "")
+		policy.Mode = in.Mode
 		return policy.Explain(authority.Call{Command: in.Command}), nil
 	},
 }

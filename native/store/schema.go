@@ -73,7 +73,7 @@ func (s *Store) enableWAL() error {
 	const retryInterval = 5 * time.Millisecond
 	for waited := time.Duration(0); ; waited += retryInterval {
 		err := s.conn.Exec("PRAGMA journal_mode = WAL")
-		if !errors.Is(err, sqlite3.BUSY) || waited >= lockTimeout {
+		if !errors.Is(err, sqlite3.BUSY) || waited >= s.lockTimeout {
 			return err
 		}
 		time.Sleep(retryInterval)

@@ -16,15 +16,18 @@ import (
 	"github.com/ncruces/go-sqlite3"
 )
 
-// lockTimeout is how long to wait for another process to release the database.
-const lockTimeout = 5 * time.Second
+// defaultLockTimeout is how long to wait for another process to release the database.
+const defaultLockTimeout = 5 * time.Second
 
 // Store is an open database.
 type Store struct {
 	conn *sqlite3.Conn
 	path string
 	// statements caches each prepared statement under its SQL text.
-	statements map[string]*sqlite3.Stmt
+	statements  map[string]*sqlite3.Stmt
+	lockTimeout time.Duration
+	// writeFailure is why the database is open only for reading. It is nil if it can be written.
+	writeFailure error
 }
 
 // Exists reports whether there may be a file at path. A caller that only reads asks this first,
@@ -35,17 +38,27 @@ func Exists(path string) bool {
 	return err == nil || errors.Is(err, os.ErrPermission) || errors.Is(err, syscall.ELOOP)
 }
 
-// Open opens the database at path, creating and upgrading it as needed.
-func Open(path string) (*Store, error) {
+// Open opens the database at path, creating and upgrading it as needed. On a full disk or
+// in a read-only folder it opens it for reading, and each write then fails with that cause.
+func Open(path string) (*Store, error) { return OpenWithTimeout(path, defaultLockTimeout) }
+
+// OpenWithTimeout is Open for a caller that can wait only so long for another process's lock.
+func OpenWithTimeout(path string, lockTimeout time.Duration) (*Store, error) {
 	if path == "" {
 		return nil, errors.New("there is no home folder for the database; set AMBIT_DB")
 	}
-	s := &Store{path: path, statements: map[string]*sqlite3.Stmt{}}
-	if err := s.open(); err != nil {
-		s.Close()
-		return nil, s.explain(err)
+	s := &Store{path: path, statements: map[string]*sqlite3.Stmt{}, lockTimeout: lockTimeout}
+	err := s.open()
+	if err == nil {
+		return s, nil
 	}
-	return s, nil
+	s.Close()
+	if isWriteFailure(err) && s.openReadOnly() == nil {
+		s.writeFailure = err
+		return s, nil
+	}
+	s.Close()
+	return nil, s.explain(err)
 }
 
 func (s *Store) open() error {
@@ -65,7 +78,7 @@ func (s *Store) open() error {
 	if err != nil {
 		return err
 	}
-	if err := s.conn.BusyTimeout(lockTimeout); err != nil {
+	if err := s.conn.BusyTimeout(s.lockTimeout); err != nil {
 		return err
 	}
 	if err := s.conn.Exec("PRAGMA synchronous = NORMAL"); err != nil {
@@ -115,8 +128,10 @@ func (s *Store) Close() {
 	for _, statement := range s.statements {
 		_ = statement.Close()
 	}
+	clear(s.statements)
 	if s.conn != nil {
 		_ = s.conn.Close()
+		s.conn = nil
 	}
 }
 
@@ -124,6 +139,9 @@ var errDamaged = errors.New("the database is damaged and was not changed; move i
 
 // explain rewrites err so that it names the database file and says what to do. It passes nil through.
 func (s *Store) explain(err error) error {
+	if s.writeFailure != nil && errors.Is(err, sqlite3.READONLY) {
+		err = s.writeFailure
+	}
 	var pathErr *os.PathError
 	switch {
 	case err == nil:

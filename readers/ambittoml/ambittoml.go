@@ -46,9 +46,20 @@ func ReadUserFile(s *scan.Scan) {
 		return
 	}
 	name := UserFile(s.Machine)
-	if file := s.Load(name); file != nil {
+	if file := load(s, name); file != nil {
 		ReadAsUserFile(s, name, file)
 	}
+}
+
+// load is Scan.Load, except that a broken link is a file that cannot be read. Whatever it led to may have held rules.
+func load(s *scan.Scan, name string) *scan.File {
+	if file := s.Load(name); file != nil {
+		return file
+	}
+	if err := s.CheckLinks(name); err != nil {
+		return scan.Unreadable(name, err)
+	}
+	return nil
 }
 
 // ReadAsUserFile reads a file in the place of the user's ambit.toml.
@@ -65,6 +76,7 @@ func ReadAsUserFile(s *scan.Scan, name string, file *scan.File) {
 func readProjectFile(s *scan.Scan) {
 	root, name := s.LoadRelated(ProjectFile)
 	if root == nil {
+		reportBrokenLinks(s)
 		return
 	}
 	file := s.Load(name)
@@ -80,5 +92,14 @@ func readProjectFile(s *scan.Scan) {
 	}
 	if len(config.TablesNeedingTrust) > 0 || len(config.Checks) > 0 {
 		s.NoteProject()
+	}
+}
+
+// reportBrokenLinks reports each ambit.toml of the project that is a broken link.
+func reportBrokenLinks(s *scan.Scan) {
+	for _, place := range s.Expand(ProjectFile) {
+		if err := s.CheckLinks(place.Path); err != nil {
+			s.AddProblem(scan.Unreadable(place.Path, err).Problem)
+		}
 	}
 }

@@ -3,6 +3,7 @@ package ambittoml
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"ambit/core/rule"
 	"ambit/core/words"
@@ -49,7 +50,7 @@ func ReadPermissions(m host.Machine, dirs ...string) Permissions {
 
 // readRulesOnly loads the file and returns its rules. It reports only the mistakes that could cost a rule.
 func (r fileReader) readRulesOnly() rule.Set {
-	file := r.Load(r.file)
+	file := load(r.Scan, r.file)
 	if file == nil {
 		return rule.Set{}
 	}
@@ -68,6 +69,11 @@ func (r fileReader) readRulesOnly() rule.Set {
 }
 
 func (r fileReader) rules(root *doc.Node) rule.Set {
+	for _, member := range root.Members() {
+		if member.Key != "permissions" {
+			r.checkMisplacedRules(member.Key, member.Value)
+		}
+	}
 	table := r.table(root, "permissions")
 	r.checkKeys(table, "deny", "ask", "allow", "taint")
 	return rule.Set{
@@ -75,6 +81,30 @@ func (r fileReader) rules(root *doc.Node) rule.Set {
 		Ask:   r.ruleList(table.Get("ask")),
 		Allow: r.ruleList(table.Get("allow")),
 		Taint: r.taint(table.Get("taint")),
+	}
+}
+
+// checkMisplacedRules reports each list of deny or ask rules under a table other than [permissions].
+func (r fileReader) checkMisplacedRules(table string, value *doc.Node) {
+	for _, item := range value.Items() {
+		r.checkMisplacedRules(table, item)
+	}
+	for _, member := range value.Members() {
+		if member.Key != "allow" && slices.ContainsFunc(itemsOf(member.Value), isRuleFor(member.Key)) {
+			r.reportError(member.Line, "%q is under [%s], where rules have no effect; move it under [permissions]",
+				member.Key, table)
+		}
+		r.checkMisplacedRules(table+"."+member.Key, member.Value)
+	}
+}
+
+// isRuleFor returns a test of whether a value under key was meant as a rule. Under
+// "deny" and "ask" that also holds for another agent's spelling, such as Bash(git push).
+func isRuleFor(key string) func(*doc.Node) bool {
+	return func(value *doc.Node) bool {
+		_, err := rule.Parse(value.Text())
+		isRuleList := key == "deny" || key == "ask"
+		return err == nil && key != "command" || isRuleList && strings.Contains(value.Text(), "(")
 	}
 }
 

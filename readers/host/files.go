@@ -3,6 +3,7 @@ package host
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"path"
@@ -29,6 +30,25 @@ func (m *Machine) Stat(file string) (fs.FileInfo, error) {
 func (m *Machine) Exists(file string) bool {
 	_, err := m.Stat(file)
 	return err == nil
+}
+
+// CheckLinks returns an error if file is missing because it, or a folder on its path, is a link to nothing.
+func (m *Machine) CheckLinks(file string) error {
+	for name := file; m.FS != nil && name != path.Dir(name); name = path.Dir(name) {
+		info, err := fs.Lstat(m.FS, fsName(name))
+		if err != nil {
+			continue
+		}
+		if info.Mode()&fs.ModeSymlink == 0 || m.Exists(name) {
+			return nil
+		}
+		target, _ := fs.ReadLink(m.FS, fsName(name)) // it was a link just now
+		if name == file {
+			return fmt.Errorf("it is a link to %s, which is not there", target)
+		}
+		return fmt.Errorf("%s is a link to %s, which is not there", name, target)
+	}
+	return nil
 }
 
 // List returns the names in a folder, sorted. A folder that cannot be read has none.

@@ -91,6 +91,34 @@ func (b *bench) gate() {
 	b.compare("hook, over cc-safety-net", 0.08, hook, peer)
 	b.compare("statusline, over cc-safety-net", 0.13, statusline, peer)
 	b.gateWithLargeState(c)
+	b.gateScaling()
+}
+
+// gateScaling makes the rules, the script and a web result that the script repeats ten times as
+// long, all at once. A gate that compared each with each would take a hundred times as long.
+func (b *bench) gateScaling() {
+	var large, small measurement
+	measure(11,
+		trial{b.longScriptCall(1000), &large},
+		trial{b.longScriptCall(100), &small},
+	)
+	b.compare("gate, 2,000 rules on 1,000 lines, over a tenth", 12, large, small)
+}
+
+// longScriptCall is a call of the gate on a script, with two rules for each of its lines. No rule matches.
+func (b *bench) longScriptCall(lines int) process {
+	c := b.connectedHome(0)
+	rules := []byte("[permissions]\ndeny = [\n")
+	var script []byte
+	for i := range lines {
+		rules = fmt.Appendf(rules, `"sh(git task%[1]d *)", "read(secret%[1]d.md)",`+"\n", i)
+		script = fmt.Appendf(script, "git show -n%[1]d; cat -n -w%[1]d notes%[1]d.md\n", i)
+		write(c.home, fmt.Sprintf("notes%d.md", i), nil)
+	}
+	write(c.home, ".config/ambit/ambit.toml", append(rules, "]\n"...))
+	c.call(c.hook, "PostToolUse", "WebFetch", fmt.Sprintf(`{}, "tool_response": %q`, script)).output()
+	c.call(c.gate, "PreToolUse", "Bash", `{"command": "cat secret1.md"}`).expect("deny rule")
+	return c.call(c.gate, "PreToolUse", "Bash", fmt.Sprintf(`{"command": %q}`, script))
 }
 
 // gateWithLargeState holds what a large ~/.claude.json adds to an MCP call against what it adds to

@@ -1,0 +1,65 @@
+package gate
+
+import (
+	"fmt"
+	"io"
+	"sync"
+	"time"
+
+	"ambit/core/authority"
+	"ambit/core/setup"
+	"ambit/readers/hook"
+	"ambit/readers/host"
+	"ambit/readers/runtimes"
+)
+
+// Most runtimes run a call if its hook is too slow, so the gate has a deadline that
+// is shorter than the time that any of them is told to wait.
+const defaultDeadline = 2500 * time.Millisecond
+
+// lockTimeout is how long the gate waits for the database. It leaves time to apply the rules in files.
+const lockTimeout = time.Second
+
+// reply prints the gate's one answer. The first verdict counts, be it the policy's or the deadline's.
+type reply struct {
+	out     io.Writer
+	runtime setup.RuntimeID
+
+	mutex sync.Mutex
+	// event has no Dialect until the payload has been read.
+	event  hook.Event
+	isSent bool
+}
+
+func (r *reply) setEvent(event hook.Event) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	r.event = event
+}
+
+func (r *reply) send(verdict authority.Verdict) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if r.isSent {
+		return
+	}
+	r.isSent = true
+	if r.event.Dialect == nil {
+		r.event, _ = runtimes.All(&host.Machine{}).Dialects().Read(nil, r.runtime) // no payload still gives a dialect
+	}
+	_, _ = r.out.Write(r.event.Answer(verdict)) // this fails only if the runtime has gone
+}
+
+// unjudged is the verdict on a call that the gate could not judge, for a cause that is the start of a sentence.
+func unjudged(rule, cause string) authority.Verdict {
+	return authority.Verdict{
+		Decision: authority.Ask,
+		Layer:    authority.FloorLayer,
+		Rule:     rule,
+		Reason:   cause + ", and could not judge this call",
+	}
+}
+
+func outOfTime(deadline time.Duration) authority.Verdict {
+	return unjudged("deadline", fmt.Sprintf("the gate reached its limit of %s", deadline))
+}
