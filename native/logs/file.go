@@ -22,8 +22,8 @@ import (
 func (f logFile) read(buffer []byte, yield func(piece) bool) {
 	var err error
 	switch {
-	case f.isIrregular:
-		err = errors.New("it is not a regular file")
+	case f.unreadable != nil:
+		err = f.unreadable
 	case f.isDatabase:
 		err = f.readDatabase(f.newReader(), yield)
 	case filepath.Ext(f.current.Path) == ".json":

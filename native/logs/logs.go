@@ -32,8 +32,8 @@ type logFile struct {
 	// known is where the last read ended, and current is the file's size and time now.
 	known, current store.Cursor
 	isDatabase     bool
-	// isIrregular marks a pipe, a loop of links or the like, which is never opened.
-	isIrregular bool
+	// unreadable is set for a folder that cannot be listed, and for a pipe or the like, which is never opened.
+	unreadable error
 }
 
 // piece is some of a file's records, and where in the file they end.
@@ -71,8 +71,12 @@ func findFiles(m *host.Machine, format *logs.Format) []logFile {
 	for _, dir := range format.Dirs {
 		// With a slash at its end, a folder that is a link is followed.
 		_ = filepath.WalkDir(m.Absolute(dir)+"/", func(path string, entry fs.DirEntry, err error) error {
-			if err == nil && !entry.IsDir() && format.IsLog(filepath.ToSlash(path)) {
+			switch {
+			case err == nil && !entry.IsDir() && format.IsLog(filepath.ToSlash(path)):
 				files = append(files, measure(format, path))
+			case err != nil && !host.IsAbsent(err):
+				folder := store.Cursor{Path: filepath.Clean(path)}
+				files = append(files, logFile{format: format, current: folder, unreadable: errors.Unwrap(err)})
 			}
 			return nil
 		})
@@ -97,7 +101,7 @@ func measure(format *logs.Format, paths ...string) logFile {
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
 		case err != nil || !info.Mode().IsRegular():
-			file.isIrregular = true
+			file.unreadable = errors.New("it is not a regular file")
 		default:
 			file.current.Size += info.Size()
 			file.current.Modified = max(file.current.Modified, info.ModTime().UnixNano())
@@ -108,7 +112,7 @@ func measure(format *logs.Format, paths ...string) logFile {
 
 func (f logFile) hasChanged() bool {
 	differs := f.current.Size != f.known.Size || f.current.Modified != f.known.Modified
-	return f.isIrregular || f.current.Size > 0 && differs
+	return f.unreadable != nil || f.current.Size > 0 && differs
 }
 
 // Read adds what is new to db, and returns why any log was passed over. Records are

@@ -14,8 +14,8 @@ import (
 	"ambit/readers/host"
 )
 
-// readDatabase reads what every map needs from the database. After an error
-// there is no evidence, and the records are those read before it.
+// readDatabase reads what every map needs from the database. After an error,
+// the records and the evidence are those that were read before it.
 func readDatabase(m host.Machine, level Level) (api.Records, health.Evidence, error) {
 	records := api.Records{Now: time.Now(), Person: discover.LoginName(m)}
 	records.Disabled = spool.IsDisabled(m)
@@ -28,13 +28,12 @@ func readDatabase(m host.Machine, level Level) (api.Records, health.Evidence, er
 		if err := readRecords(db, &records); err != nil {
 			return err
 		}
-		if level != WithoutLedger {
-			if err := readRecentFailuresAndWaits(m, db, &records); err != nil {
-				return err
-			}
-		}
 		evidence, err = readEvidence(m, db)
-		return err
+		if err != nil || level == WithoutLedger {
+			return err
+		}
+		// This comes last because it writes, and on a full disk all the rest can still be read.
+		return readRecentFailuresAndWaits(m, db, &records)
 	})
 	return records, evidence, err
 }

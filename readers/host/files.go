@@ -51,23 +51,32 @@ func (m *Machine) CheckLinks(file string) error {
 	return nil
 }
 
-// List returns the names in a folder, sorted. A folder that cannot be read has none.
-func (m *Machine) List(dir string) []string {
+// ReadFolder returns the names in a folder, sorted. What is no folder has none.
+func (m *Machine) ReadFolder(dir string) ([]string, error) {
 	info, err := m.Stat(dir)
 	if err != nil || !info.IsDir() {
-		return nil
+		return nil, err
 	}
-	entries, _ := fs.ReadDir(m.FS, fsName(dir))
+	entries, err := fs.ReadDir(m.FS, fsName(dir))
 	names := make([]string, len(entries))
 	for i, entry := range entries {
 		names[i] = entry.Name()
 	}
+	return names, err
+}
+
+// List is ReadFolder for a caller that has no one to tell of a folder that cannot be read.
+func (m *Machine) List(dir string) []string {
+	names, _ := m.ReadFolder(dir)
 	return names
 }
 
-// Glob expands each "*" of pattern, which stands for part of one name that is
-// not hidden. A pattern with no "*" is returned as it is, whether or not it exists.
-func (m *Machine) Glob(pattern string) []string {
+// Glob is ExpandStars over List.
+func (m *Machine) Glob(pattern string) []string { return ExpandStars(pattern, m.List) }
+
+// ExpandStars expands each "*" of pattern, which stands for part of one name that is not hidden.
+// list gives the names in a folder. A pattern with no "*" is returned as it is, whether or not it exists.
+func ExpandStars(pattern string, list func(dir string) []string) []string {
 	star := strings.IndexByte(pattern, '*')
 	if star < 0 {
 		return []string{pattern}
@@ -75,13 +84,13 @@ func (m *Machine) Glob(pattern string) []string {
 	dir := pattern[:strings.LastIndexByte(pattern[:star], '/')+1]
 	namePattern, rest, goesDeeper := strings.Cut(pattern[len(dir):], "/")
 	var matches []string
-	for _, name := range m.List(path.Clean(dir)) {
+	for _, name := range list(path.Clean(dir)) {
 		// A name with a "*" of its own would be expanded again below.
 		if name[0] == '.' || strings.Contains(name, "*") || !words.MatchWildcard(namePattern, name) {
 			continue
 		}
 		if goesDeeper {
-			matches = append(matches, m.Glob(dir+name+"/"+rest)...)
+			matches = append(matches, ExpandStars(dir+name+"/"+rest, list)...)
 		} else {
 			matches = append(matches, dir+name)
 		}
