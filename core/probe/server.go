@@ -158,6 +158,7 @@ func (s *Server) expandRequest() {
 	}
 	if helper := launch.HeadersCommand.Reveal(); helper != "" {
 		s.Argv = s.machine.shellCommand(helper)
+		s.secrets.AddFromCommand(helper)
 	}
 }
 
