@@ -38,6 +38,10 @@ type Page struct {
 	Project string `json:"project"`
 	// Home is the folder that the page shows as "~".
 	Home string `json:"home"`
+	// Warnings say what the page lacks of the database and the logs. Setup has the problems in the configs.
+	Warnings []string `json:"warnings"`
+	// RecordsUnread is set if the ledger, the audit trail and the proposals are unknown, and not empty.
+	RecordsUnread bool `json:"records_unread"`
 }
 
 // CapabilityDetail is what the page's side panel shows of a capability, in addition to what the Chart has.
@@ -108,6 +112,7 @@ func (m *Map) Page(snapshots []history.Snapshot, home string) Page {
 		Timeline:  m.timeline(snapshots),
 		Project:   m.graph.ActiveProject,
 		Home:      home,
+		Warnings:  []string{},
 	}
 }
 

@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"fmt"
-
 	"ambit/native/ops"
 	"ambit/native/source"
 	"ambit/native/spool"
@@ -10,17 +8,9 @@ import (
 
 // warnOfUnreadFiles names the first few files that could not be read.
 func (a *app) warnOfUnreadFiles(loaded *source.Loaded) {
-	const maxShown = 5
-	problems := loaded.Errors()
-	if len(problems) == 0 {
+	lines := ops.UnreadConfigs(loaded.Errors())
+	if len(lines) == 0 {
 		return
-	}
-	var lines []string
-	for _, problem := range firstN(problems, maxShown) {
-		lines = append(lines, problemPosition(problem)+": "+problem.Message)
-	}
-	if len(problems) > maxShown {
-		lines = append(lines, fmt.Sprintf(`and %d more, which "ambit setup" lists`, len(problems)-maxShown))
 	}
 	if !loaded.NothingReadable() {
 		lines = append(lines, "Everything else was read.")
@@ -44,6 +34,10 @@ func (a *app) warnIfNoSnapshot(loaded *source.Loaded, operationErr error) {
 	if operationErr != nil && operationErr.Error() == fault {
 		return
 	}
+	if loaded.DatabaseErr == nil {
+		a.warn(fault, "The map is complete, but this run is not in the history.")
+		return
+	}
 	a.warn(fault, "The map is complete, but has no check results, and this run is not in the history.")
 }
 
@@ -57,7 +51,7 @@ func usesLedger(needs source.Needs, loaded *source.Loaded) bool {
 
 func (a *app) warnIfLedgerOff() {
 	if !a.demo && spool.IsDisabled(a.machine) {
-		a.warn("AMBIT_NO_LEDGER is set, so this has only what was recorded before.")
+		a.warn(source.LedgerOffWarning)
 	}
 }
 

@@ -37,9 +37,11 @@ func (a *app) servePage(ctx context.Context, port int, openBrowser bool) error {
 	person := a.session()
 	a.warnOfUnreadFiles(person.Source.Load(source.WithoutSnapshot))
 	// The page sends a request every few seconds, and each would repeat the same warning.
-	var warnOnce sync.Once
+	var warned sync.Map
 	warn := func(err error) {
-		warnOnce.Do(func() { a.warn(err.Error(), "The map is complete, but has no timeline or check results.") })
+		if _, isRepeat := warned.LoadOrStore(err.Error(), true); !isRepeat {
+			a.warnError(err)
+		}
 	}
 	server, err := web.Listen(port, &ops.Session{Source: person.Source, Actor: person.Actor, Warn: warn})
 	if err != nil {

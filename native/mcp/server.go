@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
@@ -119,15 +120,17 @@ func (s *Server) addTool(inner *server.MCPServer, t tool) error {
 	return nil
 }
 
-func (s *Server) call(ctx context.Context, t tool, schema inputSchema, given map[string]any) (any, error) {
+func (s *Server) call(
+	ctx context.Context, t tool, schema inputSchema, given map[string]any,
+) (answer any, warnings []string, err error) {
 	arguments, err := schema.normalize(given)
 	if err != nil {
-		return nil, fmt.Errorf("%w; %s%s takes %s", err, toolPrefix, t.name, schema.usage())
+		return nil, nil, fmt.Errorf("%w; %s%s takes %s", err, toolPrefix, t.name, schema.usage())
 	}
 	info := t.op.Describe()
 	needsOwnSetup := info.Effect == ops.Contacts || info.Effect == ops.Records && info.OwnSetupOnly
 	if needsOwnSetup && !s.Source.IsOwnSetup() {
-		return nil, errors.New("this server was started with --demo or --config, so it records and starts nothing")
+		return nil, nil, errors.New("this server was started with --demo or --config, so it records and starts nothing")
 	}
 	for name, value := range t.defaults {
 		if arguments[name] == nil {
@@ -136,9 +139,9 @@ func (s *Server) call(ctx context.Context, t tool, schema inputSchema, given map
 	}
 	input, err := json.Marshal(arguments)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return t.op.CallJSON(ctx, s.session(), input)
+	return ops.CallWithWarnings(ctx, s.session(), t.op, input)
 }
 
 // canAnswer is the answer of "can" with its decision in an agent's words.
@@ -157,23 +160,39 @@ func agentWord(decision authority.Decision) string {
 	return "no"
 }
 
-// resultOf words an operation's answer or error for an agent.
-func resultOf(answer any, err error) *mcp.CallToolResult {
+// resultOf words an operation's answer or error for an agent. The warnings go into the
+// structured answer, because some runtimes show a model nothing else.
+func resultOf(answer any, warnings []string, err error) *mcp.CallToolResult {
 	if _, isUnknown := errors.AsType[ops.UnknownCapabilityError](err); isUnknown {
-		return mcp.NewToolResultError(err.Error() + "; ambit_goal finds one from a sentence")
+		return mcp.NewToolResultError(withWarningLines(err.Error()+"; ambit_goal finds one from a sentence", warnings))
 	}
+	if err != nil {
+		return mcp.NewToolResultError(withWarningLines(err.Error(), warnings))
+	}
+	if can, isCan := answer.(api.Can); isCan {
+		answer = canAnswer{Answer: agentWord(can.Decision), Can: can}
+	}
+	structured, err := ops.WithWarnings(answer, warnings)
 	if err != nil {
 		return mcp.NewToolResultError(err.Error())
 	}
-	switch typed := answer.(type) {
-	case api.Briefing:
-		return mcp.NewToolResultStructured(answer, typed.Text)
-	case api.Can:
-		answer = canAnswer{Answer: agentWord(typed.Decision), Can: typed}
+	if briefing, isBriefing := answer.(api.Briefing); isBriefing {
+		return mcp.NewToolResultStructured(structured, withWarningLines(briefing.Text, warnings))
 	}
-	text, err := json.Marshal(answer)
+	text, err := json.Marshal(structured)
 	if err != nil {
 		return mcp.NewToolResultError(err.Error())
 	}
-	return mcp.NewToolResultStructured(answer, string(text))
+	return mcp.NewToolResultStructured(structured, string(text))
+}
+
+// withWarningLines adds a line to text for each warning that says more than text does.
+func withWarningLines(text string, warnings []string) string {
+	lines := []string{text}
+	for _, warning := range warnings {
+		if !strings.HasPrefix(warning, text) {
+			lines = append(lines, "Warning: "+warning)
+		}
+	}
+	return strings.Join(lines, "\n")
 }

@@ -37,5 +37,10 @@ func runPage(ctx context.Context, c *Call, _ NoInput) (api.Page, error) {
 	}
 	answer := loaded.Page(loaded.Snapshots, home)
 	answer.Writable = c.Source.IsOwnSetup()
+	answer.Warnings = loaded.RecordWarnings()
+	if err != nil {
+		answer.Warnings = addWarnings(answer.Warnings, err.Error())
+		answer.RecordsUnread = true
+	}
 	return answer, nil
 }

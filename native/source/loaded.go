@@ -31,6 +31,8 @@ type Loaded struct {
 	// found is nil for the sample.
 	found   *setup.Findings
 	records api.Records
+	// hasLedger is set once the ledger has been loaded for an operation that asks for it.
+	hasLedger bool
 }
 
 // assembled returns a copy whose map is built anew from its findings and records.

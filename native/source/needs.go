@@ -73,6 +73,8 @@ func (l *Loaded) With(ctx context.Context, needs Needs, observer LogObserver) (l
 		if err != nil {
 			return nil, err
 		}
+		loaded.hasLedger = true
+		l.source.announce(loaded)
 	}
 	if needs.Trail != nil {
 		return loaded.withTrail(*needs.Trail)

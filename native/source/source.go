@@ -35,6 +35,9 @@ type Source struct {
 	// piped keeps the text of each file that is a pipe, which gives it only once.
 	piped   map[string]load.Given
 	reading sync.Mutex
+	// original and onLoad are set in a source that Observed returns.
+	original *Source
+	onLoad   func(*Loaded)
 }
 
 // IsOwnSetup reports whether the source is this machine. Nothing is stored or looked up for the other two.
@@ -66,13 +69,13 @@ func (s *Source) Load(level Level) *Loaded {
 	case s.Demo:
 		return &Loaded{source: s, Map: s.Loader.Sample(s.Runtime)}
 	case !s.IsOwnSetup():
-		return s.loadFiles()
+		return s.announce(s.loadFiles())
 	}
 	loaded := s.loadMachine(s.Machine, level)
 	if level == WithSnapshot {
 		loaded.SnapshotErr = loaded.RecordSnapshot()
 	}
-	return loaded
+	return s.announce(loaded)
 }
 
 func (s *Source) loadFiles() *Loaded {
@@ -88,6 +91,9 @@ func (s *Source) loadFiles() *Loaded {
 }
 
 func (s *Source) readFiles() []load.Given {
+	if s.original != nil {
+		return s.original.readFiles()
+	}
 	s.reading.Lock()
 	defer s.reading.Unlock()
 	var given []load.Given

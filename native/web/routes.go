@@ -70,6 +70,9 @@ func (s *Server) page(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, err.Error(), http.StatusInternalServerError)
 		return
 	}
+	if !answer.RecordsUnread {
+		answer.Warnings = append(answer.Warnings, s.logs.warnings()...)
+	}
 	writeJSON(w, r, answer)
 }
 
@@ -96,7 +99,10 @@ func (s *Server) ask(op ops.Any) http.HandlerFunc {
 		if len(input) == 0 {
 			input = []byte("{}")
 		}
-		answer, err := op.CallJSON(r.Context(), s.session, input)
+		answer, warnings, err := ops.CallWithWarnings(r.Context(), s.session, op, input)
+		if err == nil {
+			answer, err = ops.WithWarnings(answer, warnings)
+		}
 		_, isBadInput := errors.AsType[ops.InputError](err)
 		switch {
 		case isBadInput:

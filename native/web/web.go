@@ -17,7 +17,6 @@ import (
 
 	"ambit/native/ops"
 	"ambit/native/page"
-	"ambit/native/source"
 )
 
 // Server serves the page of one setup. Only a request with its token gets any data.
@@ -26,6 +25,7 @@ type Server struct {
 	port     string
 	token    string
 	session  *ops.Session
+	logs     logFollower
 }
 
 // Listen binds port on 127.0.0.1, or any free one for 0. Requests act in session.
@@ -59,26 +59,13 @@ func (s *Server) Serve(ctx context.Context) error {
 	stopWatching := context.AfterFunc(ctx, func() { _ = server.Close() })
 	defer stopWatching()
 	if s.session.Source.IsOwnSetup() {
-		go s.followLogs(ctx)
+		go s.logs.follow(ctx, s.session.Source)
 	}
 	err := server.Serve(s.listener)
 	if errors.Is(err, http.ErrServerClosed) {
 		return nil
 	}
 	return err
-}
-
-// followLogs reads the agents' logs in the background, so that no request waits for a long first read.
-func (s *Server) followLogs(ctx context.Context) {
-	const pause = 15 * time.Second
-	for ctx.Err() == nil {
-		// The next request for the page meets the same error, and reports it.
-		_ = s.session.Source.SyncLedger(ctx, source.LogObserver{})
-		select {
-		case <-ctx.Done():
-		case <-time.After(pause):
-		}
-	}
 }
 
 // onlyOwnOrigin refuses a request from another site's page, and one for another host

@@ -18,6 +18,7 @@ import type { WebServer } from "./sources/web";
 import { useKeys } from "./useKeys";
 import { ErrorAlert } from "./ViewParts";
 import { currentView, stepView } from "./views";
+import { UnreadView, Warnings } from "./Warnings";
 
 interface Props {
   /** The graph from the page's source. On the static site it is the sample, which a pasted setup replaces. */
@@ -87,6 +88,7 @@ export function App({ sourceGraph, site, server, error }: Props) {
       <Header scene={scene} isPasted={Boolean(pastedGraph)} openHelp={openHelp} openPasteDialog={openPasteDialog} />
       <main>
         <ErrorAlert message={error} />
+        <Warnings graph={graph} />
         <CurrentView scene={scene} server={server} openPasteDialog={openPasteDialog} />
       </main>
       <footer>
@@ -122,7 +124,10 @@ interface CurrentViewProps {
 function CurrentView({ scene, server, openPasteDialog }: CurrentViewProps) {
   const { page } = scene.graph;
   if (page) {
-    switch (currentView(scene).id) {
+    const view = currentView(scene);
+    const showsOnlyRecords = view.id !== "" && view.id !== "setup";
+    if (showsOnlyRecords && page.records_unread) return <UnreadView name={view.name} />;
+    switch (view.id) {
       case "setup":
         return <SetupView scene={scene} page={page} server={server} />;
       case "cost":

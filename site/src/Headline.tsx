@@ -1,13 +1,13 @@
 import { headlineText } from "./headlineText";
 import type { Scene } from "./scene";
 import { Tour } from "./Tour";
-import { formatPosition, listNames } from "./words";
+import { countOf, formatPosition, listNames } from "./words";
 
 /** The block above the map: the counts, the main finding, and what the map may be missing. */
 export function Headline({ scene, openPasteDialog }: { scene: Scene; openPasteDialog?: () => void }) {
   const { graph } = scene;
   const { page, chart } = graph;
-  const unreadFile = page?.setup.problems.find(({ severity }) => severity === "error");
+  const [unreadFile, ...otherErrors] = page?.setup.problems.filter(({ severity }) => severity === "error") ?? [];
   const isAgentUnknown = !page?.setup.runtimes.length;
   return (
     <section class="finding">
@@ -18,6 +18,7 @@ export function Headline({ scene, openPasteDialog }: { scene: Scene; openPasteDi
           <p class="caveat">
             <code>{graph.abbreviateHome(formatPosition(unreadFile))}</code> was not read, so its entries are missing
             from the map: {unreadFile.message}.
+            {otherErrors.length > 0 && ` My Setup lists ${countOf(otherErrors.length, "more error")}.`}
           </p>
         )}
         {openPasteDialog && isAgentUnknown && (

@@ -59,7 +59,7 @@ export interface CatalogServer {
   gives: string;
 }
 
-export type Cause = "command-not-found" | "missing-variable" | "exited" | "timeout" | "protocol" | "unreachable" | "credential-rejected" | "rate-limited" | "unknown-model" | "needs-sign-in" | "needs-input" | "untrusted" | "remote" | "not-named" | "off" | "no-check";
+export type Cause = "command-not-found" | "missing-variable" | "exited" | "timeout" | "protocol" | "unreachable" | "credential-rejected" | "rate-limited" | "unknown-model" | "needs-sign-in" | "needs-input" | "untrusted" | "remote" | "redirected" | "not-named" | "off" | "no-check";
 
 export interface Change {
   at: string;
@@ -206,7 +206,7 @@ export interface Finding {
   fix: string;
 }
 
-export type FindingKind = "stdout-noise" | "version-manager" | "slow-start" | "tool-name" | "tool-schema" | "stuck-cursor" | "tools-changed" | "fails-elsewhere" | "no-tool-call";
+export type FindingKind = "stdout-noise" | "version-manager" | "slow-start" | "tool-name" | "tool-schema" | "stuck-cursor" | "tools-changed" | "fails-elsewhere" | "headers-helper" | "no-tool-call";
 
 export interface Grant {
   id: string;
@@ -271,6 +271,8 @@ export interface Page {
   timeline: TimelinePoint[];
   project: string;
   home: string;
+  warnings: string[];
+  records_unread: boolean;
 }
 
 export interface Problem {

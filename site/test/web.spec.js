@@ -1,5 +1,5 @@
 // What only "ambit web" can do, against the real binary on a scratch home.
-import { readFileSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { test as base, configs, expectAccessibleAndFitting, pressKeys } from "./page.js";
@@ -137,4 +137,22 @@ url = "http://nas.invalid"
   await home.open("setup&section=environment");
   const section = page.getByRole("region", { name: "Devices and services" });
   await expect(section.getByRole("rowheader")).toHaveText(["nas", "wiki"]);
+});
+
+test("a damaged database is named in every view, and no view takes it for empty", async ({ page, home }) => {
+  home.write(".local/share/ambit/graph.db", "This is no database. ".repeat(20));
+  await home.open("");
+  const warning = "~/.local/share/ambit/graph.db: the database is damaged";
+  await expect(page.getByRole("alert")).toContainText(warning);
+  await expectAccessibleAndFitting(page);
+  for (const view of ["Time & cost", "Audit", "Proposals"]) {
+    await page.getByRole("link", { name: view }).click();
+    await expect(page.getByRole("heading", { level: 1 })).toContainText(`${view} cannot be shown`);
+    await expect(page.getByRole("alert")).toContainText(warning);
+  }
+  await page.setViewportSize({ width: 390, height: 800 });
+  await expectAccessibleAndFitting(page);
+
+  rmSync(join(home.dir, ".local/share/ambit/graph.db"));
+  await expect(page.getByRole("alert")).toHaveCount(0);
 });
