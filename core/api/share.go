@@ -2,24 +2,30 @@ package api
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
-	"unicode"
 
+	"ambit/core/identity"
 	"ambit/core/node"
 	"ambit/core/setup"
 )
 
-// ShareableChart returns the Chart in the form in which it may leave the machine. It has
-// no credentials, and a name that is a host or a path is replaced by the node's
-// category. With redact, every name that is not from the curated tree is
-// replaced. The ids change with the names.
-func (m *Map) ShareableChart(redact bool) Chart {
+// Sharing says which names a shared chart leaves out.
+type Sharing struct {
+	// Redact leaves out every name that is not from the curated tree.
+	Redact bool
+	// OwnNames are those of the person and the machine. A name that mentions one is left out.
+	OwnNames []string
+}
+
+// ShareableChart returns the Chart in the form in which it may leave the machine. It has no credentials,
+// and a name that may identify a person, an account or a machine is replaced by the node's category.
+// The ids change with the names.
+func (m *Map) ShareableChart(sharing Sharing) Chart {
 	chart := m.Chart()
 	chart.Nodes = where(chart.Nodes, func(n ChartNode) bool { return n.Kind != node.Credential })
 
-	newIDs := m.renameForSharing(chart.Nodes, redact)
+	newIDs := m.renameForSharing(chart.Nodes, sharing)
 	newID := func(id node.ID) node.ID { return newIDs[id] }
 	chart.BestSteps = each(chart.BestSteps, newID)
 	chart.Keystones = each(chart.Keystones, newID)
@@ -39,7 +45,7 @@ func (m *Map) ShareableChart(redact bool) Chart {
 }
 
 // renameForSharing gives nodes names and ids that are safe to share, and returns the new id for each old one.
-func (m *Map) renameForSharing(nodes []ChartNode, redact bool) map[node.ID]node.ID {
+func (m *Map) renameForSharing(nodes []ChartNode, sharing Sharing) map[node.ID]node.ID {
 	newIDs := map[node.ID]node.ID{}
 	for _, kind := range node.Kinds() {
 		var ofKind []*ChartNode
@@ -49,7 +55,7 @@ func (m *Map) renameForSharing(nodes []ChartNode, redact bool) map[node.ID]node.
 			if n.Kind != kind {
 				continue
 			}
-			name, idName := m.sharedNames(*n, redact)
+			name, idName := m.sharedNames(*n, sharing)
 			n.Name = name
 			ofKind = append(ofKind, n)
 			idNames = append(idNames, idName)
@@ -63,13 +69,11 @@ func (m *Map) renameForSharing(nodes []ChartNode, redact bool) map[node.ID]node.
 }
 
 // sharedNames returns the name that n shows in a shared chart, and the name that its id is made of.
-func (m *Map) sharedNames(n ChartNode, redact bool) (name, idName string) {
+func (m *Map) sharedNames(n ChartNode, sharing Sharing) (name, idName string) {
 	if c := m.graph.Capability(n.ID); c != nil && !c.UserDefined {
 		return n.Name, n.ID.Name()
 	}
-	entry := m.graph.Entry(n.ID)
-	revealsLocation := isPathOrURL(n.Name) || (entry != nil && entry.NameIsDerived)
-	if redact || revealsLocation {
+	if sharing.Redact || m.isIdentifying(n, sharing.OwnNames) {
 		return n.Category, strings.Join(strings.Fields(n.Category), "-")
 	}
 	if n.Kind == node.Model {
@@ -79,24 +83,63 @@ func (m *Map) sharedNames(n ChartNode, redact bool) (name, idName string) {
 	return n.Name, n.ID.Name()
 }
 
-// isPathOrURL tells a path or a URL from a name that merely has a slash, such as "openai/gpt-4.1".
-func isPathOrURL(name string) bool {
-	for _, prefix := range []string{"/", "~", "."} {
-		if strings.HasPrefix(name, prefix) {
-			return true
-		}
+// isIdentifying reports whether the name or the id of n may identify a person, an account or a machine.
+func (m *Map) isIdentifying(n ChartNode, ownNames []string) bool {
+	identifies := func(name string) bool {
+		isMentioned := func(ownName string) bool { return mentions(name, ownName) }
+		return looksIdentifying(name) || slices.ContainsFunc(ownNames, isMentioned)
 	}
-	for _, part := range []string{":/", "//", "/~", "/.", `\`} {
-		if strings.Contains(name, part) {
-			return true
-		}
+	entry := m.graph.Entry(n.ID)
+	if entry != nil && isNamedForItsHost(entry) {
+		return true
 	}
-	slashes := strings.Count(name, "/")
-	return slashes > 2 || (slashes > 0 && hasFileExtension(name))
+	switch n.Kind {
+	case node.Runtime:
+		return false
+	case node.Device:
+		return true
+	case node.Provider:
+		// The name of a known provider, such as "Z.ai", is Ambit's own. Any other is in the id too.
+		return identifies(n.ID.Name())
+	case node.Model:
+		provider, _, _ := strings.Cut(n.ID.Name(), "/")
+		if entry.Declarations[0].Model.Implied {
+			return identifies(provider) || isNamedForItsHost(m.graph.Entry(node.Provider.ID(provider)))
+		}
+		// On Azure, a model is called by the name of the account's own deployment.
+		return mentions(n.ID.Name(), "azure") || identifies(withoutBedrockVendor(n.Name))
+	}
+	return identifies(n.Name) || identifies(n.ID.Name())
 }
 
-// hasFileExtension reports whether name ends in a dot and letters, as "a.gguf" does and "gpt-4.1" does not.
-func hasFileExtension(name string) bool {
-	extension := strings.TrimPrefix(path.Ext(name), ".")
-	return len(extension) > 1 && strings.TrimFunc(extension, unicode.IsLetter) == ""
+// isNamedForItsHost reports whether Ambit made the entry's name from a host, or a person used the host as the name.
+func isNamedForItsHost(entry *setup.Entry) bool {
+	isOwnHost := func(d *setup.Declaration) bool {
+		address := d.Address
+		switch {
+		case d.Launch != nil:
+			address = d.Launch.URL
+		case d.Model != nil:
+			address = d.Model.BaseURL
+		}
+		return address.Reveal() != "" && strings.EqualFold(identity.Host(address), entry.Name)
+	}
+	return entry.NameIsDerived || slices.ContainsFunc(entry.Declarations, isOwnHost)
+}
+
+// withoutBedrockVendor returns a model's name without the region and vendor that Bedrock puts before
+// it, as in "us.anthropic.claude-opus-4-v1:0", which would read as a domain.
+func withoutBedrockVendor(name string) string {
+	vendors := []string{"amazon.", "anthropic.", "cohere.", "deepseek.", "meta.", "mistral.", "openai.", "qwen."}
+	withoutRegion := name
+	for _, region := range []string{"us.", "eu.", "apac.", "global."} {
+		withoutRegion = strings.TrimPrefix(withoutRegion, region)
+	}
+	for _, vendor := range vendors {
+		model, hasVendor := strings.CutPrefix(withoutRegion, vendor)
+		if hasVendor && strings.Contains(model, ":") {
+			return model
+		}
+	}
+	return name
 }

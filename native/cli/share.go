@@ -27,6 +27,6 @@ func (p *page) shared(shared ops.Shared) {
 	}
 	p.Paragraph(
 		plain("It holds the states of the map and the names of your entries, and no command, URL, path or credential."),
-		plain("--redact takes the names out too."),
+		plain("Names that look like a host or an account are left out. --redact takes out the others too."),
 	)
 }

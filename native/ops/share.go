@@ -7,9 +7,13 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"strings"
 
+	"ambit/core/api"
+	"ambit/native/discover"
 	"ambit/native/files"
 	"ambit/native/page"
+	"ambit/readers/host"
 )
 
 // ShareInput is the input of Share.
@@ -37,12 +41,24 @@ var Share = &Operation[ShareInput, Shared]{
 		return nil
 	},
 	Run: func(_ context.Context, c *Call, in ShareInput) (Shared, error) {
-		html, err := page.Snapshot(c.ShareableChart(in.Redact))
+		sharing := api.Sharing{Redact: in.Redact, OwnNames: ownNames(c.machine())}
+		html, err := page.Snapshot(c.ShareableChart(sharing))
 		if err != nil {
 			return Shared{}, err
 		}
 		return Shared{File: in.File, Bytes: len(html), Redacted: in.Redact}, writeSnapshot(in.File, []byte(html))
 	},
+}
+
+// ownNames returns the person's login name and the machine's name without its domain.
+func ownNames(machine host.Machine) []string {
+	names := []string{discover.LoginName(machine)}
+	hostname, err := os.Hostname()
+	if err != nil {
+		return names
+	}
+	shortName, _, _ := strings.Cut(hostname, ".")
+	return append(names, shortName)
 }
 
 // writeSnapshot replaces an earlier snapshot, and no other file that has content.
