@@ -31,7 +31,8 @@ func relocate(fix string, declared []Location) string {
 	if stored == "" || isCurrent {
 		return fix
 	}
-	candidates := slices.DeleteFunc(slices.Clone(declared), func(location Location) bool { return location.File != file })
+	inOtherFile := func(location Location) bool { return location.File != file }
+	candidates := slices.DeleteFunc(slices.Clone(declared), inOtherFile)
 	if len(candidates) == 0 {
 		candidates = declared
 	}

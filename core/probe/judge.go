@@ -118,7 +118,8 @@ func (s *Server) judgeFailure(observed Observation) health.Result {
 		return health.Fail(cause, detail, hostAndPort(s.URL), observed.HTTPStatus).
 			WithFix("make a new key, and put it in the entry at %s or the variable that it reads", s.location())
 	case cause == health.RateLimited:
-		return health.Fail(cause, "%s is over its rate limit or quota (HTTP %d)", hostAndPort(s.URL), observed.HTTPStatus).
+		const detail = "%s is over its rate limit or quota (HTTP %d)"
+		return health.Fail(cause, detail, hostAndPort(s.URL), observed.HTTPStatus).
 			WithFix("wait and try again, or look at the account's limits")
 	case observed.MissingDir:
 		return health.Fail(cause, "%s", observed.Error).

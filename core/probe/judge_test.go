@@ -37,6 +37,7 @@ func TestJudgeStdioServer(t *testing.T) {
 		return Observation{Cause: health.Exited, Error: "status 1", Output: stderr}
 	}
 	notFound := func(reason string) Observation { return Observation{Cause: health.CommandNotFound, Error: reason} }
+	noFolder := Observation{Cause: health.CommandNotFound, MissingDir: true}
 	longLog := "TypeError: bad path\n    at main.js:1\n" + strings.Repeat("more\n", 9)
 	tests := []struct {
 		name           string
@@ -49,7 +50,7 @@ func TestJudgeStdioServer(t *testing.T) {
 		{"noise and an answer", Observation{Noise: "ready"}, "passed +stdout-noise", "ready"},
 		{"a stuck cursor", Observation{StuckCursor: true}, "passed +stuck-cursor", "cursor"},
 		{"no program", notFound("npx is not on PATH"), "failed command-not-found", "Node.js"},
-		{"no folder", Observation{Cause: health.CommandNotFound, MissingDir: true}, "failed command-not-found", `"cwd"`},
+		{"no folder", noFolder, "failed command-not-found", `"cwd"`},
 		{"an exit", exited("\x1b[31mno database\x1b[0m"), "failed exited", ": no database\n"},
 		{"an exit for a withheld variable", exited("set DB_PASSWORD"), "failed exited", "does not pass DB_PASSWORD"},
 		{"an exit that prints a secret", exited("tried " + password), "failed exited", "tried"},

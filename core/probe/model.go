@@ -179,7 +179,8 @@ func (m *Model) Judge(reply ModelObservation) health.Result {
 		return health.Fail(reply.Cause, "%s did not reply in %s", m.host, formatDuration(m.Timeout)).
 			WithFix("try again with a longer --timeout")
 	case health.Redirected:
-		return health.Fail(health.Protocol, "%s redirects to %s", m.host, maskedAddress(reply.RedirectURL, m.secrets.Found)).
+		address := maskedAddress(reply.RedirectURL, m.secrets.Found)
+		return health.Fail(health.Protocol, "%s redirects to %s", m.host, address).
 			WithFix("if you trust the new address, correct the model's base URL")
 	case health.Unreachable:
 		return fail("cannot be reached").WithFix("start the model's server, or correct its base URL")

@@ -41,7 +41,8 @@ func TestRemoteServersAreJudgedAsInClaudeCode(t *testing.T) {
 			const config = `{"projects": {%q: {"hasTrustDialogAccepted": true}}, "mcpServers": {"probe":
 				{"type": "http", "url": "http://127.0.0.1:7001/mcp?project_ref=abcdefghijklmnopqrst"%s}}}`
 			j.write(".claude.json", fmt.Sprintf(config, j.project, test.fields))
-			withServers := "fake listen 127.0.0.1:7002 server -- fake listen 127.0.0.1:7001 server " + test.flags + " -- "
+			const withTarget = "fake listen 127.0.0.1:7002 server -- "
+			withServers := withTarget + "fake listen 127.0.0.1:7001 server " + test.flags + " -- "
 			listing := j.run(withServers + "claude mcp list")
 			if !strings.Contains(listing, test.inClient) {
 				t.Errorf("Claude Code does not say %q:\n%s", test.inClient, listing)

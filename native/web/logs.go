@@ -2,6 +2,7 @@ package web
 
 import (
 	"context"
+	"fmt"
 	"sync"
 	"time"
 
@@ -45,6 +46,6 @@ func (f *logFollower) warnings() []string {
 	if len(f.failures) == 0 {
 		return nil
 	}
-	count := words.Count(len(f.failures), "error")
-	return []string{"Tokens and costs are incomplete, after " + count + " in reading the logs: " + f.failures[0].Error()}
+	const warning = "Tokens and costs are incomplete, after %s in reading the logs: %v"
+	return []string{fmt.Sprintf(warning, words.Count(len(f.failures), "error"), f.failures[0])}
 }

@@ -156,3 +156,9 @@ test("a damaged database is named in every view, and no view takes it for empty"
   rmSync(join(home.dir, ".local/share/ambit/graph.db"));
   await expect(page.getByRole("alert")).toHaveCount(0);
 });
+
+test("a log that cannot be read is named", async ({ page, home }) => {
+  home.write(".local/share/opencode/opencode.db", "This is no database. ".repeat(20));
+  await home.open("cost");
+  await expect(page.getByRole("alert")).toContainText("opencode.db was not read");
+});
