@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"ambit/core/identity"
-	"ambit/core/words"
 	"ambit/readers/doc"
 	"ambit/readers/edit"
 	"ambit/readers/runtimes"
@@ -21,23 +20,41 @@ type hookCommand struct {
 	flags      string
 }
 
-func (h hookCommand) String() string {
-	return strings.TrimSpace(words.ShellQuote(h.program) + " " + h.subcommand + " " + h.flags)
+func (h hookCommand) forEntry() runtimes.HookCommand {
+	return runtimes.HookCommand{Program: h.program, Arguments: strings.TrimSpace(h.subcommand + " " + h.flags)}
 }
 
 const noLedgerFlag = "--no-ledger"
 
+// callOperator starts a line for PowerShell.
+const callOperator = "& "
+
 // commandIn returns the command of a handler that runs Ambit and nothing else, and otherwise the zero value.
 func (c Connection) commandIn(handler *doc.Node) hookCommand {
-	line := handler.GetFirst("command", "bash").Text()
-	var command hookCommand
-	// The paths of the running programs are known, so a ";" or a "&" in them is not taken for a second command.
+	return c.commandOf(handler.GetFirst("command", "bash").Text())
+}
+
+// cutKnownProgram takes the path of one of the running programs off a line, as either kind of shell quotes it.
+func (c Connection) cutKnownProgram(line string) (program, rest string) {
 	for _, program := range []string{c.Program, c.HookProgram} {
-		if rest, ok := strings.CutPrefix(line, words.ShellQuote(program)+" "); ok {
-			command.program = program
-			line = "ambit " + rest
+		bare := runtimes.HookCommand{Program: program}
+		for _, start := range []string{bare.UnixLine(), callOperator + bare.UnixLine(), bare.PowerShellLine()} {
+			if rest, startsWithIt := strings.CutPrefix(line, start); startsWithIt {
+				return program, rest
+			}
 		}
 	}
+	return "", line
+}
+
+func (c Connection) commandOf(line string) hookCommand {
+	var command hookCommand
+	// The paths of the running programs are known, so a ";" or a "&" in them is not taken for a second command.
+	command.program, line = c.cutKnownProgram(line)
+	if command.program != "" {
+		line = "ambit " + line
+	}
+	line = strings.TrimPrefix(line, callOperator)
 	argv := identity.SplitProgram(line)
 	if len(argv) < 2 || !c.isAmbit(argv[0]) || strings.ContainsAny(line, "|;&") {
 		return hookCommand{}
@@ -179,7 +196,7 @@ func (e *Editor) addVersion() error {
 }
 
 func (e *Editor) addHook(config *edit.File, c Connection, wanted wantedHook) (*edit.File, error) {
-	item := e.runtime.Hooks.Entry(wanted.command.String(), wanted.Matcher).Node()
+	item := e.runtime.Hooks.Entry(wanted.command.forEntry(), wanted.Matcher).Node()
 	itemPath, handler := c.hookPath(config.Root, wanted.Name, wanted.command.subcommand)
 	if itemPath == nil {
 		// It goes at the end, because a runtime may record its trust in a hook by the hook's place in the list.
@@ -194,32 +211,46 @@ func (e *Editor) addHook(config *edit.File, c Connection, wanted wantedHook) (*e
 	if config.Root.At(itemPath...) != handler {
 		itemPath = append(itemPath, "hooks", "0")
 	}
-	return repoint(config, itemPath, installed, wanted.command.program)
+	installed.program = wanted.command.program
+	fresh := e.runtime.Hooks.Entry(installed.forEntry(), "").Node()
+	if handlers := fresh.Get("hooks").Items(); handlers != nil {
+		fresh = handlers[0]
+	}
+	return c.repoint(config, itemPath, fresh)
 }
 
-// repoint makes a handler run another program. Its flags, and any field that the
-// person has added, stay. A bare name that is looked up on PATH stays too.
-func repoint(config *edit.File, handlerPath []string, installed hookCommand, program string) (*edit.File, error) {
-	if installed.program == program || !strings.Contains(installed.program, "/") {
-		return config, nil
-	}
+// repoint gives an installed handler the command lines of a fresh one, where they are outdated.
+// Any field that the person has added stays.
+func (c Connection) repoint(config *edit.File, handlerPath []string, fresh *doc.Node) (*edit.File, error) {
 	handler := config.Root.At(handlerPath...)
-	oldLine := handler.GetFirst("command", "bash").Text()
-	installed.program = program
+	var keys []string
 	// A handler may hold the line more than once, for different shells.
-	for _, member := range handler.Members() {
-		prefix, holdsLine := strings.CutSuffix(member.Value.Text(), oldLine)
-		if !holdsLine {
-			continue
+	for _, member := range fresh.Members() {
+		if c.isOutdated(handler.Get(member.Key).Text(), member.Value.Text()) {
+			keys = append(keys, member.Key)
 		}
+	}
+	if keys != nil && fresh.Get("shell") != nil {
+		keys = append(keys, "shell")
+	}
+	for _, key := range keys {
 		var err error
-		commandPath := slices.Concat(handlerPath, []string{member.Key})
-		config, err = config.Set(commandPath, doc.NodeOf(prefix+installed.String()))
+		config, err = config.Set(slices.Concat(handlerPath, []string{key}), doc.NodeOf(fresh.Get(key).Text()))
 		if err != nil {
 			return nil, err
 		}
 	}
 	return config, nil
+}
+
+// isOutdated reports whether a line runs Ambit from another path than freshLine, or is not
+// quoted for PowerShell where that is needed. A bare name that is looked up on PATH is never outdated.
+func (c Connection) isOutdated(line, freshLine string) bool {
+	installed := c.commandOf(line)
+	if !strings.Contains(installed.program, "/") || line == freshLine {
+		return false
+	}
+	return installed.program != c.commandOf(freshLine).program || strings.HasPrefix(freshLine, callOperator)
 }
 
 func (e *Editor) addScript(c Connection) error {
@@ -277,16 +308,21 @@ func (e *Editor) addStatusline(c Connection) error {
 	return e.edit(e.statuslineFile(), func(config *edit.File) (*edit.File, error) {
 		existing := config.Root.Get(key...)
 		if existing == nil {
-			command := hookCommand{program: c.HookProgram, subcommand: "statusline"}
-			fields := runtimes.Fields{{Name: "type", Value: "command"}, {Name: "command", Value: command.String()}}
-			return config.Set(key, fields.Node())
+			return config.Set(key, statuslineEntry(hookCommand{program: c.HookProgram, subcommand: "statusline"}))
 		}
 		if e.statuslinePath(c, config.Root) != nil {
-			return repoint(config, key, c.commandIn(existing), c.HookProgram)
+			command := c.commandIn(existing)
+			command.program = c.HookProgram
+			return c.repoint(config, key, statuslineEntry(command))
 		}
 		e.leave(`Your own status line was kept. To show Ambit in it, have its command also run "ambit statusline".`)
 		return config, nil
 	})
+}
+
+func statuslineEntry(command hookCommand) *doc.Node {
+	line := command.forEntry().UnixLine()
+	return runtimes.Fields{{Name: "type", Value: "command"}, {Name: "command", Value: line}}.Node()
 }
 
 func (e *Editor) removeHooks(c Connection) error {

@@ -97,7 +97,7 @@ func readCommonFields(payload Payload) Event {
 		ID:      payload.Text("tool_use_id"),
 		result:  payload["tool_response"],
 	}
-	for _, root := range textsIn(payload["workspace_roots"]) {
+	for _, root := range payload.Texts("workspace_roots") {
 		event.Roots = append(event.Roots, nativePath(root))
 	}
 	if millis, ok := payload["duration_ms"].(float64); ok {

@@ -44,11 +44,9 @@ func (in toolInput) text(argument builtin.Argument) string { return in.Text(in.n
 // name that is not in its schema, so such a name must not hide the one that it reads.
 func (in toolInput) paths(argument builtin.Argument) []string {
 	var paths []string
-	for _, name := range in.namesOf(argument) {
-		for _, text := range textsIn(in.Payload[name]) {
-			if text != "" {
-				paths = append(paths, nativePath(text))
-			}
+	for _, text := range in.Texts(in.namesOf(argument)...) {
+		if text != "" {
+			paths = append(paths, nativePath(text))
 		}
 	}
 	return paths

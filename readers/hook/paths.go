@@ -24,7 +24,7 @@ func startsWithDrive(file string) bool {
 
 // IsFromWindows reports whether the folders in a payload have drive letters.
 func IsFromWindows(payload Payload) bool {
-	for _, dir := range textsIn([]any{payload["cwd"], payload["workspace_roots"]}) {
+	for _, dir := range payload.Texts("cwd", "workspace_roots") {
 		if startsWithDrive(nativePath(dir)) {
 			return true
 		}

@@ -32,6 +32,15 @@ func (p Payload) Text(keys ...string) string {
 	return text
 }
 
+// Texts returns every string under each of keys, in their order.
+func (p Payload) Texts(keys ...string) []string {
+	var texts []string
+	for _, key := range keys {
+		texts = append(texts, textsIn(p[key])...)
+	}
+	return texts
+}
+
 // Object is Value for an object, which may also come as JSON in a string. It is nil for any other value.
 func (p Payload) Object(keys ...string) Payload {
 	switch value := p.Value(keys...).(type) {

@@ -33,22 +33,8 @@ func claudeCode(m *host.Machine) *Runtime {
 			HostedModel: Setting{File: dir + "/settings.json", Text: `{ "model": "sonnet" }`},
 			SmallModel:  "haiku",
 		},
-		Tools: builtin.Tools{
-			builtin.Shell:        {"Bash", "Monitor"},
-			builtin.PowerShell:   {"PowerShell"},
-			builtin.ShellControl: {"BashOutput", "KillShell"},
-			builtin.Read:         {"Read", "Grep", "NotebookRead"},
-			builtin.List:         {"Glob", "LS"},
-			builtin.Write:        {"Write", "Edit", "MultiEdit", "NotebookEdit"},
-			builtin.Web:          {"WebFetch", "WebSearch"},
-			builtin.Subagent:     {"Task", "Agent"},
-			builtin.Skill:        {"Skill"},
-			builtin.Bookkeeping: {
-				"TodoWrite", "TodoRead", "EnterPlanMode", "ExitPlanMode", "AskUserQuestion", "ToolSearch",
-				"TaskCreate", "TaskUpdate", "TaskList", "TaskGet", "TaskOutput", "TaskStop",
-			},
-		},
-		Hooks: claudeCodeHooks(dir),
+		Tools: claudeCodeTools(),
+		Hooks: claudeCodeHooks(m, dir),
 		Logs:  func() *logs.Format { return claudeCodeLogs(m) },
 		KeyFiles: []string{
 			dir + "/.credentials.json",
@@ -549,16 +535,43 @@ func readClaudeCodePluginContents(r *engine.Reading, owner engine.Source, manife
 	r.ReadFolders(folders, &owner)
 }
 
-func claudeCodeHooks(dir string) *Hooks {
+func claudeCodeTools() builtin.Tools {
+	return builtin.Tools{
+		builtin.Shell:        {"Bash", "Monitor"},
+		builtin.PowerShell:   {"PowerShell"},
+		builtin.ShellControl: {"BashOutput", "KillShell"},
+		// The last four upload local files.
+		builtin.Read:           {"Read", "Grep", "NotebookRead", "LSP", "Artifact", "Projects", "SendFile", "SendUserFile"},
+		builtin.List:           {"Glob", "LS"},
+		builtin.Write:          {"Write", "Edit", "MultiEdit", "NotebookEdit"},
+		builtin.Web:            {"WebFetch", "WebSearch"},
+		builtin.ServerResource: {"ReadMcpResourceTool", "ReadMcpResourceDirTool", "ListMcpResourcesTool"},
+		builtin.Subagent:       {"Task", "Agent", "Workflow"},
+		builtin.Skill:          {"Skill"},
+		builtin.Worktree:       {"EnterWorktree", "ExitWorktree"},
+		builtin.Bookkeeping: {
+			"TodoWrite", "TodoRead", "EnterPlanMode", "ExitPlanMode", "AskUserQuestion", "ToolSearch",
+			"TaskCreate", "TaskUpdate", "TaskList", "TaskGet", "TaskOutput", "TaskStop",
+			"CronCreate", "CronDelete", "CronList", "ScheduleWakeup", "ListAgents", "SendMessage",
+			"ReportFindings", "PushNotification", "RefreshMcpTools", "WaitForMcpServers",
+		},
+	}
+}
+
+func claudeCodeHooks(m *host.Machine, dir string) *Hooks {
 	return &Hooks{
 		Dialect: hook.Dialect{
 			Arguments: builtin.Arguments{
 				builtin.Command: {"command"},
-				builtin.Path:    {"file_path", "path", "notebook_path"},
-				builtin.Glob:    {"glob"},
-				builtin.Content: {"content"},
-				builtin.OldText: {"old_string"},
-				builtin.NewText: {"new_string"},
+				builtin.Path: {
+					"file_path", "path", "notebook_path", "filePath", "file_paths", "files", "local_path", "scriptPath",
+				},
+				builtin.Glob:      {"glob"},
+				builtin.Content:   {"content"},
+				builtin.OldText:   {"old_string"},
+				builtin.NewText:   {"new_string"},
+				builtin.OutputDir: {"out_dir"},
+				builtin.Server:    {"server"},
 			},
 			Translate: func(payload hook.Payload) {
 				payload.Default("mcp_server_name", payload.Object("mcp_server").Text("name"))
@@ -572,10 +585,10 @@ func claudeCodeHooks(dir string) *Hooks {
 		},
 		File:       dir + "/settings.json",
 		Gate:       []HookEvent{{"PreToolUse", "*"}},
-		Taint:      []HookEvent{{"PostToolUse", "WebFetch|WebSearch|mcp__.*"}},
+		Taint:      []HookEvent{{"PostToolUse", "WebFetch|WebSearch|ReadMcpResource.*|mcp__.*"}},
 		Ledger:     toolUseLedger(),
 		Start:      []HookEvent{{"SessionStart", ""}},
-		Entry:      groupedEntry(hookTimeoutSeconds),
+		Entry:      groupedEntryWithShell(m),
 		StatusLine: []string{"statusLine"},
 		DisableKey: []string{"disableAllHooks"},
 		Guard: authority.HookGuard{

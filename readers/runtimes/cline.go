@@ -9,6 +9,7 @@ import (
 
 	"ambit/core/setup"
 	"ambit/core/vars"
+	"ambit/readers/builtin"
 	"ambit/readers/doc"
 	"ambit/readers/engine"
 	"ambit/readers/host"
@@ -73,6 +74,7 @@ func cline(m *host.Machine) *Runtime {
 			OwnsSettings: isClineSettings,
 			OwnsEntry:    isClineEntry,
 		},
+		Tools: clineTools(),
 		Writing: Writing{
 			AddCommand:  "cline mcp add %s -- %s",
 			HostedModel: Setting{File: providersFile, Text: clineHostedModel},
@@ -87,6 +89,26 @@ func cline(m *host.Machine) *Runtime {
 
 func isClineSettings(root *doc.Node) bool {
 	return hasAny(root, "lastUsedProvider") || engine.AnyValue(root.Get("providers"), withAnyPath("settings.provider"))
+}
+
+func clineTools() builtin.Tools {
+	return builtin.Tools{
+		builtin.Shell:    {"run_commands"},
+		builtin.Read:     {"search_codebase"},
+		builtin.ReadMany: {"read_files"},
+		builtin.Write:    {"editor"},
+		builtin.Patch:    {"apply_patch"},
+		builtin.Web:      {"fetch_web_content"},
+		builtin.Subagent: {"spawn_agent", "ux_verifier", "team_spawn_teammate", "team_run_task"},
+		builtin.Skill:    {"skills"},
+		builtin.Bookkeeping: {
+			"ask_question", "submit_and_exit", "team_status", "team_task", "team_mission_log",
+			"team_list_runs", "team_await_runs", "team_cancel_run", "team_shutdown_teammate", "team_cleanup",
+			"team_send_message", "team_broadcast", "team_read_mailbox",
+			"team_create_outcome", "team_list_outcomes", "team_finalize_outcome",
+			"team_attach_outcome_fragment", "team_review_outcome_fragment",
+		},
+	}
 }
 
 func isClineEntry(entry *doc.Node) bool {

@@ -41,15 +41,8 @@ func codex(m *host.Machine) *Runtime {
 			HostedModel: Setting{File: dir + "/config.toml", Text: codexHostedModel},
 			SmallModel:  "gpt-5-mini",
 		},
-		Tools: builtin.Tools{
-			builtin.Shell:       {"Bash", "shell", "exec_command", "shell_command", "local_shell"},
-			builtin.ShellInput:  {"write_stdin"},
-			builtin.Patch:       {"apply_patch"},
-			builtin.Web:         {"web_search"},
-			builtin.Subagent:    {"spawn_agent"},
-			builtin.Bookkeeping: {"update_plan"},
-		},
-		Hooks: codexHooks(dir),
+		Tools: codexTools(),
+		Hooks: codexHooks(m, dir),
 		Logs:  func() *logs.Format { return codexLogs(dir) },
 		KeyFiles: []string{
 			dir + "/auth.json",
@@ -301,8 +294,27 @@ func codexEntry(server Recipe) Fields {
 	}
 }
 
+func codexTools() builtin.Tools {
+	return builtin.Tools{
+		builtin.Shell: {"Bash", "shell", "exec_command", "shell_command", "local_shell"},
+		// No hook runs for write_stdin, so only the ledger sees it.
+		builtin.ShellInput:     {"write_stdin"},
+		builtin.Read:           {"view_image", "imagegen"},
+		builtin.Patch:          {"apply_patch"},
+		builtin.Web:            {"web_search", "webrun"},
+		builtin.ServerResource: {"read_mcp_resource", "list_mcp_resources", "list_mcp_resource_templates"},
+		builtin.Subagent:       {"spawn_agent", "followup_task"},
+		builtin.Wrapper:        {"exec"},
+		builtin.Bookkeeping: {
+			"update_plan", "wait", "sleep", "curr_time", "create_goal", "get_goal", "update_goal",
+			"request_user_input", "request_user_input_async", "send_message_to_user_async",
+			"list_agents", "list_agent_models", "send_message", "wait_agent", "interrupt_agent",
+		},
+	}
+}
+
 // codexHooks has no CanAsk, because Codex runs a call that a hook asks about.
-func codexHooks(dir string) *Hooks {
+func codexHooks(m *host.Machine, dir string) *Hooks {
 	// Codex gives the end of a session three seconds at most.
 	const timeoutSeconds = 3
 	return &Hooks{
@@ -311,9 +323,13 @@ func codexHooks(dir string) *Hooks {
 				builtin.Command:   {"command", "cmd"},
 				builtin.Dir:       {"workdir"},
 				builtin.Typed:     {"chars"},
+				builtin.Path:      {"path", "referenced_image_paths"},
 				builtin.PatchText: {"command", "patch", "input"},
+				builtin.Server:    {"server"},
 			},
-			Recognizes: func(payload hook.Payload) bool { return payload.Has("turn_id") },
+			RunsPowerShell: onWindows(m),
+			Recognizes:     func(payload hook.Payload) bool { return payload.Has("turn_id") },
+			Translate:      translateCodexPayload,
 			Events: map[string]hook.Kind{
 				"PreToolUse":        hook.Before,
 				"PostToolUse":       hook.After,
@@ -326,10 +342,10 @@ func codexHooks(dir string) *Hooks {
 		},
 		File:   dir + "/hooks.json",
 		Gate:   []HookEvent{{"PreToolUse", "*"}},
-		Taint:  []HookEvent{{"PostToolUse", "mcp__.*"}},
+		Taint:  []HookEvent{{"PostToolUse", "webrun|read_mcp_resource|mcp__.*"}},
 		Ledger: []HookEvent{{"PostToolUse", "*"}, {"PermissionRequest", "*"}, {"SessionEnd", ""}},
 		Start:  []HookEvent{{"SessionStart", ""}},
-		Entry:  groupedEntry(timeoutSeconds),
+		Entry:  groupedEntry(m, timeoutSeconds),
 		AfterInstall: "Start Codex and trust the new hooks when it asks, or with /hooks. " +
 			"Until then it skips them silently.",
 		Guard: authority.HookGuard{
@@ -338,6 +354,16 @@ func codexHooks(dir string) *Hooks {
 			// config.toml records the person's trust in a hook under a key with this in it.
 			HookMarks: []string{":pre_tool_use:"},
 		},
+	}
+}
+
+// translateCodexPayload takes off the namespace that Codex joins to a tool's name with no separator.
+// The web's stays, since "run" alone says nothing.
+func translateCodexPayload(payload hook.Payload) {
+	for _, namespace := range []string{"clock", "collaboration", "goals", "image_gen", "message_user"} {
+		if name, hasNamespace := strings.CutPrefix(payload.Text("tool_name"), namespace); hasNamespace {
+			payload["tool_name"] = name
+		}
 	}
 }
 

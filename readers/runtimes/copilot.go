@@ -2,6 +2,7 @@ package runtimes
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"ambit/core/authority"
@@ -27,21 +28,8 @@ func copilotCLI(m *host.Machine) *Runtime {
 			AddURL:         "copilot mcp add --transport http %s %s",
 			StatusLineFile: dir + "/settings.json",
 		},
-		Tools: builtin.Tools{
-			builtin.Shell:        {"bash"},
-			builtin.PowerShell:   {"powershell"},
-			builtin.ShellInput:   {"write_bash"},
-			builtin.ShellControl: {"read_bash", "stop_bash", "list_bash"},
-			builtin.Read:         {"view", "grep"},
-			builtin.List:         {"glob"},
-			builtin.Write:        {"create", "edit", "str_replace"},
-			builtin.ReadOrWrite:  {"str_replace_editor"},
-			builtin.Patch:        {"apply_patch"},
-			builtin.Web:          {"web_fetch", "web_search"},
-			builtin.Subagent:     {"task"},
-			builtin.Bookkeeping:  {"report_intent", "update_todo", "ask_user"},
-		},
-		Hooks: copilotHooks(dir),
+		Tools: copilotTools(),
+		Hooks: copilotHooks(m, dir),
 		KeyFiles: []string{
 			dir + "/providers.json",
 			dir + "/mcp-oauth-config",
@@ -140,13 +128,38 @@ func readCopilotSettings(r *engine.Reading) {
 	r.Add(&engine.Source{File: engine.File{Scope: installedAt.Scope}, Path: installedAt.Path}, github)
 }
 
-func copilotHooks(dir string) *Hooks {
+func copilotTools() builtin.Tools {
+	return builtin.Tools{
+		builtin.Shell:      {"bash"},
+		builtin.PowerShell: {"powershell"},
+		builtin.ShellInput: {"write_bash", "write_powershell"},
+		builtin.ShellControl: {
+			"read_bash", "stop_bash", "list_bash", "read_powershell", "stop_powershell", "list_powershell",
+		},
+		builtin.Read:        {"view", "grep", "rg", "lsp"},
+		builtin.List:        {"glob"},
+		builtin.Write:       {"create", "edit", "str_replace"},
+		builtin.ReadOrWrite: {"str_replace_editor"},
+		builtin.Patch:       {"apply_patch"},
+		builtin.Web:         {"web_fetch", "web_search"},
+		builtin.Subagent:    {"task"},
+		builtin.Skill:       {"skill"},
+		builtin.Bookkeeping: {
+			"report_intent", "update_todo", "ask_user", "exit_plan_mode", "task_complete",
+			"list_agents", "read_agent", "write_agent", "fetch_copilot_cli_documentation",
+			// These two query Copilot CLI's own records of its sessions.
+			"sql", "session_store_sql",
+		},
+	}
+}
+
+func copilotHooks(m *host.Machine, dir string) *Hooks {
 	return &Hooks{
 		Dialect: hook.Dialect{
 			Arguments: builtin.Arguments{
 				builtin.Command:   {"command"},
 				builtin.Typed:     {"input"},
-				builtin.Path:      {"path"},
+				builtin.Path:      {"path", "paths", "file"},
 				builtin.Glob:      {"glob"},
 				builtin.Content:   {"file_text"},
 				builtin.OldText:   {"old_str"},
@@ -154,7 +167,9 @@ func copilotHooks(dir string) *Hooks {
 				builtin.PatchText: {"patch", "input"},
 			},
 			UnmarkedServerTools: true,
-			Recognizes:          func(payload hook.Payload) bool { return payload.Has("toolName", "sessionId") },
+			RunsPowerShell:      onWindows(m),
+			Guests:              hook.Dialects{vsCodeDialect(m)},
+			Recognizes:          isCopilotPayload,
 			Translate:           translateCopilotPayload,
 			Events: map[string]hook.Kind{
 				"preToolUse":         hook.Before,
@@ -163,31 +178,67 @@ func copilotHooks(dir string) *Hooks {
 				"sessionStart":       hook.Started,
 				"sessionEnd":         hook.Ended,
 			},
-			CallFailed: func(payload hook.Payload) bool {
-				return payload.Object("tool_response").Text("resultType") == "failure"
-			},
-			CanAsk: hook.Always,
-			Decision: func(decision authority.Decision, message string) hook.Payload {
-				return hook.Payload{"permissionDecision": decision, "permissionDecisionReason": message}
-			},
-			Context: hook.FlatContext,
+			CallFailed: copilotCallFailed,
+			CanAsk:     hook.Always,
+			Decision:   copilotDecision,
+			Context:    copilotContext,
 		},
 		File:   dir + "/hooks/ambit.json",
 		Gate:   []HookEvent{{"preToolUse", ""}},
 		Taint:  []HookEvent{{"postToolUse", ""}},
 		Ledger: []HookEvent{{"postToolUse", ""}, {"postToolUseFailure", ""}, {"sessionEnd", ""}},
 		Start:  []HookEvent{{"sessionStart", ""}},
-		Entry: func(command, _ string) Fields {
+		Entry: func(command HookCommand, _ string) Fields {
 			return Fields{
 				{"type", "command"},
-				{"bash", command},
-				{"powershell", "& " + command},
+				{"bash", command.UnixLine()},
+				{"powershell", command.PowerShellLine()},
 				{"timeoutSec", hookTimeoutSeconds},
 			}
 		},
 		Version:    1,
 		StatusLine: []string{"statusLine"},
+		Guard: authority.HookGuard{
+			// The switch in a project's settings also turns off the user's hooks.
+			SettingsFiles: []string{
+				dir + "/settings.json",
+				"./.github/copilot/settings.json",
+				"./.github/copilot/settings.local.json",
+			},
+			OffSwitches: []string{"disableAllHooks"},
+		},
 	}
+}
+
+func isCopilotPayload(payload hook.Payload) bool {
+	return payload.Has("toolName", "sessionId") || isBorrowedToolUse(payload) && !payload.Has("tool_use_id")
+}
+
+// copilotCallFailed reads a command's exit code from the last line of its result, which is a "success" all the same.
+func copilotCallFailed(payload hook.Payload) bool {
+	result := payload.Object("tool_response")
+	if result.Text("resultType", "result_type") == "failure" {
+		return true
+	}
+	text := strings.TrimSpace(result.Text("textResultForLlm", "text_result_for_llm"))
+	lastLine := text[strings.LastIndex(text, "\n")+1:]
+	_, exitCode, hasExitCode := strings.Cut(lastLine, " with exit code ")
+	return strings.HasPrefix(lastLine, "<") && hasExitCode && exitCode != "0>"
+}
+
+// copilotDecision has the nested form too, which is the only one that VS Code reads when it runs these hooks.
+func copilotDecision(decision authority.Decision, message string) hook.Payload {
+	answer := hook.NestedDecision(decision, message)
+	answer["permissionDecision"] = decision
+	answer["permissionDecisionReason"] = message
+	return answer
+}
+
+// copilotContext has both forms, because VS Code's payload at a session's start cannot be told from others.
+func copilotContext(text string) hook.Payload {
+	answer := hook.NestedContext(text)
+	answer["additionalContext"] = text
+	return answer
 }
 
 func translateCopilotPayload(payload hook.Payload) {

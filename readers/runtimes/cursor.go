@@ -46,9 +46,10 @@ func cursor(m *host.Machine) *Runtime {
 			builtin.Shell:  {"Shell"},
 			builtin.Read:   {"Read", "Grep"},
 			builtin.Write:  {"Write", "StrReplace"},
+			builtin.Patch:  {"ApplyPatch"},
 			builtin.Delete: {"Delete", "delete_file"},
 		},
-		Hooks: cursorHooks(),
+		Hooks: cursorHooks(m),
 		KeyFiles: []string{
 			m.ConfigHome() + "/cursor/auth.json",
 			"~/.cursor/auth.json",
@@ -83,18 +84,20 @@ func cursorProjectName(dir string) string {
 	return strings.Join(strings.FieldsFunc(dir, isSeparator), "-")
 }
 
-func cursorHooks() *Hooks {
+func cursorHooks(m *host.Machine) *Hooks {
 	return &Hooks{
 		Dialect: hook.Dialect{
 			Arguments: builtin.Arguments{
-				builtin.Command: {"command"},
-				builtin.Dir:     {"working_directory", "cwd"},
-				builtin.Path:    {"file_path", "path", "target_file"},
-				builtin.Glob:    {"glob"},
-				builtin.Content: {"content", "contents"},
-				builtin.OldText: {"old_string"},
-				builtin.NewText: {"new_string"},
+				builtin.Command:   {"command"},
+				builtin.Dir:       {"working_directory", "cwd"},
+				builtin.Path:      {"file_path", "path", "target_file"},
+				builtin.Glob:      {"glob"},
+				builtin.Content:   {"content", "contents"},
+				builtin.OldText:   {"old_string"},
+				builtin.NewText:   {"new_string"},
+				builtin.PatchText: {"patch", "input"},
 			},
+			RunsPowerShell: onWindows(m),
 			Recognizes: func(payload hook.Payload) bool {
 				event := payload.Text("hook_event_name")
 				startsLowerCase := event != "" && event[0] >= 'a'
@@ -117,19 +120,22 @@ func cursorHooks() *Hooks {
 			Decision: func(decision authority.Decision, message string) hook.Payload {
 				return hook.Payload{"permission": decision, "user_message": message, "agent_message": message}
 			},
-			Context: func(text string) hook.Payload { return hook.Payload{"additional_context": text} },
+			NeedsAnswer: true,
+			Context:     func(text string) hook.Payload { return hook.Payload{"additional_context": text} },
 		},
 		File: "~/.cursor/hooks.json",
 		Gate: []HookEvent{
-			{"beforeShellExecution", ""}, {"beforeMCPExecution", ""}, {"preToolUse", "Read|Write|Delete|Grep"},
+			{"beforeShellExecution", ""},
+			{"beforeMCPExecution", ""},
+			{"preToolUse", "Read|Write|StrReplace|ApplyPatch|Delete|Grep"},
 		},
 		Taint: []HookEvent{{"afterMCPExecution", ""}},
 		Ledger: []HookEvent{
 			{"afterMCPExecution", ""}, {"afterShellExecution", ""}, {"postToolUseFailure", ""}, {"sessionEnd", ""},
 		},
 		Start: []HookEvent{{"sessionStart", ""}},
-		Entry: func(command, matcher string) Fields {
-			return Fields{{"command", command}, {"matcher", matcher}, {"timeout", hookTimeoutSeconds}}
+		Entry: func(command HookCommand, matcher string) Fields {
+			return Fields{{"command", command.lineOn(m)}, {"matcher", matcher}, {"timeout", hookTimeoutSeconds}}
 		},
 		Version: 1,
 		Guard:   authority.HookGuard{SettingsFiles: []string{"./.cursor/hooks.json"}},

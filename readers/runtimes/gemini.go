@@ -31,17 +31,8 @@ func geminiCLI(m *host.Machine) *Runtime {
 			HostedModel: Setting{File: dir + "/settings.json", Text: `{ "model": { "name": "gemini-2.5-pro" } }`},
 			SmallModel:  "gemini-2.5-flash",
 		},
-		Tools: builtin.Tools{
-			builtin.Shell:       {"run_shell_command"},
-			builtin.Read:        {"read_file", "grep_search", "search_file_content"},
-			builtin.ReadMany:    {"read_many_files"},
-			builtin.List:        {"glob", "list_directory"},
-			builtin.Write:       {"write_file", "replace"},
-			builtin.Web:         {"web_fetch", "google_web_search"},
-			builtin.Skill:       {"activate_skill"},
-			builtin.Bookkeeping: {"write_todos"},
-		},
-		Hooks: geminiHooks(dir),
+		Tools: geminiTools(),
+		Hooks: geminiHooks(m, dir),
 		Logs:  func() *logs.Format { return geminiLogs(m, dir) },
 		KeyFiles: []string{
 			dir + "/oauth_creds.json",
@@ -142,8 +133,27 @@ func readGeminiSwitches(r *engine.Reading, dir string) {
 	})
 }
 
+func geminiTools() builtin.Tools {
+	return builtin.Tools{
+		builtin.Shell:          {"run_shell_command"},
+		builtin.ShellControl:   {"list_background_processes", "read_background_output"},
+		builtin.Read:           {"read_file", "grep_search", "search_file_content"},
+		builtin.ReadMany:       {"read_many_files"},
+		builtin.List:           {"glob", "list_directory"},
+		builtin.Write:          {"write_file", "replace"},
+		builtin.Web:            {"web_fetch", "google_web_search"},
+		builtin.ServerResource: {"read_mcp_resource", "list_mcp_resources"},
+		builtin.Subagent:       {"invoke_agent"},
+		builtin.Skill:          {"activate_skill"},
+		builtin.Bookkeeping: {
+			"write_todos", "update_topic", "ask_user", "enter_plan_mode", "exit_plan_mode",
+			"complete_task", "get_internal_docs",
+		},
+	}
+}
+
 // geminiHooks has no CanAsk, because Gemini CLI waits for ever on a hook's question if nobody is there.
-func geminiHooks(dir string) *Hooks {
+func geminiHooks(m *host.Machine, dir string) *Hooks {
 	return &Hooks{
 		Dialect: hook.Dialect{
 			Arguments: builtin.Arguments{
@@ -151,21 +161,18 @@ func geminiHooks(dir string) *Hooks {
 				builtin.Dir:     {"dir_path"},
 				builtin.Path:    {"file_path", "path", "absolute_path", "dir_path"},
 				builtin.Paths:   {"include", "paths"},
-				builtin.Glob:    {"include"},
+				builtin.Glob:    {"include_pattern", "include"},
 				builtin.Content: {"content"},
 				builtin.OldText: {"old_string"},
 				builtin.NewText: {"new_string"},
+				builtin.Server:  {"serverName"},
 			},
+			RunsPowerShell: onWindows(m),
 			Recognizes: func(payload hook.Payload) bool {
 				event := payload.Text("hook_event_name")
 				return event == "BeforeTool" || event == "AfterTool" || isGeminiPrompt(payload)
 			},
-			Translate: func(payload hook.Payload) {
-				payload.Default("mcp_server_name", payload.Object("mcp_context").Text("server_name"))
-				if isGeminiPrompt(payload) {
-					payload["hook_event_name"] = "ToolPermission"
-				}
-			},
+			Translate: translateGeminiPayload,
 			Events: map[string]hook.Kind{
 				"BeforeTool":     hook.Before,
 				"AfterTool":      hook.After,
@@ -180,15 +187,27 @@ func geminiHooks(dir string) *Hooks {
 		},
 		File:   dir + "/settings.json",
 		Gate:   []HookEvent{{"BeforeTool", "*"}},
-		Taint:  []HookEvent{{"AfterTool", "web_fetch|google_web_search|mcp_.*"}},
+		Taint:  []HookEvent{{"AfterTool", "web_fetch|google_web_search|read_mcp_resource|mcp_.*"}},
 		Ledger: []HookEvent{{"AfterTool", "*"}, {"Notification", ""}, {"SessionEnd", ""}},
 		Start:  []HookEvent{{"SessionStart", ""}},
 		// Gemini CLI takes the timeout in milliseconds.
-		Entry: groupedEntry(hookTimeoutSeconds * 1000),
+		Entry: groupedEntry(m, hookTimeoutSeconds*1000),
 		Guard: authority.HookGuard{
 			SettingsFiles: []string{"./.gemini/settings.json"},
 			OffSwitches:   []string{"hooksConfig"},
 		},
+	}
+}
+
+func translateGeminiPayload(payload hook.Payload) {
+	payload.Default("mcp_server_name", payload.Object("mcp_context").Text("server_name"))
+	if payload.Text("tool_name") == "read_mcp_resource" {
+		// The tool's "uri" is the server's name, a colon and the resource's own URI.
+		server, _, _ := strings.Cut(payload.Object("tool_input").Text("uri"), ":")
+		payload.Default("mcp_server_name", server)
+	}
+	if isGeminiPrompt(payload) {
+		payload["hook_event_name"] = "ToolPermission"
 	}
 }
 

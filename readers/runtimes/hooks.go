@@ -1,8 +1,12 @@
 package runtimes
 
 import (
+	"strings"
+
 	"ambit/core/authority"
+	"ambit/core/words"
 	"ambit/readers/hook"
+	"ambit/readers/host"
 )
 
 // Hooks is how a runtime's hooks are installed, spoken to and guarded.
@@ -23,7 +27,7 @@ type Hooks struct {
 	// Start is the event at which the agent gets its briefing.
 	Start []HookEvent
 	// Entry is the item for an event's list that runs a command.
-	Entry func(command, matcher string) Fields
+	Entry func(command HookCommand, matcher string) Fields
 	// Version is the "version" that File must state, if it must.
 	Version int
 
@@ -43,6 +47,43 @@ type Hooks struct {
 type HookEvent struct {
 	Name    string
 	Matcher string
+}
+
+// HookCommand is one of Ambit's commands, for a hook to run.
+type HookCommand struct {
+	Program string
+	// Arguments are words that no shell needs quoted.
+	Arguments string
+}
+
+// UnixLine is the command as a Unix shell takes it.
+func (c HookCommand) UnixLine() string { return words.ShellQuote(c.Program) + " " + c.Arguments }
+
+// PowerShellLine is the command as PowerShell takes it. Without the "&", a quoted path is only a string there.
+func (c HookCommand) PowerShellLine() string {
+	if !c.needsQuotes() {
+		return "& " + c.Program + " " + c.Arguments
+	}
+	// PowerShell also ends a string at a typographic quote, and takes a doubled quote for one.
+	doubleQuotes := strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’")
+	return "& '" + doubleQuotes.Replace(c.Program) + "' " + c.Arguments
+}
+
+func (c HookCommand) needsQuotes() bool {
+	return words.ShellQuote(c.Program) != c.Program || strings.Contains(c.Program, ",")
+}
+
+// needsPowerShellLine is false for a path without quotes, which every shell on Windows runs as it is.
+func (c HookCommand) needsPowerShellLine(m *host.Machine) bool {
+	return m.OS == host.Windows && c.needsQuotes()
+}
+
+// lineOn is the command for a runtime that runs its hooks in PowerShell on Windows.
+func (c HookCommand) lineOn(m *host.Machine) string {
+	if c.needsPowerShellLine(m) {
+		return c.PowerShellLine()
+	}
+	return c.UnixLine()
 }
 
 // Script is a plugin that calls Ambit's hooks.
@@ -65,11 +106,44 @@ const hookTimeoutSeconds = 10
 
 // groupedEntry is the Entry of the runtimes whose items are a matcher with a
 // list of commands. timeout is in the runtime's own unit.
-func groupedEntry(timeout int) func(command, matcher string) Fields {
-	return func(command, matcher string) Fields {
-		handler := Fields{{"type", "command"}, {"command", command}, {"timeout", timeout}}
-		return Fields{{"matcher", matcher}, {"hooks", []Fields{handler}}}
+func groupedEntry(m *host.Machine, timeout int) func(HookCommand, string) Fields {
+	return func(command HookCommand, matcher string) Fields {
+		return hookGroup(matcher, commandHandler(command.lineOn(m), timeout))
 	}
+}
+
+// groupedEntryWithShell is groupedEntry for a runtime whose shell on Windows
+// depends on what is installed, unless the handler names one in "shell".
+func groupedEntryWithShell(m *host.Machine) func(HookCommand, string) Fields {
+	return func(command HookCommand, matcher string) Fields {
+		handler := commandHandler(command.lineOn(m), hookTimeoutSeconds)
+		if command.needsPowerShellLine(m) {
+			handler = append(handler, Field{"shell", "powershell"})
+		}
+		return hookGroup(matcher, handler)
+	}
+}
+
+func commandHandler(line string, timeout int) Fields {
+	return Fields{{"type", "command"}, {"command", line}, {"timeout", timeout}}
+}
+
+func hookGroup(matcher string, handler Fields) Fields {
+	return Fields{{"matcher", matcher}, {"hooks", []Fields{handler}}}
+}
+
+// onWindows is the RunsPowerShell of a runtime whose shell on Windows is PowerShell
+// or cmd. The payload counts too, because a hook may hand it to an Ambit in WSL.
+func onWindows(m *host.Machine) func(hook.Payload) bool {
+	return func(payload hook.Payload) bool { return m.OS == host.Windows || hook.IsFromWindows(payload) }
+}
+
+// onWindowsUnless is onWindows for a runtime that keeps to Git Bash when it was started there.
+func onWindowsUnless(startedInGitBash bool, m *host.Machine) func(hook.Payload) bool {
+	if startedInGitBash {
+		return nil
+	}
+	return onWindows(m)
 }
 
 // toolUseEvents are the Events of the runtimes that have "PreToolUse", and an event of its own for a failed call.
@@ -82,6 +156,14 @@ func toolUseEvents() map[string]hook.Kind {
 		"SessionStart":       hook.Started,
 		"SessionEnd":         hook.Ended,
 	}
+}
+
+// isBorrowedToolUse reports whether VS Code or Copilot CLI sent one of those events in
+// Claude Code's format. Claude Code sends no timestamp, and Qwen Code a permission mode.
+func isBorrowedToolUse(payload hook.Payload) bool {
+	event := payload.Text("hook_event_name")
+	isAboutCall := event == "PreToolUse" || strings.HasPrefix(event, "PostToolUse")
+	return isAboutCall && payload.Has("timestamp") && !payload.Has("permission_mode")
 }
 
 // toolUseLedger are those of toolUseEvents that the ledger records.

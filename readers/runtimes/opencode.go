@@ -42,18 +42,8 @@ func openCode(m *host.Machine) *Runtime {
 			HostedModel: Setting{File: dir + "/opencode.json", Text: `{ "model": "anthropic/claude-opus-5-5" }`},
 			SmallModel:  "anthropic/claude-haiku-4-5",
 		},
-		Tools: builtin.Tools{
-			builtin.Shell:       {"bash"},
-			builtin.Read:        {"read", "grep"},
-			builtin.List:        {"glob", "list"},
-			builtin.Write:       {"write", "edit", "multiedit"},
-			builtin.Patch:       {"patch", "apply_patch"},
-			builtin.Web:         {"webfetch", "websearch", "codesearch"},
-			builtin.Subagent:    {"task"},
-			builtin.Skill:       {"skill"},
-			builtin.Bookkeeping: {"todowrite", "todoread", "question"},
-		},
-		Hooks: openCodeHooks(dir),
+		Tools: openCodeTools(),
+		Hooks: openCodeHooks(m, dir),
 		Logs:  func() *logs.Format { return openCodeLogs(dataDir) },
 		KeyFiles: []string{
 			dataDir + "/auth.json",
@@ -296,7 +286,24 @@ func openCodeEntry(server Recipe) Fields {
 //go:embed opencode.js
 var openCodePlugin string
 
-func openCodeHooks(dir string) *Hooks {
+func openCodeTools() builtin.Tools {
+	return builtin.Tools{
+		builtin.Shell:          {"bash"},
+		builtin.Read:           {"read", "grep", "lsp"},
+		builtin.List:           {"glob", "list"},
+		builtin.Write:          {"write", "edit", "multiedit"},
+		builtin.Patch:          {"patch", "apply_patch"},
+		builtin.Web:            {"webfetch", "websearch", "codesearch"},
+		builtin.ServerResource: {"read_mcp_resource", "list_mcp_resources", "list_mcp_resource_templates"},
+		builtin.Subagent:       {"task"},
+		builtin.Skill:          {"skill"},
+		builtin.Bookkeeping:    {"todowrite", "todoread", "question"},
+	}
+}
+
+func openCodeHooks(m *host.Machine, dir string) *Hooks {
+	// On Windows, only Git Bash and its like set SHELL.
+	startedInGitBash := m.OS == host.Windows && strings.Contains(m.Env["SHELL"], "bash")
 	return &Hooks{
 		Dialect: hook.Dialect{
 			Arguments: builtin.Arguments{
@@ -308,8 +315,10 @@ func openCodeHooks(dir string) *Hooks {
 				builtin.OldText:   {"oldString"},
 				builtin.NewText:   {"newString"},
 				builtin.PatchText: {"patchText"},
+				builtin.Server:    {"server"},
 			},
 			UnmarkedServerTools: true,
+			RunsPowerShell:      onWindowsUnless(startedInGitBash, m),
 			Recognizes:          func(payload hook.Payload) bool { return payload.Has("hook") },
 			Translate:           translateOpenCodePayload,
 			Events: map[string]hook.Kind{

@@ -65,19 +65,8 @@ func qwenCode(m *host.Machine) *Runtime {
 			HostedModel: Setting{File: paths.userSettings(), Text: `{ "model": { "name": "qwen3-coder-plus" } }`},
 			SmallModel:  "qwen3-coder-flash",
 		},
-		Tools: builtin.Tools{
-			builtin.Shell:    {"run_shell_command", "monitor"},
-			builtin.Read:     {"read_file", "grep_search", "zoom_image"},
-			builtin.List:     {"glob", "list_directory"},
-			builtin.Write:    {"write_file", "edit", "notebook_edit"},
-			builtin.Web:      {"web_fetch", "web_search"},
-			builtin.Subagent: {"agent"},
-			builtin.Skill:    {"skill"},
-			builtin.Bookkeeping: {
-				"todo_write", "enter_plan_mode", "exit_plan_mode", "ask_user_question", "tool_search",
-			},
-		},
-		Hooks: qwenHooks(paths),
+		Tools: qwenTools(),
+		Hooks: qwenHooks(m, paths),
 		Logs:  func() *logs.Format { return qwenLogs(m, paths) },
 		KeyFiles: []string{
 			// Settings that did not parse are kept as a copy.
@@ -492,18 +481,41 @@ func (q qwenModels) keyOf(model qwenListedModel) secret.Text {
 	return engine.KeyFromVariable(envKey)
 }
 
-func qwenHooks(paths qwenPaths) *Hooks {
+func qwenTools() builtin.Tools {
+	return builtin.Tools{
+		builtin.Shell:          {"run_shell_command", "monitor"},
+		builtin.Read:           {"read_file", "grep_search", "zoom_image", "display_image", "lsp", "artifact"},
+		builtin.List:           {"glob", "list_directory"},
+		builtin.Write:          {"write_file", "edit", "notebook_edit"},
+		builtin.Web:            {"web_fetch", "web_search"},
+		builtin.ServerResource: {"read_mcp_resource"},
+		builtin.Subagent:       {"agent", "workflow"},
+		builtin.Skill:          {"skill"},
+		builtin.Worktree:       {"enter_worktree", "exit_worktree"},
+		builtin.Wrapper:        {"tool_call"},
+		builtin.Bookkeeping: {
+			"todo_write", "enter_plan_mode", "exit_plan_mode", "ask_user_question", "tool_search",
+			"get_goal", "update_goal", "cron_create", "cron_delete", "cron_list", "loop_wakeup",
+			"list_agents", "send_message", "task_stop", "record_artifact", "report_findings",
+		},
+	}
+}
+
+func qwenHooks(m *host.Machine, paths qwenPaths) *Hooks {
+	startedInGitBash := strings.HasPrefix(m.Env["MSYSTEM"], "MINGW") || strings.HasPrefix(m.Env["MSYSTEM"], "MSYS")
 	return &Hooks{
 		Dialect: hook.Dialect{
 			Arguments: builtin.Arguments{
 				builtin.Command: {"command"},
 				builtin.Dir:     {"directory"},
-				builtin.Path:    {"file_path", "path", "notebook_path"},
+				builtin.Path:    {"file_path", "path", "notebook_path", "filePath", "scriptPath"},
 				builtin.Glob:    {"glob"},
 				builtin.Content: {"content"},
 				builtin.OldText: {"old_string"},
 				builtin.NewText: {"new_string"},
+				builtin.Server:  {"server_name"},
 			},
+			RunsPowerShell: onWindowsUnless(startedInGitBash, m),
 			// Claude Code's payloads have no timestamp, and Gemini CLI's have no permission mode.
 			Recognizes: func(payload hook.Payload) bool {
 				return payload.Has("timestamp") && payload.Has("permission_mode")
@@ -522,7 +534,7 @@ func qwenHooks(paths qwenPaths) *Hooks {
 		Taint:      []HookEvent{{"PostToolUse", "web_fetch|web_search|read_mcp_resource|mcp__.*"}},
 		Ledger:     toolUseLedger(),
 		Start:      []HookEvent{{"SessionStart", ""}},
-		Entry:      groupedEntry(hookTimeoutSeconds),
+		Entry:      groupedEntryWithShell(m),
 		StatusLine: []string{"ui", "statusLine"},
 		DisableKey: []string{"disableAllHooks"},
 		Guard: authority.HookGuard{
@@ -546,9 +558,6 @@ func translateQwenPayload(payload hook.Payload) {
 	tool := payload.Text("tool_name")
 	input := payload.Object("tool_input")
 	switch tool {
-	case "read_mcp_resource":
-		// A resource comes from a server, so the server's rules and the taint check apply.
-		payload.Default("mcp_server_name", input.Text("server_name"))
 	case "edit":
 		// An edit that replaces nothing creates the file.
 		if input != nil && input.Text("old_string") == "" {

@@ -7,11 +7,15 @@ import (
 	"ambit/core/node"
 	"ambit/core/setup"
 	"ambit/core/vars"
+	"ambit/readers/builtin"
 	"ambit/readers/doc"
 	"ambit/readers/engine"
+	"ambit/readers/hook"
 	"ambit/readers/host"
 	"ambit/readers/scan"
 )
+
+const vsCodeID = "vscode"
 
 func vsCode(m *host.Machine) *Runtime {
 	userDirs := []string{
@@ -21,7 +25,7 @@ func vsCode(m *host.Machine) *Runtime {
 	}
 	return &Runtime{
 		Table: engine.Table{
-			ID:             "vscode",
+			ID:             vsCodeID,
 			Name:           "VS Code",
 			Vendor:         "github",
 			Provides:       shellEditorAndLanguageServer(),
@@ -50,6 +54,7 @@ func vsCode(m *host.Machine) *Runtime {
 			},
 		},
 		Writing:  Writing{AddJSON: "code --add-mcp %s"},
+		Tools:    vsCodeTools(),
 		KeyFiles: vsCodeKeyFiles(m),
 	}
 }
@@ -159,5 +164,68 @@ func readVSCodeModels(r *engine.Reading) {
 		if vendor != "" && group.Get("models") == nil {
 			r.AddProvider(src, group.Line(), engine.Endpoint(vendor, group.Get("url"), group.Get("apiKey")))
 		}
+	}
+}
+
+func vsCodeTools() builtin.Tools {
+	return builtin.Tools{
+		builtin.Shell:        {"run_in_terminal", "create_and_run_task"},
+		builtin.ShellInput:   {"send_to_terminal"},
+		builtin.ShellControl: {"get_terminal_output", "kill_terminal", "get_task_output"},
+		builtin.Read:         {"read_file", "grep_search", "view_image", "read_notebook_cell_output"},
+		builtin.List:         {"list_dir", "file_search"},
+		builtin.Write: {
+			"create_file", "create_directory", "insert_edit_into_file", "edit_notebook_file",
+			"replace_string_in_file", "multi_replace_string_in_file",
+		},
+		builtin.Patch:       {"apply_patch"},
+		builtin.Web:         {"fetch_webpage", "github_repo", "github_text_search"},
+		builtin.Subagent:    {"runSubagent", "search_subagent", "execution_subagent"},
+		builtin.Bookkeeping: {"manage_todo_list", "vscode_askQuestions", "tool_search"},
+	}
+}
+
+// vsCodeDialect is for the hooks of Copilot CLI and Claude Code, which VS Code runs too.
+func vsCodeDialect(m *host.Machine) *hook.Dialect {
+	return &hook.Dialect{
+		Runtime: vsCodeID,
+		Tools:   vsCodeTools(),
+		Arguments: builtin.Arguments{
+			builtin.Command:   {"command"},
+			builtin.Dir:       {"workspaceFolder"},
+			builtin.Typed:     {"command"},
+			builtin.Path:      {"filePath", "dirPath"},
+			builtin.Glob:      {"includePattern"},
+			builtin.Content:   {"content"},
+			builtin.OldText:   {"oldString"},
+			builtin.NewText:   {"newString", "code"},
+			builtin.PatchText: {"input"},
+		},
+		RunsPowerShell: onWindows(m),
+		Recognizes:     isVSCodePayload,
+		Translate:      translateVSCodePayload,
+		Events:         toolUseEvents(),
+		CanAsk:         hook.Always,
+		Decision:       hook.NestedDecision,
+		Context:        hook.NestedContext,
+	}
+}
+
+func isVSCodePayload(payload hook.Payload) bool {
+	return payload.Has("hookEventName") && !payload.Has("toolName") ||
+		isBorrowedToolUse(payload) && payload.Has("tool_use_id")
+}
+
+func translateVSCodePayload(payload hook.Payload) {
+	// Its manual and its first versions have these names.
+	payload.Default("hook_event_name", payload["hookEventName"])
+	payload.Default("session_id", payload["sessionId"])
+	input := payload.Object("tool_input")
+	if input == nil {
+		return
+	}
+	input.Default("edits", input["replacements"])
+	if task := input.Object("task"); task != nil {
+		input["command"] = strings.Join(task.Texts("command", "args"), " ")
 	}
 }
