@@ -186,7 +186,7 @@ func (m *model) nextTurn(request modelRequest) turn {
 	}
 	return turn{
 		toolName:   tool.Name,
-		namespace:  tool.namespace,
+		namespace:  tool.Namespace,
 		isFreeform: tool.isFreeform,
 		arguments:  json.RawMessage(arguments),
 	}

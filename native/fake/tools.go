@@ -11,11 +11,11 @@ import (
 // Tool is a tool that a request offers to the model.
 type Tool struct {
 	Name string
+	// Namespace is the group that the tool is in, which a call in Responses must name too.
+	Namespace string
 	// Arguments are the names in its schema, sorted.
 	Arguments []string
 
-	// namespace is the group that the tool is in, which a call in Responses must name too.
-	namespace  string
 	isFreeform bool
 }
 
@@ -68,7 +68,7 @@ func (item toolListItem) tools(namespace string) []Tool {
 		return members
 	}
 	// A tool that the API itself runs, such as a web search, has only a type.
-	tool := Tool{Name: cmp.Or(item.Name, item.Type), namespace: namespace, isFreeform: item.Type == "custom"}
+	tool := Tool{Name: cmp.Or(item.Name, item.Type), Namespace: namespace, isFreeform: item.Type == "custom"}
 	for _, schema := range []toolSchema{item.Parameters, item.InputSchema, item.ParametersJSONSchema} {
 		tool.Arguments = append(tool.Arguments, slices.Sorted(maps.Keys(schema.Properties))...)
 	}

@@ -60,6 +60,14 @@ func TestWhatTheClientsWriteIsRead(t *testing.T) {
 		client:    qwenCode(),
 		additions: []string{"a npx -- -y @acme/a", "-t http b https://b.example/mcp", "-s project c c-mcp"},
 		want:      []string{commandServer, remoteServer, "c project stdio exec:c-mcp"},
+	}, {
+		client:    copilotCLI(),
+		additions: []string{"a --env K=V -- npx -y @acme/a", "--transport http b https://b.example/mcp"},
+		want:      []string{commandServer, remoteServer},
+	}, {
+		client:    cline(),
+		additions: []string{"a --yes -- npx -y @acme/a", "b --yes --transport http https://b.example/mcp"},
+		want:      []string{commandServer, remoteServer},
 	}}
 	for _, test := range tests {
 		t.Run(test.client.runtime, func(t *testing.T) {
@@ -132,7 +140,7 @@ func TestProblemsAreTheClientsOwn(t *testing.T) {
 			var setup api.Setup
 			j.ask("setup", &setup)
 			hasProblem := len(setup.Problems) > 0
-			listing, err := j.try(test.client.program + " mcp list")
+			listing, err := j.try(test.client.listCommand())
 			if listsProbe(listing, err) == hasProblem {
 				t.Errorf("Ambit finds the problems %v, and the client says:\n%s", setup.Problems, listing)
 			}
@@ -141,7 +149,7 @@ func TestProblemsAreTheClientsOwn(t *testing.T) {
 }
 
 // listsProbe reads the outcome of a client's "mcp list". An error message may
-// name the server too, so the line must also have the server's command.
+// name the server too, so the line must also have the server's command or transport.
 func listsProbe(listing string, err error) bool {
 	// OpenCode prints a server's state after its name, and its command on another line.
 	if strings.Contains(listing, "probe \x1b[90mfailed") {
@@ -151,7 +159,7 @@ func listsProbe(listing string, err error) bool {
 		return false
 	}
 	for line := range strings.Lines(listing) {
-		if strings.Contains(line, "probe") && strings.Contains(line, "true") {
+		if strings.Contains(line, "probe") && (strings.Contains(line, "true") || endsWithTransport(line)) {
 			return true
 		}
 	}

@@ -20,24 +20,33 @@ func TestTheClientsListAmbitAndAreBriefed(t *testing.T) {
 		}
 
 		j.run("ambit connect " + c.runtime + " --ledger")
-		if listing := j.run(c.program + " mcp list"); !listsAmbitAsWorking(listing) {
+		if listing := j.run(c.listCommand()); !listsAmbitAsWorking(listing) {
 			j.Errorf("it lists\n%s", listing)
 		}
 		requests := j.turn(c, c.shellCall("echo hi"))
-		j.expectModelSaw(requests, briefingText, "ambit_propose")
+		j.expectModelSaw(requests, "ambit_propose")
+		if c.hasHooks() {
+			j.expectModelSaw(requests, briefingText)
+		}
 	})
 }
 
-// listsAmbitAsWorking reads what a client's "mcp list" prints. Codex starts no server for it, and says "enabled".
+// listsAmbitAsWorking reads what a client's "mcp list" prints. Three clients start no server
+// for it: Codex says "enabled", and Copilot CLI and Cline end the line with the transport.
 func listsAmbitAsWorking(listing string) bool {
 	for line := range strings.Lines(strings.ToLower(listing)) {
 		isConnected := strings.Contains(line, "connected") && !strings.Contains(line, "disconnected")
-		isWorking := isConnected || strings.Contains(line, "enabled")
+		isWorking := isConnected || strings.Contains(line, "enabled") || endsWithTransport(line)
 		if strings.Contains(line, "ambit") && isWorking {
 			return true
 		}
 	}
 	return false
+}
+
+// endsWithTransport reports whether Copilot CLI or Cline lists a local server on this line, and not as disabled.
+func endsWithTransport(line string) bool {
+	return strings.HasSuffix(line, " (local)\n") || strings.HasSuffix(line, " [stdio]\n")
 }
 
 func TestThePluginsInstallAndWork(t *testing.T) {

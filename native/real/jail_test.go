@@ -19,8 +19,8 @@ import (
 // clientPrograms is the folder in which npm puts the pinned clients' commands.
 const clientPrograms = "../../scripts/clients/node_modules/.bin"
 
-// jail is a scratch home and project. What runs in it has no variable of this
-// process's but PATH, and a network of its own with only loopback.
+// jail is a scratch home and project. What runs in it has no variable of this process's
+// but PATH, a network of its own with only loopback, and no process that outlives it.
 type jail struct {
 	*testing.T
 	home    string
@@ -48,6 +48,7 @@ func newJail(t *testing.T) *jail {
 		"ANTHROPIC_BASE_URL=http://127.0.0.1:9",
 		"ANTHROPIC_API_KEY=dummy",
 		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
+		"COPILOT_OFFLINE=true",
 		"GEMINI_API_KEY=dummy",
 		"GEMINI_CLI_TRUST_WORKSPACE=true",
 		"OPENCODE_DISABLE_MODELS_FETCH=1",
@@ -98,6 +99,18 @@ func (j *jail) run(script string) string {
 		j.Fatalf("%s: %v\n%s", script, err, output)
 	}
 	return output
+}
+
+// expectNoProcessWith looks on the whole machine for a process with a text in its command line.
+func (j *jail) expectNoProcessWith(text string) {
+	j.Helper()
+	files, _ := filepath.Glob("/proc/*/cmdline") // the pattern is well formed
+	for _, file := range files {
+		commandLine, _ := os.ReadFile(file) // the process may have ended since
+		if strings.Contains(string(commandLine), text) {
+			j.Errorf("%q still runs", commandLine)
+		}
+	}
 }
 
 // ask runs one of Ambit's commands with --json, and decodes what it prints into answer.

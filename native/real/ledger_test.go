@@ -14,7 +14,7 @@ import (
 func TestUsageIsWhatTheModelReported(t *testing.T) {
 	// The fake model reports these tokens for every response.
 	perResponse := ledger.Tokens{Input: 100, CacheRead: 300, Output: 50}
-	eachClient(t, nil, func(j *jail, c client) {
+	eachClientThat(t, client.hasLogs, nil, func(j *jail, c client) {
 		requests := j.turn(c, c.shellCall("echo hi"), c.serverCall("ping"))
 		responses := 0
 		for line := range strings.Lines(requests) {
@@ -33,6 +33,20 @@ func TestUsageIsWhatTheModelReported(t *testing.T) {
 	})
 }
 
+func TestAFailedCommandIsRecordedAsFailed(t *testing.T) {
+	// Codex tells its hooks no exit code.
+	tellsExitCode := func(c client) bool { return c.hasHooks() && c.runtime != "codex" }
+	eachClientThat(t, tellsExitCode, nil, func(j *jail, c client) {
+		j.run("ambit connect " + c.runtime + " --ledger")
+		j.turn(c, c.shellCall("echo fine"), c.shellCall("echo broken; exit 3"))
+		var work api.Work
+		j.ask("work", &work)
+		if work.Calls != 2 || work.Failures != 1 {
+			j.Errorf("%d runs are recorded, with %d failures", work.Calls, work.Failures)
+		}
+	})
+}
+
 // refusers returns the runtime that each refusal in the audit trail is filed under.
 func (j *jail) refusers() []string {
 	var audit api.Audit
@@ -45,7 +59,8 @@ func (j *jail) refusers() []string {
 }
 
 func TestARefusalIsFiledUnderItsClient(t *testing.T) {
-	eachClient(t, []string{"-tools", "drop_text", "-log", "calls"}, func(j *jail, c client) {
+	serverFlags := []string{"-tools", "drop_text", "-log", "calls"}
+	eachClientThat(t, client.hasHooks, serverFlags, func(j *jail, c client) {
 		j.run("ambit permissions deny 'sh(touch denied*)'; ambit permissions deny 'mcp(my-demo/drop*)'")
 		j.run("ambit connect " + c.runtime + " --gate --ledger")
 		j.turn(c, c.shellCall("touch denied"), c.serverCall("drop_text"), c.shellCall("touch ordinary"))

@@ -119,11 +119,5 @@ func (b testbed) expectAbsent(names ...string) {
 // expectNoProcessLeft looks for a process with the listener's address in its command line.
 func (b testbed) expectNoProcessLeft() {
 	b.Helper()
-	files, _ := filepath.Glob("/proc/*/cmdline") // the pattern is well formed
-	for _, file := range files {
-		commandLine, _ := os.ReadFile(file) // the process may have ended since
-		if strings.Contains(string(commandLine), b.listenerAddress) {
-			b.Errorf("%q still runs", commandLine)
-		}
-	}
+	b.expectNoProcessWith(b.listenerAddress)
 }
