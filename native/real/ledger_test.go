@@ -34,9 +34,8 @@ func TestUsageIsWhatTheModelReported(t *testing.T) {
 }
 
 func TestAFailedCommandIsRecordedAsFailed(t *testing.T) {
-	// Codex tells its hooks no exit code.
-	tellsExitCode := func(c client) bool { return c.hasHooks() && c.runtime != "codex" }
-	eachClientThat(t, tellsExitCode, nil, func(j *jail, c client) {
+	isKnownByHooksAlone := func(c client) bool { return c.hasHooks() && !c.hasLogs() }
+	eachClientThat(t, isKnownByHooksAlone, nil, func(j *jail, c client) {
 		j.run("ambit connect " + c.runtime + " --ledger")
 		j.turn(c, c.shellCall("echo fine"), c.shellCall("echo broken; exit 3"))
 		var work api.Work

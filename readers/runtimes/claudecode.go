@@ -540,8 +540,11 @@ func claudeCodeTools() builtin.Tools {
 		builtin.Shell:        {"Bash", "Monitor"},
 		builtin.PowerShell:   {"PowerShell"},
 		builtin.ShellControl: {"BashOutput", "KillShell"},
-		// The last four upload local files.
-		builtin.Read:           {"Read", "Grep", "NotebookRead", "LSP", "Artifact", "Projects", "SendFile", "SendUserFile"},
+		builtin.Read: {
+			"Read", "Grep", "NotebookRead", "LSP",
+			// These upload local files.
+			"Artifact", "Projects", "SendFile", "SendUserFile",
+		},
 		builtin.List:           {"Glob", "LS"},
 		builtin.Write:          {"Write", "Edit", "MultiEdit", "NotebookEdit"},
 		builtin.Web:            {"WebFetch", "WebSearch"},

@@ -10,6 +10,7 @@ import (
 	"ambit/core/authority"
 	"ambit/core/setup"
 	"ambit/core/shell"
+	"ambit/readers/builtin"
 	"ambit/readers/hook"
 	"ambit/readers/host"
 )
@@ -111,6 +112,20 @@ var payloadCases = []payloadCase{
 	// These two names only look as if they ended in a hash.
 	{"qwen-code", qwenPayload("PreToolUse", "mcp__a__wait_1minute", `{}`), hook.Before, "a/wait_1minute"},
 	{"qwen-code", qwenPayload("PreToolUse", "mcp__a__list_open_tickets", `{}`), hook.Before, "a/list_open_tickets"},
+	{"codex", `{"hook_event_name": "PreToolUse", "turn_id": "t", "tool_name": "read_mcp_resource",
+		"tool_input": {"server": "a", "uri": "b"}}`, hook.Before, "a/read_mcp_resource"},
+	{"gemini-cli", `{"hook_event_name": "BeforeTool", "tool_name": "read_mcp_resource",
+		"tool_input": {"uri": "a:file:///b"}}`, hook.Before, "a/read_mcp_resource"},
+	{"cursor", `{"hook_event_name": "preToolUse", "conversation_id": "c", "tool_name": "ApplyPatch",
+		"tool_input": "*** Begin Patch\n*** Delete File: a\n*** End Patch"}`, hook.Before, "remove a"},
+	{"copilot-cli", `{"toolName": "read_agent", "toolArgs": {}}`, hook.Before, ""},
+	{"copilot-cli", `{"toolName": "write_powershell", "toolArgs": {"input": "dir"}}`, hook.Before, "dir"},
+	// This is what Copilot CLI sends to a hook in Claude Code's format.
+	{"copilot-cli", `{"hook_event_name": "PreToolUse", "timestamp": "2026-03-02T09:00:00.000Z",
+		"tool_name": "my-demo-ping", "tool_input": {}}`, hook.Before, "/my-demo-ping"},
+	// VS Code's tool of this name has a path, and here it is a server's tool.
+	{"opencode", `{"hook": "before", "input": {"tool": "create_file"}, "output": {"args": {"title": "a"}}}`,
+		hook.Before, "/create_file"},
 	// Claude Code has a permission mode too, and no timestamp.
 	{"claude-code", `{"hook_event_name": "PreToolUse", "permission_mode": "default", "tool_name": "Edit",
 		"tool_input": {"file_path": "a"}}`, hook.Before, "write a"},
@@ -135,6 +150,45 @@ func TestAPayloadIsReadAsItsRuntimesWithOrWithoutTheFlag(t *testing.T) {
 				t.Errorf("with the flag %q, %s\nis answered for %s", flag, c.payload, event.Dialect.Runtime)
 			}
 		}
+	}
+}
+
+func TestTheShellOnWindowsIsTheRuntimesOwn(t *testing.T) {
+	gitBash := map[string]string{"MSYSTEM": "MINGW64", "SHELL": "C:/Program Files/Git/usr/bin/bash.exe"}
+	tests := []struct {
+		runtime      setup.RuntimeID
+		env          map[string]string
+		isPowerShell bool
+	}{
+		{"claude-code", nil, false},
+		{"codex", gitBash, true},
+		{"gemini-cli", gitBash, true},
+		{"cursor", nil, true},
+		{"opencode", nil, true},
+		{"opencode", gitBash, false},
+		{"qwen-code", nil, true},
+		{"qwen-code", gitBash, false},
+	}
+	for _, test := range tests {
+		for _, system := range []host.OS{host.Linux, host.Windows} {
+			dialects := All(&host.Machine{OS: system, Env: test.env}).Dialects()
+			tool := dialects.Find(test.runtime).Tools[builtin.Shell][0]
+			payload := fmt.Sprintf(`{"tool_name": %q, "tool_input": {"command": "dir"}}`, tool)
+			event, err := dialects.Read([]byte(payload), test.runtime)
+			want := test.isPowerShell && system == host.Windows
+			if err != nil || event.Call.PowerShell != want {
+				t.Errorf("%s on %s with %v gives %+v, %v", test.runtime, system, test.env, event.Call, err)
+			}
+		}
+	}
+}
+
+func TestCursorsWindowsRootsLoseTheirLeadingSlash(t *testing.T) {
+	const payload = `{"hook_event_name": "beforeShellExecution", "conversation_id": "c", "command": "dir",
+		"workspace_roots": ["/c:/app", "/D:", "/c:d/app"]}`
+	event, err := All(&host.Machine{OS: host.Windows}).Dialects().Read([]byte(payload), "cursor")
+	if err != nil || event.Dir != "c:/app" || !slices.Equal(event.Roots, []string{"c:/app", "D:", "/c:d/app"}) {
+		t.Errorf("the folder is %q and the roots are %q, %v", event.Dir, event.Roots, err)
 	}
 }
 
