@@ -120,8 +120,7 @@ func cursorHooks(m *host.Machine) *Hooks {
 			Decision: func(decision authority.Decision, message string) hook.Payload {
 				return hook.Payload{"permission": decision, "user_message": message, "agent_message": message}
 			},
-			NeedsAnswer: true,
-			Context:     func(text string) hook.Payload { return hook.Payload{"additional_context": text} },
+			Context: func(text string) hook.Payload { return hook.Payload{"additional_context": text} },
 		},
 		File: "~/.cursor/hooks.json",
 		Gate: []HookEvent{
