@@ -71,6 +71,9 @@ cross:
 		CGO_ENABLED=0 GOOS=$${target%/*} GOARCH=$${target#*/} go build ./native/... || exit 1; \
 	done
 
+# Cline's install script would otherwise set aside the record of a Cline daemon that the developer is running.
+$(CLIENTS): export CLINE_HUB_DISCOVERY_PATH := $(CURDIR)/dist/no-cline-daemon.json
+
 test-real: build fake $(CLIENTS) .tools/newer-node
 	@scripts/need.sh ip iproute2
 	@scripts/need.sh bwrap bubblewrap

@@ -127,6 +127,13 @@ func configCases() []configCase {
 		{qwenCode(), "no key", ".qwen/settings.json", servers},
 		{qwenCode(), "in the project", "app/.qwen/settings.json", clean},
 		{qwenCode(), "shared file", "app/.mcp.json", clean},
+		{copilotCLI(), "comment", ".copilot/mcp-config.json", commented},
+		{copilotCLI(), "trailing comma", ".copilot/mcp-config.json", trailingComma},
+		{copilotCLI(), "no key", ".copilot/mcp-config.json", servers},
+		{copilotCLI(), "comment in the project", "app/.github/mcp.json", commented},
+		{cline(), "clean", cline().configFile, clean},
+		{cline(), "comment", cline().configFile, commented},
+		{cline(), "no key", cline().configFile, servers},
 	}
 }
 

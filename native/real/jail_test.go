@@ -76,11 +76,20 @@ func (j *jail) read(name string) string {
 	return string(text)
 }
 
+// jailSetup runs first in the jail's namespaces. A home that has an "etc" gets it
+// as /etc, so that a test can write managed settings without touching the machine's.
+const jailSetup = `ip link set lo up
+if [ -d "$HOME/etc" ]; then
+	cp /etc/passwd "$HOME/etc"
+	mount --bind "$HOME/etc" /etc
+fi
+`
+
 // try runs a shell script in the project, and returns all that it printed.
 func (j *jail) try(script string) (string, error) {
 	ctx, cancel := context.WithTimeout(j.Context(), 2*time.Minute)
 	defer cancel()
-	args := []string{"--net", "--pid", "--kill-child", "--mount-proc", "sh", "-ec", "ip link set lo up\n" + script}
+	args := []string{"--net", "--pid", "--kill-child", "--mount", "--mount-proc", "sh", "-ec", jailSetup + script}
 	if os.Geteuid() != 0 {
 		args = slices.Insert(args, 0, "--map-root-user")
 	}
