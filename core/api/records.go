@@ -23,6 +23,8 @@ type Records struct {
 	Trail  []ledger.Event
 	// Given is set for configs that the person named, of which there are no records.
 	Given bool
+	// Unread is set if the database could not be read, so that what it holds is unknown and not empty.
+	Unread bool
 }
 
 // WithRecords returns a map of the same setup with other records.

@@ -13,17 +13,29 @@ type Statusline struct {
 	Waiting int    `json:"waiting"`
 	Proven  int    `json:"proven"`
 	Text    string `json:"text"`
+	// ConfigErrors counts the files and entries that could not be read.
+	ConfigErrors int `json:"config_errors"`
+	// RecordsUnread is set if the database could not be read, so that the first three counts are unknown.
+	RecordsUnread bool `json:"records_unread"`
 }
 
-// Statusline shows the number of failing checks and waiting proposals. If there
-// are none, it shows the number of proven capabilities.
+// Statusline shows what could not be read, and the number of failing checks and waiting
+// proposals. If there are none, it shows the number of proven capabilities.
 func (m *Map) Statusline() Statusline {
 	status := Statusline{
-		Failing: len(m.faults()),
-		Waiting: len(m.waitingProposals()),
-		Proven:  m.tally().Proven,
+		Failing:       len(m.faults()),
+		Waiting:       len(m.waitingProposals()),
+		Proven:        m.tally().Proven,
+		ConfigErrors:  len(m.Errors()),
+		RecordsUnread: m.records.Unread,
 	}
 	var parts []string
+	if status.RecordsUnread {
+		parts = append(parts, "! database unreadable")
+	}
+	if status.ConfigErrors > 0 {
+		parts = append(parts, "! "+words.Count(status.ConfigErrors, "config error"))
+	}
 	if status.Failing > 0 {
 		parts = append(parts, "! "+words.Count(status.Failing, "check")+" failing")
 	}

@@ -15,6 +15,7 @@ import (
 	"ambit/native/control"
 	"ambit/native/llm"
 	"ambit/native/ops"
+	"ambit/native/process"
 	"ambit/native/verify"
 	"ambit/readers/logs"
 )
@@ -52,6 +53,11 @@ func (a *Agent) Run(ctx context.Context, task string) (api.RunResult, error) {
 	a.tools = []tool{a.readTool(), a.editTool(), a.shellTool(shell)}
 	if err := a.Plane.CheckAdapter(ctx, shell); err != nil {
 		return api.RunResult{}, err
+	}
+	if len(a.Servers) > 0 {
+		// A server's daemon is no longer its descendant, so closing the server does not end it.
+		killLeftovers := process.AdoptOrphans()
+		defer killLeftovers()
 	}
 	defer a.closeServers()
 	if err := a.openServers(ctx); err != nil {

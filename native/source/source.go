@@ -135,6 +135,7 @@ func (s *Source) loadMachine(m host.Machine, level Level) *Loaded {
 		loaded.found = load.Discover(m)
 	}
 	readingDatabase.Wait()
+	loaded.records.Unread = loaded.DatabaseErr != nil
 	evidence.Now = time.Now()
 	loaded.found.Evidence = evidence
 	return loaded.assembled()
