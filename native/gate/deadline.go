@@ -13,9 +13,16 @@ import (
 	"ambit/readers/runtimes"
 )
 
-// Most runtimes run a call if its hook is too slow, so the gate has a deadline that
-// is shorter than the time that any of them is told to wait.
-const defaultDeadline = 2500 * time.Millisecond
+// deadlineFor returns the time that the gate gives itself. Most runtimes run a
+// call if its hook is too slow, so this is less than the runtime is told to wait.
+func deadlineFor(id setup.RuntimeID) time.Duration {
+	const usualDeadline, timeToStart = 5 * time.Second, 500 * time.Millisecond
+	runtime := runtimes.All(&host.Machine{}).Find(id)
+	if runtime == nil || runtime.Hooks == nil || runtime.Hooks.Timeout == 0 {
+		return usualDeadline
+	}
+	return min(usualDeadline, runtime.Hooks.Timeout-timeToStart)
+}
 
 // lockTimeout is how long the gate waits for the database. It leaves time to apply the rules in files.
 const lockTimeout = time.Second

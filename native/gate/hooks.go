@@ -66,6 +66,9 @@ func (h Hooks) Read() (hook.Event, *Gate, error) {
 	for _, dialect := range dialects {
 		roots = append(roots, m.Env[dialect.ProjectVariable])
 	}
+	if event.Dialect.StartsInProject && h.Machine.Dir != m.Dir {
+		roots = append(roots, h.Machine.ProjectRoot())
+	}
 	for _, root := range roots {
 		if filepath.IsAbs(root) {
 			g.Roots = append(g.Roots, cleanPath(root))
@@ -85,7 +88,7 @@ func (h Hooks) Gate() {
 		defer close(done)
 		h.judge(answer)
 	}()
-	deadline := cmp.Or(h.Deadline, defaultDeadline)
+	deadline := cmp.Or(h.Deadline, deadlineFor(h.Runtime))
 	select {
 	case <-done:
 	case <-time.After(deadline):

@@ -42,6 +42,8 @@ type Dialect struct {
 	CallFailed func(Payload) bool
 	// ProjectVariable is the variable in which the runtime tells a hook the project's folder.
 	ProjectVariable string
+	// StartsInProject is set where the folder that a hook starts in is the only sign of the session's project.
+	StartsInProject bool
 
 	// CanAsk, if set, reports whether the runtime would put a hook's question to
 	// a person at this event. Where it would not, the question becomes a refusal.

@@ -328,8 +328,10 @@ func codexHooks(m *host.Machine, dir string) *Hooks {
 				builtin.Server:    {"server"},
 			},
 			RunsPowerShell: onWindows(m),
-			Recognizes:     func(payload hook.Payload) bool { return payload.Has("turn_id") },
-			Translate:      translateCodexPayload,
+			// The payload's folder is the call's own "workdir", which may lie outside the project.
+			StartsInProject: true,
+			Recognizes:      func(payload hook.Payload) bool { return payload.Has("turn_id") },
+			Translate:       translateCodexPayload,
 			Events: map[string]hook.Kind{
 				"PreToolUse":        hook.Before,
 				"PostToolUse":       hook.After,
@@ -340,12 +342,13 @@ func codexHooks(m *host.Machine, dir string) *Hooks {
 			Decision: hook.NestedDecision,
 			Context:  hook.NestedContext,
 		},
-		File:   dir + "/hooks.json",
-		Gate:   []HookEvent{{"PreToolUse", "*"}},
-		Taint:  []HookEvent{{"PostToolUse", "webrun|read_mcp_resource|mcp__.*"}},
-		Ledger: []HookEvent{{"PostToolUse", "*"}, {"PermissionRequest", "*"}, {"SessionEnd", ""}},
-		Start:  []HookEvent{{"SessionStart", ""}},
-		Entry:  groupedEntry(m, timeoutSeconds),
+		File:    dir + "/hooks.json",
+		Gate:    []HookEvent{{"PreToolUse", "*"}},
+		Taint:   []HookEvent{{"PostToolUse", "webrun|read_mcp_resource|mcp__.*"}},
+		Ledger:  []HookEvent{{"PostToolUse", "*"}, {"PermissionRequest", "*"}, {"SessionEnd", ""}},
+		Start:   []HookEvent{{"SessionStart", ""}},
+		Entry:   groupedEntry(m, timeoutSeconds),
+		Timeout: timeoutSeconds * time.Second,
 		AfterInstall: "Start Codex and trust the new hooks when it asks, or with /hooks. " +
 			"Until then it skips them silently.",
 		Guard: authority.HookGuard{

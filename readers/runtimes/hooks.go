@@ -2,6 +2,7 @@ package runtimes
 
 import (
 	"strings"
+	"time"
 
 	"ambit/core/authority"
 	"ambit/core/words"
@@ -28,6 +29,8 @@ type Hooks struct {
 	Start []HookEvent
 	// Entry is the item for an event's list that runs a command.
 	Entry func(command HookCommand, matcher string) Fields
+	// Timeout is how long Entry tells the runtime to wait for a hook, if that is less than the usual time.
+	Timeout time.Duration
 	// Version is the "version" that File must state, if it must.
 	Version int
 
