@@ -118,6 +118,8 @@ type ApplyResult struct {
 	State proposal.Stage `json:"state"`
 	Edits
 	Checks []Check `json:"checks"`
+	// Unchecked lists the servers that were written and whose checks were interrupted.
+	Unchecked []string `json:"unchecked"`
 	// Changed lists the capabilities that applying the proposal reached, or that rolling it back lost.
 	Changed []Ref `json:"moved"`
 }

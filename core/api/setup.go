@@ -68,7 +68,7 @@ type Declaration struct {
 	Note      string          `json:"note,omitempty"`
 	Via       node.ID         `json:"via,omitempty"`
 	Transport setup.Transport `json:"transport,omitempty"`
-	// CanToggle is true for a server that its runtime can turn on and off.
+	// CanToggle is true for a server that Ambit can turn on and off.
 	CanToggle bool `json:"switch,omitempty"`
 }
 
@@ -154,7 +154,7 @@ func describeDeclaration(d *setup.Declaration) Declaration {
 		Reason:    d.DisabledReason,
 		Note:      d.Note,
 		Via:       d.Via,
-		CanToggle: d.CanToggle,
+		CanToggle: d.Switch != nil,
 	}
 	if d.Launch != nil {
 		described.Transport = d.Launch.Transport

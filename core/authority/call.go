@@ -86,6 +86,8 @@ type OwnFiles struct {
 	ConfigDir string
 	// StateDir is the folder in which Ambit keeps its state.
 	StateDir string
+	// BackupsDir is the folder with the backups of configs, which may hold keys.
+	BackupsDir string
 	// Database is the file that holds the grants and other records.
 	Database string
 	// KeyFile is the file with the key that seals those records. An agent may not even read it.

@@ -81,8 +81,8 @@ type Declaration struct {
 	Note           string
 	// FromProject is true if any part of the declaration comes from the project's files.
 	FromProject bool
-	// CanToggle is true for a server that its runtime can turn on and off.
-	CanToggle bool
+	// Switch is nil unless this is a server that Ambit can turn on and off.
+	Switch *Switch
 	// Via is the plugin or agent that the declaration is part of.
 	Via node.ID
 	// BuiltIn lists the capabilities that a runtime, or one of its own tools, provides.
@@ -139,4 +139,23 @@ type Problem struct {
 	Column   int      `json:"column,omitempty"`
 	Severity Severity `json:"severity"`
 	Message  string   `json:"message"`
+}
+
+// Switch says where in a runtime's files a server is turned on and off.
+type Switch struct {
+	// EntryFile is the file whose "enabled" or "disabled" field decides.
+	// It is not the server's own file where a project's file overrides that field.
+	EntryFile string
+	// OffField is the field that has the server off, if one has.
+	OffField string
+	// OffList is the list to add the server's name to, to turn it off. It has no File where a field does that.
+	OffList NameList
+	// ListedIn are the lists that have the server off.
+	ListedIn []NameList
+}
+
+// NameList is the place of a list of servers' names.
+type NameList struct {
+	File string
+	Key  []string
 }

@@ -49,7 +49,7 @@ func NewBounds(world authority.World, keyVariables ...string) Bounds {
 	hidden := slices.Concat(
 		joinAll(world.Home, credentialFiles()),
 		world.KeyFiles(),
-		[]string{own.KeyFile},
+		[]string{own.KeyFile, own.BackupsDir},
 	)
 	return Bounds{
 		Home:     world.Resolve(world.Home),

@@ -7,6 +7,7 @@ import (
 
 	"ambit/core/api"
 	"ambit/core/proposal"
+	"ambit/core/words"
 	"ambit/native/ops"
 )
 
@@ -58,6 +59,9 @@ func (p *page) applyResult(result api.ApplyResult) {
 		return
 	case result.State == proposal.RolledBack:
 		p.Paragraph(bold("%s is undone.", result.ID), listSentence("You no longer have", result.Changed))
+	case len(result.Unchecked) > 0:
+		p.uncheckedApply(result)
+		return
 	case result.State == proposal.Applied:
 		p.Paragraph(bold("%s is applied.", result.ID), listSentence("That reaches", result.Changed))
 	default:
@@ -77,4 +81,15 @@ func (p *page) failedApply(result api.ApplyResult) {
 	p.BlankLine()
 	p.checks(result.Checks)
 	p.suggestCommand("proposals", result.ID)
+}
+
+func (p *page) uncheckedApply(result api.ApplyResult) {
+	p.Paragraph(
+		bold("%s is applied, but unchecked.", result.ID),
+		plain("The check of %s was interrupted, so it may not work.", words.List(result.Unchecked, "and")),
+		plain(`To take it out again, run "ambit rollback %s".`, result.ID),
+	)
+	p.editDiffs(result.Edits)
+	p.manualSteps(result.ManualSteps)
+	p.suggestCommand(append([]string{"verify"}, result.Unchecked...)...)
 }

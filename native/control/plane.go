@@ -13,10 +13,12 @@ import (
 	"ambit/core/secret"
 	"ambit/core/setup"
 	"ambit/native/adapter"
+	"ambit/native/files"
 	"ambit/native/gate"
 	"ambit/native/ops"
 	"ambit/native/source"
 	"ambit/native/store"
+	"ambit/readers/configedit"
 )
 
 // Options are the settings of a Plane that a person chooses.
@@ -79,6 +81,12 @@ func New(ctx context.Context, caller *ops.Session, loaded *source.Loaded, option
 	}
 
 	machine := caller.Source.Machine
+	// So must the folder of the backups, in which one may be made while a step runs.
+	if dir := configedit.BackupsDir(&machine); dir != "" {
+		if err := files.MakeBackupsDir(dir); err != nil {
+			return nil, err
+		}
+	}
 	keyVariable := loaded.AgentSettings().KeyVariable
 	var secrets secret.Finder
 	secrets.AddFromEnvironment(machine.Env)

@@ -106,17 +106,6 @@ func DatabasePath(m host.Machine) string {
 	return ""
 }
 
-// StateDir returns the folder of the hooks' files, or "" where there is no home for one.
-func StateDir(m host.Machine) string {
-	switch {
-	case filepath.IsAbs(m.Env["XDG_STATE_HOME"]):
-		return filepath.Join(m.Env["XDG_STATE_HOME"], "ambit")
-	case m.Home != "":
-		return filepath.Join(m.Home, ".local", "state", "ambit")
-	}
-	return ""
-}
-
 // LoginName returns the login name. It does without os/user, which may open a socket to find the name.
 func LoginName(m host.Machine) string {
 	name := cmp.Or(m.Env["USER"], m.Env["LOGNAME"], m.Env["USERNAME"])

@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"syscall"
-	"time"
 
 	"ambit/readers/doc"
 )
@@ -46,41 +45,14 @@ func fileError(name string, err error) error {
 	if err == nil {
 		return nil
 	}
+	return fmt.Errorf("%s: %w", name, rootCause(err))
+}
+
+func rootCause(err error) error {
 	for errors.Unwrap(err) != nil {
 		err = errors.Unwrap(err)
 	}
-	return fmt.Errorf("%s: %w", name, err)
-}
-
-// Backup writes data to a new file, and returns its name: prefix followed by the
-// time. It never overwrites another backup, and only the owner can read the file.
-func Backup(prefix string, data []byte) (string, error) {
-	file, err := createBackupFile(prefix)
-	if err != nil {
-		return "", err
-	}
-	name := file.Name()
-	if dir, err := os.Stat(filepath.Dir(name)); err == nil {
-		copyOwner(file, dir)
-	}
-	if err := writeAndClose(file, data); err != nil {
-		_ = os.Remove(name)
-		return "", fileError(name, err)
-	}
-	return name, nil
-}
-
-// createBackupFile names a file after the first millisecond from now on that no other backup has.
-func createBackupFile(prefix string) (*os.File, error) {
-	timestamp := time.Now().UTC()
-	for {
-		name := prefix + timestamp.Format("20060102-150405.000") + ".bak"
-		file, err := os.OpenFile(name, os.O_CREATE|os.O_EXCL|os.O_WRONLY, privateFileMode)
-		if !errors.Is(err, fs.ErrExist) {
-			return file, fileError(name, err)
-		}
-		timestamp = timestamp.Add(time.Millisecond)
-	}
+	return err
 }
 
 // writeAndClose returns only when data is on the disk.

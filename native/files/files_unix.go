@@ -3,6 +3,7 @@
 package files
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"syscall"
@@ -28,4 +29,21 @@ func lockDir(dir string) (unlock func()) {
 		_ = folder.Sync() // so that the rename survives a power cut
 		_ = folder.Close()
 	}
+}
+
+// tryLockFile takes a runtime's flock on a file. The runtime makes that file, and without it there is no lock.
+func tryLockFile(name string) (unlock func(), err error) {
+	file, err := os.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if errors.Is(err, fs.ErrNotExist) {
+		return func() {}, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	unlock = func() { _ = file.Close() }
+	if errors.Is(syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB), syscall.EWOULDBLOCK) {
+		unlock()
+		return nil, errLocked
+	}
+	return unlock, nil
 }

@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"ambit/core/authority"
-	"ambit/native/discover"
 	"ambit/native/files"
 )
 
@@ -32,7 +31,7 @@ const (
 )
 
 func (g *Gate) taintStore(session string) taintStore {
-	state := discover.StateDir(g.Machine)
+	state := g.Machine.StateDir()
 	if state == "" {
 		return taintStore{}
 	}

@@ -13,6 +13,7 @@ import (
 	"ambit/native/discover"
 	"ambit/native/store"
 	"ambit/readers/ambittoml"
+	"ambit/readers/configedit"
 	"ambit/readers/host"
 	"ambit/readers/runtimes"
 )
@@ -34,14 +35,15 @@ func (g *Gate) World() authority.World {
 		ProjectRoots:    slices.Compact(append([]string{cmp.Or(root, "/")}, g.Roots...)),
 		CaseInsensitive: m.OS == host.Windows || m.OS == host.MacOS,
 		OwnFiles: authority.OwnFiles{
-			ConfigDir: path.Dir(ambittoml.UserFile(&m)),
-			StateDir:  filepath.ToSlash(discover.StateDir(m)),
-			Database:  filepath.ToSlash(database),
-			KeyFile:   filepath.ToSlash(store.KeyFile(database)),
-			Programs:  []string{programs.Ambit, programs.Hook},
-			Hooks:     g.runtimes.HookGuards(&m),
+			ConfigDir:  path.Dir(ambittoml.UserFile(&m)),
+			StateDir:   m.StateDir(),
+			BackupsDir: configedit.BackupsDir(&m),
+			Database:   filepath.ToSlash(database),
+			KeyFile:    filepath.ToSlash(store.KeyFile(database)),
+			Programs:   []string{programs.Ambit, programs.Hook},
+			Hooks:      g.runtimes.HookGuards(&m),
 		},
-		KeyFiles:   func() []string { return runtimes.KeyFiles(m) },
+		KeyFiles:   func() []string { return configedit.WithBackupsBeside(&m, runtimes.KeyFiles(m)) },
 		Resolve:    Resolve,
 		Glob:       func(pattern string) ([]string, bool) { return newGlobber().glob(pattern) },
 		ReadFile:   func(file string) string { return readSmall(&m, file) },

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"ambit/core/api"
@@ -46,22 +47,34 @@ func runApply(ctx context.Context, c *Call, in ApplyInput) (api.ApplyResult, err
 		return api.ApplyResult{}, err
 	}
 	a := &application{Proposal: approved, runtime: cmp.Or(in.To, approved.Runtime)}
-	a.editor = configedit.New(c.machine(), a.runtime)
-	if err := a.addSteps(); err != nil {
+	edit, err := beginEdit(in.DryRun, func() (*configedit.Editor, error) {
+		err := a.plan(c)
+		return a.editor, err
+	})
+	defer edit.end()
+	if err != nil {
 		return api.ApplyResult{}, a.withManualCommands(err)
 	}
-	edit := newEdit(in.DryRun, a.editor)
 	if in.DryRun || len(a.written) == 0 {
 		return newApplyResult(approved, edit), nil
 	}
 	if err := a.write(c, edit); err != nil {
 		return api.ApplyResult{}, a.withManualCommands(err)
 	}
+	// A check may take long, and the runtime must not wait for its config meanwhile.
+	edit.end()
 	return a.check(ctx, c, newApplyResult(approved, edit))
 }
 
 func newApplyResult(p proposal.Proposal, edit *edit) api.ApplyResult {
-	return api.ApplyResult{ID: p.ID, State: p.State, Edits: edit.answer(), Checks: []api.Check{}, Changed: []api.Ref{}}
+	return api.ApplyResult{
+		ID:        p.ID,
+		State:     p.State,
+		Edits:     edit.answer(),
+		Checks:    []api.Check{},
+		Unchecked: []string{},
+		Changed:   []api.Ref{},
+	}
 }
 
 // findApplicable refuses a proposal whose approval is not good, before any file is looked at. A dry run needs none.
@@ -87,7 +100,11 @@ func findApplicable(c *Call, in ApplyInput) (proposal.Proposal, error) {
 	return found, unsaved.SpendApproval(time.Now(), key.Seal)
 }
 
-func (a *application) addSteps() error {
+// plan works out the proposal's steps from the files as they are now.
+func (a *application) plan(c *Call) error {
+	a.editor = configedit.New(c.machine(), a.runtime)
+	a.written = nil
+	a.toCheck = nil
 	for _, step := range a.Steps {
 		write, byHand, err := a.editor.Add(step.Way)
 		if err != nil {
@@ -121,7 +138,7 @@ func (a *application) write(c *Call, edit *edit) error {
 		return err
 	}
 	for i, write := range a.written {
-		a.written[i].Backup = edit.backups[write.File]
+		a.written[i].Backup = edit.backupOf(write.File)
 	}
 	err := spendApproval(c, a.ID, a.written[0].File, func(stored *proposal.Proposal) error {
 		if stored.Hash != a.Hash {
@@ -131,10 +148,10 @@ func (a *application) write(c *Call, edit *edit) error {
 		return nil
 	})
 	if err != nil {
-		edit.removeBackups()
+		edit.removeNewBackups()
 		return err
 	}
-	if err := edit.write(); err != nil {
+	if err := edit.write(c); err != nil {
 		// Nothing was written, so the approval is as good as it was.
 		restoreApproval := func(stored *proposal.Proposal) { stored.Progress = a.Progress }
 		return errors.Join(err, recordRollback(c, a.ID, "it could not be written", restoreApproval))
@@ -161,10 +178,16 @@ func (a *application) check(ctx context.Context, before *Call, answer api.ApplyR
 	if len(ids) > 0 {
 		checked, verification, err := runChecks(ctx, c, VerifyInput{Names: ids})
 		if err != nil {
-			return answer, err
+			return answer, fmt.Errorf("%s is applied, but was not checked: %w", a.ID, err)
 		}
 		c = &Call{Session: c.Session, Loaded: checked}
 		answer.Checks = verification.Checks
+	}
+	// A signal ends the checks early.
+	for _, id := range ids {
+		if !slices.ContainsFunc(answer.Checks, func(check api.Check) bool { return string(check.ID) == id }) {
+			answer.Unchecked = append(answer.Unchecked, id)
+		}
 	}
 	for _, check := range answer.Checks {
 		if isBrokenServer(check) {

@@ -86,12 +86,11 @@ func editConnection(
 	if in.Runtime == "" {
 		return previewForEveryRuntime(c, change), nil
 	}
-	editor := configedit.New(c.machine(), in.Runtime)
-	if err := change(editor); err != nil {
-		return Connection{}, err
-	}
-	edit := newEdit(in.DryRun, editor)
-	if err := edit.apply(); err != nil {
+	edit, err := runEdit(c, in.DryRun, func() (*configedit.Editor, error) {
+		editor := configedit.New(c.machine(), in.Runtime)
+		return editor, change(editor)
+	})
+	if err != nil {
 		return Connection{}, err
 	}
 	if !in.DryRun && len(edit.changes) > 0 {
@@ -129,12 +128,10 @@ var InitRules = &Operation[InitRulesInput, api.Edits]{
 	Info:  Info{Name: "init_rules", Effect: WritesFile, OwnSetupOnly: true},
 	Needs: always[InitRulesInput](source.Needs{Level: source.NoMap}),
 	Run: func(_ context.Context, c *Call, in InitRulesInput) (api.Edits, error) {
-		editor := configedit.New(c.machine(), "")
-		if err := editor.AddAgentRule(in.File, api.AgentInstruction); err != nil {
-			return api.Edits{}, err
-		}
-		edit := newEdit(in.DryRun, editor)
-		err := edit.apply()
+		edit, err := runEdit(c, in.DryRun, func() (*configedit.Editor, error) {
+			editor := configedit.New(c.machine(), "")
+			return editor, editor.AddAgentRule(in.File, api.AgentInstruction)
+		})
 		return edit.answer(), err
 	},
 }

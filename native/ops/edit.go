@@ -1,10 +1,12 @@
 package ops
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"ambit/core/api"
 	"ambit/native/files"
@@ -14,20 +16,109 @@ import (
 // edit is the changes of one operation to runtimes' files. Every such change is written through it.
 type edit struct {
 	changes []configedit.Change
-	// backups holds the name of each changed file's backup, once that is made.
-	backups map[string]string
+	// backups holds, by changed file, what is done to its backups, once the new one is written.
+	backups map[string]configedit.BackupPlan
 	// manualSteps is what the person must still do.
 	manualSteps []string
 	dryRun      bool
+	// unlocks releases the locks that are held until the edit ends.
+	unlocks []func()
 }
 
 func newEdit(dryRun bool, editors ...*configedit.Editor) *edit {
-	e := &edit{backups: map[string]string{}, manualSteps: []string{}, dryRun: dryRun}
+	e := &edit{backups: map[string]configedit.BackupPlan{}, manualSteps: []string{}, dryRun: dryRun}
 	for _, editor := range editors {
 		e.changes = append(e.changes, editor.Changes()...)
 		e.manualSteps = append(e.manualSteps, editor.ManualSteps...)
 	}
 	return e
+}
+
+// editPlanner works out an edit from the files as they are. It returns its editor even with an error.
+type editPlanner func() (*configedit.Editor, error)
+
+// runEdit plans an edit and writes it, unless this is a dry run.
+func runEdit(c *Call, dryRun bool, plan editPlanner) (*edit, error) {
+	e, err := beginEdit(dryRun, plan)
+	defer e.end()
+	if err != nil || dryRun {
+		return e, err
+	}
+	if err := e.backUp(); err != nil {
+		return e, err
+	}
+	return e, e.write(c)
+}
+
+// beginEdit plans an edit and locks its files. If another program was writing a file that the
+// plan rests on, it waits and plans again. The edit is never nil, and the caller must end it.
+func beginEdit(dryRun bool, plan editPlanner) (*edit, error) {
+	const maxPlans = 5
+	for plans := 1; ; plans++ {
+		editor, planErr := plan()
+		if dryRun {
+			return newEdit(dryRun, editor), planErr
+		}
+		e := newEdit(dryRun, editor)
+		if planErr != nil {
+			// A file that does not parse may be half written, so it is still read again.
+			e = newEdit(dryRun)
+		}
+		if err := e.lock(editor); err != nil {
+			return e, err
+		}
+		changed, err := findChangedFile(editor)
+		switch {
+		case err != nil:
+			return e, err
+		case changed == "":
+			return e, planErr
+		case plans == maxPlans:
+			return e, fmt.Errorf("%s keeps changing, and was not changed by Ambit; try again", changed)
+		}
+		e.end()
+	}
+}
+
+// lock keeps out other Ambit processes, and the runtime if it has a lock of its own.
+func (e *edit) lock(editor *configedit.Editor) error {
+	if len(e.changes) == 0 {
+		return nil
+	}
+	e.unlocks = append(e.unlocks, files.LockBackups(editor.BackupsDir()))
+	for _, change := range e.changes {
+		if change.WrittenByAmbit {
+			continue
+		}
+		unlock, err := files.Lock(change.File, editor.Lock())
+		if err != nil {
+			return err
+		}
+		e.unlocks = append(e.unlocks, unlock)
+	}
+	return nil
+}
+
+// end releases the edit's locks. It may be called again.
+func (e *edit) end() {
+	for _, unlock := range slices.Backward(e.unlocks) {
+		unlock()
+	}
+	e.unlocks = nil
+}
+
+// findChangedFile returns a file that is no longer as an editor read it, or "".
+func findChangedFile(editor *configedit.Editor) (string, error) {
+	for _, read := range editor.FilesRead() {
+		current, err := files.ReadSettled(read.File)
+		if err != nil {
+			return "", err
+		}
+		if (current == nil) != (read.Before == nil) || !bytes.Equal(current, read.Before) {
+			return read.File, nil
+		}
+	}
+	return "", nil
 }
 
 func (e *edit) answer() api.Edits {
@@ -36,48 +127,14 @@ func (e *edit) answer() api.Edits {
 		answer.Edits = append(answer.Edits, api.Edit{
 			File:   change.File,
 			Diff:   change.Diff(),
-			Backup: e.backups[change.File],
+			Backup: e.backupOf(change.File),
 		})
 	}
 	return answer
 }
 
-// apply backs the files up and then writes them, unless this is a dry run.
-func (e *edit) apply() error {
-	if e.dryRun {
-		return nil
-	}
-	if err := e.backUp(); err != nil {
-		return err
-	}
-	return e.write()
-}
-
-func (e *edit) backUp() error {
-	for _, change := range e.changes {
-		if change.Before == nil || change.WrittenByAmbit {
-			continue
-		}
-		backup, err := files.Backup(change.File+configedit.BackupMark, change.Before)
-		if err != nil {
-			e.removeBackups()
-			return fmt.Errorf("%s was not changed, since its backup could not be written: %w",
-				change.File, errors.Unwrap(err))
-		}
-		e.backups[change.File] = backup
-	}
-	return nil
-}
-
-func (e *edit) removeBackups() {
-	for _, backup := range e.backups {
-		_ = os.Remove(backup) // a backup that stays does no harm
-	}
-	clear(e.backups)
-}
-
 // write writes all the files, or else puts back those that it had written.
-func (e *edit) write() error {
+func (e *edit) write(c *Call) error {
 	for i, change := range e.changes {
 		if err := files.Replace(change.File, change.Before, change.After); err != nil {
 			return errors.Join(err, e.restore(e.changes[:i]))
@@ -86,6 +143,7 @@ func (e *edit) write() error {
 			_ = os.Remove(filepath.Dir(change.File)) // this fails, as it should, unless the skill's folder is empty
 		}
 	}
+	c.warn(e.pruneBackups())
 	return nil
 }
 
@@ -98,6 +156,6 @@ func (e *edit) restore(written []configedit.Change) error {
 	if err := errors.Join(errs...); err != nil {
 		return err
 	}
-	e.removeBackups()
+	e.removeNewBackups()
 	return nil
 }

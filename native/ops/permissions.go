@@ -84,7 +84,7 @@ func runSetRule(_ context.Context, c *Call, in SetRuleInput) (api.Permissions, e
 		return api.Permissions{}, err
 	}
 	file := ambittoml.UserFile(new(c.machine()))
-	before, err := files.Read(file)
+	before, err := files.ReadSettled(file)
 	if err != nil {
 		return api.Permissions{}, err
 	}

@@ -45,14 +45,16 @@ func undo(c *Call, in RollbackInput, state proposal.Stage, reason string) (api.A
 	if applied.State != proposal.Applied || applied.Command != nil {
 		return api.ApplyResult{}, fmt.Errorf("%s is %s, and has written nothing to undo", applied.ID, applied.State)
 	}
-	editor := configedit.New(c.machine(), applied.Runtime)
-	for _, write := range slices.Backward(applied.Written) {
-		if err := editor.Undo(write); err != nil {
-			return api.ApplyResult{}, err
+	edit, err := runEdit(c, in.DryRun, func() (*configedit.Editor, error) {
+		editor := configedit.New(c.machine(), applied.Runtime)
+		for _, write := range slices.Backward(applied.Written) {
+			if err := editor.Undo(write); err != nil {
+				return editor, err
+			}
 		}
-	}
-	edit := newEdit(in.DryRun, editor)
-	if err := edit.apply(); err != nil || in.DryRun {
+		return editor, nil
+	})
+	if err != nil || in.DryRun {
 		return newApplyResult(applied, edit), err
 	}
 	applied.State = state

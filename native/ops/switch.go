@@ -10,6 +10,7 @@ import (
 	"ambit/core/setup"
 	"ambit/native/source"
 	"ambit/readers/configedit"
+	"ambit/readers/load"
 )
 
 // Switch turns a declared server on or off. It changes nothing else, and makes no entry.
@@ -22,28 +23,16 @@ var Switch = &Operation[api.ToggleRequest, Done]{
 }
 
 func switchServer(c *Call, in api.ToggleRequest) error {
-	_, server := findDeclaration(c.Map, in.Runtime, in.File, in.Name)
-	if server == nil || !server.CanToggle {
-		return fmt.Errorf("no server %q that Ambit can switch is declared there", in.Name)
-	}
-	if server.Enabled() == in.On {
-		return nil
-	}
-	editor := configedit.New(c.machine(), in.Runtime)
-	if err := editor.Switch(server, in.On); err != nil {
-		return err
-	}
-	if len(editor.Changes()) == 0 {
-		return fmt.Errorf("%s is not turned off by a setting that Ambit can change: %s", in.Name, server.DisabledReason)
-	}
-	if err := newEdit(false, editor).apply(); err != nil {
+	name := load.ServerName{Runtime: in.Runtime, File: in.File, Name: in.Name}
+	edit, err := runEdit(c, false, func() (*configedit.Editor, error) { return load.Switch(c.machine(), name, in.On) })
+	if err != nil || len(edit.changes) == 0 {
 		return err
 	}
 	state := "off"
 	if in.On {
 		state = "on"
 	}
-	_, err := c.audit(ledger.ServerToggled, in.Name, fmt.Sprintf("%s in %s", state, in.Runtime))
+	_, err = c.audit(ledger.ServerToggled, in.Name, fmt.Sprintf("%s in %s", state, in.Runtime))
 	return err
 }
 

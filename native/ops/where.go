@@ -3,6 +3,7 @@ package ops
 import (
 	"context"
 	"os"
+	"path/filepath"
 
 	"ambit/core/api"
 	"ambit/native/discover"
@@ -24,7 +25,7 @@ var Where = &Operation[NoInput, api.Locations]{
 			Config:      pathStatus(ambittoml.UserFile(&m)),
 			Database:    pathStatus(database),
 			Key:         pathStatus(store.KeyFile(database)),
-			State:       pathStatus(discover.StateDir(m)),
+			State:       pathStatus(filepath.FromSlash(m.StateDir())),
 			SearchPaths: searchPaths(c.Source),
 		}, nil
 	},

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"ambit/core/ledger"
-	"ambit/native/discover"
 	"ambit/native/files"
 	"ambit/native/store"
 	"ambit/readers/host"
@@ -24,7 +23,7 @@ func IsDisabled(m host.Machine) bool {
 	return value != "" && value != "0" && value != "false"
 }
 
-func spoolDir(m host.Machine) string { return filepath.Join(discover.StateDir(m), "spool") }
+func spoolDir(m host.Machine) string { return filepath.Join(m.StateDir(), "spool") }
 
 // fileNameOn returns the name of a day's file. Each day has its own, so that
 // an old file can be removed while hooks write to today's.
@@ -32,7 +31,7 @@ func fileNameOn(day time.Time) string { return day.UTC().Format(time.DateOnly) +
 
 // Append adds an entry to the spool, unless recording is off.
 func Append(m host.Machine, entry ledger.SpoolEntry) error {
-	if IsDisabled(m) || discover.StateDir(m) == "" {
+	if IsDisabled(m) || m.StateDir() == "" {
 		return nil
 	}
 	line, err := json.Marshal(entry)
@@ -46,7 +45,7 @@ func Append(m host.Machine, entry ledger.SpoolEntry) error {
 
 // Files returns the paths of the spool's files, oldest first.
 func Files(m host.Machine) []string {
-	if discover.StateDir(m) == "" {
+	if m.StateDir() == "" {
 		return nil
 	}
 	dir := spoolDir(m)

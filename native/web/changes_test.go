@@ -29,31 +29,39 @@ const originalConfig = "# mine\n[mcp_servers.pay]\nurl = \"https://mcp.stripe.co
 type testServer struct {
 	*testing.T
 	home   string
+	dir    string
 	config string
 	origin string
 	token  string
 }
 
-func startServer(t *testing.T, flags ...string) testServer {
+func newTestServer(t *testing.T) testServer {
 	home, err := filepath.EvalSymlinks(t.TempDir())
 	if err != nil {
 		t.Fatal(err)
 	}
-	s := testServer{T: t, home: home, config: filepath.Join(home, ".codex", "config.toml")}
+	return testServer{T: t, home: home, dir: home, config: filepath.Join(home, ".codex", "config.toml")}
+}
+
+func startServer(t *testing.T, flags ...string) testServer {
+	s := newTestServer(t)
 	s.must(os.Mkdir(filepath.Dir(s.config), 0o700))
 	s.must(os.WriteFile(s.config, []byte(originalConfig), 0o600))
 	s.must(s.ambit("propose", "hosting").Run())
 	s.must(s.ambit("propose", "web-research").Run())
+	s.serve(flags...)
+	return s
+}
 
+func (s *testServer) serve(flags ...string) {
 	web := s.ambit(append([]string{"web", "--no-open", "--json"}, flags...)...)
 	printed, err := web.StdoutPipe()
 	s.must(err)
 	s.must(web.Start())
-	t.Cleanup(func() { _ = web.Wait() }) // the test's context has killed it
+	s.Cleanup(func() { _ = web.Wait() }) // the test's context has killed it
 	var link struct{ URL string }
 	s.must(json.NewDecoder(printed).Decode(&link))
 	s.origin, s.token, _ = strings.Cut(link.URL, "/#token=")
-	return s
 }
 
 func (s testServer) must(err error) {
@@ -67,7 +75,7 @@ func (s testServer) ambit(args ...string) *exec.Cmd {
 	self, err := os.Executable()
 	s.must(err)
 	command := exec.CommandContext(s.Context(), self, args...)
-	command.Dir = s.home
+	command.Dir = s.dir
 	// The ceiling keeps a repository above the temporary folder from being the project.
 	command.Env = []string{"BE_AMBIT=1", "HOME=" + s.home, "AMBIT_CEILING=" + filepath.Dir(s.home)}
 	return command

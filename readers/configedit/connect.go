@@ -53,23 +53,38 @@ func (e *Editor) Connect(c Connection) error {
 	if err := errors.Join(e.addHooks(c), e.addStatusline(c)); err != nil {
 		return err
 	}
+	for _, change := range e.Changes() {
+		if countMentions(change.After) > countMentions(change.Before) {
+			e.noteAddition(change.File, connectionAddition)
+		}
+	}
 	if len(e.Changes()) > 0 {
 		e.leave("Restart " + e.runtime.Name + ".")
 	}
 	return nil
 }
 
+// connectionAddition stands for Ambit's hooks and status line, in the name of the backup from before them.
+const connectionAddition = "connection"
+
+// countMentions tells a change that adds a hook or a status line from one that only follows a program that has moved.
+func countMentions(config []byte) int {
+	text := string(doc.Decode(config))
+	return strings.Count(text, " --runtime ") + strings.Count(text, " statusline")
+}
+
 func (e *Editor) connectServer(c Connection) error {
-	// An entry whose program has moved is taken out, to be written again.
-	err := e.removeAmbitServer(func(entry *doc.Node) bool {
+	err := e.eachAmbitEntry(func(file string, entryPath []string, entry *doc.Node) error {
 		if entry.Get("disabled").IsTrue() || entry.Get("enabled").IsFalse() {
 			e.leave(`Its entry "ambit" is switched off; turn it on.`)
 		}
-		if !c.isAmbitServer(entry) {
-			return false
+		if !c.isAmbitServer(entry) || !e.hasMoved(commandOf(entry)[0], c) {
+			return nil
 		}
-		program := commandOf(entry)[0]
-		return strings.Contains(program, "/") && !e.scan.Exists(program)
+		// Only the program changes, so that all that the person has added to the entry stays.
+		return e.edit(file, func(config *edit.File) (*edit.File, error) {
+			return config.Set(slices.Concat(entryPath, programPath(entry)), doc.NodeOf(c.Program))
+		})
 	})
 	if err != nil {
 		return err
@@ -88,24 +103,24 @@ func (e *Editor) connectServer(c Connection) error {
 	return err
 }
 
-// removeAmbitServer takes out each of the user's entries called "ambit" for which shouldGo is true.
-func (e *Editor) removeAmbitServer(shouldGo func(entry *doc.Node) bool) error {
+// hasMoved reports whether program is the whole path of an Ambit that is no longer there.
+func (e *Editor) hasMoved(program string, c Connection) bool {
+	isPath := strings.Contains(e.scan.Slashed(program), "/") && !strings.Contains(program, "$")
+	return isPath && c.isAmbit(program) && !e.scan.Exists(e.scan.Absolute(program))
+}
+
+// eachAmbitEntry calls visit for each of the user's entries called "ambit".
+func (e *Editor) eachAmbitEntry(visit func(file string, entryPath []string, entry *doc.Node) error) error {
 	for _, file := range e.userServerFiles() {
-		change, err := e.open(file)
+		config, err := e.parse(file)
 		if err != nil {
 			return err
 		}
-		config, err := edit.Open(change.After, syntaxOf(file))
-		if err != nil {
-			return doc.ErrorInFile(file, err)
-		}
-		key := e.runtime.ServerKey(config.Root, syntaxOf(file))
-		find := func(root *doc.Node) []string { return serverPath(root, key, serverName) }
-		found := find(config.Root)
-		if found == nil || !shouldGo(config.Root.At(found...)) {
+		entryPath := serverPath(config.Root, e.runtime.ServerKey(config.Root, syntaxOf(file)), serverName)
+		if entryPath == nil {
 			continue
 		}
-		if err := e.removeServer(file, key, serverName, e.backupWithout(file, find)); err != nil {
+		if err := visit(file, entryPath, config.Root.At(entryPath...)); err != nil {
 			return err
 		}
 	}
@@ -117,5 +132,15 @@ func (e *Editor) Disconnect(c Connection) error {
 	if err := errors.Join(e.removeHooks(c), e.removeStatusline(c)); err != nil {
 		return err
 	}
-	return e.removeAmbitServer(c.isAmbitServer)
+	for _, change := range e.changes {
+		e.noteUndone(change.File, connectionAddition)
+	}
+	return e.eachAmbitEntry(func(file string, entryPath []string, entry *doc.Node) error {
+		if !c.isAmbitServer(entry) {
+			return nil
+		}
+		key := entryPath[:len(entryPath)-1]
+		original := e.backupWithout(file, func(root *doc.Node) []string { return serverPath(root, key, serverName) })
+		return e.removeServer(file, key, serverName, original)
+	})
 }

@@ -8,7 +8,6 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"slices"
 	"strings"
 
 	"ambit/core/setup"
@@ -25,7 +24,12 @@ type Change struct {
 	Before, After []byte
 	// WrittenByAmbit marks a file that holds nothing of the person's, and so needs no backup.
 	WrittenByAmbit bool
+	// BackupDir is the folder of the file's backups. It is empty where there is no home for one.
+	BackupDir string
 
+	// addition and undone are hashes of what the change adds that can be undone, and of what it undoes.
+	addition string
+	undone   []string
 	// versions are the file as it was read, and then after each edit.
 	versions [][]byte
 }
@@ -68,14 +72,31 @@ func (e *Editor) Changes() []Change {
 	return changes
 }
 
+// FilesRead returns every file that the changes were worked out from, whether or not it would differ.
+func (e *Editor) FilesRead() []*Change { return e.changes }
+
+// Lock returns the lock that the runtime takes to write its configs.
+func (e *Editor) Lock() runtimes.Lock { return e.runtime.Writing.Lock }
+
+// BackupsDir returns the folder of all backups, or "".
+func (e *Editor) BackupsDir() string { return BackupsDir(e.scan.Machine) }
+
+// changeOf returns the change to a file that has been opened, or nil.
+func (e *Editor) changeOf(file string) *Change {
+	for _, change := range e.changes {
+		if change.File == file {
+			return change
+		}
+	}
+	return nil
+}
+
 func (e *Editor) leave(step string) { e.ManualSteps = append(e.ManualSteps, step) }
 
 // open returns the change to a file so far. It reads the file the first time.
 func (e *Editor) open(file string) (*Change, error) {
-	for _, change := range e.changes {
-		if change.File == file {
-			return change, nil
-		}
+	if change := e.changeOf(file); change != nil {
+		return change, nil
 	}
 	if strings.HasPrefix(file, "~") && e.scan.Home == "" {
 		return nil, fmt.Errorf("there is no home folder for %s; set HOME", file)
@@ -84,60 +105,50 @@ func (e *Editor) open(file string) (*Change, error) {
 	if err != nil && !host.IsAbsent(err) {
 		return nil, fmt.Errorf("%s: %s", file, scan.Unreadable(file, err).Problem.Message)
 	}
-	change := &Change{File: file, Before: data, After: data, versions: [][]byte{data}}
+	change := &Change{
+		File:      file,
+		Before:    data,
+		After:     data,
+		BackupDir: backupDirOf(e.scan.Machine, file),
+		versions:  [][]byte{data},
+	}
 	e.changes = append(e.changes, change)
 	return change, nil
 }
 
 func syntaxOf(file string) doc.Syntax { return cmp.Or(doc.SyntaxOf(file), doc.JSON) }
 
-// edit changes a config in one place. step may return the config as it is.
-func (e *Editor) edit(file string, step func(*edit.File) (*edit.File, error)) error {
+// parse returns a config with the changes so far.
+func (e *Editor) parse(file string) (*edit.File, error) {
 	change, err := e.open(file)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	before, err := edit.Open(change.After, syntaxOf(file))
+	config, err := edit.Open(change.After, syntaxOf(file))
 	if err != nil {
-		return doc.ErrorInFile(file, err)
+		return nil, doc.ErrorInFile(file, err)
+	}
+	return config, nil
+}
+
+// edit changes a config in one place. step may return the config as it is.
+func (e *Editor) edit(file string, step func(*edit.File) (*edit.File, error)) error {
+	before, err := e.parse(file)
+	if err != nil {
+		return err
 	}
 	after, err := step(before)
 	if err != nil {
 		return doc.ErrorInFile(file, err)
 	}
 	if after != before {
-		change.setContent(after.Data)
+		e.changeOf(file).setContent(after.Data)
 	}
 	return nil
 }
 
-// BackupMark stands between a file's name and the time in the name of its backup.
-const BackupMark = ".ambit-"
-
 // finder returns the path of something in a config, or nil where it is not there.
 type finder func(root *doc.Node) []string
-
-// backupWithout returns the newest backup of a file in which find finds nothing.
-// That is the file as it was before Ambit added the thing. With no such backup it is an absent file.
-func (e *Editor) backupWithout(file string, find finder) *edit.File {
-	dir := path.Dir(file)
-	for _, name := range slices.Backward(e.scan.List(dir)) {
-		if !strings.HasPrefix(name, path.Base(file)+BackupMark) {
-			continue
-		}
-		data, _ := e.scan.ReadFile(path.Join(dir, name)) // one that cannot be read counts as an absent file
-		backup, err := edit.Open(data, syntaxOf(file))
-		if err == nil && find(backup.Root) == nil {
-			return backup
-		}
-	}
-	return absentFile(file)
-}
-
-func absentFile(file string) *edit.File {
-	absent, _ := edit.Open(nil, syntaxOf(file)) // no text is always valid
-	return absent
-}
 
 // remove takes out what find finds, and reports whether it found anything.
 // original is the file from before that was added, whose layout is restored.
@@ -148,19 +159,24 @@ func (e *Editor) remove(file string, original *edit.File, find finder) (removed 
 			return config, nil
 		}
 		removed = true
+		original = e.originalForRemoving(file, config.Root, key, original)
 		return config.Undo(key, original)
 	})
-	if err != nil || !removed || original.Data != nil {
-		return removed, err
+	if err == nil && removed && original.Data == nil {
+		e.removeIfEmpty(file)
 	}
-	return true, e.removeIfEmpty(file)
+	return removed, err
 }
 
-// removeIfEmpty removes a file that Ambit made, once nothing is left in it.
-func (e *Editor) removeIfEmpty(file string) error {
-	change, err := e.open(file)
-	if err != nil || len(bytes.TrimSpace(change.After)) > 0 {
-		return err
+// removeIfEmpty removes a file that Ambit made, once nothing is left in it but the header of a new file.
+func (e *Editor) removeIfEmpty(file string) {
+	change := e.changeOf(file)
+	if header := e.newFileHeader(file); header != nil && bytes.Equal(change.After, header) {
+		change.After = nil
+		return
+	}
+	if len(bytes.TrimSpace(change.After)) > 0 {
+		return
 	}
 	// The target of a link was the person's, whatever it held, so it stays as an empty config.
 	isLink := e.scan.RealPath(file) != path.Join(e.scan.RealPath(path.Dir(file)), path.Base(file))
@@ -172,7 +188,6 @@ func (e *Editor) removeIfEmpty(file string) error {
 	default:
 		change.After = []byte("\n")
 	}
-	return nil
 }
 
 // AddAgentRule adds text to a file of rules for agents, unless the file speaks

@@ -206,17 +206,35 @@ func (e *Editor) addHook(config *edit.File, c Connection, wanted wantedHook) (*e
 	installed := c.commandIn(handler)
 	gainsLedger := c.Ledger && strings.Contains(installed.flags, noLedgerFlag)
 	if gainsLedger && len(itemPath) == groupPathLength {
-		return config.Set(itemPath, item)
+		// The hook now runs after every tool. A matcher that it shares with other handlers is not Ambit's to change.
+		var err error
+		config, err = setMatcher(config, itemPath, item.Get("matcher"))
+		if err != nil {
+			return nil, err
+		}
+		installed.flags = strings.TrimSpace(strings.Replace(installed.flags, noLedgerFlag, "", 1))
+		_, handler = c.hookPath(config.Root, wanted.Name, wanted.command.subcommand)
 	}
 	if config.Root.At(itemPath...) != handler {
 		itemPath = append(itemPath, "hooks", "0")
 	}
-	installed.program = wanted.command.program
+	// A bare name that is looked up on PATH stays.
+	if strings.Contains(installed.program, "/") {
+		installed.program = wanted.command.program
+	}
 	fresh := e.runtime.Hooks.Entry(installed.forEntry(), "").Node()
 	if handlers := fresh.Get("hooks").Items(); handlers != nil {
 		fresh = handlers[0]
 	}
 	return c.repoint(config, itemPath, fresh)
+}
+
+func setMatcher(config *edit.File, itemPath []string, matcher *doc.Node) (*edit.File, error) {
+	matcherPath := slices.Concat(itemPath, []string{"matcher"})
+	if matcher == nil {
+		return config.Remove(matcherPath)
+	}
+	return config.Set(matcherPath, matcher)
 }
 
 // repoint gives an installed handler the command lines of a fresh one, where they are outdated.
@@ -243,14 +261,20 @@ func (c Connection) repoint(config *edit.File, handlerPath []string, fresh *doc.
 	return config, nil
 }
 
-// isOutdated reports whether a line runs Ambit from another path than freshLine, or is not
-// quoted for PowerShell where that is needed. A bare name that is looked up on PATH is never outdated.
+// isOutdated reports whether a line runs Ambit from another path or with other flags than freshLine, or is not quoted
+// for PowerShell where that is needed. A bare name that is looked up on PATH needs neither a path nor quotes.
 func (c Connection) isOutdated(line, freshLine string) bool {
 	installed := c.commandOf(line)
-	if !strings.Contains(installed.program, "/") || line == freshLine {
+	fresh := c.commandOf(freshLine)
+	switch {
+	case installed.program == "", line == freshLine:
+		return false
+	case installed.flags != fresh.flags:
+		return true
+	case !strings.Contains(installed.program, "/"):
 		return false
 	}
-	return installed.program != c.commandOf(freshLine).program || strings.HasPrefix(freshLine, callOperator)
+	return installed.program != fresh.program || strings.HasPrefix(freshLine, callOperator)
 }
 
 func (e *Editor) addScript(c Connection) error {

@@ -8,7 +8,6 @@ import (
 	"ambit/core/proposal"
 	"ambit/core/tree"
 	"ambit/core/words"
-	"ambit/readers/doc"
 	"ambit/readers/edit"
 	"ambit/readers/host"
 	"ambit/readers/runtimes"
@@ -108,9 +107,9 @@ func (e *Editor) Undo(written proposal.UndoRecord) error {
 }
 
 func (e *Editor) undoServer(change *Change, written proposal.UndoRecord) error {
-	config, err := edit.Open(change.After, syntaxOf(change.File))
+	config, err := e.parse(change.File)
 	if err != nil {
-		return doc.ErrorInFile(change.File, err)
+		return err
 	}
 	found := serverPath(config.Root, written.Key, written.Name)
 	if found == nil {

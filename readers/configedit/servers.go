@@ -1,7 +1,6 @@
 package configedit
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
 	"strconv"
@@ -77,6 +76,23 @@ func commandOf(entry *doc.Node) []string {
 	return slices.Concat(entry.GetFirst("command", "cmd").Strings(), entry.Get("args").Strings())
 }
 
+// programPath returns the path, inside an entry, of the program that commandOf finds.
+func programPath(entry *doc.Node) []string {
+	var found []string
+	if entry.Get("transport").Kind() == doc.Object {
+		found = []string{"transport"}
+	}
+	field := "command"
+	if entry.At(found...).Get(field) == nil {
+		field = "cmd"
+	}
+	found = append(found, field)
+	if entry.At(found...).Kind() == doc.List {
+		found = append(found, "0")
+	}
+	return found
+}
+
 // identityOf is the package or host that an entry runs or reaches.
 func identityOf(entry *doc.Node) string {
 	if argv := secret.HideAll(commandOf(entry)); len(argv) > 0 {
@@ -126,6 +142,7 @@ func (e *Editor) addServer(server tree.Server, chooseName nameChooser) (proposal
 		written.Key = key
 		written.Name = name
 		written.Digest = identityOf(entry)
+		e.noteAddition(written.File, "server", name)
 		if e.runtime.Writing.AsList && config.Root.Get(key...).Kind() != doc.Object {
 			return config.Set(slices.Concat(key, []string{doc.ListEnd}), entry)
 		}
@@ -157,18 +174,8 @@ func (e *Editor) startNewFile(file string) error {
 // removeServer takes an entry out, and with it a file that Ambit made for it alone.
 func (e *Editor) removeServer(file string, key []string, name string, original *edit.File) error {
 	_, err := e.remove(file, original, func(root *doc.Node) []string { return serverPath(root, key, name) })
-	if err != nil {
-		return err
-	}
-	change, err := e.open(file)
-	if err != nil {
-		return err
-	}
-	header := e.newFileHeader(file)
-	if original.Data == nil && header != nil && bytes.Equal(change.After, header) {
-		change.After = nil
-	}
-	return nil
+	e.noteUndone(file, "server", name)
+	return err
 }
 
 // ManualCommand says how to add a server without Ambit. It is "" for nil.

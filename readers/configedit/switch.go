@@ -1,7 +1,6 @@
 package configedit
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 	"strconv"
@@ -9,75 +8,147 @@ import (
 	"ambit/core/setup"
 	"ambit/readers/doc"
 	"ambit/readers/edit"
+	"ambit/readers/engine"
 )
 
-// Switch works out the change that turns a declared server on or off. Turning
-// it off and on again leaves the file as it was.
-func (e *Editor) Switch(server *setup.Declaration, on bool) error {
-	if e.runtime.Servers.Switch.List != nil {
-		return e.switchInList(server.Name, on)
-	}
-	return e.edit(server.File, func(config *edit.File) (*edit.File, error) {
-		return e.switchInEntry(config, server, on)
-	})
-}
-
-// switchInList is for a runtime that keeps a list of the servers that are off.
-func (e *Editor) switchInList(name string, on bool) error {
-	offSwitch := e.runtime.Servers.Switch
-	file := e.scan.Absolute(cmp.Or(offSwitch.ListFile, e.runtime.MainFile().Pattern))
-	key := offSwitch.ListKey(e.scan.Project.Root())
-	if !on {
-		return e.edit(file, func(config *edit.File) (*edit.File, error) {
-			return config.Set(slices.Concat(key, []string{doc.ListEnd}), doc.NodeOf(name))
-		})
-	}
-	find := func(root *doc.Node) []string {
-		if i := slices.Index(root.Get(key...).Strings(), name); i >= 0 {
-			return slices.Concat(key, []string{strconv.Itoa(i)})
-		}
+// SwitchBack works out the change that turns a server on or off by taking back an earlier
+// switch of Ambit's, so that the file is as it was. Without such a switch it changes nothing.
+func (e *Editor) SwitchBack(server *setup.Declaration, on bool) error {
+	if server.Switch.OffList.File != "" {
 		return nil
 	}
-	_, err := e.remove(file, e.backupWithout(file, find), find)
-	return err
-}
-
-// switchInEntry is for a runtime whose entries have an "enabled" or a "disabled" field.
-func (e *Editor) switchInEntry(config *edit.File, server *setup.Declaration, on bool) (*edit.File, error) {
-	key := e.runtime.ServerKey(config.Root, syntaxOf(server.File))
-	entryPath := serverPath(config.Root, key, server.Name)
-	if entryPath == nil {
-		return nil, errors.New("the entry is not where Ambit can switch it")
+	file := server.Switch.EntryFile
+	fieldPath, err := e.switchFieldPath(server, on)
+	if err != nil {
+		return err
 	}
-	field := e.switchField(config.Root.At(entryPath...), key, on)
-	fieldPath := slices.Concat(entryPath, []string{field})
-	offValue := doc.NodeOf(field == "disabled")
-	if !on {
-		return config.Set(fieldPath, offValue)
-	}
-	original := e.backupWithout(server.File, func(root *doc.Node) []string {
-		if doc.Equal(root.At(fieldPath...), offValue) {
+	present := switchValue(fieldPath, !on)
+	original := e.backupWithout(file, func(root *doc.Node) []string {
+		if doc.Equal(root.At(fieldPath...), present) {
 			return fieldPath
 		}
 		return nil
 	})
-	// If Ambit added the field to turn the server off, the field goes again.
-	if original.Data != nil && original.Root.At(fieldPath...) == nil {
-		return config.Remove(fieldPath)
+	if original.Data == nil || original.Root.At(fieldPath...) != nil {
+		return nil
 	}
-	return config.Set(fieldPath, doc.NodeOf(field == "enabled"))
+	e.noteUndone(file, fieldPath...)
+	return e.edit(file, func(config *edit.File) (*edit.File, error) { return config.Remove(fieldPath) })
 }
 
-// switchField is the field that has the entry off, where it is to be turned on, and otherwise the runtime's own.
-func (e *Editor) switchField(entry *doc.Node, key []string, on bool) string {
-	offSwitch := e.runtime.Servers.Switch
-	switch {
-	case on && entry.Get("disabled").IsTrue():
-		return "disabled"
-	case on && entry.Get("enabled").IsFalse():
-		return "enabled"
-	case offSwitch.FieldUnder != nil:
-		return offSwitch.FieldUnder(key)
+// Switch works out the change that turns a server on or off. server.Switch must be set.
+func (e *Editor) Switch(server *setup.Declaration, on bool) error {
+	hasList := server.Switch.OffList.File != ""
+	if hasList && !on {
+		return e.addToOffList(server.Switch.OffList, server.Name)
 	}
-	return offSwitch.Field
+	for _, list := range server.Switch.ListedIn {
+		if err := e.removeFromOffList(list, server.Name); err != nil {
+			return err
+		}
+	}
+	if hasList && server.Switch.OffField == "" {
+		return nil
+	}
+	return e.setSwitchField(server, on)
+}
+
+func (e *Editor) addToOffList(list setup.NameList, name string) error {
+	err := e.edit(list.File, func(config *edit.File) (*edit.File, error) {
+		return config.Set(slices.Concat(list.Key, []string{doc.ListEnd}), doc.NodeOf(name))
+	})
+	// If the person has taken the name out by hand, the backup from before is no longer the one to go back to.
+	e.noteUndone(list.File, append([]string{name}, list.Key...)...)
+	e.noteAddition(list.File, append([]string{name}, list.Key...)...)
+	return err
+}
+
+func (e *Editor) removeFromOffList(list setup.NameList, name string) error {
+	find := func(root *doc.Node) []string {
+		if i := slices.Index(root.Get(list.Key...).Strings(), name); i >= 0 {
+			return slices.Concat(list.Key, []string{strconv.Itoa(i)})
+		}
+		return nil
+	}
+	original := e.backupWithout(list.File, find)
+	// A list may have a name twice.
+	for {
+		removed, err := e.remove(list.File, original, find)
+		if err != nil || !removed {
+			e.noteUndone(list.File, append([]string{name}, list.Key...)...)
+			return err
+		}
+	}
+}
+
+func (e *Editor) setSwitchField(server *setup.Declaration, on bool) error {
+	file := server.Switch.EntryFile
+	fieldPath, err := e.switchFieldPath(server, on)
+	if err != nil {
+		return err
+	}
+	return e.edit(file, func(config *edit.File) (*edit.File, error) {
+		if config.Root.At(fieldPath...) == nil {
+			e.noteUndone(file, fieldPath...)
+			e.noteAddition(file, fieldPath...)
+		}
+		return config.Set(fieldPath, switchValue(fieldPath, on))
+	})
+}
+
+// switchValue is the value of an "enabled" or "disabled" field that has its server on, or off.
+func switchValue(fieldPath []string, on bool) *doc.Node {
+	meansOn := fieldPath[len(fieldPath)-1] == "enabled"
+	return doc.NodeOf(meansOn == on)
+}
+
+// switchFieldPath returns the path of the field that has a server off, where it is to
+// be turned on, and otherwise that of the runtime's own field. The field need not exist.
+func (e *Editor) switchFieldPath(server *setup.Declaration, on bool) ([]string, error) {
+	file := server.Switch.EntryFile
+	config, err := e.parse(file)
+	if err != nil {
+		return nil, err
+	}
+	entryPath := e.entryPath(config.Root, server)
+	if entryPath == nil {
+		return nil, doc.ErrorInFile(file, errors.New("the entry is not where Ambit can switch it"))
+	}
+	own := e.runtime.Servers.Switch
+	field := own.Field
+	switch {
+	case on && server.Switch.OffField != "":
+		field = server.Switch.OffField
+	case own.FieldUnder != nil:
+		field = own.FieldUnder(entryPath[:len(entryPath)-1])
+	}
+	return append(entryPath, field), nil
+}
+
+// entryPath returns the path of a server's entry in the file that decides whether it is on, or nil.
+func (e *Editor) entryPath(root *doc.Node, server *setup.Declaration) []string {
+	file := server.Switch.EntryFile
+	if file == server.File {
+		// A runtime may read servers under several keys, and the line tells which this one is under.
+		if found := memberAt(root, server.Name, server.Line); found != nil {
+			return found
+		}
+	}
+	if found := serverPath(root, e.runtime.ServerKey(root, syntaxOf(file)), server.Name); found != nil {
+		return found
+	}
+	return serverPath(root, e.runtime.Servers.Key, server.Name)
+}
+
+// memberAt returns the path of the entry that has a name and stands on a line, or nil.
+func memberAt(object *doc.Node, name string, line int) []string {
+	for _, member := range object.Members() {
+		if member.Key == name && member.Line == line && engine.IsEntry(member.Value) {
+			return []string{name}
+		}
+		if below := memberAt(member.Value, name, line); below != nil {
+			return append([]string{member.Key}, below...)
+		}
+	}
+	return nil
 }

@@ -26,6 +26,8 @@ type Server struct {
 
 	// mergedWith is the file of higher precedence, where the entry is made of two files' fields.
 	mergedWith *Source
+	// switchSource is the file in which an "enabled" or "disabled" field decides, where the entry is merged.
+	switchSource *Source
 	// hasProjectFields is set where a project's file is among those that a merged entry is made of.
 	hasProjectFields bool
 }

@@ -35,6 +35,9 @@ type Reading struct {
 
 	// offRules each say why a server is off, or return "".
 	offRules []func(*Server) string
+	offLists []offList
+	// readOnlyFiles holds, by path, what isReadOnly has found.
+	readOnlyFiles map[string]bool
 	// runtimeEnvNames are the variables that the runtime sets or loads itself, and
 	// runtimeEnv those of them whose values are known.
 	runtimeEnvNames map[string]bool
@@ -74,6 +77,7 @@ func (e *Engine) newReading(table *Table) *Reading {
 		runtimeEnvNames: map[string]bool{},
 		runtimeEnv:      map[string]runtimeVariable{},
 		models:          modelList{providers: map[string]setup.Model{}, jobs: map[string]bool{}},
+		readOnlyFiles:   map[string]bool{},
 		seenFiles:       map[string]bool{},
 	}
 	reading.Files = table.ConfigFiles()

@@ -29,9 +29,15 @@ func (r *Reading) declareServer(server *Server) {
 	if nameless {
 		server.Name = nameAfter(server.Launch)
 	}
-	server.Off = r.disabledReason(server)
+	var movable *setup.Switch
+	fixedReason := r.fixedOffReason(server)
+	server.Off = cmp.Or(server.Source.Off, server.Off, r.readEntrySwitch(server), r.offListReason(server), fixedReason)
 	if server.Off == "" && r.Servers.Check != nil {
 		r.Servers.Check(r, server)
+		fixedReason = server.Off
+	}
+	if fixedReason == "" && !nameless {
+		movable = r.switchOf(server)
 	}
 	if server.Off == "" {
 		r.checkVariables(server)
@@ -51,14 +57,8 @@ func (r *Reading) declareServer(server *Server) {
 		Via:            server.Source.Via,
 		Launch:         server.Launch,
 		FromProject:    fromProject,
-		CanToggle:      r.canSwitch(server.Source),
+		Switch:         movable,
 	})
-}
-
-// canSwitch reports whether Ambit can turn the servers of a file on and off.
-func (r *Reading) canSwitch(src *Source) bool {
-	isUsersToEdit := src.Via == "" && src.Scope != setup.System && src.Text == nil
-	return r.Discovering && r.Servers.Switch.Exists() && isUsersToEdit && src.Role != SettingsOnly
 }
 
 // settleClashes applies the runtime's precedence to servers of one name.
@@ -96,6 +96,10 @@ func canClash(server *Server) bool {
 func (r *Reading) mergeInto(winner, lower *Server) {
 	winner.hasProjectFields = winner.hasProjectFields || r.isFromProject(winner.Source) || r.isFromProject(lower.Source)
 	winner.mergedWith = cmp.Or(winner.mergedWith, winner.Source)
+	setsSwitch := winner.Entry.GetFirst("enabled", "disabled") != nil
+	if winner.switchSource == nil && (setsSwitch || IsEntry(winner.Entry)) {
+		winner.switchSource = winner.Source
+	}
 	// The server is filed under the entry that says what it runs, so that its line is worth opening.
 	if !IsEntry(winner.Entry) {
 		winner.Note = "changed by " + winner.Source.Path
@@ -105,10 +109,17 @@ func (r *Reading) mergeInto(winner, lower *Server) {
 	winner.Entry = doc.Merge(winner.Entry, lower.Entry)
 }
 
-// disabledReason returns the first reason why the runtime does not load a server, or "".
-func (r *Reading) disabledReason(server *Server) string {
-	offInEntry := r.readEntrySwitch(server)
-	if reason := cmp.Or(server.Source.Off, server.Off, offInEntry); reason != "" {
+// offListReason says which of the runtime's own lists turns a server off, or returns "".
+func (r *Reading) offListReason(server *Server) string {
+	if lists := r.offListsWith(server); len(lists) > 0 {
+		return lists[0].reason
+	}
+	return ""
+}
+
+// fixedOffReason returns the first reason, other than the runtime's own switch, why it does not load a server.
+func (r *Reading) fixedOffReason(server *Server) string {
+	if reason := cmp.Or(server.Source.Off, server.Off); reason != "" {
 		return reason
 	}
 	for _, rule := range r.offRules {
@@ -123,13 +134,8 @@ func (r *Reading) disabledReason(server *Server) string {
 // Either spelling counts in any runtime, since the person meant it. A runtime
 // that is known to ignore the spelling gets a warning.
 func (r *Reading) readEntrySwitch(server *Server) string {
-	var field string
-	switch {
-	case server.Entry.Get("disabled").IsTrue():
-		field = "disabled"
-	case server.Entry.Get("enabled").IsFalse():
-		field = "enabled"
-	default:
+	field := offField(server.Entry)
+	if field == "" {
 		return ""
 	}
 	own := r.Servers.Switch

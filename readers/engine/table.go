@@ -220,6 +220,8 @@ type Switch struct {
 	List []string
 	// ListFile is the file with that list, if it is not the main one.
 	ListFile string
+	// ProjectListFile, if set, is the project's file with that list, for the project's own servers.
+	ProjectListFile string
 	// Hint says how to turn a server off. It is shown where an entry has another
 	// runtime's switch, which this one is known to ignore.
 	Hint string

@@ -103,6 +103,19 @@ func (m *Machine) ConfigHome() string { return m.EnvPath("XDG_CONFIG_HOME", "~/.
 // DataHome is the XDG folder for data.
 func (m *Machine) DataHome() string { return m.EnvPath("XDG_DATA_HOME", "~/.local/share") }
 
+// StateDir is the folder of Ambit's backups and its hooks' files, or "" where there is no home for one.
+func (m *Machine) StateDir() string {
+	stateHome := m.Slashed(m.Env["XDG_STATE_HOME"])
+	hasDrive := len(stateHome) > 2 && stateHome[1:3] == ":/"
+	switch {
+	case path.IsAbs(stateHome), hasDrive:
+		return m.Absolute(stateHome + "/ambit")
+	case m.Home != "":
+		return m.Absolute("~/.local/state/ambit")
+	}
+	return ""
+}
+
 // AppData is the Windows folder for a user's settings.
 func (m *Machine) AppData() string { return m.EnvPath("APPDATA", "~/AppData/Roaming") }
 

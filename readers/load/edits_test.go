@@ -2,16 +2,18 @@ package load_test
 
 import (
 	"bytes"
-	"fmt"
+	"cmp"
 	"os"
-	"path"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"testing/fstest"
 
 	"ambit/core/setup"
 	"ambit/readers/configedit"
+	"ambit/readers/doc"
+	"ambit/readers/edit"
 	"ambit/readers/fixture"
 	"ambit/readers/host"
 	"ambit/readers/load"
@@ -22,10 +24,7 @@ import (
 func save(disk fstest.MapFS, editor *configedit.Editor) {
 	for _, change := range editor.Changes() {
 		name := strings.TrimPrefix(change.File, "/")
-		if change.Before != nil && !change.WrittenByAmbit {
-			backup := fmt.Sprintf("%s%s%04d", name, configedit.BackupMark, len(disk))
-			disk[backup] = &fstest.MapFile{Data: change.Before}
-		}
+		saveBackup(disk, change)
 		if change.After == nil {
 			delete(disk, name)
 			continue
@@ -34,11 +33,28 @@ func save(disk fstest.MapFS, editor *configedit.Editor) {
 	}
 }
 
+func saveBackup(disk fstest.MapFS, change configedit.Change) {
+	dir := strings.TrimPrefix(change.BackupDir, "/")
+	plan := change.PlanBackups((&host.Machine{FS: disk}).List(change.BackupDir))
+	if plan.Write != "" {
+		disk[dir+"/"+plan.Write] = &fstest.MapFile{Data: change.Before}
+	}
+	for oldName, newName := range plan.Rename {
+		disk[dir+"/"+newName] = disk[dir+"/"+oldName]
+		delete(disk, dir+"/"+oldName)
+	}
+	for _, name := range plan.Remove {
+		delete(disk, dir+"/"+name)
+	}
+}
+
+func isBackup(name string) bool { return strings.Contains(name, "/ambit/backups/") }
+
 // contents returns the files on disk, apart from backups.
 func contents(disk fstest.MapFS) map[string][]byte {
 	files := map[string][]byte{}
 	for name, file := range disk {
-		if !strings.Contains(path.Base(name), configedit.BackupMark) {
+		if !isBackup(name) {
 			files[name] = file.Data
 		}
 	}
@@ -131,26 +147,49 @@ func TestEveryRuntimeIsConnectedAndDisconnectedWithoutATrace(t *testing.T) {
 	})
 }
 
-func TestASwitchTurnsAServerOffAndLeavesNoTrace(t *testing.T) {
+// A moved program is followed, and all that the person has added to its entry stays.
+func TestConnectingAgainChangesOnlyTheProgram(t *testing.T) {
 	forEachRuntime(t, func(t *testing.T, id setup.RuntimeID, m host.Machine, disk fstest.MapFS) {
-		save(disk, connect(t, m, id, configedit.Connection{Program: "ambit"}))
-		m.Dir = "/work"
+		save(disk, connect(t, m, id, configedit.Connection{Program: "/old/ambit"}))
 		server := ambitServer(t, m, id)
-		if !server.CanToggle || !server.Enabled() {
-			return
+		config := disk[strings.TrimPrefix(server.File, "/")]
+		config.Data = withEntryField(t, config.Data, server, "note", "mine")
+		want := bytes.ReplaceAll(config.Data, []byte("/old/"), []byte("/new/"))
+
+		changes := connect(t, m, id, configedit.Connection{Program: "/new/ambit"}).Changes()
+		if len(changes) != 1 || !bytes.Equal(changes[0].After, want) {
+			t.Errorf("%d files change, and the first becomes\n%s", len(changes), changes[0].After)
 		}
-		before := contents(disk)
-		for _, enabled := range []bool{false, true} {
-			editor := configedit.New(m, id)
-			if err := editor.Switch(server, enabled); err != nil {
-				t.Fatal(err)
-			}
-			save(disk, editor)
-			server = ambitServer(t, m, id)
-			if server.Enabled() != enabled {
-				t.Fatalf("the server is not switched to enabled = %v", enabled)
-			}
-		}
-		checkUnchanged(t, disk, before)
 	})
+}
+
+// withEntryField adds a field to the entry of Ambit's own server, wherever in the file that is.
+func withEntryField(t *testing.T, data []byte, server *setup.Declaration, field, value string) []byte {
+	t.Helper()
+	config, err := edit.Open(data, cmp.Or(doc.SyntaxOf(server.File), doc.JSON))
+	if err != nil {
+		t.Fatal(err)
+	}
+	config, err = config.Set(append(pathOfEntry(config.Root), field), doc.NodeOf(value))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return config.Data
+}
+
+// pathOfEntry returns the path of the innermost object that names /old/ambit.
+func pathOfEntry(node *doc.Node) []string {
+	holdsEntry := func(child *doc.Node) bool {
+		text := child.JSON("", "")
+		return strings.Contains(text, "/old/ambit") && strings.Contains(text, "{")
+	}
+	for _, member := range node.Members() {
+		if holdsEntry(member.Value) {
+			return append([]string{member.Key}, pathOfEntry(member.Value)...)
+		}
+	}
+	if i := slices.IndexFunc(node.Items(), holdsEntry); i >= 0 {
+		return append([]string{strconv.Itoa(i)}, pathOfEntry(node.Items()[i])...)
+	}
+	return nil
 }

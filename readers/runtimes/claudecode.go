@@ -28,6 +28,7 @@ func claudeCode(m *host.Machine) *Runtime {
 	return &Runtime{
 		Table: claudeCodeTable(m, dir, stateFile),
 		Writing: Writing{
+			Lock:        Lock{FolderExpiry: 10 * time.Second},
 			AddCommand:  "claude mcp add -s user %s -- %s",
 			AddURL:      "claude mcp add -s user --transport http %s %s",
 			HostedModel: Setting{File: dir + "/settings.json", Text: `{ "model": "sonnet" }`},
@@ -164,8 +165,12 @@ func readClaudeCodeLocalServers(r *engine.Reading) {
 		local.Scope = setup.Local
 		project := r.ForProject(projects)
 		r.ListServers(&local, project.Get("mcpServers"))
-		if disabled := project.Get("disabledMcpServers"); len(disabled.Items()) > 0 {
-			turnOffInClaudeCodeProject(r, disabled, "turned off for this project in "+src.Path)
+		if project != nil {
+			// The project may be filed under another spelling of its folder, which is then the one to change.
+			r.Servers.Switch.List = []string{"projects", r.ProjectKey(projects), "disabledMcpServers"}
+		}
+		if len(project.Get("disabledMcpServers").Items()) > 0 {
+			turnOffInClaudeCodeProject(r, src)
 		}
 		// A file that was given may come from another machine, so each of its projects is listed.
 		if src.Given && project == nil {
@@ -176,11 +181,14 @@ func readClaudeCodeLocalServers(r *engine.Reading) {
 	r.Listed = append(r.Listed, others...)
 }
 
-func turnOffInClaudeCodeProject(r *engine.Reading, disabled *doc.Node, reason string) {
+func turnOffInClaudeCodeProject(r *engine.Reading, src *engine.Source) {
 	r.NoteProject()
-	r.TurnOff(disabled, reason)
+	reason := "turned off for this project in " + src.Path
+	r.SwitchOff(src, r.Servers.Switch.List, reason)
+	disabled := src.Root.Get(r.Servers.Switch.List...).Strings()
 	r.AddOffRule(func(server *engine.Server) string {
-		return engine.OffIf(slices.Contains(disabled.Strings(), claudeCodeServerName(server)), reason)
+		isFromPlugin := server.Source.PluginDir != ""
+		return engine.OffIf(isFromPlugin && slices.Contains(disabled, claudeCodeServerName(server)), reason)
 	})
 }
 

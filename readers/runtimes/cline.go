@@ -76,6 +76,7 @@ func cline(m *host.Machine) *Runtime {
 		},
 		Tools: clineTools(),
 		Writing: Writing{
+			Lock:        Lock{FolderExpiry: 10 * time.Second, FolderHoldsFile: true},
 			AddCommand:  "cline mcp add %s -- %s",
 			HostedModel: Setting{File: providersFile, Text: clineHostedModel},
 		},

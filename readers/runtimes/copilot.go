@@ -27,6 +27,10 @@ func copilotCLI(m *host.Machine) *Runtime {
 			AddCommand:     "copilot mcp add %s -- %s",
 			AddURL:         "copilot mcp add --transport http %s %s",
 			StatusLineFile: dir + "/settings.json",
+			Lock: Lock{Files: map[string]string{
+				"settings.json":   "settings.json.lock",
+				"mcp-config.json": ".mcp-writer.lock",
+			}},
 		},
 		Tools: copilotTools(),
 		Hooks: copilotHooks(m, dir),
@@ -111,7 +115,7 @@ func readCopilotSettings(r *engine.Reading) {
 	// Copilot CLI has a GitHub server built in, which stands in no file.
 	github := engine.Item{Kind: node.Tool, Name: "copilot-github", Provides: []node.ID{node.VersionControl}}
 	for src, disabled := range r.Each("disabledMcpServers") {
-		r.TurnOff(disabled, "turned off in "+src.Path)
+		r.SwitchOff(src, r.Servers.Switch.List, "turned off in "+src.Path)
 		if slices.Contains(disabled.Strings(), "github-mcp-server") {
 			github.Off = "turned off in " + src.Path
 		}

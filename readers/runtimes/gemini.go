@@ -69,7 +69,7 @@ func geminiTable(m *host.Machine, dir string) engine.Table {
 			Key:               []string{"mcpServers"},
 			IgnoredFields:     []string{"envFile", "headersHelper"},
 			RemoteType:        "http",
-			Switch:            excludedListSwitch(),
+			Switch:            excludedListSwitch("./.gemini/settings.json"),
 			Timeouts:          []engine.Timeout{{Key: []string{"timeout"}, Unit: time.Millisecond}},
 			IncludeToolsField: "includeTools",
 			ExcludeToolsField: "excludeTools",
@@ -118,9 +118,7 @@ func geminiFolders(roots ...string) []engine.Folder {
 }
 
 func readGeminiSwitches(r *engine.Reading, dir string) {
-	for src, excluded := range r.Each("mcp", "excluded") {
-		r.TurnOff(excluded, `listed in "mcp.excluded" in `+src.Path)
-	}
+	readExcludedLists(r)
 	if src, allowed := r.Setting("mcp", "allowed"); allowed.Kind() == doc.List {
 		names := allowed.Strings()
 		r.AddOffRule(func(server *engine.Server) string {

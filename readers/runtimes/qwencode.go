@@ -99,7 +99,7 @@ func qwenTable(paths qwenPaths) engine.Table {
 			Check:             checkQwenServer,
 			Fills:             qwenFills,
 			UntypedURL:        setup.SSE,
-			Switch:            excludedListSwitch(),
+			Switch:            excludedListSwitch(qwenProjectSettings),
 			Timeouts:          []engine.Timeout{{Key: []string{"discoveryTimeoutMs"}, Unit: time.Millisecond}},
 			DefaultTimeout:    30 * time.Second,
 			IncludeToolsField: "includeTools",
@@ -241,8 +241,10 @@ func readQwenVariables(r *engine.Reading, paths qwenPaths) {
 
 // readQwenServerLists reads "mcp.excluded" and "mcp.allowed", each of which is joined across all files.
 func readQwenServerLists(r *engine.Reading) {
+	readExcludedLists(r)
 	for src, list := range r.Each("mcp", "excluded") {
-		excluded := list.Strings()
+		// A name with a wildcard stands for other servers too, so it is no switch for one of them.
+		excluded := slices.DeleteFunc(list.Strings(), func(name string) bool { return !strings.ContainsAny(name, "*?") })
 		r.AddOffRule(func(server *engine.Server) string {
 			return engine.OffIf(matchesQwenGlob(excluded, server.Name), `listed in "mcp.excluded" in `+src.Path)
 		})

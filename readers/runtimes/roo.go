@@ -14,7 +14,14 @@ import (
 )
 
 func roo(m *host.Machine) *Runtime {
-	return &Runtime{Table: engine.Table{
+	return &Runtime{
+		Table:   rooTable(m),
+		Writing: Writing{Lock: Lock{FolderExpiry: 31 * time.Second}},
+	}
+}
+
+func rooTable(m *host.Machine) engine.Table {
+	return engine.Table{
 		ID:             "roo",
 		Name:           "Roo Code",
 		Provides:       shellAndEditor(),
@@ -40,7 +47,7 @@ func roo(m *host.Machine) *Runtime {
 		OwnsDocument: withAnyKey("customModes"),
 		OwnsSettings: func(root *doc.Node) bool { return hasKeyStarting(root, "roo-cline.") },
 		OwnsEntry:    withAnyKey("alwaysAllow", "watchPaths"),
-	}}
+	}
 }
 
 func rooFiles(m *host.Machine) []engine.File {

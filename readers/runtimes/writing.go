@@ -23,6 +23,9 @@ type Writing struct {
 	// NewFileHeader is what a new YAML file must start with.
 	NewFileHeader Fields
 
+	// Lock is how the runtime locks a config while it writes one.
+	Lock Lock
+
 	// AddCommand and AddURL are the runtime's own commands for adding a server.
 	// They are formats that take its name, and then what it runs.
 	AddCommand, AddURL string

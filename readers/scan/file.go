@@ -60,6 +60,14 @@ func (s *Scan) Load(name string) *File {
 	return file
 }
 
+// Assume makes the pass read a file as if it held data. With nil, it reads as absent.
+func (s *Scan) Assume(name string, data []byte) {
+	s.files[name] = nil
+	if data != nil {
+		s.files[name] = s.Parse(name, data)
+	}
+}
+
 // Parse parses data in the syntax that the file's name implies.
 func (s *Scan) Parse(name string, data []byte) *File {
 	document, err := s.Parser(data, doc.SyntaxOf(name))

@@ -129,16 +129,30 @@ func (s *Scan) NoteProject() { s.Found.ActiveProject = s.Project.Root() }
 
 // ForProject returns this project's value in an object whose keys are folders, or nil.
 func (s *Scan) ForProject(byFolder *doc.Node) *doc.Node {
+	if key := s.ProjectKey(byFolder); key != "" {
+		return byFolder.Get(key)
+	}
+	return nil
+}
+
+// ProjectKey returns the key under which ForProject finds its value, or "".
+func (s *Scan) ProjectKey(byFolder *doc.Node) string {
 	if byFolder == nil {
-		return nil
+		return ""
 	}
 	// The root comes first, since runtimes use it as the key where there is a repository.
 	for _, dir := range slices.Backward(s.Project.Dirs) {
 		realDir := s.RealPath(dir)
-		value := byFolder.Find(func(key string) bool { return s.SamePath(key, dir) || s.SamePath(key, realDir) })
-		if value != nil {
-			return value
+		found := ""
+		byFolder.Find(func(key string) bool {
+			if s.SamePath(key, dir) || s.SamePath(key, realDir) {
+				found = key
+			}
+			return found != ""
+		})
+		if found != "" {
+			return found
 		}
 	}
-	return nil
+	return ""
 }
