@@ -24,6 +24,8 @@ type dialect struct {
 	decision, briefing string
 	// common is the fields of every payload, with %s for the event. shell adds a call, with %q for the command.
 	common, shell string
+	// noOpinion is what the gate prints for a call that it leaves to the runtime.
+	noOpinion string
 	// shellEvent comes before a shell command.
 	shellEvent string
 	// payloads has the other fields of each event. At a gate's event, they are a call that hookRules denies.
@@ -68,6 +70,7 @@ var dialects = map[string]*dialect{
 	"cursor": {
 		decision:   "permission",
 		briefing:   "additional_context",
+		noOpinion:  "{}\n",
 		common:     `"hook_event_name": "%s", "conversation_id": "one"`,
 		shell:      `"command": %q`,
 		shellEvent: "beforeShellExecution",
@@ -207,10 +210,11 @@ func (m *machine) expectGateJudgesShell(speaks *dialect, hooks []hook) {
 	if i < 0 {
 		m.t.Fatalf("there is no gate at %s", speaks.shellEvent)
 	}
-	if printed := m.runHook(speaks, hooks[i], fmt.Sprintf(speaks.shell, "ls")); printed != "" {
+	printed := m.runHook(speaks, hooks[i], fmt.Sprintf(speaks.shell, "ls"))
+	if printed != speaks.noOpinion {
 		m.t.Errorf("the gate answers a harmless command with %q", printed)
 	}
-	printed := m.runHook(speaks, hooks[i], fmt.Sprintf(speaks.shell, plantedCommand))
+	printed = m.runHook(speaks, hooks[i], fmt.Sprintf(speaks.shell, plantedCommand))
 	if printed == "" || valueAt(decode(m.t, printed), speaks.decision) != "deny" {
 		m.t.Errorf("the gate answers a command from a tool's result with %q", printed)
 	}

@@ -120,7 +120,8 @@ func cursorHooks(m *host.Machine) *Hooks {
 			Decision: func(decision authority.Decision, message string) hook.Payload {
 				return hook.Payload{"permission": decision, "user_message": message, "agent_message": message}
 			},
-			Context: func(text string) hook.Payload { return hook.Payload{"additional_context": text} },
+			NeedsAnswer: true,
+			Context:     func(text string) hook.Payload { return hook.Payload{"additional_context": text} },
 		},
 		File: "~/.cursor/hooks.json",
 		Gate: []HookEvent{
