@@ -34,8 +34,7 @@ func TestUsageIsWhatTheModelReported(t *testing.T) {
 }
 
 func TestAFailedCommandIsRecordedAsFailed(t *testing.T) {
-	isKnownByHooksAlone := func(c client) bool { return c.hasHooks() && !c.hasLogs() }
-	eachClientThat(t, isKnownByHooksAlone, nil, func(j *jail, c client) {
+	eachClientThat(t, client.hasHooks, nil, func(j *jail, c client) {
 		j.run("ambit connect " + c.runtime + " --ledger")
 		j.turn(c, c.shellCall("echo fine"), c.shellCall("echo broken; exit 3"))
 		var work api.Work

@@ -404,12 +404,36 @@ func readCodexLine(r *logs.Reader, line logs.Value) {
 			readCodexRunningTotal(r, payload.Get("info"), at)
 		}
 	case "function_call", "custom_tool_call", "local_shell_call":
-		r.AddCall(logs.Call{ID: payload.Get("call_id").Text(), Tool: codexToolName(payload), At: at})
-	case "item_completed":
-		if item := payload.Get("item"); item.Get("status").Text() == "failed" {
-			r.AddCall(logs.Call{ID: item.Get("id").Text(), At: at, Failed: true})
+		// "exec" only wraps other calls, which are logged as items.
+		if tool := codexToolName(payload); tool != "exec" {
+			r.AddCall(logs.Call{ID: payload.Get("call_id").Text(), Tool: tool, At: at})
 		}
+	case "item_completed":
+		readCodexItem(r, payload.Get("item"), at)
 	}
+}
+
+// readCodexItem reads the end of a call. A call made inside "exec" has no other line.
+func readCodexItem(r *logs.Reader, item logs.Value, at time.Time) {
+	call := logs.Call{ID: item.Get("id").Text(), At: at, Failed: item.Get("status").Text() == "failed"}
+	if strings.HasPrefix(call.ID, "exec-") {
+		call.Tool = codexNestedToolName(item)
+	}
+	if call.Tool != "" || call.Failed {
+		r.AddCall(call)
+	}
+}
+
+func codexNestedToolName(item logs.Value) string {
+	switch item.Get("type").Text() {
+	case "CommandExecution":
+		return "exec_command"
+	case "FileChange":
+		return "apply_patch"
+	case "McpToolCall":
+		return "mcp__" + item.Get("server").Text() + "__" + item.Get("tool").Text()
+	}
+	return ""
 }
 
 func codexToolName(call logs.Value) string {

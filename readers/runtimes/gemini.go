@@ -216,7 +216,10 @@ func isGeminiPrompt(payload hook.Payload) bool {
 
 // geminiShellFailed reads the exit code from the text for the model, the only place that has it.
 func geminiShellFailed(payload hook.Payload) bool {
-	output := payload.Object("tool_response").Text("llmContent")
+	return hasGeminiErrorCode(payload.Object("tool_response").Text("llmContent"))
+}
+
+func hasGeminiErrorCode(output string) bool {
 	return strings.Contains(output, "\nExit Code: ") && !strings.Contains(output, "\nExit Code: 0")
 }
 
@@ -266,9 +269,21 @@ func readGeminiMessage(r *logs.Reader, message logs.Value) {
 	key := logs.Key("gemini", cmp.Or(id.Text(), string(message)), timestamp.Text())
 	r.AddResponse(ledger.Response{Key: key, At: at, Tokens: geminiTokens(tokens)})
 	for _, call := range calls.Items() {
-		failed := call.Get("status").Text() == "error"
+		failed := geminiLoggedCallFailed(call)
 		r.AddCall(logs.Call{ID: call.Get("id").Text(), Tool: call.Get("name").Text(), At: at, Failed: failed})
 	}
+}
+
+// geminiLoggedCallFailed also reads a command's exit code, since its status is "success" whatever that is.
+func geminiLoggedCallFailed(call logs.Value) bool {
+	if call.Get("name").Text() == "run_shell_command" {
+		for _, part := range call.Get("result").Items() {
+			if hasGeminiErrorCode(part.Get("functionResponse", "response", "output").Text()) {
+				return true
+			}
+		}
+	}
+	return call.Get("status").Text() == "error"
 }
 
 // geminiTokens takes the cached tokens out of the input, in which Gemini CLI counts them.

@@ -465,6 +465,6 @@ func readOpenCodePart(r *logs.Reader, _, session string, part logs.Value) {
 		ID:     part.Get("callID").Text() + string(start),
 		Tool:   part.Get("tool").Text(),
 		At:     r.Time(start),
-		Failed: state.Get("status").Text() == "error",
+		Failed: state.Get("status").Text() == "error" || state.Get("metadata", "exit").Count() > 0,
 	})
 }
