@@ -76,6 +76,14 @@ func sql(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(db.Exec(ts.ReadFile(args[1])))
 }
 
+// lock DATABASE keeps every other process out of a database until the script ends.
+func lock(ts *testscript.TestScript, _ bool, args []string) {
+	db, err := sqlite3.Open(ts.MkAbs(args[0]))
+	ts.Check(err)
+	ts.Defer(func() { _ = db.Close() })
+	ts.Check(db.Exec("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE"))
+}
+
 func writeScriptFile(ts *testscript.TestScript, file, text string) {
 	ts.Check(os.WriteFile(ts.MkAbs(file), []byte(text), 0o600))
 }

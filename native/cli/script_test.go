@@ -43,6 +43,7 @@ func runScripts(t *testing.T, dir string) {
 			"ago":     ago,
 			"encode":  encode,
 			"fill":    fill,
+			"lock":    lock,
 			"replace": replace,
 			"sql":     sql,
 			// script_servers_test.go
