@@ -20,6 +20,7 @@ linters:
     - unparam
   settings:
     lll: { line-length: 120, tab-width: 4 }
+    misspell: { ignore-rules: [mosquitto] }
     funlen: { lines: 80, statements: 45 }
     gocognit: { min-complexity: 20 }
     gocyclo: { min-complexity: 16 }

@@ -97,7 +97,8 @@ func matchAnySpelling(pattern string, part *part) certainty {
 // not among the words of any command, so it is compared with the text as it was written.
 func matchesSource(pattern string, part *part) bool {
 	for _, source := range part.sources {
-		if startsAgree(pattern, source) && strings.ContainsAny(pattern, `|&;>"'`) && words.MatchWildcard(pattern, source) {
+		couldMatch := startsAgree(pattern, source) && strings.ContainsAny(pattern, `|&;>"'`)
+		if couldMatch && words.MatchWildcard(pattern, source) {
 			return true
 		}
 	}

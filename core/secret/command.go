@@ -121,8 +121,21 @@ func (c commandContext) wordAt(index int) string {
 
 // isProgram reports whether a word is what the command runs, or what a launcher such as npx runs.
 func (c commandContext) isProgram(index int) bool {
-	const beforeProgram = "npx bunx pnpx uvx dlx exec sudo nohup -y --yes -m --from --package --"
-	return index == c.programIndex || words.InList(beforeProgram, c.wordAt(index-1))
+	const beforeProgram = "uvx exec sudo nohup -y --yes -m --from --package --"
+	return index == c.programIndex || words.InList(beforeProgram, c.wordAt(index-1)) || c.isNpmPackage(index)
+}
+
+// isNpmPackage reports whether only options lie between a word and a launcher of npm packages.
+// Those launchers pass over an option that they do not know, so "npx --token WORD" may run WORD.
+func (c commandContext) isNpmPackage(index int) bool {
+	if strings.HasPrefix(c.wordAt(index), "-") {
+		return false
+	}
+	before := index - 1
+	for strings.HasPrefix(c.wordAt(before), "-") {
+		before--
+	}
+	return words.InList("npx bunx pnpx dlx", c.wordAt(before))
 }
 
 // isOneAssignment reports whether all that follows "=" in a word is the value. In
@@ -154,21 +167,33 @@ func (s commandScanner) findInWord(c commandContext, index int) []span {
 		}
 		return shifted(spans, len(name)+1)
 	}
-	name, value, hasColon := strings.Cut(word, ":")
-	if hasColon && isName(name) && words.InList("-H --header --headers", previous) {
-		if spans := findNamedValue(name, value); spans != nil {
-			return shifted(spans, len(name)+1)
-		}
+	if spans := findHeaderValue(previous, word); spans != nil {
+		return spans
 	}
 	if c.isProgram(index) && !hasSeveralWords(word) && !strings.Contains(word, "://") {
 		return nil
 	}
-	// -p is also a port, a project and node's option for code.
-	mayBePassword := looksLikeToken(word) || c.hasUser && hasLetter(word) && !hasSeveralWords(word)
-	if s.suspicious && previous == "-p" && mayBePassword && !looksLikeCode(word) && !holdsNoSecret(word) {
+	if s.suspicious && previous == "-p" && c.looksLikePassword(word) {
 		return []span{{end: len(word), kind: passwordKind}}
 	}
 	return s.findInOperand(word)
+}
+
+// findHeaderValue finds the secret in a word such as "X-Api-Key: abc" that follows an option for headers.
+func findHeaderValue(previous, word string) []span {
+	name, value, hasColon := strings.Cut(word, ":")
+	if !hasColon || !isName(name) || !words.InList("-H --header --headers", previous) {
+		return nil
+	}
+	return shifted(findNamedValue(name, value), len(name)+1)
+}
+
+// looksLikePassword judges the word after "-p", which is also the option for a port, a project and node's code.
+func (c commandContext) looksLikePassword(word string) bool {
+	if looksLikeCode(word) || holdsNoSecret(word) {
+		return false
+	}
+	return looksLikeToken(word) || c.hasUser && hasLetter(word) && !hasSeveralWords(word)
 }
 
 // findValueOfPrevious finds a word that is secret because of the word before it, as in
@@ -177,7 +202,7 @@ func findValueOfPrevious(c commandContext, index int) []span {
 	word := c.wordAt(index)
 	previous := c.wordAt(index - 1)
 	name := strings.TrimSuffix(previous, "=")
-	if strings.HasPrefix(word, "--") || !isName(name) {
+	if strings.HasPrefix(word, "--") || !isName(name) || c.isNpmPackage(index) {
 		return nil
 	}
 	isFlag := strings.HasPrefix(previous, "-") && name == previous

@@ -64,6 +64,7 @@ func TestMaskLaunch(t *testing.T) {
 	const repository = "git+https://github.com/me/a-long-server-name@" + commit
 	for line, want := range map[string]string{
 		"npx|-y|mcp-server-e2b-tools|a1b2c3d4e5f6":    "npx|-y|mcp-server-e2b-tools|#",
+		"npx|--token|other-package|--token|abc123":    "npx|--token|other-package|--token|#",
 		"npx|-y|somepackage123|--model|gpt-5-codex-2": "npx|-y|somepackage123|--model|gpt-5-codex-2",
 		"server|-u|me|-p|swordfish":                   "server|-u|me|-p|#",
 		"node|-p|require('second1')":                  "node|-p|require('second1')",

@@ -50,7 +50,8 @@ func findKnown(text string, known []Text) []span {
 
 // isInRedaction reports whether offset is where a redaction names its kind. A known value may be such a word.
 func isInRedaction(text string, offset int) bool {
-	before := strings.TrimRight(text[max(0, offset-len(redaction(privateKeyKind))):offset], "abcdefghijklmnopqrstuvwxyz-")
+	longestRedaction := len(redaction(privateKeyKind))
+	before := strings.TrimRight(text[max(0, offset-longestRedaction):offset], "abcdefghijklmnopqrstuvwxyz-")
 	return strings.HasSuffix(before, redactionStart)
 }
 

@@ -104,10 +104,11 @@ func (o *passwordOption) findIn(previous, word string) []span {
 		if !hasPassword {
 			return nil
 		}
-		start += len(user) + len(o.afterUser)
+		userSpan := span{start: start, end: start + len(user), kind: secretKind}
+		start = userSpan.end + len(o.afterUser)
 		// Stripe and others take a key in place of the user's name, with no password.
 		if start == len(word) && isOpaque(user) {
-			return []span{{start: start - len(o.afterUser) - len(user), end: start - len(o.afterUser), kind: secretKind}}
+			return []span{userSpan}
 		}
 	}
 	password := word[start:]

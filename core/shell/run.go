@@ -120,7 +120,8 @@ func (w *walker) followShell(command *Command, stdin string) (string, bool) {
 
 // isWindowsCode reports whether an argument of cmd or PowerShell gives it something to do, and is no mere setting.
 func isWindowsCode(argument string) bool {
-	return !words.InList("- -i -l -login -interactive -nologo -noprofile -noexit -c -command /k /q", strings.ToLower(argument))
+	const settings = "- -i -l -login -interactive -nologo -noprofile -noexit -c -command /k /q"
+	return !words.InList(settings, strings.ToLower(argument))
 }
 
 // shellArguments returns a shell's arguments without the options that start

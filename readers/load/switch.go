@@ -72,7 +72,8 @@ func checkSwitched(before, after []setup.Declaration, index int) error {
 		case isSwitched && !hasMoved && was.Enabled():
 			return fmt.Errorf("%s was not switched, because another setting keeps it on", server.Name)
 		case isSwitched && !hasMoved:
-			return fmt.Errorf("%s was not switched, because it would stay off: %s", server.Name, after[i].DisabledReason)
+			reason := after[i].DisabledReason
+			return fmt.Errorf("%s was not switched, because it would stay off: %s", server.Name, reason)
 		case hasMoved && was.Name != server.Name:
 			return fmt.Errorf("%s was not switched, because that would also switch %s", server.Name, was.Name)
 		}

@@ -244,7 +244,8 @@ func readQwenServerLists(r *engine.Reading) {
 	readExcludedLists(r)
 	for src, list := range r.Each("mcp", "excluded") {
 		// A name with a wildcard stands for other servers too, so it is no switch for one of them.
-		excluded := slices.DeleteFunc(list.Strings(), func(name string) bool { return !strings.ContainsAny(name, "*?") })
+		isPlainName := func(name string) bool { return !strings.ContainsAny(name, "*?") }
+		excluded := slices.DeleteFunc(list.Strings(), isPlainName)
 		r.AddOffRule(func(server *engine.Server) string {
 			return engine.OffIf(matchesQwenGlob(excluded, server.Name), `listed in "mcp.excluded" in `+src.Path)
 		})
