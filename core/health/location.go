@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"ambit/core/words"
 )
 
 // Location is a line of a config file.
@@ -72,6 +74,5 @@ func findLocation(fix string) (location, file string) {
 }
 
 func isAbsolutePath(word string) bool {
-	hasDrive := strings.Index(word, ":/") == 1 || strings.Index(word, `:\`) == 1
-	return hasDrive || strings.HasPrefix(word, "/")
+	return words.StartsWithDrive(word) || strings.HasPrefix(word, "/")
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"ambit/core/secret"
+	"ambit/core/words"
 )
 
 // resolveNpx handles npx and the programs that copy its options.
@@ -136,9 +137,8 @@ func withoutVersion(spec string) string {
 
 // isLocalPath reports whether a package spec names a file or a folder on this machine.
 func isLocalPath(spec string) bool {
-	hasDrive := len(spec) > 2 && spec[1] == ':'
 	isRelativeScript := strings.Contains(spec, "/") && isScriptFile(spec) && !strings.HasPrefix(spec, "@")
-	return startsWithAny(spec, `./~\$`) || hasDrive || isRelativeScript
+	return startsWithAny(spec, `./~\$`) || words.StartsWithDrive(spec) || isRelativeScript
 }
 
 // resolveGoRun handles "go run MODULE@VERSION". Without a version, go runs code on this machine.

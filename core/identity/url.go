@@ -94,12 +94,7 @@ func parseURL(text string) urlParts {
 		rest = afterScheme
 	}
 
-	authority, tail := cutAuthority(rest)
-	at := strings.LastIndexByte(tail, '@')
-	if at >= 0 && endsInsidePassword(authority, tail[:at]) {
-		authority, tail = cutAuthority(tail[at+1:])
-	}
-	hostAndPort := authority[strings.LastIndexByte(authority, '@')+1:]
+	hostAndPort, tail := cutHost(rest[secret.UserInfoEnd(rest)+1:])
 	parts.host, parts.port = cutPort(hostAndPort)
 
 	tail, _, _ = strings.Cut(tail, "#")
@@ -107,27 +102,13 @@ func parseURL(text string) urlParts {
 	return parts
 }
 
-// cutAuthority splits text where the "user:password@host:port" at its start ends.
-func cutAuthority(text string) (authority, tail string) {
+// cutHost splits text where the "host:port" at its start ends.
+func cutHost(text string) (hostAndPort, tail string) {
 	end := strings.IndexAny(text, `/?#\ `)
 	if end < 0 {
 		return text, ""
 	}
 	return text[:end], text[end:]
-}
-
-// endsInsidePassword reports whether authority was cut short by a slash or a
-// similar character in a password. In "user:pa/ss@host", authority is "user:pa",
-// which looks like a host and a port, and untilAt is "/ss".
-func endsInsidePassword(authority, untilAt string) bool {
-	_, port, hasColon := strings.Cut(authority, ":")
-	// An "@" already ends the password, "[" starts an IPv6 address, and "$" a variable.
-	if !hasColon || strings.ContainsAny(authority, "@[$") {
-		return false
-	}
-	isNumber := port != "" && strings.Trim(port, "0123456789") == ""
-	// In "/@team", the "@" starts a segment of the path.
-	return !isNumber && !strings.HasSuffix(untilAt, "/")
 }
 
 // cutPort splits "host:port", where the host may be an IPv6 address and either part may be a variable.

@@ -21,15 +21,13 @@ type urlParts struct {
 
 // splitURL also takes a malformed URL, which a check must be able to name.
 func splitURL(address string) urlParts {
-	var parts urlParts
-	rest, _, _ := strings.Cut(address, "#")
+	scheme, rest, _ := strings.Cut(address, "://")
+	hostStart := secret.UserInfoEnd(rest) + 1
+	parts := urlParts{scheme: scheme, userInfo: strings.TrimSuffix(rest[:hostStart], "@")}
+	rest, _, _ = strings.Cut(rest[hostStart:], "#")
 	rest, parts.query, _ = strings.Cut(rest, "?")
-	parts.scheme, rest, _ = strings.Cut(rest, "://")
-	authority, _, _ := strings.Cut(rest, "/")
-	parts.path = rest[len(authority):]
-	hostStart := strings.LastIndexByte(authority, '@') + 1
-	parts.userInfo = strings.TrimSuffix(authority[:hostStart], "@")
-	parts.host = authority[hostStart:]
+	parts.host, _, _ = strings.Cut(rest, "/")
+	parts.path = rest[len(parts.host):]
 	return parts
 }
 

@@ -196,8 +196,7 @@ func (e *expander) absolutePath(file string) string {
 
 // startsWithDriveOrShare reports whether a Windows path starts like C:\ or \\server.
 func startsWithDriveOrShare(file string) bool {
-	start := file[:min(2, len(file))]
-	return strings.ContainsAny(start, `:\`)
+	return words.StartsWithDrive(file) || strings.HasPrefix(file, `\`)
 }
 
 // unresolvedResult returns the failure or skip for references that had no value, or nil if all had one.

@@ -22,7 +22,12 @@ func MaskCommand(line string, known ...Text) string {
 // any name or none, so it also masks a word that only looks like one.
 func MaskLaunch(argv []string) []string {
 	masked := make([]string, len(argv))
+	// A program such as ssh joins its arguments into a script.
+	runsCommand := hasSubstitution(strings.Join(argv, " "))
 	for i, spans := range (commandScanner{suspicious: true}).findInCommand(wordsOf(argv)) {
+		if runsCommand {
+			spans = withoutSubstitutions(argv[i], spans)
+		}
 		masked[i] = redact(argv[i], spans)
 	}
 	return masked
@@ -67,6 +72,9 @@ func (s commandScanner) findInScript(script string) []span {
 			spans = append(spans, command[i].inScript(found)...)
 		}
 	}
+	if hasSubstitution(script) {
+		return withoutSubstitutions(script, spans)
+	}
 	return spans
 }
 
@@ -82,70 +90,6 @@ func (s commandScanner) findInCommand(command []shellWord) [][]span {
 		found[i] = append(findKeys(command[i].text), found[i]...)
 	}
 	return found
-}
-
-// commandContext is a command, with what its words say about each other.
-type commandContext struct {
-	words []shellWord
-	// programIndex is the first word that is not an assignment.
-	programIndex int
-	// hasUser is set if an option gives a user's name, which makes "-p" likely to give a password.
-	hasUser bool
-	// takesAssignments is set if a program in the command takes "NAME=value" as one argument.
-	takesAssignments bool
-}
-
-func contextOf(command []shellWord) commandContext {
-	context := commandContext{words: command}
-	for i, word := range command {
-		if i == context.programIndex && strings.Contains(word.text[:word.unquotedLength], "=") {
-			context.programIndex++
-		}
-		switch word.text {
-		case "-u", "--user", "--username":
-			context.hasUser = true
-		case "env", "export", "docker", "podman":
-			context.takesAssignments = true
-		}
-	}
-	return context
-}
-
-// wordAt returns the text of a word, or "" for an index outside the command.
-func (c commandContext) wordAt(index int) string {
-	if index < 0 || index >= len(c.words) {
-		return ""
-	}
-	return c.words[index].text
-}
-
-// isProgram reports whether a word is what the command runs, or what a launcher such as npx runs.
-func (c commandContext) isProgram(index int) bool {
-	const beforeProgram = "uvx exec sudo nohup -y --yes -m --from --package --"
-	return index == c.programIndex || words.InList(beforeProgram, c.wordAt(index-1)) || c.isNpmPackage(index)
-}
-
-// isNpmPackage reports whether only options lie between a word and a launcher of npm packages.
-// Those launchers pass over an option that they do not know, so "npx --token WORD" may run WORD.
-func (c commandContext) isNpmPackage(index int) bool {
-	if strings.HasPrefix(c.wordAt(index), "-") {
-		return false
-	}
-	before := index - 1
-	for strings.HasPrefix(c.wordAt(before), "-") {
-		before--
-	}
-	return words.InList("npx bunx pnpx dlx", c.wordAt(before))
-}
-
-// isOneAssignment reports whether all that follows "=" in a word is the value. In
-// sh -c "KEY=abc ./run" it is not, and in KEY="a b" ./run and docker run -e "KEY=a b" it is.
-func (c commandContext) isOneAssignment(index, equals int) bool {
-	word := c.words[index]
-	if equals < word.unquotedLength || strings.HasPrefix(word.text, "-") || !hasSeveralWords(word.text) {
-		return true
-	}
-	return c.takesAssignments && words.InList("env export -e --env --build-arg", c.wordAt(index-1))
 }
 
 func hasSeveralWords(text string) bool { return strings.ContainsAny(text, commandEnds+" \t<>") }
@@ -202,7 +146,7 @@ func findValueOfPrevious(c commandContext, index int) []span {
 	word := c.wordAt(index)
 	previous := c.wordAt(index - 1)
 	name := strings.TrimSuffix(previous, "=")
-	if strings.HasPrefix(word, "--") || !isName(name) || c.isNpmPackage(index) {
+	if strings.HasPrefix(word, "--") || !isName(name) || c.isNpmPackage(index) || isScriptName(word) {
 		return nil
 	}
 	isFlag := strings.HasPrefix(previous, "-") && name == previous
@@ -218,25 +162,6 @@ func findValueOfPrevious(c commandContext, index int) []span {
 }
 
 func isShortOption(word string) bool { return len(word) == len("-p") && word[0] == '-' }
-
-// IsStrayValue reports whether word is the value of the variable before it, with a space typed for the "=", as in
-// "docker run -e TOKEN abc123 image". It is not if it could well be the image. next is the word after it.
-func IsStrayValue(variable, word, next string) bool {
-	name := strings.TrimSuffix(variable, "=")
-	if !isName(name) || !IsSecretName(name) || strings.HasPrefix(word, "-") || holdsNoSecret(word) {
-		return false
-	}
-	// An image's name has no capitals, but its tag may.
-	repository, _, _ := strings.Cut(word, ":")
-	if repository != strings.ToLower(repository) || HasKeyFormat(word) {
-		return true
-	}
-	if next == "" || strings.ContainsAny(word, "/:") || strings.Contains(word, "mcp") {
-		return false
-	}
-	nextIsImage := strings.Index(next, "/") > 1 || strings.Contains(next, "mcp")
-	return hasDigit(word) || nextIsImage || words.InList("-e --env -i --rm -v", next)
-}
 
 // isName reports whether text could be the name of a variable, a flag or a header.
 func isName(text string) bool {
@@ -268,7 +193,7 @@ func (s commandScanner) findInOperand(word string) []span {
 	isURL := strings.Contains(word, "://") && !strings.ContainsAny(word, " \t\n;|`")
 	isPrivateKey := strings.HasPrefix(word, "-----BEGIN ")
 	isText := isJSON || isURL || isPrivateKey || !hasSeveralWords(word)
-	if (!isText || runsCommand(word)) && s.depth < maxScriptDepth {
+	if (!isText || mayOpenSubstitution(word)) && s.depth < maxScriptDepth {
 		return s.findInQuotedScript(word)
 	}
 	spans := findInText(word)

@@ -30,6 +30,14 @@ func TestMaskCommand(t *testing.T) {
 		`ssh box "docker exec db mysql -pX -e 'select 1'"`:   `ssh box "docker exec db mysql -p# -e 'select 1'"`,
 		`aws configure set aws_secret_access_key X`:          `aws configure set aws_secret_access_key #`,
 		`psql postgres://me:X@db/shop`:                       `psql postgres://me:#@db/shop`,
+		`mysql '-p$ecret1' --password='$ecret'`:              `mysql '-p#' --password='#'`,
+		`curl -u 'me:$2y$10$abc' host`:                       `curl -u 'me:#' host`,
+		"mysql '-pa`b' shop":                                 `mysql '-p#' shop`,
+		`mysql '-pa$(b' shop`:                                `mysql '-p#' shop`,
+		`psql postgres://me:a/b@db/shop`:                     `psql postgres://me:#@db/shop`,
+		`docker run -e TOKEN 9f2c4e7a1b3d notes`:             `docker run -e TOKEN # notes`,
+		`docker run -e TOKEN abc123 --rm notes`:              `docker run -e TOKEN # --rm notes`,
+		`docker exec box node -e "TOKEN=abc;second()"`:       `docker exec box node -e "TOKEN=#;second()"`,
 		`echo "$(mysql -pX)"`:                                `echo "$(mysql -p#)"`,
 		`docker run -e TOKEN abc123 team/image --token X -v`: `docker run -e TOKEN # team/image --token # -v`,
 	} {
@@ -51,6 +59,17 @@ func TestMaskCommandHidesNothingThatRuns(t *testing.T) {
 		`git checkout ` + commit,
 		`mysql -p"$DB_PASSWORD" shop`,
 		`docker run -e TOKEN team/image stdio`,
+		`docker run -e TOKEN s3-tools stdio`,
+		`docker run -e TOKEN builder2 make deploy`,
+		`docker run -e TOKEN postgres16 -v`,
+		`docker run -e TOKEN server scripts/start.sh`,
+		`docker run -e TOKEN alpine /bin/mcp-deploy`,
+		`node --use-token server.js`,
+		`TOKEN="a$(second "x y")" ./run`,
+		"TOKEN=\"a`second \";\" x`\" ./run",
+		`mysql -p$db_password -p$1 -p$A$B`,
+		`PASSWORD_COMMAND="pass show db" restic check`,
+		`curl https://example.org:8443/tool@v1 http://localhost:3000/@vite`,
 		`docker login --password-stdin example.org`,
 		`./test.sh`,
 	} {
@@ -68,13 +87,34 @@ func TestMaskLaunch(t *testing.T) {
 		"npx|-y|somepackage123|--model|gpt-5-codex-2": "npx|-y|somepackage123|--model|gpt-5-codex-2",
 		"server|-u|me|-p|swordfish":                   "server|-u|me|-p|#",
 		"node|-p|require('second1')":                  "node|-p|require('second1')",
-		"second.sh|--token|second.sh":                 "second.sh|--token|#",
+		"second|--token|second":                       "second|--token|#",
+		"server|--password|$ecret99":                  "server|--password|#",
+		"server|--password|$DB_PASSWORD":              "server|--password|$DB_PASSWORD",
+		"ssh|box|TOKEN=a`second|x`":                   "ssh|box|TOKEN=#`second|x`",
+		"sh|-c|timeout 60 s3sync2gcs-v10beta3":        "sh|-c|timeout 60 s3sync2gcs-v10beta3",
+		"env|-i|TOKEN=abc|run2server9x8y7z":           "env|-i|TOKEN=#|run2server9x8y7z",
+		"x|postgres://me:a@db/shop?app=a@b":           "x|postgres://me:#@db/shop?app=a@b",
 		"uvx|" + repository:                           "uvx|" + repository,
 		"x|https://a1b2c3d4e5f6a7b8.a.org?k=abc12345": "x|https://#.a.org?k=#",
 	} {
 		got := strings.Join(MaskLaunch(strings.Split(line, "|")), "|")
 		if short.Replace(got) != want {
 			t.Errorf("%s became %s", line, got)
+		}
+	}
+}
+
+func TestMaskSetting(t *testing.T) {
+	for setting, want := range map[string]string{
+		"DB_PASSWORD=$ecret99":             "#",
+		"X_TOKEN=abc`def123456":            "#",
+		"X_TOKEN=${OTHER_TOKEN}":           "${OTHER_TOKEN}",
+		"TOKEN_COMMAND=/bin/fetcher --all": "/bin/fetcher --all",
+		"TOKEN_CMD=fetcher --token abc":    "fetcher --token #",
+	} {
+		name, value, _ := strings.Cut(setting, "=")
+		if got := MaskSetting(name, value); short.Replace(got) != want {
+			t.Errorf("%s became %s", setting, got)
 		}
 	}
 }
@@ -97,7 +137,7 @@ func TestAddFromArguments(t *testing.T) {
 		"sh|-c|API_KEY=abc123 ./second.sh --flag": {"abc123"},
 		"server|-p|swordfish":                     {"swordfish"},
 		"server|-pswordfish":                      {"swordfish"},
-		"server|-p|8080|-port|8081":               {},
+		"server|-p|8080|-port|8081|-pretty":       {},
 		"npx|-p|some-package|server":              {},
 	} {
 		var finder Finder

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+
+	"ambit/core/words"
 )
 
 // Finder collects the secret values in a config entry's settings, so that Mask can hide them in what its program
@@ -65,8 +67,7 @@ func isSuspect(value string) bool {
 		return false
 	}
 	isUnixPath := strings.ContainsAny(value[:1], "/.~")
-	isWindowsPath := strings.Index(value, `:\`) == 1
-	return !isUnixPath && !isWindowsPath
+	return !isUnixPath && !words.StartsWithDrive(value)
 }
 
 // AddFromSetting adds the value of a variable or header that the entry sets. People put keys under any name, so a value
@@ -120,18 +121,25 @@ func (f *Finder) AddFromCommand(line string) {
 }
 
 // AddFromArguments adds the secrets that MaskLaunch would mask in argv, which starts with the
-// program. It also adds whatever follows -p, unless that is a port or a path.
+// program. It also adds whatever follows -p, unless that is a port, a path or the rest of a word.
 func (f *Finder) AddFromArguments(argv []string) {
 	f.addFromWords(commandScanner{suspicious: true}, wordsOf(argv))
 	for i := 1; i < len(argv); i++ {
 		f.AddFromURL(argv[i])
 		value, isAttached := strings.CutPrefix(argv[i], "-p")
 		isPackage := i > 1 && strings.HasSuffix(argv[i-2], "npx")
-		isPassword := isAttached && !strings.HasPrefix(value, "ort") || argv[i-1] == "-p" && !isPackage
+		isPassword := isAttached && !isLongOption(argv[i]) || argv[i-1] == "-p" && !isPackage
 		if isPassword && hasLetter(value) && !holdsNoSecret(value) && !strings.HasPrefix(value, "/") {
 			f.Add(strings.TrimPrefix(value, "="))
 		}
 	}
+}
+
+// isLongOption reports whether an argument that starts with "-p" is a word such as "-port", as programs in Go take them.
+func isLongOption(argument string) bool {
+	const names = "parallel param params password path pid plain plugin plugins policy poll pool port pprof prefix " +
+		"pretty preview print private prod production profile progress project prompt protocol provider proxy public"
+	return words.InList(names, words.Split(argument)[0])
 }
 
 func (f *Finder) addFromWords(scanner commandScanner, command []shellWord) {

@@ -78,7 +78,7 @@ func compileRules() {
 	rules = []maskRule{
 		{regexp.MustCompile(privateKey), func(match) string { return privateKeyKind }},
 		{regexp.MustCompile(`\b((?i:bearer|basic) +)([\w.~+/=-]{8,})`), kindOfBearerToken},
-		{regexp.MustCompile(`(://[^\s:/@]*:)([^\s/]+)@`), kindOfURLPassword},
+		{regexp.MustCompile(`(://[^\s:/@]*:)([^\s/]+|[^\s@]+)@`), kindOfURLPassword},
 		{regexp.MustCompile(`(` + assignedName + `)(` + quotedValue + `|[^\s"'&,;]+)`), kindOfLabelledValue},
 		{regexp.MustCompile(`(--[\w-]+ +)(` + quotedValue + `|[^\s"'-][^\s"']*)`), kindOfLabelledValue},
 		{regexp.MustCompile(`()(` + checksum + `|[A-Za-z0-9+]{24,}={0,2})`), kindOfLongWord},
@@ -158,7 +158,8 @@ func kindOfBearerToken(found match) string {
 }
 
 func kindOfURLPassword(found match) string {
-	if isShellExpansion(found.value) {
+	login := strings.TrimPrefix(found.label, "://") + found.value + "@"
+	if UserInfoEnd(login) < 0 || isShellExpansion(found.value) {
 		return ""
 	}
 	return passwordKind
@@ -205,17 +206,35 @@ func kindOfLabelledValue(found match) string {
 	if kind == "" || unquoted != found.value {
 		return kind
 	}
-	// Prose, such as "invalid token: expired", has a short word with no digits after the colon.
-	const maxWordLength = 15
-	afterColon := strings.HasSuffix(found.label, ": ")
-	isProse := afterColon && kind != passwordKind && !hasDigit(unquoted) && len(unquoted) <= maxWordLength
-	isTestResult := afterColon && name == "PASS"
+	isTestResult := strings.HasPrefix(found.label, "PASS:")
 	// A variable such as API_KEY is set to its value with no spaces, and to code with them.
 	mayBeCode := !isUpperCase(name) || strings.HasSuffix(found.label, " ")
-	if isProse || isTestResult || mayBeCode && isExpression(name, unquoted) {
+	if isProse(found, name, kind) || isTestResult || isLineOfFile(found) || mayBeCode && isExpression(name, unquoted) {
 		return ""
 	}
 	return kind
+}
+
+// isProse reports whether a label and its value are words such as "invalid token: expired" or "first pass: parsing".
+func isProse(found match, name, kind string) bool {
+	const (
+		maxWordLength = 15
+		kindsOfPass   = "first second third last final next single compiler optimization render"
+	)
+	if hasDigit(found.value) || len(found.value) > maxWordLength {
+		return false
+	}
+	if name == "pass" {
+		before := strings.TrimSuffix(found.before, " "+found.label)
+		return words.InList(kindsOfPass, strings.ToLower(before[strings.LastIndexAny(before, " \t\n")+1:]))
+	}
+	return strings.HasSuffix(found.label, ": ") && kind != passwordKind
+}
+
+// isLineOfFile reports whether a label and its value are a place such as "core/secret:12:", as grep prints it.
+func isLineOfFile(found match) bool {
+	line, _, hasColon := strings.Cut(found.value, ":")
+	return strings.HasSuffix(found.label, ":") && hasColon && isNumber(line)
 }
 
 // isExpression reports whether the value under a name is code that fetches a secret, such as get_key(user),
@@ -226,7 +245,7 @@ func isExpression(name, value string) bool {
 	isCallOrIndex := strings.HasPrefix(afterName, "(") || strings.HasPrefix(afterName, "[")
 	if isCallOrIndex {
 		endsLikeCode := strings.ContainsAny(afterName[len(afterName)-1:], "()[]")
-		return expression != "" && endsLikeCode && !hasDigit(afterName)
+		return expression != "" && endsLikeCode && (!hasDigit(afterName) || strings.HasPrefix(afterName, "()"))
 	}
 	if strings.Trim(afterName, ")}") != "" {
 		return false

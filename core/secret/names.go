@@ -78,6 +78,12 @@ func isSurelySecretName(name string) bool {
 	return isAmbiguousNoun(last) || isUpperCase(name)
 }
 
+// isCommandName reports whether a name such as PASSWORD_COMMAND gives the command that fetches a secret.
+func isCommandName(name string) bool {
+	parts := words.SplitIdentifier(name)
+	return len(parts) > 0 && words.InList("command cmd helper process", parts[len(parts)-1])
+}
+
 func isUpperCase(name string) bool { return name == strings.ToUpper(name) }
 
 func isPasswordName(name string) bool {

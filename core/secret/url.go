@@ -10,7 +10,7 @@ func findInURL(url string) []span {
 	}
 	var spans []span
 	offset := len(scheme) + len("://")
-	if atSign := userInfoEnd(rest); atSign >= 0 {
+	if atSign := UserInfoEnd(rest); atSign >= 0 {
 		spans = shifted(findInUserInfo(rest[:atSign]), offset)
 		offset += atSign + 1
 	}
@@ -41,18 +41,23 @@ func partLength(text string) int {
 	return len(text)
 }
 
-// userInfoEnd returns the index of the "@" after a URL's user and password, or -1. A password may hold a slash,
-// but an "@" that starts a segment of the path, or has no ":" before it, belongs to the path.
-func userInfoEnd(afterScheme string) int {
-	atSign := strings.LastIndexByte(afterScheme, '@')
-	if atSign < partLength(afterScheme) {
-		return atSign
+// UserInfoEnd returns the index of the "@" after a URL's user and password, or -1. People leave
+// a slash or a "#" in a password unescaped, so the "@" may lie in what looks like the path.
+func UserInfoEnd(afterScheme string) int {
+	lastAtSign := strings.LastIndexByte(afterScheme, '@')
+	authorityEnd := strings.IndexAny(afterScheme, `/?#\ `)
+	if authorityEnd < 0 || lastAtSign < authorityEnd {
+		return lastAtSign
 	}
-	hasPassword := strings.Contains(afterScheme[:partLength(afterScheme)], ":")
-	if hasPassword && afterScheme[atSign-1] != '/' {
-		return atSign
+	authority := afterScheme[:authorityEnd]
+	_, port, hasColon := strings.Cut(authority, ":")
+	// An "@" already ends the password, and "[" starts an IPv6 address.
+	mayEndInPassword := hasColon && !strings.ContainsAny(authority, "@[") && !isNumber(port) && !startsWithVariable(port)
+	// In "/@team", the "@" starts a segment of the path.
+	if mayEndInPassword && afterScheme[lastAtSign-1] != '/' && !strings.HasPrefix(authority, "$") {
+		return lastAtSign
 	}
-	return -1
+	return strings.LastIndexByte(authority, '@')
 }
 
 // findInUserInfo finds the password in the "user:password" of a URL, or a token that stands there alone.

@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -102,6 +103,11 @@ func isRelativePath(value string) bool {
 	return strings.HasPrefix(value, "./") || strings.HasPrefix(value, "../") || strings.HasPrefix(value, "~/")
 }
 
+// isScriptName reports whether word names a file of code. After "node --use-token", it is what runs.
+func isScriptName(word string) bool {
+	return words.InList(".js .mjs .cjs .ts .py .sh .rb .pl .php .ps1 .jar", path.Ext(word))
+}
+
 // looksRandom goes by how often a word changes between letters and digits, and from lower to upper case, which a
 // name or a path seldom does. The second kind of change counts half, because camelCase has it too.
 func looksRandom(word string) bool {
@@ -123,7 +129,7 @@ func looksRandom(word string) bool {
 // kindOfValue names the kind of secret that a value is, going by the name that it is given under.
 // It returns "" for a value that is to be shown.
 func kindOfValue(name, value string) string {
-	if !IsSecretName(name) || holdsNoSecret(value) {
+	if !IsSecretName(name) || isCommandName(name) || holdsNoSecret(value) {
 		return ""
 	}
 	isSecret := isSurelySecretName(name) || looksLikeToken(value) && !looksLikeCode(value)
@@ -134,15 +140,19 @@ func kindOfValue(name, value string) string {
 		return ""
 	case isPasswordName(name):
 		return passwordKind
-	case isSmallNumber(value):
+	case isCount(name, value):
 		return ""
 	}
 	return secretKind
 }
 
-func isSmallNumber(value string) bool {
-	return len(value) < minSecretLength && strings.Trim(value, "0123456789") == ""
+// isCount reports whether value is a small number, or any number under a name such as "max_token".
+func isCount(name, value string) bool {
+	isAmount := hasAnyWord(words.SplitIdentifier(name), "max", "min", "num", "total")
+	return isNumber(value) && (len(value) < minSecretLength || isAmount)
 }
+
+func isNumber(value string) bool { return value != "" && strings.Trim(value, "0123456789") == "" }
 
 // holdsNoSecret reports whether value is what stands where a secret is missing, is kept elsewhere, or is only
 // being spoken of.
@@ -157,15 +167,4 @@ func holdsNoSecret(value string) bool {
 	isPunctuation := !hasLetter(value) && !hasDigit(value)
 	isMasked := strings.HasPrefix(value, redactionStart)
 	return isWord || isPunctuation || isMasked || isShellExpansion(value) || isRelativePath(value)
-}
-
-// isShellExpansion reports whether value refers to a variable or runs a command.
-// A person who is asked to trust a command must be able to see it.
-func isShellExpansion(value string) bool {
-	isVariable := strings.HasPrefix(strings.TrimPrefix(value, "Bearer "), "$")
-	return isVariable || runsCommand(value)
-}
-
-func runsCommand(value string) bool {
-	return strings.Contains(value, "$(") || strings.Contains(value, "`")
 }

@@ -196,13 +196,12 @@ func literalKeyIdentity(name, value string) (string, bool) {
 // loginOf returns "user:password@host" for a URL that holds a password, and "" for any other text.
 func loginOf(url string) string {
 	_, rest, _ := strings.Cut(url, "://")
-	at := strings.LastIndexByte(rest, '@')
+	at := secret.UserInfoEnd(rest)
 	if at < 0 {
 		return ""
 	}
-	user, password, _ := strings.Cut(rest[:at], ":")
-	atIsInPath := strings.Contains(user, "/") || strings.HasSuffix(password, "/")
-	if atIsInPath || secret.IsPlaceholder(password) {
+	_, password, _ := strings.Cut(rest[:at], ":")
+	if secret.IsPlaceholder(password) {
 		return ""
 	}
 	host, _, _ := strings.Cut(rest[at+1:], "/")

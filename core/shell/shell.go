@@ -119,9 +119,8 @@ func Analyze(source string, environment Environment) *Script {
 // AbsolutePath joins a relative path to dir. It keeps "..", because only a caller
 // that can resolve symbolic links knows where that leads.
 func AbsolutePath(dir, file string) string {
-	hasDrive := len(file) > 2 && file[1:3] == ":/"
 	// A leading mark may stand for an absolute path.
-	if path.IsAbs(file) || hasDrive || startsWithMark(file) {
+	if path.IsAbs(file) || words.StartsWithDrive(file) || startsWithMark(file) {
 		return file
 	}
 	return strings.TrimSuffix(dir, "/") + "/" + file

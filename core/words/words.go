@@ -39,6 +39,13 @@ func InList(list, word string) bool {
 	return false
 }
 
+// StartsWithDrive reports whether a path starts like "C:/" or "C:\".
+func StartsWithDrive(file string) bool {
+	drive, rest, _ := strings.Cut(file, ":")
+	isLetter := len(drive) == 1 && unicode.IsLetter(rune(drive[0]))
+	return isLetter && (strings.HasPrefix(rest, "/") || strings.HasPrefix(rest, `\`))
+}
+
 // MatchWildcard reports whether text matches pattern, in which "*" stands for any run of characters.
 func MatchWildcard(pattern, text string) bool {
 	literal, pattern, hasWildcard := strings.Cut(pattern, "*")

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"ambit/core/authority"
+	"ambit/core/words"
 )
 
 // Bounds is what a step may touch, whichever adapter runs it. Every path in it has its links resolved.
@@ -150,8 +151,7 @@ func (b Bounds) ProjectWritable() bool { return !Within(b.Home, b.Project) }
 
 // RealPath returns the absolute path of name with its links resolved. A relative name starts at Dir.
 func (b Bounds) RealPath(name string) string {
-	hasDriveLetter := name != "" && strings.HasPrefix(name[1:], ":/")
-	if path.IsAbs(name) || hasDriveLetter {
+	if path.IsAbs(name) || words.StartsWithDrive(name) {
 		return b.Resolve(name)
 	}
 	return b.Resolve(b.Dir + "/" + name)

@@ -5,27 +5,22 @@ import (
 	"strings"
 
 	"ambit/core/shell"
+	"ambit/core/words"
 )
 
 // nativePath turns "/c:/app", which is how an editor's URI writes a path on Windows, into "c:/app".
 func nativePath(file string) string {
 	rest, hasSlash := strings.CutPrefix(file, "/")
-	if hasSlash && startsWithDrive(rest) {
+	if hasSlash && words.StartsWithDrive(rest+"/") {
 		return rest
 	}
 	return file
 }
 
-func startsWithDrive(file string) bool {
-	drive, rest, hasColon := strings.Cut(file, ":")
-	isLetter := len(drive) == 1 && strings.ToLower(drive) != strings.ToUpper(drive)
-	return hasColon && isLetter && (rest == "" || rest[0] == '/' || rest[0] == '\\')
-}
-
 // IsFromWindows reports whether the folders in a payload have drive letters.
 func IsFromWindows(payload Payload) bool {
 	for _, dir := range payload.Texts("cwd", "workspace_roots") {
-		if startsWithDrive(nativePath(dir)) {
+		if words.StartsWithDrive(nativePath(dir) + "/") {
 			return true
 		}
 	}

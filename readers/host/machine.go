@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"path"
 	"strings"
+
+	"ambit/core/words"
 )
 
 // OS is an operating system, named as Go names it.
@@ -57,13 +59,12 @@ func (m *Machine) Absolute(file string) string {
 	file = m.Slashed(file)
 	isInHome := file == "~" || strings.HasPrefix(file, "~/")
 	isNetworkShare := m.OS == Windows && strings.HasPrefix(file, "//")
-	hasDrive := len(file) > 2 && file[1:3] == ":/"
 	switch {
 	case isInHome:
 		return path.Join(cmp.Or(m.Home, "~"), file[1:])
 	case isNetworkShare:
 		return "/" + path.Clean(file)
-	case path.IsAbs(file), hasDrive:
+	case path.IsAbs(file), words.StartsWithDrive(file):
 		return path.Clean(file)
 	}
 	return path.Join(m.Dir, file)
@@ -106,9 +107,8 @@ func (m *Machine) DataHome() string { return m.EnvPath("XDG_DATA_HOME", "~/.loca
 // StateDir is the folder of Ambit's backups and its hooks' files, or "" where there is no home for one.
 func (m *Machine) StateDir() string {
 	stateHome := m.Slashed(m.Env["XDG_STATE_HOME"])
-	hasDrive := len(stateHome) > 2 && stateHome[1:3] == ":/"
 	switch {
-	case path.IsAbs(stateHome), hasDrive:
+	case path.IsAbs(stateHome), words.StartsWithDrive(stateHome):
 		return m.Absolute(stateHome + "/ambit")
 	case m.Home != "":
 		return m.Absolute("~/.local/state/ambit")
