@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"math/rand/v2"
 	"net"
 	"net/http/httptest"
 	"os"
@@ -23,10 +24,17 @@ func serve(ts *testscript.TestScript, _ bool, args []string) {
 
 // port VARIABLE sets the variable to a port that nothing listens on.
 func port(ts *testscript.TestScript, _ bool, args []string) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	ts.Check(err)
-	ts.Setenv(args[0], strconv.Itoa(listener.Addr().(*net.TCPAddr).Port))
-	ts.Check(listener.Close())
+	// The system gives ports from 32768 up to any connection, so one of those could be taken before it is used.
+	for range 100 {
+		candidate := strconv.Itoa(10000 + rand.IntN(20000))
+		listener, err := net.Listen("tcp", "127.0.0.1:"+candidate)
+		if err == nil {
+			ts.Setenv(args[0], candidate)
+			ts.Check(listener.Close())
+			return
+		}
+	}
+	ts.Fatalf("no port is free")
 }
 
 // await port N waits until the port answers, and await FILE until the file holds something.

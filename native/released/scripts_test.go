@@ -4,6 +4,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"errors"
+	"math/rand/v2"
 	"net"
 	"os"
 	"os/exec"
@@ -113,10 +114,17 @@ func database(ts *testscript.TestScript, _ bool, args []string) {
 
 // port VARIABLE sets it to a loopback port that nothing listens on.
 func port(ts *testscript.TestScript, _ bool, args []string) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	ts.Check(err)
-	ts.Setenv(args[0], strconv.Itoa(listener.Addr().(*net.TCPAddr).Port))
-	ts.Check(listener.Close())
+	// The system gives ports from 32768 up to any connection, so one of those could be taken before it is used.
+	for range 100 {
+		candidate := strconv.Itoa(10000 + rand.IntN(20000))
+		listener, err := net.Listen("tcp", "127.0.0.1:"+candidate)
+		if err == nil {
+			ts.Setenv(args[0], candidate)
+			ts.Check(listener.Close())
+			return
+		}
+	}
+	ts.Fatalf("no port is free")
 }
 
 // interrupted FILE COMMAND… starts a command, and sends it Ctrl-C once the file holds something. It must exit 130.
