@@ -110,11 +110,14 @@ func IsStrayValue(variable, word, next string) bool {
 	if next == "" || strings.ContainsAny(word, "/:") || strings.Contains(word, "mcp") {
 		return false
 	}
-	// Images are called "builder2" or "s3-tools", but seldom have digits in several places of one word.
-	isKey := isUUID(word) || isOpaque(word) && digitRuns(word) > 1 && !strings.Contains(word, "-")
 	isMixed := hasDigit(word) && !isJoinedNames(word)
 	nextIsDockerOption := words.InList("-e --env -i --rm", next)
-	return isKey || looksLikeImage(next) || isMixed && (hasEquals || nextIsDockerOption)
+	return isLowerCaseKey(word) || looksLikeImage(next) || isMixed && (hasEquals || nextIsDockerOption)
+}
+
+// isLowerCaseKey tells a key from an image such as "builder2" or "s3-tools" by digits in several places of one word.
+func isLowerCaseKey(word string) bool {
+	return isUUID(word) || isOpaque(word) && digitRuns(word) > 1 && !strings.Contains(word, "-")
 }
 
 // looksLikeImage reports whether word is like "team/image" or "notes-mcp", and is no program inside an image.

@@ -135,7 +135,7 @@ func (f *Finder) AddFromArguments(argv []string) {
 	}
 }
 
-// isLongOption reports whether an argument that starts with "-p" is a word such as "-port", as programs in Go take them.
+// isLongOption reports whether an argument that starts with "-p" is a word such as "-port", and no password.
 func isLongOption(argument string) bool {
 	const names = "parallel param params password path pid plain plugin plugins policy poll pool port pprof prefix " +
 		"pretty preview print private prod production profile progress project prompt protocol provider proxy public"

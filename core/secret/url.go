@@ -51,10 +51,11 @@ func UserInfoEnd(afterScheme string) int {
 	}
 	authority := afterScheme[:authorityEnd]
 	_, port, hasColon := strings.Cut(authority, ":")
+	isHostAndPort := isNumber(port) || startsWithVariable(port) || strings.HasPrefix(authority, "$")
 	// An "@" already ends the password, and "[" starts an IPv6 address.
-	mayEndInPassword := hasColon && !strings.ContainsAny(authority, "@[") && !isNumber(port) && !startsWithVariable(port)
+	mayEndInPassword := hasColon && !isHostAndPort && !strings.ContainsAny(authority, "@[")
 	// In "/@team", the "@" starts a segment of the path.
-	if mayEndInPassword && afterScheme[lastAtSign-1] != '/' && !strings.HasPrefix(authority, "$") {
+	if mayEndInPassword && afterScheme[lastAtSign-1] != '/' {
 		return lastAtSign
 	}
 	return strings.LastIndexByte(authority, '@')
