@@ -23,7 +23,7 @@ func TestAShellThatStaysOpenIsAQuestion(t *testing.T) {
 	const rule = "deny sh(git push*)"
 	for _, command := range []string{
 		"bash", "zsh -il", "cd src && exec sh", "sudo -i", "su ada", "ssh box", "bash -s", "sh /dev/stdin",
-		"script out.log", "pwsh -NoLogo", "cmd", "python3", "node -i",
+		"script out.log", "pwsh -NoLogo", "cmd", "python3", "node -i", "python3 -u", "ssh -T box",
 	} {
 		runPolicyTests(t, []policyTest{
 			{rule, sh(command), "ask deny open-shell"},
@@ -34,6 +34,7 @@ func TestAShellThatStaysOpenIsAQuestion(t *testing.T) {
 	for _, command := range []string{
 		"bash -c ls", "bash build.sh", "bash --version", "echo ls | sh", "sh <<E\nls\nE", "ssh box ls",
 		"ssh -T git@example.org", "ssh -N -L 80:a:80 box", "python3 --version", "python3 a.py", "pwsh -c ls",
+		"su --version", "script -V", "nix-shell --version", "node --test",
 	} {
 		runPolicyTests(t, []policyTest{{rule, sh(command), silent}})
 	}

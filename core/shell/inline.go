@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"ambit/core/words"
 )
 
 // followInterpreter finds the code that Python, Node or a similar interpreter is given, and scans it.
@@ -26,7 +28,7 @@ func (w *walker) followInterpreter(command *Command, stdin string) (string, bool
 	case len(modules) > 0:
 		w.recordScriptName(slices.Concat(modules[:1], options.Operands))
 	case len(options.Operands) == 0:
-		if len(command.Argv) == 1 || options.Has("-i --interactive") {
+		if !slices.ContainsFunc(command.Argv[1:], isInterpreterTask) || options.Has("-i --interactive") {
 			w.checkWaitsForInput(stdin)
 		}
 		w.scanInlineCode(command, stdin)
@@ -45,6 +47,9 @@ func (w *walker) followInterpreter(command *Command, stdin string) (string, bool
 	}
 	return unknownFrom(stdin), true
 }
+
+// isInterpreterTask reports whether an interpreter's argument gives it something to do, and is no mere setting.
+func isInterpreterTask(argument string) bool { return !words.InList("- -q -u -B -O -s", argument) }
 
 // codeOptionsOf lists the options whose value an interpreter runs as code. It
 // reports false for a program that is not an interpreter.

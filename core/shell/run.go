@@ -158,11 +158,12 @@ func (w *walker) runUnixShell(command *Command, stdin string) string {
 // followShellStarter follows a program that hands the value of an option to a shell, as "su -c" does.
 func (w *walker) followShellStarter(command *Command, stdin string) (string, bool) {
 	const scriptOptions = "-c --command --run"
-	scripts := ParseOptions(shellArguments(command), scriptOptions).Values(scriptOptions)
+	options := ParseOptions(shellArguments(command), scriptOptions)
+	scripts := options.Values(scriptOptions)
 	if len(scripts) > 0 {
 		return w.runInNewShell(scripts[0], nil, stdin), true
 	}
-	if words.InList("su script nix-shell", command.Name()) && !slices.Contains(command.Argv, "--help") {
+	if words.InList("su script nix-shell", command.Name()) && !options.Has("-h --help -V --version") {
 		w.checkWaitsForInput(stdin)
 	}
 	if command.Name() == "su" {

@@ -220,8 +220,7 @@ func (w *walker) runWrapped(command *Command, call wrapperCall, stdin string) st
 	case len(scripts) > 0:
 		return w.walkScript(scripts[0]+" "+Quote(argv), stdin)
 	case len(argv) == 0 && startsShell:
-		// With these options, ssh only forwards ports, prints something, or tries a key.
-		if !call.remote || !call.options.Has("-N -V -G -O -Q -W -T") {
+		if !call.remote || opensRemoteShell(call.options) {
 			w.checkWaitsForInput(stdin)
 		}
 		return w.walkScript(stdin, "")
@@ -240,6 +239,13 @@ func (w *walker) runWrapped(command *Command, call wrapperCall, stdin string) st
 	default:
 		return w.runCommand(argv, stdin)
 	}
+}
+
+// opensRemoteShell reports whether an ssh with no command gets a shell. It does not where
+// it only forwards ports, prints something, or tries a key on a host of repositories.
+func opensRemoteShell(options Options) bool {
+	triesKey := options.Has("-T") && strings.HasPrefix(options.Operand(0), "git")
+	return !triesKey && !options.Has("-N -V -G -O -Q -W")
 }
 
 // applyWrapperAssignments sets the variables in "env A=1 program", and returns

@@ -44,7 +44,7 @@ func filesAt(paths []string, file authority.File) []authority.File {
 
 func filesRead(input toolInput) []authority.File {
 	paths := input.paths(builtin.Path)
-	globs := withoutBraces(input.paths(builtin.Glob))
+	globs := searchedGlobs(withoutBraces(input.paths(builtin.Glob)))
 	return slices.Concat(
 		filesAt(paths, authority.File{Effect: shell.Reads, Recursive: true}),
 		filesAt(globsUnder(paths, globs), authority.File{Effect: shell.Reads}),

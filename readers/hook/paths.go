@@ -27,6 +27,22 @@ func IsFromWindows(payload Payload) bool {
 	return false
 }
 
+// searchedGlobs reads a search tool's globs as ripgrep does: one without a slash
+// also applies in every subfolder, and one that starts with "!" only leaves files out.
+func searchedGlobs(globs []string) []string {
+	var searched []string
+	for _, glob := range globs {
+		switch {
+		case strings.HasPrefix(glob, "!"):
+		case strings.Contains(glob, "/"), !shell.IsKnown(glob):
+			searched = append(searched, glob)
+		default:
+			searched = append(searched, glob, "**/"+glob)
+		}
+	}
+	return searched
+}
+
 // globsUnder returns each glob under each folder. Without a folder, a search starts in the working directory.
 func globsUnder(folders, globs []string) []string {
 	if folders == nil {
