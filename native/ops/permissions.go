@@ -3,6 +3,7 @@ package ops
 import (
 	"cmp"
 	"context"
+	"fmt"
 
 	"ambit/core/api"
 	"ambit/core/authority"
@@ -83,7 +84,12 @@ func runSetRule(_ context.Context, c *Call, in SetRuleInput) (api.Permissions, e
 	if err != nil {
 		return api.Permissions{}, err
 	}
-	file := ambittoml.UserFile(new(c.machine()))
+	m := c.machine()
+	file := ambittoml.UserFile(&m)
+	// A new file at the end of a broken link would pass for the rules that are lost.
+	if err := m.CheckLinks(file); err != nil {
+		return api.Permissions{}, fmt.Errorf("%s: %w; restore that file, or remove the link", file, err)
+	}
 	before, err := files.ReadSettled(file)
 	if err != nil {
 		return api.Permissions{}, err

@@ -90,7 +90,7 @@ func (r fileReader) checkMisplacedRules(table string, value *doc.Node) {
 		r.checkMisplacedRules(table, item)
 	}
 	for _, member := range value.Members() {
-		if member.Key != "allow" && slices.ContainsFunc(itemsOf(member.Value), isRuleFor(member.Key)) {
+		if holdsRestrictions(member.Key, member.Value) {
 			r.reportError(member.Line, "%q is under [%s], where rules have no effect; move it under [permissions]",
 				member.Key, table)
 		}
@@ -98,14 +98,19 @@ func (r fileReader) checkMisplacedRules(table string, value *doc.Node) {
 	}
 }
 
-// isRuleFor returns a test of whether a value under key was meant as a rule. Under
-// "deny" and "ask" that also holds for another agent's spelling, such as Bash(git push).
-func isRuleFor(key string) func(*doc.Node) bool {
-	return func(value *doc.Node) bool {
-		_, err := rule.Parse(value.Text())
-		isRuleList := key == "deny" || key == "ask"
-		return err == nil && key != "command" || isRuleList && strings.Contains(value.Text(), "(")
+// holdsRestrictions reports whether the value of a key was meant as deny or ask rules.
+// Under those two keys, the rules may be in any spelling, such as Bash(git push) or "git push*".
+func holdsRestrictions(key string, value *doc.Node) bool {
+	switch key {
+	case "allow", "command":
+		return false
+	case "deny", "ask":
+		return value.Kind() == doc.List && len(value.Strings()) > 0 || strings.ContainsAny(value.Text(), "(*")
 	}
+	return slices.ContainsFunc(value.Items(), func(item *doc.Node) bool {
+		_, err := rule.Parse(item.Text())
+		return err == nil
+	})
 }
 
 func (r fileReader) ruleList(list *doc.Node) []rule.Rule {
