@@ -79,7 +79,7 @@ func (h Hooks) Read() (hook.Event, *Gate, error) {
 
 func cleanPath(file string) string { return filepath.ToSlash(filepath.Clean(file)) }
 
-// Gate is the hook before a tool call. It refuses the call, asks about it, or prints nothing.
+// Gate is the hook before a tool call. It refuses the call, asks about it, or gives no opinion.
 // At its deadline it asks and returns, and the caller's exit ends the work that is left.
 func (h Hooks) Gate() {
 	answer := &reply{out: h.Out, runtime: h.Runtime}

@@ -28,6 +28,8 @@ type taintStore struct {
 const (
 	hoursKept = 24
 	hashSize  = 8
+	// quickResultSize is how much of a result is stored well before any runtime stops a hook.
+	quickResultSize = 2 << 20
 )
 
 func (g *Gate) taintStore(session string) taintStore {
@@ -40,7 +42,25 @@ func (g *Gate) taintStore(session string) taintStore {
 
 // RecordResult keeps the hashes of a web or MCP result, for the taint check of the conversation's later commands.
 func (g *Gate) RecordResult(session string, texts []string) error {
-	return g.taintStore(session).add(texts)
+	store := g.taintStore(session)
+	// A runtime may stop the hook before it is done with a huge result, so the start is stored first.
+	if start, isCut := firstBytes(texts, quickResultSize); isCut {
+		if err := store.add(start); err != nil {
+			return err
+		}
+	}
+	return store.add(texts)
+}
+
+// firstBytes returns the texts that fit in size bytes, the last of them perhaps in part.
+func firstBytes(texts []string, size int) (start []string, isCut bool) {
+	for i, text := range texts {
+		if len(text) > size {
+			return append(slices.Clone(texts[:i]), text[:size]), true
+		}
+		size -= len(text)
+	}
+	return texts, false
 }
 
 // filePrefix starts the name of each of the conversation's files. The hour follows it.
