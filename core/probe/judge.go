@@ -110,6 +110,7 @@ func (s *Server) judgeRedirect(observed Observation) health.Result {
 }
 
 func (s *Server) judgeFailure(observed Observation) health.Result {
+	const internalServerError = 500
 	cause := observed.Cause
 	secrets := s.secrets.Found
 	switch {
@@ -121,6 +122,9 @@ func (s *Server) judgeFailure(observed Observation) health.Result {
 		const detail = "%s is over its rate limit or quota (HTTP %d)"
 		return health.Fail(cause, detail, hostAndPort(s.URL), observed.HTTPStatus).
 			WithFix("wait and try again, or look at the account's limits")
+	case cause == health.Protocol && observed.HTTPStatus == internalServerError:
+		return health.Fail(cause, "%s had an internal error (HTTP %d)", hostAndPort(s.URL), observed.HTTPStatus).
+			WithFix("try again later, or look at the server's log")
 	case observed.MissingDir:
 		return health.Fail(cause, "%s", observed.Error).
 			WithFix(`create the folder, or correct "cwd" at %s`, s.location())
@@ -130,7 +134,7 @@ func (s *Server) judgeFailure(observed Observation) health.Result {
 	case cause == health.Exited:
 		output := outputSuffix(observed.Noise+"\n"+observed.Output, secrets)
 		return health.Fail(cause, "it ended with %s before it answered%s", observed.Error, output).
-			WithFix("%s", s.exitAdvice(observed.Output))
+			WithFix("%s", s.exitAdvice(observed.Noise+"\n"+observed.Output))
 	case cause == health.Unreachable:
 		return health.Fail(cause, "%s cannot be reached: %s", hostAndPort(s.URL), observed.Error).
 			WithFix("start the server, or correct its URL at %s", s.location())
@@ -177,10 +181,13 @@ func installAdvice(program, location string) string {
 	return "install it, or write its full path at " + location
 }
 
-// exitAdvice returns the fix for a server that exited. If stderr names a variable
+// exitAdvice returns the fix for a server that exited. If its output names a variable
 // that is set here but that the runtime does not pass on, that is the likely cause.
-func (s *Server) exitAdvice(stderr string) string {
-	for name := range strings.FieldsFuncSeq(stderr, endsVariableName) {
+func (s *Server) exitAdvice(output string) string {
+	if strings.TrimSpace(output) == "" {
+		return "it printed nothing, so run its command by hand; its entry is at " + s.location()
+	}
+	for name := range strings.FieldsFuncSeq(output, endsVariableName) {
 		_, isSet := s.machine.Env[name]
 		_, isPassedOn := s.Env[name]
 		if isSet && !isPassedOn && strings.Contains(name, "_") {
