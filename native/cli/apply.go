@@ -20,7 +20,8 @@ func (a *app) applyCommand() *cobra.Command {
 		RunE: func(command *cobra.Command, args []string) error {
 			in.ID = args[0]
 			in.To = cmp.Or(in.To, a.runtime)
-			return a.interruptibly(command, func() error {
+			ignoreBrokenPipe(command)
+			return a.warnIfInterrupted(command, "Interrupted.", func() error {
 				result, err := callAndShow(a, command, ops.Apply, in, (*page).applyResult)
 				if err != nil {
 					return err

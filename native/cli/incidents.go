@@ -17,7 +17,8 @@ func (a *app) incidentsCommand() *cobra.Command {
 		Short: "Probe the devices and services in ambit.toml, and list their outages",
 		Args:  onlySubcommands,
 		RunE: func(command *cobra.Command, _ []string) error {
-			return a.interruptibly(command, func() error {
+			ignoreBrokenPipe(command)
+			return a.warnIfInterrupted(command, unrecordedWarning, func() error {
 				_, err := callAndShow(a, command, ops.Incidents, ops.NoInput{}, (*page).incidents)
 				return err
 			})

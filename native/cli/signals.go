@@ -34,14 +34,16 @@ func untilSignal(command *cobra.Command, run func(context.Context) error) error 
 	return run(ctx)
 }
 
-// interruptibly is reportingSignal for work that goes on even if nothing reads its output any more.
-func (a *app) interruptibly(command *cobra.Command, run func() error) error {
+// ignoreBrokenPipe lets a command's work go on when nothing reads its output any more.
+func ignoreBrokenPipe(command *cobra.Command) {
 	command.SetContext(context.WithoutCancel(command.Context()))
-	return a.reportingSignal(command, run)
 }
 
-// reportingSignal is untilSignal for work that is meant to finish. After a signal it says so, and exits 130.
-func (a *app) reportingSignal(command *cobra.Command, run func() error) error {
+// unrecordedWarning is for a signal that ends checks before their results are stored.
+const unrecordedWarning = "Interrupted. Unfinished work was not recorded."
+
+// warnIfInterrupted runs work that is meant to finish. If a signal ends it, Ambit prints warning and exits 130.
+func (a *app) warnIfInterrupted(command *cobra.Command, warning string, run func() error) error {
 	return untilSignal(command, func(ctx context.Context) error {
 		err := run()
 		cause := context.Cause(ctx)
@@ -51,7 +53,7 @@ func (a *app) reportingSignal(command *cobra.Command, run func() error) error {
 		case errors.Is(cause, syscall.EPIPE):
 			return exitCode(exitBrokenPipe)
 		}
-		a.warn("Interrupted. Unfinished work was not recorded.")
+		a.warn(warning)
 		return exitCode(exitInterrupted)
 	})
 }

@@ -31,7 +31,7 @@ func (a *app) verifyCommand() *cobra.Command {
 				return err
 			}
 			in.Names = names
-			return a.reportingSignal(command, func() error {
+			return a.warnIfInterrupted(command, unrecordedWarning, func() error {
 				verification, err := callAndShow(a, command, ops.Verify, in, (*page).verification)
 				if err != nil {
 					return err

@@ -20,7 +20,7 @@ func (p *page) where(locations api.Locations) {
 		term.Row{plain("declarations"), p.markedPath(locations.Config)},
 		term.Row{plain("database"), p.markedPath(locations.Database)},
 		term.Row{plain("key"), p.markedPath(locations.Key)},
-		term.Row{plain("state"), p.markedPath(locations.State)},
+		term.Row{plain("state, backups"), p.markedPath(locations.State)},
 	)
 	for _, runtime := range locations.SearchPaths {
 		p.Heading(runtime.Name)

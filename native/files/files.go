@@ -39,6 +39,14 @@ func Read(name string) ([]byte, error) {
 	return data, fileError(name, err)
 }
 
+// RemoveEmptyDir removes a folder if it is empty. A link to a folder stays.
+func RemoveEmptyDir(dir string) {
+	info, err := os.Lstat(dir)
+	if err == nil && info.IsDir() {
+		_ = os.Remove(dir) // this fails, as it should, unless the folder is empty
+	}
+}
+
 // fileError returns the root cause of err after the name that the person knows
 // the file by, without any system call or temporary name. It is nil if err is.
 func fileError(name string, err error) error {

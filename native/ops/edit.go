@@ -4,13 +4,13 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
+	"path"
 	"slices"
 
 	"ambit/core/api"
 	"ambit/native/files"
 	"ambit/readers/configedit"
+	"ambit/readers/host"
 )
 
 // edit is the changes of one operation to runtimes' files. Every such change is written through it.
@@ -139,12 +139,19 @@ func (e *edit) write(c *Call) error {
 		if err := files.Replace(change.File, change.Before, change.After); err != nil {
 			return errors.Join(err, e.restore(e.changes[:i]))
 		}
-		if change.After == nil && filepath.Base(change.File) == "SKILL.md" {
-			_ = os.Remove(filepath.Dir(change.File)) // this fails, as it should, unless the skill's folder is empty
+		if change.After == nil && ownsItsFolder(new(c.machine()), change.File) {
+			files.RemoveEmptyDir(path.Dir(change.File))
 		}
 	}
 	c.warn(e.pruneBackups())
 	return nil
+}
+
+// ownsItsFolder reports whether a file's folder means nothing without it, as a skill's folder
+// or a project's ".qwen" does. An empty folder in the home may show that a runtime is installed.
+func ownsItsFolder(m *host.Machine, file string) bool {
+	parent := path.Dir(path.Dir(file))
+	return path.Base(file) == "SKILL.md" || parent == m.ProjectRoot() && parent != m.Home
 }
 
 // restore keeps the backups if any file cannot be put back.

@@ -58,8 +58,19 @@ func undo(c *Call, in RollbackInput, state proposal.Stage, reason string) (api.A
 		return newApplyResult(applied, edit), err
 	}
 	applied.State = state
-	err = recordRollback(c, applied.ID, reason, func(stored *proposal.Proposal) { stored.State = state })
+	err = recordRollback(c, applied.ID, reason, func(stored *proposal.Proposal) {
+		stored.State = state
+		forgetPrunedBackups(stored.Written)
+	})
 	return newApplyResult(applied, edit), err
+}
+
+func forgetPrunedBackups(written []proposal.UndoRecord) {
+	for i, write := range written {
+		if !pathStatus(write.Backup).Exists {
+			written[i].Backup = ""
+		}
+	}
 }
 
 func recordRollback(c *Call, id, reason string, change func(stored *proposal.Proposal)) error {

@@ -142,6 +142,26 @@ func TestOffOffOnOnLeavesNothingBehind(t *testing.T) {
 	}
 }
 
+func TestOnOffRestoresTheEntrysOwnField(t *testing.T) {
+	const bothOff = `{"mcpServers": {"a": {"command": "a", "disabled": true}, "b": {"command": "b", "disabled": true}}}`
+	s := startWith(t, map[string]string{".copilot/mcp-config.json": bothOff})
+	before, _ := s.files()
+	for _, on := range []bool{true, false, true, false} {
+		s.flip("copilot-cli", "a", on)
+		s.flip("copilot-cli", "b", on)
+	}
+	s.expectFiles(before)
+}
+
+func TestOffOnLeavesNoFolderInTheProject(t *testing.T) {
+	s := startWith(t, map[string]string{".qwen/settings.json": "{}", "app/.mcp.json": twoServers})
+	s.flip("qwen-code", "a", false)
+	s.flip("qwen-code", "a", true)
+	if entries, _ := os.ReadDir(s.dir); len(entries) != 1 {
+		t.Errorf("the project holds %v", entries)
+	}
+}
+
 func TestASwitchThatCannotMoveIsNotOffered(t *testing.T) {
 	s := startWith(t, map[string]string{
 		".gemini/settings.json":   `{"mcp": {"allowed": ["b"]}, ` + twoServers[1:],

@@ -53,11 +53,6 @@ func (e *Editor) Connect(c Connection) error {
 	if err := errors.Join(e.addHooks(c), e.addStatusline(c)); err != nil {
 		return err
 	}
-	for _, change := range e.Changes() {
-		if countMentions(change.After) > countMentions(change.Before) {
-			e.noteAddition(change.File, connectionAddition)
-		}
-	}
 	if len(e.Changes()) > 0 {
 		e.leave("Restart " + e.runtime.Name + ".")
 	}
@@ -67,18 +62,21 @@ func (e *Editor) Connect(c Connection) error {
 // connectionAddition stands for Ambit's hooks and status line, in the name of the backup from before them.
 const connectionAddition = "connection"
 
-// countMentions tells a change that adds a hook or a status line from one that only follows a program that has moved.
-func countMentions(config []byte) int {
-	text := string(doc.Decode(config))
-	return strings.Count(text, " --runtime ") + strings.Count(text, " statusline")
-}
-
 func (e *Editor) connectServer(c Connection) error {
 	err := e.eachAmbitEntry(func(file string, entryPath []string, entry *doc.Node) error {
 		if entry.Get("disabled").IsTrue() || entry.Get("enabled").IsFalse() {
 			e.leave(`Its entry "ambit" is switched off; turn it on.`)
 		}
-		if !c.isAmbitServer(entry) || !e.hasMoved(commandOf(entry)[0], c) {
+		if !c.isAmbitServer(entry) {
+			return nil
+		}
+		program := commandOf(entry)[0]
+		if !e.isOtherAmbit(program, c) {
+			return nil
+		}
+		if e.scan.Exists(e.scan.Absolute(program)) {
+			const note = `Its entry "ambit" still runs %s. To use this Ambit instead, change the command in %s to %s.`
+			e.leave(fmt.Sprintf(note, program, file, c.Program))
 			return nil
 		}
 		// Only the program changes, so that all that the person has added to the entry stays.
@@ -103,10 +101,10 @@ func (e *Editor) connectServer(c Connection) error {
 	return err
 }
 
-// hasMoved reports whether program is the whole path of an Ambit that is no longer there.
-func (e *Editor) hasMoved(program string, c Connection) bool {
+// isOtherAmbit reports whether program is the whole path of an Ambit other than the running one. It may be gone.
+func (e *Editor) isOtherAmbit(program string, c Connection) bool {
 	isPath := strings.Contains(e.scan.Slashed(program), "/") && !strings.Contains(program, "$")
-	return isPath && c.isAmbit(program) && !e.scan.Exists(e.scan.Absolute(program))
+	return isPath && c.isAmbit(program) && e.scan.RealPath(e.scan.Absolute(program)) != e.scan.RealPath(c.Program)
 }
 
 // eachAmbitEntry calls visit for each of the user's entries called "ambit".

@@ -31,7 +31,7 @@ const callOperator = "& "
 
 // commandIn returns the command of a handler that runs Ambit and nothing else, and otherwise the zero value.
 func (c Connection) commandIn(handler *doc.Node) hookCommand {
-	return c.commandOf(handler.GetFirst("command", "bash").Text())
+	return c.parseHookLine(handler.GetFirst("command", "bash").Text())
 }
 
 // cutKnownProgram takes the path of one of the running programs off a line, as either kind of shell quotes it.
@@ -47,7 +47,7 @@ func (c Connection) cutKnownProgram(line string) (program, rest string) {
 	return "", line
 }
 
-func (c Connection) commandOf(line string) hookCommand {
+func (c Connection) parseHookLine(line string) hookCommand {
 	var command hookCommand
 	// The paths of the running programs are known, so a ";" or a "&" in them is not taken for a second command.
 	command.program, line = c.cutKnownProgram(line)
@@ -199,6 +199,7 @@ func (e *Editor) addHook(config *edit.File, c Connection, wanted wantedHook) (*e
 	item := e.runtime.Hooks.Entry(wanted.command.forEntry(), wanted.Matcher).Node()
 	itemPath, handler := c.hookPath(config.Root, wanted.Name, wanted.command.subcommand)
 	if itemPath == nil {
+		e.noteAddition(e.hookFile(), connectionAddition)
 		// It goes at the end, because a runtime may record its trust in a hook by the hook's place in the list.
 		return config.Set([]string{"hooks", wanted.Name, doc.ListEnd}, item)
 	}
@@ -264,8 +265,8 @@ func (c Connection) repoint(config *edit.File, handlerPath []string, fresh *doc.
 // isOutdated reports whether a line runs Ambit from another path or with other flags than freshLine, or is not quoted
 // for PowerShell where that is needed. A bare name that is looked up on PATH needs neither a path nor quotes.
 func (c Connection) isOutdated(line, freshLine string) bool {
-	installed := c.commandOf(line)
-	fresh := c.commandOf(freshLine)
+	installed := c.parseHookLine(line)
+	fresh := c.parseHookLine(freshLine)
 	switch {
 	case installed.program == "", line == freshLine:
 		return false
@@ -332,6 +333,7 @@ func (e *Editor) addStatusline(c Connection) error {
 	return e.edit(e.statuslineFile(), func(config *edit.File) (*edit.File, error) {
 		existing := config.Root.Get(key...)
 		if existing == nil {
+			e.noteAddition(e.statuslineFile(), connectionAddition)
 			return config.Set(key, statuslineEntry(hookCommand{program: c.HookProgram, subcommand: "statusline"}))
 		}
 		if e.statuslinePath(c, config.Root) != nil {

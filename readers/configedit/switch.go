@@ -14,7 +14,8 @@ import (
 // SwitchBack works out the change that turns a server on or off by taking back an earlier
 // switch of Ambit's, so that the file is as it was. Without such a switch it changes nothing.
 func (e *Editor) SwitchBack(server *setup.Declaration, on bool) error {
-	if server.Switch.OffList.File != "" {
+	hasList := server.Switch.OffList.File != ""
+	if hasList && (on || e.runtime.Servers.ExtraOffField == "") {
 		return nil
 	}
 	file := server.Switch.EntryFile
@@ -29,11 +30,20 @@ func (e *Editor) SwitchBack(server *setup.Declaration, on bool) error {
 		}
 		return nil
 	})
-	if original.Data == nil || original.Root.At(fieldPath...) != nil {
+	earlier := original.Root.At(fieldPath...)
+	// Where a list is the runtime's switch, Ambit never adds the field, and only changes one that is there.
+	wasChanged := hasList && doc.Equal(earlier, switchValue(fieldPath, on))
+	wasAdded := !hasList && original.Data != nil && earlier == nil
+	if !wasChanged && !wasAdded {
 		return nil
 	}
-	e.noteUndone(file, fieldPath...)
-	return e.edit(file, func(config *edit.File) (*edit.File, error) { return config.Remove(fieldPath) })
+	return e.edit(file, func(config *edit.File) (*edit.File, error) {
+		e.noteUndone(file, fieldPath...)
+		if wasAdded {
+			return config.Remove(fieldPath)
+		}
+		return config.Set(fieldPath, earlier)
+	})
 }
 
 // Switch works out the change that turns a server on or off. server.Switch must be set.
@@ -88,7 +98,7 @@ func (e *Editor) setSwitchField(server *setup.Declaration, on bool) error {
 		return err
 	}
 	return e.edit(file, func(config *edit.File) (*edit.File, error) {
-		if config.Root.At(fieldPath...) == nil {
+		if config.Root.At(fieldPath...) == nil || server.Switch.OffList.File != "" {
 			e.noteUndone(file, fieldPath...)
 			e.noteAddition(file, fieldPath...)
 		}
@@ -119,6 +129,8 @@ func (e *Editor) switchFieldPath(server *setup.Declaration, on bool) ([]string, 
 	switch {
 	case on && server.Switch.OffField != "":
 		field = server.Switch.OffField
+	case server.Switch.OffList.File != "":
+		field = e.runtime.Servers.ExtraOffField
 	case own.FieldUnder != nil:
 		field = own.FieldUnder(entryPath[:len(entryPath)-1])
 	}
