@@ -3,6 +3,7 @@ package cli_test
 import (
 	"encoding/binary"
 	"os"
+	"os/exec"
 	"regexp"
 	"strings"
 	"time"
@@ -86,4 +87,12 @@ func lock(ts *testscript.TestScript, _ bool, args []string) {
 
 func writeScriptFile(ts *testscript.TestScript, file, text string) {
 	ts.Check(os.WriteFile(ts.MkAbs(file), []byte(text), 0o600))
+}
+
+// build FILE builds ambit as it is shipped. The test's own has the race detector, which makes it ten times slower.
+func build(ts *testscript.TestScript, _ bool, args []string) {
+	output, err := exec.Command("go", "build", "-o", ts.MkAbs(args[0]), "../ambit").CombinedOutput()
+	if err != nil {
+		ts.Fatalf("%v:\n%s", err, output)
+	}
 }

@@ -41,6 +41,7 @@ func runScripts(t *testing.T, dir string) {
 			"unstored": unstored,
 			// script_files_test.go
 			"ago":     ago,
+			"build":   build,
 			"encode":  encode,
 			"fill":    fill,
 			"lock":    lock,

@@ -23,7 +23,8 @@ func checkNoError(t *testing.T, err error) {
 }
 
 func openStore(t *testing.T, m host.Machine) *store.Store {
-	db, err := store.Open(filepath.Join(m.Home, "graph.db"))
+	// With the race detector on a busy machine, one drain can outlast the usual wait for a lock.
+	db, err := store.OpenWithTimeout(filepath.Join(m.Home, "graph.db"), 5*time.Minute)
 	if err != nil {
 		t.Fatal(err)
 	}
