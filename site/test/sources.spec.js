@@ -6,7 +6,8 @@ import { expect } from "@playwright/test";
 import { boxIds, capabilityBox, configs, expectOwnMap, openSite, paste, test } from "./page.js";
 import { scratchHome } from "./programs.js";
 
-const nameWithHTML = "</script><img src=x onerror=document.title='run'>";
+// The name has no dot, with which a snapshot would take it for a host name and replace it.
+const nameWithHTML = "</script><img src=x onerror=document['title']='run'>";
 const configWithHTML = JSON.stringify({
   mcpServers: { [nameWithHTML]: { command: "npx", args: ["@playwright/mcp"] } },
 });
