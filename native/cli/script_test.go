@@ -2,7 +2,9 @@ package cli_test
 
 import (
 	"os"
+	"os/signal"
 	"path/filepath"
+	"syscall"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -26,7 +28,16 @@ func TestScripts(t *testing.T) {
 	runScripts(t, "testdata")
 }
 
+// stopIgnoringHangups lets a script end a program with SIGHUP although the tests were started under nohup.
+// A child inherits an ignored signal, but gets the default action for one that its parent catches.
+func stopIgnoringHangups() {
+	if signal.Ignored(syscall.SIGHUP) {
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP)
+	}
+}
+
 func runScripts(t *testing.T, dir string) {
+	stopIgnoringHangups()
 	testscript.Run(t, testscript.Params{
 		Dir:                 dir,
 		RequireExplicitExec: true,
