@@ -1,71 +1,17 @@
 package configedit
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
-	"ambit/core/identity"
 	"ambit/readers/doc"
 	"ambit/readers/edit"
 	"ambit/readers/runtimes"
 )
 
-// hookCommand is one of Ambit's commands, as a runtime's settings run it.
-type hookCommand struct {
-	program    string
-	subcommand string
-	flags      string
-}
-
-func (h hookCommand) forEntry() runtimes.HookCommand {
-	return runtimes.HookCommand{Program: h.program, Arguments: strings.TrimSpace(h.subcommand + " " + h.flags)}
-}
-
 const noLedgerFlag = "--no-ledger"
-
-// callOperator starts a line for PowerShell.
-const callOperator = "& "
-
-// commandIn returns the command of a handler that runs Ambit and nothing else, and otherwise the zero value.
-func (c Connection) commandIn(handler *doc.Node) hookCommand {
-	return c.parseHookLine(handler.GetFirst("command", "bash").Text())
-}
-
-// cutKnownProgram takes the path of one of the running programs off a line, as either kind of shell quotes it.
-func (c Connection) cutKnownProgram(line string) (program, rest string) {
-	for _, program := range []string{c.Program, c.HookProgram} {
-		bare := runtimes.HookCommand{Program: program}
-		for _, start := range []string{bare.UnixLine(), callOperator + bare.UnixLine(), bare.PowerShellLine()} {
-			if rest, startsWithIt := strings.CutPrefix(line, start); startsWithIt {
-				return program, rest
-			}
-		}
-	}
-	return "", line
-}
-
-func (c Connection) parseHookLine(line string) hookCommand {
-	var command hookCommand
-	// The paths of the running programs are known, so a ";" or a "&" in them is not taken for a second command.
-	command.program, line = c.cutKnownProgram(line)
-	if command.program != "" {
-		line = "ambit " + line
-	}
-	line = strings.TrimPrefix(line, callOperator)
-	argv := identity.SplitProgram(line)
-	if len(argv) < 2 || !c.isAmbit(argv[0]) || strings.ContainsAny(line, "|;&") {
-		return hookCommand{}
-	}
-	command.program = cmp.Or(command.program, argv[0])
-	command.subcommand = argv[1]
-	if start := strings.LastIndex(line, " "+command.subcommand); start >= 0 {
-		command.flags = strings.TrimSpace(line[start+len(" "+command.subcommand):])
-	}
-	return command
-}
 
 // hookPath returns the path of Ambit's handler for an event, or nil. With an
 // empty subcommand, any of Ambit's will do. Where the handler is alone in its
@@ -92,10 +38,6 @@ func (c Connection) hookPath(root *doc.Node, event, subcommand string) (itemPath
 }
 
 func (e *Editor) hookFile() string { return e.scan.Absolute(e.runtime.Hooks.File) }
-
-func (e *Editor) statuslineFile() string {
-	return e.scan.Absolute(cmp.Or(e.runtime.Writing.StatusLineFile, e.runtime.Hooks.File))
-}
 
 // withInstalledHooks adds to c the hooks that are there already, so that all of them follow a program that has moved.
 func (e *Editor) withInstalledHooks(c Connection) Connection {
@@ -238,46 +180,6 @@ func setMatcher(config *edit.File, itemPath []string, matcher *doc.Node) (*edit.
 	return config.Set(matcherPath, matcher)
 }
 
-// repoint gives an installed handler the command lines of a fresh one, where they are outdated.
-// Any field that the person has added stays.
-func (c Connection) repoint(config *edit.File, handlerPath []string, fresh *doc.Node) (*edit.File, error) {
-	handler := config.Root.At(handlerPath...)
-	var keys []string
-	// A handler may hold the line more than once, for different shells.
-	for _, member := range fresh.Members() {
-		if c.isOutdated(handler.Get(member.Key).Text(), member.Value.Text()) {
-			keys = append(keys, member.Key)
-		}
-	}
-	if keys != nil && fresh.Get("shell") != nil {
-		keys = append(keys, "shell")
-	}
-	for _, key := range keys {
-		var err error
-		config, err = config.Set(slices.Concat(handlerPath, []string{key}), doc.NodeOf(fresh.Get(key).Text()))
-		if err != nil {
-			return nil, err
-		}
-	}
-	return config, nil
-}
-
-// isOutdated reports whether a line runs Ambit from another path or with other flags than freshLine, or is not quoted
-// for PowerShell where that is needed. A bare name that is looked up on PATH needs neither a path nor quotes.
-func (c Connection) isOutdated(line, freshLine string) bool {
-	installed := c.parseHookLine(line)
-	fresh := c.parseHookLine(freshLine)
-	switch {
-	case installed.program == "", line == freshLine:
-		return false
-	case installed.flags != fresh.flags:
-		return true
-	case !strings.Contains(installed.program, "/"):
-		return false
-	}
-	return installed.program != fresh.program || strings.HasPrefix(freshLine, callOperator)
-}
-
 func (e *Editor) addScript(c Connection) error {
 	script := e.runtime.Hooks.Script
 	change, err := e.open(e.hookFile())
@@ -291,64 +193,6 @@ func (e *Editor) addScript(c Connection) error {
 	change.setContent([]byte(script.Write(settings)))
 	change.WrittenByAmbit = true
 	return nil
-}
-
-// statuslinePath returns the path of the status line if it is Ambit's, and otherwise nil.
-func (e *Editor) statuslinePath(c Connection, root *doc.Node) []string {
-	key := e.runtime.Hooks.StatusLine
-	if key == nil || c.commandIn(root.Get(key...)).subcommand != "statusline" {
-		return nil
-	}
-	return key
-}
-
-// hasStatusline reports whether Ambit's status line is installed.
-func (e *Editor) hasStatusline(c Connection) bool {
-	data, _ := e.scan.ReadFile(e.statuslineFile()) // a file that cannot be read runs no status line
-	config, err := edit.Open(data, doc.JSON)
-	return err == nil && e.statuslinePath(c, config.Root) != nil
-}
-
-// removeStatusline is for a status line in a file of its own. One in the file of the hooks goes with them.
-func (e *Editor) removeStatusline(c Connection) error {
-	if e.runtime.Writing.StatusLineFile == "" || !e.hasStatusline(c) {
-		return nil
-	}
-	file := e.statuslineFile()
-	find := func(root *doc.Node) []string { return e.statuslinePath(c, root) }
-	_, err := e.remove(file, e.backupWithout(file, find), find)
-	return err
-}
-
-func (e *Editor) addStatusline(c Connection) error {
-	if !c.Statusline {
-		return nil
-	}
-	if e.runtime.Hooks == nil || e.runtime.Hooks.StatusLine == nil {
-		e.leave(e.runtime.Name +
-			` has no status line that runs a command; "ambit statusline" suits a prompt or tmux too.`)
-		return nil
-	}
-	key := e.runtime.Hooks.StatusLine
-	return e.edit(e.statuslineFile(), func(config *edit.File) (*edit.File, error) {
-		existing := config.Root.Get(key...)
-		if existing == nil {
-			e.noteAddition(e.statuslineFile(), connectionAddition)
-			return config.Set(key, statuslineEntry(hookCommand{program: c.HookProgram, subcommand: "statusline"}))
-		}
-		if e.statuslinePath(c, config.Root) != nil {
-			command := c.commandIn(existing)
-			command.program = c.HookProgram
-			return c.repoint(config, key, statuslineEntry(command))
-		}
-		e.leave(`Your own status line was kept. To show Ambit in it, have its command also run "ambit statusline".`)
-		return config, nil
-	})
-}
-
-func statuslineEntry(command hookCommand) *doc.Node {
-	line := command.forEntry().UnixLine()
-	return runtimes.Fields{{Name: "type", Value: "command"}, {Name: "command", Value: line}}.Node()
 }
 
 func (e *Editor) removeHooks(c Connection) error {
