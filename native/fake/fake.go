@@ -13,7 +13,8 @@ import (
 )
 
 const usage = `usage: fake server [flags]
-       fake listen ADDRESS server|model [flags] -- COMMAND…`
+       fake listen ADDRESS server|model [flags] -- COMMAND…
+       fake person [flags] -- CLIENT…`
 
 // Main runs the command line and returns the exit code.
 func Main() int {
@@ -21,7 +22,12 @@ func Main() int {
 	if len(args) > 0 && args[0] == "server" {
 		return newServer(args[1:]).serveStdio()
 	}
-	if err := runListen(args); err != nil {
+	run := runListen
+	if len(args) > 0 && args[0] == "person" {
+		run = runPerson
+		args = args[1:]
+	}
+	if err := run(args); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		return 1
 	}
@@ -46,6 +52,7 @@ func runListen(args []string) error {
 	go func() { _ = http.Serve(listener, handler) }()
 
 	command := exec.Command(argv[0], argv[1:]...)
+	command.Stdin = os.Stdin
 	command.Stdout = os.Stdout
 	command.Stderr = os.Stderr
 	return command.Run()

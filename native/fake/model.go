@@ -22,7 +22,7 @@ var toolResultPattern = regexp.MustCompile(
 	`"type":"(tool_result|function_call_output|custom_tool_call_output)"|"role":"tool"|"functionResponse":`)
 
 // model is a fake model API that makes the tool calls of a script, and then answers with text.
-// Each field but requestCount is set by a flag, which newModel describes.
+// Each field up to requestCount is set by a flag, which newModel describes.
 type model struct {
 	scriptFile     string
 	logFile        string
@@ -35,6 +35,8 @@ type model struct {
 	noTools        bool
 	wantsResponses bool
 	requestCount   atomic.Int64
+	// chooseTurn, if set, takes the place of the script.
+	chooseTurn func(modelRequest) turn
 }
 
 func newModel(args []string) *model {
@@ -174,13 +176,21 @@ func (e apiError) write(w http.ResponseWriter) {
 // nextTurn returns the script's next tool call. The number of tool results in the request says how
 // many lines are done. After the last line, or if the tool is not offered, the turn is text.
 func (m *model) nextTurn(request modelRequest) turn {
+	if m.chooseTurn != nil {
+		return m.chooseTurn(request)
+	}
 	script := m.scriptLines()
 	linesDone := len(toolResultPattern.FindAll(request.body, -1))
 	if linesDone >= len(script) || m.noTools {
 		return turn{}
 	}
-	nameSuffix, arguments, _ := strings.Cut(script[linesDone], " ")
-	tool, isOffered := findTool(request.offeredTools(), nameSuffix)
+	return request.toolCall(script[linesDone])
+}
+
+// toolCall returns the call that a line of a script stands for, or a turn of text if its tool is not offered.
+func (r modelRequest) toolCall(line string) turn {
+	nameSuffix, arguments, _ := strings.Cut(line, " ")
+	tool, isOffered := findTool(r.offeredTools(), nameSuffix)
 	if !isOffered {
 		return turn{}
 	}
