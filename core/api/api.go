@@ -10,6 +10,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"ambit/core/authority"
 	"ambit/core/graph"
 	"ambit/core/node"
 	"ambit/core/setup"
@@ -36,6 +37,12 @@ type Options struct {
 	Home string
 	// Sample marks the built-in sample setup.
 	Sample bool
+	// PermissionFiles returns the runtimes' files for one question, and Dir is the working directory.
+	// It is nil where only given configs were read.
+	PermissionFiles func() PermissionFiles
+	Dir             string
+
+	readPolicy func(*setup.Setup) *authority.Policy
 }
 
 // Runtimes answers questions from the runtimes' tables. It is an interface
@@ -43,6 +50,8 @@ type Options struct {
 type Runtimes interface {
 	// Default is the runtime to write for where none is installed or named.
 	Default() setup.RuntimeID
+	// Name returns the name of a runtime, installed or not.
+	Name(id setup.RuntimeID) string
 	// Snippet returns the config text for a way to reach a capability, for the first of preferred that has a
 	// place for it, or for any runtime if none is preferred. It reports false if there is no such runtime.
 	Snippet(way tree.Way, preferred []setup.RuntimeID) (Snippet, bool)

@@ -71,6 +71,8 @@ type Attention struct {
 	HourlyRate
 	WaitTotals
 	Sources []PromptSource `json:"sources"`
+	// Suggestions are the rules that would have saved prompts in the last 30 days. They need no hook.
+	Suggestions []Suggestion `json:"suggestions"`
 }
 
 // PromptSource is a source of prompts in one runtime: a tool, or a kind of shell command.
@@ -82,14 +84,17 @@ type PromptSource struct {
 }
 
 // Attention sums the time that a person spent on prompts, with the costliest source first.
-func (m *Map) Attention() Attention {
+func (m *Map) Attention() Attention { return m.attentionWith(m.ruleSuggestions()) }
+
+func (m *Map) attentionWith(suggestions []Suggestion) Attention {
 	waits := m.records.Waits
 	rate := m.hourlyRate()
 	answer := Attention{
-		Origin:     m.origin(),
-		HourlyRate: rate,
-		WaitTotals: sumWaits(waits, rate),
-		Sources:    m.promptSources(),
+		Origin:      m.origin(),
+		HourlyRate:  rate,
+		WaitTotals:  sumWaits(waits, rate),
+		Sources:     m.promptSources(),
+		Suggestions: suggestions,
 	}
 	if len(waits) == 0 {
 		const reason = "No prompts were recorded in this period. Session logs do not record prompts; Ambit's hooks do."

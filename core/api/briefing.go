@@ -12,7 +12,9 @@ import (
 	"ambit/core/graph"
 	"ambit/core/health"
 	"ambit/core/node"
+	"ambit/core/outcome"
 	"ambit/core/proposal"
+	"ambit/core/tree"
 	"ambit/core/words"
 )
 
@@ -37,7 +39,9 @@ type Briefing struct {
 
 // Briefing summarizes the map for an agent's context. The number of items and
 // the length of each are limited, so that no setup can make the text long.
-func (m *Map) Briefing() Briefing {
+func (m *Map) Briefing() Briefing { return m.briefingWith(m.allModes()) }
+
+func (m *Map) briefingWith(modes []CapabilityModes) Briefing {
 	tally := m.tally()
 	lines := []string{fmt.Sprintf("Ambit: %d of %d capabilities are reached here: %d proven, %d unproven, %d failing.",
 		tally.Reached, tally.Total, tally.Proven, tally.Unproven, tally.Failing)}
@@ -52,6 +56,8 @@ func (m *Map) Briefing() Briefing {
 	addList("Proven", proven, briefingCapabilities)
 	addList("Configured, not proven", unproven, briefingCapabilities)
 	addList("Failing, so do not rely on", each(m.faults(), m.briefFault), briefingItems)
+	addList("Forbidden, but the runtime does not refuse it", m.briefLooser(modes, tree.Forbidden), briefingItems)
+	addList("To confirm, but the runtime shows no prompt", m.briefLooser(modes, tree.Confirm), briefingItems)
 	addList("Waiting for the person", each(m.waitingProposals(), m.briefProposal), briefingItems)
 	addList("Missing or refused this week", m.briefDeficits(), briefingItems)
 	addList("Only the person's other agents have", m.briefElsewhere(), briefingItems)
@@ -96,7 +102,31 @@ func (m *Map) briefFault(fault Fault) string {
 	return fmt.Sprintf("%s (%s)", m.briefName(fault.ID), detail)
 }
 
+// briefLooser names the actions with a mode that get further than it allows.
+func (m *Map) briefLooser(capabilities []CapabilityModes, mode tree.Mode) []string {
+	var names []string
+	for _, capability := range where(capabilities, isReachedOrGranted) {
+		for _, action := range capability.Actions {
+			if action.Mode != mode || len(action.LooserIn) == 0 {
+				continue
+			}
+			name := m.briefName(capability.ID) + "/" + action.Name
+			if m.in == "" {
+				runtimes := each(action.LooserOutcomes(), func(predicted outcome.Outcome) string {
+					return predicted.Name
+				})
+				name += " (in " + words.ShortList(runtimes, 1) + ")"
+			}
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 func (m *Map) briefProposal(p proposal.Proposal) string {
+	if p.ChangesRules() {
+		return p.ID + " for permission rules"
+	}
 	return p.ID + " for " + m.briefName(p.Capability)
 }
 

@@ -3,6 +3,7 @@ package api
 import (
 	"ambit/core/authority"
 	"ambit/core/node"
+	"ambit/core/outcome"
 	"ambit/core/words"
 )
 
@@ -21,11 +22,17 @@ type Can struct {
 	Lift string `json:"lift"`
 	// Elsewhere lists the other runtimes that have what is missing or failing in the one asked about.
 	Elsewhere []OtherRuntime `json:"elsewhere"`
+	// Runtimes says what really happens, in each runtime of which that can be told.
+	Runtimes []outcome.Outcome `json:"runtimes"`
 }
 
 // Can asks authority about a request. A budget is weighed against the spending that the map has loaded.
 func (m *Map) Can(request authority.Request) Can {
 	ruling := m.judge(request.Capability).Can(request)
+	outcomes := []outcome.Outcome{}
+	if ruling.Ground == authority.ByGrant || ruling.Ground == authority.ByDefault {
+		ruling, outcomes = m.withRules(ruling, request)
+	}
 	answer := Can{
 		Origin:     m.origin(),
 		Ref:        Ref{ID: request.ID(), Name: request.ID().Name()},
@@ -36,6 +43,7 @@ func (m *Map) Can(request authority.Request) Can {
 		Reason:     ruling.Reason,
 		Lift:       ruling.Remedy,
 		Elsewhere:  []OtherRuntime{},
+		Runtimes:   outcomes,
 	}
 	if m.in == "" || ruling.Ground != authority.Missing && ruling.Ground != authority.Failing {
 		return answer

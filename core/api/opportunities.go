@@ -25,16 +25,22 @@ type Opportunity struct {
 	Seconds    int     `json:"seconds"`
 	Value      float64 `json:"value_usd"`
 	How        string  `json:"how"`
+	// Rule is set if the fix is a suggested rule, in its runtime's language.
+	Rule string `json:"rule,omitempty"`
 }
 
-// Opportunities ranks fixes by the time that they would save. There is one for
-// each prompt that repeats, and for each capability that work missed or that keeps failing.
-func (m *Map) Opportunities() Opportunities {
-	fixes := []Opportunity{}
+// Opportunities ranks fixes by the time that they would save. There is one for each suggested rule, for each
+// prompt that repeats in a runtime with no such rule, and for each capability that work missed or that keeps failing.
+func (m *Map) Opportunities() Opportunities { return m.opportunitiesWith(m.ruleSuggestions()) }
+
+func (m *Map) opportunitiesWith(suggestions []Suggestion) Opportunities {
+	suggestions = where(suggestions, func(suggestion Suggestion) bool { return suggestion.Prompts > 0 })
+	fixes := each(suggestions, m.ruleOpportunity)
 	for _, source := range m.promptSources() {
 		answered := source.Interruptions - source.Unanswered
-		if answered > 1 {
-			fixes = append(fixes, promptOpportunity(source))
+		isOfRuntime := func(suggestion Suggestion) bool { return string(suggestion.Runtime) == source.Runtime }
+		if answered > 1 && !slices.ContainsFunc(suggestions, isOfRuntime) {
+			fixes = append(fixes, m.promptOpportunity(source))
 		}
 	}
 	for _, c := range m.graph.Capabilities {
@@ -58,14 +64,29 @@ func (m *Map) Opportunities() Opportunities {
 	return answer
 }
 
-func promptOpportunity(source PromptSource) Opportunity {
+func (m *Map) ruleOpportunity(suggestion Suggestion) Opportunity {
 	return Opportunity{
+		Title:    "Allow " + suggestion.Rule + " in " + suggestion.Name,
+		Evidence: "`" + suggestion.Subject + "` asked " + words.Count(suggestion.Prompts, "time"),
+		Seconds:  m.secondsOfPrompts(suggestion.Prompts, suggestion.Runtime),
+		How:      m.acceptCommand(suggestion),
+		Rule:     suggestion.Rule,
+	}
+}
+
+func (m *Map) promptOpportunity(source PromptSource) Opportunity {
+	fix := Opportunity{
 		Title:      "Stop being asked about " + source.Name,
 		Capability: source.Capability,
 		Evidence:   "asked " + words.Count(source.Interruptions, "time"),
 		Seconds:    source.Seconds,
-		How:        "allow it in " + source.Runtime + "'s own permissions, or remove your ask rule for it",
+		How:        "ambit permissions suggest",
 	}
+	// The logs were replayed, and there is no rule to suggest.
+	if m.records.Calls != nil {
+		fix.How = "ambit permissions --in " + source.Runtime
+	}
+	return fix
 }
 
 func capabilityOpportunity(c *graph.Capability, demand graph.Demand) Opportunity {

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"slices"
 	"time"
 
 	"ambit/core/advice"
@@ -102,17 +103,22 @@ type ToggleRequest struct {
 
 // Page gathers everything that the page shows. snapshots is the setup's history, if it has one.
 func (m *Map) Page(snapshots []history.Snapshot, home string) Page {
-	authority, _ := m.Authority("") // It fails only for an unknown name.
+	modes := m.allModes()
+	details := each(m.advisor().StepsFor(m.graph.Capabilities), m.capabilityDetail)
+	for i := range details {
+		index := slices.IndexFunc(modes, func(of CapabilityModes) bool { return of.ID == details[i].ID })
+		details[i].Authority = modes[index]
+	}
 	return Page{
 		Chart:     m.Chart(),
 		Setup:     m.Setup(),
 		Tally:     m.tally(),
 		Faults:    m.faults(),
 		Proposals: each(m.records.Proposals, m.ProposalView),
-		Briefing:  m.Briefing().Text,
+		Briefing:  m.briefingWith(modes).Text,
 		Ledger:    m.ledgerSummary(snapshots),
-		Modes:     authority.Modes,
-		Details:   each(m.advisor().StepsFor(m.graph.Capabilities), m.capabilityDetail),
+		Modes:     m.authorityOf(where(modes, isReachedOrGranted)).Modes,
+		Details:   details,
 		Timeline:  m.timeline(m.narrowSnapshots(snapshots)),
 		Project:   m.graph.ActiveProject,
 		Home:      home,
@@ -132,7 +138,6 @@ func (m *Map) capabilityDetail(step advice.Step) CapabilityDetail {
 		Limits:               m.limitsOn(c),
 		MissingPrerequisites: each(m.graph.MissingPrerequisites(c), capabilityID),
 		Faults:               m.faultsOf(c),
-		Authority:            m.capabilityModes(c),
 	}
 }
 
@@ -160,13 +165,14 @@ func (m *Map) timeline(snapshots []history.Snapshot) []TimelinePoint {
 func (m *Map) ledgerSummary(snapshots []history.Snapshot) LedgerSummary {
 	now := m.records.Now
 	weekAgo := now.AddDate(0, 0, -7)
+	suggestions := m.ruleSuggestions()
 	models, _ := m.Usage("model") // It fails only for an unknown grouping.
 	return LedgerSummary{
 		Days:           datesUpTo(now, usageChartDays),
 		Series:         each(models.Rows, func(row UsageRow) []UsageRow { return m.dailyUsageOf(row.Name) }),
 		Models:         models,
-		Attention:      m.Attention(),
-		Opportunities:  m.Opportunities(),
+		Attention:      m.attentionWith(suggestions),
+		Opportunities:  m.opportunitiesWith(suggestions),
 		UncoveredTools: m.uncoveredTools(),
 		NeverCalled:    m.neverCalledServers(),
 		Audit:          m.Audit(""),

@@ -2,13 +2,26 @@ package api
 
 import (
 	"cmp"
+	"slices"
+	"strings"
+	"time"
 
+	"ambit/core/authority"
+	"ambit/core/node"
+	"ambit/core/outcome"
+	"ambit/core/permission"
 	"ambit/core/rule"
+	"ambit/core/setup"
 )
 
-// Permissions answers: which rules hold here?
+// Permissions answers: what may each agent really do here, and which of Ambit's own rules hold?
 type Permissions struct {
 	Origin
+	Runtimes []RuntimePermissions `json:"runtimes"`
+	Problems []PermissionProblem  `json:"problems"`
+
+	// The fields below are about Ambit's own rules.
+
 	Deny  []rule.Rule `json:"deny"`
 	Ask   []rule.Rule `json:"ask"`
 	Allow []rule.Rule `json:"allow"`
@@ -19,11 +32,55 @@ type Permissions struct {
 	Trouble string `json:"trouble,omitempty"`
 }
 
-// Permissions lists the user's rules and the project's.
+// RuntimePermissions is what one runtime's own files let its agent do.
+type RuntimePermissions struct {
+	Runtime setup.RuntimeID `json:"runtime"`
+	Name    string          `json:"name"`
+	// IsDocumented is set if Ambit knows the runtime's permissions only from its documentation.
+	IsDocumented bool               `json:"from_documentation"`
+	Mode         permission.Setting `json:"mode"`
+	// Sandbox has no value if there is none.
+	Sandbox permission.Setting `json:"sandbox"`
+	Gate    GateState          `json:"gate"`
+	Rules   []RuntimeRule      `json:"rules"`
+	Calls   []outcome.Concern  `json:"calls"`
+}
+
+// GateState says whether a runtime runs Ambit's gate.
+type GateState struct {
+	// IsSupported is set if the gate can be installed there.
+	IsSupported bool `json:"supported"`
+	IsLive      bool `json:"live"`
+	// Off says why the runtime does not run the gate, though it is installed.
+	Off string `json:"off"`
+	// Place has no file unless the gate is installed.
+	permission.Place
+	LastRan time.Time `json:"last_ran,omitzero"`
+}
+
+// RuntimeRule is one of a runtime's own rules that is in effect.
+type RuntimeRule struct {
+	Decision permission.Decision `json:"decision"`
+	Rule     string              `json:"rule"`
+	permission.Place
+}
+
+// PermissionProblem is a mistake in a runtime's permissions, or in Ambit's own rules.
+type PermissionProblem struct {
+	Runtime setup.RuntimeID `json:"runtime"`
+	permission.Problem
+}
+
+// Permissions describes each runtime's permissions, and lists the user's and the project's rules for the gate.
 func (m *Map) Permissions() Permissions {
+	predictor := m.predictor()
 	rules := m.graph.Config.Rules
 	permissions := Permissions{
-		Origin:    m.origin(),
+		Origin: m.origin(),
+		Runtimes: each(predictor.Runtimes(), func(runtime *setup.Runtime) RuntimePermissions {
+			return m.runtimePermissions(runtime, predictor)
+		}),
+		Problems:  m.permissionProblems(predictor.Runtimes()),
 		Deny:      listOf(rules.Deny),
 		Ask:       listOf(rules.Ask),
 		Allow:     listOf(rules.Allow),
@@ -34,4 +91,78 @@ func (m *Map) Permissions() Permissions {
 		permissions.Untrusted = listOf(m.graph.ProjectConfig.Rules.Allow)
 	}
 	return permissions
+}
+
+func (m *Map) runtimePermissions(runtime *setup.Runtime, predictor *outcome.Predictor) RuntimePermissions {
+	settings := runtime.Permissions
+	gate := GateState{
+		IsSupported: settings.Gate.IsSupported,
+		IsLive:      settings.Gate.IsLive(),
+		Place:       settings.Gate.Place,
+		LastRan:     m.records.GateRuns[runtime.ID],
+	}
+	if gate.File != "" {
+		gate.Off = settings.Gate.Off
+	}
+	return RuntimePermissions{
+		Runtime:      runtime.ID,
+		Name:         runtime.Name,
+		IsDocumented: settings.IsDocumented,
+		Mode:         settings.Mode,
+		Sandbox:      settings.Sandbox,
+		Gate:         gate,
+		Rules: each(settings.Rules, func(written *permission.Rule) RuntimeRule {
+			return RuntimeRule{Decision: written.Decision, Rule: written.Text(), Place: written.Place}
+		}),
+		Calls: predictor.Concerns(runtime),
+	}
+}
+
+// permissionProblems lists the worst first.
+func (m *Map) permissionProblems(runtimes []*setup.Runtime) []PermissionProblem {
+	problems := []PermissionProblem{}
+	for _, runtime := range runtimes {
+		for _, problem := range runtime.Permissions.Lint(!m.graph.Partial) {
+			problems = append(problems, PermissionProblem{Runtime: runtime.ID, Problem: problem})
+		}
+	}
+	for _, problem := range m.mistypedServers() {
+		problems = append(problems, PermissionProblem{Runtime: setup.AmbitRuntime, Problem: problem})
+	}
+	slices.SortStableFunc(problems, func(x, y PermissionProblem) int {
+		return cmp.Compare(slices.Index(permission.Codes(), x.Code), slices.Index(permission.Codes(), y.Code))
+	})
+	return problems
+}
+
+// mistypedServers returns a problem for each of Ambit's own rules that is about no server of any runtime.
+func (m *Map) mistypedServers() []permission.Problem {
+	whole := m.Whole().AssembledSetup()
+	if whole.Partial {
+		return nil
+	}
+	var names []string
+	for _, entry := range whole.Entries {
+		if entry.ID.Kind() == node.Server {
+			names = append(names, entry.ID.Name())
+			names = append(names, each(entry.Declarations, func(d *setup.Declaration) string { return d.Name })...)
+		}
+	}
+	for _, runtime := range whole.Runtimes {
+		if runtime.Permissions != nil {
+			names = append(names, runtime.Permissions.ImpliedServers...)
+		}
+	}
+	var problems []permission.Problem
+	rules := whole.Config.Rules
+	for _, own := range slices.Concat(rules.Deny, rules.Ask, rules.Allow) {
+		server, _ := permission.ServerAndTool(own.Pattern)
+		isKnown := func(name string) bool { return authority.MayBeOneName(server, name) }
+		if own.Kind == rule.Server && server != "*" && !slices.ContainsFunc(names, isKnown) {
+			place := permission.Place{File: own.File, Line: own.Line}
+			plainNames := where(names, func(name string) bool { return !strings.Contains(name, "*") })
+			problems = append(problems, *permission.UnknownServerProblem(own.Text, place, server, plainNames))
+		}
+	}
+	return problems
 }

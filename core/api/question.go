@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"ambit/core/rule"
 	"ambit/core/words"
 )
 
@@ -24,11 +25,14 @@ const (
 	AskCredentials Topic = "credentials"
 	AskCompare     Topic = "compare"
 	AskPage        Topic = "page"
+	AskPermissions Topic = "permissions"
+	// AskPermissionTest is "ambit permissions test".
+	AskPermissionTest Topic = "permissions_test"
 )
 
 var allTopics = []Topic{
 	AskReadout, AskStatus, AskSetup, AskNext, AskGoal, AskImpact,
-	AskGraph, AskCombos, AskFragility, AskCredentials, AskCompare, AskPage,
+	AskGraph, AskCombos, AskFragility, AskCredentials, AskCompare, AskPage, AskPermissions, AskPermissionTest,
 }
 
 // DefaultSteps is how many next steps are given unless more are asked for.
@@ -37,8 +41,10 @@ const DefaultSteps = 5
 // Question is a question as data, for surfaces that speak JSON.
 type Question struct {
 	Ask Topic `json:"ask"`
-	// About is the id, name or sentence that AskGoal and AskImpact take.
+	// About is the id, name or sentence that AskGoal and AskImpact take, or the subject of AskPermissionTest.
 	About string `json:"about,omitempty"`
+	// Kind is the kind of call that AskPermissionTest is about. With none it is a command.
+	Kind rule.Kind `json:"kind,omitempty"`
 	// Limit is how many steps AskNext gives.
 	Limit int `json:"limit,omitempty"`
 }
@@ -70,6 +76,20 @@ func (m *Map) Answer(q Question) (any, error) {
 		return m.Compare(), nil
 	case AskPage:
 		return m.Page(nil, ""), nil
+	}
+	return m.answerAboutPermissions(q)
+}
+
+func (m *Map) answerAboutPermissions(q Question) (any, error) {
+	if q.Ask == AskPermissions {
+		return m.Permissions(), nil
+	}
+	if q.Ask == AskPermissionTest {
+		call, err := ParseCall(q.Kind, q.About)
+		if err != nil {
+			return nil, err
+		}
+		return m.TestPermission(call, ""), nil
 	}
 	names := each(allTopics, func(topic Topic) string { return string(topic) })
 	return nil, fmt.Errorf("no question %q; ask %s", q.Ask, words.List(names, "or"))

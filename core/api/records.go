@@ -5,7 +5,9 @@ import (
 
 	"ambit/core/grant"
 	"ambit/core/ledger"
+	"ambit/core/permission"
 	"ambit/core/proposal"
+	"ambit/core/setup"
 )
 
 // Records is what the database holds beside check results. The zero value holds
@@ -21,6 +23,10 @@ type Records struct {
 	ledger.Ledger
 	Prices ledger.Prices
 	Trail  []ledger.Event
+	// Calls are those of the logs, for a question that replays them. They are nil where the logs were not read.
+	Calls []permission.LoggedCall
+	// GateRuns has the time at which each runtime last ran the gate.
+	GateRuns map[setup.RuntimeID]time.Time
 	// Given is set for configs that the person named, of which there are no records.
 	Given bool
 	// Unread is set if the database could not be read, so that what it holds is unknown and not empty.

@@ -39,6 +39,10 @@ type ProposalSavings struct {
 	After   *int     `json:"after_seconds"`
 	Saved   *float64 `json:"saved_usd"`
 	Verdict string   `json:"verdict"`
+	// Rules lists what a proposal of permission rules does.
+	Rules []string `json:"rules,omitempty"`
+	// PromptsSaved counts the calls that those rules have spared a prompt.
+	PromptsSaved *int `json:"prompts_saved,omitempty"`
 }
 
 // ROI compares the 30 days before each proposal was applied with up to 30 days
@@ -55,7 +59,15 @@ func (m *Map) ROI(ids ...string) (ROI, error) {
 		if view.Command != nil {
 			continue
 		}
-		if view.State == proposal.Applied || len(ids) > 0 {
+		switch {
+		case view.State != proposal.Applied && len(ids) == 0:
+		case view.ChangesRules():
+			savings, err := m.ruleSavingsOf(view.Proposal)
+			if err != nil {
+				return ROI{}, err
+			}
+			answer.Proposals = append(answer.Proposals, savings)
+		default:
 			answer.Proposals = append(answer.Proposals, m.savingsOf(view.Proposal, resolver))
 		}
 	}

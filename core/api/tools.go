@@ -8,6 +8,8 @@ import (
 	"ambit/core/grant"
 	"ambit/core/ledger"
 	"ambit/core/node"
+	"ambit/core/permission"
+	"ambit/core/rule"
 	"ambit/core/tree"
 	"ambit/core/words"
 )
@@ -15,20 +17,33 @@ import (
 // UseOfTool returns the capability or action that a tool uses. name is the
 // tool's name as a runtime spells it, or the name of a server whose tool is action.
 func (m *Map) UseOfTool(name, action string) (grant.Use, bool) {
-	// The server may be another runtime's, and the answer is then that this one lacks the capability.
-	all := m.Whole().AssembledSetup()
-	server := authority.FindServer(all, m.in, parseToolName(name))
-	if server == nil {
-		call := authority.Call{Server: strings.TrimPrefix(name, "mcp:"), Tool: action}
-		server = authority.FindServer(all, m.in, call)
-	}
-	if server != nil {
+	if server := m.serverOfTool(name, action); server != nil {
 		use := mostSpecificUse(server)
 		use.Default = cmp.Or(use.Default, tree.Autonomous)
 		return use, true
 	}
 	use, err := m.Use(cmp.Or(m.useOfBuiltIn(name), string(m.capabilityOfTool(name))))
 	return use, err == nil
+}
+
+// serverOfTool finds the server of a tool, or returns nil. It may be another
+// runtime's, and the answer is then that this one lacks the capability.
+func (m *Map) serverOfTool(name, action string) *authority.Server {
+	all := m.Whole().AssembledSetup()
+	if server := authority.FindServer(all, m.in, parseToolName(name)); server != nil {
+		return server
+	}
+	return authority.FindServer(all, m.in, authority.Call{Server: strings.TrimPrefix(name, "mcp:"), Tool: action})
+}
+
+// CallOfTool is like UseOfTool, and returns the call of an MCP tool. For any other name the call has no Kind.
+func (m *Map) CallOfTool(name, action string) permission.Call {
+	server := m.serverOfTool(name, action)
+	if server == nil || server.Tool == "" {
+		return permission.Call{}
+	}
+	// The first name is the entry's, which no config need have.
+	return permission.Call{Kind: rule.Server, Server: server.Names[len(server.Names)-1], Subject: server.Tool}
 }
 
 // useOfBuiltIn returns the capability of a built-in tool of the person's

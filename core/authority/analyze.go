@@ -24,7 +24,7 @@ type analysis struct {
 	allowRules *ruleIndex
 }
 
-// part is one thing that a call does. Exactly one of command, file and server is set.
+// part is one thing that a call does. One of command, file and server is set, unless the part is a web tool's fetch.
 type part struct {
 	// text is how a verdict names the part.
 	text    string
@@ -38,6 +38,8 @@ type part struct {
 	// spellings lists ways to write the command, from the one in the script to the normalized one.
 	spellings []string
 	accesses  []fileAccess
+	// hosts lists the hosts of the addresses that the part fetches.
+	hosts []string
 	// uses lists the capabilities and actions that the part uses, the most specific last.
 	uses []grant.Use
 	// possibleUses lists what a command might turn out to use, if it is not known until it runs.
@@ -127,6 +129,9 @@ func (p *Policy) analyze(call Call) *analysis {
 	for i := range analyzed.Files {
 		analyzed.parts = append(analyzed.parts, p.filePart(&analyzed.Files[i]))
 	}
+	for _, url := range call.URLs {
+		analyzed.parts = append(analyzed.parts, fetchPart(url))
+	}
 	for i := range analyzed.parts {
 		part := &analyzed.parts[i]
 		if call.DeclaredUse != nil {
@@ -144,6 +149,7 @@ func (p *Policy) analyze(call Call) *analysis {
 func (a *analysis) addServerPart() {
 	targets := append([]string{string(a.server.ID)}, a.server.Names...)
 	var owner, repo string
+	var urls []string
 	for _, argument := range a.Arguments {
 		targets = append(targets, argument.Value)
 		switch argument.Name {
@@ -151,11 +157,14 @@ func (a *analysis) addServerPart() {
 			owner = argument.Value
 		case "repo":
 			repo = argument.Value
+		case "url", "urls", "uri":
+			urls = append(urls, argument.Value)
 		}
 	}
 	a.parts = append(a.parts, part{
 		text:    a.server.Names[0] + "/" + a.server.Tool,
 		server:  a.server,
+		hosts:   hostsOf(urls),
 		uses:    a.server.Uses,
 		targets: append(targets, owner+"/"+repo),
 	})
@@ -234,6 +243,7 @@ func (p *Policy) addCommandParts(call *analysis) {
 			sources:   sources,
 			spellings: spellingsOf(command),
 			accesses:  accesses,
+			hosts:     hostsOf(shell.FetchedURLs(command.Argv)),
 			targets:   p.commandTargets(command),
 		})
 		p.addUses(&call.parts[len(call.parts)-1])

@@ -1,13 +1,17 @@
 package authority
 
 import (
+	"path"
+
 	"ambit/core/grant"
 	"ambit/core/node"
+	"ambit/core/permission"
+	"ambit/core/rule"
 	"ambit/core/shell"
 )
 
 // Call is a tool call, in a form that does not depend on the runtime that makes it.
-// No rule applies to a call that has no command, file or MCP tool.
+// No rule applies to a call that has no command, file, URL or MCP tool.
 type Call struct {
 	Command string
 	// PowerShell is set if Command is for PowerShell or cmd, and not for a Unix shell.
@@ -15,6 +19,8 @@ type Call struct {
 	// Dir is the folder in which Command runs. It is empty for the working directory.
 	Dir   string
 	Files []File
+	// URLs lists the addresses that a web tool is to fetch.
+	URLs []string
 	// Server is the runtime's name for an MCP server.
 	Server string
 	// Tool is the name of an MCP tool. If Server and Launch are empty, it starts with the server's name.
@@ -27,6 +33,11 @@ type Call struct {
 	DeclaredUse *grant.Use
 	// Target is what the caller declares that the call acts on. The scope of a grant may name it.
 	Target string
+}
+
+// IsEmpty reports whether the call has nothing that a rule could be about.
+func (c Call) IsEmpty() bool {
+	return c.Command == "" && c.Files == nil && c.URLs == nil && c.Tool == ""
 }
 
 // Argument is one text in the input of an MCP call. A list gives several under one name.
@@ -78,6 +89,36 @@ type World struct {
 	Branch func(dir string) string
 	// FindServer returns the server that an MCP call goes to, or nil.
 	FindServer func(Call) *Server
+}
+
+// EmptyWorld returns a machine with no files, on which a server is known only by the name that a call gives it.
+func EmptyWorld(environment shell.Environment) World {
+	return World{
+		Environment:  environment,
+		ProjectRoots: []string{environment.RepoRoot},
+		KeyFiles:     func() []string { return nil },
+		Resolve:      path.Clean,
+		Glob:         func(string) ([]string, bool) { return nil, true },
+		ReadFile:     func(string) string { return "" },
+		Exists:       func(string) bool { return false },
+		Branch:       func(string) string { return "" },
+		FindServer:   func(call Call) *Server { return &Server{Names: []string{call.Server}, Tool: call.Tool} },
+	}
+}
+
+// CallOf returns a call of a runtime's as the gate takes it.
+func CallOf(call permission.Call) Call {
+	switch call.Kind {
+	case rule.Read:
+		return Call{Files: []File{{Path: call.Subject, Effect: shell.Reads}}}
+	case rule.Edit:
+		return Call{Files: []File{{Path: call.Subject, Effect: shell.Writes}}}
+	case rule.Fetch:
+		return Call{URLs: []string{call.Subject}}
+	case rule.Server:
+		return Call{Server: call.Server, Tool: call.Subject}
+	}
+	return Call{Command: call.Subject}
 }
 
 // OwnFiles lists the files that hold and enforce an agent's limits. The floor keeps an agent from changing them.

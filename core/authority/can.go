@@ -10,6 +10,7 @@ import (
 	"ambit/core/health"
 	"ambit/core/ledger"
 	"ambit/core/node"
+	"ambit/core/permission"
 	"ambit/core/setup"
 	"ambit/core/shell"
 	"ambit/core/tree"
@@ -26,6 +27,9 @@ const (
 	OverBudget Ground = "budget"
 	ByGrant    Ground = "grant"
 	ByDefault  Ground = "default"
+	// ByRule is for one of Ambit's own rules or its floor, and ByRuntime for a runtime's own permissions.
+	ByRule    Ground = "rule"
+	ByRuntime Ground = "runtime"
 )
 
 // unverified is the rule of a refusal to run a step on a capability that no check has shown to work.
@@ -38,6 +42,8 @@ type Request struct {
 	Target string
 	// FileNames is set if Target is a file. Scopes are then compared with these names, and not with Target.
 	FileNames []string
+	// Tool, if it has a Kind, is the call of an MCP tool that the request was made about.
+	Tool permission.Call
 	// Spend is what it would cost, in dollars.
 	Spend float64
 }

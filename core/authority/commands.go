@@ -19,7 +19,7 @@ func isRefusedCommand(command, verb string) bool {
 	case "authority":
 		return verb == "grant" || verb == "revoke"
 	case "permissions":
-		return verb == "allow" || verb == "ask" || verb == "deny" || verb == "remove"
+		return words.InList("allow ask deny remove import sync accept", verb)
 	case "budget":
 		return verb == "set" || verb == "clear"
 	}
@@ -31,7 +31,7 @@ func ambitOptions(command *shell.Command) (shell.Options, bool) {
 	if command == nil || !words.InList("ambit ambit-cli", command.Name()) {
 		return shell.Options{}, false
 	}
-	const valueOptions = "--config --runtime --in --by --scope --ttl --to --amount --period --port --mode"
+	const valueOptions = "--config --runtime --in --by --scope --ttl --to --amount --period --port --mode --kind"
 	argv := command.Argv
 	options := shell.ParseOptions(argv[1:], valueOptions)
 	// "--help" is no call for help where it is another flag's value, or where a later word turns it off again.
@@ -52,8 +52,10 @@ func changesLimits(p part) bool {
 		return false
 	}
 	command := options.Operand(0)
-	isDryRun := words.InList("apply rollback disconnect", command) && isSetOnce(options, "--dry-run")
-	return !isDryRun && isRefusedCommand(command, options.Operand(1))
+	verb := options.Operand(1)
+	hasDryRun := words.InList("apply rollback disconnect", command) || command == "permissions" && verb == "import"
+	isDryRun := hasDryRun && isSetOnce(options, "--dry-run")
+	return !isDryRun && isRefusedCommand(command, verb)
 }
 
 // mayChangeLimits reports whether a part is one of Ambit's commands that needs a person's yes.

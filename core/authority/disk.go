@@ -74,7 +74,7 @@ func mayBeDisk(dir, operand string) bool {
 	if isDisk(file) || !shell.IsKnown(operand) {
 		return true
 	}
-	return IsWithin(file, "/dev") && !strings.HasPrefix(file, "/dev/loop") && !IsWithin(file, "/dev/shm")
+	return words.IsWithin(file, "/dev") && !strings.HasPrefix(file, "/dev/loop") && !words.IsWithin(file, "/dev/shm")
 }
 
 // isDisk reports whether a path has the usual name of a disk on Linux, macOS or Windows.

@@ -122,7 +122,7 @@ func (p *Policy) wipesHome(folder string, effect shell.Effect) bool {
 	if folder == home {
 		return effect == shell.Removes
 	}
-	return IsWithin(home, folder) || IsWithin(p.foldCase(p.Resolve(p.Home)), folder)
+	return words.IsWithin(home, folder) || words.IsWithin(p.foldCase(p.Resolve(p.Home)), folder)
 }
 
 // trimCatchAlls removes from the end of a path each name that stands for

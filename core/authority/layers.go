@@ -144,7 +144,7 @@ func (p *Policy) denyByGrant(call *analysis) *Verdict {
 			return part.verdict(Verdict{
 				Decision: Deny,
 				Layer:    DenyLayer,
-				Rule:     name + " is forbidden by default",
+				Rule:     name + forbiddenByDefault,
 				Reason:   "uses " + name + ", which is forbidden by default",
 				Remedy:   "ambit authority grant " + name + " confirm",
 				Use:      use.ID(),

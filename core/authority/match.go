@@ -22,6 +22,16 @@ const (
 	sureMatch
 )
 
+// Covers reports whether a rule, in the list for a decision, is about a call. No other rule, grant or layer counts.
+func (w World) Covers(r rule.Rule, decision Decision, call Call) bool {
+	policy := Policy{World: w, Rules: rule.Set{Deny: []rule.Rule{r}, Allow: []rule.Rule{r}}}
+	analyzed := policy.analyzeForRules(call)
+	if decision == Allow {
+		return policy.allowByRuleOrGrant(analyzed) != nil
+	}
+	return policy.denyByRule(analyzed) != nil
+}
+
 // matchRestriction matches a deny or ask rule against a part. Such a rule
 // covers every way to write a command or a path, so that none gets around it.
 func (p *Policy) matchRestriction(r *preparedRule, part *part) certainty {
@@ -35,6 +45,8 @@ func (p *Policy) matchRestriction(r *preparedRule, part *part) certainty {
 		for _, pattern := range r.patterns {
 			best = max(best, matchServer(pattern, part.server))
 		}
+	case rule.Fetch:
+		best = matchHosts(r.Pattern, part.hosts)
 	default:
 		for _, access := range part.accesses {
 			if appliesTo(r.Kind, access) {
@@ -60,6 +72,8 @@ func allows(r preparedRule, part part) bool {
 		return r.Kind == rule.Server && matchServer(r.Pattern, part.server) == sureMatch
 	case part.runsProgram():
 		return r.Kind == rule.Shell && allowsCommand(r.Pattern, part)
+	case part.isFetch():
+		return r.Kind == rule.Fetch && matchHosts(r.Pattern, part.hosts) == sureMatch
 	}
 	return (r.Kind == rule.Edit || r.Kind == rule.Read) && allowsAccesses(r, part)
 }
@@ -220,6 +234,9 @@ func matchServer(pattern string, server *Server) certainty {
 	}
 	return best
 }
+
+// MayBeOneName reports whether two names of servers agree, of which either may have wildcards.
+func MayBeOneName(x, y string) bool { return matchesName(x, y) || matchesName(y, x) }
 
 func matchesName(pattern, name string) bool {
 	return words.MatchWildcard(NormalizeName(pattern), NormalizeName(name))

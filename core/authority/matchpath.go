@@ -9,6 +9,7 @@ import (
 
 	"ambit/core/rule"
 	"ambit/core/shell"
+	"ambit/core/words"
 )
 
 // allowsAccesses reports whether an allow rule for reads or edits covers a file tool or
@@ -61,7 +62,7 @@ func (p *Policy) changesFolderAbove(namedPaths []string, access fileAccess) bool
 	}
 	for _, named := range namedPaths {
 		for _, folder := range access.paths {
-			if IsWithin(named, folder) && p.Exists(named) {
+			if words.IsWithin(named, folder) && p.Exists(named) {
 				return true
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"ambit/core/shell"
+	"ambit/core/words"
 )
 
 // Mode decides on a call that no rule or grant covers, when Ambit runs the call itself.
@@ -94,5 +95,7 @@ func (p *Policy) onlyEditsProject(part part) bool {
 }
 
 func (p *Policy) isInProject(realPath string) bool {
-	return slices.ContainsFunc(p.ProjectRoots, func(root string) bool { return IsWithin(realPath, p.Resolve(root)) })
+	return slices.ContainsFunc(p.ProjectRoots, func(root string) bool {
+		return words.IsWithin(realPath, p.Resolve(root))
+	})
 }

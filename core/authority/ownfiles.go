@@ -8,6 +8,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"ambit/core/shell"
+	"ambit/core/words"
 )
 
 // This file has the floor's rules about Ambit's own files, through which an agent could change its limits.
@@ -37,7 +38,8 @@ func (p *Policy) reachesDatabase(access fileAccess) bool {
 
 // isInAmbitFolder reports whether a file is in a project's ".ambit" folder, or in Ambit's folder for the database.
 func (p *Policy) isInAmbitFolder(file string) bool {
-	return strings.Contains(p.foldCase(file)+"/", "/.ambit/") || IsWithin(file, dedicatedFolder(p.OwnFiles.Database))
+	return strings.Contains(p.foldCase(file)+"/", "/.ambit/") ||
+		words.IsWithin(file, dedicatedFolder(p.OwnFiles.Database))
 }
 
 func (p *Policy) readsKey(access fileAccess) bool {
@@ -71,10 +73,10 @@ func (p *Policy) reaches(access fileAccess, guarded string) bool {
 	for _, guardedPath := range guardedPaths {
 		for _, accessed := range access.paths {
 			accessed = p.foldCase(accessed)
-			if IsWithin(accessed, guardedPath) || wildcardSelects(accessed, guardedPath) {
+			if words.IsWithin(accessed, guardedPath) || wildcardSelects(accessed, guardedPath) {
 				return true
 			}
-			if removesFolder && IsWithin(guardedPath, accessed) {
+			if removesFolder && words.IsWithin(guardedPath, accessed) {
 				return true
 			}
 		}

@@ -64,12 +64,3 @@ func (p *Policy) foldCase(file string) string {
 func isAbsolute(file string) bool {
 	return shell.AbsolutePath("/project", file) == file
 }
-
-// IsWithin reports whether file is dir or lies under it. Nothing is within "".
-func IsWithin(file, dir string) bool {
-	if dir == "" {
-		return false
-	}
-	rest, isUnder := strings.CutPrefix(file, strings.TrimSuffix(dir, "/"))
-	return file == dir || isUnder && strings.HasPrefix(rest, "/")
-}

@@ -21,11 +21,13 @@ func (p *Policy) indexAllowRules(call *analysis) *ruleIndex {
 
 func indexRules(rules []rule.Rule, call *analysis, prepare func(*rule.Rule) preparedRule) *ruleIndex {
 	usesFiles := slices.ContainsFunc(call.parts, func(part part) bool { return len(part.accesses) > 0 })
+	fetches := slices.ContainsFunc(call.parts, func(part part) bool { return len(part.hosts) > 0 })
 	canMatch := map[rule.Kind]bool{
 		rule.Shell:  call.Command != "",
 		rule.Server: call.server != nil,
 		rule.Read:   usesFiles,
 		rule.Edit:   usesFiles,
+		rule.Fetch:  fetches,
 	}
 	var prepared []preparedRule
 	for i := range rules {
@@ -44,7 +46,7 @@ func indexRules(rules []rule.Rule, call *analysis, prepare func(*rule.Rule) prep
 
 // prepareAllowRule gives an allow rule no pattern beyond what it surely means.
 func (p *Policy) prepareAllowRule(r *rule.Rule) preparedRule {
-	if r.Kind == rule.Shell || r.Kind == rule.Server {
+	if r.Kind != rule.Read && r.Kind != rule.Edit {
 		return preparedRule{Rule: r, patterns: []string{r.Pattern}}
 	}
 	return preparedRule{Rule: r, patterns: p.absolutePatterns(*r)}
@@ -57,6 +59,8 @@ func (p *Policy) prepareRestriction(r *rule.Rule) preparedRule {
 		return preparedRule{Rule: r, patterns: commandPatterns(r.Pattern)}
 	case rule.Server:
 		return preparedRule{Rule: r, patterns: serverPatterns(r.Pattern)}
+	case rule.Fetch:
+		return preparedRule{Rule: r, patterns: []string{r.Pattern}}
 	}
 	return p.preparePathRestriction(r)
 }

@@ -121,7 +121,7 @@ func (p *Policy) isUnusualWord(word string) bool {
 	if isCommonWord(word) {
 		return false
 	}
-	if slices.ContainsFunc(p.ProjectRoots, func(root string) bool { return IsWithin(word, root) }) {
+	if slices.ContainsFunc(p.ProjectRoots, func(root string) bool { return words.IsWithin(word, root) }) {
 		return false
 	}
 	mayLeaveProject := strings.HasPrefix(word, "/") || strings.HasPrefix(word, "~") || strings.Contains(word, "..")

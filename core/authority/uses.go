@@ -9,7 +9,7 @@ import (
 	"ambit/core/words"
 )
 
-// The actions that commands and file tools use. They carry no default mode, so that the gate need not
+// The actions that commands, file tools and web tools use. They carry no default mode, so that the gate need not
 // load the tree: only a default of forbidden affects a verdict, and none of these has that default.
 var (
 	readFile   = grant.Use{Capability: node.FileEditing, Action: "read_file"}
@@ -23,6 +23,8 @@ var (
 	commitChanges  = grant.Use{Capability: node.VersionControl, Action: "commit_changes"}
 	pushBranch     = grant.Use{Capability: node.VersionControl, Action: "push_branch"}
 	mergeToDefault = grant.Use{Capability: node.VersionControl, Action: "merge_to_default"}
+
+	fetchPage = grant.Use{Capability: node.WebResearch, Action: "fetch_page"}
 )
 
 // UseOf returns the action or capability that best describes a call's command.

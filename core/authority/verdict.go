@@ -57,6 +57,12 @@ type Verdict struct {
 	Parts []string `json:"parts"`
 }
 
+// forbiddenByDefault ends the Rule of a refusal by the tree's default.
+const forbiddenByDefault = " is forbidden by default"
+
+// IsByDefault reports whether the verdict is a refusal by the tree's default.
+func (v Verdict) IsByDefault() bool { return strings.HasSuffix(v.Rule, forbiddenByDefault) }
+
 // Message returns the verdict as a text for an agent or a person.
 func (v Verdict) Message() string {
 	text := fmt.Sprintf("Ambit (%s): %s.", v.Layer, v.Reason)

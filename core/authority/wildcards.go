@@ -8,6 +8,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"ambit/core/shell"
+	"ambit/core/words"
 )
 
 // This file finds the files that a path with wildcards stands for.
@@ -77,7 +78,7 @@ func (p *Policy) searchesFor(access fileAccess, rules []preparedRule) []string {
 		}
 		for _, pattern := range prepared.patterns {
 			ruleFolder, _ := doublestar.SplitPattern(pattern)
-			if !IsWithin(ruleFolder, p.foldCase(accessFolder)) || p.CaseInsensitive {
+			if !words.IsWithin(ruleFolder, p.foldCase(accessFolder)) || p.CaseInsensitive {
 				return []string{access.pattern}
 			}
 			searches = append(searches, path.Join(escapeWildcards(ruleFolder), "**", path.Base(access.pattern)))

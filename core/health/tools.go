@@ -13,6 +13,8 @@ type Tool struct {
 	Tokens int    `json:"tokens"`
 	// Digest changes whenever the tool's description or schema does.
 	Digest string `json:"digest,omitempty"`
+	// IsReadOnly is set if the server marks the tool as one that changes nothing.
+	IsReadOnly bool `json:"read_only,omitempty"`
 }
 
 // ToolListFindings returns one finding if a server's tool list differs from its previous

@@ -23,6 +23,7 @@ const maxNameLength = 64
 type toolDefinition struct {
 	name, description string
 	schema            map[string]any
+	isReadOnly        bool
 }
 
 // parseTool reads as much of a tool as it can. A field of the wrong type stays
@@ -32,9 +33,16 @@ func parseTool(raw json.RawMessage) toolDefinition {
 		Name        string          `json:"name"`
 		Description string          `json:"description"`
 		Schema      json.RawMessage `json:"inputSchema"`
+		Annotations struct {
+			IsReadOnly bool `json:"readOnlyHint"`
+		} `json:"annotations"`
 	}
 	_ = json.Unmarshal(raw, &fields)
-	tool := toolDefinition{name: fields.Name, description: fields.Description}
+	tool := toolDefinition{
+		name:        fields.Name,
+		description: fields.Description,
+		isReadOnly:  fields.Annotations.IsReadOnly,
+	}
 	_ = json.Unmarshal(fields.Schema, &tool.schema)
 	return tool
 }
@@ -69,9 +77,10 @@ func (s *Server) inspectTools(listed []json.RawMessage) ([]health.Tool, []health
 		encoded := tool.encodeForModel()
 		sum := sha256.Sum256(encoded)
 		tools = append(tools, health.Tool{
-			Name:   name,
-			Tokens: health.EstimateTokens(string(encoded)),
-			Digest: hex.EncodeToString(sum[:8]),
+			Name:       name,
+			Tokens:     health.EstimateTokens(string(encoded)),
+			Digest:     hex.EncodeToString(sum[:8]),
+			IsReadOnly: tool.isReadOnly,
 		})
 		if seenNames[name] {
 			problems.duplicateNames = append(problems.duplicateNames, name)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"ambit/core/node"
+	"ambit/core/permission"
 	"ambit/core/setup"
 	"ambit/core/tree"
 )
@@ -30,6 +31,8 @@ type Draft struct {
 	// ForecastSeconds is the expected saving: the seconds of a person's attention that
 	// the lack of the capability has cost each week.
 	ForecastSeconds int `json:"forecast_seconds"`
+	// Prompts is how many prompts its permission rules would have saved in the 30 days before it was drafted.
+	Prompts int `json:"prompts,omitempty"`
 	// Command is set if the proposal is to run a command once, instead of changing a config.
 	Command *Command `json:"command,omitempty"`
 }
@@ -42,6 +45,20 @@ type Step struct {
 	File         string `json:"file"`
 	Diff         string `json:"diff"`
 	ManualAction string `json:"by_hand"`
+	// Edits is set, in place of Way, for a step that changes the runtime's permission rules.
+	Edits []permission.Edit `json:"rule_edits,omitempty"`
+}
+
+// ChangesRules reports whether the draft changes a runtime's permission rules.
+func (d Draft) ChangesRules() bool { return len(d.RuleEdits()) > 0 }
+
+// RuleEdits returns the edits of all steps.
+func (d Draft) RuleEdits() []permission.Edit {
+	var edits []permission.Edit
+	for _, step := range d.Steps {
+		edits = append(edits, step.Edits...)
+	}
+	return edits
 }
 
 // Command is a command that the control plane refused to run without an approval.
@@ -90,7 +107,8 @@ type Progress struct {
 	Written   []UndoRecord `json:"written,omitempty"`
 }
 
-// UndoRecord records one server or file that was added, with what it takes to undo that.
+// UndoRecord records one server or file that was added, or the rules of one file,
+// with what it takes to undo that.
 type UndoRecord struct {
 	File string `json:"file"`
 	// Key is the path within the file to the server called Name. Both are empty for a whole file.
@@ -98,6 +116,8 @@ type UndoRecord struct {
 	Name string   `json:"name,omitempty"`
 	// Digest stands for the server's identity, or for the bytes of a whole file.
 	Digest string `json:"digest,omitempty"`
+	// Edits are the changes to permission rules that were made. Digest is then that of the whole file.
+	Edits []permission.Edit `json:"rule_edits,omitempty"`
 	// Backup is the path of a copy of the old file, or empty if there was no file.
 	Backup string `json:"backup,omitempty"`
 }

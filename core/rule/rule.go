@@ -13,11 +13,20 @@ type Kind string
 
 // The kinds.
 const (
-	Shell  Kind = "sh"   // a command
-	Edit   Kind = "edit" // a change to a file
-	Read   Kind = "read" // a read of a file
-	Server Kind = "mcp"  // a call of an MCP server's tool
+	Shell  Kind = "sh"    // a command
+	Edit   Kind = "edit"  // a change to a file
+	Read   Kind = "read"  // a read of a file
+	Server Kind = "mcp"   // a call of an MCP server's tool
+	Fetch  Kind = "fetch" // a request to a host on the web
 )
+
+// Kinds lists the kinds.
+func Kinds() []Kind { return []Kind{Shell, Read, Edit, Server, Fetch} }
+
+// New returns the rule of a kind with a pattern.
+func New(kind Kind, pattern string) Rule {
+	return Rule{Text: string(kind) + "(" + pattern + ")", Kind: kind, Pattern: pattern}
+}
 
 // Rule is one rule in the [permissions] table of an ambit.toml.
 type Rule struct {
@@ -43,10 +52,13 @@ func Parse(text string) (Rule, error) {
 		Kind:    Kind(strings.TrimSpace(kind)),
 		Pattern: strings.TrimSpace(pattern),
 	}
-	isKnownKind := slices.Contains([]Kind{Shell, Edit, Read, Server}, parsed.Kind)
+	isKnownKind := slices.Contains(Kinds(), parsed.Kind)
 	if !isOpened || !isClosed || !isKnownKind || parsed.Pattern == "" {
-		const examples = "sh(git push*), edit(src/**), read(.env) or mcp(server/tool)"
+		const examples = "sh(git push*), edit(src/**), read(.env), fetch(example.com) or mcp(server/tool)"
 		return parsed, fmt.Errorf("%q is not a rule; write %s", text, examples)
+	}
+	if parsed.Kind == Fetch && strings.ContainsAny(parsed.Pattern, "/: ") {
+		return parsed, fmt.Errorf("%q takes only a host, as in fetch(example.com) or fetch(*.example.com)", text)
 	}
 	if parsed.Kind == Shell {
 		parsed.Pattern = strings.Join(strings.Fields(parsed.Pattern), " ")

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"ambit/core/permission"
 	"ambit/core/vars"
 	"ambit/core/words"
 )
@@ -14,6 +15,8 @@ type Runtime struct {
 	Name  string
 	Files []string
 	ServerBehavior
+	// Permissions is what its own files let it run. It is nil where they were not read.
+	Permissions *permission.Settings
 }
 
 // ServerBehavior describes how a runtime treats every server that it starts.

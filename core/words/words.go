@@ -42,6 +42,15 @@ func InList(list, word string) bool {
 // IsAbsolutePath reports whether a path starts with "/" or with a drive.
 func IsAbsolutePath(file string) bool { return strings.HasPrefix(file, "/") || StartsWithDrive(file) }
 
+// IsWithin reports whether file is dir or lies under it. Nothing is within "".
+func IsWithin(file, dir string) bool {
+	if dir == "" {
+		return false
+	}
+	rest, isUnder := strings.CutPrefix(file, strings.TrimSuffix(dir, "/"))
+	return file == dir || isUnder && strings.HasPrefix(rest, "/")
+}
+
 // StartsWithDrive reports whether a path starts like "C:/" or "C:\".
 func StartsWithDrive(file string) bool {
 	drive, rest, _ := strings.Cut(file, ":")

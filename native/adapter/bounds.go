@@ -142,7 +142,7 @@ func resolveAll(world authority.World, files []string) []string {
 
 // Within reports whether a file is one of folders, or in one.
 func Within(file string, folders ...string) bool {
-	return slices.ContainsFunc(folders, func(folder string) bool { return authority.IsWithin(file, folder) })
+	return slices.ContainsFunc(folders, func(folder string) bool { return words.IsWithin(file, folder) })
 }
 
 // ProjectWritable reports whether a step may write the project. It may not if the project contains the home

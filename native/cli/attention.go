@@ -22,6 +22,8 @@ func (a *app) attentionCommand() *cobra.Command {
 
 func (p *page) attention(attention api.Attention) {
 	if attention.NoDataReason != "" {
+		p.topSuggestions(attention.Suggestions)
+		p.BlankLine()
 		p.noData(attention.NoData)
 		return
 	}
@@ -41,8 +43,17 @@ func (p *page) attention(attention api.Attention) {
 		p.BlankLine()
 		p.Paragraph(dim("The time leaves out %s with no answer seen.", unanswered))
 	}
+	p.topSuggestions(attention.Suggestions)
 	p.hourlyRate(attention.HourlyRate)
 	p.suggestCommand("opportunities")
+}
+
+func (p *page) topSuggestions(suggestions []api.Suggestion) {
+	const maxShown = 3
+	if len(suggestions) > 0 {
+		p.Heading(`Rules that would save prompts, from "ambit permissions suggest"`)
+		p.suggestionList(firstN(suggestions, maxShown))
+	}
 }
 
 func (p *page) promptSources(sources []api.PromptSource) {

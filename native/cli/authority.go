@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -66,8 +67,12 @@ func (p *page) authority(answer api.Authority) {
 	autonomous := words.Count(answer.Modes[tree.Autonomous], "action")
 	p.Paragraph(bold("%s autonomous, %d to confirm, %d forbidden",
 		autonomous, answer.Modes[tree.Confirm], answer.Modes[tree.Forbidden]))
+	if answer.Looser > 0 {
+		finding := fmt.Sprintf("Your agents' own settings let %d of them get further than that.", answer.Looser)
+		p.Paragraph(term.Red.Of(finding))
+	}
 	p.BlankLine()
-	var rows []term.Row
+	rows := []term.Row{{nil, dim("granted"), dim("what really happens")}}
 	for _, capability := range answer.Capabilities {
 		hasDetails := len(capability.Actions) > 0 || len(capability.Grants) > 0
 		if hasDetails || len(answer.Capabilities) == 1 {
@@ -76,8 +81,12 @@ func (p *page) authority(answer api.Authority) {
 	}
 	p.Table(rows...)
 	p.BlankLine()
-	p.Paragraph(dim("The gate enforces your grants and what is forbidden. A default of confirm adds no prompt there."))
-	if len(answer.Capabilities) > 0 {
+	p.Paragraph(dim("Where the gate is live, it enforces your grants and what is forbidden. " +
+		"A default of confirm adds no prompt there."))
+	switch {
+	case answer.Looser > 0:
+		p.suggestCommand("permissions")
+	case len(answer.Capabilities) > 0:
 		p.suggestCommand("can", shortID(answer.Capabilities[0].ID))
 	}
 }
@@ -90,13 +99,37 @@ func (p *page) capabilityModeRows(capability api.CapabilityModes) []term.Row {
 	}
 	rows := []term.Row{modeRow(term.Bold.Of(shortID(capability.ID)), capability.Mode, notes)}
 	for _, action := range capability.Actions {
-		rows = append(rows, modeRow(plain("  %s", action.Name), action.Mode, mapStrings(action.Grants, p.grantNote)))
+		row := modeRow(plain("  %s", action.Name), action.Mode, mapStrings(action.Grants, p.grantNote))
+		row[2] = term.Join("; ", append([]term.Text{row[2]}, realOutcomes(action)...)...)
+		rows = append(rows, row)
 	}
 	return rows
 }
 
 func modeRow(name term.Text, mode tree.Mode, notes []string) term.Row {
 	return term.Row{name, modeStyle(mode).Of(string(mode)), term.Dim.Of(strings.Join(notes, "; "))}
+}
+
+// realOutcomes has a clause for each thing that happens to an action in some runtimes, the loosest first.
+func realOutcomes(action api.UseMode) []term.Text {
+	phrases := []string{"runs unasked", "unknown", "stopped by the sandbox", "asks", "refused"}
+	namesByPhrase := map[string][]string{}
+	isLooser := map[string]bool{}
+	for _, predicted := range action.Runtimes {
+		phrase := phrases[predicted.Strictness()]
+		namesByPhrase[phrase] = append(namesByPhrase[phrase], predicted.Name)
+		isLooser[phrase] = slices.Contains(action.LooserIn, predicted.Runtime)
+	}
+	var clauses []term.Text
+	for _, phrase := range phrases {
+		names := words.List(namesByPhrase[phrase], "and")
+		if isLooser[phrase] {
+			clauses = append(clauses, term.Red.Of("looser: "+phrase+" in "+names))
+		} else if names != "" {
+			clauses = append(clauses, dim("%s in %s", phrase, names))
+		}
+	}
+	return clauses
 }
 
 func modeStyle(mode tree.Mode) term.Style {

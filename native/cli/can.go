@@ -29,7 +29,7 @@ func (a *app) canCommand() *cobra.Command {
 		},
 	}
 	flags := command.Flags()
-	flags.StringVar(&in.Target, "target", "", "the `TARGET` that it would be done to, for grants with a scope")
+	flags.StringVar(&in.Target, "target", "", "the `TARGET` that it would be done to: a file, a URL or a branch")
 	flags.Float64Var(&in.Spend, "spend", 0, "what it would cost, in `USD`, for a capability with a budget")
 	flags.BoolVar(&asExitCode, "exit-code", false, "exit 0 for ALLOW, 1 for CONFIRM and 2 for DENY")
 	return declareOperations(command, ops.Can)
@@ -58,6 +58,15 @@ func (a *app) exitCodeOf(decision authority.Decision, err error) error {
 
 func (p *page) can(answer api.Can) {
 	p.Paragraph(decisionStyle(answer.Decision).Of(answer.Word), plain("%s.", p.AbbreviateHome(answer.Reason)))
+	for _, predicted := range answer.Runtimes {
+		if predicted.IsLooserThan(answer.Decision) {
+			p.BlankLine()
+			p.Paragraph(
+				term.Red.Of(predicted.Name+" does not hold to that."),
+				plain("There, `%s` gets %s: %s.", predicted.Call, predicted.Result, p.AbbreviateHome(predicted.Reason)),
+			)
+		}
+	}
 	if answer.Lift != "" {
 		p.BlankLine()
 		p.Line(dim("To change that:"), term.Cyan.Of(answer.Lift))

@@ -27,6 +27,7 @@ func (p *page) opportunities(answer api.Opportunities) {
 		p.Indented(3, dim("How:"), term.Cyan.Of(fix.How))
 	}
 	p.hourlyRate(answer.HourlyRate)
-	p.Paragraph(dim("A wait counts for its measured time, and a failure or deficit for one minute."))
+	p.Paragraph(dim("A wait counts for its measured time, and a failure or deficit for one minute. " +
+		"A prompt that a rule would save counts for the runtime's average wait, or for 10 s if none was measured."))
 	p.suggestCommand("roi")
 }

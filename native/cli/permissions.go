@@ -6,23 +6,24 @@ import (
 	"github.com/spf13/cobra"
 
 	"ambit/core/api"
-	"ambit/core/authority"
 	"ambit/core/rule"
-	"ambit/core/shell"
+	"ambit/core/setup"
+	"ambit/core/words"
 	"ambit/native/ops"
 	"ambit/native/term"
 )
 
 func (a *app) permissionsCommand() *cobra.Command {
-	const short = "The deny, ask and allow rules that apply here"
+	const short = "What each agent may really do, by its own settings and your rules"
 	command := simpleCommand(a, "permissions", short, ops.Permissions, (*page).permissions)
 	command.Example = "ambit permissions deny 'sh(git push*)'\n" +
-		"ambit permissions ask 'mcp(github/merge*)'\n" +
-		"ambit permissions test 'make && git push'"
+		"ambit permissions test 'make && git push'\n" +
+		"ambit permissions suggest"
 	for _, list := range []string{"allow", "ask", "deny"} {
 		command.AddCommand(a.setRuleCommand(list, list, "Add a rule to the "+list+" list of your ambit.toml"))
 	}
 	command.AddCommand(a.setRuleCommand("remove", "", "Remove a rule from your ambit.toml"), a.testPermissionCommand())
+	command.AddCommand(a.suggestRulesCommand(), a.acceptRulesCommand(), a.importRulesCommand(), a.syncRulesCommand())
 	return command
 }
 
@@ -34,35 +35,45 @@ func (a *app) setRuleCommand(verb, list, short string) *cobra.Command {
 		Args:  requireArgument("a rule, such as 'sh(git push*)'"),
 	}
 	input := func(args []string) ops.SetRuleInput { return ops.SetRuleInput{Rule: joinArgs(args), List: list} }
-	return bind(a, command, ops.SetRule, input, (*page).permissions)
+	return bind(a, command, ops.SetRule, input, (*page).changedRules)
 }
 
-func (a *app) testPermissionCommand() *cobra.Command {
-	var in ops.TestPermissionInput
-	command := &cobra.Command{
-		Use:   "test <command>",
-		Short: "Explain the verdict on a command, without running it",
-		Args:  requireArgument("a command"),
+func (p *page) permissions(permissions api.Permissions) {
+	p.runtimePermissions(permissions.Runtimes)
+	p.permissionProblems(permissions.Problems)
+	if len(permissions.Runtimes)+len(permissions.Problems) > 0 {
+		p.Heading("Ambit's own rules")
 	}
-	addModeFlag(command, &in.Mode, "judge it as a step of Ambit's own in this `MODE`")
-	// One argument is a whole command line, and several are its words.
-	input := func(args []string) ops.TestPermissionInput {
-		in.Command = args[0]
-		if len(args) > 1 {
-			in.Command = shell.Quote(args)
-		}
-		return in
-	}
-	return bind(a, command, ops.TestPermission, input, (*page).verdict)
+	p.ownRules(permissions)
+	p.suggestCommand("permissions", "test", "git push")
 }
 
-func (p *page) permissions(rules api.Permissions) {
+// changedRules is the page after a change to Ambit's own rules.
+func (p *page) changedRules(permissions api.Permissions) {
+	p.ownRules(permissions)
+	p.permissionProblems(slices.DeleteFunc(permissions.Problems, func(problem api.PermissionProblem) bool {
+		return problem.Runtime != setup.AmbitRuntime
+	}))
+	p.suggestChange("permissions", "sync")
+}
+
+func (p *page) permissionProblems(problems []api.PermissionProblem) {
+	if len(problems) == 0 {
+		return
+	}
+	p.Heading(words.Count(len(problems), "problem"))
+	for _, problem := range problems {
+		p.ListItem(term.Yellow.Of("!"), p.place(problem.Place), plain("%s.", p.AbbreviateHome(problem.Message)))
+		p.Indented(2, dim("Fix: %s.", p.AbbreviateHome(problem.Fix)))
+	}
+}
+
+func (p *page) ownRules(rules api.Permissions) {
 	p.Paragraph(
 		bold("%d deny, %d ask and %d allow rules.", len(rules.Deny), len(rules.Ask), len(rules.Allow)),
-		plain("Taint is set to %s. The floor applies whatever the rules say.", rules.Taint),
+		plain("Taint is set to %s.", rules.Taint),
+		whereRulesHold(rules.Runtimes),
 	)
-	p.Paragraph(dim("These are Ambit's own rules, not the runtimes'. " +
-		"They apply in a runtime only if it is connected with --gate."))
 	if rules.Trouble != "" {
 		p.Paragraph(
 			term.Red.Of("The gate asks about every call until this is fixed:"),
@@ -70,18 +81,26 @@ func (p *page) permissions(rules api.Permissions) {
 		)
 	}
 	p.BlankLine()
-	rows := slices.Concat(
+	p.Table(slices.Concat(
 		p.ruleRows(term.Red.Of("deny"), rules.Deny),
 		p.ruleRows(term.Yellow.Of("ask"), rules.Ask),
 		p.ruleRows(term.Green.Of("allow"), rules.Allow),
 		p.ruleRows(dim("allow, once trusted"), rules.Untrusted),
-	)
-	p.Table(rows...)
-	if len(rows) == 0 {
-		p.suggestChange("permissions", "ask", "sh(git push*)")
-	} else {
-		p.suggestCommand("permissions", "test", "git push")
+	)...)
+}
+
+func whereRulesHold(runtimes []api.RuntimePermissions) term.Text {
+	var gated []string
+	for _, runtime := range runtimes {
+		if runtime.Gate.IsLive {
+			gated = append(gated, runtime.Name)
+		}
 	}
+	if len(gated) == 0 {
+		return term.Yellow.Of("No runtime runs the gate, so neither these rules nor the floor hold in any. " +
+			`"ambit connect RUNTIME --gate" installs it.`)
+	}
+	return plain("These rules and the floor hold in %s, where the gate is live.", words.List(gated, "and"))
 }
 
 func (p *page) ruleRows(label term.Text, rules []rule.Rule) []term.Row {
@@ -91,35 +110,4 @@ func (p *page) ruleRows(label term.Text, rules []rule.Rule) []term.Row {
 		rows = append(rows, term.Row{label, term.Plain.Of(listed.Text), position})
 	}
 	return rows
-}
-
-func (p *page) verdict(verdict authority.Verdict) {
-	p.Paragraph(decisionLabel(verdict.Decision), plain("%s.", verdict.Reason))
-	p.BlankLine()
-	var rows []term.Row
-	if verdict.Decision != authority.Silent {
-		rows = append(rows,
-			term.Row{dim("layer"), term.Plain.Of(string(verdict.Layer))},
-			term.Row{dim("rule"), term.Plain.Of(verdict.Rule)},
-		)
-	}
-	for i, part := range verdict.Parts {
-		rows = append(rows, term.Row{dim("part %d", i+1), term.Plain.Of(part)})
-	}
-	if verdict.Remedy != "" {
-		rows = append(rows, term.Row{dim("to lift it"), term.Cyan.Of(p.AbbreviateHome(verdict.Remedy))})
-	}
-	p.Table(rows...)
-}
-
-func decisionLabel(decision authority.Decision) term.Text {
-	switch decision {
-	case authority.Deny:
-		return term.Red.Of("DENY")
-	case authority.Ask:
-		return term.Yellow.Of("ASK")
-	case authority.Allow:
-		return term.Green.Of("ALLOW")
-	}
-	return bold("No opinion:")
 }

@@ -18,7 +18,6 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 
 	"ambit/core/api"
-	"ambit/core/authority"
 	"ambit/core/ledger"
 	"ambit/native/mcp"
 	"ambit/native/ops"
@@ -62,7 +61,11 @@ var answers = map[string]any{
 	"permissions ask":     api.Permissions{},
 	"permissions deny":    api.Permissions{},
 	"permissions remove":  api.Permissions{},
-	"permissions test":    authority.Verdict{},
+	"permissions test":    api.PermissionTest{},
+	"permissions suggest": api.Suggestions{},
+	"permissions accept":  api.RuleDrafts{},
+	"permissions sync":    api.RuleDrafts{},
+	"permissions import":  api.RuleImport{},
 	"gate":                nil,
 	"hook":                nil,
 	"mcp":                 nil,

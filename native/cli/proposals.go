@@ -115,6 +115,11 @@ func proposalState(view api.ProposalView) term.Text {
 }
 
 func (p *page) wholeProposal(view api.ProposalView) {
+	p.proposalBody(view)
+	p.proposalNextStep(view)
+}
+
+func (p *page) proposalBody(view api.ProposalView) {
 	p.Paragraph(bold("%s: %s", view.ID, view.Title), proposalState(view))
 	p.Paragraph(dim("Drafted by %s on %s. Hash %.12s.", view.DraftedBy, formatTime(view.Drafted), view.Hash))
 	if view.Command != nil {
@@ -126,7 +131,7 @@ func (p *page) wholeProposal(view api.ProposalView) {
 		p.BlankLine()
 		p.Paragraph(dim("%d.", i+1), term.Bold.Of(step.Title), term.Dim.Of(p.AbbreviateHome(step.File)))
 		p.diff(step.Diff)
-		p.Indented(3, term.Plain.Of(p.AbbreviateHome(step.ManualAction)), term.Dim.Of(step.Way.Note))
+		p.Indented(3, term.Plain.Of(p.AbbreviateHome(step.ManualAction)), term.Dim.Of(p.AbbreviateHome(step.Way.Note)))
 	}
 	p.BlankLine()
 	rows := slices.Concat(
@@ -137,7 +142,6 @@ func (p *page) wholeProposal(view api.ProposalView) {
 		labelledRows(dim("Earlier"), term.Plain.Of(strings.Join(view.EarlierDecisions, " "))),
 	)
 	p.Table(rows...)
-	p.proposalNextStep(view)
 }
 
 func (p *page) proposalNextStep(view api.ProposalView) {

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"ambit/core/api"
@@ -26,6 +28,13 @@ func (p *page) roi(roi api.ROI) {
 	for _, savings := range roi.Proposals {
 		p.BlankLine()
 		p.Paragraph(bold("%s: %s.", savings.ID, savings.Title), term.Plain.Of(savings.Verdict))
+		if savings.Rules != nil {
+			p.Table(
+				term.Row{dim("rules"), term.Plain.Of(strings.Join(savings.Rules, "; "))},
+				term.Row{dim("forecast saving"), timePerWeek(savings.Forecast)},
+			)
+			continue
+		}
 		rows := []term.Row{
 			{dim("setup"), term.Plain.Of(formatMinutes(savings.Minutes))},
 			{dim("forecast saving"), timePerWeek(savings.Forecast)},

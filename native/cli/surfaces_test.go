@@ -68,9 +68,11 @@ var questions = map[string][]question{
 	"permissions_test": {
 		newQuestion(`{"command": "make && git push", "mode": "plan"}`,
 			"permissions", "test", "--mode", "plan", "make && git push"),
+		newQuestion(`{"command": ".env", "kind": "read"}`, "permissions", "test", "--kind", "read", ".env"),
 	},
-	"budget":    {newQuestion(`{}`, "budget")},
-	"proposals": {newQuestion(`{}`, "proposals"), newQuestion(`{"id": "p1"}`, "proposals", "p1")},
+	"permissions_suggest": {newQuestion(`{}`, "permissions", "suggest")},
+	"budget":              {newQuestion(`{}`, "budget")},
+	"proposals":           {newQuestion(`{}`, "proposals"), newQuestion(`{"id": "p1"}`, "proposals", "p1")},
 	"usage": {
 		newQuestion(`{}`, "usage"),
 		newQuestion(`{"by": "model"}`, "usage", "--by", "model"),

@@ -26,8 +26,6 @@ type Observation struct {
 // model answer that prompt with the line's tool call, and gives the same answer to every question.
 type person struct {
 	approves bool
-	// option is the kind of answer to pick where an ACP client offers several, if not the usual one.
-	option string
 
 	lock sync.Mutex
 	// pendingCall is the line of the script that the model has yet to send.
@@ -51,7 +49,6 @@ func runPerson(args []string) error {
 	scriptFile := flags.String("script", "", "a file with a line for each call, as the model's -script has")
 	logFile := flags.String("log", "", "a file to log the client's messages in")
 	flags.BoolVar(&p.approves, "approve", false, "say yes to every question")
-	flags.StringVar(&p.option, "option", "", `the kind of answer to give an ACP client, such as "allow_always"`)
 	_ = flags.Parse(args) // exits on an error
 
 	script, err := os.ReadFile(*scriptFile)

@@ -2,7 +2,6 @@ package fake
 
 import (
 	"bufio"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -146,7 +145,7 @@ func (a *acpConversation) answer(request clientMessage) object {
 	}
 	kind := "reject_once"
 	if a.person.noteQuestion() {
-		kind = cmp.Or(a.person.option, "allow_once")
+		kind = "allow_once"
 	}
 	for _, option := range request.Params.Options {
 		if option.Kind == kind {

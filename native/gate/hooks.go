@@ -117,7 +117,7 @@ func (h Hooks) judge(answer *reply) {
 		return
 	}
 	call := event.Call
-	if event.Kind != hook.Before || call.Command == "" && call.Files == nil && call.Tool == "" {
+	if event.Kind != hook.Before || call.IsEmpty() {
 		answer.send(authority.Verdict{})
 		return
 	}
@@ -132,7 +132,9 @@ func (h Hooks) judge(answer *reply) {
 	}
 	verdict := policy.Decide(call)
 	answer.send(verdict)
-	_ = g.recordVerdict(event, verdict) // the verdict stands without its record
+	// The verdict stands without its records.
+	_ = noteRun(g.Machine, event.Dialect.Runtime)
+	_ = g.recordVerdict(event, verdict)
 }
 
 // Record is the hook for every event after a call. It feeds the taint check, and the ledger too if withLedger is set.

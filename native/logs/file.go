@@ -43,7 +43,7 @@ func (f logFile) read(buffer []byte, yield func(piece) bool) {
 // newReader names the session after the file, until a line names it.
 func (f logFile) newReader() *logs.Reader {
 	path := f.current.Path
-	reader := &logs.Reader{Format: f.format, Modified: time.Unix(0, f.current.Modified)}
+	reader := &logs.Reader{Format: f.format, CallLog: f.callLog, Modified: time.Unix(0, f.current.Modified)}
 	reader.SetSession(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
 	if f.format.ProjectOf != nil {
 		reader.SetProject(f.format.ProjectOf(filepath.ToSlash(path)))

@@ -34,6 +34,8 @@ type logFile struct {
 	isDatabase     bool
 	// unreadable is set for a folder that cannot be listed, and for a pipe or the like, which is never opened.
 	unreadable error
+	// callLog is set where the file is read for its calls, and not for the ledger.
+	callLog *logs.CallLog
 }
 
 // piece is some of a file's records, and where in the file they end.

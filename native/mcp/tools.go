@@ -111,11 +111,13 @@ func mapTools() []tool {
 		{name: "weigh", op: ops.Weigh,
 			description: "What each server's tool list costs in context."},
 		{name: "authority", op: ops.Authority,
-			description: "The mode of each action, and the person's grants."},
+			description: "The mode of each action, the person's grants, and what really happens in the runtime."},
 		{name: "permissions", op: ops.Permissions,
-			description: "The deny, ask and allow rules that apply here."},
+			description: "What the runtime's own settings let run, their mistakes, and Ambit's rules."},
 		{name: "permissions_test", op: ops.TestPermission,
-			description: "What the gate would say to a shell command, and why."},
+			description: "What the runtime and the gate would do with a call, and why."},
+		{name: "permissions_suggest", op: ops.SuggestRules,
+			description: "The allow rules that would have saved most prompts. Only a person can accept one."},
 	}
 }
 

@@ -89,6 +89,9 @@ func findApplicable(c *Call, in ApplyInput) (proposal.Proposal, error) {
 	if found.Command != nil {
 		return found, fmt.Errorf(`%s is a command, not a change; run it with "ambit exec --approval %[1]s"`, found.ID)
 	}
+	if found.ChangesRules() && in.To != "" && in.To != found.Runtime {
+		return found, fmt.Errorf("%s has rules for %s, and cannot go to another runtime", found.ID, found.Runtime)
+	}
 	if in.DryRun {
 		return found, nil
 	}
@@ -105,6 +108,11 @@ func (a *application) plan(c *Call) error {
 	a.editor = configedit.New(c.machine(), a.runtime)
 	a.written = nil
 	a.toCheck = nil
+	if a.ChangesRules() {
+		var err error
+		a.written, err = a.editor.EditRules(a.RuleEdits())
+		return err
+	}
 	for _, step := range a.Steps {
 		write, byHand, err := a.editor.Add(step.Way)
 		if err != nil {

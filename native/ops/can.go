@@ -25,6 +25,17 @@ type CanInput struct {
 	Spend      float64 `json:"spend,omitempty" jsonschema:"dollars"`
 }
 
+func (in CanInput) name() string { return strings.TrimSuffix(in.Capability+"/"+in.Action, "/") }
+
+// toolAndAction reads the input as a tool's name, or as a server and its tool.
+func (in CanInput) toolAndAction() (tool, action string) {
+	if in.Action != "" {
+		return in.Capability, in.Action
+	}
+	tool, action, _ = strings.Cut(in.name(), "/")
+	return tool, action
+}
+
 // Can says whether an agent may do something now, and why.
 // It files a deficit for a refusal, unless a person asks.
 var Can = &Operation[CanInput, api.Can]{
@@ -52,6 +63,9 @@ func runCan(_ context.Context, c *Call, in CanInput) (api.Can, error) {
 	}
 	request := authority.Request{Use: use, Target: AbsoluteTarget(c.machine(), in.Target), Spend: in.Spend}
 	request.FileNames = c.fileNames(use, in.Target)
+	if _, err := c.Use(in.name()); err != nil {
+		request.Tool = c.CallOfTool(in.toolAndAction())
+	}
 	answer := c.Can(request)
 	if answer.Decision == authority.Deny && !c.AtTerminal {
 		_, err = c.audit(ledger.Deficit, string(answer.Capability), answer.Reason)
@@ -73,19 +87,16 @@ type UnknownCapabilityError struct{ error }
 
 // findUse takes a capability and its action, or else a tool's name, or a server and its tool.
 func findUse(c *Call, in CanInput) (grant.Use, error) {
-	name := strings.TrimSuffix(in.Capability+"/"+in.Action, "/")
-	use, err := c.Use(name)
+	use, err := c.Use(in.name())
 	if err == nil {
 		return use, nil
 	}
-	if in.Action == "" {
-		in.Capability, in.Action, _ = strings.Cut(name, "/")
-	}
-	use, isTool := c.UseOfTool(in.Capability, in.Action)
+	tool, action := in.toolAndAction()
+	use, isTool := c.UseOfTool(tool, action)
 	if !isTool {
 		return grant.Use{}, UnknownCapabilityError{err}
 	}
-	kind := runtimes.All(new(c.machine())).KindOfTool(in.Capability)
+	kind := runtimes.All(new(c.machine())).KindOfTool(tool)
 	// A server may have the name of a built-in tool, and then the use is the server's.
 	isBuiltIn := use.Capability == kind.Capability() && use.Action == ""
 	if action, ok := builtInActions[kind]; ok && isBuiltIn {

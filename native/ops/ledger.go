@@ -31,6 +31,13 @@ func needsLedger(p Period) (source.Needs, error) {
 	return source.Needs{Ledger: &source.LedgerNeeds{Since: since}}, err
 }
 
+// needsPrompts is needsLedger with the logged calls that rules are suggested from.
+func needsPrompts(p Period) (source.Needs, error) {
+	needs, err := needsLedger(p)
+	needs.CallsSince = time.Now().Add(-api.ReplayWindow)
+	return needs, err
+}
+
 // recentSpan is the period that attention is summed over, unless another is asked for.
 const recentSpan = "30d"
 
@@ -68,14 +75,14 @@ var Work = &Operation[Period, api.Work]{
 var Attention = &Operation[Period, api.Attention]{
 	Info:     Info{Name: "attention", Effect: Reads, NeedsNoConfig: true},
 	Defaults: Period{Since: recentSpan},
-	Needs:    needsLedger,
+	Needs:    needsPrompts,
 	Run:      func(_ context.Context, c *Call, _ Period) (api.Attention, error) { return c.Attention(), nil },
 }
 
 // Opportunities ranks fixes by the attention that they would have saved.
 var Opportunities = &Operation[NoInput, api.Opportunities]{
 	Info:  Info{Name: "opportunities", Effect: Reads, NeedsNoConfig: true},
-	Needs: func(NoInput) (source.Needs, error) { return needsLedger(Period{Since: recentSpan}) },
+	Needs: func(NoInput) (source.Needs, error) { return needsPrompts(Period{Since: recentSpan}) },
 	Run:   answerOf((*api.Map).Opportunities),
 }
 
@@ -88,7 +95,7 @@ type ROIInput struct {
 // ROI puts a proposal's forecast beside what was recorded before and after it.
 var ROI = &Operation[ROIInput, api.ROI]{
 	Info:  Info{Name: "roi", Effect: Reads, NeedsNoConfig: true},
-	Needs: always[ROIInput](source.Needs{Ledger: &source.LedgerNeeds{}}),
+	Needs: func(ROIInput) (source.Needs, error) { return needsPrompts(Period{}) },
 	Run: func(_ context.Context, c *Call, in ROIInput) (api.ROI, error) {
 		return c.ROI(strings.Fields(in.Proposals)...)
 	},

@@ -52,6 +52,8 @@ type Info struct {
 	OwnSetupOnly bool
 	// NeedsNoConfig is set where the answer is whole even if no agent's config is found.
 	NeedsNoConfig bool
+	// MayBeNarrowed is set for a change that can be limited to one runtime.
+	MayBeNarrowed bool
 }
 
 // Operation takes an In, and answers with an Out. Both are structs. Scripts and agents
@@ -160,7 +162,7 @@ func (op *Operation[In, Out]) NeedsOf(s *Session, in In) (needs source.Needs, er
 	if op.OwnSetupOnly && !s.Source.IsOwnSetup() {
 		err = errors.Join(err, ErrOwnSetupOnly)
 	}
-	if op.OwnSetupOnly && op.Effect >= WritesFile && s.Source.In != "" {
+	if op.OwnSetupOnly && op.Effect >= WritesFile && !op.MayBeNarrowed && s.Source.In != "" {
 		err = errors.Join(err, errNotNarrowed)
 	}
 	err = errors.Join(err, s.Source.CheckIn())

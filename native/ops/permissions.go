@@ -3,20 +3,23 @@ package ops
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"ambit/core/api"
 	"ambit/core/authority"
 	"ambit/core/ledger"
+	"ambit/core/permission"
 	"ambit/core/rule"
 	"ambit/native/files"
-	"ambit/native/gate"
 	"ambit/native/source"
 	"ambit/readers/ambittoml"
 	"ambit/readers/doc"
+	"ambit/readers/host"
+	"ambit/readers/runtimes"
 )
 
-// Permissions lists the deny, ask and allow rules that hold here.
+// Permissions says what each runtime's own files let it do, and lists Ambit's rules that hold here.
 var Permissions = &Operation[NoInput, api.Permissions]{
 	Info: Info{Name: "permissions", Effect: Reads},
 	Run: func(_ context.Context, c *Call, _ NoInput) (api.Permissions, error) {
@@ -34,21 +37,22 @@ func listPermissions(s *source.Source, m *api.Map) api.Permissions {
 
 // TestPermissionInput is the input of TestPermission.
 type TestPermissionInput struct {
-	Command string         `json:"command" jsonschema:"a shell command line, which is not run"`
+	Command string         `json:"command" jsonschema:"a command line, path, URL or server/tool; it is not run"`
+	Kind    rule.Kind      `json:"kind,omitempty" jsonschema:"sh, read, edit, fetch or mcp"`
 	Mode    authority.Mode `json:"mode,omitempty" jsonschema:"to judge it as a step of Ambit's own agent"`
 }
 
-// TestPermission explains the gate's verdict on a command, without running it.
-var TestPermission = &Operation[TestPermissionInput, authority.Verdict]{
-	Info:  Info{Name: "permissions_test", Effect: Reads, OwnSetupOnly: true},
-	Check: func(in TestPermissionInput) error { return CheckMode(in.Mode) },
-	Needs: always[TestPermissionInput](source.Needs{Level: source.NoMap}),
-	Run: func(_ context.Context, c *Call, in TestPermissionInput) (authority.Verdict, error) {
-		// A runtime's policy leaves out the project's trusted allow rules, which the explanation
-		// should name. The policy of Ambit's own agent has every rule.
-		policy := gate.New(c.Source.Loader, c.machine(), "").Policy(authority.Default, "")
-		policy.Mode = in.Mode
-		return policy.Explain(authority.Call{Command: in.Command}), nil
+// TestPermission says what would happen to a call in each runtime, and explains the gate's verdict. It runs nothing.
+var TestPermission = &Operation[TestPermissionInput, api.PermissionTest]{
+	Info: Info{Name: "permissions_test", Effect: Reads},
+	Check: func(in TestPermissionInput) error {
+		_, err := api.ParseCall(in.Kind, in.Command)
+		return errors.Join(err, CheckMode(in.Mode))
+	},
+	Needs: always[TestPermissionInput](source.Needs{Level: source.WithoutWrites}),
+	Run: func(_ context.Context, c *Call, in TestPermissionInput) (api.PermissionTest, error) {
+		call, _ := api.ParseCall(in.Kind, in.Command) // Check has passed it
+		return c.TestPermission(call, in.Mode), nil
 	},
 }
 
@@ -67,11 +71,17 @@ type SetRuleInput struct {
 	List string `json:"list,omitempty"`
 }
 
+// parse takes Ambit's own spelling of a rule, and that of a runtime.
+func (in SetRuleInput) parse() (rule.Rule, error) {
+	decision := cmp.Or(permission.Decision(in.List), permission.Deny)
+	return runtimes.All(&host.Machine{}).ParseRule(decision, in.Rule)
+}
+
 // SetRule puts a rule into one list of the user's ambit.toml, and takes it out of the others.
 var SetRule = &Operation[SetRuleInput, api.Permissions]{
 	Info: Info{Name: "set_rule", Effect: ChangesLimits, OwnSetupOnly: true},
 	Check: func(in SetRuleInput) error {
-		_, err := rule.Parse(in.Rule)
+		_, err := in.parse()
 		return err
 	},
 	// The map is loaded after the change.
@@ -80,29 +90,35 @@ var SetRule = &Operation[SetRuleInput, api.Permissions]{
 }
 
 func runSetRule(_ context.Context, c *Call, in SetRuleInput) (api.Permissions, error) {
-	parsed, err := rule.Parse(in.Rule)
+	parsed, err := in.parse()
 	if err != nil {
 		return api.Permissions{}, err
 	}
-	m := c.machine()
-	file := ambittoml.UserFile(&m)
-	// A new file at the end of a broken link would pass for the rules that are lost.
-	if err := m.CheckLinks(file); err != nil {
-		return api.Permissions{}, fmt.Errorf("%s: %w; restore that file, or remove the link", file, err)
-	}
-	before, err := files.ReadSettled(file)
+	err = changeRules(c, ambittoml.UserFile(new(c.machine())), func(text []byte) ([]byte, error) {
+		return ambittoml.WithRule(text, in.List, parsed)
+	})
 	if err != nil {
-		return api.Permissions{}, err
-	}
-	after, err := ambittoml.WithRule(before, in.List, parsed)
-	if err != nil {
-		return api.Permissions{}, doc.ErrorInFile(file, err)
-	}
-	if err := files.Replace(file, before, after); err != nil {
 		return api.Permissions{}, err
 	}
 	changed := c.reloaded()
 	_, err = changed.audit(ledger.RuleChanged, parsed.Text, cmp.Or(in.List, "remove"))
 	c.warn(err)
 	return listPermissions(c.Source, changed.Map), nil
+}
+
+// changeRules replaces an ambit.toml with what change makes of its text.
+func changeRules(c *Call, file string, change func(text []byte) ([]byte, error)) error {
+	// A new file at the end of a broken link would pass for the rules that are lost.
+	if err := new(c.machine()).CheckLinks(file); err != nil {
+		return fmt.Errorf("%s: %w; restore that file, or remove the link", file, err)
+	}
+	before, err := files.ReadSettled(file)
+	if err != nil {
+		return err
+	}
+	after, err := change(before)
+	if err != nil {
+		return doc.ErrorInFile(file, err)
+	}
+	return files.Replace(file, before, after)
 }

@@ -10,7 +10,8 @@ func All() []Any {
 		Verify, CheckHistory, Weigh, Incidents, ResolveIncident, TrustStatus, Trust,
 		// Authority.
 		Authority, Grant, Revoke, Can, RecordDeficit, RecordFailure,
-		Permissions, TestPermission, SetRule, Budgets, SetBudget, ClearBudget,
+		Permissions, TestPermission, SetRule, SuggestRules, AcceptRules, SyncRules, ImportRules,
+		Budgets, SetBudget, ClearBudget,
 		// Proposals and edits.
 		Propose, Proposals, Decide, Apply, Rollback, Notify, Connect, Disconnect, InitRules, Switch,
 		// The ledger.

@@ -38,6 +38,10 @@ func newJail(t *testing.T) *jail {
 	if err != nil {
 		t.Fatal(err)
 	}
+	return newJailAt(t, home)
+}
+
+func newJailAt(t *testing.T, home string) *jail {
 	searchPath := []string{absolute("../../bin"), absolute("../../.tools"), absolute(clientPrograms), os.Getenv("PATH")}
 	j := &jail{T: t, home: home, project: filepath.Join(home, "app")}
 	j.env = []string{

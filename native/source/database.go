@@ -9,6 +9,7 @@ import (
 	"ambit/core/health"
 	"ambit/core/ledger"
 	"ambit/native/discover"
+	"ambit/native/gate"
 	"ambit/native/spool"
 	"ambit/native/store"
 	"ambit/readers/host"
@@ -19,7 +20,11 @@ import (
 func readDatabase(m host.Machine, level Level) (api.Records, health.Evidence, error) {
 	records := api.Records{Now: time.Now(), Person: discover.LoginName(m)}
 	records.Disabled = spool.IsDisabled(m)
-	hasSpoolToTakeIn := level != WithoutLedger && spool.Files(m) != nil
+	if level != WithoutLedger {
+		records.GateRuns = gate.LastRuns(m)
+	}
+	hasLedger := level != WithoutLedger && level != WithoutWrites
+	hasSpoolToTakeIn := hasLedger && spool.Files(m) != nil
 	if !store.Exists(discover.DatabasePath(m)) && !hasSpoolToTakeIn {
 		return records, health.Evidence{}, nil
 	}
@@ -29,7 +34,7 @@ func readDatabase(m host.Machine, level Level) (api.Records, health.Evidence, er
 			return err
 		}
 		evidence, err = readEvidence(m, db)
-		if err != nil || level == WithoutLedger {
+		if err != nil || !hasLedger {
 			return err
 		}
 		// This comes last because it writes, and on a full disk all the rest can still be read.

@@ -6,10 +6,12 @@ import (
 	"time"
 
 	"ambit/core/api"
+	"ambit/core/authority"
 	"ambit/core/health"
 	"ambit/core/history"
 	"ambit/core/node"
 	"ambit/core/setup"
+	"ambit/native/gate"
 	"ambit/native/store"
 	"ambit/readers/load"
 )
@@ -43,8 +45,23 @@ type Loaded struct {
 // assembled returns a copy whose map is built anew from its findings and records.
 func (l Loaded) assembled() *Loaded {
 	s := l.source
-	l.Map = s.Loader.Map(s.Machine, l.found, s.Runtime).WithRecords(l.records).In(l.in)
+	whole := s.Loader.Map(s.Machine, l.found, s.Runtime)
+	if s.IsOwnSetup() {
+		whole = whole.WithGate(s.readPolicy)
+	}
+	l.Map = whole.WithRecords(l.records).In(l.in)
 	return &l
+}
+
+// readPolicy reads what the gate goes by on this machine.
+func (s *Source) readPolicy(assembled *setup.Setup) *authority.Policy {
+	ownGate := gate.New(s.Loader, s.Machine, "")
+	ownGate.Setup = assembled
+	// A runtime's policy leaves out the project's trusted allow rules, which an explanation
+	// should name. The policy of Ambit's own agent has every rule.
+	policy := ownGate.Policy(authority.Default, "")
+	policy.Mode = ""
+	return policy
 }
 
 // narrowed returns the part of the map that the source asks for.

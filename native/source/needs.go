@@ -7,6 +7,7 @@ import (
 
 	"ambit/core/ledger"
 	"ambit/core/node"
+	"ambit/core/permission"
 	"ambit/curated"
 	"ambit/native/logs"
 	"ambit/native/spool"
@@ -23,6 +24,8 @@ type Needs struct {
 	Spending bool
 	// Trail, if set, loads part of the audit trail.
 	Trail *TrailNeeds
+	// CallsSince, if set, loads the logged calls from then on, into memory alone.
+	CallsSince time.Time
 	// History loads the snapshots.
 	History bool
 }
@@ -52,6 +55,20 @@ type LogObserver struct {
 	Skipped func(error)
 }
 
+func (o LogObserver) progress(done, total int64) {
+	if o.Progress != nil {
+		o.Progress(done, total)
+	}
+}
+
+func (o LogObserver) reportSkipped(reasons []error) {
+	for _, reason := range reasons {
+		if o.Skipped != nil {
+			o.Skipped(reason)
+		}
+	}
+}
+
 // With loads what needs asks for beyond the map.
 func (l *Loaded) With(ctx context.Context, needs Needs, observer LogObserver) (loaded *Loaded, err error) {
 	loaded = l
@@ -75,6 +92,12 @@ func (l *Loaded) With(ctx context.Context, needs Needs, observer LogObserver) (l
 		}
 		loaded.hasLedger = true
 		l.source.announce(loaded)
+	}
+	if !needs.CallsSince.IsZero() {
+		loaded, err = loaded.withCalls(ctx, needs, observer)
+		if err != nil {
+			return nil, err
+		}
 	}
 	if needs.Trail != nil {
 		return loaded.withTrail(*needs.Trail)
@@ -125,22 +148,28 @@ func (l *Loaded) withLedger(ctx context.Context, needs LedgerNeeds, observer Log
 	return l.withRecords(records), nil
 }
 
+func (l *Loaded) withCalls(ctx context.Context, needs Needs, observer LogObserver) (*Loaded, error) {
+	calls, skipped, err := logs.ReadCalls(ctx, l.source.Machine, needs.CallsSince, observer.progress)
+	// The ledger is read from the same logs, and has told of the ones that it could not read.
+	if needs.Ledger == nil {
+		observer.reportSkipped(skipped)
+	}
+	if err != nil {
+		return nil, err
+	}
+	records := l.records
+	records.Calls = append([]permission.LoggedCall{}, calls...)
+	return l.withRecords(records), nil
+}
+
 // SyncLedger reads what is new in the agents' logs into the database.
 func (s *Source) SyncLedger(ctx context.Context, observer LogObserver) error {
 	if spool.IsDisabled(s.Machine) || !s.hasDatabase() && !logs.Found(s.Machine) {
 		return nil
 	}
-	progress := observer.Progress
-	if progress == nil {
-		progress = func(int64, int64) {}
-	}
 	return s.WithStore(func(db *store.Store) error {
-		skipped, err := logs.Read(ctx, s.Machine, db, progress)
-		if observer.Skipped != nil {
-			for _, reason := range skipped {
-				observer.Skipped(reason)
-			}
-		}
+		skipped, err := logs.Read(ctx, s.Machine, db, observer.progress)
+		observer.reportSkipped(skipped)
 		return err
 	})
 }

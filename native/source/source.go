@@ -86,6 +86,8 @@ const (
 	WithSnapshot Level = iota
 	// WithoutSnapshot is the whole map.
 	WithoutSnapshot
+	// WithoutWrites is the whole map but for its ledger, which would have to be brought up to date.
+	WithoutWrites
 	// WithoutLedger is the map without the ledger, read as fast as it can be. Nothing is written.
 	WithoutLedger
 	// NoMap loads nothing.

@@ -3,7 +3,7 @@ package term
 // gutter is the number of spaces before each column of a table.
 const gutter = 2
 
-// Row is the cells of one line of a table. It has at least one cell.
+// Row is the cells of one line of a table. It has at least one cell. With one empty cell it is a blank line.
 type Row []Text
 
 // Table writes rows in aligned columns, and wraps the last cell of each. After
@@ -44,6 +44,10 @@ func (r Row) withoutEmptyEnd() Row {
 
 func (p *Page) writeRow(row Row, widths []int) {
 	last := len(row) - 1
+	if last == 0 && len(row[0]) == 0 {
+		p.buffer.WriteByte('\n')
+		return
+	}
 	column := gutter
 	p.writeSpaces(column)
 	for i, cell := range row[:last] {

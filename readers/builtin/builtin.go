@@ -106,6 +106,8 @@ const (
 	OutputDir
 	// Server is the MCP server of a ServerResource tool.
 	Server
+	// URL holds the addresses that a Web tool fetches, alone or within a text.
+	URL
 )
 
 // Arguments are the names that a runtime's built-in tools give to their arguments.

@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
 	"ambit/core/tree"
 	"ambit/readers/doc"
 	"ambit/readers/edit"
+	"ambit/readers/runtimes"
 )
 
 // serverName is the name of Ambit's own MCP server in a runtime's config.
@@ -33,8 +33,7 @@ func (c Connection) Server() tree.Server {
 
 // isAmbit reports whether a program is one of Ambit's, here or wherever it once was.
 func (c Connection) isAmbit(program string) bool {
-	name := strings.TrimSuffix(path.Base(strings.ReplaceAll(program, `\`, "/")), ".exe")
-	return program == c.Program || name == "ambit" || name == "ambit-hook" || name == "ambit-cli"
+	return program == c.Program || runtimes.IsAmbitProgram(program)
 }
 
 func (c Connection) isAmbitServer(entry *doc.Node) bool {

@@ -75,6 +75,10 @@ func Preview(m host.Machine, draft *proposal.Draft) {
 	editsShown := map[string]int{}
 	for i := range draft.Steps {
 		step := &draft.Steps[i]
+		if len(step.Edits) > 0 {
+			e.previewRules(step)
+			continue
+		}
 		written, manualAction, err := e.Add(step.Way)
 		if err != nil {
 			step.ManualAction = err.Error() + ". " + e.ManualCommand(step.Way.Server)
@@ -97,6 +101,9 @@ func (e *Editor) Undo(written proposal.UndoRecord) error {
 	change, err := e.open(written.File)
 	if err != nil || change.After == nil {
 		return err
+	}
+	if len(written.Edits) > 0 {
+		return e.undoRules(change, written)
 	}
 	if written.Name != "" {
 		return e.undoServer(change, written)

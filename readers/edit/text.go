@@ -43,3 +43,39 @@ func ReplaceText(data []byte, oldText, newText string) ([]byte, error) {
 	after := data[file.fileOffset(start+len(oldText)):]
 	return slices.Concat(before, file.encode(newText), after), nil
 }
+
+// HasParagraph reports whether a text file has some whole lines in a row. paragraph ends with a line end.
+func HasParagraph(data []byte, paragraph string) bool {
+	return strings.Contains("\n"+newView(data).text+"\n", "\n"+paragraph)
+}
+
+// RemoveParagraph undoes AppendParagraph, wherever the paragraph now stands. It changes nothing if that is not there.
+func RemoveParagraph(data []byte, paragraph string) []byte {
+	file := newView(data)
+	start := strings.LastIndex("\n"+file.text+"\n", "\n"+paragraph)
+	if start < 0 {
+		return data
+	}
+	end := min(start+len(paragraph), len(file.text))
+	switch {
+	case strings.HasSuffix(file.text[:start], "\n\n"):
+		start--
+	case start == 0 && strings.HasPrefix(file.text[end:], "\n"):
+		end++
+	}
+	return slices.Concat(data[:file.fileOffset(start)], data[file.fileOffset(end):])
+}
+
+// RemoveLines takes out of a text file each line that isRemoved accepts.
+func RemoveLines(data []byte, isRemoved func(line string) bool) []byte {
+	file := newView(data)
+	end := len(file.text)
+	for _, line := range slices.Backward(slices.Collect(strings.Lines(file.text))) {
+		start := end - len(line)
+		if isRemoved(line) {
+			data = slices.Concat(data[:file.fileOffset(start)], data[file.fileOffset(end):])
+		}
+		end = start
+	}
+	return data
+}

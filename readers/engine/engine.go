@@ -16,6 +16,9 @@ import (
 // Engine reads the files of some runtimes into the findings of one scan.
 type Engine struct {
 	*scan.Scan
+	// SkipsPermissions leaves out the runtimes' permissions, for a caller that is in a hurry.
+	SkipsPermissions bool
+
 	tables []*Table
 	// serverKeys are all the keys that servers may stand under, by design or by mistake.
 	serverKeys [][]string

@@ -35,6 +35,14 @@ func (e *Engine) ReadGiven(configs []Given) {
 		Servers: ServerSyntax{Key: []string{"mcpServers"}, SplitsCommand: true},
 	})
 	for _, config := range configs {
+		if owner := ownerOfText(config, known); owner != nil {
+			// The runtime's own code reads the text. For the rest of the engine, it is an empty config.
+			data := config.File.Data
+			config.File = e.Parse(config.Name+".json", []byte("{}"))
+			config.File.Data = data
+			owner.addGiven(config, File{Role: SettingsOnly})
+			continue
+		}
 		// A file that cannot be read shows no runtime to be there.
 		if config.File.Document == nil {
 			e.AddProblem(config.File.Problem)
@@ -51,6 +59,15 @@ func (e *Engine) ReadGiven(configs []Given) {
 			reading.read()
 		}
 	}
+}
+
+func ownerOfText(config Given, candidates []*Reading) *Reading {
+	for _, reading := range candidates {
+		if reading.OwnsText != nil && reading.OwnsText(string(doc.Decode(config.File.Data))) {
+			return reading
+		}
+	}
+	return nil
 }
 
 func (r *Reading) addGiven(config Given, file File) {

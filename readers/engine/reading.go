@@ -30,6 +30,8 @@ type Reading struct {
 	ResolveModel func(written string, model *setup.Model) string
 	// SkillsOff says, by a skill's name, why it is off.
 	SkillsOff map[string]string
+	// PluginDirs are the folders of the plugins that are on, where a plugin can bring hooks.
+	PluginDirs []string
 	// OnSkill, if set, is called for each skill that is read.
 	OnSkill func(name string, src Source)
 
@@ -156,7 +158,18 @@ func (r *Reading) InstalledAt() *scan.Place {
 	if first != nil || !r.Discovering {
 		return first
 	}
-	return r.firstOwnFolder()
+	return cmp.Or(r.firstPermissionFile(), r.firstOwnFolder())
+}
+
+func (r *Reading) firstPermissionFile() *scan.Place {
+	for _, pattern := range r.PermissionFiles {
+		for _, place := range r.Expand(pattern) {
+			if r.Exists(place.Path) {
+				return &place
+			}
+		}
+	}
+	return nil
 }
 
 // firstOwnFolder returns the first folder that is not borrowed and has something in it, or nil.
@@ -176,6 +189,13 @@ func (r *Reading) firstOwnFolder() *scan.Place {
 
 // read declares all that the runtime's open files hold.
 func (r *Reading) read() {
+	r.readFiles()
+	if r.ID != setup.UnknownRuntime {
+		r.declareRuntime()
+	}
+}
+
+func (r *Reading) readFiles() {
 	for _, src := range r.Sources {
 		if src.isInProject() {
 			r.NoteProject()
@@ -194,9 +214,6 @@ func (r *Reading) read() {
 		r.ReadFolders(r.Folders, &Source{})
 	}
 	r.declareServers()
-	if r.ID != setup.UnknownRuntime {
-		r.declareRuntime()
-	}
 }
 
 func (r *Reading) declareRuntime() {
@@ -220,6 +237,9 @@ func (r *Reading) declareRuntime() {
 	runtime := setup.Runtime{ID: r.ID, Name: r.Name, ServerBehavior: behavior}
 	for _, src := range r.Sources {
 		runtime.Files = append(runtime.Files, src.Path)
+	}
+	if !r.serversOnly && !r.SkipsPermissions {
+		runtime.Permissions = r.readPermissions()
 	}
 	r.Found.Runtimes = append(r.Found.Runtimes, runtime)
 }

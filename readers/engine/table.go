@@ -37,6 +37,10 @@ type Table struct {
 	ReadSettings func(*Reading)
 	// ReadBuiltIns adds the runtime's own tools and features, and turns off those that its settings do.
 	ReadBuiltIns func(*Reading)
+	// ReadPermissions reads what the runtime lets run, once its servers are known.
+	ReadPermissions func(Permissions)
+	// PermissionFiles are files beside Files that hold only permissions. They too show the runtime to be installed.
+	PermissionFiles []string
 	// FindProjects, if set, returns the folders of the projects that the runtime has on record.
 	FindProjects func(*Reading) []string
 
@@ -50,6 +54,8 @@ type Table struct {
 	OwnsEntry    func(entry *doc.Node) bool
 	// OwnsSettings tells the same of a file with no servers, such as one that has only permissions or hooks.
 	OwnsSettings func(root *doc.Node) bool
+	// OwnsText tells the same of a text that is in none of the syntaxes of package doc.
+	OwnsText func(text string) bool
 }
 
 // ConfigFiles returns the runtime's files, highest precedence first.

@@ -22,7 +22,7 @@ func (e *Event) readCall(payload Payload, dialects Dialects) bool {
 		kind = builtin.Patch
 	}
 	e.Call = builtInCall(kind, input)
-	if dialects[0].mayNameServerTool(e.Tool) && e.Call.Command == "" && e.Call.Files == nil {
+	if dialects[0].mayNameServerTool(e.Tool) && e.Call.IsEmpty() {
 		e.readServerCall(payload)
 		return true
 	}
@@ -66,8 +66,26 @@ func builtInCall(kind builtin.Kind, input toolInput) authority.Call {
 			PowerShell: input.shellIsPowerShell,
 			Dir:        input.text(builtin.Dir),
 		}
+	case builtin.Web:
+		return authority.Call{URLs: URLsIn(textsIn(input.value(builtin.URL))...)}
 	}
 	return authority.Call{Files: filesOf(kind, input)}
+}
+
+// URLsIn returns the addresses in some texts. One that is a whole text need not have a scheme.
+func URLsIn(texts ...string) []string {
+	var urls []string
+	for _, text := range texts {
+		fields := strings.Fields(text)
+		for _, field := range fields {
+			if start := strings.Index(strings.ToLower(field), "http"); start >= 0 && strings.Contains(field, "://") {
+				urls = append(urls, strings.TrimRight(field[start:], `.,;:!?)]>"'`))
+			} else if len(fields) == 1 && strings.Contains(field, ".") {
+				urls = append(urls, field)
+			}
+		}
+	}
+	return urls
 }
 
 func shellCall(kind builtin.Kind, input toolInput) authority.Call {

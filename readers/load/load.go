@@ -39,7 +39,17 @@ func (l *Loader) Preload() {
 // Map merges what was found on m. Its snippets are for runtime or, if that
 // is empty, for the runtime that is most in use.
 func (l *Loader) Map(m host.Machine, found *setup.Findings, runtime setup.RuntimeID) *api.Map {
-	return l.mapWith(m, found, api.Options{For: runtime})
+	options := api.Options{For: runtime}
+	if !found.Partial {
+		options = withFilesOf(m, options)
+	}
+	return l.mapWith(m, found, options)
+}
+
+func withFilesOf(m host.Machine, options api.Options) api.Options {
+	options.PermissionFiles = func() api.PermissionFiles { return NewPermissionFiles(m) }
+	options.Dir = m.Dir
+	return options
 }
 
 func (l *Loader) mapWith(m host.Machine, found *setup.Findings, options api.Options) *api.Map {
@@ -55,6 +65,8 @@ type runtimeTables struct {
 }
 
 func (t runtimeTables) Default() setup.RuntimeID { return t.all()[0].ID }
+
+func (t runtimeTables) Name(id setup.RuntimeID) string { return t.all().Find(id).Name }
 
 func (t runtimeTables) Snippet(way tree.Way, preferred []setup.RuntimeID) (api.Snippet, bool) {
 	return configedit.Snippet(t.all(), way, preferred)

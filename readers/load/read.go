@@ -25,20 +25,23 @@ import (
 func Discover(m host.Machine) *setup.Findings {
 	s := scan.New(m)
 	project.FindServices(s, curated.Services())
-	return discoverProviders(s, func() { programs.Discover(s, curated.Programs()) })
+	return discoverProviders(newEngine(s), func() { programs.Discover(s, curated.Programs()) })
 }
 
 // DiscoverFast is a faster Discover, for a caller that only counts what is proven or failing. It skims a large
-// file, and so may miss a mistake deep inside one. It does not look for the project's services, or for a program
-// that the evidence has no check of. It asks for the evidence only after it has read the configs.
+// file, and so may miss a mistake deep inside one. It does not look for permissions, the project's services, or a
+// program that the evidence has no check of. It asks for the evidence only after it has read the configs.
 func DiscoverFast(m host.Machine, evidence func() health.Evidence) *setup.Findings {
 	s := scan.New(m)
 	s.Parser = doc.ParseUnchecked
-	return discoverProviders(s, func() { programs.DiscoverChecked(s, curated.Programs(), evidence()) })
+	fast := newEngine(s)
+	fast.SkipsPermissions = true
+	return discoverProviders(fast, func() { programs.DiscoverChecked(s, curated.Programs(), evidence()) })
 }
 
-func discoverProviders(s *scan.Scan, findPrograms func()) *setup.Findings {
-	newEngine(s).Discover()
+func discoverProviders(e *engine.Engine, findPrograms func()) *setup.Findings {
+	s := e.Scan
+	e.Discover()
 	modelstore.Discover(s)
 	// A program is of use only to an agent.
 	if len(s.Found.Runtimes) > 0 {
@@ -126,6 +129,10 @@ func WithStockRuntime(m host.Machine, found *setup.Findings, id setup.RuntimeID)
 		return found
 	}
 	stock := Read(host.Machine{OS: m.OS, Env: m.Env}, []Given{{Path: noConfigName, Runtime: id}})
+	if !found.Partial {
+		// With no files, its permissions still depend on the folder, which it has not been told to trust.
+		stock.Runtimes[0].Permissions = newEngine(scan.New(m)).PermissionsOf(id)
+	}
 	extended := *found
 	extended.Runtimes = slices.Concat(found.Runtimes, stock.Runtimes)
 	extended.Declarations = slices.Concat(found.Declarations, stock.Declarations)

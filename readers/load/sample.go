@@ -32,10 +32,12 @@ func (l *Loader) Sample(runtime setup.RuntimeID) *api.Map {
 	found.Evidence = curated.SampleEvidence()
 	records := sampleRecords(found.Evidence.Now)
 	// The proposal is drafted on a map for no runtime, so that it is the same whichever one is asked for.
-	sample := l.mapWith(host.Machine{}, found, api.Options{Sample: true})
+	options := withFilesOf(SampleMachine(), api.Options{Sample: true})
+	sample := l.mapWith(host.Machine{}, found, options)
 	records.Proposals = []proposal.Proposal{sampleProposal(sample.WithRecords(records), records.Now)}
 	if runtime != "" {
-		sample = l.mapWith(host.Machine{}, found, api.Options{Sample: true, For: runtime})
+		options.For = runtime
+		sample = l.mapWith(host.Machine{}, found, options)
 	}
 	return sample.WithRecords(records)
 }

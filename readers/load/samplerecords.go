@@ -8,6 +8,8 @@ import (
 	"ambit/core/api"
 	"ambit/core/ledger"
 	"ambit/core/node"
+	"ambit/core/permission"
+	"ambit/core/rule"
 	"ambit/curated"
 )
 
@@ -97,6 +99,7 @@ func addSampleDay(records *api.Records, day time.Time, daysAgo int) {
 	records.ToolUsage = append(records.ToolUsage, claude.claudeToolUsage()...)
 	records.ToolUsage = append(records.ToolUsage, codex.toolUsage("exec_command", 9*codex.workload))
 	records.Waits = append(records.Waits, claude.claudeWaits()...)
+	records.Calls = append(records.Calls, claude.claudeCalls()...)
 }
 
 // tokenUsage returns the use of a model that took a number of units of about a million tokens.
@@ -127,22 +130,32 @@ func (s sampleSession) claudeToolUsage() []ledger.ToolUsage {
 	return all
 }
 
-func (s sampleSession) claudeWaits() []ledger.Wait {
-	prompts := []struct {
-		tool       string
-		capability node.ID
-		// workPerPrompt is how much of the workload brings one such prompt.
-		workPerPrompt int
-		// seconds is the wait for the day's first such prompt. Each later one takes longer.
-		seconds int
-	}{
-		{"Bash", "act:version-control/push_branch", 3, 75},
-		{"mcp__postgres__execute_sql", "", 4, 50},
-		{"Bash", "act:shell-execution/install_package", 5, 30},
-		{"mcp__playwright__browser_fill_form", "", 6, 20},
+// samplePrompt is a call that the sample's Claude Code asks about.
+type samplePrompt struct {
+	tool       string
+	capability node.ID
+	call       permission.Call
+	// workPerPrompt is how much of the workload brings one such prompt.
+	workPerPrompt int
+	// seconds is the wait for the day's first such prompt. Each later one takes longer.
+	seconds int
+}
+
+func samplePrompts() []samplePrompt {
+	serverCall := func(server, tool string) permission.Call {
+		return permission.Call{Kind: rule.Server, Server: server, Subject: tool}
 	}
+	return []samplePrompt{
+		{"Bash", "act:version-control/push_branch", permission.Command("git push"), 3, 75},
+		{"mcp__postgres__execute_sql", "", serverCall("postgres", "execute_sql"), 4, 50},
+		{"Bash", "act:shell-execution/install_package", permission.Command("npm ci"), 5, 30},
+		{"mcp__playwright__browser_fill_form", "", serverCall("playwright", "browser_fill_form"), 6, 20},
+	}
+}
+
+func (s sampleSession) claudeWaits() []ledger.Wait {
 	var waits []ledger.Wait
-	for _, prompt := range prompts {
+	for _, prompt := range samplePrompts() {
 		for i := range s.workload / prompt.workPerPrompt {
 			waits = append(waits, ledger.Wait{
 				Source:     s.source,
@@ -154,4 +167,14 @@ func (s sampleSession) claudeWaits() []ledger.Wait {
 		}
 	}
 	return waits
+}
+
+// claudeCalls returns the logged call of each wait.
+func (s sampleSession) claudeCalls() []permission.LoggedCall {
+	var calls []permission.LoggedCall
+	for _, prompt := range samplePrompts() {
+		logged := permission.LoggedCall{Call: prompt.call, Runtime: s.source.Runtime, Dir: sampleProject, At: s.at}
+		calls = append(calls, slices.Repeat([]permission.LoggedCall{logged}, s.workload/prompt.workPerPrompt)...)
+	}
+	return calls
 }

@@ -62,6 +62,8 @@ type Reader struct {
 	Format *Format
 	State  State
 	ledger.LogRecords
+	// CallLog is set for a Format that replays calls.
+	CallLog *CallLog
 	// Modified stands in for a time that the log does not give.
 	Modified time.Time
 }

@@ -14,6 +14,7 @@ import (
 	"ambit/core/catalog"
 	"ambit/core/identity"
 	"ambit/core/node"
+	"ambit/core/permission"
 	"ambit/core/rule"
 	"ambit/core/secret"
 	"ambit/core/setup"
@@ -68,6 +69,7 @@ func amness(m *host.Machine) *Runtime {
 				return root.Get("provider").Kind() == doc.String && hasAny(root, "baseUrl", "maxTokens", "model")
 			},
 		},
+		Permissions: func(p engine.Permissions) { readAmnessPermissions(p, dir) },
 		ClientNames: []string{"amness"},
 		Writing: Writing{
 			AddCommand: "amness mcp add --scope user %s -- %s",
@@ -142,6 +144,26 @@ func isTrackedByGit(s *scan.Scan, file string) bool {
 	index, _ := s.ReadFile(root + "/.git/index") // without an index, nothing is tracked
 	relative := strings.TrimPrefix(file, root+"/")
 	return bytes.Contains(index, slices.Concat([]byte{byte(len(relative))}, []byte(relative), []byte{0}))
+}
+
+// readAmnessPermissions reads its lists of rules, which are written much as Ambit's are.
+func readAmnessPermissions(p engine.Permissions, dir string) {
+	rules := &documentedRules{Permissions: p}
+	isGiven := func(src *engine.Source) bool { return isAmnessSettings(src.Root) }
+	sources := p.OpenOrGiven(dir+"/permissions.json", engine.Strict, isGiven)
+	for _, src := range append(sources, p.OpenFiles("./.amness/permissions.json", engine.Strict)...) {
+		for _, decision := range decisionsByStrength() {
+			for _, item := range src.Root.Get(string(decision)).Items() {
+				if parsed, isRule := parseAmnessRule(item.Text()); isRule {
+					rules.addPattern(p.NewRule(decision, item.Text(), src, item.Line()), parsed.Kind, parsed.Pattern)
+				}
+			}
+		}
+	}
+	rules.sortByStrength()
+	rules.finish(func(permission.Call) permission.Prediction {
+		return permission.ByDefault(permission.Unknown, "the mode that it is started in decides")
+	})
 }
 
 func readAmnessBuiltIns(r *engine.Reading) {

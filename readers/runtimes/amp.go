@@ -10,6 +10,8 @@ import (
 
 	"ambit/core/ledger"
 	"ambit/core/node"
+	"ambit/core/permission"
+	"ambit/core/rule"
 	"ambit/core/secret"
 	"ambit/core/setup"
 	"ambit/core/vars"
@@ -38,6 +40,7 @@ func amp(m *host.Machine) *Runtime {
 			ReadBuiltIns: readAmpBuiltIns,
 			OwnsDocument: func(root *doc.Node) bool { return hasKeyStarting(root, "amp.") },
 		},
+		Permissions: readAmpPermissions,
 		ClientNames: []string{"amp-"},
 		Writing:     Writing{AddCommand: "amp mcp add %s -- %s", AddURL: "amp mcp add %s %s"},
 		Tools: builtin.Tools{
@@ -102,6 +105,60 @@ func readAmpSettings(r *engine.Reading) {
 		r.AddOffRule(func(server *engine.Server) string {
 			return engine.OffIf(ampRejects(rules, server.Launch), `rejected by "amp.mcpPermissions" in `+src.Path)
 		})
+	}
+}
+
+// readAmpPermissions reads "amp.permissions", of which the first rule that matches decides.
+func readAmpPermissions(p engine.Permissions) {
+	rules := &documentedRules{Permissions: p}
+	if src, all := p.Setting("amp.dangerouslyAllowAll"); all.IsTrue() {
+		rules.addBlanket(src, all, "amp.dangerouslyAllowAll")
+	}
+	src, list := p.Setting("amp.permissions")
+	for _, item := range list.Items() {
+		if item.Get("context").Text() != "subagent" {
+			addAmpRule(rules, src, item)
+		}
+	}
+	rules.finish(func(permission.Call) permission.Prediction {
+		return permission.ByDefault(permission.Unknown, "its built-in rules decide, and they are in no file")
+	})
+}
+
+func addAmpRule(rules *documentedRules, src *engine.Source, item *doc.Node) {
+	actions := map[string]permission.Decision{
+		"allow":  permission.Allow,
+		"ask":    permission.Ask,
+		"reject": permission.Deny,
+	}
+	decision := cmp.Or(actions[item.Get("action").Text()], permission.Unknown)
+	tool := item.Get("tool").Text()
+	kinds := map[string]rule.Kind{
+		"Bash": rule.Shell, "shell_command": rule.Shell, "Read": rule.Read,
+		"edit_file": rule.Edit, "create_file": rule.Edit,
+	}
+	patterns := item.Get("matches").GetFirst("cmd", "command", "path").Strings()
+	whole := rules.NewRule(decision, tool, src, item.Line())
+	switch {
+	case strings.HasPrefix(tool, "mcp__"):
+		rules.addPattern(whole, rule.Server, serverToolPattern(tool))
+	case tool == "*" && patterns == nil:
+		rules.add(whole, "", everyCall)
+	case kinds[tool] != "" && item.Get("matches") == nil:
+		rules.addPattern(whole, kinds[tool], wholeToolPattern(kinds[tool]))
+	}
+	for _, pattern := range patterns {
+		read := rules.NewRule(decision, tool+" "+pattern, src, item.Line())
+		isRegexp := len(pattern) > 2 && strings.HasPrefix(pattern, "/") && strings.HasSuffix(pattern, "/")
+		switch {
+		case kinds[tool] == "":
+		case isRegexp:
+			rules.addRegexp(read, kinds[tool], pattern[1:len(pattern)-1])
+		case kinds[tool] == rule.Shell:
+			rules.addPattern(read, rule.Shell, pattern)
+		default:
+			rules.addRegexp(read, kinds[tool], "^"+wildcardsAsRegexp(pattern, ".*")+"$")
+		}
 	}
 }
 

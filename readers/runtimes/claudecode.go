@@ -27,6 +27,8 @@ func claudeCode(m *host.Machine) *Runtime {
 	stateFile := m.EnvPath("CLAUDE_CONFIG_DIR", "~") + "/.claude.json"
 	return &Runtime{
 		Table:         claudeCodeTable(m, dir, stateFile),
+		Permissions:   func(p engine.Permissions) { readClaudeCodePermissions(p, dir) },
+		ParseRule:     parseClaudeCodeSpelling,
 		ClientNames:   []string{"claude-code"},
 		ShellVariable: "CLAUDECODE",
 		Writing: Writing{
@@ -36,9 +38,10 @@ func claudeCode(m *host.Machine) *Runtime {
 			HostedModel: Setting{File: dir + "/settings.json", Text: `{ "model": "sonnet" }`},
 			SmallModel:  "haiku",
 		},
-		Tools: claudeCodeTools(),
-		Hooks: claudeCodeHooks(m, dir),
-		Logs:  func() *logs.Format { return claudeCodeLogs(m) },
+		Tools:    claudeCodeTools(),
+		Hooks:    claudeCodeHooks(m, dir),
+		CallLogs: claudeCodeCallLogs,
+		Logs:     func() *logs.Format { return claudeCodeLogs(m) },
 		KeyFiles: []string{
 			dir + "/.credentials.json",
 			// These are copies of the state file.
@@ -98,6 +101,7 @@ func claudeCodeTable(m *host.Machine, dir, stateFile string) engine.Table {
 		},
 		Folders: engine.OwnFolders(skillsAgentsAndCommands(), dir, "./.claude"),
 		ReadSettings: func(r *engine.Reading) {
+			ignoreRejectedClaudeCodeSettings(r)
 			readClaudeCodeLocalServers(r)
 			readClaudeCodeManagedServers(r)
 			readClaudeCodeServerSettings(r)
@@ -514,6 +518,9 @@ func readClaudeCodePlugin(r *engine.Reading, owner engine.Source, plugin doc.Mem
 	}
 	owner.Via = r.Add(&owner, item)
 	owner.PluginDir = dir
+	if owner.Off == "" {
+		r.PluginDirs = append(r.PluginDirs, dir)
+	}
 	if r.Discovering {
 		readClaudeCodePluginContents(r, owner, manifest, manifestPath)
 	}
@@ -629,6 +636,7 @@ func claudeCodeHooks(m *host.Machine, dir string) *Hooks {
 				builtin.NewText:   {"new_string"},
 				builtin.OutputDir: {"out_dir"},
 				builtin.Server:    {"server"},
+				builtin.URL:       {"url"},
 			},
 			Translate: func(payload hook.Payload) {
 				payload.Default("mcp_server_name", payload.Object("mcp_server").Text("name"))

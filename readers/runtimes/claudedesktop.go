@@ -32,6 +32,7 @@ func claudeDesktop(m *host.Machine) *Runtime {
 				return hasAny(root, "globalShortcut") || hasAny(root, "preferences") && hasAny(root, "mcpServers")
 			},
 		},
+		Permissions: func(p engine.Permissions) { (&documentedRules{Permissions: p}).finish(decidedInApp) },
 		ClientNames: []string{"claude-ai", "local-agent-mode"},
 		Writing:     Writing{Entry: claudeDesktopEntry},
 		KeyFiles: []string{

@@ -76,6 +76,7 @@ func cline(m *host.Machine) *Runtime {
 			OwnsEntry:    isClineEntry,
 		},
 		Tools:       clineTools(),
+		Permissions: readClinePermissions,
 		ClientNames: []string{"cline", "@cline/"},
 		Writing: Writing{
 			Lock:        Lock{FolderExpiry: 10 * time.Second, FolderHoldsFile: true},
@@ -205,4 +206,10 @@ func readClineModels(r *engine.Reading) {
 			r.AddModel(src, settings.Get("model"), setup.Model{Provider: provider.Key})
 		}
 	}
+}
+
+func readClinePermissions(p engine.Permissions) {
+	rules := &documentedRules{Permissions: p, proviso: "its switch for MCP servers is on"}
+	rules.addApprovedTools("autoApprove", "alwaysAllow")
+	rules.finish(decidedInApp)
 }

@@ -34,6 +34,7 @@ func codex(m *host.Machine) *Runtime {
 	dir := m.EnvPath("CODEX_HOME", "~/.codex")
 	return &Runtime{
 		Table:         codexTable(m, dir),
+		Permissions:   func(p engine.Permissions) { readCodexPermissions(p, dir) },
 		ClientNames:   []string{"codex"},
 		ShellVariable: "CODEX_THREAD_ID",
 		Writing: Writing{
@@ -43,9 +44,10 @@ func codex(m *host.Machine) *Runtime {
 			HostedModel: Setting{File: dir + "/config.toml", Text: codexHostedModel},
 			SmallModel:  "gpt-5-mini",
 		},
-		Tools: codexTools(),
-		Hooks: codexHooks(m, dir),
-		Logs:  func() *logs.Format { return codexLogs(dir) },
+		Tools:    codexTools(),
+		Hooks:    codexHooks(m, dir),
+		CallLogs: codexCallLogs,
+		Logs:     func() *logs.Format { return codexLogs(dir) },
 		KeyFiles: []string{
 			dir + "/auth.json",
 			dir + "/.credentials.json",
@@ -103,8 +105,10 @@ func codexTable(m *host.Machine, dir string) engine.Table {
 			readCodexModels(r)
 			readCodexPluginsAndAgents(r)
 		},
-		ReadBuiltIns: readCodexBuiltIns,
-		FindProjects: projectKeys,
+		ReadBuiltIns:    readCodexBuiltIns,
+		PermissionFiles: []string{dir + "/rules/*.rules"},
+		OwnsText:        isCodexRules,
+		FindProjects:    projectKeys,
 		OwnsDocument: withAnyKey("mcp_servers", "model_providers", "model_provider",
 			"approval_policy", "model_reasoning_effort", "sandbox_mode"),
 		OwnsSettings: isCodexSettings,
@@ -359,6 +363,7 @@ func codexHooks(m *host.Machine, dir string) *Hooks {
 				builtin.Path:      {"path", "referenced_image_paths"},
 				builtin.PatchText: {"command", "patch", "input"},
 				builtin.Server:    {"server"},
+				builtin.URL:       {"open"},
 			},
 			RunsPowerShell: onWindows(m),
 			// The payload's folder is the call's own "workdir", which may lie outside the project.
@@ -375,13 +380,16 @@ func codexHooks(m *host.Machine, dir string) *Hooks {
 			Decision: hook.NestedDecision,
 			Context:  hook.NestedContext,
 		},
-		File:    dir + "/hooks.json",
-		Gate:    []HookEvent{{"PreToolUse", "*"}},
-		Taint:   []HookEvent{{"PostToolUse", "webrun|read_mcp_resource|mcp__.*"}},
-		Ledger:  []HookEvent{{"PostToolUse", "*"}, {"PermissionRequest", "*"}, {"SessionEnd", ""}},
-		Start:   []HookEvent{{"SessionStart", ""}},
-		Entry:   groupedEntry(m, timeoutSeconds),
-		Timeout: timeoutSeconds * time.Second,
+		File:       dir + "/hooks.json",
+		OtherFiles: []string{"./.codex/hooks.json"},
+		Gate:       []HookEvent{{"PreToolUse", "*"}},
+		// With some models, its web tool runs at the provider.
+		MissesFetches: true,
+		Taint:         []HookEvent{{"PostToolUse", "webrun|read_mcp_resource|mcp__.*"}},
+		Ledger:        []HookEvent{{"PostToolUse", "*"}, {"PermissionRequest", "*"}, {"SessionEnd", ""}},
+		Start:         []HookEvent{{"SessionStart", ""}},
+		Entry:         groupedEntry(m, timeoutSeconds),
+		Timeout:       timeoutSeconds * time.Second,
 		AfterInstall: "Start Codex and trust the new hooks when it asks, or with /hooks. " +
 			"Until then it skips them silently.",
 		Guard: authority.HookGuard{

@@ -10,6 +10,8 @@ import (
 	"ambit/core/catalog"
 	"ambit/core/identity"
 	"ambit/core/node"
+	"ambit/core/permission"
+	"ambit/core/rule"
 	"ambit/core/setup"
 	"ambit/core/vars"
 	"ambit/readers/doc"
@@ -71,6 +73,7 @@ func continueDev(m *host.Machine) *Runtime {
 					models.Kind() == doc.List && engine.AnyValue(models, withAnyKey("provider", "uses"))
 			},
 		},
+		Permissions: func(p engine.Permissions) { readContinuePermissions(p, dir) },
 		ClientNames: []string{"continue"},
 		Writing: Writing{
 			Entry:  continueEntry,
@@ -214,4 +217,29 @@ func continueEntry(server Recipe) Fields {
 		return Fields{name, {"type", "streamable-http"}, {"url", server.URL}, {"requestOptions", options}}
 	}
 	return Fields{name, {"command", server.Command}, {"args", server.Args}, {"env", server.environment()}}
+}
+
+// readContinuePermissions reads the rules of Continue's CLI. Its editor extension keeps its own in the app.
+func readContinuePermissions(p engine.Permissions, dir string) {
+	rules := &documentedRules{Permissions: p, proviso: "it runs as the CLI"}
+	kinds := map[string]rule.Kind{"Bash": rule.Shell, "Read": rule.Read, "Write": rule.Edit, "Edit": rule.Edit}
+	lists := map[permission.Decision]string{
+		permission.Deny:  "exclude",
+		permission.Ask:   "ask",
+		permission.Allow: "allow",
+	}
+	for _, src := range p.OpenFiles(dir+"/permissions.yaml", engine.Strict) {
+		for _, decision := range decisionsByStrength() {
+			for _, item := range src.Root.Get(lists[decision]).Items() {
+				tool, pattern, _, _ := splitToolRule(item.Text())
+				if pattern == "" || pattern == "*" {
+					pattern = wholeToolPattern(kinds[tool])
+				}
+				if kinds[tool] != "" {
+					rules.addPattern(p.NewRule(decision, item.Text(), src, item.Line()), kinds[tool], pattern)
+				}
+			}
+		}
+	}
+	rules.finish(decidedInApp)
 }

@@ -15,6 +15,7 @@ import (
 	"ambit/readers/engine"
 	"ambit/readers/hook"
 	"ambit/readers/host"
+	"ambit/readers/logs"
 )
 
 const copilotGitHubServer = "github-mcp-server"
@@ -23,6 +24,8 @@ func copilotCLI(m *host.Machine) *Runtime {
 	dir := m.EnvPath("COPILOT_HOME", "~/.copilot")
 	return &Runtime{
 		Table:         copilotTable(dir),
+		Permissions:   func(p engine.Permissions) { readCopilotPermissions(p, dir) },
+		CallLogs:      func(runtime *Runtime) *logs.Format { return copilotCallLogs(runtime, dir) },
 		ClientNames:   []string{"copilot-cli", "github-copilot"},
 		ShellVariable: "COPILOT_CLI",
 		Writing: Writing{
@@ -87,10 +90,11 @@ func copilotTable(dir string) engine.Table {
 			readCopilotVariableNames(r)
 			readCopilotSettings(r)
 		},
-		ReadBuiltIns: readCopilotBuiltIns,
-		FindProjects: findCopilotProjects,
-		FileNames:    []string{"mcp-config.json"},
-		OwnsSettings: isCopilotSettings,
+		ReadBuiltIns:    readCopilotBuiltIns,
+		PermissionFiles: []string{dir + "/" + copilotApprovalsFile},
+		FindProjects:    findCopilotProjects,
+		FileNames:       []string{"mcp-config.json"},
+		OwnsSettings:    isCopilotSettings,
 		OwnsEntry: func(entry *doc.Node) bool {
 			return entry.Get("type").Text() == "local" || entry.Get("tools").Kind() == doc.List
 		},
@@ -100,7 +104,8 @@ func copilotTable(dir string) engine.Table {
 func isCopilotSettings(root *doc.Node) bool {
 	return hasHook(root, withAnyKey("bash", "powershell", "timeoutSec")) ||
 		engine.AnyValue(root.Get("locations"), withAnyKey("tool_approvals")) ||
-		hasAny(root, "allowedUrls", "deniedUrls", "trustedFolders", "disabledSkills", "disabledMcpServers")
+		hasAny(root, "allowedUrls", "deniedUrls", "defaultPermissionMode", "trustedFolders") ||
+		hasAny(root, "disabledSkills", "disabledMcpServers")
 }
 
 // readCopilotVariableNames is for a value in "env" that is only the name of a
@@ -214,6 +219,7 @@ func copilotHooks(m *host.Machine, dir string) *Hooks {
 				builtin.OldText:   {"old_str"},
 				builtin.NewText:   {"new_str"},
 				builtin.PatchText: {"patch", "input"},
+				builtin.URL:       {"url"},
 			},
 			UnmarkedServerTools: true,
 			RunsPowerShell:      onWindows(m),
@@ -232,11 +238,12 @@ func copilotHooks(m *host.Machine, dir string) *Hooks {
 			Decision:   copilotDecision,
 			Context:    copilotContext,
 		},
-		File:   dir + "/hooks/ambit.json",
-		Gate:   []HookEvent{{"preToolUse", ""}},
-		Taint:  []HookEvent{{"postToolUse", ""}},
-		Ledger: []HookEvent{{"postToolUse", ""}, {"postToolUseFailure", ""}, {"sessionEnd", ""}},
-		Start:  []HookEvent{{"sessionStart", ""}},
+		File:       dir + "/hooks/ambit.json",
+		OtherFiles: []string{dir + "/hooks/*.json", "./.github/hooks/*.json"},
+		Gate:       []HookEvent{{"preToolUse", ""}},
+		Taint:      []HookEvent{{"postToolUse", ""}},
+		Ledger:     []HookEvent{{"postToolUse", ""}, {"postToolUseFailure", ""}, {"sessionEnd", ""}},
+		Start:      []HookEvent{{"sessionStart", ""}},
 		Entry: func(command HookCommand, _ string) Fields {
 			return Fields{
 				{"type", "command"},

@@ -8,6 +8,8 @@ import (
 
 	"ambit/core/authority"
 	"ambit/core/node"
+	"ambit/core/permission"
+	"ambit/core/rule"
 	"ambit/core/setup"
 	"ambit/core/vars"
 	"ambit/readers/builtin"
@@ -35,13 +37,15 @@ func cursor(m *host.Machine) *Runtime {
 				engine.OwnFolders(skillsAgentsAndCommands(), "~/.cursor", "./.cursor"),
 				engine.BorrowedSkills(".agents", ".claude", ".codex"),
 			),
-			ReadSettings: readCursorSettings,
-			ReadBuiltIns: readCursorBuiltIns,
-			OwnsSettings: isCursorSettings,
+			ReadSettings:    readCursorSettings,
+			ReadBuiltIns:    readCursorBuiltIns,
+			PermissionFiles: []string{"~/.cursor/permissions.json"},
+			OwnsSettings:    isCursorSettings,
 			OwnsEntry: func(entry *doc.Node) bool {
 				return entry.Get("auth", "CLIENT_ID") != nil || entry.Get("envFile") != nil
 			},
 		},
+		Permissions:   readCursorPermissions,
 		ClientNames:   []string{"cursor"},
 		ShellVariable: "CURSOR_AGENT",
 		Writing:       Writing{SmallModel: "fast"},
@@ -99,6 +103,55 @@ func readCursorBuiltIns(r *engine.Reading) {
 	r.MarkUnavailable("Browser tool", "is not counted, since no file shows whether it is on")
 }
 
+// readCursorPermissions reads the editor's allow lists, and the rules of Cursor's CLI.
+func readCursorPermissions(p engine.Permissions) {
+	rules := &documentedRules{Permissions: p, proviso: "its run mode uses these lists"}
+	isGiven := func(src *engine.Source) bool { return hasAny(src.Root, "terminalAllowlist", "mcpAllowlist") }
+	sources := slices.Concat(
+		p.OpenOrGiven("~/.cursor/permissions.json", engine.Comments, isGiven),
+		p.OpenFiles("./.cursor/permissions.json", engine.Comments),
+		p.OpenFiles("./.cursor/cli.json", engine.Strict),
+		p.Sources,
+	)
+	for i, src := range sources {
+		if slices.Index(sources, src) < i {
+			continue
+		}
+		rules.addCommands(permission.Allow, src, src.Root.Get("terminalAllowlist"))
+		for _, item := range src.Root.Get("mcpAllowlist").Items() {
+			read := p.NewRule(permission.Allow, item.Text(), src, item.Line())
+			rules.addPattern(read, rule.Server, strings.Replace(item.Text(), ":", "/", 1))
+		}
+		for _, decision := range []permission.Decision{permission.Deny, permission.Allow} {
+			for _, item := range src.Root.Get("permissions", string(decision)).Items() {
+				addCursorCLIRule(rules, p.NewRule(decision, item.Text(), src, item.Line()))
+			}
+		}
+	}
+	rules.sortByStrength()
+	rules.finish(decidedInApp)
+}
+
+func addCursorCLIRule(rules *documentedRules, read *permission.Rule) {
+	tool, pattern, _, _ := splitToolRule(read.Written.Reveal())
+	switch tool {
+	case "Shell":
+		command := strings.Replace(pattern, ":", " ", 1)
+		if !strings.HasSuffix(command, "*") {
+			command += " *"
+		}
+		rules.addPattern(read, rule.Shell, command)
+	case "Read":
+		rules.addPattern(read, rule.Read, pattern)
+	case "Write":
+		rules.addPattern(read, rule.Edit, pattern)
+	case "WebFetch":
+		rules.addPattern(read, rule.Fetch, pattern)
+	case "Mcp":
+		rules.addPattern(read, rule.Server, strings.Replace(pattern, ":", "/", 1))
+	}
+}
+
 // cursorProjectName is a path's runs of ASCII letters and digits, joined by "-".
 func cursorProjectName(dir string) string {
 	isSeparator := func(c rune) bool { return c > unicode.MaxASCII || !unicode.IsLetter(c) && !unicode.IsDigit(c) }
@@ -144,13 +197,15 @@ func cursorHooks(m *host.Machine) *Hooks {
 			NeedsAnswer: true,
 			Context:     func(text string) hook.Payload { return hook.Payload{"additional_context": text} },
 		},
-		File: "~/.cursor/hooks.json",
+		File:       "~/.cursor/hooks.json",
+		OtherFiles: []string{"./.cursor/hooks.json"},
 		Gate: []HookEvent{
 			{"beforeShellExecution", ""},
 			{"beforeMCPExecution", ""},
 			{"preToolUse", "Read|Write|StrReplace|ApplyPatch|Delete|Grep"},
 		},
-		Taint: []HookEvent{{"afterMCPExecution", ""}},
+		MissesFetches: true,
+		Taint:         []HookEvent{{"afterMCPExecution", ""}},
 		Ledger: []HookEvent{
 			{"afterMCPExecution", ""}, {"afterShellExecution", ""}, {"postToolUseFailure", ""}, {"sessionEnd", ""},
 		},

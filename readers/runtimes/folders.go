@@ -8,6 +8,7 @@ import (
 
 	"ambit/core/node"
 	"ambit/core/words"
+	"ambit/readers/doc"
 	"ambit/readers/engine"
 )
 
@@ -63,4 +64,25 @@ func isExtensionOff(overrides []string, folder string) bool {
 		}
 	}
 	return false
+}
+
+// distrustedFolder is the level, in a trustedFolders.json, of a folder that is not trusted.
+const distrustedFolder = "DO_NOT_TRUST"
+
+// folderTrustLevel returns the level of the deepest folder that holds the working directory, or "".
+func folderTrustLevel(r *engine.Reading, folders *doc.Node) string {
+	var deepest, level string
+	for _, member := range folders.Members() {
+		folder := r.Absolute(member.Key)
+		if member.Value.Text() == "TRUST_PARENT" {
+			folder = path.Dir(folder)
+		}
+		isDeeper := len(folder) > len(deepest)
+		winsTie := folder == deepest && member.Value.Text() == distrustedFolder
+		if words.IsWithin(r.Dir, folder) && (isDeeper || winsTie) {
+			deepest = folder
+			level = member.Value.Text()
+		}
+	}
+	return level
 }

@@ -26,6 +26,7 @@ func geminiCLI(m *host.Machine) *Runtime {
 	dir := m.EnvPath("GEMINI_CLI_HOME", "~") + "/.gemini"
 	return &Runtime{
 		Table:         geminiTable(m, dir),
+		Permissions:   func(p engine.Permissions) { readGeminiPermissions(p, dir, geminiSystemDir(m)) },
 		ClientNames:   []string{"gemini-cli"},
 		ShellVariable: "GEMINI_CLI",
 		Writing: Writing{
@@ -34,9 +35,10 @@ func geminiCLI(m *host.Machine) *Runtime {
 			HostedModel: Setting{File: dir + "/settings.json", Text: `{ "model": { "name": "gemini-2.5-pro" } }`},
 			SmallModel:  "gemini-2.5-flash",
 		},
-		Tools: geminiTools(),
-		Hooks: geminiHooks(m, dir),
-		Logs:  func() *logs.Format { return geminiLogs(m, dir) },
+		Tools:    geminiTools(),
+		Hooks:    geminiHooks(m, dir),
+		CallLogs: geminiCallLogs,
+		Logs:     func() *logs.Format { return geminiLogs(m, dir) },
 		KeyFiles: []string{
 			dir + "/oauth_creds.json",
 			dir + "/gemini-credentials.json",
@@ -49,8 +51,12 @@ func geminiCLI(m *host.Machine) *Runtime {
 	}
 }
 
+func geminiSystemDir(m *host.Machine) string {
+	return m.ByOS("/etc/gemini-cli", "/Library/Application Support/GeminiCli", m.ProgramData()+"/gemini-cli")
+}
+
 func geminiTable(m *host.Machine, dir string) engine.Table {
-	system := m.ByOS("/etc/gemini-cli", "/Library/Application Support/GeminiCli", m.ProgramData()+"/gemini-cli")
+	system := geminiSystemDir(m)
 	systemSettings := m.EnvPath("GEMINI_CLI_SYSTEM_SETTINGS_PATH", system+"/settings.json")
 	systemDefaults := m.EnvPath("GEMINI_CLI_SYSTEM_DEFAULTS_PATH", system+"/system-defaults.json")
 	syntax := vars.Braced | vars.Bare
@@ -93,9 +99,10 @@ func geminiTable(m *host.Machine, dir string) engine.Table {
 				r.AddModel(src, cmp.Or(model.Get("name"), model), setup.Model{UsedFor: engine.MainJob})
 			}
 		},
-		ReadBuiltIns: func(r *engine.Reading) { readGeminiBuiltIns(r, dir) },
-		FindProjects: func(r *engine.Reading) []string { return findGeminiProjects(r, dir) },
-		FileNames:    []string{geminiExtensionFile},
+		ReadBuiltIns:    func(r *engine.Reading) { readGeminiBuiltIns(r, dir) },
+		PermissionFiles: []string{dir + "/policies/*.toml", dir + "/trustedFolders.json"},
+		FindProjects:    func(r *engine.Reading) []string { return findGeminiProjects(r, dir) },
+		FileNames:       []string{geminiExtensionFile},
 		OwnsDocument: func(root *doc.Node) bool {
 			return hasAny(root.Get("mcp"), "allowed", "excluded") ||
 				hasAny(root, "contextFileName", "selectedAuthType") ||
@@ -113,6 +120,7 @@ func isGeminiSettings(root *doc.Node) bool {
 		hasAny(root.Get("general"), "defaultApprovalMode", "vimMode", "preferredEditor", "checkpointing") ||
 		hasAny(root.Get("security"), "folderTrust", "disableYoloMode", "auth") ||
 		startsWithAny(root.Get("model", "name"), "gemini") ||
+		isGeminiPolicy(root) ||
 		hasAnyPath(root, "hooksConfig", "coreTools", "excludeTools", "allowedTools", "context.fileName",
 			"privacy.usageStatisticsEnabled")
 }
@@ -221,6 +229,7 @@ func geminiHooks(m *host.Machine, dir string) *Hooks {
 				builtin.OldText: {"old_string"},
 				builtin.NewText: {"new_string"},
 				builtin.Server:  {"serverName"},
+				builtin.URL:     {"url", "prompt"},
 			},
 			RunsPowerShell: onWindows(m),
 			Recognizes: func(payload hook.Payload) bool {

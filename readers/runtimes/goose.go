@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"ambit/core/node"
+	"ambit/core/permission"
+	"ambit/core/rule"
 	"ambit/core/setup"
 	"ambit/core/vars"
 	"ambit/readers/doc"
@@ -65,6 +67,7 @@ func goose(m *host.Machine) *Runtime {
 			OwnsSettings: withAnyPath("user.always_allow", "user.ask_before", "user.never_allow"),
 			OwnsEntry:    withAnyKey("cmd", "uri"),
 		},
+		Permissions:   func(p engine.Permissions) { readGoosePermissions(p, dir) },
 		ClientNames:   []string{"goose"},
 		ShellVariable: "GOOSE_TERMINAL",
 		Writing: Writing{
@@ -77,6 +80,55 @@ func goose(m *host.Machine) *Runtime {
 			dir + "/databricks/oauth",
 			dir + "/*/token*.json",
 		},
+	}
+}
+
+// readGoosePermissions reads its mode, and the lists of tools that count in the modes which ask.
+func readGoosePermissions(p engine.Permissions, dir string) {
+	rules := &documentedRules{Permissions: p}
+	src, written := p.Setting("GOOSE_MODE")
+	p.Mode = p.SettingOf(src, written, "auto")
+	if variable := p.Env["GOOSE_MODE"]; variable != "" {
+		p.Mode = permission.Setting{Value: variable}
+	}
+	mode := p.Mode
+	if mode.Value == "auto" && mode.File != "" {
+		p.Blanket(mode.Place, "auto mode runs every call unasked", "write GOOSE_MODE: approve")
+	}
+	isGiven := func(src *engine.Source) bool { return src.Root.Get("user") != nil }
+	for _, src := range p.OpenOrGiven(dir+"/permission.yaml", engine.Strict, isGiven) {
+		if mode.Value != "auto" && mode.Value != "chat" {
+			addGooseTools(rules, src, permission.Deny, "never_allow")
+			addGooseTools(rules, src, permission.Ask, "ask_before")
+			addGooseTools(rules, src, permission.Allow, "always_allow")
+		}
+	}
+	byMode := map[string]permission.Decision{
+		"auto":    permission.Allow,
+		"approve": permission.Ask,
+		"chat":    permission.Deny,
+	}
+	rules.finish(func(permission.Call) permission.Prediction {
+		if decision := byMode[mode.Value]; decision != "" {
+			return permission.BySetting(decision, mode, "its mode is "+mode.Value)
+		}
+		return permission.BySetting(permission.Unknown, mode, "in its mode, a model decides what no rule does")
+	})
+}
+
+func addGooseTools(rules *documentedRules, src *engine.Source, decision permission.Decision, list string) {
+	for _, item := range src.Root.Get("user", list).Items() {
+		read := rules.NewRule(decision, item.Text(), src, item.Line())
+		switch tool := strings.TrimPrefix(item.Text(), "developer__"); tool {
+		case "shell":
+			rules.addPattern(read, rule.Shell, "*")
+		case "text_editor", "write", "edit":
+			rules.addPattern(read, rule.Edit, wholeToolPattern(rule.Edit))
+		default:
+			if strings.Contains(tool, "__") {
+				rules.addPattern(read, rule.Server, serverToolPattern(tool))
+			}
+		}
 	}
 }
 

@@ -19,8 +19,13 @@ type Hooks struct {
 	// Script is set where File is a program that calls Ambit, and not a JSON file of settings.
 	Script *Script
 
+	// OtherFiles are the files, beside File and the runtime's configs, in which it looks for hooks.
+	OtherFiles []string
+
 	// Gate are the events before a tool call.
 	Gate []HookEvent
+	// MissesFetches is set where a fetch from the web need not pass through any of those events.
+	MissesFetches bool
 	// Taint are the events after a call to the web or to an MCP server. The gate needs them without a ledger too.
 	Taint []HookEvent
 	// Ledger are the events after any call, at a permission prompt, and at a session's end.
@@ -95,9 +100,11 @@ type Script struct {
 	Write func(ScriptSettings) string
 	// Read returns what a plugin was written for, and reports whether it is Ambit's at all.
 	Read func(text string) (settings ScriptSettings, isAmbits bool)
+	// DecidingEvents are the names by which another plugin could decide a call.
+	DecidingEvents []string
 }
 
-// ScriptSettings say what a Script calls. Read leaves the programs empty.
+// ScriptSettings say what a Script calls. Read leaves Program empty.
 type ScriptSettings struct {
 	// Program serves the briefing, and HookProgram the gate and the ledger.
 	Program, HookProgram string

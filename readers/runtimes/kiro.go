@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"ambit/core/node"
+	"ambit/core/permission"
+	"ambit/core/rule"
 	"ambit/core/setup"
 	"ambit/core/vars"
 	"ambit/readers/doc"
@@ -44,6 +46,7 @@ func kiro(m *host.Machine) *Runtime {
 			OwnsSettings: isKiroSettings,
 			OwnsEntry:    withAnyKey("autoApprove"),
 		},
+		Permissions: func(p engine.Permissions) { readKiroPermissions(p, dir) },
 		ClientNames: []string{"kiro", "q dev cli"},
 		KeyFiles: []string{
 			dataHome + "/kiro-cli/data.sqlite3*",
@@ -73,4 +76,45 @@ func readKiroBuiltIns(r *engine.Reading) {
 		subagentTool("invoke_subagent"),
 		compaction(),
 	)
+}
+
+// readKiroPermissions reads its rules, of which the strictest that matches decides, and its servers' approved tools.
+func readKiroPermissions(p engine.Permissions, dir string) {
+	rules := &documentedRules{Permissions: p}
+	isGiven := func(src *engine.Source) bool { return isKiroSettings(src.Root) }
+	for _, src := range p.OpenOrGiven(dir+"/settings/permissions.yaml", engine.Strict, isGiven) {
+		for _, item := range src.Root.Get("rules").Items() {
+			addKiroRule(rules, src, item)
+		}
+	}
+	rules.addApprovedTools("autoApprove")
+	rules.sortByStrength()
+	rules.finish(decidedInApp)
+}
+
+func addKiroRule(rules *documentedRules, src *engine.Source, item *doc.Node) {
+	capabilities := map[string][]rule.Kind{
+		"shell":      {rule.Shell},
+		"fs_read":    {rule.Read},
+		"fs_write":   {rule.Edit},
+		"filesystem": {rule.Read, rule.Edit},
+		"web_fetch":  {rule.Fetch},
+		"mcp":        {rule.Server},
+		"all":        rule.Kinds(),
+	}
+	capability := item.Get("capability").Text()
+	decision := permission.Decision(item.Get("effect").Text())
+	if !slices.Contains(decisionsByStrength(), decision) {
+		return
+	}
+	for _, kind := range capabilities[capability] {
+		patterns := item.Get("match").Strings()
+		if patterns == nil {
+			patterns = []string{wholeToolPattern(kind)}
+		}
+		for _, pattern := range patterns {
+			rules.addPattern(rules.NewRule(decision, capability+" "+pattern, src, item.Line()), kind, pattern)
+			rules.exceptFromLast(item.Get("exclude").Strings())
+		}
+	}
 }

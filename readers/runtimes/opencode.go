@@ -29,6 +29,7 @@ func openCode(m *host.Machine) *Runtime {
 	dataDir := m.DataHome() + "/opencode"
 	return &Runtime{
 		Table:         openCodeTable(m, dir),
+		Permissions:   func(p engine.Permissions) { readOpenCodePermissions(p, dir) },
 		ClientNames:   []string{"opencode"},
 		ShellVariable: "OPENCODE",
 		Writing: Writing{
@@ -44,9 +45,10 @@ func openCode(m *host.Machine) *Runtime {
 			HostedModel: Setting{File: dir + "/opencode.json", Text: `{ "model": "anthropic/claude-opus-5-5" }`},
 			SmallModel:  "anthropic/claude-haiku-4-5",
 		},
-		Tools: openCodeTools(),
-		Hooks: openCodeHooks(m, dir),
-		Logs:  func() *logs.Format { return openCodeLogs(dataDir) },
+		Tools:    openCodeTools(),
+		Hooks:    openCodeHooks(m, dir),
+		CallLogs: openCodeCallLogs,
+		Logs:     func() *logs.Format { return openCodeLogs(dataDir) },
 		KeyFiles: []string{
 			dataDir + "/auth.json",
 			dataDir + "/mcp-auth.json",
@@ -384,6 +386,7 @@ func openCodeHooks(m *host.Machine, dir string) *Hooks {
 				builtin.NewText:   {"newString"},
 				builtin.PatchText: {"patchText"},
 				builtin.Server:    {"server"},
+				builtin.URL:       {"url"},
 			},
 			UnmarkedServerTools: true,
 			RunsPowerShell:      onWindowsUnless(startedInGitBash, m),
@@ -405,8 +408,13 @@ func openCodeHooks(m *host.Machine, dir string) *Hooks {
 			Decision:  hook.FlatDecision,
 			Context:   hook.FlatContext,
 		},
-		File:   dir + "/plugins/ambit.js",
-		Script: &Script{Write: writeOpenCodePlugin, Read: readOpenCodePlugin},
+		File:       dir + "/plugins/ambit.js",
+		OtherFiles: []string{dir + "/plugin*/*.js", dir + "/plugin*/*.ts", "./.opencode/plugin*/*"},
+		Script: &Script{
+			Write:          writeOpenCodePlugin,
+			Read:           readOpenCodePlugin,
+			DecidingEvents: []string{"tool.execute.before", "permission.ask"},
+		},
 	}
 }
 
@@ -454,13 +462,17 @@ func writeOpenCodePlugin(settings ScriptSettings) string {
 // readOpenCodePlugin knows Ambit's plugin by its first line and its list of wanted hooks, in every release.
 func readOpenCodePlugin(text string) (ScriptSettings, bool) {
 	firstLine, _, _ := strings.Cut(openCodePlugin, "\n")
-	_, rest, _ := strings.Cut(text, "const wanted = ")
-	list, _, _ := strings.Cut(rest, ";")
+	readConstant := func(name string, value any) error {
+		_, rest, _ := strings.Cut(text, "const "+name+" = ")
+		return json.NewDecoder(strings.NewReader(rest)).Decode(value)
+	}
 	var wanted []string
-	if !strings.HasPrefix(text, firstLine) || json.Unmarshal([]byte(list), &wanted) != nil {
+	if !strings.HasPrefix(text, firstLine) || readConstant("wanted", &wanted) != nil {
 		return ScriptSettings{}, false
 	}
-	return ScriptSettings{Gate: slices.Contains(wanted, "gate"), Ledger: slices.Contains(wanted, "ledger")}, true
+	settings := ScriptSettings{Gate: slices.Contains(wanted, "gate"), Ledger: slices.Contains(wanted, "ledger")}
+	_ = readConstant("hookProgram", &settings.HookProgram) // without it, the program counts as gone
+	return settings, true
 }
 
 func openCodeLogs(dataDir string) *logs.Format {

@@ -57,7 +57,8 @@ func qwenPathsOn(m *host.Machine) qwenPaths {
 func qwenCode(m *host.Machine) *Runtime {
 	paths := qwenPathsOn(m)
 	return &Runtime{
-		Table: qwenTable(paths),
+		Table:       qwenTable(paths),
+		Permissions: func(p engine.Permissions) { readQwenPermissions(p, paths) },
 		// There is no AddCommand, because "qwen mcp add" writes the other
 		// servers' variables back to the file as their values, keys included.
 		ClientNames:   []string{"qwen-cli", "qwen-code"},
@@ -67,9 +68,10 @@ func qwenCode(m *host.Machine) *Runtime {
 			HostedModel: Setting{File: paths.userSettings(), Text: `{ "model": { "name": "qwen3-coder-plus" } }`},
 			SmallModel:  "qwen3-coder-flash",
 		},
-		Tools: qwenTools(),
-		Hooks: qwenHooks(m, paths),
-		Logs:  func() *logs.Format { return qwenLogs(m, paths) },
+		Tools:    qwenTools(),
+		Hooks:    qwenHooks(m, paths),
+		CallLogs: qwenCallLogs,
+		Logs:     func() *logs.Format { return qwenLogs(m, paths) },
 		KeyFiles: []string{
 			// Settings that did not parse are kept as a copy.
 			paths.userSettings() + ".corrupted",
@@ -187,11 +189,8 @@ func checkQwenTransport(r *engine.Reading, server *engine.Server) {
 // applyQwenFolderTrust turns every server off in a folder that is not trusted,
 // the user's own too, and leaves out the project's settings.
 func applyQwenFolderTrust(r *engine.Reading, dir string) {
-	if !usesQwenFolderTrust(r) {
-		return
-	}
-	folders, file := r.LoadRelated(r.EnvPath("QWEN_CODE_TRUSTED_FOLDERS_PATH", dir+"/trustedFolders.json"))
-	if qwenTrustLevel(r, folders) != "DO_NOT_TRUST" {
+	level, file := qwenProjectTrust(r, dir)
+	if level != distrustedFolder {
 		return
 	}
 	r.NoteProject()
@@ -203,6 +202,15 @@ func applyQwenFolderTrust(r *engine.Reading, dir string) {
 	}
 }
 
+// qwenProjectTrust returns the project's level of trust and the file that has it. Both are empty if trust is not used.
+func qwenProjectTrust(r *engine.Reading, dir string) (level, file string) {
+	if !usesQwenFolderTrust(r) {
+		return "", ""
+	}
+	folders, file := r.LoadRelated(r.EnvPath("QWEN_CODE_TRUSTED_FOLDERS_PATH", dir+"/trustedFolders.json"))
+	return folderTrustLevel(r, folders), file
+}
+
 func usesQwenFolderTrust(r *engine.Reading) bool {
 	for src, enabled := range r.Each("security", "folderTrust", "enabled") {
 		if src.Scope != setup.Project {
@@ -210,24 +218,6 @@ func usesQwenFolderTrust(r *engine.Reading) bool {
 		}
 	}
 	return false
-}
-
-// qwenTrustLevel returns the level of the deepest folder that holds the working directory, or "".
-func qwenTrustLevel(r *engine.Reading, folders *doc.Node) string {
-	var deepest, level string
-	for _, member := range folders.Members() {
-		folder := r.Absolute(member.Key)
-		if member.Value.Text() == "TRUST_PARENT" {
-			folder = path.Dir(folder)
-		}
-		isDeeper := len(folder) > len(deepest)
-		winsTie := folder == deepest && member.Value.Text() == "DO_NOT_TRUST"
-		if authority.IsWithin(r.Dir, folder) && (isDeeper || winsTie) {
-			deepest = folder
-			level = member.Value.Text()
-		}
-	}
-	return level
 }
 
 // readQwenVariables reads the dotenv files and then the settings' "env". Neither replaces what the environment has.
@@ -555,6 +545,7 @@ func qwenHooks(m *host.Machine, paths qwenPaths) *Hooks {
 				builtin.OldText: {"old_string"},
 				builtin.NewText: {"new_string"},
 				builtin.Server:  {"server_name"},
+				builtin.URL:     {"url"},
 			},
 			RunsPowerShell: onWindowsUnless(startedInGitBash, m),
 			// Claude Code's payloads have no timestamp, and Gemini CLI's have no permission mode.

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"ambit/core/node"
+	"ambit/core/permission"
+	"ambit/core/permission/language"
 	"ambit/core/setup"
 	"ambit/core/vars"
 	"ambit/readers/doc"
@@ -16,6 +18,7 @@ import (
 func roo(m *host.Machine) *Runtime {
 	return &Runtime{
 		Table:       rooTable(m),
+		Permissions: readRooPermissions,
 		ClientNames: []string{"roo code"},
 		Writing:     Writing{Lock: Lock{FolderExpiry: 31 * time.Second}},
 	}
@@ -113,4 +116,19 @@ func readRooBuiltIns(r *engine.Reading) {
 		builtIn("new_task", node.Subagents),
 		compaction(),
 	)
+}
+
+// readRooPermissions reads its lists of commands, of which the longest prefix wins, and its servers' approved tools.
+func readRooPermissions(p engine.Permissions) {
+	rules := &documentedRules{Permissions: p, proviso: "its switch for auto-approval is on"}
+	for _, src := range editorSettings(p, editorUserDirs(p.Machine), "roo-cline.") {
+		rules.addCommands(permission.Deny, src, src.Root.Get("roo-cline.deniedCommands"))
+		rules.addCommands(permission.Allow, src, src.Root.Get("roo-cline.allowedCommands"))
+	}
+	rules.sortByStrength()
+	slices.SortStableFunc(rules.rules, func(x, y language.MatchingRule) int {
+		return len(y.Meaning.Pattern) - len(x.Meaning.Pattern)
+	})
+	rules.addApprovedTools("alwaysAllow")
+	rules.finish(decidedInApp)
 }

@@ -4,12 +4,14 @@
 package runtimes
 
 import (
+	"errors"
 	"fmt"
 	"path"
 	"slices"
 	"strings"
 
 	"ambit/core/authority"
+	"ambit/core/permission"
 	"ambit/core/rule"
 	"ambit/core/setup"
 	"ambit/core/words"
@@ -29,6 +31,10 @@ type Runtime struct {
 	ClientNames []string
 	// ShellVariable is a variable that it sets for the commands which its agent runs, if it is known to set one.
 	ShellVariable string
+	// Permissions reads its modes and rules. Its hooks have been read by then.
+	Permissions func(engine.Permissions)
+	// ParseRule, if set, returns what a rule in its language means in Ambit's, so that a person may write that.
+	ParseRule func(decision permission.Decision, text string) (rule.Rule, error)
 	// Writing says how to add to those configs.
 	Writing Writing
 	// Tools are its built-in tools. A runtime with hooks or logs needs them.
@@ -38,6 +44,8 @@ type Runtime struct {
 	// Logs, if set, says where its token logs are and how to read them. It is a
 	// function so that it may read the disk to find them.
 	Logs func() *logs.Format
+	// CallLogs, if set, says where its logs tell of each call with its input, and how to read those.
+	CallLogs func(*Runtime) *logs.Format
 	// KeyFiles are the files and folders, beside its configs, that hold its keys and sign-ins.
 	// A "*" stands for part of one name. No step of Ambit's own agent can read them.
 	KeyFiles []string
@@ -104,10 +112,35 @@ func (all Runtimes) IsAgentsShell(env map[string]string) bool {
 func (all Runtimes) Tables() []*engine.Table {
 	tables := make([]*engine.Table, len(all))
 	for i, runtime := range all {
+		runtime.ReadPermissions = runtime.readPermissions
 		tables[i] = &runtime.Table
 	}
 	return tables
 }
+
+func (r *Runtime) readPermissions(p engine.Permissions) {
+	if r.Hooks != nil {
+		r.readInstalledHooks(p)
+	}
+	r.Permissions(p)
+}
+
+// ParseRule parses one of Ambit's rules, or else a rule in the language of a runtime that has a ParseRule.
+func (all Runtimes) ParseRule(decision permission.Decision, text string) (rule.Rule, error) {
+	parsed, err := rule.Parse(text)
+	for _, runtime := range all {
+		if err == nil || runtime.ParseRule == nil {
+			continue
+		}
+		if meaning, itsErr := runtime.ParseRule(decision, text); !errors.Is(itsErr, errNotItsRule) {
+			return meaning, itsErr
+		}
+	}
+	return parsed, err
+}
+
+// errNotItsRule is the error of a runtime's ParseRule for a text that is in another language.
+var errNotItsRule = errors.New("it is no rule of this runtime")
 
 // Dialects returns the dialects of the runtimes that have hooks.
 func (all Runtimes) Dialects() hook.Dialects {

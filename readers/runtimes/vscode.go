@@ -1,12 +1,16 @@
 package runtimes
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"ambit/core/node"
+	"ambit/core/permission"
+	"ambit/core/rule"
 	"ambit/core/setup"
 	"ambit/core/vars"
+	"ambit/core/words"
 	"ambit/readers/builtin"
 	"ambit/readers/doc"
 	"ambit/readers/engine"
@@ -53,6 +57,7 @@ func vsCode(m *host.Machine) *Runtime {
 					root.Get("mcp.servers") != nil
 			},
 		},
+		Permissions: readVSCodePermissions,
 		ClientNames: []string{"visual studio code"},
 		Writing:     Writing{AddJSON: "code --add-mcp %s"},
 		Tools:       vsCodeTools(),
@@ -193,6 +198,56 @@ func readVSCodeBuiltIns(r *engine.Reading) {
 	r.TurnOffBuiltInsIfFalse(reviewName, "github.copilot.chat.reviewAgent.enabled")
 }
 
+func readVSCodePermissions(p engine.Permissions) {
+	rules := &documentedRules{Permissions: p, proviso: "auto-approval is switched on in the app"}
+	blanketKeys := []string{"chat.tools.global.autoApprove", "chat.tools.autoApprove", "chat.permissions.default"}
+	for _, key := range blanketKeys {
+		src, value := p.Setting(key)
+		if value.IsTrue() || words.InList("autoApprove autopilot", value.Text()) {
+			rules.addBlanket(src, value, key)
+			rules.finish(decidedInApp)
+			return
+		}
+	}
+	for src, commands := range p.Each("chat.tools.terminal.autoApprove") {
+		for _, command := range commands.Members() {
+			addVSCodeCommand(rules, src, command)
+		}
+	}
+	for src, urls := range p.Each("chat.tools.urls.autoApprove") {
+		for _, url := range urls.Members() {
+			if url.Value.IsTrue() || url.Value.Get("approveRequest").IsTrue() {
+				rules.addPattern(p.NewRule(permission.Allow, url.Key, src, url.Line), rule.Fetch,
+					permission.HostOf(url.Key))
+			}
+		}
+	}
+	rules.sortByStrength()
+	rules.finish(decidedInApp)
+}
+
+// addVSCodeCommand reads a command's start, or a regular expression between slashes. False makes VS Code ask.
+func addVSCodeCommand(rules *documentedRules, src *engine.Source, command doc.Member) {
+	approves := cmp.Or(command.Value.Get("approve"), command.Value)
+	if !approves.IsTrue() && !approves.IsFalse() {
+		return
+	}
+	read := rules.NewRule(permission.Ask, command.Key, src, command.Line)
+	if approves.IsTrue() {
+		read.Decision = permission.Allow
+	}
+	end := strings.LastIndexByte(command.Key, '/')
+	flags := command.Key[end+1:]
+	switch {
+	case !strings.HasPrefix(command.Key, "/") || end == 0 || strings.Trim(flags, "gimsu") != "":
+		rules.addPattern(read, rule.Shell, command.Key+" *")
+	case strings.Contains(flags, "i"):
+		rules.addRegexp(read, rule.Shell, "(?i)"+command.Key[1:end])
+	default:
+		rules.addRegexp(read, rule.Shell, command.Key[1:end])
+	}
+}
+
 func vsCodeTools() builtin.Tools {
 	return builtin.Tools{
 		builtin.Shell:        {"run_in_terminal", "create_and_run_task"},
@@ -226,6 +281,7 @@ func vsCodeDialect(m *host.Machine) *hook.Dialect {
 			builtin.OldText:   {"oldString"},
 			builtin.NewText:   {"newString", "code"},
 			builtin.PatchText: {"input"},
+			builtin.URL:       {"urls"},
 		},
 		RunsPowerShell: onWindows(m),
 		Recognizes:     isVSCodePayload,

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"ambit/core/node"
+	"ambit/core/permission"
 	"ambit/core/setup"
 	"ambit/core/vars"
 	"ambit/readers/doc"
@@ -50,6 +51,7 @@ func windsurf(m *host.Machine) *Runtime {
 			},
 			OwnsEntry: withAnyKey("serverUrl"),
 		},
+		Permissions: readWindsurfPermissions,
 		ClientNames: []string{"windsurf", "devin"},
 		Writing:     Writing{URLField: "serverUrl"},
 		KeyFiles: []string{
@@ -73,4 +75,15 @@ func readWindsurfBuiltIns(r *engine.Reading) {
 		memory(),
 		reviewCommand(),
 	)
+}
+
+// readWindsurfPermissions reads its two lists of commands, of which the one that denies only makes it ask.
+func readWindsurfPermissions(p engine.Permissions) {
+	rules := &documentedRules{Permissions: p, proviso: "commands may run automatically"}
+	for _, src := range editorSettings(p, []string{p.DesktopSettings() + "/Windsurf/User"}, "windsurf.") {
+		rules.addCommands(permission.Ask, src, src.Root.Get("windsurf.cascadeCommandsDenyList"))
+		rules.addCommands(permission.Allow, src, src.Root.Get("windsurf.cascadeCommandsAllowList"))
+	}
+	rules.sortByStrength()
+	rules.finish(decidedInApp)
 }

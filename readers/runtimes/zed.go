@@ -3,9 +3,12 @@ package runtimes
 import (
 	"cmp"
 	"path"
+	"strings"
 	"time"
 
 	"ambit/core/identity"
+	"ambit/core/permission"
+	"ambit/core/rule"
 	"ambit/core/setup"
 	"ambit/readers/doc"
 	"ambit/readers/engine"
@@ -41,6 +44,7 @@ func zed(m *host.Machine) *Runtime {
 			OwnsSettings: isZedSettings,
 			OwnsDocument: withAnyKey("context_servers", "language_models", "buffer_font_size", "vim_mode"),
 		},
+		Permissions: readZedPermissions,
 		ClientNames: []string{"zed"},
 		Writing: Writing{HostedModel: Setting{
 			File: userFile,
@@ -144,4 +148,62 @@ func zedToolOffReason(r *engine.Reading, tool string) string {
 		return ""
 	}
 	return engine.OffAt(profileFile, profile)
+}
+
+// zedDecisions has what each of Zed's modes means.
+func zedDecisions() map[string]permission.Decision {
+	return map[string]permission.Decision{"allow": permission.Allow, "confirm": permission.Ask, "deny": permission.Deny}
+}
+
+// readZedPermissions reads each tool's patterns, then each tool's default, and then the default of all.
+func readZedPermissions(p engine.Permissions) {
+	rules := &documentedRules{Permissions: p}
+	kinds := map[string]rule.Kind{"terminal": rule.Shell, "edit_file": rule.Edit, "fetch": rule.Fetch}
+	src, tools := p.Setting("agent", "tool_permissions", "tools")
+	for _, tool := range tools.Members() {
+		if kinds[tool.Key] != "" {
+			addZedPatterns(rules, src, tool.Value, kinds[tool.Key])
+		}
+	}
+	rules.sortByStrength()
+	for _, tool := range tools.Members() {
+		decision := zedDecisions()[tool.Value.Get("default").Text()]
+		read := p.NewRule(decision, tool.Key, src, tool.Line)
+		serverTool, isServers := strings.CutPrefix(tool.Key, "mcp:")
+		switch {
+		case decision == "":
+		case isServers:
+			rules.addPattern(read, rule.Server, strings.Replace(serverTool, ":", "/", 1))
+		case kinds[tool.Key] != "":
+			rules.addPattern(read, kinds[tool.Key], wholeToolPattern(kinds[tool.Key]))
+		}
+	}
+	src, usual := p.Setting("agent", "tool_permissions", "default")
+	olderFile, older := p.Setting("agent", "always_allow_tool_actions")
+	p.Mode = p.SettingOf(src, usual, "confirm")
+	switch {
+	case usual.Text() == "allow":
+		rules.addBlanket(src, usual, `"default": "allow"`)
+	case usual.Text() == "deny":
+		refusal := p.NewRule(permission.Deny, `"default": "deny"`, src, usual.Line())
+		rules.add(refusal, "", func(call permission.Call) bool {
+			return call.Kind != rule.Read
+		})
+	case usual == nil && older.IsTrue():
+		rules.addBlanket(olderFile, older, "always_allow_tool_actions")
+	}
+	rules.finish(rules.asksUnlessReading)
+}
+
+func addZedPatterns(rules *documentedRules, src *engine.Source, tool *doc.Node, kind rule.Kind) {
+	for _, mode := range []string{"deny", "confirm", "allow"} {
+		for _, item := range tool.Get("always_" + mode).Items() {
+			expression := item.Get("pattern").Text()
+			read := rules.NewRule(zedDecisions()[mode], expression, src, item.Line())
+			if !item.Get("case_sensitive").IsTrue() {
+				expression = "(?i)" + expression
+			}
+			rules.addRegexp(read, kind, expression)
+		}
+	}
 }

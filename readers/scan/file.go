@@ -4,10 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
+	"path"
+	"slices"
 	"strconv"
 	"strings"
 
 	"ambit/core/setup"
+	"ambit/core/words"
 	"ambit/readers/doc"
 	"ambit/readers/host"
 )
@@ -46,6 +50,9 @@ func ErrorOf(problem setup.Problem) error {
 
 // Load parses a file once, however many runtimes read it. It returns nil where there is none.
 func (s *Scan) Load(name string) *File {
+	if file, isAssumed := s.assumed[name]; isAssumed {
+		return file
+	}
 	if file, isLoaded := s.files[name]; isLoaded {
 		return file
 	}
@@ -62,10 +69,29 @@ func (s *Scan) Load(name string) *File {
 
 // Assume makes the pass read a file as if it held data. With nil, it reads as absent.
 func (s *Scan) Assume(name string, data []byte) {
-	s.files[name] = nil
+	s.assumed[name] = nil
 	if data != nil {
-		s.files[name] = s.Parse(name, data)
+		s.assumed[name] = s.Parse(name, data)
 	}
+}
+
+// ExpandAssumed is Expand that also finds a file which is not on the disk, but is assumed to be there.
+func (s *Scan) ExpandAssumed(pattern string) []Place {
+	places := s.Expand(pattern)
+	folder, namePattern := path.Split(pattern)
+	if !strings.Contains(namePattern, "*") {
+		return places
+	}
+	for _, dir := range s.Expand(folder) {
+		for _, name := range slices.Sorted(maps.Keys(s.assumed)) {
+			place := Place{Path: name, Scope: dir.Scope}
+			isMatch := path.Dir(name) == path.Clean(dir.Path) && words.MatchWildcard(namePattern, path.Base(name))
+			if isMatch && !slices.Contains(places, place) {
+				places = append(places, place)
+			}
+		}
+	}
+	return places
 }
 
 // Parse parses data in the syntax that the file's name implies.

@@ -24,6 +24,8 @@ type Scan struct {
 	// Parser turns a file into a document. It is doc.Parse unless the caller sets a faster one.
 	Parser Parser
 	files  map[string]*File
+	// assumed has the files that Assume was called for. No other pass sees them.
+	assumed map[string]*File
 }
 
 // New starts a pass that looks for files on the machine.
@@ -34,6 +36,7 @@ func New(m host.Machine) *Scan {
 		Discovering: true,
 		Parser:      doc.Parse,
 		files:       map[string]*File{},
+		assumed:     map[string]*File{},
 	}
 	s.Found.ProjectRoot = s.Project.Root()
 	return s

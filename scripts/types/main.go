@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/parser"
@@ -39,7 +40,7 @@ func (d declarations) translate(goType reflect.Type) string {
 	if goType == reflect.TypeFor[time.Time]() || goType == reflect.TypeFor[[]byte]() {
 		return "string"
 	}
-	name := goType.Name()
+	name := nameOf(goType)
 	switch goType.Kind() {
 	case reflect.Slice:
 		return d.translate(goType.Elem()) + "[]"
@@ -54,14 +55,32 @@ func (d declarations) translate(goType reflect.Type) string {
 		if len(values) == 0 {
 			return "string"
 		}
-		d[name] = fmt.Sprintf("export type %s = %s;", name, strings.Join(values, " | "))
+		d.add(name, fmt.Sprintf("export type %s = %s;", name, strings.Join(values, " | ")))
 		return name
 	case reflect.Struct:
-		d[name] = fmt.Sprintf("export interface %s {\n%s}", name, d.translateFields(goType))
+		d.add(name, fmt.Sprintf("export interface %s {\n%s}", name, d.translateFields(goType)))
 		return name
 	default:
 		return "number"
 	}
+}
+
+// nameOf returns a type's name in TypeScript, which has no packages to tell two of one name apart.
+func nameOf(goType reflect.Type) string {
+	renamed := map[string]string{
+		"authority.Decision": "GateDecision",
+		"outcome.Outcome":    "CallOutcome",
+		"permission.Edit":    "RuleEdit",
+		"rule.Kind":          "CallKind",
+	}
+	return cmp.Or(renamed[goType.String()], goType.Name())
+}
+
+func (d declarations) add(name, declaration string) {
+	if earlier, isDeclared := d[name]; isDeclared && earlier != declaration {
+		log.Fatalf("two types are called %s; rename one in nameOf", name)
+	}
+	d[name] = declaration
 }
 
 // translateFields returns the body of a struct's interface. A field whose json tag has an option,

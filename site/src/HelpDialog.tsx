@@ -9,7 +9,9 @@ const mapTerms = {
   Failing: "A ! marks a capability that is configured but failed its check. Those that require it are “held up”.",
   Keystone: "A ◆ marks the capabilities that the most others depend on.",
   Lines: "A line runs from a prerequisite to what needs it. Optional ones are dotted, and appear on selection.",
-  Lenses: "Attention marks what interrupts you most. Authority marks what runs unattended, asks or is forbidden.",
+  Lenses:
+    "Attention marks what interrupts you most. Authority marks what you let run unattended, " +
+    "and where an agent's own settings are looser than that.",
 };
 
 const shortcuts = [

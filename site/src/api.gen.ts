@@ -14,6 +14,7 @@ export interface Attention {
   seconds: number;
   cost_usd: number;
   sources: PromptSource[];
+  suggestions: Suggestion[];
 }
 
 export interface Audit {
@@ -25,6 +26,24 @@ export interface Audit {
 }
 
 export type Basis = "inherent" | "declared" | "catalog" | "tools" | "metadata" | "guess";
+
+export type CallKind = "sh" | "edit" | "read" | "mcp" | "fetch";
+
+export interface CallOutcome {
+  runtime: string;
+  name: string;
+  call: string;
+  decision: Decision;
+  reason: string;
+  part: string;
+  rule: string;
+  file: string;
+  line: number;
+  stopped_by_sandbox: boolean;
+  from_documentation: boolean;
+  gate: GateDecision;
+  outcome: Decision;
+}
 
 export interface CapabilityChange {
   id: string;
@@ -53,6 +72,8 @@ export interface CapabilityModes {
   default: Mode;
   granted: boolean;
   grants: Grant[];
+  runtimes: CallOutcome[];
+  looser_in: string[];
   state: State;
   actions: UseMode[];
 }
@@ -129,6 +150,8 @@ export interface DecideRequest {
   approve: boolean;
   hashes: Record<string, string>;
 }
+
+export type Decision = "allow" | "unknown" | "ask" | "deny";
 
 export interface Declaration {
   runtime: string;
@@ -225,6 +248,8 @@ export interface Finding {
 
 export type FindingKind = "stdout-noise" | "version-manager" | "slow-start" | "tool-name" | "tool-schema" | "stuck-cursor" | "tools-changed" | "fails-elsewhere" | "headers-helper" | "no-tool-call";
 
+export type GateDecision = "allow" | "ask" | "deny" | "none";
+
 export interface Grant {
   id: string;
   mode: Mode;
@@ -279,6 +304,7 @@ export interface Opportunity {
   seconds: number;
   value_usd: number;
   how: string;
+  rule?: string;
 }
 
 export type Outcome = "passed" | "failed" | "skipped";
@@ -346,6 +372,7 @@ export interface ProposalView {
   minutes: number;
   cost: string;
   forecast_seconds: number;
+  prompts?: number;
   command?: Command;
   hash: string;
   state: Stage;
@@ -377,6 +404,7 @@ export interface Ref {
 export interface Request {
   ask: Topic;
   about?: string;
+  kind?: CallKind;
   limit?: number;
   configs?: Config[];
   ticked?: string[];
@@ -393,6 +421,16 @@ export interface Retirement {
   replaced_by?: string;
   replacement?: string;
   source?: string;
+}
+
+export interface RuleEdit {
+  file: string;
+  key?: string[];
+  in_list?: boolean;
+  value?: string;
+  overwrites?: boolean;
+  word_key?: string;
+  removes?: string;
 }
 
 export interface RunSummary {
@@ -474,6 +512,19 @@ export interface Step {
   file: string;
   diff: string;
   by_hand: string;
+  rule_edits?: RuleEdit[];
+}
+
+export interface Suggestion {
+  number: number;
+  runtime: string;
+  name: string;
+  rule: string;
+  subject: string;
+  prompts: number;
+  folds: number;
+  file: string;
+  note: string;
 }
 
 export interface Tally {
@@ -508,7 +559,7 @@ export interface ToolSummary {
   capability: string;
 }
 
-export type Topic = "readout" | "status" | "setup" | "next" | "goal" | "impact" | "graph" | "combos" | "fragility" | "credentials" | "compare" | "page";
+export type Topic = "readout" | "status" | "setup" | "next" | "goal" | "impact" | "graph" | "combos" | "fragility" | "credentials" | "compare" | "page" | "permissions" | "permissions_test";
 
 export type Transport = "stdio" | "http" | "sse";
 
@@ -517,6 +568,7 @@ export interface UndoRecord {
   key?: string[];
   name?: string;
   digest?: string;
+  rule_edits?: RuleEdit[];
   backup?: string;
 }
 
@@ -551,6 +603,8 @@ export interface UseMode {
   default: Mode;
   granted: boolean;
   grants: Grant[];
+  runtimes: CallOutcome[];
+  looser_in: string[];
 }
 
 export interface UsedService {

@@ -1,5 +1,5 @@
 import { addUp, describeInterruptions, formatSeconds } from "./amounts";
-import type { CapabilityModes, ChartNode } from "./api.gen";
+import type { CapabilityModes, ChartNode, UseMode } from "./api.gen";
 import type { Graph } from "./graph";
 import { modeNames } from "./words";
 
@@ -61,6 +61,11 @@ const attentionLens: Lens = {
   },
 };
 
+/** How many of some actions get further in an agent than their mode allows. */
+function countLooser(actions: UseMode[]) {
+  return actions.filter((action) => action.looser_in.length > 0).length;
+}
+
 function authorityNote({ mode, actions }: CapabilityModes) {
   const forbidden = actions.filter((action) => action.mode === "forbidden").length;
   if (forbidden === 0 || mode === "forbidden") return modeNames[mode];
@@ -72,15 +77,20 @@ function authorityNote({ mode, actions }: CapabilityModes) {
 const authorityLens: Lens = {
   id: "authority",
   name: "Authority",
-  legend: modeNames,
+  legend: { ...modeNames, looser: "looser than granted" },
   styleOf(graph, node) {
     const authority = graph.detail(node.id)?.authority;
     if (!authority || node.state !== "reached") return undefined;
+    const looser = countLooser(authority.actions);
+    if (looser > 0) return { className: "looser", note: `${looser} looser` };
     return { className: authority.mode, note: authorityNote(authority) };
   },
   headline(graph) {
     const { autonomous, confirm, forbidden } = graph.page?.modes ?? {};
-    return `${autonomous} actions run unattended, ${confirm} ask, and ${forbidden} are forbidden.`;
+    const granted = `As granted, ${autonomous} actions run unattended, ${confirm} ask, and ${forbidden} are forbidden.`;
+    const reached = graph.capabilities.filter((node) => node.state === "reached");
+    const looser = countLooser(reached.flatMap((node) => graph.detail(node.id)?.authority.actions ?? []));
+    return looser > 0 ? `${granted} Your agents let ${looser} get further.` : granted;
   },
 };
 

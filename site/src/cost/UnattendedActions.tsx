@@ -3,15 +3,19 @@ import type { Graph } from "../graph";
 import { Chip } from "../panel/Chips";
 import { hrefFor } from "../route";
 import type { Scene } from "../scene";
-import { countOf } from "../words";
+import { countOf, listNames } from "../words";
 
-/** The short names of a capability's unattended actions: "issue_refund" for "act:payments/issue_refund". */
+/** The short names of the actions that are granted to run unattended, and of those that do in some agent anyway. */
 function unattendedActionNames(graph: Graph, capability: ChartNode) {
   const actions = graph.detail(capability.id)?.authority.actions ?? [];
-  return actions.filter(({ mode }) => mode === "autonomous").map(({ id }) => id.slice(id.indexOf("/") + 1));
+  return actions.flatMap(({ name, mode, runtimes }) => {
+    if (mode === "autonomous") return [name];
+    const unasked = runtimes.filter(({ outcome, stopped_by_sandbox }) => outcome === "allow" && !stopped_by_sandbox);
+    return unasked.length > 0 ? [`${name} (not granted, but does in ${listNames(unasked)})`] : [];
+  });
 }
 
-/** The actions of the reached capabilities that Ambit lets an agent run without a prompt. */
+/** The actions of the reached capabilities that an agent may run without a prompt. */
 export function UnattendedActions({ scene, page }: { scene: Scene; page: Page }) {
   const rows = scene.graph.capabilities
     .filter((node) => node.state === "reached")
@@ -23,7 +27,7 @@ export function UnattendedActions({ scene, page }: { scene: Scene; page: Page })
   return (
     <>
       <p>
-        The reached capabilities have {countOf(total, "action")}, and {autonomous} run unattended.{" "}
+        The reached capabilities have {countOf(total, "action")}, and {autonomous} are granted to run unattended.{" "}
         <a href={hrefFor({ lens: "authority" })}>See them on the map</a>
       </p>
       <ul class="pairs">

@@ -1,8 +1,9 @@
-import type { ChartNode, EdgeKind, UseMode } from "../api.gen";
+import type { ChartNode, EdgeKind } from "../api.gen";
 import { evidenceFor } from "../evidence";
 import type { Graph } from "../graph";
 import { effectNames, type Scene, simulationEffects } from "../scene";
-import { kindName, modeNames } from "../words";
+import { kindName } from "../words";
+import { Actions } from "./Actions";
 import { CheckResult } from "./Checks";
 import { ChipGroup } from "./Chips";
 import { Declarations, EntryNotes, Limits } from "./Declarations";
@@ -114,35 +115,6 @@ function HowToReach({ scene, node }: Props) {
     <div>
       <h3>{detail.first.length > 0 ? "then, to reach it" : "how to reach it"}</h3>
       <SetupSnippets graph={scene.graph} capabilityName={node.name} snippets={detail.ways} />
-    </div>
-  );
-}
-
-/** An action's mode, and then each scope in which a grant sets its mode. */
-function describePermit(graph: Graph, { mode, granted, grants }: UseMode) {
-  const phrases = [modeNames[mode]];
-  if (granted) phrases.push("as granted");
-  for (const grant of grants) {
-    if (grant.scope) phrases.push(`${modeNames[grant.mode]} in ${graph.abbreviateHome(grant.scope)}`);
-  }
-  return phrases.join(", ");
-}
-
-function Actions({ scene, node }: Props) {
-  const actions = scene.graph.detail(node.id)?.authority.actions ?? [];
-  if (actions.length === 0) return null;
-  return (
-    <div>
-      <h3>actions</h3>
-      <ul class="permits">
-        {actions.map((action) => (
-          <li key={action.id}>
-            <i class={`mark ${action.mode}`} />
-            <code>{action.name}</code>
-            <small>{describePermit(scene.graph, action)}</small>
-          </li>
-        ))}
-      </ul>
     </div>
   );
 }

@@ -1,0 +1,210 @@
+package api
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"time"
+
+	"ambit/core/authority"
+	"ambit/core/ledger"
+	"ambit/core/permission"
+	"ambit/core/proposal"
+	"ambit/core/setup"
+	"ambit/core/suggest"
+	"ambit/core/words"
+)
+
+// ReplayWindow is how far back the logs are replayed.
+const ReplayWindow = 30 * oneDay
+
+// PermissionFiles is the permissions of the runtimes on one machine, as they are or as they would be.
+type PermissionFiles interface {
+	permission.Files
+	// ReadUndone is Read for the settings as they would be after a proposal's rollback.
+	ReadUndone(applied proposal.Proposal, dir string) (*permission.Settings, error)
+}
+
+// errNoFiles is the error of a question that needs a machine, for configs that were given.
+var errNoFiles = errors.New("this needs your own setup, with its logs; run Ambit without --config")
+
+// Suggestions answers: which rules would have saved the most prompts?
+type Suggestions struct {
+	Origin
+	NoData
+	// Calls counts the calls of the last 30 days, and Prompts those that ask with the settings as they are.
+	Calls   int `json:"calls"`
+	Prompts int `json:"prompts"`
+	// Saved counts the prompts that all the suggestions together would have saved.
+	Saved       int          `json:"saved"`
+	Suggestions []Suggestion `json:"suggestions"`
+}
+
+// Suggestion is an allow rule for one runtime.
+type Suggestion struct {
+	// Number is how "ambit permissions accept" names it.
+	Number  int             `json:"number"`
+	Runtime setup.RuntimeID `json:"runtime"`
+	Name    string          `json:"name"`
+	// Rule is in the runtime's language, and Subject is the command, tool, host or folder that it is about.
+	Rule    string `json:"rule"`
+	Subject string `json:"subject"`
+	// Prompts is how many it would have saved. One that needs several of the suggestions counts for each.
+	Prompts int `json:"prompts"`
+	// Folds counts the one-off rules that it would replace.
+	Folds int    `json:"folds"`
+	File  string `json:"file"`
+	// Note says what else the runtime makes of the rule, if anything.
+	Note string `json:"note"`
+
+	edits []permission.Edit
+}
+
+// Suggestions replays the logged calls through each runtime's permissions.
+func (m *Map) Suggestions() (Suggestions, error) {
+	if m.options.PermissionFiles == nil {
+		return Suggestions{}, errNoFiles
+	}
+	result, err := m.replay().Suggest()
+	if err != nil {
+		return Suggestions{}, err
+	}
+	answer := Suggestions{
+		Origin:      m.origin(),
+		Calls:       result.Calls,
+		Prompts:     result.Prompts,
+		Saved:       result.Saved,
+		Suggestions: []Suggestion{},
+	}
+	for i, found := range result.Suggestions {
+		id := setup.RuntimeID(found.Runtime)
+		answer.Suggestions = append(answer.Suggestions, Suggestion{
+			Number:  i + 1,
+			Runtime: id,
+			Name:    m.options.Runtimes.Name(id),
+			Rule:    found.Text,
+			Subject: found.Subject,
+			Prompts: found.Prompts,
+			Folds:   len(found.Folded),
+			File:    found.Edits[0].File,
+			Note:    found.Note,
+			edits:   found.Edits,
+		})
+	}
+	if result.Calls == 0 && len(answer.Suggestions) == 0 {
+		answer.NoData = NoData{
+			NoDataReason: "No agent's log tells of a tool call in the last 30 days.",
+			StartCommand: "ambit permissions",
+		}
+	}
+	return answer, nil
+}
+
+func (m *Map) replay() suggest.Replay {
+	predictor := m.predictor()
+	since := m.records.Now.Add(-ReplayWindow)
+	replay := suggest.Replay{
+		Files: m.options.PermissionFiles(),
+		Calls: where(m.records.Calls, func(call permission.LoggedCall) bool { return !call.At.Before(since) }),
+		Dir:   m.options.Dir,
+		IsRestricted: func(runtime string, call permission.Call) bool {
+			decision := predictor.PolicyFor(setup.RuntimeID(runtime)).Decide(authority.CallOf(call)).Decision
+			return decision == authority.Deny || decision == authority.Ask
+		},
+	}
+	for _, own := range slices.Concat(m.graph.Config.Rules.Deny, m.graph.Config.Rules.Ask) {
+		replay.Restricted = append(replay.Restricted, permission.Examples(own)...)
+	}
+	for _, runtime := range predictor.Runtimes() {
+		replay.Runtimes = append(replay.Runtimes, string(runtime.ID))
+	}
+	// A runtime may have logs and no config.
+	for _, call := range replay.Calls {
+		if !slices.Contains(replay.Runtimes, call.Runtime) && m.in == "" {
+			replay.Runtimes = append(replay.Runtimes, call.Runtime)
+		}
+	}
+	return replay
+}
+
+// ruleSuggestions is Suggestions for an answer that can do without. It is empty where the logs were not read.
+func (m *Map) ruleSuggestions() []Suggestion {
+	if m.records.Calls == nil {
+		return []Suggestion{}
+	}
+	answer, _ := m.Suggestions() // "ambit permissions suggest" reports the error
+	return listOf(answer.Suggestions)
+}
+
+// acceptCommand returns the command that drafts a suggestion. The numbers are those of this part of the map.
+func (m *Map) acceptCommand(suggestion Suggestion) string {
+	command := "ambit permissions accept " + strconv.Itoa(suggestion.Number)
+	if m.in != "" {
+		command += " --in " + string(m.in)
+	}
+	return command
+}
+
+// DraftSuggestions drafts a proposal for each runtime, complete but for its diffs. With no numbers it takes all.
+func (m *Map) DraftSuggestions(numbers []int) ([]proposal.Draft, error) {
+	all, err := m.Suggestions()
+	if err != nil {
+		return nil, err
+	}
+	for _, number := range numbers {
+		if number < 1 || number > len(all.Suggestions) {
+			return nil, fmt.Errorf(`there is no suggestion %d; "ambit permissions suggest" lists them`, number)
+		}
+	}
+	if len(all.Suggestions) == 0 {
+		return nil, errors.New(`there is nothing to accept; "ambit permissions suggest" says why`)
+	}
+	var drafts []proposal.Draft
+	for _, accepted := range all.Suggestions {
+		if len(numbers) > 0 && !slices.Contains(numbers, accepted.Number) {
+			continue
+		}
+		index := slices.IndexFunc(drafts, func(draft proposal.Draft) bool { return draft.Runtime == accepted.Runtime })
+		if index < 0 {
+			index = len(drafts)
+			drafts = append(drafts, newRulesDraft(accepted.Runtime))
+		}
+		m.addSuggestion(&drafts[index], accepted)
+	}
+	return drafts, nil
+}
+
+func (m *Map) addSuggestion(draft *proposal.Draft, accepted Suggestion) {
+	title := "Allow " + accepted.Rule
+	if accepted.Folds > 0 {
+		title += ", and remove the " + words.Count(accepted.Folds, "one-off rule") + " that it covers"
+	}
+	addRuleStep(draft, title, accepted.Note, accepted.edits)
+	draft.Prompts += accepted.Prompts
+	draft.Title = fmt.Sprintf("Allow %s in %s", words.Count(len(draft.Steps), "rule"), accepted.Name)
+	if len(draft.Steps) == 1 {
+		draft.Title = fmt.Sprintf("Allow %s in %s", accepted.Rule, accepted.Name)
+	}
+	draft.Purpose = "It would have saved " + words.Count(draft.Prompts, "prompt") + " in the last 30 days."
+	draft.ForecastSeconds = m.weeklySecondsOf(draft.Prompts, accepted.Runtime, ReplayWindow)
+}
+
+// assumedPromptSeconds is how long a prompt is taken to last where no hook has timed one.
+const assumedPromptSeconds = 10
+
+// secondsOfPrompts is the time that some prompts take, at the runtime's measured average.
+func (m *Map) secondsOfPrompts(prompts int, runtime setup.RuntimeID) int {
+	timed := where(m.records.Waits, func(wait ledger.Wait) bool {
+		return wait.Runtime == string(runtime) && wait.Duration >= 0
+	})
+	if len(timed) == 0 {
+		return prompts * assumedPromptSeconds
+	}
+	return prompts * sumWaits(timed, HourlyRate{}).Seconds / len(timed)
+}
+
+// weeklySecondsOf is secondsOfPrompts for prompts that came in a period, as seconds a week.
+func (m *Map) weeklySecondsOf(prompts int, runtime setup.RuntimeID, period time.Duration) int {
+	return int(float64(m.secondsOfPrompts(prompts, runtime)) * float64(oneWeek) / float64(period))
+}

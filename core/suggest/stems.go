@@ -1,0 +1,157 @@
+package suggest
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"ambit/core/permission"
+	"ambit/core/rule"
+	"ambit/core/secret"
+	"ambit/core/shell"
+	"ambit/core/words"
+)
+
+// stem is what the calls have in common that one rule might cover. It has no text where no rule is offered.
+type stem struct {
+	kind rule.Kind
+	// text is a program with its subcommand, a server with its tool, a host or a folder.
+	text string
+	// project is set for a folder in a project.
+	project string
+}
+
+// plainTools have no subcommands and print no file, so that a rule may let them have any arguments.
+const plainTools = `pytest jest vitest mocha rspec phpunit tsc mypy pyright phpstan eslint prettier stylelint black
+	isort flake8 pylint rubocop gofmt shellcheck mkdir touch ls wc tree which pwd`
+
+// riskyToolWords, in the name of an MCP tool, show that it runs any code, or acts in the person's name for good.
+const riskyToolWords = `exec execute run eval evaluate shell bash command terminal process script code sql query
+	send pay payment charge transfer buy kill secret`
+
+func stemOfCommand(statement *shell.Statement) stem {
+	argv, _ := plainWords(statement)
+	if permission.IsInterpreter(argv) || isDestructive(statement.Argv()) {
+		return stem{}
+	}
+	runner, command := permission.CutRunner(argv)
+	length := 1
+	subcommands := 1
+	switch {
+	case words.InList(plainTools, command[0]):
+		subcommands = 0
+	case words.InList("gh glab aws gcloud az", command[0]):
+		subcommands = 2
+	}
+	for length <= subcommands && length < len(command) && isSubcommand(command[length]) {
+		if words.InList("run run-script compose mod workspace container image volume pip tool", command[length]) {
+			subcommands++
+		}
+		length++
+	}
+	return stem{kind: rule.Shell, text: strings.Join(argv[:len(runner)+length], " ")}
+}
+
+// plainWords returns the words at the start of a command that have no quotes, no wildcard and no secret.
+func plainWords(statement *shell.Statement) (plain []string, isWhole bool) {
+	const maxWords, maxWordLength = 12, 80
+	for _, word := range statement.Words {
+		isPlain := word.Text == word.Value && word.Constructs == 0 && !strings.ContainsAny(word.Text, "*?()\\")
+		if !isPlain || len(plain) == maxWords || len(word.Text) > maxWordLength {
+			break
+		}
+		plain = append(plain, word.Text)
+	}
+	return plain, len(plain) == len(statement.Words)
+}
+
+func holdsSecret(text string) bool { return secret.MaskCommand(text) != text }
+
+func isSubcommand(word string) bool {
+	const letters = "abcdefghijklmnopqrstuvwxyz"
+	return strings.IndexAny(word, letters) == 0 && strings.Trim(word, letters+"0123456789:_-") == ""
+}
+
+// isDestructive goes by a command's program, subcommands and options. A message or a file's name may hold any word.
+func isDestructive(argv []string) bool {
+	telling := slices.DeleteFunc(slices.Clone(argv[1:]), func(word string) bool {
+		return !isSubcommand(word) && (!strings.HasPrefix(word, "-") || strings.Contains(word, " "))
+	})
+	return permission.IsDestructive(append([]string{argv[0]}, telling...))
+}
+
+// mayHaveAnyArguments reports whether a command that starts with some words is harmless whatever follows.
+func mayHaveAnyArguments(start []string) bool {
+	if len(start) == 0 || permission.LeadsToInterpreter(start) || len(permission.DestructiveEndings(start)) > 0 {
+		return false
+	}
+	_, command := permission.CutRunner(start)
+	if words.InList(plainTools, command[0]) {
+		return true
+	}
+	// Without its subcommand a program may be told to do anything, and an installer runs whatever it installs.
+	last := command[len(command)-1]
+	isInstaller := len(command) > 1 && command[0] != "git" && words.InList("install i add get", command[1])
+	return len(command) > 1 && isSubcommand(command[1]) && !isInstaller && !words.InList("run compose pip tool", last)
+}
+
+// stemOfCall is for a call that is no command.
+func stemOfCall(folders permission.Folders, call permission.Call) stem {
+	found := stem{kind: call.Kind}
+	switch call.Kind {
+	case rule.Server:
+		isRisky := func(word string) bool { return words.InList(riskyToolWords, word) }
+		hasRiskyWord := slices.ContainsFunc(words.SplitIdentifier(call.Subject), isRisky)
+		if !hasRiskyWord && !permission.HasDestructiveWord(call.Subject) {
+			found.text = call.Server + "/" + call.Subject
+		}
+	case rule.Fetch:
+		found.text = permission.HostOf(call.Subject)
+	case rule.Edit:
+		found.text = topFolder(folders.Root, folders.Absolute(call.Subject))
+		found.project = folders.Root
+	case rule.Read:
+		if folder := topFolder(folders.Home, folders.Absolute(call.Subject)); folder != "" {
+			found.text = "~/" + folder
+		}
+	}
+	if strings.ContainsAny(found.text, "*?[{()") || found.project == folders.Home {
+		return stem{}
+	}
+	return found
+}
+
+// topFolder returns the name of the folder right under base that holds a file. It
+// returns "" if there is none, or if anything on the way is hidden, as settings and keys are.
+func topFolder(base, file string) string {
+	relative, isUnder := strings.CutPrefix(file, base+"/")
+	folder, _, isInFolder := strings.Cut(relative, "/")
+	if !isUnder || !isInFolder || strings.Contains("/"+relative, "/.") || folder == "Library" || folder == "AppData" {
+		return ""
+	}
+	return folder
+}
+
+// commonFolder returns the deepest folder that holds all of some files.
+func commonFolder(files []string) string {
+	folder := path.Dir(files[0])
+	for _, file := range files {
+		for !words.IsWithin(file, folder) && folder != path.Dir(folder) {
+			folder = path.Dir(folder)
+		}
+	}
+	return folder
+}
+
+// commonStart returns the words with which all of some commands start.
+func commonStart(commands [][]string) []string {
+	start := commands[0]
+	for _, command := range commands {
+		length := 0
+		for length < min(len(start), len(command)) && start[length] == command[length] {
+			length++
+		}
+		start = start[:length]
+	}
+	return start
+}

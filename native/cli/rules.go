@@ -1,0 +1,186 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"ambit/core/api"
+	"ambit/core/words"
+	"ambit/native/ops"
+	"ambit/native/term"
+)
+
+func (a *app) suggestRulesCommand() *cobra.Command {
+	const short = "The rules that would have saved most prompts in the last 30 days"
+	return simpleCommand(a, "suggest", short, ops.SuggestRules, (*page).suggestions)
+}
+
+func (a *app) acceptRulesCommand() *cobra.Command {
+	var in ops.AcceptRulesInput
+	parseNumbers := func(_ *cobra.Command, args []string) error {
+		if slices.Equal(args, []string{"all"}) {
+			return nil
+		}
+		for _, arg := range args {
+			number, err := strconv.Atoi(arg)
+			if err != nil {
+				return fmt.Errorf(`%q is not the number of a suggestion; write numbers, or "all"`, arg)
+			}
+			in.Numbers = append(in.Numbers, number)
+		}
+		return nil
+	}
+	command := &cobra.Command{
+		Use:   "accept <number…|all>",
+		Short: "Draft the proposal that writes suggested rules into their runtime's file",
+		Args:  cobra.MatchAll(requireArgument(`the number of a suggestion, or "all"`), parseNumbers),
+	}
+	return bind(a, command, ops.AcceptRules, func([]string) ops.AcceptRulesInput { return in }, (*page).ruleDrafts)
+}
+
+func (a *app) syncRulesCommand() *cobra.Command {
+	const short = "Draft the proposals that write your rules in each runtime's own language"
+	return simpleCommand(a, "sync", short, ops.SyncRules, (*page).ruleDrafts)
+}
+
+func (a *app) importRulesCommand() *cobra.Command {
+	var in ops.ImportRulesInput
+	command := &cobra.Command{
+		Use:   "import [runtime]",
+		Short: "Take a runtime's own rules into ambit.toml, or those of all",
+		Args: cobra.MatchAll(cobra.MaximumNArgs(1), func(command *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return nil
+			}
+			return command.Flags().Set("in", args[0])
+		}),
+	}
+	addDryRunFlag(command, &in.DryRun)
+	return bind(a, command, ops.ImportRules, func([]string) ops.ImportRulesInput { return in }, (*page).ruleImport)
+}
+
+func (p *page) suggestions(answer api.Suggestions) {
+	if answer.NoDataReason != "" {
+		p.noData(answer.NoData)
+		return
+	}
+	asked := fmt.Sprintf("Of %s in the last 30 days, %s would ask with your settings as they are.",
+		formatCount(answer.Calls, "call"), formatThousands(answer.Prompts))
+	const neverOffered = "No rule is offered for an interpreter, a destructive command, " +
+		"or what you refused or restricted."
+	if len(answer.Suggestions) == 0 {
+		p.Paragraph(bold("There is no rule to suggest."), term.Plain.Of(asked))
+		p.Paragraph(dim(neverOffered))
+		p.suggestCommand("permissions")
+		return
+	}
+	p.Paragraph(
+		bold("%s would have saved %s.", words.Count(len(answer.Suggestions), "rule"),
+			formatCount(answer.Saved, "prompt")),
+		term.Plain.Of(asked),
+	)
+	p.BlankLine()
+	p.suggestionList(answer.Suggestions)
+	p.BlankLine()
+	p.Paragraph(dim(neverOffered))
+	p.suggestCommand("permissions", "accept", "1")
+}
+
+func (p *page) suggestionList(suggestions []api.Suggestion) {
+	var rows []term.Row
+	var notes []string
+	for _, suggestion := range suggestions {
+		var evidence []string
+		if suggestion.Prompts > 0 {
+			evidence = append(evidence, "asked "+words.Count(suggestion.Prompts, "time"))
+		}
+		if suggestion.Folds > 0 {
+			evidence = append(evidence, "has "+words.Count(suggestion.Folds, "one-off rule"))
+		}
+		rows = append(rows,
+			term.Row{dim("%d.", suggestion.Number), spaced(
+				bold("`%s`", suggestion.Subject), plain("%s in %s", words.List(evidence, "and"), suggestion.Name),
+			)},
+			term.Row{nil, spaced(term.Cyan.Of(suggestion.Rule), dim("in %s", p.AbbreviateHome(suggestion.File)))},
+		)
+		if note := p.AbbreviateHome(suggestion.Note); note != "" && !slices.Contains(notes, note) {
+			notes = append(notes, note)
+			rows = append(rows, term.Row{nil, term.Yellow.Of(note)})
+		}
+	}
+	p.Table(rows...)
+}
+
+func (p *page) ruleDrafts(answer api.RuleDrafts) {
+	ids := []string{"approve"}
+	for _, view := range answer.Proposals {
+		p.BlankLine()
+		p.proposalBody(view)
+		ids = append(ids, view.ID)
+	}
+	if len(answer.Proposals) == 0 {
+		p.Paragraph(bold("There is nothing to write."))
+	}
+	p.skippedRules("Cannot be said", answer.Unsaid)
+	p.skippedRules("Needs no change", answer.Holding)
+	if len(answer.Proposals) == 0 {
+		p.suggestCommand("permissions")
+		return
+	}
+	p.suggestChange(ids...)
+}
+
+// skippedRules lists rules by runtime. Those with one reason share a row.
+func (p *page) skippedRules(heading string, skipped []api.SkippedRule) {
+	if len(skipped) == 0 {
+		return
+	}
+	type cause struct{ runtime, reason string }
+	var causes []cause
+	rulesByCause := map[cause][]string{}
+	for _, left := range skipped {
+		its := cause{runtime: left.Name, reason: left.Reason}
+		if rulesByCause[its] == nil {
+			causes = append(causes, its)
+		}
+		rulesByCause[its] = append(rulesByCause[its], string(left.Decision)+" "+left.Rule)
+	}
+	p.Heading(heading)
+	var rows []term.Row
+	for _, its := range causes {
+		rules := plain("%s:", words.List(rulesByCause[its], "and"))
+		reason := dim("%s.", p.AbbreviateHome(its.reason))
+		rows = append(rows, term.Row{term.Bold.Of(its.runtime), spaced(rules, reason)})
+	}
+	p.Table(rows...)
+}
+
+func (p *page) ruleImport(answer api.RuleImport) {
+	headline := bold("%s imported.", words.Count(len(answer.Imported), "rule"))
+	if answer.DryRun {
+		headline = bold("%s would be imported.", words.Count(len(answer.Imported), "rule"))
+	}
+	var known term.Text
+	if answer.Known > 0 {
+		known = plain("You have %d more already.", answer.Known)
+	}
+	p.Paragraph(headline, known)
+	p.BlankLine()
+	var rows []term.Row
+	needsTrust := false
+	for _, taken := range answer.Imported {
+		label := permissionStyle(taken.Decision).Of(string(taken.Decision))
+		rows = append(rows, term.Row{label, term.Plain.Of(taken.Text), term.Dim.Of(p.AbbreviateHome(taken.File))})
+		needsTrust = needsTrust || taken.Root != "" && taken.Decision == "allow"
+	}
+	p.Table(rows...)
+	p.skippedRules("Not imported", answer.Skipped)
+	if needsTrust {
+		p.BlankLine()
+		p.Paragraph(dim(`The project's allow rules count once you have run "ambit trust".`))
+	}
+	p.suggestChange("permissions", "sync")
+}
