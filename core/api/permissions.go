@@ -65,6 +65,10 @@ type RuntimeRule struct {
 	permission.Place
 }
 
+func runtimeRule(written *permission.Rule) RuntimeRule {
+	return RuntimeRule{Decision: written.Decision, Rule: written.Text(), Place: written.Place}
+}
+
 // PermissionProblem is a mistake in a runtime's permissions, or in Ambit's own rules.
 type PermissionProblem struct {
 	Runtime setup.RuntimeID `json:"runtime"`
@@ -111,10 +115,8 @@ func (m *Map) runtimePermissions(runtime *setup.Runtime, predictor *outcome.Pred
 		Mode:         settings.Mode,
 		Sandbox:      settings.Sandbox,
 		Gate:         gate,
-		Rules: each(settings.Rules, func(written *permission.Rule) RuntimeRule {
-			return RuntimeRule{Decision: written.Decision, Rule: written.Text(), Place: written.Place}
-		}),
-		Calls: predictor.Concerns(runtime),
+		Rules:        each(settings.Rules, runtimeRule),
+		Calls:        predictor.Concerns(runtime),
 	}
 }
 

@@ -52,9 +52,9 @@ type Suggestion struct {
 	Subject string `json:"subject"`
 	// Prompts is how many it would have saved. One that needs several of the suggestions counts for each.
 	Prompts int `json:"prompts"`
-	// Folds counts the one-off rules that it would replace.
-	Folds int    `json:"folds"`
-	File  string `json:"file"`
+	// Folds lists the one-off rules that it would replace.
+	Folds []RuntimeRule `json:"folds"`
+	File  string        `json:"file"`
 	// Note says what else the runtime makes of the rule, if anything.
 	Note string `json:"note"`
 
@@ -86,7 +86,7 @@ func (m *Map) Suggestions() (Suggestions, error) {
 			Rule:    found.Text,
 			Subject: found.Subject,
 			Prompts: found.Prompts,
-			Folds:   len(found.Folded),
+			Folds:   each(found.Folded, runtimeRule),
 			File:    found.Edits[0].File,
 			Note:    found.Note,
 			edits:   found.Edits,
@@ -177,8 +177,8 @@ func (m *Map) DraftSuggestions(numbers []int) ([]proposal.Draft, error) {
 
 func (m *Map) addSuggestion(draft *proposal.Draft, accepted Suggestion) {
 	title := "Allow " + accepted.Rule
-	if accepted.Folds > 0 {
-		title += ", and remove the " + words.Count(accepted.Folds, "one-off rule") + " that it covers"
+	if len(accepted.Folds) > 0 {
+		title += ", and remove the " + words.Count(len(accepted.Folds), "one-off rule") + " that it covers"
 	}
 	addRuleStep(draft, title, accepted.Note, accepted.edits)
 	draft.Prompts += accepted.Prompts

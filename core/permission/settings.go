@@ -3,6 +3,7 @@ package permission
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"ambit/core/rule"
 )
@@ -135,7 +136,8 @@ func (s *Settings) withheld(call Call) (refusal Prediction, isWithheld bool) {
 	switch {
 	case server == nil:
 		// A rule about the server shows that the person has it, from their account or by a flag.
-		return ByDefault(Deny, "no config of its has this server"), s.Language.Predict(call).Rule == nil
+		isNamed := strings.Contains(s.Language.Predict(call).Rule.Text(), call.Server)
+		return ByDefault(Deny, "none of its configs has this server"), !isNamed
 	case server.Off != "":
 		return Prediction{Decision: Deny, Reason: "the server is off: " + server.Off, Place: server.Place}, true
 	case !server.Offers(call.Subject):

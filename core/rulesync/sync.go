@@ -3,8 +3,10 @@ package rulesync
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"ambit/core/permission"
+	"ambit/core/rule"
 )
 
 // Plan is what it takes to make some of Ambit's rules hold in a runtime.
@@ -52,33 +54,43 @@ func (p Plan) edits() []permission.Edit {
 }
 
 func (t Target) addTo(plan *Plan, wish permission.Wish) {
-	examples := permission.Examples(wish.Rule)
-	isFulfilled, isByRule := true, true
-	for _, example := range examples {
-		isFulfilled = isFulfilled && t.fulfils(t.Before, wish, example)
-		isByRule = isByRule && predict(t.Before, example).Place.File != ""
-	}
-	holding := Skipped{Wish: wish, Reason: predict(t.Before, examples[0]).Reason}
+	examples := examplesOf(wish)
+	isUnmet := func(call permission.Call) bool { return !t.fulfils(t.Before, wish, call) }
+	isFulfilled := !slices.ContainsFunc(examples, isUnmet)
+	usual := predict(t.Before, examples[0])
+	holding := Skipped{Wish: wish, Reason: usual.Reason}
 	// A default may change with the mode, so a restriction is written even where the default agrees.
-	if isFulfilled && (wish.Decision == permission.Allow || isByRule && t.isHeldByRule(examples[0])) {
+	if isFulfilled && (wish.Decision == permission.Allow || IsDeliberate(usual.Rule)) {
 		plan.Holding = append(plan.Holding, holding)
 		return
 	}
 	checked, err := t.Translate(wish, examples[:1])
 	switch {
-	case err == nil:
+	case err == nil && !t.isWrittenAlready(checked, examples):
 		plan.Written = append(plan.Written, checked)
-	case isFulfilled:
+	case err == nil, isFulfilled:
 		plan.Holding = append(plan.Holding, holding)
 	default:
 		plan.Unsaid = append(plan.Unsaid, Skipped{Wish: wish, Reason: err.Error()})
 	}
 }
 
-// isHeldByRule reports whether a rule of its own decides a call, or its tool is kept from the model.
-func (t Target) isHeldByRule(call permission.Call) bool {
-	prediction := predict(t.Before, call)
-	return prediction.Rule != nil || call.Server != "" && prediction.Decision == permission.Deny
+// examplesOf has an example outside the project too, for a rule that holds in every folder.
+func examplesOf(wish permission.Wish) []permission.Call {
+	examples := permission.Examples(wish.Rule)
+	isForFiles := wish.Rule.Kind == rule.Read || wish.Rule.Kind == rule.Edit
+	if isForFiles && strings.HasPrefix(wish.PathPattern(), "/**/") {
+		return append(examples, permission.Calls(wish.Rule.Kind, "~/elsewhere/"+examples[0].Subject)...)
+	}
+	return examples
+}
+
+// isWrittenAlready reports whether a translation adds no rule, and changes no decision.
+func (t Target) isWrittenAlready(checked Checked, examples []permission.Call) bool {
+	changes := func(call permission.Call) bool {
+		return predict(t.Before, call).Decision != predict(checked.After, call).Decision
+	}
+	return len(checked.After.Rules) == len(t.Before.Rules) && !slices.ContainsFunc(examples, changes)
 }
 
 // dropLooseningRule takes out of a plan one allow rule that lets through what another

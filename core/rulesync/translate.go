@@ -12,6 +12,7 @@ import (
 	"ambit/core/authority"
 	"ambit/core/permission"
 	"ambit/core/rule"
+	"ambit/core/words"
 )
 
 // Target is one runtime in one folder, into whose files rules are to be written.
@@ -80,7 +81,7 @@ func (t Target) fulfils(settings *permission.Settings, wish permission.Wish, cal
 func (t Target) whyNoEffect(after *permission.Settings, call permission.Call) error {
 	prediction := predict(after, call)
 	if prediction.Rule != nil {
-		return fmt.Errorf("its rule %s at %s:%d would win", prediction.Rule.Text(), prediction.Place.File,
+		return fmt.Errorf("its rule `%s` at %s:%d would win", prediction.Rule.Text(), prediction.Place.File,
 			prediction.Place.Line)
 	}
 	return errors.New("a rule would have no effect, since " + prediction.Reason)
@@ -145,6 +146,16 @@ func IsDeliberate(written *permission.Rule) bool {
 
 // Covers reports whether a wish is about a call, as Ambit's gate reads its rule.
 func Covers(folders permission.Folders, wish permission.Wish, call permission.Call) bool {
+	// The gate would want a second rule for what a runner such as npx starts.
+	isPlainCommand := call.Kind == rule.Shell && !strings.ContainsAny(call.Subject, "|&;<>()$`\n")
+	if isPlainCommand && wish.Rule.Kind == rule.Shell && matchesText(wish.Rule.Pattern, call.Subject) {
+		return true
+	}
 	world := authority.EmptyWorld(folders.Environment())
 	return world.Covers(wish.Rule, authority.Decision(wish.Decision), authority.CallOf(call))
+}
+
+// matchesText matches a pattern against a command as it is written. "make *" also matches "make" alone.
+func matchesText(pattern, command string) bool {
+	return words.MatchWildcard(pattern, command) || words.MatchWildcard(strings.TrimSuffix(pattern, " *"), command)
 }

@@ -7,6 +7,7 @@ import (
 
 	"ambit/core/api"
 	"ambit/core/authority"
+	"ambit/core/words"
 	"ambit/native/ops"
 	"ambit/native/term"
 )
@@ -58,14 +59,18 @@ func (a *app) exitCodeOf(decision authority.Decision, err error) error {
 
 func (p *page) can(answer api.Can) {
 	p.Paragraph(decisionStyle(answer.Decision).Of(answer.Word), plain("%s.", p.AbbreviateHome(answer.Reason)))
+	var looser []string
 	for _, predicted := range answer.Runtimes {
 		if predicted.IsLooserThan(answer.Decision) {
-			p.BlankLine()
-			p.Paragraph(
-				term.Red.Of(predicted.Name+" does not hold to that."),
-				plain("There, `%s` gets %s: %s.", predicted.Call, predicted.Result, p.AbbreviateHome(predicted.Reason)),
-			)
+			looser = append(looser, predicted.Name)
 		}
+	}
+	if looser != nil {
+		p.BlankLine()
+		p.Paragraph(
+			term.Red.Of("It gets further than that in "+words.List(looser, "and")+"."),
+			dim(`"ambit permissions" shows why.`),
+		)
 	}
 	if answer.Lift != "" {
 		p.BlankLine()

@@ -12,10 +12,13 @@ import (
 	"ambit/native/fake"
 )
 
+// logsStart is recent enough for the logs to be replayed.
+var logsStart = time.Now().AddDate(0, 0, -20)
+
 // writeLogs generates about size bytes of Claude Code's logs, and returns what they add up to.
 func (h testHome) writeLogs(seed uint64, size int) fake.LogTotals {
 	h.t.Helper()
-	totals, err := fake.WriteClaudeLogs(h.dir, seed, size)
+	totals, err := fake.WriteClaudeLogs(h.dir, seed, size, logsStart)
 	must(h.t, err)
 	return totals
 }

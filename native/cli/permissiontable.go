@@ -38,7 +38,8 @@ func (p *page) permissionsHeadline(runtimes []api.RuntimePermissions) {
 		p.Paragraph(bold("What happens when an agent tries each of these here."))
 		return
 	}
-	p.Paragraph(bold("Any command runs unasked, with no sandbox, in %s.", words.List(unasked, "and")))
+	p.Paragraph(bold("Any command runs unasked, with no sandbox, in %s.", words.List(unasked, "and")),
+		plain("An agent can do all of the things below that way, whatever their own rows say."))
 }
 
 func settingRows(runtimes []api.RuntimePermissions) []term.Row {

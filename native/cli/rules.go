@@ -97,8 +97,8 @@ func (p *page) suggestionList(suggestions []api.Suggestion) {
 		if suggestion.Prompts > 0 {
 			evidence = append(evidence, "asked "+words.Count(suggestion.Prompts, "time"))
 		}
-		if suggestion.Folds > 0 {
-			evidence = append(evidence, "has "+words.Count(suggestion.Folds, "one-off rule"))
+		if len(suggestion.Folds) > 0 {
+			evidence = append(evidence, "has "+words.Count(len(suggestion.Folds), "one-off rule"))
 		}
 		rows = append(rows,
 			term.Row{dim("%d.", suggestion.Number), spaced(
@@ -106,6 +106,11 @@ func (p *page) suggestionList(suggestions []api.Suggestion) {
 			)},
 			term.Row{nil, spaced(term.Cyan.Of(suggestion.Rule), dim("in %s", p.AbbreviateHome(suggestion.File)))},
 		)
+		if len(suggestion.Folds) > 0 {
+			const maxShown = 3
+			folded := mapStrings(suggestion.Folds, func(oneOff api.RuntimeRule) string { return oneOff.Rule })
+			rows = append(rows, term.Row{nil, dim("It replaces %s.", words.ShortList(folded, maxShown))})
+		}
 		if note := p.AbbreviateHome(suggestion.Note); note != "" && !slices.Contains(notes, note) {
 			notes = append(notes, note)
 			rows = append(rows, term.Row{nil, term.Yellow.Of(note)})

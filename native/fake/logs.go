@@ -24,16 +24,16 @@ type LogTotals struct {
 // to show that no such text is stored.
 const PrivateMarker = "wombat-marmalade"
 
-// WriteClaudeLogs writes at least size bytes of Claude Code's logs under home. The same seed gives the
-// same logs. They hold what a reader could count twice or wrongly: streamed copies of a response,
-// forked sessions, subagents that replay their parent's last response, and failed requests.
-func WriteClaudeLogs(home string, seed uint64, size int) (LogTotals, error) {
+// WriteClaudeLogs writes at least size bytes of Claude Code's logs under home, from a time on. The same
+// seed gives the same logs. They hold what a reader could count twice or wrongly: streamed copies
+// of a response, forked sessions, subagents that replay their parent's last response, and failed requests.
+func WriteClaudeLogs(home string, seed uint64, size int, start time.Time) (LogTotals, error) {
 	const fillerLine = PrivateMarker + ` func main() { fmt.Println(\"héllo\", max_tokens) }\n\tand some more of a file;`
 	writer := logWriter{
 		home:   home,
 		random: rand.New(rand.NewPCG(seed, 0)),
 		filler: strings.Repeat(fillerLine, 1000),
-		now:    time.Date(2026, 3, 2, 9, 0, 0, 0, time.UTC),
+		now:    start.UTC(),
 	}
 	for number := 0; writer.bytesWritten < size; number++ {
 		if err := writer.writeSession(number); err != nil {
@@ -158,8 +158,9 @@ func (w *logWriter) addToolTurn() {
 	for range w.random.IntN(3) {
 		w.addResponse(partial, textBlock(w.randomText(800)))
 	}
-	const toolUseFormat = `{"type":"tool_use","id":"toolu_%s","name":%q,"input":{"command":"%s"}}`
-	w.addResponse(response, fmt.Sprintf(toolUseFormat, id, w.randomChoice(tools), w.randomText(400)))
+	const toolUseFormat = `{"type":"tool_use","id":"toolu_%s","name":%q,"input":{%s,"description":"%s"}}`
+	tool := w.randomChoice(tools)
+	w.addResponse(response, fmt.Sprintf(toolUseFormat, id, tool, w.randomInput(tool), w.randomText(400)))
 	w.addToolResult(id, failed)
 
 	w.lastResponse = response
@@ -169,6 +170,23 @@ func (w *logWriter) addToolTurn() {
 	if failed {
 		w.totals.Failures++
 	}
+}
+
+// randomInput returns the member of a call's input that says what it acts on. Most commands come only once.
+func (w *logWriter) randomInput(tool string) string {
+	name := fmt.Sprint(PrivateMarker, w.random.IntN(100_000))
+	if tool != "Bash" {
+		return fmt.Sprintf(`"file_path":"%s/src/%s.ts"`, w.project, name)
+	}
+	command := w.randomChoice([]string{
+		"npm test",
+		"go test ./NAME -run TestNAME 2>&1 | tail -20",
+		"git add -A && git commit -m 'Fix NAME'",
+		"grep -rn NAME src | head",
+		"cd packages/NAME && npm run build && rm -rf dist/NAME",
+		"python3 - <<'EOF'\nimport json\nprint(json.load(open('NAME.json')))\nEOF",
+	})
+	return fmt.Sprintf(`"command":%q`, strings.ReplaceAll(command, "NAME", name))
 }
 
 func (w *logWriter) addToolResult(id string, failed bool) {

@@ -135,6 +135,10 @@ func (p *person) nextTurn(request modelRequest) turn {
 		return turn{}
 	}
 	call := request.toolCall(p.pendingCall)
+	// The model would settle for a tool whose name only ends as the script says, as "todowrite" does for "write".
+	if !strings.HasPrefix(p.pendingCall, call.toolName+" ") {
+		call = turn{}
+	}
 	p.pendingCall = ""
 	p.observation.Withheld = !call.isToolCall()
 	return call

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"time"
 
 	"ambit/native/fake"
 )
@@ -13,7 +14,7 @@ import (
 // homeWithLogs returns a home with about size bytes of logs, whose total it has checked.
 func (b *bench) homeWithLogs(size int) string {
 	home := must(os.MkdirTemp(b.scratch, "home"))
-	totals := must(fake.WriteClaudeLogs(home, 1, size))
+	totals := must(fake.WriteClaudeLogs(home, 1, size, time.Now().AddDate(0, 0, -29)))
 	b.command(home, "usage", "--json").expect(fmt.Sprintf(`"total_tokens": %d,`, totals.Total()))
 	return home
 }
@@ -29,10 +30,18 @@ func (b *bench) usage() {
 	home := b.homeWithLogs(200e6)
 	ccusage := process{home: home, argv: []string{installed("peers", "ccusage"), "daily", "--offline"}}
 	ccusage.expect("Total")
-	var peer, first, second measurement
-	measure(7, trial{ccusage, &peer}, trial{b.firstUsage(home), &first}, trial{b.command(home, "usage"), &second})
+	suggestRules := b.command(home, "permissions", "suggest")
+	suggestRules.expect("`npm test` asked")
+	var peer, first, second, suggest measurement
+	measure(7,
+		trial{ccusage, &peer},
+		trial{b.firstUsage(home), &first},
+		trial{b.command(home, "usage"), &second},
+		trial{suggestRules, &suggest},
+	)
 	b.compare("first usage on 200 MB, over ccusage", 1, first, peer)
 	b.compare("second usage on 200 MB, over ccusage", 0.1, second, peer)
+	b.compare("permissions suggest on 200 MB, over the first usage", 2, suggest, first)
 	peerPeak := fmt.Sprintf("ccusage takes %.0f MiB", peer.peakMiB)
 	b.report("usage on 200 MB, peak memory", max(first.peakMiB, second.peakMiB), 100, " MiB", peerPeak)
 	check(os.RemoveAll(home))

@@ -122,15 +122,16 @@ func QuoteJSON(text string) string {
 // predictByRank is the decision of the top rule, or else of the defaults.
 func (l RankedRules) predictByRank(call permission.Call, top *RankedRule) permission.Prediction {
 	changes := call.Kind == rule.Edit || call.Kind == rule.Shell || call.Kind == rule.Server && !call.IsReadOnly
+	skipsQuestion := l.Mode.Value == EditMode && (call.Kind == rule.Edit || call.Kind == rule.Fetch)
 	switch {
-	case top != nil:
+	case top != nil && (top.Decision != ask || !skipsQuestion):
 		return permission.ByRule(top.Rule)
 	case call.Kind == rule.Read:
 		return permission.ByDefault(allow, "files in the project are read unasked")
 	case l.Mode.Value == PlanMode && changes:
 		return permission.BySetting(deny, l.Mode, "plan mode changes nothing")
-	case l.Mode.Value == EditMode && (call.Kind == rule.Edit || call.Kind == rule.Fetch):
-		return permission.BySetting(allow, l.Mode, "auto_edit mode edits and fetches unasked")
+	case skipsQuestion:
+		return permission.BySetting(allow, l.Mode, "auto_edit mode edits and fetches unasked, even against an ask rule")
 	}
 	return permission.ByDefault(ask, "no rule allows it")
 }

@@ -154,6 +154,8 @@ func (l TextLists) predictCommand(line string) permission.Prediction {
 		for _, statement := range outline.Statements {
 			if !statement.IsNested {
 				isReadOnly := l.isReadOnlyStatement(outline, statement)
+				// A change of folder needs a rule, unless the whole line only reads.
+				isReadOnly = isReadOnly && (statement.Program() != "cd" || l.isReadOnlyLine(outline))
 				predictions = append(predictions, l.predictText(textOf(statement), isReadOnly).About(statement.Text))
 			}
 		}
@@ -217,6 +219,9 @@ func (l TextLists) restrictionsOnFiles(outline *shell.Outline) []permission.Pred
 	var predictions []permission.Prediction
 	folders := l.Folders
 	for _, statement := range outline.Statements {
+		if script, isShell := shell.ScriptOf(statement.Argv()); isShell {
+			predictions = append(predictions, l.restrictionsOnFiles(shell.OutlineOf(script))...)
+		}
 		var calls []permission.Call
 		for _, access := range usedFiles(folders, statement, unwrapped(statement.Argv()), true) {
 			call := permission.Call{Kind: rule.Read, Subject: access.Path}
