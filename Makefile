@@ -19,10 +19,11 @@ fake:
 	go build -o .tools/fake ./scripts/fake
 
 # The static site needs Node only for its worker; the page's bundle is committed.
-# Without inlining in Ambit's own packages, the wasm is 5% smaller.
+# Without inlining the wasm is a tenth smaller. Go's own runtime keeps it, since the time goes there.
+NO_INLINING = -gcflags='all=-l' -gcflags='runtime=' -gcflags='internal/...='
 site: $(SITE)
 	mkdir -p dist/site
-	GOOS=js GOARCH=wasm go build -trimpath -gcflags='ambit/...=-l' -ldflags='-s -w' -o dist/site/ambit.wasm ./wasm
+	GOOS=js GOARCH=wasm go build -trimpath $(NO_INLINING) -ldflags='-s -w' -o dist/site/ambit.wasm ./wasm
 	printf 'import "%s/lib/wasm/wasm_exec.js"; import "./site/src/sources/worker";' "$$(go env GOROOT)" | $(ESBUILD) --outfile=dist/site/worker.js
 	go run ./scripts/site
 

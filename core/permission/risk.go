@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"ambit/core/shell"
 	"ambit/core/words"
@@ -47,6 +48,13 @@ const destructiveCommands = `git push --force, git reset --hard, git clean -fd, 
 	aws s3 rm x, aws s3 sync --delete, gcloud projects delete x, az group delete, prisma migrate reset,
 	prisma db push, supabase db reset, heroku apps:destroy, fly apps destroy, vercel remove x, wrangler delete`
 
+// A replay asks for these lists thousands of times.
+var (
+	runnerCommands      = sync.OnceValue(func() [][]string { return commandsIn(runners) })
+	codeRunnerCommands  = sync.OnceValue(func() [][]string { return commandsIn(codeRunners) })
+	destructiveExamples = sync.OnceValue(func() [][]string { return commandsIn(destructiveCommands) })
+)
+
 // commandsIn splits a list that has commas between its commands.
 func commandsIn(list string) [][]string {
 	var commands [][]string
@@ -72,7 +80,7 @@ func withBareProgram(argv []string) []string {
 
 // CutRunner splits a command such as "npx tsc -b" into its runner and the command that this runs.
 func CutRunner(argv []string) (runner, command []string) {
-	for _, start := range commandsIn(runners) {
+	for _, start := range runnerCommands() {
 		if startsWith(argv, start) {
 			return argv[:len(start)], argv[len(start):]
 		}
@@ -91,7 +99,7 @@ func IsInterpreter(argv []string) bool {
 	}
 	isStart := func(start []string) bool { return startsWith(argv, start) }
 	return words.InList(interpreters, argv[0]) || shell.Unwrap(argv) != nil ||
-		slices.ContainsFunc(commandsIn(codeRunners), isStart)
+		slices.ContainsFunc(codeRunnerCommands(), isStart)
 }
 
 // LeadsToInterpreter reports whether more arguments could make an interpreter of a command.
@@ -101,7 +109,7 @@ func LeadsToInterpreter(start []string) bool {
 	}
 	start = withBareProgram(start)
 	goesOn := func(command []string) bool { return startsWith(command, start) }
-	return slices.ContainsFunc(commandsIn(runners+","+codeRunners), goesOn)
+	return slices.ContainsFunc(runnerCommands(), goesOn) || slices.ContainsFunc(codeRunnerCommands(), goesOn)
 }
 
 // IsAnyCommand reports whether the start of a command, with any arguments after it, is as good as every command.
@@ -134,7 +142,7 @@ func IsDestructive(argv []string) bool {
 	}
 	command := shell.Command{Argv: argv}
 	normalized := command.NormalizedArgv()
-	return slices.ContainsFunc(commandsIn(destructiveCommands), func(known []string) bool {
+	return slices.ContainsFunc(destructiveExamples(), func(known []string) bool {
 		const programAndVerb = 2
 		return known[0] == "git" && startsWith(normalized, known[:programAndVerb])
 	})
@@ -151,7 +159,7 @@ func HasDestructiveWord(text string) bool {
 func DestructiveEndings(start []string) []string {
 	_, start = CutRunner(withBareProgram(start))
 	var found []string
-	for _, command := range commandsIn(destructiveCommands) {
+	for _, command := range destructiveExamples() {
 		if startsWith(command, start) {
 			found = append(found, strings.Join(command, " "))
 		}

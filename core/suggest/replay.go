@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"ambit/core/authority"
 	"ambit/core/permission"
@@ -16,6 +17,7 @@ import (
 // folder is a runtime in one folder where sessions were started.
 type folder struct {
 	rulesync.Target
+	calls   []permission.Call
 	prompts []*prompt
 	// promptByCall has nil for a call that does not ask, and needByCall for a part of one.
 	promptByCall map[permission.Call]*prompt
@@ -70,17 +72,30 @@ func (s *search) replay(result *Result) error {
 		if err != nil {
 			return err
 		}
-		call, isKnown := AsPredicted(in.Before, logged.Call)
-		if !isKnown {
-			continue
+		if call, isKnown := AsPredicted(in.Before, logged.Call); isKnown {
+			in.calls = append(in.calls, call)
 		}
-		result.Calls++
-		if asked := in.promptFor(call); asked != nil {
-			asked.count++
-			result.Prompts++
+	}
+	var replaying sync.WaitGroup
+	for _, in := range s.folders {
+		replaying.Go(in.replay)
+	}
+	replaying.Wait()
+	for _, in := range s.folders {
+		result.Calls += len(in.calls)
+		for _, asked := range in.prompts {
+			result.Prompts += asked.count
 		}
 	}
 	return nil
+}
+
+func (f *folder) replay() {
+	for _, call := range f.calls {
+		if asked := f.promptFor(call); asked != nil {
+			asked.count++
+		}
+	}
 }
 
 func (s *search) folderAt(dir string) (*folder, error) {

@@ -20,7 +20,25 @@ type PermissionFiles struct {
 
 // NewPermissionFiles returns the permissions of the runtimes on a machine. It has read nothing yet.
 func NewPermissionFiles(m host.Machine) *PermissionFiles {
+	m.Resolve = cached(m.Resolve)
 	return &PermissionFiles{machine: m, parsed: sync.OnceValue(func() *scan.Scan { return scan.New(m) })}
+}
+
+// cached spares a replay from following the same links for every call. resolve may be nil.
+func cached(resolve func(string) string) func(string) string {
+	if resolve == nil {
+		return nil
+	}
+	var known sync.Map
+	return func(file string) string {
+		stored, _ := known.Load(file)
+		resolved, isKnown := stored.(string)
+		if !isKnown {
+			resolved = resolve(file)
+			known.Store(file, resolved)
+		}
+		return resolved
+	}
 }
 
 // Read returns a runtime's settings in a folder, as they would be after some edits. It writes nothing.
