@@ -22,17 +22,20 @@ import (
 
 // questions has the question that each command line asks.
 var questions = map[string]api.Question{
-	"":                     {Ask: api.AskReadout},
-	"status":               {Ask: api.AskStatus},
-	"setup":                {Ask: api.AskSetup},
-	"next":                 {Ask: api.AskNext},
-	"graph":                {Ask: api.AskGraph},
-	"graph combos":         {Ask: api.AskCombos},
-	"graph fragility":      {Ask: api.AskFragility},
-	"credentials":          {Ask: api.AskCredentials},
-	"compare":              {Ask: api.AskCompare},
-	"goal launch my saas":  {Ask: api.AskGoal, About: "launch my saas"},
-	"impact tool-protocol": {Ask: api.AskImpact, About: "tool-protocol"},
+	"":                                  {Ask: api.AskReadout},
+	"status":                            {Ask: api.AskStatus},
+	"setup":                             {Ask: api.AskSetup},
+	"next":                              {Ask: api.AskNext},
+	"graph":                             {Ask: api.AskGraph},
+	"graph combos":                      {Ask: api.AskCombos},
+	"graph fragility":                   {Ask: api.AskFragility},
+	"credentials":                       {Ask: api.AskCredentials},
+	"compare":                           {Ask: api.AskCompare},
+	"permissions":                       {Ask: api.AskPermissions},
+	"permissions test git":              {Ask: api.AskPermissionTest, About: "git"},
+	"permissions test --kind read .env": {Ask: api.AskPermissionTest, About: ".env", Kind: "read"},
+	"goal launch my saas":               {Ask: api.AskGoal, About: "launch my saas"},
+	"impact tool-protocol":              {Ask: api.AskImpact, About: "tool-protocol"},
 }
 
 // The wasm under Node and the real binary are asked the same about every fixture.

@@ -50,7 +50,7 @@ func (t Target) Translate(wish permission.Wish, calls []permission.Call) (Checke
 		return Checked{}, err
 	}
 	if !slices.ContainsFunc(calls, func(call permission.Call) bool { return t.fulfils(after, wish, call) }) {
-		return Checked{}, t.whyNoEffect(after, calls[0])
+		return Checked{}, t.whyNoEffect(after, wish, calls[0])
 	}
 	for _, probe := range t.probesFor(wish, calls) {
 		if err := t.checkProbe(after, wish, probe); err != nil {
@@ -78,7 +78,10 @@ func (t Target) fulfils(settings *permission.Settings, wish permission.Wish, cal
 	return !decision.IsLooserThan(wish.Decision)
 }
 
-func (t Target) whyNoEffect(after *permission.Settings, call permission.Call) error {
+func (t Target) whyNoEffect(after *permission.Settings, wish permission.Wish, call permission.Call) error {
+	if wish.Rule.Root != "" && !after.IsProjectTrusted && len(after.Rules) == len(t.Before.Rules) {
+		return errors.New("it reads no rules from a project that it has not been told to trust")
+	}
 	prediction := predict(after, call)
 	if prediction.Rule != nil {
 		return fmt.Errorf("its rule `%s` at %s:%d would win", prediction.Rule.Text(), prediction.Place.File,
