@@ -111,7 +111,9 @@ func (c *comparison) askBinary(commandLine string, request load.Request, stdin [
 
 	command := exec.Command(c.binary(), slices.Concat(strings.Fields(commandLine), flags, []string{"--json"})...)
 	command.Env = []string{"HOME=" + home, "AMBIT_CEILING=" + filepath.Dir(c.dir)}
-	command.Dir = c.dir
+	// The wasm has no working directory, so the binary's must not hold the home.
+	command.Dir = filepath.Join(c.dir, "project")
+	must(c.t, os.MkdirAll(command.Dir, 0o700))
 	command.Stdin = bytes.NewReader(stdin)
 	c.binaryAnswers = append(c.binaryAnswers, string(output(c.t, command)))
 }

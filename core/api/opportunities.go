@@ -67,8 +67,8 @@ func (m *Map) opportunitiesWith(suggestions []Suggestion) Opportunities {
 func (m *Map) ruleOpportunity(suggestion Suggestion) Opportunity {
 	return Opportunity{
 		Title:    "Allow " + suggestion.Rule + " in " + suggestion.Name,
-		Evidence: "`" + suggestion.Subject + "` asked " + words.Count(suggestion.Prompts, "time"),
-		Seconds:  m.secondsOfPrompts(suggestion.Prompts, suggestion.Runtime),
+		Evidence: "asked " + words.Count(suggestion.Prompts, "time"),
+		Seconds:  suggestion.Seconds,
 		How:      m.acceptCommand(suggestion),
 		Rule:     suggestion.Rule,
 	}

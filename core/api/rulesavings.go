@@ -2,12 +2,50 @@ package api
 
 import (
 	"fmt"
+	"strings"
+	"time"
 
+	"ambit/core/authority"
+	"ambit/core/ledger"
+	"ambit/core/outcome"
 	"ambit/core/permission"
 	"ambit/core/proposal"
+	"ambit/core/rule"
+	"ambit/core/setup"
 	"ambit/core/suggest"
 	"ambit/core/words"
 )
+
+// assumedPromptSeconds is how long a prompt is taken to last where no hook has timed one.
+const assumedPromptSeconds = 10
+
+// secondsOfPrompts is the time that some prompts take. It goes by similar waits, and else by all of the runtime's.
+func (m *Map) secondsOfPrompts(prompts int, runtime setup.RuntimeID, similar []ledger.Wait) int {
+	isTimed := func(wait ledger.Wait) bool { return wait.Runtime == string(runtime) && wait.Duration >= 0 }
+	for _, waits := range [][]ledger.Wait{similar, m.records.Waits} {
+		if timed := where(waits, isTimed); len(timed) > 0 {
+			return prompts * sumWaits(timed, HourlyRate{}).Seconds / len(timed)
+		}
+	}
+	return prompts * assumedPromptSeconds
+}
+
+// waitsLike returns the waits for the MCP tool that a suggestion is about, or for commands with the same action.
+func (m *Map) waitsLike(found *suggest.Suggestion, predictor *outcome.Predictor) []ledger.Wait {
+	if found.Rule.Kind == rule.Shell {
+		action := predictor.PolicyFor("").UseOf(authority.Call{Command: found.Subject})
+		return where(m.records.Waits, func(wait ledger.Wait) bool { return wait.Capability == action })
+	}
+	_, tool := permission.ServerAndTool(found.Subject)
+	return where(m.records.Waits, func(wait ledger.Wait) bool {
+		return found.Rule.Kind == rule.Server && strings.HasSuffix(wait.Tool, tool)
+	})
+}
+
+// perWeek turns the seconds of a period into seconds a week.
+func perWeek(seconds int, period time.Duration) int {
+	return int(float64(seconds) * float64(oneWeek) / float64(period))
+}
 
 // ruleSavingsOf is savingsOf for a proposal of permission rules. It replays the calls since then, without the rules.
 func (m *Map) ruleSavingsOf(p proposal.Proposal) (ProposalSavings, error) {
@@ -35,7 +73,7 @@ func (m *Map) ruleSavingsOf(p proposal.Proposal) (ProposalSavings, error) {
 	}
 	savings.Verdict = fmt.Sprintf("It has saved %s %s.", words.Count(prompts, "prompt"), period)
 	if elapsed >= minDaysAfter*oneDay {
-		seconds := m.weeklySecondsOf(prompts, p.Runtime, elapsed)
+		seconds := perWeek(m.secondsOfPrompts(prompts, p.Runtime, nil), elapsed)
 		savings.After = new(0)
 		savings.Saved = new(m.hourlyRate().costOf(seconds))
 		savings.Verdict += fmt.Sprintf(" That is about $%.2f of attention a week.", *savings.Saved)

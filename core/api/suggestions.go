@@ -5,10 +5,9 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"time"
 
 	"ambit/core/authority"
-	"ambit/core/ledger"
+	"ambit/core/outcome"
 	"ambit/core/permission"
 	"ambit/core/proposal"
 	"ambit/core/setup"
@@ -52,6 +51,8 @@ type Suggestion struct {
 	Subject string `json:"subject"`
 	// Prompts is how many it would have saved. One that needs several of the suggestions counts for each.
 	Prompts int `json:"prompts"`
+	// Seconds is the time that those prompts took, going by the waits that hooks have measured.
+	Seconds int `json:"seconds"`
 	// Folds lists the one-off rules that it would replace.
 	Folds []RuntimeRule `json:"folds"`
 	File  string        `json:"file"`
@@ -66,7 +67,8 @@ func (m *Map) Suggestions() (Suggestions, error) {
 	if m.options.PermissionFiles == nil {
 		return Suggestions{}, errNoFiles
 	}
-	result, err := m.replay().Suggest()
+	predictor := m.predictor()
+	result, err := m.replay(predictor).Suggest()
 	if err != nil {
 		return Suggestions{}, err
 	}
@@ -86,6 +88,7 @@ func (m *Map) Suggestions() (Suggestions, error) {
 			Rule:    found.Text,
 			Subject: found.Subject,
 			Prompts: found.Prompts,
+			Seconds: m.secondsOfPrompts(found.Prompts, id, m.waitsLike(found, predictor)),
 			Folds:   each(found.Folded, runtimeRule),
 			File:    found.Edits[0].File,
 			Note:    found.Note,
@@ -93,16 +96,13 @@ func (m *Map) Suggestions() (Suggestions, error) {
 		})
 	}
 	if result.Calls == 0 && len(answer.Suggestions) == 0 {
-		answer.NoData = NoData{
-			NoDataReason: "No agent's log tells of a tool call in the last 30 days.",
-			StartCommand: "ambit permissions",
-		}
+		const reason = "No agent's log tells of a tool call in the last 30 days."
+		answer.NoData = m.explainNoData(reason, "ambit permissions")
 	}
 	return answer, nil
 }
 
-func (m *Map) replay() suggest.Replay {
-	predictor := m.predictor()
+func (m *Map) replay(predictor *outcome.Predictor) suggest.Replay {
 	since := m.records.Now.Add(-ReplayWindow)
 	replay := suggest.Replay{
 		Files: m.options.PermissionFiles(),
@@ -170,12 +170,12 @@ func (m *Map) DraftSuggestions(numbers []int) ([]proposal.Draft, error) {
 			index = len(drafts)
 			drafts = append(drafts, newRulesDraft(accepted.Runtime))
 		}
-		m.addSuggestion(&drafts[index], accepted)
+		addSuggestion(&drafts[index], accepted)
 	}
 	return drafts, nil
 }
 
-func (m *Map) addSuggestion(draft *proposal.Draft, accepted Suggestion) {
+func addSuggestion(draft *proposal.Draft, accepted Suggestion) {
 	title := "Allow " + accepted.Rule
 	if len(accepted.Folds) > 0 {
 		title += ", and remove the " + words.Count(len(accepted.Folds), "one-off rule") + " that it covers"
@@ -187,24 +187,5 @@ func (m *Map) addSuggestion(draft *proposal.Draft, accepted Suggestion) {
 		draft.Title = fmt.Sprintf("Allow %s in %s", accepted.Rule, accepted.Name)
 	}
 	draft.Purpose = "It would have saved " + words.Count(draft.Prompts, "prompt") + " in the last 30 days."
-	draft.ForecastSeconds = m.weeklySecondsOf(draft.Prompts, accepted.Runtime, ReplayWindow)
-}
-
-// assumedPromptSeconds is how long a prompt is taken to last where no hook has timed one.
-const assumedPromptSeconds = 10
-
-// secondsOfPrompts is the time that some prompts take, at the runtime's measured average.
-func (m *Map) secondsOfPrompts(prompts int, runtime setup.RuntimeID) int {
-	timed := where(m.records.Waits, func(wait ledger.Wait) bool {
-		return wait.Runtime == string(runtime) && wait.Duration >= 0
-	})
-	if len(timed) == 0 {
-		return prompts * assumedPromptSeconds
-	}
-	return prompts * sumWaits(timed, HourlyRate{}).Seconds / len(timed)
-}
-
-// weeklySecondsOf is secondsOfPrompts for prompts that came in a period, as seconds a week.
-func (m *Map) weeklySecondsOf(prompts int, runtime setup.RuntimeID, period time.Duration) int {
-	return int(float64(m.secondsOfPrompts(prompts, runtime)) * float64(oneWeek) / float64(period))
+	draft.ForecastSeconds += perWeek(accepted.Seconds, ReplayWindow)
 }

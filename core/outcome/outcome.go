@@ -110,7 +110,7 @@ func (p *Predictor) predict(runtime *setup.Runtime, way Way) Outcome {
 		IsDocumented: settings.IsDocumented,
 		Result:       prediction.Decision,
 	}
-	if prediction.Part != way.Call.Subject {
+	if way.Call.Kind == rule.Shell && prediction.Part != way.Call.Subject {
 		outcome.Part = secret.MaskCommand(prediction.Part)
 	}
 	if !settings.Gate.IsLive() || !settings.Gate.Sees(way.Call) {

@@ -50,7 +50,7 @@ func (s *Settings) Lint(knowsServers bool) []Problem {
 		if checked.Meaning.Kind == "" || s.Failure.Value != "" {
 			continue
 		}
-		problem := cmp.Or(s.checkShadowed(checked), s.checkWidth(checked))
+		problem := cmp.Or(checkSpaces(checked), s.checkShadowed(checked), s.checkWidth(checked))
 		if knowsServers {
 			problem = cmp.Or(s.checkServer(checked), problem)
 		}
@@ -62,6 +62,15 @@ func (s *Settings) Lint(knowsServers bool) []Problem {
 		return cmp.Or(cmp.Compare(x.File, y.File), cmp.Compare(x.Line, y.Line))
 	})
 	return problems
+}
+
+// checkSpaces reports a rule that was pasted from a page, and looks right.
+func checkSpaces(checked *Rule) *Problem {
+	if !strings.Contains(checked.Meaning.Pattern, "\u00A0") {
+		return nil
+	}
+	message := fmt.Sprintf("the %s rule %s never applies: it has a no-break space", checked.Decision, checked.Text())
+	return &Problem{Code: NeverApplies, Place: checked.Place, Message: message, Fix: "type its spaces again"}
 }
 
 // checkShadowed reports a rule whose examples are all decided otherwise, by another rule.

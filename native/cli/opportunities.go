@@ -28,6 +28,6 @@ func (p *page) opportunities(answer api.Opportunities) {
 	}
 	p.hourlyRate(answer.HourlyRate)
 	p.Paragraph(dim("A wait counts for its measured time, and a failure or deficit for one minute. " +
-		"A prompt that a rule would save counts for the runtime's average wait, or for 10 s if none was measured."))
+		"A prompt that a rule would save counts for the average of similar waits, or for 10 s if none was measured."))
 	p.suggestCommand("roi")
 }

@@ -140,6 +140,9 @@ func (p *page) permissionNotes(runtimes []api.RuntimePermissions) {
 			}
 		}
 	}
+	if p.app.machine.Dir == p.app.machine.Home && !p.app.demo {
+		p.Paragraph(term.Yellow.Of("You are in your home folder, so all of it counts as the project."))
+	}
 	if hasConfined {
 		p.Paragraph(dim("A sandboxed call starts unasked, and the sandbox then stops it."))
 	}

@@ -49,8 +49,10 @@ func (h testHome) writeFile(name, text string) {
 	must(h.t, os.WriteFile(filepath.Join(h.dir, name), []byte(text), 0o600))
 }
 
-func (h testHome) readFile(name string) string {
-	text, err := os.ReadFile(filepath.Join(h.dir, name))
+const claudeSettings = ".claude/settings.json"
+
+func (h testHome) readSettings() string {
+	text, err := os.ReadFile(filepath.Join(h.dir, claudeSettings))
 	must(h.t, err)
 	return string(text)
 }
@@ -121,7 +123,7 @@ func TestSuggestionsAreTheNarrowestRules(t *testing.T) {
 func TestNoSuggestionCoversWhatIsRiskyRefusedOrRestricted(t *testing.T) {
 	t.Parallel()
 	log := &sessionLog{testHome: newTestHome(t)}
-	log.writeFile(".claude/settings.json", `{"permissions": {"ask": ["Bash(make release)"]}}`)
+	log.writeFile(claudeSettings, `{"permissions": {"ask": ["Bash(make release)"]}}`)
 	log.writeFile(".config/ambit/ambit.toml", "[permissions]\nask = [\"sh(cargo bench*)\"]\n")
 	neverOffered := []string{
 		"python3 manage.py test", "/usr/bin/node x.js", "bash ./test.sh", "uv run python a.py", "npx -y anything",
@@ -170,9 +172,8 @@ const oneOffRules = `{
 
 func TestOneOffRulesAreFoldedAndComeBack(t *testing.T) {
 	t.Parallel()
-	const file = ".claude/settings.json"
 	home := newTestHome(t)
-	home.writeFile(file, oneOffRules)
+	home.writeFile(claudeSettings, oneOffRules)
 	if folds := home.expectSuggestions(map[string]int{"Bash(pytest *)": 0}).Suggestions[0].Folds; len(folds) != 3 {
 		t.Fatalf("it folds %v", folds)
 	}
@@ -180,20 +181,20 @@ func TestOneOffRulesAreFoldedAndComeBack(t *testing.T) {
 		home.expectOutput("remove the 3 one-off rules", "permissions", "accept", "1")
 		home.expectOutput("approved", "approve", id)
 		home.expectOutput("is applied", "apply", id)
-		if text := home.readFile(file); strings.Contains(text, "wombat") || !strings.Contains(text, "rm -rf c") {
+		if text := home.readSettings(); strings.Contains(text, "wombat") || !strings.Contains(text, "rm -rf c") {
 			t.Fatal(text)
 		}
 	}
 	fold("p1")
 	home.expectOutput("is undone", "rollback", "p1")
-	if text := home.readFile(file); text != oneOffRules {
+	if text := home.readSettings(); text != oneOffRules {
 		t.Error(text)
 	}
 
 	fold("p2")
-	home.writeFile(file, strings.Replace(home.readFile(file), "{", `{"model": "opus",`, 1))
+	home.writeFile(claudeSettings, strings.Replace(home.readSettings(), "{", `{"model": "opus",`, 1))
 	home.expectOutput("is undone", "rollback", "p2")
-	text := home.readFile(file)
+	text := home.readSettings()
 	if strings.Count(text, "wombat") != 3 || strings.Contains(text, "pytest *") || !strings.Contains(text, "opus") {
 		t.Error(text)
 	}

@@ -93,7 +93,7 @@ func (l *Loaded) With(ctx context.Context, needs Needs, observer LogObserver) (l
 		loaded.hasLedger = true
 		l.source.announce(loaded)
 	}
-	if !needs.CallsSince.IsZero() {
+	if !needs.CallsSince.IsZero() && !spool.IsDisabled(l.source.Machine) {
 		loaded, err = loaded.withCalls(ctx, needs, observer)
 		if err != nil {
 			return nil, err

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"path"
@@ -156,13 +157,16 @@ func (p Permissions) Fail(place permission.Place, why, fix string) {
 func (p Permissions) FailIfRejected() {
 	for _, src := range p.Sources {
 		if line, why := p.Rejection(src); why != "" && !src.Borrowed && src.PluginDir == "" {
-			p.Fail(p.PlaceOf(src, line), why, "correct that line")
+			p.Fail(p.PlaceOf(src, line), why, p.FixOfRejection(src))
 		}
 	}
 }
 
 // Rejection says why the runtime's own parser rejects a file, and at which line. It returns "" if that reads it.
 func (r *Reading) Rejection(src *Source) (line int, why string) {
+	if objection := r.objectionToEncoding(src); objection != "" {
+		return 1, objection
+	}
 	if src.parsed.Document == nil {
 		return src.parsed.Problem.Line, src.parsed.Problem.Message
 	}
@@ -175,6 +179,36 @@ func (r *Reading) Rejection(src *Source) (line int, why string) {
 	}
 	return 0, ""
 }
+
+func (r *Reading) objectionToEncoding(src *Source) string {
+	switch {
+	case src.IsWide() && !r.ReadsUTF16:
+		return "it is not saved as UTF-8"
+	case src.HasByteOrderMark() && r.RejectsByteOrderMark:
+		return "it starts with a byte-order mark"
+	}
+	return ""
+}
+
+// SaveAsUTF8 is the fix for a file whose encoding a runtime does not read.
+const SaveAsUTF8 = "save the file as UTF-8, with no byte-order mark"
+
+// FixOfRejection says what to do about a file that the runtime rejects.
+func (r *Reading) FixOfRejection(src *Source) string {
+	if r.objectionToEncoding(src) != "" {
+		return SaveAsUTF8
+	}
+	return "correct that line"
+}
+
+// IsWide reports whether the file is saved as UTF-16 or UTF-32.
+func (src *Source) IsWide() bool {
+	width, _ := doc.CodeUnits(src.parsed.Data)
+	return width > 1
+}
+
+// HasByteOrderMark reports whether the file is UTF-8 with a mark at its start.
+func (src *Source) HasByteOrderMark() bool { return bytes.HasPrefix(src.parsed.Data, []byte("\uFEFF")) }
 
 // Parsed returns the file's top value even where the runtime ignores the file, and nil for a broken one.
 func (src *Source) Parsed() *doc.Node { return src.parsed.Root() }

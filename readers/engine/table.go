@@ -39,6 +39,8 @@ type Table struct {
 	ReadBuiltIns func(*Reading)
 	// ReadPermissions reads what the runtime lets run, once its servers are known.
 	ReadPermissions func(Permissions)
+	// ReadsUTF16 and RejectsByteOrderMark say how its parser differs from one that takes any UTF-8.
+	ReadsUTF16, RejectsByteOrderMark bool
 	// PermissionFiles are files beside Files that hold only permissions. They too show the runtime to be installed.
 	PermissionFiles []string
 	// FindProjects, if set, returns the folders of the projects that the runtime has on record.

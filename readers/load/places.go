@@ -22,6 +22,7 @@ func SearchPaths(m host.Machine) []api.RuntimePaths {
 		for _, file := range runtime.ConfigFiles() {
 			patterns = append(patterns, file.Pattern)
 		}
+		patterns = append(patterns, runtime.PermissionFiles...)
 		for _, folder := range runtime.Folders {
 			patterns = append(patterns, folder.Pattern)
 		}
@@ -55,11 +56,12 @@ func pathStatuses(s *scan.Scan, patterns []string) []api.PathStatus {
 	return statuses
 }
 
-// LogSearchPaths lists every path that token logs are looked for in.
+// LogSearchPaths lists every path that logs are looked for in.
 func LogSearchPaths(m host.Machine) api.RuntimePaths {
 	s := scan.New(m)
 	var patterns []string
-	for _, format := range runtimes.All(s.Machine).LogFormats() {
+	all := runtimes.All(s.Machine)
+	for _, format := range slices.Concat(all.LogFormats(), all.CallLogFormats()) {
 		patterns = append(patterns, format.Dirs...)
 		if format.Database != nil {
 			patterns = append(patterns, strings.Replace(format.Database.Pattern, "*", "", 1))

@@ -31,10 +31,11 @@ func amness(m *host.Machine) *Runtime {
 	parent := path.Dir(dir)
 	return &Runtime{
 		Table: engine.Table{
-			ID:             "amness",
-			Name:           "Amness",
-			VariableSyntax: vars.Braced,
-			Behavior:       setup.ServerBehavior{RequiresAPIKey: true, ToolNameFormat: "%s__%s"},
+			ID:              "amness",
+			Name:            "Amness",
+			PermissionFiles: []string{dir + "/permissions.json", "./.amness/permissions.json"},
+			VariableSyntax:  vars.Braced,
+			Behavior:        setup.ServerBehavior{RequiresAPIKey: true, ToolNameFormat: "%s__%s"},
 			Servers: engine.ServerSyntax{
 				Key:        []string{"mcpServers"},
 				Check:      checkAmnessServer,

@@ -59,6 +59,7 @@ func claudeCodeTable(m *host.Machine, dir, stateFile string) engine.Table {
 		ID:             "claude-code",
 		Name:           "Claude Code",
 		Vendor:         "anthropic",
+		ReadsUTF16:     true,
 		VariableSyntax: vars.Braced,
 		Behavior: setup.ServerBehavior{
 			ToolNameFormat:       "mcp__%s__%s",

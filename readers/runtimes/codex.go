@@ -106,7 +106,7 @@ func codexTable(m *host.Machine, dir string) engine.Table {
 			readCodexPluginsAndAgents(r)
 		},
 		ReadBuiltIns:    readCodexBuiltIns,
-		PermissionFiles: []string{dir + "/rules/*.rules"},
+		PermissionFiles: []string{dir + "/rules/*.rules", "./.codex/rules/*.rules"},
 		OwnsText:        isCodexRules,
 		FindProjects:    projectKeys,
 		OwnsDocument: withAnyKey("mcp_servers", "model_providers", "model_provider",

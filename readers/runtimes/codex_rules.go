@@ -42,15 +42,21 @@ func readCodexRules(p engine.Permissions, dir string, isTrusted bool, prefixes *
 	for _, src := range sources {
 		read, err := readCodexRulesFile(p, src)
 		rules = append(rules, read...)
+		const voidsAll = "Codex ignores every file of rules, with all that they forbid: "
 		switch {
+		case src.IsWide():
+			p.Fail(p.PlaceOf(src, 1), "it is not saved as UTF-8", engine.SaveAsUTF8)
+		case src.HasByteOrderMark():
+			isVoid = true
+			why := "this one starts with a byte-order mark"
+			p.AddProblem(permission.VoidsFile, p.PlaceOf(src, 1), voidsAll+why, engine.SaveAsUTF8)
 		case err == nil:
 		case err.IsProgram:
 			prefixes.UnreadRules = permission.Setting{Value: "Ambit cannot read its rules: " + err.Cause}
 			prefixes.UnreadRules.Place = p.PlaceOf(src, err.Line)
 		default:
 			isVoid = true
-			p.AddProblem(permission.VoidsFile, p.PlaceOf(src, err.Line),
-				"Codex ignores every file of rules, with all that they forbid: "+err.Cause, "correct that rule")
+			p.AddProblem(permission.VoidsFile, p.PlaceOf(src, err.Line), voidsAll+err.Cause, "correct that rule")
 		}
 	}
 	if isVoid {

@@ -37,10 +37,11 @@ func continueDev(m *host.Machine) *Runtime {
 	dir := m.EnvPath("CONTINUE_GLOBAL_DIR", "~/.continue")
 	return &Runtime{
 		Table: engine.Table{
-			ID:             "continue",
-			Name:           "Continue",
-			VariableSyntax: vars.Secrets,
-			Behavior:       setup.ServerBehavior{Desktop: true},
+			ID:              "continue",
+			Name:            "Continue",
+			PermissionFiles: []string{dir + "/permissions.yaml"},
+			VariableSyntax:  vars.Secrets,
+			Behavior:        setup.ServerBehavior{Desktop: true},
 			Servers: engine.ServerSyntax{
 				Key:           []string{"mcpServers"},
 				Find:          findContinueServers,

@@ -128,7 +128,7 @@ func readCopilotApprovals(p engine.Permissions, dir string, approvals *language.
 	for _, src := range p.OpenOrGiven(dir+"/"+copilotApprovalsFile, engine.CommentsAndCommas, isGiven) {
 		if line, why := copilotRejection(p, src); why != "" {
 			p.AddProblem(permission.VoidsFile, p.PlaceOf(src, line),
-				"Copilot CLI ignores every approval in this file: "+why, "correct that line")
+				"Copilot CLI ignores every approval in this file: "+why, p.FixOfRejection(src))
 			continue
 		}
 		locations := src.Root.Get("locations")

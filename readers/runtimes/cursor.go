@@ -39,7 +39,7 @@ func cursor(m *host.Machine) *Runtime {
 			),
 			ReadSettings:    readCursorSettings,
 			ReadBuiltIns:    readCursorBuiltIns,
-			PermissionFiles: []string{"~/.cursor/permissions.json"},
+			PermissionFiles: []string{"~/.cursor/permissions.json", "./.cursor/permissions.json", "./.cursor/cli.json"},
 			OwnsSettings:    isCursorSettings,
 			OwnsEntry: func(entry *doc.Node) bool {
 				return entry.Get("auth", "CLIENT_ID") != nil || entry.Get("envFile") != nil

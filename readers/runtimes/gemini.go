@@ -99,10 +99,11 @@ func geminiTable(m *host.Machine, dir string) engine.Table {
 				r.AddModel(src, cmp.Or(model.Get("name"), model), setup.Model{UsedFor: engine.MainJob})
 			}
 		},
-		ReadBuiltIns:    func(r *engine.Reading) { readGeminiBuiltIns(r, dir) },
-		PermissionFiles: []string{dir + "/policies/*.toml", dir + "/trustedFolders.json"},
-		FindProjects:    func(r *engine.Reading) []string { return findGeminiProjects(r, dir) },
-		FileNames:       []string{geminiExtensionFile},
+		ReadBuiltIns:         func(r *engine.Reading) { readGeminiBuiltIns(r, dir) },
+		RejectsByteOrderMark: true,
+		PermissionFiles:      []string{dir + "/policies/*.toml", dir + "/trustedFolders.json"},
+		FindProjects:         func(r *engine.Reading) []string { return findGeminiProjects(r, dir) },
+		FileNames:            []string{geminiExtensionFile},
 		OwnsDocument: func(root *doc.Node) bool {
 			return hasAny(root.Get("mcp"), "allowed", "excluded") ||
 				hasAny(root, "contextFileName", "selectedAuthType") ||

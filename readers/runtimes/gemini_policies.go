@@ -68,7 +68,7 @@ func (g *geminiRules) readPolicy(src *engine.Source, tier float64) {
 	}
 	if why != "" {
 		g.AddProblem(permission.VoidsFile, g.PlaceOf(src, line),
-			"Gemini CLI ignores this whole file, with its deny rules: "+why, "correct that rule")
+			"Gemini CLI ignores this whole file, with its deny rules: "+why, g.FixOfRejection(src))
 		return
 	}
 	// A policy spells the mode in another way than the settings do.

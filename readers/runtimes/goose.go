@@ -34,10 +34,11 @@ func goose(m *host.Machine) *Runtime {
 	}
 	return &Runtime{
 		Table: engine.Table{
-			ID:             "goose",
-			Name:           "Goose",
-			VariableSyntax: vars.Braced | vars.Bare,
-			Behavior:       setup.ServerBehavior{HasSecretStore: true, ToolNameFormat: "%s__%s"},
+			ID:              "goose",
+			Name:            "Goose",
+			PermissionFiles: []string{dir + "/permission.yaml"},
+			VariableSyntax:  vars.Braced | vars.Bare,
+			Behavior:        setup.ServerBehavior{HasSecretStore: true, ToolNameFormat: "%s__%s"},
 			Servers: engine.ServerSyntax{
 				Key:                []string{"extensions"},
 				Find:               findGooseServers,

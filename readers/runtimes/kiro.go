@@ -19,11 +19,12 @@ func kiro(m *host.Machine) *Runtime {
 	dataHome := m.ByOS(m.DataHome(), m.DesktopSettings(), m.EnvPath("LOCALAPPDATA", "~/AppData/Local"))
 	return &Runtime{
 		Table: engine.Table{
-			ID:             "kiro",
-			Name:           "Kiro",
-			Vendor:         "kiro",
-			VariableSyntax: vars.Braced,
-			Behavior:       setup.ServerBehavior{Desktop: true},
+			ID:              "kiro",
+			Name:            "Kiro",
+			Vendor:          "kiro",
+			PermissionFiles: []string{dir + "/settings/permissions.yaml"},
+			VariableSyntax:  vars.Braced,
+			Behavior:        setup.ServerBehavior{Desktop: true},
 			Servers: engine.ServerSyntax{
 				Key:               []string{"mcpServers"},
 				Find:              findKiroServers,

@@ -18,11 +18,12 @@ func windsurf(m *host.Machine) *Runtime {
 	skillRoots := []string{"~/.codeium/windsurf", "~/.config/devin", devin, "./.windsurf", "./.devin"}
 	return &Runtime{
 		Table: engine.Table{
-			ID:             "windsurf",
-			Name:           "Windsurf",
-			Vendor:         "windsurf",
-			VariableSyntax: vars.EnvPrefix | vars.Indirect,
-			Behavior:       setup.ServerBehavior{Desktop: true},
+			ID:              "windsurf",
+			Name:            "Windsurf",
+			Vendor:          "windsurf",
+			PermissionFiles: []string{m.DesktopSettings() + "/Windsurf/User/settings.json"},
+			VariableSyntax:  vars.EnvPrefix | vars.Indirect,
+			Behavior:        setup.ServerBehavior{Desktop: true},
 			Servers: engine.ServerSyntax{
 				Key:               []string{"mcpServers"},
 				Switch:            engine.Switch{Field: "disabled"},

@@ -452,6 +452,13 @@ export interface RuntimeFiles {
   windows: string;
 }
 
+export interface RuntimeRule {
+  decision: Decision;
+  rule: string;
+  file: string;
+  line: number;
+}
+
 export type Scope = "system" | "user" | "project" | "local";
 
 export interface Server {
@@ -522,7 +529,8 @@ export interface Suggestion {
   rule: string;
   subject: string;
   prompts: number;
-  folds: number;
+  seconds: number;
+  folds: RuntimeRule[];
   file: string;
   note: string;
 }

@@ -264,8 +264,17 @@ test("the Authority lens shows the binary's modes", async ({ page }) => {
   await openSite(page);
   await page.getByRole("button", { name: "Authority" }).click();
   await expect(page.locator("h1")).toContainText(`${modes.autonomous} actions run unattended, ${modes.confirm} ask`);
-  const asking = capabilities.filter(({ mode }) => mode === "confirm");
+  const looser = capabilities.filter(({ actions }) => actions.some((action) => action.looser_in.length > 0));
+  const asking = capabilities.filter((capability) => capability.mode === "confirm" && !looser.includes(capability));
   expect(await boxIds(page, "confirm")).toEqual(idsOf(asking));
+  expect(await boxIds(page, "looser")).toEqual(idsOf(looser));
   await page.keyboard.press("1");
   await expect(page.locator(".box.confirm")).toHaveCount(0);
+});
+
+test("the Authority lens marks where an agent is looser than what was granted", async ({ page }) => {
+  await openSite(page, "#lens=authority&node=combo:shell-execution");
+  const { looser } = JSON.parse(scratchHome().ambit(["authority", "--demo", "--json"]));
+  await expect(page.locator("h1")).toContainText(`Your agents let ${looser} get further.`);
+  await expect(page.locator(".permits .looser")).toHaveText("looser: runs unasked in Codex");
 });

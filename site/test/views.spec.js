@@ -57,7 +57,10 @@ test("the sections of Time & cost have the terminal's words and numbers", async 
 
   const actionLists = await section(page, "What runs unattended").locator("li > small").allInnerTexts();
   const actions = actionLists.flatMap((list) => list.split(", "));
-  expect(actions).toHaveLength(demoJSON("authority").modes.autonomous);
+  const ungranted = actions.filter((action) => action.includes("without your grant"));
+  const authority = demoJSON("authority");
+  expect(actions.length - ungranted.length).toBe(authority.modes.autonomous);
+  expect(ungranted).toHaveLength(authority.looser);
 
   const [bestStep] = demoJSON("next").steps;
   await expect(section(page, "What to reach next").getByRole("button").first()).toContainText(bestStep.name);

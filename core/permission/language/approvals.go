@@ -119,6 +119,7 @@ func (l Approvals) predictCommand(line string) permission.Prediction {
 		return permission.ByDefault(ask, "you have not approved it for this project")
 	}
 	var predictions []permission.Prediction
+	folders := l.Folders
 	for _, statement := range outline.Statements {
 		argv := statement.Argv()
 		for _, url := range shell.FetchedURLs(argv) {
@@ -126,7 +127,7 @@ func (l Approvals) predictCommand(line string) permission.Prediction {
 				predictions = append(predictions, l.predictURL(url).About(statement.Text))
 			}
 		}
-		if l.reachesOutside(statement) {
+		if l.reachesOutside(folders, statement) {
 			outside := permission.ByDefault(ask, "it names a path outside the project")
 			predictions = append(predictions, outside.About(statement.Text))
 		}
@@ -136,12 +137,13 @@ func (l Approvals) predictCommand(line string) permission.Prediction {
 		if statement.Text != "" {
 			predictions = append(predictions, l.predictStatement(statement).About(statement.Text))
 		}
+		folders = afterStatement(folders, statement)
 	}
 	return permission.Strictest(append(predictions, permission.ByDefault(allow, "it runs no command"))...)
 }
 
 // reachesOutside takes every word for a path. It does not expand "~", so that counts as a folder in the project.
-func (l Approvals) reachesOutside(statement *shell.Statement) bool {
+func (l Approvals) reachesOutside(folders permission.Folders, statement *shell.Statement) bool {
 	paths := statement.Argv()
 	if words.InList("echo printf", statement.Program()) {
 		paths = nil
@@ -152,8 +154,8 @@ func (l Approvals) reachesOutside(statement *shell.Statement) bool {
 		}
 	}
 	return slices.ContainsFunc(paths, func(word string) bool {
-		isPath := strings.HasPrefix(word, "/") || strings.HasPrefix(word, "..")
-		return isPath && word != "/dev/null" && !l.isInReach(l.Absolute(word))
+		isPath := strings.HasPrefix(word, "/") || strings.Contains(word, "..") && !strings.HasPrefix(word, "~")
+		return isPath && word != "/dev/null" && !l.isInReach(folders.Absolute(word))
 	})
 }
 

@@ -24,7 +24,7 @@ export function OpportunityList({ report }: { report: Opportunities }) {
         ))}
       </ol>
       <p class="quiet">
-        A prompt counts as the time it took. A failed call or a missing capability counts as a minute.
+        A prompt counts as the time that such prompts took. A failed call or a missing capability counts as a minute.
       </p>
     </>
   );

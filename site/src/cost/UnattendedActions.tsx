@@ -11,7 +11,7 @@ function unattendedActionNames(graph: Graph, capability: ChartNode) {
   return actions.flatMap(({ name, mode, runtimes }) => {
     if (mode === "autonomous") return [name];
     const unasked = runtimes.filter(({ outcome, stopped_by_sandbox }) => outcome === "allow" && !stopped_by_sandbox);
-    return unasked.length > 0 ? [`${name} (not granted, but does in ${listNames(unasked)})`] : [];
+    return unasked.length > 0 ? [`${name} (in ${listNames(unasked)} without your grant)`] : [];
   });
 }
 
