@@ -182,10 +182,8 @@ func addSuggestion(draft *proposal.Draft, accepted Suggestion) {
 	}
 	addRuleStep(draft, title, accepted.Note, accepted.edits)
 	draft.Prompts += accepted.Prompts
+	// The title names no rule, since "ambit notify" sends it to others.
 	draft.Title = fmt.Sprintf("Allow %s in %s", words.Count(len(draft.Steps), "rule"), accepted.Name)
-	if len(draft.Steps) == 1 {
-		draft.Title = fmt.Sprintf("Allow %s in %s", accepted.Rule, accepted.Name)
-	}
 	draft.Purpose = "It would have saved " + words.Count(draft.Prompts, "prompt") + " in the last 30 days."
 	draft.ForecastSeconds += perWeek(accepted.Seconds, ReplayWindow)
 }

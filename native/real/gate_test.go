@@ -5,6 +5,8 @@ package real_test
 import (
 	"strings"
 	"testing"
+
+	"ambit/core/api"
 )
 
 func TestTheClientsObeyTheGate(t *testing.T) {
@@ -28,6 +30,13 @@ func TestTheClientsObeyTheGate(t *testing.T) {
 			j.Errorf("what ran:\n%s", got)
 		}
 		j.expectModelSaw(requests, "deny rule sh(touch denied*)", "deny rule mcp(my-demo/drop*)")
+
+		var permissions api.Permissions
+		j.ask("permissions --in "+c.runtime, &permissions)
+		// Codex runs the hook here only because of a flag, since nobody has trusted it.
+		if gate := permissions.Runtimes[0].Gate; gate.LastRan.IsZero() || gate.IsLive == (c.runtime == "codex") {
+			j.Errorf("the gate is said to be %+v", gate)
+		}
 	})
 }
 
