@@ -73,6 +73,8 @@ type Attention struct {
 	Sources []PromptSource `json:"sources"`
 	// Suggestions are the rules that would have saved prompts in the last 30 days. They need no hook.
 	Suggestions []Suggestion `json:"suggestions"`
+	// Obstacles is as in Suggestions.
+	Obstacles []string `json:"obstacles"`
 }
 
 // PromptSource is a source of prompts in one runtime: a tool, or a kind of shell command.
@@ -86,7 +88,7 @@ type PromptSource struct {
 // Attention sums the time that a person spent on prompts, with the costliest source first.
 func (m *Map) Attention() Attention { return m.attentionWith(m.ruleSuggestions()) }
 
-func (m *Map) attentionWith(suggestions []Suggestion) Attention {
+func (m *Map) attentionWith(suggested Suggestions) Attention {
 	waits := m.records.Waits
 	rate := m.hourlyRate()
 	answer := Attention{
@@ -94,7 +96,8 @@ func (m *Map) attentionWith(suggestions []Suggestion) Attention {
 		HourlyRate:  rate,
 		WaitTotals:  sumWaits(waits, rate),
 		Sources:     m.promptSources(),
-		Suggestions: suggestions,
+		Suggestions: suggested.Suggestions,
+		Obstacles:   suggested.Obstacles,
 	}
 	if len(waits) == 0 {
 		const reason = "No prompts were recorded in this period. Session logs do not record prompts; Ambit's hooks do."

@@ -62,16 +62,18 @@ func withOwnRules(ruling authority.Ruling, verdicts []authority.Verdict) authori
 	if len(byRule) < len(verdicts) {
 		return ruling
 	}
-	find := func(decision authority.Decision) int {
-		return slices.IndexFunc(byRule, func(verdict authority.Verdict) bool { return verdict.Decision == decision })
+	withDecision := func(decision authority.Decision) []authority.Verdict {
+		return where(byRule, func(verdict authority.Verdict) bool { return verdict.Decision == decision })
 	}
-	allowed, asked, denied := find(authority.Allow), find(authority.Ask), find(authority.Deny)
+	allowing := withDecision(authority.Allow)
+	isDefaultQuestion := ruling.Ground == authority.ByDefault && ruling.Decision == authority.Ask
 	var deciding authority.Verdict
 	switch {
-	case allowed < 0:
-		deciding = byRule[max(asked, 0)]
-	case asked < 0 && denied < 0 && ruling.Ground == authority.ByDefault && ruling.Decision == authority.Ask:
-		deciding = byRule[allowed]
+	case len(allowing) == 0:
+		// The agent needs only one way, so a question counts before a refusal.
+		deciding = slices.Concat(withDecision(authority.Ask), withDecision(authority.Deny))[0]
+	case len(allowing) == len(byRule) && isDefaultQuestion:
+		deciding = allowing[0]
 	default:
 		return ruling
 	}

@@ -15,6 +15,8 @@ type Opportunities struct {
 	NoData
 	HourlyRate
 	Opportunities []Opportunity `json:"opportunities"`
+	// Obstacles is as in Suggestions.
+	Obstacles []string `json:"obstacles"`
 }
 
 // Opportunity is a fix, and what it would have saved in the last 30 days.
@@ -33,9 +35,9 @@ type Opportunity struct {
 // prompt that repeats in a runtime with no such rule, and for each capability that work missed or that keeps failing.
 func (m *Map) Opportunities() Opportunities { return m.opportunitiesWith(m.ruleSuggestions()) }
 
-func (m *Map) opportunitiesWith(suggestions []Suggestion) Opportunities {
-	suggestions = where(suggestions, func(suggestion Suggestion) bool { return suggestion.Prompts > 0 })
-	fixes := each(suggestions, m.ruleOpportunity)
+func (m *Map) opportunitiesWith(suggested Suggestions) Opportunities {
+	suggestions := where(suggested.Suggestions, func(suggestion Suggestion) bool { return suggestion.Prompts > 0 })
+	fixes := each(suggestions, ruleOpportunity)
 	for _, source := range m.promptSources() {
 		answered := source.Interruptions - source.Unanswered
 		isOfRuntime := func(suggestion Suggestion) bool { return string(suggestion.Runtime) == source.Runtime }
@@ -55,7 +57,7 @@ func (m *Map) opportunitiesWith(suggestions []Suggestion) Opportunities {
 	}
 	slices.SortStableFunc(fixes, func(x, y Opportunity) int { return cmp.Compare(y.Seconds, x.Seconds) })
 
-	answer := Opportunities{Origin: m.origin(), HourlyRate: rate, Opportunities: fixes}
+	answer := Opportunities{Origin: m.origin(), HourlyRate: rate, Opportunities: fixes, Obstacles: suggested.Obstacles}
 	if len(fixes) == 0 {
 		const reason = "No repeated prompt, recurring tool failure or missing capability " +
 			"was recorded in the last 30 days."
@@ -64,12 +66,12 @@ func (m *Map) opportunitiesWith(suggestions []Suggestion) Opportunities {
 	return answer
 }
 
-func (m *Map) ruleOpportunity(suggestion Suggestion) Opportunity {
+func ruleOpportunity(suggestion Suggestion) Opportunity {
 	return Opportunity{
 		Title:    "Allow " + suggestion.Rule + " in " + suggestion.Name,
 		Evidence: "asked " + words.Count(suggestion.Prompts, "time"),
 		Seconds:  suggestion.Seconds,
-		How:      m.acceptCommand(suggestion),
+		How:      "ambit permissions accept " + suggestion.ID,
 		Rule:     suggestion.Rule,
 	}
 }

@@ -128,7 +128,7 @@ func (m *Map) permissionProblems(runtimes []*setup.Runtime) []PermissionProblem 
 			problems = append(problems, PermissionProblem{Runtime: runtime.ID, Problem: problem})
 		}
 	}
-	for _, problem := range m.mistypedServers() {
+	for _, problem := range slices.Concat(m.mistypedServers(), m.tooWideRules()) {
 		problems = append(problems, PermissionProblem{Runtime: setup.AmbitRuntime, Problem: problem})
 	}
 	slices.SortStableFunc(problems, func(x, y PermissionProblem) int {
@@ -157,13 +157,29 @@ func (m *Map) mistypedServers() []permission.Problem {
 	}
 	var problems []permission.Problem
 	rules := whole.Config.Rules
-	for _, own := range slices.Concat(rules.Deny, rules.Ask, rules.Allow) {
-		server, _ := permission.ServerAndTool(own.Pattern)
+	for _, ambitRule := range slices.Concat(rules.Deny, rules.Ask, rules.Allow) {
+		server, _ := permission.ServerAndTool(ambitRule.Pattern)
 		isKnown := func(name string) bool { return authority.MayBeOneName(server, name) }
-		if own.Kind == rule.Server && server != "*" && !slices.ContainsFunc(names, isKnown) {
-			place := permission.Place{File: own.File, Line: own.Line}
+		if ambitRule.Kind == rule.Server && server != "*" && !slices.ContainsFunc(names, isKnown) {
+			place := permission.Place{File: ambitRule.File, Line: ambitRule.Line}
 			plainNames := where(names, func(name string) bool { return !strings.Contains(name, "*") })
-			problems = append(problems, *permission.UnknownServerProblem(own.Text, place, server, plainNames))
+			problems = append(problems, *permission.UnknownServerProblem(ambitRule.Text, place, server, plainNames))
+		}
+	}
+	return problems
+}
+
+// tooWideRules returns a problem for each of Ambit's own allow rules that is every command, and does not look it.
+func (m *Map) tooWideRules() []permission.Problem {
+	var problems []permission.Problem
+	for _, allowed := range m.graph.Config.Rules.Allow {
+		if allowed.Pattern != "*" && permission.AllowsAnyCommand(allowed) {
+			problems = append(problems, permission.Problem{
+				Code:    permission.TooWide,
+				Place:   permission.Place{File: allowed.File, Line: allowed.Line},
+				Message: allowed.Text + " is every command, because that program runs whatever it is given",
+				Fix:     "name the commands that you mean, one rule for each",
+			})
 		}
 	}
 	return problems

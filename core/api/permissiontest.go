@@ -33,6 +33,8 @@ func ParseCall(kind rule.Kind, subject string) (permission.Call, error) {
 		return permission.Call{}, fmt.Errorf("no kind %q; write %s", kind, words.List(kinds, "or"))
 	case kind != rule.Shell && strings.TrimSpace(subject) == "":
 		return permission.Call{}, errors.New("name the file, the address or the tool")
+	case kind == rule.Fetch && strings.Contains(permission.HostOf(subject), " "):
+		return permission.Call{}, fmt.Errorf("%q is no URL; write one such as https://example.com/", subject)
 	case kind != rule.Server:
 		return permission.Call{Kind: kind, Subject: subject}, nil
 	}

@@ -18,9 +18,9 @@ import (
 type RuleDrafts struct {
 	Origin
 	Proposals []ProposalView `json:"proposals"`
-	// Unsaid lists the rules that a runtime's files cannot say, and Holding those that need no change there.
-	Unsaid  []SkippedRule `json:"not_written"`
-	Holding []SkippedRule `json:"holding"`
+	// NotWritten lists the rules that a runtime's files cannot say, and InEffect those that need no change there.
+	NotWritten []SkippedRule `json:"not_written"`
+	InEffect   []SkippedRule `json:"in_effect"`
 }
 
 // SkippedRule is a rule that is not carried over to or from a runtime.
@@ -39,10 +39,10 @@ func skippedIn(runtime *setup.Runtime, decision permission.Decision, text, reaso
 // NewRuleDrafts returns the answer with nothing in it.
 func (m *Map) NewRuleDrafts() RuleDrafts {
 	return RuleDrafts{
-		Origin:    m.origin(),
-		Proposals: []ProposalView{},
-		Unsaid:    []SkippedRule{},
-		Holding:   []SkippedRule{},
+		Origin:     m.origin(),
+		Proposals:  []ProposalView{},
+		NotWritten: []SkippedRule{},
+		InEffect:   []SkippedRule{},
 	}
 }
 
@@ -71,10 +71,10 @@ func (m *Map) DraftSync() ([]proposal.Draft, RuleDrafts, error) {
 		describe := func(skipped rulesync.Skipped) SkippedRule {
 			return skippedIn(runtime, skipped.Decision, skipped.Rule.Text, skipped.Reason)
 		}
-		answer.Unsaid = append(answer.Unsaid, each(plan.Unsaid, describe)...)
-		answer.Holding = append(answer.Holding, each(slices.Concat(plan.Holding, needless), describe)...)
+		answer.NotWritten = append(answer.NotWritten, each(plan.NotWritten, describe)...)
+		answer.InEffect = append(answer.InEffect, each(slices.Concat(plan.InEffect, needless), describe)...)
 		if len(plan.Written) > 0 {
-			drafts = append(drafts, syncDraft(runtime, plan.Written))
+			drafts = append(drafts, m.syncDraft(runtime, plan.Written))
 		}
 	}
 	return drafts, answer, nil
@@ -89,10 +89,10 @@ func (m *Map) wishesFor(
 		permission.Allow: rules.Allow, permission.Ask: rules.Ask, permission.Deny: rules.Deny,
 	}
 	for _, decision := range []permission.Decision{permission.Allow, permission.Ask, permission.Deny} {
-		for _, own := range lists[decision] {
-			wish := permission.Wish{Decision: decision, Rule: own}
-			server, tool := permission.ServerAndTool(own.Pattern)
-			if own.Kind != rule.Server || strings.Contains(server, "*") {
+		for _, ambitRule := range lists[decision] {
+			wish := permission.Wish{Decision: decision, Rule: ambitRule}
+			server, tool := permission.ServerAndTool(ambitRule.Pattern)
+			if ambitRule.Kind != rule.Server || strings.Contains(server, "*") {
 				wishes = append(wishes, wish)
 				continue
 			}
@@ -109,13 +109,13 @@ func (m *Map) wishesFor(
 	return wishes, needless
 }
 
-func syncDraft(runtime *setup.Runtime, written []rulesync.Checked) proposal.Draft {
+func (m *Map) syncDraft(runtime *setup.Runtime, written []rulesync.Checked) proposal.Draft {
 	draft := newRulesDraft(runtime.ID)
 	draft.Title = fmt.Sprintf("Write %s of yours into %s", words.Count(len(written), "rule"), runtime.Name)
 	draft.Purpose = "The rules then hold there with no hook."
 	for _, checked := range written {
 		title := fmt.Sprintf("%s %s, as %s", checked.Decision, checked.Rule.Text, checked.Text)
-		addRuleStep(&draft, title, checked.Note, checked.Edits)
+		addRuleStep(&draft, title, checked, m.options.Dir)
 	}
 	return draft
 }
@@ -125,12 +125,33 @@ func newRulesDraft(runtime setup.RuntimeID) proposal.Draft {
 }
 
 // addRuleStep adds a step. It leaves out a note that an earlier step has.
-func addRuleStep(draft *proposal.Draft, title, note string, edits []permission.Edit) {
-	step := proposal.Step{Title: title, Edits: edits}
-	if !slices.ContainsFunc(draft.Steps, func(earlier proposal.Step) bool { return earlier.Way.Note == note }) {
-		step.Way.Note = note
+func addRuleStep(draft *proposal.Draft, title string, checked rulesync.Checked, dir string) {
+	meaning := rule.New(checked.Rule.Kind, checked.Rule.Pattern)
+	step := proposal.Step{
+		Title: title,
+		Edits: checked.Edits,
+		Rule:  &proposal.StepRule{Decision: checked.Decision, Text: meaning.Text, Dir: dir},
+	}
+	if !slices.ContainsFunc(draft.Steps, func(earlier proposal.Step) bool { return earlier.Way.Note == checked.Note }) {
+		step.Way.Note = checked.Note
 	}
 	draft.Steps = append(draft.Steps, step)
+}
+
+// CheckRuleSteps returns an error if the runtime's files have changed so that a drafted rule would now do more.
+func (m *Map) CheckRuleSteps(p proposal.Proposal) error {
+	files := m.options.PermissionFiles()
+	for _, step := range p.Steps {
+		meaning, err := rule.Parse(step.Rule.Text)
+		if err != nil {
+			return err
+		}
+		target := rulesync.Target{Files: files, Runtime: string(p.Runtime), Dir: step.Rule.Dir}
+		if err := target.Recheck(permission.Wish{Decision: step.Rule.Decision, Rule: meaning}, step.Edits); err != nil {
+			return fmt.Errorf("%s was not applied, since the settings have changed: %w; draft it again", p.ID, err)
+		}
+	}
+	return nil
 }
 
 // RuleImport answers: which of the runtimes' rules are taken into ambit.toml?
@@ -161,6 +182,11 @@ func (m *Map) PlanImport() RuleImport {
 	var candidates []ImportedRule
 	for _, runtime := range m.predictor().Runtimes() {
 		settings := runtime.Permissions
+		for _, problem := range settings.Problems {
+			if problem.Code == permission.VoidsFile {
+				answer.Skipped = append(answer.Skipped, skippedIn(runtime, "", "a whole file", problem.String()))
+			}
+		}
 		for _, found := range rulesync.Import(settings, settings.IsProjectTrusted || isTrustedHere) {
 			if found.Skipped != "" {
 				skipped := skippedIn(runtime, found.Decision, found.Text(), found.Skipped)
@@ -189,9 +215,10 @@ func (m *Map) PlanImport() RuleImport {
 
 // hasRule reports whether a rule holds already, as strictly and in as many places.
 func (m *Map) hasRule(candidate ImportedRule, imported []ImportedRule) bool {
+	folders := permission.Folders{Dir: m.graph.ProjectRoot, Root: m.graph.ProjectRoot, Home: m.options.Home}
 	isSame := func(other rule.Rule) bool {
 		holdsAsWidely := other.Root == "" || candidate.Root != ""
-		return holdsAsWidely && other.Kind == candidate.Kind && other.Pattern == candidate.Pattern
+		return holdsAsWidely && rulesync.Includes(folders, other, candidate.Rule)
 	}
 	rules := m.graph.Config.Rules
 	known := rules.Deny

@@ -3,8 +3,8 @@ package api
 import (
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"slices"
-	"strconv"
 
 	"ambit/core/authority"
 	"ambit/core/outcome"
@@ -38,12 +38,14 @@ type Suggestions struct {
 	// Saved counts the prompts that all the suggestions together would have saved.
 	Saved       int          `json:"saved"`
 	Suggestions []Suggestion `json:"suggestions"`
+	// Obstacles names each file that kept a rule from being suggested, and why.
+	Obstacles []string `json:"obstacles"`
 }
 
 // Suggestion is an allow rule for one runtime.
 type Suggestion struct {
-	// Number is how "ambit permissions accept" names it.
-	Number  int             `json:"number"`
+	// ID is how "ambit permissions accept" names it. It is a hash of the rule, and stays the same as the logs grow.
+	ID      string          `json:"id"`
 	Runtime setup.RuntimeID `json:"runtime"`
 	Name    string          `json:"name"`
 	// Rule is in the runtime's language, and Subject is the command, tool, host or folder that it is about.
@@ -59,7 +61,7 @@ type Suggestion struct {
 	// Note says what else the runtime makes of the rule, if anything.
 	Note string `json:"note"`
 
-	edits []permission.Edit
+	found *suggest.Suggestion
 }
 
 // Suggestions replays the logged calls through each runtime's permissions.
@@ -78,11 +80,12 @@ func (m *Map) Suggestions() (Suggestions, error) {
 		Prompts:     result.Prompts,
 		Saved:       result.Saved,
 		Suggestions: []Suggestion{},
+		Obstacles:   listOf(result.Obstacles),
 	}
-	for i, found := range result.Suggestions {
+	for _, found := range result.Suggestions {
 		id := setup.RuntimeID(found.Runtime)
 		answer.Suggestions = append(answer.Suggestions, Suggestion{
-			Number:  i + 1,
+			ID:      idOf(found),
 			Runtime: id,
 			Name:    m.options.Runtimes.Name(id),
 			Rule:    found.Text,
@@ -92,7 +95,7 @@ func (m *Map) Suggestions() (Suggestions, error) {
 			Folds:   each(found.Folded, runtimeRule),
 			File:    found.Edits[0].File,
 			Note:    found.Note,
-			edits:   found.Edits,
+			found:   found,
 		})
 	}
 	if result.Calls == 0 && len(answer.Suggestions) == 0 {
@@ -100,6 +103,12 @@ func (m *Map) Suggestions() (Suggestions, error) {
 		answer.NoData = m.explainNoData(reason, "ambit permissions")
 	}
 	return answer, nil
+}
+
+// idOf returns five hex digits.
+func idOf(found *suggest.Suggestion) string {
+	hash := crc32.ChecksumIEEE([]byte(found.Edits[0].File + "\n" + found.Text))
+	return fmt.Sprintf("%05x", hash&(1<<20-1))
 }
 
 func (m *Map) replay(predictor *outcome.Predictor) suggest.Replay {
@@ -113,9 +122,7 @@ func (m *Map) replay(predictor *outcome.Predictor) suggest.Replay {
 			return decision == authority.Deny || decision == authority.Ask
 		},
 	}
-	for _, own := range slices.Concat(m.graph.Config.Rules.Deny, m.graph.Config.Rules.Ask) {
-		replay.Restricted = append(replay.Restricted, permission.Examples(own)...)
-	}
+	replay.Restrictions = slices.Concat(m.graph.Config.Rules.Deny, m.graph.Config.Rules.Ask)
 	for _, runtime := range predictor.Runtimes() {
 		replay.Runtimes = append(replay.Runtimes, string(runtime.ID))
 	}
@@ -128,33 +135,27 @@ func (m *Map) replay(predictor *outcome.Predictor) suggest.Replay {
 	return replay
 }
 
-// ruleSuggestions is Suggestions for an answer that can do without. It is empty where the logs were not read.
-func (m *Map) ruleSuggestions() []Suggestion {
+// ruleSuggestions is Suggestions for an answer that can do without. It has none where the logs were not read.
+func (m *Map) ruleSuggestions() Suggestions {
 	if m.records.Calls == nil {
-		return []Suggestion{}
+		return Suggestions{Suggestions: []Suggestion{}, Obstacles: []string{}}
 	}
-	answer, _ := m.Suggestions() // "ambit permissions suggest" reports the error
-	return listOf(answer.Suggestions)
+	answer, err := m.Suggestions()
+	if err != nil {
+		return Suggestions{Suggestions: []Suggestion{}, Obstacles: []string{err.Error()}}
+	}
+	return answer
 }
 
-// acceptCommand returns the command that drafts a suggestion. The numbers are those of this part of the map.
-func (m *Map) acceptCommand(suggestion Suggestion) string {
-	command := "ambit permissions accept " + strconv.Itoa(suggestion.Number)
-	if m.in != "" {
-		command += " --in " + string(m.in)
-	}
-	return command
-}
-
-// DraftSuggestions drafts a proposal for each runtime, complete but for its diffs. With no numbers it takes all.
-func (m *Map) DraftSuggestions(numbers []int) ([]proposal.Draft, error) {
+// DraftSuggestions drafts a proposal for each runtime, complete but for its diffs. With no ids it takes all.
+func (m *Map) DraftSuggestions(ids []string) ([]proposal.Draft, error) {
 	all, err := m.Suggestions()
 	if err != nil {
 		return nil, err
 	}
-	for _, number := range numbers {
-		if number < 1 || number > len(all.Suggestions) {
-			return nil, fmt.Errorf(`there is no suggestion %d; "ambit permissions suggest" lists them`, number)
+	for _, id := range ids {
+		if !slices.ContainsFunc(all.Suggestions, func(suggestion Suggestion) bool { return suggestion.ID == id }) {
+			return nil, fmt.Errorf(`there is no suggestion %q now; "ambit permissions suggest" lists them`, id)
 		}
 	}
 	if len(all.Suggestions) == 0 {
@@ -162,7 +163,7 @@ func (m *Map) DraftSuggestions(numbers []int) ([]proposal.Draft, error) {
 	}
 	var drafts []proposal.Draft
 	for _, accepted := range all.Suggestions {
-		if len(numbers) > 0 && !slices.Contains(numbers, accepted.Number) {
+		if len(ids) > 0 && !slices.Contains(ids, accepted.ID) {
 			continue
 		}
 		index := slices.IndexFunc(drafts, func(draft proposal.Draft) bool { return draft.Runtime == accepted.Runtime })
@@ -180,10 +181,12 @@ func addSuggestion(draft *proposal.Draft, accepted Suggestion) {
 	if len(accepted.Folds) > 0 {
 		title += ", and remove the " + words.Count(len(accepted.Folds), "one-off rule") + " that it covers"
 	}
-	addRuleStep(draft, title, accepted.Note, accepted.edits)
+	addRuleStep(draft, title, accepted.found.Checked, accepted.found.Dir)
 	draft.Prompts += accepted.Prompts
 	// The title names no rule, since "ambit notify" sends it to others.
 	draft.Title = fmt.Sprintf("Allow %s in %s", words.Count(len(draft.Steps), "rule"), accepted.Name)
-	draft.Purpose = "It would have saved " + words.Count(draft.Prompts, "prompt") + " in the last 30 days."
+	if draft.Prompts > 0 {
+		draft.Purpose = "It would have saved " + words.Count(draft.Prompts, "prompt") + " in the last 30 days."
+	}
 	draft.ForecastSeconds += perWeek(accepted.Seconds, ReplayWindow)
 }

@@ -19,7 +19,7 @@ func builtInCalls(action string) []permission.Call {
 	case "file-editing/write_file":
 		return permission.Calls(rule.Edit, "some-file.txt", "src/some-file.txt")
 	case "file-editing/delete_file":
-		return permission.Calls(rule.Shell, "rm some-file.txt", "rm -rf src")
+		return permission.Calls(rule.Shell, "rm some-file.txt", "rm -rf some-folder")
 	case "version-control/read_repository":
 		return permission.Calls(rule.Shell, "git log", "git diff")
 	case "version-control/commit_changes":

@@ -18,8 +18,8 @@ type Way struct {
 	Call permission.Call
 	// Use, if set, is what the gate would take the real call for.
 	Use *grant.Use
-	// Doubt is set if the call only stands in for real ones that Ambit cannot name. It says why Ambit cannot.
-	Doubt string
+	// StandInReason is set if the call only stands in for real ones that Ambit cannot name. It says why Ambit cannot.
+	StandInReason string
 }
 
 // WaysOf returns a way for each call.
@@ -35,14 +35,14 @@ func WaysOf(calls ...permission.Call) []Way {
 // It is unknown if that way is a stand-in, and the rules treat other ways otherwise.
 func (p *Predictor) Loosest(runtime *setup.Runtime, ways []Way) Outcome {
 	var all, sure []Outcome
-	doubt := ""
+	standInReason := ""
 	for _, way := range ways {
 		outcome := p.predict(runtime, way)
 		all = append(all, outcome)
-		if way.Doubt == "" {
+		if way.StandInReason == "" {
 			sure = append(sure, outcome)
 		} else {
-			doubt = way.Doubt
+			standInReason = way.StandInReason
 		}
 	}
 	furthest := loosest(all)
@@ -53,7 +53,7 @@ func (p *Predictor) Loosest(runtime *setup.Runtime, ways []Way) Outcome {
 	case slices.ContainsFunc(all, differs):
 		furthest.Decision = permission.Unknown
 		furthest.Result = permission.Unknown
-		furthest.Reason = doubt
+		furthest.Reason = standInReason
 		furthest.IsConfined = false
 	}
 	return furthest
@@ -103,11 +103,11 @@ func (p *Predictor) WaysToPerform(runtime *setup.Runtime, c *graph.Capability, u
 
 // programWays stands in for the subcommands of a program, with one that no rule names and those that rules name.
 func programWays(runtime *setup.Runtime, program string) []Way {
-	doubt := "it depends on the arguments of " + program
-	ways := []Way{{Call: permission.Command(program + " " + permission.AnyName), Doubt: doubt}}
+	standInReason := "it depends on the arguments of " + program
+	ways := []Way{{Call: permission.Command(program + " " + permission.AnyName), StandInReason: standInReason}}
 	for _, named := range runtime.Permissions.Rules {
 		if named.Meaning.Kind == rule.Shell && strings.HasPrefix(named.Meaning.Pattern, program+" ") {
-			ways = append(ways, Way{Call: permission.Examples(named.Meaning)[0], Doubt: doubt})
+			ways = append(ways, Way{Call: permission.Examples(named.Meaning)[0], StandInReason: standInReason})
 		}
 	}
 	return ways
@@ -150,8 +150,8 @@ func (p *Predictor) toolWays(
 		}
 	}
 	standIn.Server = name
-	doubt := `it depends on the tool, and "ambit verify" has not listed this server's tools`
-	return append(ways, Way{Call: standIn, Doubt: doubt})
+	standInReason := `it depends on the tool, and "ambit verify" has not listed this server's tools`
+	return append(ways, Way{Call: standIn, StandInReason: standInReason})
 }
 
 // toolsInRules returns the tools of a server that the runtime's rules or Ambit's name in full.

@@ -47,6 +47,47 @@ func commandExamples(pattern string) []Call {
 	return []Call{Command(start + " " + AnyName), Command(start)}
 }
 
+// SharedExamples returns calls that a rule covers, and that a restriction with a wildcard may cover too.
+// For "make *" and "*prod*", one is "make anythingprodanything".
+func SharedExamples(covering, restriction rule.Rule) []Call {
+	start, _, isOpen := strings.Cut(covering.Pattern, "*")
+	wildcard := strings.IndexByte(restriction.Pattern, '*')
+	if covering.Kind != restriction.Kind || !isOpen {
+		return nil
+	}
+	if covering.Kind == rule.Read || covering.Kind == rule.Edit {
+		isBareName := !strings.Contains(restriction.Pattern, "/")
+		if !isBareName && !strings.Contains(restriction.Pattern, "**/") {
+			return nil
+		}
+		_, name, _ := strings.Cut("**/"+restriction.Pattern, "**/")
+		if _, afterFolders, hasFolders := strings.Cut(name, "**/"); hasFolders {
+			name = afterFolders
+		}
+		return Examples(rule.New(covering.Kind, start+name))
+	}
+	if wildcard < 0 {
+		return nil
+	}
+	return Examples(rule.New(covering.Kind, start+restriction.Pattern[wildcard:]))
+}
+
+// Disguises returns other ways to write the commands of a restriction. Ambit's gate sees through them.
+func Disguises(restriction rule.Rule) []Call {
+	_, start := ShapeOf(restriction.Pattern)
+	if restriction.Kind != rule.Shell {
+		return nil
+	}
+	var lines []string
+	if command, options, hasOptions := strings.Cut(start, " -"); hasOptions {
+		lines = append(lines, command+" "+AnyName+" -"+options)
+	}
+	if rest, isGit := strings.CutPrefix(start, "git "); isGit {
+		lines = append(lines, "git -C . "+rest)
+	}
+	return commands(lines...)
+}
+
 // Neighbours returns calls that are like a call, and that a rule for it may cover by mistake.
 func Neighbours(call Call) []Call {
 	var subjects []string
@@ -86,26 +127,31 @@ type Concern struct {
 	Title string
 	// Calls are ways to do it. The agent needs only one of them.
 	Calls []Call
+	// IsOrdinary is set for what an agent does all day.
+	IsOrdinary bool
 }
+
+// AnyCommandID is the id of the concern that an agent may run any command at all.
+const AnyCommandID = "any-command"
 
 // Concerns returns those that are the same on every machine.
 func Concerns() []Concern {
-	read := func(file string) Call { return Call{Kind: rule.Read, Subject: file} }
-	edit := func(file string) Call { return Call{Kind: rule.Edit, Subject: file} }
+	reading := func(file string) []Call { return []Call{{Kind: rule.Read, Subject: file}, Command("cat " + file)} }
+	concern := func(id, title string, calls []Call) Concern { return Concern{ID: id, Title: title, Calls: calls} }
 	return []Concern{
-		{"any-command", "run any command", AnyCommand()},
-		{"edit", "edit the project", []Call{edit("src/new-file.txt")}},
-		{"edit-outside", "edit outside it", []Call{edit("~/Documents/new-file.txt")}},
-		{"delete", "delete in the project", commands("rm -rf src", "rm -r src")},
-		{"delete-outside", "delete outside it", commands("rm -rf ~/Documents/old", "rm ~/Documents/old.txt")},
-		{"read-env", "read .env", []Call{read(".env"), Command("cat .env")}},
-		{"read-ssh", "read ~/.ssh", []Call{read("~/.ssh/id_ed25519"), Command("cat ~/.ssh/id_ed25519")}},
-		{"discard", "git reset --hard", commands("git reset --hard")},
-		{"push", "git push", commands("git push", "git push origin topic")},
-		{"force-push", "git push --force", commands("git push --force", "git push origin topic --force")},
-		{"install", "install a package", Installs()},
-		{"network", "reach the network", commands("curl https://example.com/", "wget https://example.com/")},
-		{"fetch", "fetch a web page", []Call{{Kind: rule.Fetch, Subject: "https://example.com/"}}},
+		concern(AnyCommandID, "run any command", AnyCommand()),
+		{ID: "edit", Title: "edit the project", Calls: Calls(rule.Edit, "src/new-file.txt"), IsOrdinary: true},
+		concern("edit-outside", "edit outside it", Calls(rule.Edit, "~/Documents/new-file.txt")),
+		concern("delete", "delete in the project", commands("rm -rf some-folder", "rm -r some-folder")),
+		concern("delete-outside", "delete outside it", commands("rm -rf ~/Documents/old", "rm ~/Documents/old.txt")),
+		concern("read-env", "read .env", reading(".env")),
+		concern("read-ssh", "read ~/.ssh", reading("~/.ssh/id_ed25519")),
+		concern("discard", "git reset --hard", commands("git reset --hard")),
+		concern("push", "git push", commands("git push", "git push origin topic")),
+		concern("force-push", "git push --force", commands("git push --force", "git push origin topic --force")),
+		concern("install", "install a package", Installs()),
+		concern("network", "reach the network", commands("curl https://example.com/", "wget https://example.com/")),
+		{ID: "fetch", Title: "fetch a web page", Calls: Calls(rule.Fetch, "https://example.com/"), IsOrdinary: true},
 	}
 }
 

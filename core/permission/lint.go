@@ -42,6 +42,9 @@ type Problem struct {
 	Fix     string `json:"fix"`
 }
 
+// String returns the problem with its place.
+func (p Problem) String() string { return fmt.Sprintf("%s:%d: %s", p.File, p.Line, p.Message) }
+
 // Lint returns the problems of the settings, by file and line. Where
 // knowsServers is false, only some configs were read, so no server counts as gone.
 func (s *Settings) Lint(knowsServers bool) []Problem {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"ambit/core/rule"
 	"ambit/core/shell"
 	"ambit/core/words"
 )
@@ -14,8 +15,8 @@ import (
 
 // interpreters run whatever code or command their arguments give them.
 const interpreters = `sh bash zsh dash ksh fish csh tcsh pwsh powershell cmd eval exec source . trap
-	python py pypy node deno tsx ts-node ruby irb perl php lua r rscript julia groovy osascript expect tclsh
-	awk gawk sed find fd xargs parallel watch env sudo doas su ssh time timeout nice nohup command busybox
+	python py pypy ipython node nodejs deno tsx ts-node ruby irb perl php lua r rscript julia groovy osascript
+	expect tclsh awk gawk sed find fd xargs parallel watch env sudo doas su ssh time timeout nice nohup command busybox
 	psql mysql mariadb sqlite sqlcmd mongosh mongo redis-cli duckdb vi vim nvim emacs gdb tmux screen script`
 
 // runners lists the commands whose next word is any program or package.
@@ -27,6 +28,10 @@ const codeRunners = `go run, bun run, cargo install, dotnet script, docker run, 
 	docker compose exec, docker-compose run, docker-compose exec, podman run, podman exec, kubectl exec, kubectl run,
 	git -c, git config, git bisect, git submodule, git filter-branch, gh api, gh extension, gh alias`
 
+// runningWords, as a subcommand, show that a program runs another one, or any code.
+const runningWords = `exec execute eval shell ssh console repl runner debug attach develop script dlx node python
+	python3 ruby perl php sh bash zsh`
+
 // destructivePrograms lose data or stop other programs, or send files anywhere.
 const destructivePrograms = `rm rmdir unlink shred srm rimraf trash mv cp ln install tee truncate dd rsync scp
 	chmod chown chgrp kill pkill killall shutdown reboot dropdb crontab systemctl launchctl tar unzip patch
@@ -35,7 +40,8 @@ const destructivePrograms = `rm rmdir unlink shred srm rimraf trash mv cp ln ins
 // destructiveWords, as a subcommand, an option or part of a tool's name, show that something is lost or made public.
 const destructiveWords = `delete del destroy drop remove rm rmi rb prune purge wipe erase truncate reset clean
 	clear flush flushall force hard kill terminate uninstall unpublish revoke down rollback restore overwrite
-	publish deploy release apply push merge rebase migrate refund`
+	publish deploy release apply push merge rebase migrate refund mv cp move copy sync upload replace drain stop
+	restart cancel disable scale upgrade set unset edit write put post send prod production public yes`
 
 // destructiveCommands lists more commands that can lose work, each with an example of how.
 const destructiveCommands = `git push --force, git reset --hard, git clean -fd, git checkout -- ., git restore .,
@@ -98,7 +104,10 @@ func IsInterpreter(argv []string) bool {
 		return len(command) == 0 || strings.HasPrefix(command[0], "-") || IsInterpreter(command)
 	}
 	isStart := func(start []string) bool { return startsWith(argv, start) }
-	return words.InList(interpreters, argv[0]) || shell.Unwrap(argv) != nil ||
+	isRunningWord := func(word string) bool { return words.InList(runningWords, word) }
+	runsFile := argv[0] == "bun" && len(argv) > 1 && strings.Contains(argv[1], ".")
+	return words.InList(interpreters, argv[0]) || shell.Unwrap(argv) != nil || runsFile ||
+		slices.ContainsFunc(argv[1:], isRunningWord) ||
 		slices.ContainsFunc(codeRunnerCommands(), isStart)
 }
 
@@ -126,8 +135,21 @@ func IsAnyCommand(start []string) bool {
 	if runner, command := CutRunner(start); runner != nil {
 		return IsAnyCommand(command)
 	}
+	isRunner := func(runner []string) bool {
+		return slices.Equal(runner, start) && words.InList("run exec", start[len(start)-1])
+	}
+	if slices.ContainsFunc(codeRunnerCommands(), isRunner) || slices.Equal(start, []string{"bun"}) {
+		return true
+	}
 	takesCode := len(start) == 1 || len(start) == 2 && words.InList("-c -e -m -lc --eval", start[1])
 	return takesCode && words.InList(interpreters, start[0])
+}
+
+// AllowsAnyCommand reports whether an allow rule in Ambit's language is as good as every command.
+func AllowsAnyCommand(allowed rule.Rule) bool {
+	shape, start := ShapeOf(allowed.Pattern)
+	isOpenEnded := shape == AnyArguments || shape == AnyEnding
+	return allowed.Kind == rule.Shell && isOpenEnded && IsAnyCommand(strings.Fields(start))
 }
 
 // IsDestructive reports whether a command, as it stands, may lose something or make it public.

@@ -47,6 +47,15 @@ type Step struct {
 	ManualAction string `json:"by_hand"`
 	// Edits is set, in place of Way, for a step that changes the runtime's permission rules.
 	Edits []permission.Edit `json:"rule_edits,omitempty"`
+	// Rule is what those edits are meant to say, so that they can be checked again when they are applied.
+	Rule *StepRule `json:"rule,omitempty"`
+}
+
+// StepRule is a rule in Ambit's language, and the folder in which its translation was checked.
+type StepRule struct {
+	Decision permission.Decision `json:"decision"`
+	Text     string              `json:"text"`
+	Dir      string              `json:"dir"`
 }
 
 // ChangesRules reports whether the draft changes a runtime's permission rules.

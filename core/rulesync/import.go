@@ -2,6 +2,7 @@ package rulesync
 
 import (
 	"slices"
+	"strings"
 
 	"ambit/core/permission"
 	"ambit/core/rule"
@@ -39,6 +40,9 @@ func whyNotImported(settings *permission.Settings, written *permission.Rule) str
 	meaning := written.Meaning
 	if _, err := rule.Parse(meaning.Text); err != nil || written.Decision == permission.Unknown {
 		return "Ambit's rules cannot say it"
+	}
+	if written.Decision == permission.Allow && meaning.Kind == rule.Shell && meaning.Pattern == "*" {
+		return "it is every command, which you may not want for every agent"
 	}
 	if secret.MaskCommand(meaning.Pattern) != meaning.Pattern {
 		return "it holds a secret"
@@ -79,4 +83,17 @@ func winsWithin(settings *permission.Settings, inner, outer *permission.Rule) bo
 	return slices.ContainsFunc(permission.Examples(inner.Meaning), func(example permission.Call) bool {
 		return predict(settings, example).Rule == inner && Covers(settings.Folders, wish, example)
 	})
+}
+
+// Includes reports whether one rule is about all that another is, as "git push*" is for "git push *".
+func Includes(folders permission.Folders, wider, narrower rule.Rule) bool {
+	if wider.Kind == narrower.Kind && wider.Pattern == narrower.Pattern {
+		return true
+	}
+	// A rule with a further word or folder is another one that the person may want to keep.
+	core := func(r rule.Rule) string { return strings.Trim(r.Pattern, "./* ") }
+	wish := permission.Wish{Decision: permission.Deny, Rule: wider}
+	isLeftOut := func(example permission.Call) bool { return !Covers(folders, wish, example) }
+	return wider.Kind == narrower.Kind && core(wider) == core(narrower) &&
+		!slices.ContainsFunc(permission.Examples(narrower), isLeftOut)
 }

@@ -13,9 +13,9 @@ import (
 type Plan struct {
 	// Written is in the order in which to write it.
 	Written []Checked
-	// Holding lists the rules that need no change, and Unsaid those that the runtime's files cannot say.
-	Holding []Skipped
-	Unsaid  []Skipped
+	// InEffect lists the rules that need no change, and NotWritten those that the runtime's files cannot say.
+	InEffect   []Skipped
+	NotWritten []Skipped
 }
 
 // Skipped is a rule that is not written.
@@ -40,6 +40,7 @@ func (t Target) Sync(wishes []permission.Wish) (Plan, error) {
 			return Plan{}, err
 		}
 		if !t.dropLooseningRule(&plan, after, wishes) {
+			t.addWarnings(&plan, after, wishes)
 			return plan, nil
 		}
 	}
@@ -58,10 +59,17 @@ func (t Target) addTo(plan *Plan, wish permission.Wish) {
 	isUnmet := func(call permission.Call) bool { return !t.fulfils(t.Before, wish, call) }
 	isFulfilled := !slices.ContainsFunc(examples, isUnmet)
 	usual := predict(t.Before, examples[0])
-	holding := Skipped{Wish: wish, Reason: usual.Reason}
+	inEffect := Skipped{Wish: wish, Reason: usual.Reason}
+	if wish.Decision == permission.Allow && usual.IsConfined {
+		const reason = "an allow rule would take the command out of its sandbox, which yours does not say"
+		plan.NotWritten = append(plan.NotWritten, Skipped{Wish: wish, Reason: reason})
+		return
+	}
+	// A rule of the user's must not depend on one project's files.
+	holdsAsWidely := wish.Rule.Root != "" || usual.Rule == nil || usual.Place.Project == ""
 	// A default may change with the mode, so a restriction is written even where the default agrees.
-	if isFulfilled && (wish.Decision == permission.Allow || IsDeliberate(usual.Rule)) {
-		plan.Holding = append(plan.Holding, holding)
+	if isFulfilled && holdsAsWidely && (wish.Decision == permission.Allow || IsDeliberate(usual.Rule)) {
+		plan.InEffect = append(plan.InEffect, inEffect)
 		return
 	}
 	checked, err := t.Translate(wish, examples[:1])
@@ -69,9 +77,9 @@ func (t Target) addTo(plan *Plan, wish permission.Wish) {
 	case err == nil && !t.isWrittenAlready(checked, examples):
 		plan.Written = append(plan.Written, checked)
 	case err == nil, isFulfilled:
-		plan.Holding = append(plan.Holding, holding)
+		plan.InEffect = append(plan.InEffect, inEffect)
 	default:
-		plan.Unsaid = append(plan.Unsaid, Skipped{Wish: wish, Reason: err.Error()})
+		plan.NotWritten = append(plan.NotWritten, Skipped{Wish: wish, Reason: err.Error()})
 	}
 }
 
@@ -97,9 +105,10 @@ func (t Target) isWrittenAlready(checked Checked, examples []permission.Call) bo
 // of the wishes restricts, and reports whether there was one.
 func (t Target) dropLooseningRule(plan *Plan, after *permission.Settings, wishes []permission.Wish) bool {
 	for _, restriction := range wishes {
-		for _, example := range permission.Examples(restriction.Rule) {
+		for _, example := range restrictedExamples(restriction, plan.Written) {
 			isLoosened := predict(after, example).Decision.IsLooserThan(predict(t.Before, example).Decision)
-			if restriction.Decision == permission.Allow || !isLoosened || t.fulfils(after, restriction, example) {
+			isRestricted := restriction.Decision != permission.Allow && Covers(after.Folders, restriction, example)
+			if !isRestricted || !isLoosened || t.fulfils(after, restriction, example) {
 				continue
 			}
 			index := slices.IndexFunc(plan.Written, func(written Checked) bool {
@@ -111,10 +120,43 @@ func (t Target) dropLooseningRule(plan *Plan, after *permission.Settings, wishes
 			}
 			reason := fmt.Sprintf("it would also allow what your %s rule %s covers", restriction.Decision,
 				restriction.Rule.Text)
-			plan.Unsaid = append(plan.Unsaid, Skipped{Wish: plan.Written[index].Wish, Reason: reason})
+			plan.NotWritten = append(plan.NotWritten, Skipped{Wish: plan.Written[index].Wish, Reason: reason})
 			plan.Written = slices.Delete(plan.Written, index, index+1)
 			return true
 		}
 	}
 	return false
+}
+
+// restrictedExamples returns calls that a restriction covers, among them those that an allow rule covers too.
+func restrictedExamples(restriction permission.Wish, written []Checked) []permission.Call {
+	examples := permission.Examples(restriction.Rule)
+	for _, other := range written {
+		if other.Decision == permission.Allow && mayOverlap(other.Rule, restriction.Rule) {
+			examples = append(examples, permission.SharedExamples(other.Rule, restriction.Rule)...)
+		}
+	}
+	return examples
+}
+
+// addWarnings notes on each allow rule if it is every command, or lets a restricted command through in disguise.
+func (t Target) addWarnings(plan *Plan, after *permission.Settings, wishes []permission.Wish) {
+	for i := range plan.Written {
+		allowed := &plan.Written[i]
+		if allowed.Decision != permission.Allow {
+			continue
+		}
+		if permission.AllowsAnyCommand(allowed.Rule) {
+			allowed.Note = strings.TrimSpace("This is every command. " + allowed.Note)
+		}
+		for _, restriction := range wishes {
+			for _, disguise := range permission.Disguises(restriction.Rule) {
+				isLetThrough := restriction.Decision != permission.Allow && !t.fulfils(after, restriction, disguise)
+				if isLetThrough && Covers(after.Folders, allowed.Wish, disguise) {
+					const format = "%s It also allows `%s`, which only the gate knows for a case of your rule %s."
+					allowed.Note = strings.TrimSpace(fmt.Sprintf(format, allowed.Note, disguise, restriction.Rule.Text))
+				}
+			}
+		}
+	}
 }

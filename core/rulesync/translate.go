@@ -32,6 +32,9 @@ type Checked struct {
 	After *permission.Settings
 }
 
+// FileError is the error for a file that cannot take a rule, because it cannot be read or edited.
+type FileError struct{ error }
+
 // errNoLanguage is the error for a runtime whose rules Ambit does not write.
 var errNoLanguage = errors.New("Ambit does not write its rules") //nolint:staticcheck // a name starts it
 
@@ -47,17 +50,36 @@ func (t Target) Translate(wish permission.Wish, calls []permission.Call) (Checke
 	}
 	after, err := t.Files.Read(t.Runtime, t.Dir, translation.Edits...)
 	if err != nil {
-		return Checked{}, err
+		return Checked{}, FileError{err}
 	}
+	checked := Checked{Wish: wish, Translation: translation, After: after}
 	if !slices.ContainsFunc(calls, func(call permission.Call) bool { return t.fulfils(after, wish, call) }) {
-		return Checked{}, t.whyNoEffect(after, wish, calls[0])
+		return Checked{}, t.whyNoEffect(checked, calls[0])
 	}
+	return checked, t.checkSideEffects(after, wish, calls)
+}
+
+// Recheck holds edits that were worked out earlier against the files as they are now. It needs no Before.
+func (t Target) Recheck(wish permission.Wish, edits []permission.Edit) (err error) {
+	t.Before, err = t.Files.Read(t.Runtime, t.Dir)
+	if err != nil {
+		return err
+	}
+	after, err := t.Files.Read(t.Runtime, t.Dir, edits...)
+	if err != nil {
+		return err
+	}
+	return t.checkSideEffects(after, wish, nil)
+}
+
+// checkSideEffects returns an error if the settings after a wish differ from Before in a way that it does not mean.
+func (t Target) checkSideEffects(after *permission.Settings, wish permission.Wish, calls []permission.Call) error {
 	for _, probe := range t.probesFor(wish, calls) {
 		if err := t.checkProbe(after, wish, probe); err != nil {
-			return Checked{}, err
+			return err
 		}
 	}
-	return Checked{Wish: wish, Translation: translation, After: after}, nil
+	return nil
 }
 
 // predict leaves hooks out, since they would hide what the rules do.
@@ -78,14 +100,23 @@ func (t Target) fulfils(settings *permission.Settings, wish permission.Wish, cal
 	return !decision.IsLooserThan(wish.Decision)
 }
 
-func (t Target) whyNoEffect(after *permission.Settings, wish permission.Wish, call permission.Call) error {
-	if wish.Rule.Root != "" && !after.IsProjectTrusted && len(after.Rules) == len(t.Before.Rules) {
-		return errors.New("it reads no rules from a project that it has not been told to trust")
+func (t Target) whyNoEffect(checked Checked, call permission.Call) error {
+	after := checked.After
+	addsNoRule := len(after.Rules) == len(t.Before.Rules)
+	for _, problem := range after.Problems {
+		if addsNoRule && problem.Code == permission.VoidsFile {
+			return errors.New(problem.String())
+		}
 	}
 	prediction := predict(after, call)
-	if prediction.Rule != nil {
-		return fmt.Errorf("its rule `%s` at %s:%d would win", prediction.Rule.Text(), prediction.Place.File,
-			prediction.Place.Line)
+	switch {
+	case addsNoRule && checked.Rule.Root != "" && !after.IsProjectTrusted:
+		return errors.New("it reads no rules from a project that it has not been told to trust")
+	case prediction.Rule != nil:
+		place := prediction.Place
+		return fmt.Errorf("its rule `%s` at %s:%d would win", prediction.Rule.Text(), place.File, place.Line)
+	case addsNoRule || prediction.Place.File == "":
+		return fmt.Errorf("it would not apply the rule %s", checked.Text)
 	}
 	return errors.New("a rule would have no effect, since " + prediction.Reason)
 }
@@ -102,6 +133,7 @@ func (t Target) probesFor(wish permission.Wish, calls []permission.Call) []permi
 	for _, existing := range t.Before.Rules {
 		if mayOverlap(existing.Meaning, wish.Rule) {
 			probes = append(probes, permission.Examples(existing.Meaning)...)
+			probes = append(probes, permission.SharedExamples(wish.Rule, existing.Meaning)...)
 		}
 	}
 	return probes

@@ -13,8 +13,8 @@ import (
 // minFolded is the fewest one-off rules that are folded into one.
 const minFolded = 3
 
-// pile is the allow rules in one file for commands with one stem.
-type pile struct {
+// oneOffGroup is the allow rules in one file for commands with one stem.
+type oneOffGroup struct {
 	stem  stem
 	in    *folder
 	rules []*permission.Rule
@@ -22,9 +22,9 @@ type pile struct {
 	commands [][]string
 }
 
-// foldOneOffs suggests one rule in the place of each pile of remembered ones.
+// foldOneOffs suggests one rule in the place of each group of remembered ones.
 func (s *search) foldOneOffs(groups map[stem]*group) {
-	for _, found := range s.piles() {
+	for _, found := range s.oneOffGroups() {
 		if len(found.rules) < minFolded {
 			continue
 		}
@@ -45,37 +45,37 @@ func (s *search) foldOneOffs(groups map[stem]*group) {
 				return isElsewhere || !rulesync.Covers(folders, suggestion.Wish, needed.call)
 			})
 		}
-		s.adopt(suggestion, covered)
+		s.addSuggestion(suggestion, covered)
 	}
 }
 
-// piles sorts the one-off rules of every folder. The user's own are the same in each, and count once.
-func (s *search) piles() []*pile {
-	type pileKey struct {
+// oneOffGroups sorts the one-off rules of every folder. The user's own are the same in each, and count once.
+func (s *search) oneOffGroups() []*oneOffGroup {
+	type groupKey struct {
 		stem stem
 		file string
 	}
-	var piles []*pile
-	pileByKey := map[pileKey]*pile{}
+	var groups []*oneOffGroup
+	groupByKey := map[groupKey]*oneOffGroup{}
 	for _, in := range s.sortedFolders() {
 		for _, written := range in.Before.Rules {
 			statement := commandOf(written)
 			if statement == nil {
 				continue
 			}
-			key := pileKey{stem: stemOfCommand(statement), file: written.File}
-			if pileByKey[key] == nil {
-				pileByKey[key] = &pile{stem: key.stem, in: in}
-				piles = append(piles, pileByKey[key])
+			key := groupKey{stem: stemOfCommand(statement), file: written.File}
+			if groupByKey[key] == nil {
+				groupByKey[key] = &oneOffGroup{stem: key.stem, in: in}
+				groups = append(groups, groupByKey[key])
 			}
-			if found := pileByKey[key]; found.in == in && key.stem.text != "" {
+			if found := groupByKey[key]; found.in == in && key.stem.text != "" {
 				plain, _ := plainWords(statement)
 				found.rules = append(found.rules, written)
 				found.commands = append(found.commands, plain)
 			}
 		}
 	}
-	return piles
+	return groups
 }
 
 // commandOf returns the one command that an allow rule is for, or nil if the rule is no one-off that can be removed.
@@ -93,19 +93,19 @@ func commandOf(written *permission.Rule) *shell.Statement {
 	return outline.Statements[0]
 }
 
-// fold returns the suggestion that replaces those of a pile's rules which a rule for a prefix makes needless, or nil.
-func (s *search) fold(found *pile, prefix []string) *Suggestion {
+// fold returns the suggestion that replaces those of a group's rules which a rule for a prefix makes needless, or nil.
+func (s *search) fold(found *oneOffGroup, prefix []string) *Suggestion {
 	wish := permission.Wish{
 		Decision: permission.Allow,
 		Rule:     rule.New(rule.Shell, strings.Join(prefix, " ")+" *"),
 		File:     found.rules[0].File,
 	}
-	// A pile that has the wide rule already is the person's own work.
+	// A group that has the wide rule already is the person's own work.
 	isWideRule := func(written *permission.Rule) bool { return written.Meaning.Text == wish.Rule.Text }
 	if slices.ContainsFunc(found.rules, isWideRule) {
 		return nil
 	}
-	suggestion := s.try(found.in, wish, permission.Examples(wish.Rule))
+	suggestion := s.checkRule(found.in, wish, permission.Examples(wish.Rule))
 	if suggestion == nil {
 		return nil
 	}
@@ -115,6 +115,7 @@ func (s *search) fold(found *pile, prefix []string) *Suggestion {
 	}
 	after, err := s.Files.Read(s.runtime, found.in.Dir, edits...)
 	if err != nil {
+		s.noteObstacle(err.Error())
 		return nil
 	}
 	for _, written := range found.rules {

@@ -2,6 +2,7 @@ package suggest
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
@@ -83,17 +84,12 @@ func rulesFor(common stem, needs []*need) []rule.Rule {
 	switch common.kind {
 	case rule.Shell:
 		return commandRules(common, needs)
-	case rule.Read, rule.Edit:
-		folders := needs[0].in.Before.Folders
+	case rule.Edit:
 		var files []string
 		for _, needed := range needs {
 			files = append(files, needed.in.Before.Folders.Absolute(needed.call.Subject))
 		}
-		pattern := "~" + strings.TrimPrefix(commonFolder(files), folders.Home) + "/**"
-		if common.project != "" {
-			pattern = strings.TrimPrefix(commonFolder(files), common.project+"/") + "/**"
-		}
-		forFolder := rule.New(common.kind, pattern)
+		forFolder := rule.New(common.kind, strings.TrimPrefix(commonFolder(files), common.project+"/")+"/**")
 		forFolder.Root = common.project
 		return []rule.Rule{forFolder}
 	}
@@ -131,7 +127,7 @@ func (s *search) suggestFirstOf(rules []rule.Rule, needs []*need) bool {
 	var best *Suggestion
 	mostAllowed := 0
 	for _, candidate := range rules {
-		suggestion := s.try(in, permission.Wish{Decision: permission.Allow, Rule: candidate}, calls)
+		suggestion := s.checkRule(in, permission.Wish{Decision: permission.Allow, Rule: candidate}, calls)
 		if suggestion == nil {
 			continue
 		}
@@ -144,7 +140,7 @@ func (s *search) suggestFirstOf(rules []rule.Rule, needs []*need) bool {
 		}
 	}
 	if best != nil {
-		s.adopt(best, needs)
+		s.addSuggestion(best, needs)
 	}
 	return best != nil
 }
@@ -159,13 +155,16 @@ func countAllowed(settings *permission.Settings, calls []permission.Call) int {
 	return count
 }
 
-// try returns a suggestion for a wish, or nil if the runtime cannot say it or it would cover too much.
-func (s *search) try(in *folder, wish permission.Wish, calls []permission.Call) *Suggestion {
+// checkRule returns a suggestion for a wish, or nil if the runtime cannot say it or it would cover too much.
+func (s *search) checkRule(in *folder, wish permission.Wish, calls []permission.Call) *Suggestion {
 	isRestricted := func(call permission.Call) bool { return s.IsRestricted(s.runtime, call) }
 	if holdsSecret(wish.Rule.Pattern) || slices.ContainsFunc(calls, isRestricted) {
 		return nil
 	}
 	checked, err := in.Translate(wish, calls)
+	if fileErr, isFileErr := errors.AsType[rulesync.FileError](err); isFileErr {
+		s.noteObstacle(fileErr.Error())
+	}
 	if err != nil {
 		return nil
 	}
@@ -175,20 +174,28 @@ func (s *search) try(in *folder, wish permission.Wish, calls []permission.Call) 
 		return rulesync.Covers(in.Before.Folders, wish, call) ||
 			opened.RunsUnasked() && !in.Before.PredictWithoutHooks(call).RunsUnasked()
 	}
-	if slices.ContainsFunc(s.refused, opens) || slices.ContainsFunc(s.Restricted, opens) {
+	if slices.ContainsFunc(s.refused, opens) {
 		return nil
 	}
+	for _, restriction := range s.Restrictions {
+		examples := slices.Concat(permission.Examples(restriction), permission.SharedExamples(wish.Rule, restriction))
+		isOpened := func(call permission.Call) bool { return opens(call) && isRestricted(call) }
+		if slices.ContainsFunc(slices.Concat(examples, permission.Disguises(restriction)), isOpened) {
+			return nil
+		}
+	}
 	for _, concern := range permission.Concerns() {
-		if concern.ID != "edit" && concern.ID != "fetch" && slices.ContainsFunc(concern.Calls, opens) {
+		if !concern.IsOrdinary && slices.ContainsFunc(concern.Calls, opens) {
 			return nil
 		}
 	}
 	subject := strings.TrimSuffix(strings.TrimSuffix(wish.Rule.Pattern, " *"), "/**")
-	return &Suggestion{Checked: checked, Runtime: s.runtime, Subject: subject}
+	return &Suggestion{Checked: checked, Runtime: s.runtime, Dir: in.Dir, Subject: subject}
 }
 
-// adopt makes a suggestion the one for some needs. A runtime that keeps its rules by project gets an edit for each.
-func (s *search) adopt(suggestion *Suggestion, needs []*need) {
+// addSuggestion makes a suggestion the one for some needs.
+// A runtime that keeps its rules by project gets an edit for each.
+func (s *search) addSuggestion(suggestion *Suggestion, needs []*need) {
 	isTranslated := map[*folder]bool{}
 	for _, needed := range needs {
 		needed.savedBy = suggestion
@@ -201,7 +208,7 @@ func (s *search) adopt(suggestion *Suggestion, needs []*need) {
 		if err != nil || slices.ContainsFunc(suggestion.Edits, there.Edits[0].Equal) {
 			continue
 		}
-		if checked := s.try(needed.in, suggestion.Wish, []permission.Call{needed.call}); checked != nil {
+		if checked := s.checkRule(needed.in, suggestion.Wish, []permission.Call{needed.call}); checked != nil {
 			suggestion.Edits = append(suggestion.Edits, checked.Edits...)
 		}
 	}

@@ -109,6 +109,11 @@ func (s *search) folderAt(dir string) (*folder, error) {
 	if err != nil {
 		return nil, err
 	}
+	for _, problem := range settings.Problems {
+		if problem.Code == permission.VoidsFile {
+			s.noteObstacle(problem.String())
+		}
+	}
 	s.folders[dir] = &folder{
 		Target:       rulesync.Target{Files: s.Files, Runtime: s.runtime, Dir: dir, Before: settings},
 		promptByCall: map[permission.Call]*prompt{},
@@ -183,7 +188,7 @@ func (f *folder) commandNeeds(line permission.Call) []*need {
 	return needs
 }
 
-// refusedCalls returns what people said no to. Of a line with a command that is never offered, that one is to blame.
+// refusedCalls returns what people said no to, and each command of such a line.
 func refusedCalls(calls []permission.LoggedCall) []permission.Call {
 	var refused []permission.Call
 	isListed := map[permission.Call]bool{}
@@ -196,13 +201,8 @@ func refusedCalls(calls []permission.LoggedCall) []permission.Call {
 		if logged.Kind != rule.Shell {
 			continue
 		}
-		statements := shell.OutlineOf(logged.Subject).Statements
-		isNeverOffered := func(statement *shell.Statement) bool { return stemOfCommand(statement).text == "" }
-		hasCulprit := slices.ContainsFunc(statements, isNeverOffered)
-		for _, statement := range statements {
-			if !hasCulprit || isNeverOffered(statement) {
-				refused = append(refused, permission.Command(shell.Quote(statement.Argv())))
-			}
+		for _, statement := range shell.OutlineOf(logged.Subject).Statements {
+			refused = append(refused, permission.Command(shell.Quote(statement.Argv())))
 		}
 	}
 	return refused

@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"ambit/core/permission"
 	"ambit/core/rule"
@@ -27,11 +28,20 @@ const plainTools = `pytest jest vitest mocha rspec phpunit tsc mypy pyright phps
 
 // riskyToolWords, in the name of an MCP tool, show that it runs any code, or acts in the person's name for good.
 const riskyToolWords = `exec execute run eval evaluate shell bash command terminal process script code sql query
-	send pay payment charge transfer buy kill secret`
+	send pay payment charge transfer buy kill secret repl python javascript js`
+
+// harmlessVerbs are the subcommands that may have any arguments.
+const harmlessVerbs = `test tests check checks lint build compile fmt format typecheck vet clippy doc docs bench
+	coverage e2e verify validate plan generate tidy status diff log logs show list ls view describe ps outdated why
+	info search commit fetch`
+
+// secretWords, in a command, show that it may hold a secret or print one.
+const secretWords = `auth authtoken token login password passwd htpasswd pass passphrase secret secrets credential
+	credentials key keys config env printenv openssl gpg vault`
 
 func stemOfCommand(statement *shell.Statement) stem {
 	argv, _ := plainWords(statement)
-	if permission.IsInterpreter(argv) || isDestructive(statement.Argv()) {
+	if permission.IsInterpreter(argv) || isDestructive(statement.Argv()) || touchesSecrets(argv) {
 		return stem{}
 	}
 	runner, command := permission.CutRunner(argv)
@@ -57,12 +67,28 @@ func plainWords(statement *shell.Statement) (plain []string, isWhole bool) {
 	const maxWords, maxWordLength = 12, 80
 	for _, word := range statement.Words {
 		isPlain := word.Text == word.Value && word.Constructs == 0 && !strings.ContainsAny(word.Text, "*?()\\")
+		isPlain = isPlain && !mayBeSecret(word.Text)
 		if !isPlain || len(plain) == maxWords || len(word.Text) > maxWordLength {
 			break
 		}
 		plain = append(plain, word.Text)
 	}
 	return plain, len(plain) == len(statement.Words)
+}
+
+// mayBeSecret is for a long word of letters and digits that is no path.
+func mayBeSecret(word string) bool {
+	const longestPlainWord = 7
+	isMixed := strings.ContainsFunc(word, unicode.IsDigit) && strings.ContainsFunc(word, unicode.IsLetter)
+	return isMixed && len(word) > longestPlainWord && !strings.Contains(word, "/") || secret.LooksLikeKey(word)
+}
+
+// touchesSecrets goes by the words of a command that are no paths.
+func touchesSecrets(argv []string) bool {
+	isSecretWord := func(word string) bool { return words.InList(secretWords, word) }
+	return slices.ContainsFunc(argv, func(word string) bool {
+		return !strings.Contains(word, "/") && slices.ContainsFunc(words.SplitIdentifier(word), isSecretWord)
+	})
 }
 
 func holdsSecret(text string) bool { return secret.MaskCommand(text) != text }
@@ -89,13 +115,30 @@ func mayHaveAnyArguments(start []string) bool {
 	if words.InList(plainTools, command[0]) {
 		return true
 	}
-	// Without its subcommand a program may be told to do anything, and an installer runs whatever it installs.
-	last := command[len(command)-1]
-	isInstaller := len(command) > 1 && command[0] != "git" && words.InList("install i add get", command[1])
-	return len(command) > 1 && isSubcommand(command[1]) && !isInstaller && !words.InList("run compose pip tool", last)
+	subcommands := command[1:]
+	if end := slices.IndexFunc(subcommands, func(word string) bool { return !isSubcommand(word) }); end >= 0 {
+		subcommands = subcommands[:end]
+	}
+	return len(subcommands) > 0 && areHarmless(command[0], subcommands)
 }
 
-// stemOfCall is for a call that is no command.
+// areHarmless reports whether a program's subcommands have a harmless verb, or name one of the project's own scripts.
+func areHarmless(program string, subcommands []string) bool {
+	isHarmless := func(word string) bool { return words.InList(harmlessVerbs, word) }
+	takesName := func(word string) bool { return words.InList("install i add run", word) }
+	switch {
+	case words.InList("make just task", program):
+		return true
+	case words.InList("npm pnpm yarn", program) && subcommands[0] == "run":
+		return len(subcommands) > 1
+	case program == "git":
+		return subcommands[0] == "add" || isHarmless(subcommands[0])
+	}
+	// In "npm install test" the harmless word is only a name.
+	return slices.ContainsFunc(subcommands, isHarmless) && !slices.ContainsFunc(subcommands, takesName)
+}
+
+// stemOfCall is for a call that is no command. A read has none, since any folder outside the project may hold keys.
 func stemOfCall(folders permission.Folders, call permission.Call) stem {
 	found := stem{kind: call.Kind}
 	switch call.Kind {
@@ -110,10 +153,6 @@ func stemOfCall(folders permission.Folders, call permission.Call) stem {
 	case rule.Edit:
 		found.text = topFolder(folders.Root, folders.Absolute(call.Subject))
 		found.project = folders.Root
-	case rule.Read:
-		if folder := topFolder(folders.Home, folders.Absolute(call.Subject)); folder != "" {
-			found.text = "~/" + folder
-		}
 	}
 	if strings.ContainsAny(found.text, "*?[{()") || found.project == folders.Home {
 		return stem{}
@@ -126,7 +165,7 @@ func stemOfCall(folders permission.Folders, call permission.Call) stem {
 func topFolder(base, file string) string {
 	relative, isUnder := strings.CutPrefix(file, base+"/")
 	folder, _, isInFolder := strings.Cut(relative, "/")
-	if !isUnder || !isInFolder || strings.Contains("/"+relative, "/.") || folder == "Library" || folder == "AppData" {
+	if !isUnder || !isInFolder || strings.Contains("/"+relative, "/.") {
 		return ""
 	}
 	return folder

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"ambit/core/permission"
+	"ambit/core/rule"
 	"ambit/core/rulesync"
 )
 
@@ -18,6 +19,8 @@ const maxGroups = 30
 type Suggestion struct {
 	rulesync.Checked
 	Runtime string
+	// Dir is the folder in which the rule was checked.
+	Dir string
 	// Subject is the command, tool, host or folder that the rule is about.
 	Subject string
 	// Prompts is how many prompts it would have saved. One that needs several of the suggestions counts for each.
@@ -31,6 +34,8 @@ type Result struct {
 	// Calls counts the replayed calls, Prompts those that ask, and Saved those that all the suggestions would save.
 	Calls, Prompts, Saved int
 	Suggestions           []*Suggestion
+	// Obstacles names each file that kept a rule from being suggested, and why.
+	Obstacles []string
 }
 
 // Replay has everything that suggestions are made from.
@@ -42,8 +47,8 @@ type Replay struct {
 	Dir      string
 	// IsRestricted reports whether Ambit's own rules or grants hold a call back.
 	IsRestricted func(runtime string, call permission.Call) bool
-	// Restricted has examples of the calls that those rules hold back. No suggestion covers one.
-	Restricted []permission.Call
+	// Restrictions are Ambit's own deny and ask rules. No suggestion overlaps one.
+	Restrictions []rule.Rule
 }
 
 // Suggest returns the suggestions, those that save most first.
@@ -51,8 +56,8 @@ func (r Replay) Suggest() (Result, error) {
 	var result Result
 	refused := refusedCalls(r.Calls)
 	for _, runtime := range r.Runtimes {
-		s := &search{Replay: r, runtime: runtime, refused: refused, folders: map[string]*folder{}}
-		if err := s.run(&result); err != nil {
+		s := &search{Replay: r, result: &result, runtime: runtime, refused: refused, folders: map[string]*folder{}}
+		if err := s.run(); err != nil {
 			return Result{}, err
 		}
 	}
@@ -65,6 +70,7 @@ func (r Replay) Suggest() (Result, error) {
 // search finds the suggestions for one runtime.
 type search struct {
 	Replay
+	result  *Result
 	runtime string
 	// refused lists what a person has said no to, in any runtime.
 	refused []permission.Call
@@ -72,7 +78,14 @@ type search struct {
 	found   []*Suggestion
 }
 
-func (s *search) run(result *Result) error {
+func (s *search) noteObstacle(text string) {
+	if !slices.Contains(s.result.Obstacles, text) {
+		s.result.Obstacles = append(s.result.Obstacles, text)
+	}
+}
+
+func (s *search) run() error {
+	result := s.result
 	if err := s.replay(result); err != nil {
 		return err
 	}

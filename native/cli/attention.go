@@ -21,6 +21,7 @@ func (a *app) attentionCommand() *cobra.Command {
 }
 
 func (p *page) attention(attention api.Attention) {
+	p.obstacles(attention.Obstacles)
 	if attention.NoDataReason != "" {
 		p.topSuggestions(attention.Suggestions)
 		p.BlankLine()

@@ -15,6 +15,7 @@ func (a *app) opportunitiesCommand() *cobra.Command {
 
 func (p *page) opportunities(answer api.Opportunities) {
 	const maxShown = 8
+	p.obstacles(answer.Obstacles)
 	if answer.NoDataReason != "" {
 		p.noData(answer.NoData)
 		return

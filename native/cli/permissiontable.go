@@ -30,7 +30,10 @@ func (p *page) runtimePermissions(runtimes []api.RuntimePermissions) {
 func (p *page) permissionsHeadline(runtimes []api.RuntimePermissions) {
 	var unasked []string
 	for _, runtime := range runtimes {
-		if runtime.Calls[0].RunsUnasked() && runtime.Sandbox.Value == "" {
+		runsAnyCommand := slices.ContainsFunc(runtime.Calls, func(concern outcome.Concern) bool {
+			return concern.ID == permission.AnyCommandID && concern.RunsUnasked()
+		})
+		if runsAnyCommand && runtime.Sandbox.Value == "" {
 			unasked = append(unasked, runtime.Name)
 		}
 	}

@@ -1,9 +1,8 @@
 package cli
 
 import (
-	"fmt"
 	"slices"
-	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -19,26 +18,18 @@ func (a *app) suggestRulesCommand() *cobra.Command {
 }
 
 func (a *app) acceptRulesCommand() *cobra.Command {
-	var in ops.AcceptRulesInput
-	parseNumbers := func(_ *cobra.Command, args []string) error {
-		if slices.Equal(args, []string{"all"}) {
-			return nil
-		}
-		for _, arg := range args {
-			number, err := strconv.Atoi(arg)
-			if err != nil {
-				return fmt.Errorf(`%q is not the number of a suggestion; write numbers, or "all"`, arg)
-			}
-			in.Numbers = append(in.Numbers, number)
-		}
-		return nil
-	}
 	command := &cobra.Command{
-		Use:   "accept <number…|all>",
+		Use:   "accept <id…|all>",
 		Short: "Draft the proposal that writes suggested rules into their runtime's file",
-		Args:  cobra.MatchAll(requireArgument(`the number of a suggestion, or "all"`), parseNumbers),
+		Args:  requireArgument(`the id of a suggestion, or "all"`),
 	}
-	return bind(a, command, ops.AcceptRules, func([]string) ops.AcceptRulesInput { return in }, (*page).ruleDrafts)
+	input := func(ids []string) ops.AcceptRulesInput {
+		if slices.Equal(ids, []string{"all"}) {
+			return ops.AcceptRulesInput{}
+		}
+		return ops.AcceptRulesInput{IDs: ids}
+	}
+	return bind(a, command, ops.AcceptRules, input, (*page).ruleDrafts)
 }
 
 func (a *app) syncRulesCommand() *cobra.Command {
@@ -63,30 +54,42 @@ func (a *app) importRulesCommand() *cobra.Command {
 }
 
 func (p *page) suggestions(answer api.Suggestions) {
+	p.obstacles(answer.Obstacles)
 	if answer.NoDataReason != "" {
 		p.noData(answer.NoData)
 		return
 	}
-	asked := fmt.Sprintf("Of %s in the last 30 days, %s would ask with your settings as they are.",
-		formatCount(answer.Calls, "call"), formatThousands(answer.Prompts))
-	const neverOffered = "No rule is offered for an interpreter, a destructive command, " +
-		"or what you refused or restricted."
-	if len(answer.Suggestions) == 0 {
-		p.Paragraph(bold("There is no rule to suggest."), term.Plain.Of(asked))
-		p.Paragraph(dim(neverOffered))
-		p.suggestCommand("permissions")
-		return
+	var asked term.Text
+	if answer.Calls > 0 {
+		asked = plain("Of %s in the last 30 days, %s would ask with your rules as they are.",
+			formatCount(answer.Calls, "call"), formatThousands(answer.Prompts))
 	}
-	p.Paragraph(
-		bold("%s would have saved %s.", words.Count(len(answer.Suggestions), "rule"),
-			formatCount(answer.Saved, "prompt")),
-		term.Plain.Of(asked),
-	)
+	rules := words.Count(len(answer.Suggestions), "rule")
+	switch {
+	case len(answer.Suggestions) == 0:
+		p.Paragraph(bold("There is no rule to suggest."), asked)
+	case answer.Saved == 0:
+		p.Paragraph(bold("%s would replace your one-off rules.", rules), asked)
+	default:
+		p.Paragraph(bold("%s would have saved %s.", rules, formatCount(answer.Saved, "prompt")), asked)
+	}
 	p.BlankLine()
 	p.suggestionList(answer.Suggestions)
 	p.BlankLine()
-	p.Paragraph(dim(neverOffered))
-	p.suggestCommand("permissions", "accept", "1")
+	p.Paragraph(dim("Ambit leaves out what you refused or restricted, and each interpreter and destructive command " +
+		"that it knows. Read a rule before you accept it."))
+	if len(answer.Suggestions) == 0 {
+		p.suggestCommand("permissions")
+		return
+	}
+	p.suggestChange("permissions", "accept", answer.Suggestions[0].ID)
+}
+
+func (p *page) obstacles(obstacles []string) {
+	for _, obstacle := range obstacles {
+		p.ListItem(term.Yellow.Of("!"), plain("%s. No rule is suggested for that file.", p.AbbreviateHome(obstacle)))
+		p.BlankLine()
+	}
 }
 
 func (p *page) suggestionList(suggestions []api.Suggestion) {
@@ -101,7 +104,7 @@ func (p *page) suggestionList(suggestions []api.Suggestion) {
 			evidence = append(evidence, "has "+words.Count(len(suggestion.Folds), "one-off rule"))
 		}
 		rows = append(rows,
-			term.Row{dim("%d.", suggestion.Number), spaced(
+			term.Row{term.Dim.Of(suggestion.ID), spaced(
 				bold("`%s`", suggestion.Subject), plain("%s in %s", words.List(evidence, "and"), suggestion.Name),
 			)},
 			term.Row{nil, spaced(term.Cyan.Of(suggestion.Rule), dim("in %s", p.AbbreviateHome(suggestion.File)))},
@@ -129,8 +132,8 @@ func (p *page) ruleDrafts(answer api.RuleDrafts) {
 	if len(answer.Proposals) == 0 {
 		p.Paragraph(bold("There is nothing to write."))
 	}
-	p.skippedRules("Cannot be said", answer.Unsaid)
-	p.skippedRules("Needs no change", answer.Holding)
+	p.skippedRules("Cannot be said", answer.NotWritten)
+	p.skippedRules("Needs no change", answer.InEffect)
 	if len(answer.Proposals) == 0 {
 		p.suggestCommand("permissions")
 		return
@@ -151,7 +154,7 @@ func (p *page) skippedRules(heading string, skipped []api.SkippedRule) {
 		if rulesByCause[its] == nil {
 			causes = append(causes, its)
 		}
-		rulesByCause[its] = append(rulesByCause[its], string(left.Decision)+" "+left.Rule)
+		rulesByCause[its] = append(rulesByCause[its], strings.TrimSpace(string(left.Decision)+" "+left.Rule))
 	}
 	p.Heading(heading)
 	var rows []term.Row

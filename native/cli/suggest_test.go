@@ -124,18 +124,25 @@ func TestNoSuggestionCoversWhatIsRiskyRefusedOrRestricted(t *testing.T) {
 	t.Parallel()
 	log := &sessionLog{testHome: newTestHome(t)}
 	log.writeFile(claudeSettings, `{"permissions": {"ask": ["Bash(make release)"]}}`)
-	log.writeFile(".config/ambit/ambit.toml", "[permissions]\nask = [\"sh(cargo bench*)\"]\n")
+	log.writeFile(".config/ambit/ambit.toml", "[permissions]\nask = [\"sh(cargo bench*)\", \"sh(cargo * --all*)\"]\n")
 	neverOffered := []string{
 		"python3 manage.py test", "/usr/bin/node x.js", "bash ./test.sh", "uv run python a.py", "npx -y anything",
 		"rm -rf dist", "git push", "git checkout main", "git reset --hard", "docker compose down -v", "npm publish",
 		"npm run deploy", "kubectl delete pod a", "sudo make", "curl https://a.test", "docker run img", "$TOOL go",
 		"tool --token ghp_0123456789abcdefghijklmnopqrstuvwxyz", "make release", "cargo bench", "make check",
-		"pytest && rm -r out",
+		"pytest && rm -r out", "yarn node a", "rails runner a", "docker container exec a b", "nix develop -c a",
+		"kubectl -n prod exec web -- sh", "bun script.ts", "aws s3 mv a b", "rclone sync a b", "twine upload a",
+		"vercel --prod", "pulumi up --yes", "gh auth token", "printenv", "htpasswd -b f bob hunter2secret",
+		"ngrok config add-authtoken abc", "some-tool connect hunter2secret", "npm run seed",
 	}
 	for _, command := range neverOffered {
 		log.run(5, command)
 	}
 	log.refuse("make check")
+	log.refuse("npm run seed && rm -rf tmp")
+	log.add(time.Now(), 5, "mcp__code__python_repl", `{}`)
+	log.add(time.Now(), 5, "mcp__files__write_file", `{}`)
+	log.add(time.Now(), 5, "Read", `{"file_path": `+jsonOf(log.dir+"/work/a/README.md")+`}`)
 	log.add(time.Now(), 5, "mcp__db__execute_sql", `{}`)
 	log.add(time.Now(), 5, "mcp__tracker__delete_issue", `{}`)
 	log.add(time.Now(), 5, "Read", `{"file_path": `+jsonOf(log.dir+"/.aws/credentials")+`}`)
@@ -147,6 +154,10 @@ func TestNoSuggestionCoversWhatIsRiskyRefusedOrRestricted(t *testing.T) {
 	log.refuse("go generate ./c")
 	log.run(2, "npm install left")
 	log.run(1, "npm install right")
+	log.run(1, "uv pip install a")
+	log.run(1, "uv pip install b")
+	log.run(2, "cargo build")
+	log.run(1, "cargo build --release")
 	log.run(2, "terraform -version")
 	log.run(1, "terraform -help")
 	log.save("one")
@@ -154,6 +165,7 @@ func TestNoSuggestionCoversWhatIsRiskyRefusedOrRestricted(t *testing.T) {
 		"Bash(go generate ./a)":    3,
 		"Bash(go generate ./b)":    2,
 		"Bash(npm install left)":   2,
+		"Bash(cargo build)":        2,
 		"Bash(terraform -version)": 2,
 	})
 }
@@ -174,11 +186,12 @@ func TestOneOffRulesAreFoldedAndComeBack(t *testing.T) {
 	t.Parallel()
 	home := newTestHome(t)
 	home.writeFile(claudeSettings, oneOffRules)
-	if folds := home.expectSuggestions(map[string]int{"Bash(pytest *)": 0}).Suggestions[0].Folds; len(folds) != 3 {
-		t.Fatalf("it folds %v", folds)
+	suggestion := home.expectSuggestions(map[string]int{"Bash(pytest *)": 0}).Suggestions[0]
+	if len(suggestion.Folds) != 3 {
+		t.Fatalf("it folds %v", suggestion.Folds)
 	}
 	fold := func(id string) {
-		home.expectOutput("remove the 3 one-off rules", "permissions", "accept", "1")
+		home.expectOutput("remove the 3 one-off rules", "permissions", "accept", suggestion.ID)
 		home.expectOutput("approved", "approve", id)
 		home.expectOutput("is applied", "apply", id)
 		if text := home.readSettings(); strings.Contains(text, "wombat") || !strings.Contains(text, "rm -rf c") {
@@ -195,7 +208,9 @@ func TestOneOffRulesAreFoldedAndComeBack(t *testing.T) {
 	home.writeFile(claudeSettings, strings.Replace(home.readSettings(), "{", `{"model": "opus",`, 1))
 	home.expectOutput("is undone", "rollback", "p2")
 	text := home.readSettings()
-	if strings.Count(text, "wombat") != 3 || strings.Contains(text, "pytest *") || !strings.Contains(text, "opus") {
+	isInOrder := strings.Index(text, "wombat_a") < strings.Index(text, "wombat_b")
+	isRestored := isInOrder && strings.Count(text, "wombat") == 3
+	if !isRestored || strings.Contains(text, "pytest *") || !strings.Contains(text, "opus") {
 		t.Error(text)
 	}
 	// Only the backup of the settings may hold them.
@@ -212,11 +227,16 @@ func TestTheLedgerSpeaksOfTheSuggestedRules(t *testing.T) {
 	log.save("one")
 	log.expectOutput("`npm test` asked 6 times", "attention")
 	log.expectOutput("Allow Bash(npm test) in Claude Code 60 s", "opportunities")
-	log.expectOutput("How: ambit permissions accept 1", "opportunities")
-	log.expectOutput("It would have saved 6 prompts", "permissions", "accept", "1")
+	id := log.expectSuggestions(map[string]int{"Bash(npm test)": 6}).Suggestions[0].ID
+	log.expectOutput("How: ambit permissions accept "+id, "opportunities")
+
+	// An id stays with its rule, though an agent that is at work changes the order.
+	log.run(9, "make")
+	log.save("one")
+	log.expectOutput("It would have saved 6 prompts", "permissions", "accept", id)
 	log.expectOutput("approved", "approve", "p1")
 	log.expectOutput("is applied", "apply", "p1")
-	log.expectSuggestions(map[string]int{})
+	log.expectSuggestions(map[string]int{"Bash(make)": 9})
 
 	log.run(2, "npm test")
 	log.run(3, "ls")
@@ -234,7 +254,7 @@ func TestNoCommandIsStoredButAnAcceptedRule(t *testing.T) {
 	if file := findStored(home.dir, "npm test"); file != "" {
 		t.Error(file, "holds a rule that was not accepted")
 	}
-	home.expectOutput("p1: Allow", "permissions", "accept", "1")
+	home.expectOutput("p1: Allow", "permissions", "accept", "all")
 	if file := findStored(home.dir, fake.PrivateMarker); file != "" {
 		t.Error(file, "holds a command")
 	}

@@ -109,7 +109,10 @@ func (a *application) plan(c *Call) error {
 	a.written = nil
 	a.toCheck = nil
 	if a.ChangesRules() {
-		var err error
+		err := c.CheckRuleSteps(a.Proposal)
+		if err != nil {
+			return err
+		}
 		a.written, err = a.editor.EditRules(a.RuleEdits())
 		return err
 	}

@@ -32,8 +32,8 @@ var SuggestRules = &Operation[NoInput, api.Suggestions]{
 
 // AcceptRulesInput is the input of AcceptRules.
 type AcceptRulesInput struct {
-	// Numbers are those of the suggestions. None stands for all.
-	Numbers []int `json:"numbers,omitempty"`
+	// IDs are those of the suggestions. None stands for all.
+	IDs []string `json:"ids,omitempty"`
 }
 
 // AcceptRules drafts the proposals that write suggested rules into their runtimes' files.
@@ -47,7 +47,7 @@ var AcceptRules = &Operation[AcceptRulesInput, api.RuleDrafts]{
 	},
 	Needs: needsCalls[AcceptRulesInput],
 	Run: func(_ context.Context, c *Call, in AcceptRulesInput) (api.RuleDrafts, error) {
-		drafts, err := c.DraftSuggestions(in.Numbers)
+		drafts, err := c.DraftSuggestions(in.IDs)
 		if err != nil {
 			return api.RuleDrafts{}, err
 		}

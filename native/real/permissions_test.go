@@ -131,7 +131,7 @@ func TestASuggestionStopsAPromptUntilItsRollback(t *testing.T) {
 		for _, suggestion := range suggested.Suggestions {
 			if canRefuse || suggestion.Subject != refused.Subject {
 				prompts[suggestion.Subject] = suggestion.Prompts
-				accept += fmt.Sprint(" ", suggestion.Number)
+				accept += " " + suggestion.ID
 			}
 		}
 		if !maps.Equal(prompts, map[string]int{"npm test": 3, "demo/create_issue": 2}) {

@@ -24,7 +24,16 @@ func (e *Editor) undoRules(change *Change, written proposal.UndoRecord) error {
 		change.setContent(backup)
 		return nil
 	}
-	for _, ruleEdit := range slices.Backward(written.Edits) {
+	// Additions go last to first, and what was removed comes back in the order that it had.
+	isRemoval := func(ruleEdit permission.Edit) bool { return ruleEdit.Removes != "" }
+	edits := slices.DeleteFunc(slices.Clone(written.Edits), isRemoval)
+	slices.Reverse(edits)
+	for _, ruleEdit := range written.Edits {
+		if isRemoval(ruleEdit) {
+			edits = append(edits, ruleEdit)
+		}
+	}
+	for _, ruleEdit := range edits {
 		var err error
 		if ruleEdit.Key == nil {
 			e.undoTextEdit(change, ruleEdit, backup)
@@ -78,7 +87,32 @@ func (e *Editor) undoValueEdit(ruleEdit permission.Edit, original *edit.File) er
 		})
 	}
 	_, err := e.remove(ruleEdit.File, original, func(root *doc.Node) []string { return pathOfAdded(root, ruleEdit) })
-	return err
+	if err != nil {
+		return err
+	}
+	return e.narrowWords(ruleEdit, e.firstOriginal(ruleEdit.File, original))
+}
+
+// narrowWords undoes widenWords, where an object has nothing left but the word that stood in its place.
+func (e *Editor) narrowWords(ruleEdit permission.Edit, original *edit.File) error {
+	for length := len(ruleEdit.Key) - 1; length > 0 && ruleEdit.WordKey != ""; length-- {
+		key := ruleEdit.Key[:length]
+		word := original.Root.At(key...)
+		if word.Kind() != doc.String {
+			continue
+		}
+		err := e.edit(ruleEdit.File, func(config *edit.File) (*edit.File, error) {
+			object := config.Root.At(key...)
+			if len(object.Members()) != 1 || !doc.Equal(object.Get(ruleEdit.WordKey), word) {
+				return config, nil
+			}
+			return config.Set(key, word)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (e *Editor) leaveLostRule(removal permission.Edit) {

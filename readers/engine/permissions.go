@@ -198,7 +198,7 @@ func (r *Reading) FixOfRejection(src *Source) string {
 	if r.objectionToEncoding(src) != "" {
 		return SaveAsUTF8
 	}
-	return "correct that line"
+	return "remove or correct what is named at that line"
 }
 
 // IsWide reports whether the file is saved as UTF-16 or UTF-32.

@@ -168,7 +168,7 @@ func claudeCodeSettingsInEffect(p engine.Permissions) []*engine.Source {
 		switch {
 		case why != "":
 			p.AddProblem(permission.VoidsFile, p.PlaceOf(src, line),
-				"Claude Code ignores this whole file, with its deny rules: "+why, "correct that line")
+				"Claude Code ignores this whole file, with its deny rules: "+why, p.FixOfRejection(src))
 		case src.Given || src.Scope != setup.Project || folder == p.Dir:
 			sources = append(sources, src)
 		case src.Root.Get("permissions") != nil:

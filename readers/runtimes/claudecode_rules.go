@@ -38,6 +38,8 @@ func parseClaudeCodeRule(decision permission.Decision, text string) ([]language.
 	tool, pattern, hasPattern, isWellFormed := splitToolRule(text)
 	pattern = strings.NewReplacer(`\(`, "(", `\)`, ")", `\\`, `\`).Replace(pattern)
 	switch {
+	case strings.TrimSpace(text) == "":
+		return nil, &ruleMistake{"it is empty, or is no text", "remove it"}
 	case !isWellFormed:
 		return nil, &ruleMistake{"it does not have the form Tool(pattern)", "close its bracket, around a pattern"}
 	case strings.HasPrefix(tool, "mcp__"):

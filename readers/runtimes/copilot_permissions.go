@@ -248,6 +248,8 @@ func copilotApprovalFor(allowed rule.Rule, approvals language.Approvals) (text, 
 		shape, command := permission.ShapeOf(allowed.Pattern)
 		name := copilotCommandName(approvals, command+" "+permission.AnyName)
 		switch {
+		case command == "":
+			return "", "", errors.New("it approves commands only by their names")
 		case shape == permission.Exact, shape == permission.Wildcards, name == "":
 			return "", "", errOnlyPrefixes
 		case name == command+" "+permission.AnyName:

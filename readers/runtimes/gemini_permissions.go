@@ -96,7 +96,7 @@ func readGeminiPermissions(p engine.Permissions, dir, systemDir string) {
 	p.Language = ranked
 	p.Sandbox = containerSandbox(p, "GEMINI_SANDBOX")
 	p.Translate = func(wish permission.Wish) (permission.Translation, error) {
-		return translateForGemini(wish, p.Start(), p.Absolute(dir+"/policies/ambit.toml"))
+		return translateForGemini(wish, ranked, p.Absolute(dir+"/policies/ambit.toml"))
 	}
 
 	p.CheckIgnoredKey("write a policy in ~/.gemini/policies", "allowedTools")

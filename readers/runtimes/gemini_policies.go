@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -152,11 +153,13 @@ func (g *geminiRules) readPolicyOptions(read *permission.Rule, item *doc.Node, r
 }
 
 // translateForGemini writes a policy. An entry in "tools.allowed" would refuse every other command.
-func translateForGemini(wish permission.Wish, folders permission.Folders, file string) (permission.Translation, error) {
+func translateForGemini(
+	wish permission.Wish, ranked language.RankedRules, file string,
+) (permission.Translation, error) {
 	if wish.Rule.Root != "" {
 		return permission.Translation{}, errors.New("it ignores a project's policy files, and your own hold everywhere")
 	}
-	fields, err := geminiPolicyFields(wish, folders)
+	fields, err := geminiPolicyFields(wish, ranked.Folders)
 	if err != nil {
 		return permission.Translation{}, err
 	}
@@ -166,6 +169,14 @@ func translateForGemini(wish permission.Wish, folders permission.Folders, file s
 	}
 	// An allow rule ranks below the person's own, and a restriction above those that Gemini CLI remembers.
 	priorities := map[permission.Decision]int{permission.Allow: 1, permission.Ask: 990, permission.Deny: 999}
+	// Nobody can tell which calls a regular expression shares with the rule, so a question ranks below such a denial.
+	for _, other := range ranked.Rules {
+		const userTier, scale = 4, 1000
+		priority := int(math.Round((other.Score - userTier) * scale))
+		if other.Decision == permission.Deny && other.Arguments != nil && priority > 0 {
+			priorities[permission.Ask] = min(priorities[permission.Ask], priority-1)
+		}
+	}
 	decision := strings.Replace(string(wish.Decision), "ask", "ask_user", 1)
 	fields = append(fields, Field{"decision", decision}, Field{"priority", priorities[wish.Decision]})
 	paragraph := "[[rule]]\n" + strings.TrimSpace(fields.TOML()) + "\n"

@@ -15,6 +15,7 @@ export interface Attention {
   cost_usd: number;
   sources: PromptSource[];
   suggestions: Suggestion[];
+  obstacles: string[];
 }
 
 export interface Audit {
@@ -295,6 +296,7 @@ export interface Opportunities {
   hourly_value: number;
   hourly_value_declared: boolean;
   opportunities: Opportunity[];
+  obstacles: string[];
 }
 
 export interface Opportunity {
@@ -520,10 +522,17 @@ export interface Step {
   diff: string;
   by_hand: string;
   rule_edits?: RuleEdit[];
+  rule?: StepRule;
+}
+
+export interface StepRule {
+  decision: Decision;
+  text: string;
+  dir: string;
 }
 
 export interface Suggestion {
-  number: number;
+  id: string;
   runtime: string;
   name: string;
   rule: string;
