@@ -240,7 +240,9 @@ func (l CheckedLists) predictStatement(outline *shell.Outline, statement *shell.
 	matched := l.lists().find(allow, rule.Shell, func(listed *ListedRule) bool {
 		return listed.Pattern != "" && matchesAny(spellings)(listed) && !l.IsIgnored(listed)
 	})
-	isFileCommand := words.InList(fileCommands, argv[0]) && argv[0] != "mv"
+	// Of the wrappers, the mode sees only through nohup.
+	isWrapped := statement.Program() != argv[0] && statement.Program() != "nohup" || outline.Constructs.Has(shell.Timed)
+	isFileCommand := words.InList(fileCommands, argv[0]) && argv[0] != "mv" && !isWrapped
 	switch {
 	case matched != nil:
 		return permission.ByRule(matched.Rule)

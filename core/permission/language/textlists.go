@@ -222,15 +222,19 @@ func (l TextLists) restrictionsOnFiles(outline *shell.Outline) []permission.Pred
 		if script, isShell := shell.ScriptOf(statement.Argv()); isShell {
 			predictions = append(predictions, l.restrictionsOnFiles(shell.OutlineOf(script))...)
 		}
+		argv := statement.Argv()
+		for len(argv) > 0 && argv[0] != "xargs" && shell.Unwrap(argv) != nil {
+			argv = shell.Unwrap(argv)
+		}
 		var calls []permission.Call
-		for _, access := range usedFiles(folders, statement, unwrapped(statement.Argv()), true) {
+		for _, access := range usedFiles(folders, statement, argv, true) {
 			call := permission.Call{Kind: rule.Read, Subject: access.Path}
 			if access.Changes() {
 				call.Kind = rule.Edit
 			}
 			calls = append(calls, call)
 		}
-		for _, url := range shell.FetchedURLs(statement.Argv()) {
+		for _, url := range shell.FetchedURLs(argv) {
 			calls = append(calls, permission.Call{Kind: rule.Fetch, Subject: url})
 		}
 		for _, call := range calls {
