@@ -56,14 +56,14 @@ func (m *Map) waysOfRequest(
 // withOwnRules changes a ruling only if the verdicts on every way to do the thing agree that it should.
 func withOwnRules(ruling authority.Ruling, verdicts []authority.Verdict) authority.Ruling {
 	// Without the grants, the gate would refuse what is forbidden by default, though a grant has lifted that.
-	byRule := where(verdicts, func(verdict authority.Verdict) bool {
-		return verdict.Decision != authority.Silent && !verdict.IsByDefault()
-	})
-	if len(byRule) < len(verdicts) {
+	hasNoRule := func(verdict authority.Verdict) bool {
+		return verdict.Decision == authority.Silent || verdict.IsByDefault()
+	}
+	if slices.ContainsFunc(verdicts, hasNoRule) {
 		return ruling
 	}
 	withDecision := func(decision authority.Decision) []authority.Verdict {
-		return where(byRule, func(verdict authority.Verdict) bool { return verdict.Decision == decision })
+		return where(verdicts, func(verdict authority.Verdict) bool { return verdict.Decision == decision })
 	}
 	allowing := withDecision(authority.Allow)
 	isDefaultQuestion := ruling.Ground == authority.ByDefault && ruling.Decision == authority.Ask
@@ -72,7 +72,7 @@ func withOwnRules(ruling authority.Ruling, verdicts []authority.Verdict) authori
 	case len(allowing) == 0:
 		// The agent needs only one way, so a question counts before a refusal.
 		deciding = slices.Concat(withDecision(authority.Ask), withDecision(authority.Deny))[0]
-	case len(allowing) == len(byRule) && isDefaultQuestion:
+	case len(allowing) == len(verdicts) && isDefaultQuestion:
 		deciding = allowing[0]
 	default:
 		return ruling

@@ -70,5 +70,10 @@ func attentionSeconds(demand graph.Demand) int { return setbackSeconds(demand) +
 
 // secondsPerWeek scales the time that demand cost during a period to one week.
 func secondsPerWeek(demand graph.Demand, period time.Duration) int {
-	return int(float64(attentionSeconds(demand)) * float64(oneWeek) / float64(period))
+	return perWeek(attentionSeconds(demand), period)
+}
+
+// perWeek turns the seconds of a period into seconds a week.
+func perWeek(seconds int, period time.Duration) int {
+	return int(float64(seconds) * float64(oneWeek) / float64(period))
 }

@@ -3,7 +3,6 @@ package api
 import (
 	"fmt"
 	"strings"
-	"time"
 
 	"ambit/core/authority"
 	"ambit/core/ledger"
@@ -40,11 +39,6 @@ func (m *Map) waitsLike(found *suggest.Suggestion, predictor *outcome.Predictor)
 	return where(m.records.Waits, func(wait ledger.Wait) bool {
 		return found.Rule.Kind == rule.Server && strings.HasSuffix(wait.Tool, tool)
 	})
-}
-
-// perWeek turns the seconds of a period into seconds a week.
-func perWeek(seconds int, period time.Duration) int {
-	return int(float64(seconds) * float64(oneWeek) / float64(period))
 }
 
 // ruleSavingsOf is savingsOf for a proposal of permission rules. It replays the calls since then, without the rules.

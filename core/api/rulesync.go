@@ -88,7 +88,7 @@ func (m *Map) wishesFor(
 	lists := map[permission.Decision][]rule.Rule{
 		permission.Allow: rules.Allow, permission.Ask: rules.Ask, permission.Deny: rules.Deny,
 	}
-	for _, decision := range []permission.Decision{permission.Allow, permission.Ask, permission.Deny} {
+	for _, decision := range slices.Backward(permission.StrictestFirst()) {
 		for _, ambitRule := range lists[decision] {
 			wish := permission.Wish{Decision: decision, Rule: ambitRule}
 			server, tool := permission.ServerAndTool(ambitRule.Pattern)
@@ -182,10 +182,8 @@ func (m *Map) PlanImport() RuleImport {
 	var candidates []ImportedRule
 	for _, runtime := range m.predictor().Runtimes() {
 		settings := runtime.Permissions
-		for _, problem := range settings.Problems {
-			if problem.Code == permission.VoidsFile {
-				answer.Skipped = append(answer.Skipped, skippedIn(runtime, "", "a whole file", problem.String()))
-			}
+		for _, problem := range settings.VoidingProblems() {
+			answer.Skipped = append(answer.Skipped, skippedIn(runtime, "", "a whole file", problem.String()))
 		}
 		for _, found := range rulesync.Import(settings, settings.IsProjectTrusted || isTrustedHere) {
 			if found.Skipped != "" {
@@ -199,7 +197,7 @@ func (m *Map) PlanImport() RuleImport {
 			candidates = append(candidates, candidate)
 		}
 	}
-	for _, decision := range []permission.Decision{permission.Deny, permission.Ask, permission.Allow} {
+	for _, decision := range permission.StrictestFirst() {
 		for _, candidate := range candidates {
 			switch {
 			case candidate.Decision != decision:

@@ -175,7 +175,7 @@ func (a *analysis) addServerPart() {
 func (a *analysis) addCommandAndFilesFromArguments() {
 	toolWords := words.SplitIdentifier(a.server.Tool)
 	isShellTool := a.server.uses(node.ShellExecution) ||
-		anyInList("command shell bash process exec terminal", toolWords)
+		words.AnyInList("command shell bash process exec terminal", toolWords)
 	for _, argument := range a.Arguments {
 		switch argument.Name {
 		case "command", "cmd":
@@ -205,17 +205,12 @@ func fileOfArgument(toolWords []string, argument Argument) (file File, ok bool) 
 	switch {
 	case isMovedAway, slices.Contains(toolWords, "delete"):
 		return File{Path: argument.Value, Effect: shell.Removes, Recursive: true}, true
-	case anyInList("write edit create move append replace", toolWords):
+	case words.AnyInList("write edit create move append replace", toolWords):
 		return File{Path: argument.Value, Effect: shell.Writes}, true
-	case anyInList("read view open cat load grep head tail content contents upload attach", toolWords):
+	case words.AnyInList("read view open cat load grep head tail content contents upload attach", toolWords):
 		return File{Path: argument.Value, Effect: shell.Reads}, true
 	}
 	return File{}, false
-}
-
-// anyInList reports whether any of candidates is one of the space-separated words in list.
-func anyInList(list string, candidates []string) bool {
-	return slices.ContainsFunc(candidates, func(word string) bool { return words.InList(list, word) })
 }
 
 func (p *Policy) addCommandParts(call *analysis) {

@@ -76,15 +76,26 @@ func matcherFor(call Call) func(*setup.Declaration) (tool string, matches bool) 
 			return call.Tool, named == name || named == "plugin_"+NormalizeName(d.Via.Name())+"_"+name
 		}
 	}
-	fullName := NormalizeName(call.Tool)
-	return func(d *setup.Declaration) (string, bool) {
-		start := NormalizeName(d.Name) + "_"
-		if !strings.HasPrefix(fullName, start) {
-			return "", false
-		}
-		// A mangled name has one byte for each character of the original.
-		return string([]rune(call.Tool)[len(start):]), true
+	fullName := NewFullToolName(call.Tool)
+	return func(d *setup.Declaration) (string, bool) { return fullName.CutServer(d.Name) }
+}
+
+// FullToolName is the name of a tool that may start with its server's, as in "github_create_issue".
+type FullToolName struct{ written, normalized string }
+
+// NewFullToolName prepares a name to be held against many servers.
+func NewFullToolName(name string) FullToolName {
+	return FullToolName{written: name, normalized: NormalizeName(name)}
+}
+
+// CutServer returns the tool's own name, if the full name starts with the server's in any runtime's spelling.
+func (n FullToolName) CutServer(server string) (tool string, found bool) {
+	start := NormalizeName(server) + "_"
+	if !strings.HasPrefix(n.normalized, start) {
+		return "", false
 	}
+	// A normalized name has one byte for each character of the original.
+	return string([]rune(n.written)[len(start):]), true
 }
 
 func identityOfLaunch(commandOrURL string) identity.ID {

@@ -88,7 +88,7 @@ func (s Server) bridgeHeaders() []string {
 // isReadOnlyName reports whether a name is like "--read-only", "X-MCP-Readonly" or "READ_ONLY_MODE".
 func isReadOnlyName(name string) bool {
 	parts := words.SplitIdentifier(name)
-	if slices.ContainsFunc(parts, func(part string) bool { return words.InList("no not disable", part) }) {
+	if words.AnyInList("no not disable", parts) {
 		return false
 	}
 	return strings.HasSuffix(strings.TrimSuffix(strings.Join(parts, ""), "mode"), "readonly")

@@ -60,7 +60,7 @@ func SharedExamples(covering, restriction rule.Rule) []Call {
 		if !isBareName && !strings.Contains(restriction.Pattern, "**/") {
 			return nil
 		}
-		_, name, _ := strings.Cut("**/"+restriction.Pattern, "**/")
+		name := restriction.Pattern
 		if _, afterFolders, hasFolders := strings.Cut(name, "**/"); hasFolders {
 			name = afterFolders
 		}

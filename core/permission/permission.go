@@ -23,6 +23,9 @@ const (
 	Deny    Decision = "deny"
 )
 
+// StrictestFirst returns the decisions that a rule can have.
+func StrictestFirst() []Decision { return []Decision{Deny, Ask, Allow} }
+
 // IsLooserThan orders the decisions. An unknown one may turn out to be Allow, so it is looser than Ask.
 func (d Decision) IsLooserThan(other Decision) bool {
 	order := []Decision{Allow, Unknown, Ask, Deny}

@@ -104,10 +104,9 @@ func IsInterpreter(argv []string) bool {
 		return len(command) == 0 || strings.HasPrefix(command[0], "-") || IsInterpreter(command)
 	}
 	isStart := func(start []string) bool { return startsWith(argv, start) }
-	isRunningWord := func(word string) bool { return words.InList(runningWords, word) }
 	runsFile := argv[0] == "bun" && len(argv) > 1 && strings.Contains(argv[1], ".")
 	return words.InList(interpreters, argv[0]) || shell.Unwrap(argv) != nil || runsFile ||
-		slices.ContainsFunc(argv[1:], isRunningWord) ||
+		words.AnyInList(runningWords, argv[1:]) ||
 		slices.ContainsFunc(codeRunnerCommands(), isStart)
 }
 
@@ -172,9 +171,7 @@ func IsDestructive(argv []string) bool {
 
 // HasDestructiveWord reports whether a command or a tool's name has a word such as "delete".
 func HasDestructiveWord(text string) bool {
-	return slices.ContainsFunc(words.SplitIdentifier(text), func(word string) bool {
-		return words.InList(destructiveWords, word)
-	})
+	return words.AnyInList(destructiveWords, words.SplitIdentifier(text))
 }
 
 // DestructiveEndings returns the known destructive commands that have this start.

@@ -149,6 +149,11 @@ func (s *Settings) withheld(call Call) (refusal Prediction, isWithheld bool) {
 	return Prediction{}, false
 }
 
+// VoidingProblems returns the mistakes for which the runtime ignores a whole file, or does not start.
+func (s *Settings) VoidingProblems() []Problem {
+	return slices.DeleteFunc(slices.Clone(s.Problems), func(problem Problem) bool { return problem.Code != VoidsFile })
+}
+
 // Server returns the server with a name, or nil. It prefers one that is on.
 func (s *Settings) Server(name string) *Server {
 	index := slices.IndexFunc(s.Servers, func(server Server) bool { return server.Name == name && server.Off == "" })

@@ -44,7 +44,7 @@ func whyNotImported(settings *permission.Settings, written *permission.Rule) str
 	if written.Decision == permission.Allow && meaning.Kind == rule.Shell && meaning.Pattern == "*" {
 		return "it is every command, which you may not want for every agent"
 	}
-	if secret.MaskCommand(meaning.Pattern) != meaning.Pattern {
+	if secret.IsInCommand(meaning.Pattern) {
 		return "it holds a secret"
 	}
 	holds := func(example permission.Call) bool {

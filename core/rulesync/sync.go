@@ -27,7 +27,7 @@ type Skipped struct {
 // Sync translates some wishes. Where the last rule wins, the stricter must come later, so they are written so.
 func (t Target) Sync(wishes []permission.Wish) (Plan, error) {
 	var plan Plan
-	for _, decision := range []permission.Decision{permission.Allow, permission.Ask, permission.Deny} {
+	for _, decision := range slices.Backward(permission.StrictestFirst()) {
 		for _, wish := range wishes {
 			if wish.Decision == decision {
 				t.addTo(&plan, wish)
@@ -56,7 +56,7 @@ func (p Plan) edits() []permission.Edit {
 
 func (t Target) addTo(plan *Plan, wish permission.Wish) {
 	examples := examplesOf(wish)
-	isUnmet := func(call permission.Call) bool { return !t.fulfils(t.Before, wish, call) }
+	isUnmet := func(call permission.Call) bool { return !fulfils(t.Before, wish, call) }
 	isFulfilled := !slices.ContainsFunc(examples, isUnmet)
 	usual := predict(t.Before, examples[0])
 	inEffect := Skipped{Wish: wish, Reason: usual.Reason}
@@ -108,7 +108,7 @@ func (t Target) dropLooseningRule(plan *Plan, after *permission.Settings, wishes
 		for _, example := range restrictedExamples(restriction, plan.Written) {
 			isLoosened := predict(after, example).Decision.IsLooserThan(predict(t.Before, example).Decision)
 			isRestricted := restriction.Decision != permission.Allow && Covers(after.Folders, restriction, example)
-			if !isRestricted || !isLoosened || t.fulfils(after, restriction, example) {
+			if !isRestricted || !isLoosened || fulfils(after, restriction, example) {
 				continue
 			}
 			index := slices.IndexFunc(plan.Written, func(written Checked) bool {
@@ -151,7 +151,7 @@ func (t Target) addWarnings(plan *Plan, after *permission.Settings, wishes []per
 		}
 		for _, restriction := range wishes {
 			for _, disguise := range permission.Disguises(restriction.Rule) {
-				isLetThrough := restriction.Decision != permission.Allow && !t.fulfils(after, restriction, disguise)
+				isLetThrough := restriction.Decision != permission.Allow && !fulfils(after, restriction, disguise)
 				if isLetThrough && Covers(after.Folders, allowed.Wish, disguise) {
 					const format = "%s It also allows `%s`, which only the gate knows for a case of your rule %s."
 					allowed.Note = strings.TrimSpace(fmt.Sprintf(format, allowed.Note, disguise, restriction.Rule.Text))

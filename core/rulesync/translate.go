@@ -53,7 +53,7 @@ func (t Target) Translate(wish permission.Wish, calls []permission.Call) (Checke
 		return Checked{}, FileError{err}
 	}
 	checked := Checked{Wish: wish, Translation: translation, After: after}
-	if !slices.ContainsFunc(calls, func(call permission.Call) bool { return t.fulfils(after, wish, call) }) {
+	if !slices.ContainsFunc(calls, func(call permission.Call) bool { return fulfils(after, wish, call) }) {
 		return Checked{}, t.whyNoEffect(checked, calls[0])
 	}
 	return checked, t.checkSideEffects(after, wish, calls)
@@ -92,7 +92,7 @@ func predict(settings *permission.Settings, call permission.Call) permission.Pre
 }
 
 // fulfils reports whether some settings decide a call as is wished. For a restriction, a stricter decision will do.
-func (t Target) fulfils(settings *permission.Settings, wish permission.Wish, call permission.Call) bool {
+func fulfils(settings *permission.Settings, wish permission.Wish, call permission.Call) bool {
 	decision := predict(settings, call).Decision
 	if wish.Decision == permission.Allow {
 		return decision == permission.Allow
@@ -103,10 +103,8 @@ func (t Target) fulfils(settings *permission.Settings, wish permission.Wish, cal
 func (t Target) whyNoEffect(checked Checked, call permission.Call) error {
 	after := checked.After
 	addsNoRule := len(after.Rules) == len(t.Before.Rules)
-	for _, problem := range after.Problems {
-		if addsNoRule && problem.Code == permission.VoidsFile {
-			return errors.New(problem.String())
-		}
+	if problems := after.VoidingProblems(); addsNoRule && len(problems) > 0 {
+		return errors.New(problems[0].String())
 	}
 	prediction := predict(after, call)
 	switch {
@@ -183,14 +181,10 @@ func IsDeliberate(written *permission.Rule) bool {
 func Covers(folders permission.Folders, wish permission.Wish, call permission.Call) bool {
 	// The gate would want a second rule for what a runner such as npx starts.
 	isPlainCommand := call.Kind == rule.Shell && !strings.ContainsAny(call.Subject, "|&;<>()$`\n")
-	if isPlainCommand && wish.Rule.Kind == rule.Shell && matchesText(wish.Rule.Pattern, call.Subject) {
+	isCommandRule := wish.Rule.Kind == rule.Shell
+	if isPlainCommand && isCommandRule && words.MatchWithOptionalArguments(wish.Rule.Pattern, call.Subject) {
 		return true
 	}
 	world := authority.EmptyWorld(folders.Environment())
 	return world.Covers(wish.Rule, authority.Decision(wish.Decision), authority.CallOf(call))
-}
-
-// matchesText matches a pattern against a command as it is written. "make *" also matches "make" alone.
-func matchesText(pattern, command string) bool {
-	return words.MatchWildcard(pattern, command) || words.MatchWildcard(strings.TrimSuffix(pattern, " *"), command)
 }

@@ -18,6 +18,9 @@ func MaskCommand(line string, known ...Text) string {
 	return redact(line, append(spans, findKnown(line, distinctive)...))
 }
 
+// IsInCommand reports whether a command line has a secret, which MaskCommand would hide.
+func IsInCommand(line string) bool { return MaskCommand(line) != line }
+
 // MaskLaunch is MaskCommand for the words of a command that a config holds. People put keys there under
 // any name or none, so it also masks a word that only looks like one.
 func MaskLaunch(argv []string) []string {

@@ -40,9 +40,7 @@ func (w *walker) recordWindowsHazards(text string) {
 	const wordCharacters = "abcdefghijklmnopqrstuvwxyz-64"
 	isSeparator := func(r rune) bool { return !strings.ContainsRune(wordCharacters, r) }
 	textWords := strings.FieldsFunc(strings.ToLower(text), isSeparator)
-	hasAnyWord := func(list string) bool {
-		return slices.ContainsFunc(textWords, func(word string) bool { return words.InList(list, word) })
-	}
+	hasAnyWord := func(list string) bool { return words.AnyInList(list, textWords) }
 
 	evaluates := hasAnyWord("iex invoke-expression")
 	if evaluates && hasAnyWord("iwr irm curl wget invoke-webrequest invoke-restmethod downloadstring") {

@@ -9,6 +9,7 @@ import (
 	"ambit/core/permission"
 	"ambit/core/rule"
 	"ambit/core/rulesync"
+	"ambit/core/secret"
 )
 
 // maxTriedCalls is how many of a group's calls a rule is tried on, before all of them are replayed.
@@ -158,7 +159,7 @@ func countAllowed(settings *permission.Settings, calls []permission.Call) int {
 // checkRule returns a suggestion for a wish, or nil if the runtime cannot say it or it would cover too much.
 func (s *search) checkRule(in *folder, wish permission.Wish, calls []permission.Call) *Suggestion {
 	isRestricted := func(call permission.Call) bool { return s.IsRestricted(s.runtime, call) }
-	if holdsSecret(wish.Rule.Pattern) || slices.ContainsFunc(calls, isRestricted) {
+	if secret.IsInCommand(wish.Rule.Pattern) || slices.ContainsFunc(calls, isRestricted) {
 		return nil
 	}
 	checked, err := in.Translate(wish, calls)

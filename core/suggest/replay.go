@@ -60,7 +60,7 @@ func (p *prompt) savers() []*Suggestion {
 	return savers
 }
 
-func (s *search) replay(result *Result) error {
+func (s *search) replay() error {
 	if _, err := s.folderAt(s.Dir); err != nil {
 		return err
 	}
@@ -82,9 +82,9 @@ func (s *search) replay(result *Result) error {
 	}
 	replaying.Wait()
 	for _, in := range s.folders {
-		result.Calls += len(in.calls)
+		s.result.Calls += len(in.calls)
 		for _, asked := range in.prompts {
-			result.Prompts += asked.count
+			s.result.Prompts += asked.count
 		}
 	}
 	return nil
@@ -109,10 +109,8 @@ func (s *search) folderAt(dir string) (*folder, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, problem := range settings.Problems {
-		if problem.Code == permission.VoidsFile {
-			s.noteObstacle(problem.String())
-		}
+	for _, problem := range settings.VoidingProblems() {
+		s.noteObstacle(problem.String())
 	}
 	s.folders[dir] = &folder{
 		Target:       rulesync.Target{Files: s.Files, Runtime: s.runtime, Dir: dir, Before: settings},
@@ -128,13 +126,11 @@ func AsPredicted(settings *permission.Settings, call permission.Call) (completed
 	if call.Kind != rule.Server || call.Server != "" {
 		return call, true
 	}
-	fullName := call.Subject
+	fullName := authority.NewFullToolName(call.Subject)
 	for _, server := range settings.Servers {
-		start := authority.NormalizeName(server.Name) + "_"
-		if strings.HasPrefix(authority.NormalizeName(fullName), start) && len(server.Name) > len(call.Server) {
+		if tool, found := fullName.CutServer(server.Name); found && len(server.Name) > len(call.Server) {
 			call.Server = server.Name
-			// A normalized name has one byte for each character of the original.
-			call.Subject = string([]rune(fullName)[len(start):])
+			call.Subject = tool
 		}
 	}
 	return call, call.Server != ""

@@ -85,13 +85,10 @@ func mayBeSecret(word string) bool {
 
 // touchesSecrets goes by the words of a command that are no paths.
 func touchesSecrets(argv []string) bool {
-	isSecretWord := func(word string) bool { return words.InList(secretWords, word) }
 	return slices.ContainsFunc(argv, func(word string) bool {
-		return !strings.Contains(word, "/") && slices.ContainsFunc(words.SplitIdentifier(word), isSecretWord)
+		return !strings.Contains(word, "/") && words.AnyInList(secretWords, words.SplitIdentifier(word))
 	})
 }
-
-func holdsSecret(text string) bool { return secret.MaskCommand(text) != text }
 
 func isSubcommand(word string) bool {
 	const letters = "abcdefghijklmnopqrstuvwxyz"
@@ -124,18 +121,16 @@ func mayHaveAnyArguments(start []string) bool {
 
 // areHarmless reports whether a program's subcommands have a harmless verb, or name one of the project's own scripts.
 func areHarmless(program string, subcommands []string) bool {
-	isHarmless := func(word string) bool { return words.InList(harmlessVerbs, word) }
-	takesName := func(word string) bool { return words.InList("install i add run", word) }
 	switch {
 	case words.InList("make just task", program):
 		return true
 	case words.InList("npm pnpm yarn", program) && subcommands[0] == "run":
 		return len(subcommands) > 1
 	case program == "git":
-		return subcommands[0] == "add" || isHarmless(subcommands[0])
+		return subcommands[0] == "add" || words.InList(harmlessVerbs, subcommands[0])
 	}
 	// In "npm install test" the harmless word is only a name.
-	return slices.ContainsFunc(subcommands, isHarmless) && !slices.ContainsFunc(subcommands, takesName)
+	return words.AnyInList(harmlessVerbs, subcommands) && !words.AnyInList("install i add run", subcommands)
 }
 
 // stemOfCall is for a call that is no command. A read has none, since any folder outside the project may hold keys.
@@ -143,8 +138,7 @@ func stemOfCall(folders permission.Folders, call permission.Call) stem {
 	found := stem{kind: call.Kind}
 	switch call.Kind {
 	case rule.Server:
-		isRisky := func(word string) bool { return words.InList(riskyToolWords, word) }
-		hasRiskyWord := slices.ContainsFunc(words.SplitIdentifier(call.Subject), isRisky)
+		hasRiskyWord := words.AnyInList(riskyToolWords, words.SplitIdentifier(call.Subject))
 		if !hasRiskyWord && !permission.HasDestructiveWord(call.Subject) {
 			found.text = call.Server + "/" + call.Subject
 		}

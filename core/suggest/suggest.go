@@ -85,8 +85,7 @@ func (s *search) noteObstacle(text string) {
 }
 
 func (s *search) run() error {
-	result := s.result
-	if err := s.replay(result); err != nil {
+	if err := s.replay(); err != nil {
 		return err
 	}
 	groups := s.groupNeeds()
@@ -103,10 +102,10 @@ func (s *search) run() error {
 		}
 	}
 	saved, err := s.countSaved()
-	result.Saved += saved
+	s.result.Saved += saved
 	for _, suggestion := range s.found {
 		if suggestion.Prompts > 0 || len(suggestion.Folded) > 0 {
-			result.Suggestions = append(result.Suggestions, suggestion)
+			s.result.Suggestions = append(s.result.Suggestions, suggestion)
 		}
 	}
 	return err

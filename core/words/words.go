@@ -39,6 +39,11 @@ func InList(list, word string) bool {
 	return false
 }
 
+// AnyInList reports whether any of candidates is one of the space-separated words in list.
+func AnyInList(list string, candidates []string) bool {
+	return slices.ContainsFunc(candidates, func(word string) bool { return InList(list, word) })
+}
+
 // IsAbsolutePath reports whether a path starts with "/" or with a drive.
 func IsAbsolutePath(file string) bool { return strings.HasPrefix(file, "/") || StartsWithDrive(file) }
 
@@ -73,6 +78,12 @@ func MatchWildcard(pattern, text string) bool {
 		_, rest, found = strings.Cut(rest, literal)
 	}
 	return false
+}
+
+// MatchWithOptionalArguments is MatchWildcard, except that "git *" also matches "git".
+func MatchWithOptionalArguments(pattern, text string) bool {
+	start, takesArguments := strings.CutSuffix(pattern, " *")
+	return MatchWildcard(pattern, text) || takesArguments && MatchWildcard(start, text)
 }
 
 // Index maps phrases to values, and finds the phrases that occur in a list of

@@ -60,7 +60,7 @@ func settingRows(runtimes []api.RuntimePermissions) []term.Row {
 			return term.Plain.Of(cmp.Or(r.Sandbox.Value, "none"))
 		}),
 	}
-	for _, decision := range []permission.Decision{permission.Deny, permission.Ask, permission.Allow} {
+	for _, decision := range permission.StrictestFirst() {
 		rows = append(rows, row(fmt.Sprintf("its %s rules", decision), func(r api.RuntimePermissions) term.Text {
 			isOther := func(rule api.RuntimeRule) bool { return rule.Decision != decision }
 			return plain("%d", len(slices.DeleteFunc(slices.Clone(r.Rules), isOther)))

@@ -132,11 +132,10 @@ func splitServerTool(fullName, statedServer string) (server, tool string) {
 	if statedServer == "" && isSeparated {
 		return before, after
 	}
-	serverStart := authority.NormalizeName(statedServer) + "_"
-	if statedServer != "" && hasPrefix && strings.HasPrefix(authority.NormalizeName(name), serverStart) {
-		// A mangled name has one byte for each character of the original.
-		rest := string([]rune(name)[len(serverStart):])
-		return statedServer, strings.TrimPrefix(rest, "_")
+	if statedServer != "" && hasPrefix {
+		if rest, found := authority.NewFullToolName(name).CutServer(statedServer); found {
+			return statedServer, strings.TrimPrefix(rest, "_")
+		}
 	}
 	if isSeparated {
 		return statedServer, after

@@ -153,7 +153,7 @@ func readAmnessPermissions(p engine.Permissions, dir string) {
 	isGiven := func(src *engine.Source) bool { return isAmnessSettings(src.Root) }
 	sources := p.OpenOrGiven(dir+"/permissions.json", engine.Strict, isGiven)
 	for _, src := range append(sources, p.OpenFiles("./.amness/permissions.json", engine.Strict)...) {
-		for _, decision := range decisionsByStrength() {
+		for _, decision := range permission.StrictestFirst() {
 			for _, item := range src.Root.Get(string(decision)).Items() {
 				if parsed, isRule := parseAmnessRule(item.Text()); isRule {
 					rules.addPattern(p.NewRule(decision, item.Text(), src, item.Line()), parsed.Kind, parsed.Pattern)

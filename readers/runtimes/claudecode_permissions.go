@@ -222,7 +222,7 @@ func readClaudeCodeLists(p engine.Permissions, src *engine.Source, lists *langua
 	if src.Scope == setup.User && !src.Given {
 		base = path.Dir(src.Path)
 	}
-	for _, decision := range decisionsByStrength() {
+	for _, decision := range permission.StrictestFirst() {
 		list := src.Root.Get("permissions", string(decision))
 		if decision == permission.Allow && !list.IsEmpty() && !mayWidenInClaudeCode(p, src) {
 			p.AddProblem(permission.NeverApplies, p.PlaceOf(src, list.Line()),

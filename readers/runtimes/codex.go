@@ -420,13 +420,18 @@ func codexLogs(dir string) *logs.Format {
 	}
 }
 
-func readCodexLine(r *logs.Reader, line logs.Value) {
-	var lineType, payload, timestamp logs.Value
-	whole := line.Pick(
+// splitCodexLine returns the three parts of a line in Codex's log. whole is false for a line that is cut off.
+func splitCodexLine(line logs.Value) (lineType, payload, timestamp logs.Value, whole bool) {
+	whole = line.Pick(
 		logs.Field{Key: "type", Into: &lineType},
 		logs.Field{Key: "payload", Into: &payload},
 		logs.Field{Key: "timestamp", Into: &timestamp},
 	)
+	return lineType, payload, timestamp, whole
+}
+
+func readCodexLine(r *logs.Reader, line logs.Value) {
+	lineType, payload, timestamp, whole := splitCodexLine(line)
 	if !whole {
 		return
 	}

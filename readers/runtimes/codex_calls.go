@@ -18,12 +18,7 @@ func codexCallLogs(runtime *Runtime) *logs.Format {
 }
 
 func replayCodexLine(r *logs.Reader, line logs.Value) {
-	var lineType, payload, timestamp logs.Value
-	whole := line.Pick(
-		logs.Field{Key: "type", Into: &lineType},
-		logs.Field{Key: "payload", Into: &payload},
-		logs.Field{Key: "timestamp", Into: &timestamp},
-	)
+	lineType, payload, timestamp, whole := splitCodexLine(line)
 	if !whole {
 		return
 	}

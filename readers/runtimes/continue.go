@@ -230,7 +230,7 @@ func readContinuePermissions(p engine.Permissions, dir string) {
 		permission.Allow: "allow",
 	}
 	for _, src := range p.OpenFiles(dir+"/permissions.yaml", engine.Strict) {
-		for _, decision := range decisionsByStrength() {
+		for _, decision := range permission.StrictestFirst() {
 			for _, item := range src.Root.Get(lists[decision]).Items() {
 				tool, pattern, _, _ := splitToolRule(item.Text())
 				if pattern == "" || pattern == "*" {

@@ -116,7 +116,7 @@ func everyCall(permission.Call) bool { return true }
 // sortByStrength puts deny rules before ask rules, and those before allow rules.
 func (d *documentedRules) sortByStrength() {
 	strength := func(matching language.MatchingRule) int {
-		return slices.Index(decisionsByStrength(), matching.Decision)
+		return slices.Index(permission.StrictestFirst(), matching.Decision)
 	}
 	slices.SortStableFunc(d.rules, func(x, y language.MatchingRule) int { return strength(x) - strength(y) })
 }

@@ -105,7 +105,7 @@ func addKiroRule(rules *documentedRules, src *engine.Source, item *doc.Node) {
 	}
 	capability := item.Get("capability").Text()
 	decision := permission.Decision(item.Get("effect").Text())
-	if !slices.Contains(decisionsByStrength(), decision) {
+	if !slices.Contains(permission.StrictestFirst(), decision) {
 		return
 	}
 	for _, kind := range capabilities[capability] {

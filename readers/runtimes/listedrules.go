@@ -15,11 +15,6 @@ import (
 
 // This file has what the runtimes share that keep lists of rules like "Tool(pattern)".
 
-// decisionsByStrength are the keys of the lists, the strongest first.
-func decisionsByStrength() []permission.Decision {
-	return []permission.Decision{permission.Deny, permission.Ask, permission.Allow}
-}
-
 // splitToolRule splits "Tool(pattern)". A bare name has no pattern. isWellFormed is false if a bracket is missing.
 func splitToolRule(text string) (tool, pattern string, hasPattern, isWellFormed bool) {
 	tool, rest, hasPattern := strings.Cut(strings.TrimSpace(text), "(")

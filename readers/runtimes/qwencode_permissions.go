@@ -76,7 +76,7 @@ func readQwenPermissions(p engine.Permissions, paths qwenPaths) {
 	lists.Mode = p.Mode
 	// Each pair is a list and the older key whose rules join it.
 	olderKeys := map[permission.Decision]string{permission.Allow: "allowed", permission.Deny: "exclude"}
-	for _, decision := range decisionsByStrength() {
+	for _, decision := range permission.StrictestFirst() {
 		readQwenList(p, &lists, decision, "permissions", string(decision))
 		readQwenList(p, &lists, decision, "tools", olderKeys[decision])
 	}

@@ -122,7 +122,7 @@ func matchesCommandPattern(pattern, text string) bool {
 		return hasWordPrefix(text, prefix)
 	}
 	if strings.Count(pattern, "*") == 1 {
-		return matchesWithOptionalArguments(pattern, text)
+		return words.MatchWithOptionalArguments(pattern, text)
 	}
 	return words.MatchWildcard(pattern, text)
 }

@@ -86,12 +86,6 @@ func (all ruleLists) strictest(kind rule.Kind, matches func(*ListedRule) bool) *
 	return nil
 }
 
-// matchesWithOptionalArguments is words.MatchWildcard, except that "git *" also matches "git".
-func matchesWithOptionalArguments(pattern, text string) bool {
-	start, takesArguments := strings.CutSuffix(pattern, " *")
-	return words.MatchWildcard(pattern, text) || takesArguments && words.MatchWildcard(start, text)
-}
-
 // hasWordPrefix reports whether text is prefix, or goes on from it after a space.
 func hasWordPrefix(text, prefix string) bool {
 	return text == prefix || strings.HasPrefix(text, prefix+" ")
@@ -115,7 +109,7 @@ func hasAnyOption(argv []string, options string) bool {
 
 // hasAnySegment reports whether a path has one of some names in it.
 func hasAnySegment(file, names string) bool {
-	return slices.ContainsFunc(strings.Split(file, "/"), func(name string) bool { return words.InList(names, name) })
+	return words.AnyInList(names, strings.Split(file, "/"))
 }
 
 // usedFiles returns the files that a statement reads or changes, through its redirects and, if follows

@@ -77,7 +77,7 @@ func (l LastMatch) isWithheld(key string) bool {
 // matchesLoosely takes "*" for any text, slashes too, and "?" for any one character.
 func matchesLoosely(pattern, text string) bool {
 	if !strings.Contains(pattern, "?") {
-		return matchesWithOptionalArguments(pattern, text)
+		return words.MatchWithOptionalArguments(pattern, text)
 	}
 	asGlob := strings.NewReplacer("/", "\x00", "[", `\[`, "{", `\{`, `\`, `\\`).Replace(pattern)
 	text = strings.ReplaceAll(text, "/", "\x00")

@@ -196,7 +196,7 @@ func matchesTextPattern(pattern, text string) bool {
 	case !strings.HasPrefix(text, strings.TrimSuffix(start, " ")):
 		return false
 	case rest == "":
-		return matchesWithOptionalArguments(pattern, text)
+		return words.MatchWithOptionalArguments(pattern, text)
 	}
 	expression := strings.NewReplacer(` \*`, "( .*)?", `\*`, ".*").Replace(regexp.QuoteMeta(pattern))
 	matches, err := regexp.MatchString("(?s)^"+expression+"$", text)
