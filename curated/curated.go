@@ -1,6 +1,6 @@
 // Package curated embeds the data that is the same for everyone: the capability
-// tree, the catalog, the prices, the glossary and the sample setup. Each function
-// parses its data on every call, so that a command pays only for what it uses.
+// tree, the catalog, the destructive commands, the prices, the glossary and the sample
+// setup. Data is parsed when it is asked for, so that a command pays only for what it uses.
 package curated
 
 import (
@@ -77,6 +77,7 @@ func Catalog() *catalog.Catalog {
 	known.Guide = guideFinder(guidesJSON)
 	known.Programs = Programs
 	known.Services = Services
+	known.DestructiveProgram = DestructiveProgram
 	return known
 }
 

@@ -17,7 +17,7 @@ func (m *Map) Audit(query string) Audit {
 	if len(events) == 0 && query == "" {
 		audit.NoData = NoData{
 			NoDataReason: "The audit trail is empty. " +
-				"It records checks, grants, proposals, approvals, the gate's refusals and runs.",
+				"It records checks, grants, proposals, approvals, the gate's questions and refusals, and runs.",
 			StartCommand: "ambit verify",
 		}
 	}

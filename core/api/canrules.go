@@ -31,7 +31,7 @@ func (m *Map) withRules(ruling authority.Ruling, request authority.Request) (aut
 		// The ruling has weighed the grants, with the request's own target.
 		policy.Grants = nil
 		ruling = withOwnRules(ruling, each(allWays, func(way outcome.Way) authority.Verdict {
-			return policy.Decide(way.ForGate())
+			return way.Verdict(policy)
 		}))
 	}
 	if m.in != "" && len(outcomes) > 0 {

@@ -26,8 +26,11 @@ type Permissions struct {
 	Ask   []rule.Rule `json:"ask"`
 	Allow []rule.Rule `json:"allow"`
 	// Untrusted are the project's allow rules, which wait for "ambit trust".
-	Untrusted []rule.Rule `json:"untrusted"`
-	Taint     rule.Taint  `json:"taint"`
+	Untrusted []rule.Rule  `json:"untrusted"`
+	Taint     rule.Setting `json:"taint"`
+	Guard     rule.Setting `json:"guard"`
+	// ConfirmDefaults is set if the gate asks about the actions that are confirm by default.
+	ConfirmDefaults bool `json:"confirm_defaults"`
 	// Trouble names a file whose rules cannot all be read. Until it is fixed, the gate asks about every call.
 	Trouble string `json:"trouble,omitempty"`
 }
@@ -89,7 +92,10 @@ func (m *Map) Permissions() Permissions {
 		Ask:       listOf(rules.Ask),
 		Allow:     listOf(rules.Allow),
 		Untrusted: []rule.Rule{},
-		Taint:     cmp.Or(rules.Taint, rule.TaintAsk),
+		Taint:     cmp.Or(rules.Taint, rule.SetToAsk),
+		Guard:     cmp.Or(rules.Guard, rule.SetToAsk),
+
+		ConfirmDefaults: rules.ConfirmDefaults,
 	}
 	if !m.graph.Trusted {
 		permissions.Untrusted = listOf(m.graph.ProjectConfig.Rules.Allow)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"ambit/core/authority"
+	"ambit/core/guard"
 	"ambit/core/outcome"
 	"ambit/core/permission"
 	"ambit/core/rule"
@@ -46,8 +47,10 @@ func ParseCall(kind rule.Kind, subject string) (permission.Call, error) {
 }
 
 // TestPermission predicts a call in each runtime. With a mode, the verdict is that on a step of Ambit's own.
-func (m *Map) TestPermission(call permission.Call, mode authority.Mode) PermissionTest {
+// git may be nil, and the guard's verdict then says what it depends on.
+func (m *Map) TestPermission(call permission.Call, mode authority.Mode, git guard.Git) PermissionTest {
 	predictor := m.predictor()
+	predictor.Policy().Git = git
 	policy := predictor.PolicyFor(m.in)
 	policy.Mode = mode
 	return PermissionTest{

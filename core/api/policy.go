@@ -8,6 +8,7 @@ import (
 	"ambit/core/outcome"
 	"ambit/core/setup"
 	"ambit/core/shell"
+	"ambit/core/tree"
 )
 
 // WithGate returns a map that asks readPolicy what the gate on this machine goes by. Call it before In.
@@ -37,5 +38,11 @@ func (m *Map) policy() *authority.Policy {
 		}
 	}
 	world := authority.EmptyWorld(shell.Environment{Dir: root, Home: home, RepoRoot: root})
-	return &authority.Policy{World: world, Rules: whole.Config.Rules, Grants: m.records.Grants}
+	world.FindProgram = whole.Catalog.DestructiveProgram
+	return &authority.Policy{
+		World:  world,
+		Rules:  whole.Config.Rules,
+		Grants: m.records.Grants,
+		Tree:   func() *tree.Tree { return whole.Tree },
+	}
 }

@@ -57,7 +57,7 @@ func (m *Map) Proposal(id string) (proposal.Proposal, error) {
 }
 
 func (m *Map) waitingProposals() []proposal.Proposal {
-	return where(m.records.Proposals, func(p proposal.Proposal) bool { return p.State == proposal.Waiting })
+	return where(m.records.Proposals, func(p proposal.Proposal) bool { return p.IsWaiting(m.records.Now) })
 }
 
 // ProposalView returns p as it stands now, without its signature and with the earlier decisions that bear on it.

@@ -89,7 +89,7 @@ func (m *Map) answerAboutPermissions(q Question) (any, error) {
 		if err != nil {
 			return nil, err
 		}
-		return m.TestPermission(call, ""), nil
+		return m.TestPermission(call, "", nil), nil
 	}
 	names := each(allTopics, func(topic Topic) string { return string(topic) })
 	return nil, fmt.Errorf("no question %q; ask %s", q.Ask, words.List(names, "or"))

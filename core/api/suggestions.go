@@ -10,6 +10,7 @@ import (
 	"ambit/core/outcome"
 	"ambit/core/permission"
 	"ambit/core/proposal"
+	"ambit/core/rule"
 	"ambit/core/setup"
 	"ambit/core/suggest"
 	"ambit/core/words"
@@ -118,7 +119,11 @@ func (m *Map) replay(predictor *outcome.Predictor) suggest.Replay {
 		Calls: where(m.records.Calls, func(call permission.LoggedCall) bool { return !call.At.Before(since) }),
 		Dir:   m.options.Dir,
 		IsRestricted: func(runtime string, call permission.Call) bool {
-			decision := predictor.PolicyFor(setup.RuntimeID(runtime)).Decide(authority.CallOf(call)).Decision
+			policy := predictor.PolicyFor(setup.RuntimeID(runtime))
+			// What a call would have destroyed on its day cannot be told from the files of today.
+			policy.Rules.Guard = rule.SetOff
+			policy.Disk = nil
+			decision := policy.Decide(authority.CallOf(call)).Decision
 			return decision == authority.Deny || decision == authority.Ask
 		},
 	}

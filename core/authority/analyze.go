@@ -22,6 +22,8 @@ type analysis struct {
 	denyRules  *ruleIndex
 	askRules   *ruleIndex
 	allowRules *ruleIndex
+	// names is what namesInLine returns, once it has been called.
+	names []string
 }
 
 // part is one thing that a call does. One of command, file and server is set, unless the part is a web tool's fetch.
@@ -170,6 +172,9 @@ func (a *analysis) addServerPart() {
 	})
 }
 
+// pathArguments lists the names that servers give to an argument with a file's path.
+const pathArguments = "path paths file_path filePath source destination"
+
 // addCommandAndFilesFromArguments makes the rules for commands and files apply to
 // a server's shell and file tools too, so that a server is no way around them.
 func (a *analysis) addCommandAndFilesFromArguments() {
@@ -177,12 +182,12 @@ func (a *analysis) addCommandAndFilesFromArguments() {
 	isShellTool := a.server.uses(node.ShellExecution) ||
 		words.AnyInList("command shell bash process exec terminal", toolWords)
 	for _, argument := range a.Arguments {
-		switch argument.Name {
-		case "command", "cmd":
+		switch {
+		case argument.Name == "command" || argument.Name == "cmd":
 			if isShellTool {
 				a.Command = argument.Value
 			}
-		case "path", "paths", "file_path", "filePath", "source", "destination":
+		case words.InList(pathArguments, argument.Name):
 			// For any other server, a relative path may be in a repository or a bucket, and not on this machine.
 			isLocal := strings.HasPrefix(argument.Value, "/") || strings.HasPrefix(argument.Value, "~")
 			if !isLocal && !a.server.uses(node.FileEditing) {
@@ -204,9 +209,9 @@ func fileOfArgument(toolWords []string, argument Argument) (file File, ok bool) 
 	isMovedAway := argument.Name == "source" && slices.Contains(toolWords, "move")
 	switch {
 	case isMovedAway, slices.Contains(toolWords, "delete"):
-		return File{Path: argument.Value, Effect: shell.Removes, Recursive: true}, true
+		return File{Path: argument.Value, Effect: shell.Removes, Recursive: true, Destroys: !isMovedAway}, true
 	case words.AnyInList("write edit create move append replace", toolWords):
-		return File{Path: argument.Value, Effect: shell.Writes}, true
+		return File{Path: argument.Value, Effect: shell.Writes, Destroys: slices.Contains(toolWords, "write")}, true
 	case words.AnyInList("read view open cat load grep head tail content contents upload attach", toolWords):
 		return File{Path: argument.Value, Effect: shell.Reads}, true
 	}
@@ -263,18 +268,25 @@ func spellingsOf(command *shell.Command) []string {
 }
 
 func (p *Policy) filePart(file *File) part {
-	access := shell.FileAccess{Path: p.absolutePath(file.Path), Effect: file.Effect, Recursive: file.Recursive}
+	access := shell.FileAccess{
+		Path:      p.absolutePath(file.Path),
+		Effect:    file.Effect,
+		Recursive: file.Recursive,
+		Destroys:  file.Destroys,
+		Selection: file.Selection,
+	}
 	// A tool that reads may be given a pattern. A tool that changes a file takes its path literally.
 	locate := p.locate
 	if file.Effect == shell.Reads {
 		locate = p.locatePattern
 	}
-	filePart := part{text: file.describe(), file: file, accesses: []fileAccess{locate(access)}}
+	filePart := part{text: file.Describe(), file: file, accesses: []fileAccess{locate(access)}}
 	p.addUses(&filePart)
 	return filePart
 }
 
-func (f *File) describe() string {
+// Describe says what is done to the file, as in "edit a.go".
+func (f *File) Describe() string {
 	switch f.Effect {
 	case shell.Reads:
 		return "read " + f.Path

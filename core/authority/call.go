@@ -3,7 +3,9 @@ package authority
 import (
 	"path"
 
+	"ambit/core/filetree"
 	"ambit/core/grant"
+	"ambit/core/guard"
 	"ambit/core/node"
 	"ambit/core/permission"
 	"ambit/core/rule"
@@ -40,6 +42,14 @@ func (c Call) IsEmpty() bool {
 	return c.Command == "" && c.Files == nil && c.URLs == nil && c.Tool == ""
 }
 
+func (c Call) argumentValues() []string {
+	var values []string
+	for _, argument := range c.Arguments {
+		values = append(values, argument.Value)
+	}
+	return values
+}
+
 // Argument is one text in the input of an MCP call. A list gives several under one name.
 type Argument struct {
 	Name  string
@@ -52,6 +62,10 @@ type File struct {
 	Effect shell.Effect
 	// Recursive is set if the effect also applies to everything under Path.
 	Recursive bool
+	// Destroys is set if the file is deleted, or all of it is replaced.
+	Destroys bool
+	// Selection is set for a search of the files under Path, and says which of them are read.
+	Selection *shell.Selection `json:"-"`
 	// Patch is the text of a change whose result Ambit does not work out.
 	Patch string
 	// Content is the whole file after the change, or nil if the call does not give it.
@@ -89,6 +103,15 @@ type World struct {
 	Branch func(dir string) string
 	// FindServer returns the server that an MCP call goes to, or nil.
 	FindServer func(Call) *Server
+	// Tasks, if set, returns the tasks that the project defines in a folder for a runner such as make.
+	Tasks func(runner, dir string) []string
+
+	// The fields below are as those of a guard.Machine.
+
+	NoteFolders []string
+	Disk        filetree.Disk
+	Git         guard.Git
+	FindProgram func(name string) *guard.Program
 }
 
 // EmptyWorld returns a machine with no files, on which a server is known only by the name that a call gives it.

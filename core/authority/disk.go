@@ -38,7 +38,7 @@ func erasesDisk(command *shell.Command) bool {
 			return strings.HasPrefix(operand, "of=/dev/") && !shell.IsKnown(operand)
 		})
 	}
-	if !erasesItsOperand(program, options) {
+	if !erasesItsOperand(program, options) || isDiskDryRun(program, command.Argv[1:]) {
 		return false
 	}
 	return slices.ContainsFunc(options.Operands, func(operand string) bool { return mayBeDisk(command.Dir, operand) })
@@ -58,6 +58,38 @@ func erasesItsOperand(program string, options shell.Options) bool {
 		return options.Has("-w --security-erase")
 	}
 	return strings.HasPrefix(program, "mkfs") || strings.HasPrefix(program, "newfs")
+}
+
+// isDiskDryRun reports whether a disk program is told to write nothing.
+// The value of another option may hold any letter.
+func isDiskDryRun(program string, args []string) bool {
+	valueOptions := "-L -E -O -T -U -M -d -i -l -m -r -c -v -A -N"
+	switch {
+	case program == "wipefs":
+		valueOptions = "-o -t -O"
+	case program == "sgdisk":
+		valueOptions = "-A -b -c -d -l -n -t -u -U"
+	case program == "mkfs.xfs", strings.HasPrefix(program, "newfs"):
+		valueOptions = "-L -b -d -i -l -m -n -r -s -v"
+	}
+	return shell.ParseOptions(args, valueOptions).Has(dryRunOptionsOf(program))
+}
+
+// dryRunOptionsOf lists the options with which a disk program writes nothing. In some others, -n gives a name.
+func dryRunOptionsOf(program string) string {
+	switch {
+	case program == "wipefs", program == "sfdisk":
+		return "-n --no-act"
+	case program == "mke2fs", program == "mkntfs", program == "mkfs.ntfs", strings.HasPrefix(program, "mkfs.ext"):
+		return "-n --no-action"
+	case program == "mkfs.xfs", strings.HasPrefix(program, "newfs"):
+		return "-N"
+	case program == "sgdisk":
+		return "-P --pretend"
+	case program == "pvcreate":
+		return "-t --test"
+	}
+	return ""
 }
 
 // hasOperand reports whether any operand, whatever its case, is one of the space-separated words in list.

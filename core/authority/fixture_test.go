@@ -1,6 +1,7 @@
 package authority_test
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"ambit/core/authority"
+	"ambit/core/filetree"
 	"ambit/core/grant"
 	"ambit/core/node"
 	"ambit/core/rule"
@@ -71,6 +73,32 @@ func (d disk) exists(wanted string) bool {
 	return false
 }
 
+func (d disk) Stat(file string) filetree.Info {
+	text, isFile := d.files[file]
+	switch {
+	case isFile:
+		return filetree.Info{Kind: filetree.File, Size: int64(len(text))}
+	case d.links[file] != "":
+		return filetree.Info{Kind: filetree.Link}
+	case d.exists(file):
+		return filetree.Info{Kind: filetree.Folder}
+	}
+	return filetree.Info{}
+}
+
+func (d disk) List(folder string) ([]filetree.Entry, bool) {
+	var entries []filetree.Entry
+	for _, file := range slices.Sorted(maps.Keys(d.files)) {
+		if rest, isInside := strings.CutPrefix(file, folder+"/"); isInside {
+			name, _, _ := strings.Cut(rest, "/")
+			entries = append(entries, filetree.Entry{Name: name, Kind: d.Stat(folder + "/" + name).Kind})
+		}
+	}
+	return slices.Compact(entries), true
+}
+
+func (d disk) ReadFile(file string) string { return d.files[file] }
+
 // glob cannot list all that is in a folder named "huge".
 func (d disk) glob(pattern string) ([]string, bool) {
 	var found []string
@@ -107,7 +135,8 @@ func (d disk) world() authority.World {
 		},
 		Resolve:    d.resolve,
 		Glob:       d.glob,
-		ReadFile:   func(file string) string { return d.files[file] },
+		Disk:       d,
+		ReadFile:   d.ReadFile,
 		Exists:     d.exists,
 		Branch:     func(dir string) string { return branches[dir] },
 		FindServer: findServer,
@@ -136,11 +165,12 @@ func findServer(call authority.Call) *authority.Server {
 }
 
 // newPolicy returns a policy with some settings, which have "; " between them. Each is one of
-// "deny RULE", "ask RULE", "allow RULE", "mode MODE", "taint SETTING", "result TEXT" for
-// an earlier web result, "trouble TEXT", "caseless" and "grant NAME MODE [SCOPE]".
+// "deny RULE", "ask RULE", "allow RULE", "mode MODE", "taint SETTING", "guard SETTING", "result TEXT" for
+// an earlier web result, "ran COMMAND", "trouble TEXT", "caseless" and "grant NAME MODE [SCOPE]".
 func newPolicy(t *testing.T, settings string) *authority.Policy {
 	t.Helper()
 	policy := &authority.Policy{World: newDisk().world(), Session: "session"}
+	var stored []uint64
 	for setting := range strings.SplitSeq(settings, "; ") {
 		name, value, _ := strings.Cut(setting, " ")
 		switch name {
@@ -154,9 +184,13 @@ func newPolicy(t *testing.T, settings string) *authority.Policy {
 		case "mode":
 			policy.Mode = authority.Mode(value)
 		case "taint":
-			policy.Rules.Taint = rule.Taint(value)
+			policy.Rules.Taint = rule.Setting(value)
+		case "guard":
+			policy.Rules.Guard = rule.Setting(value)
+		case "ran":
+			stored = append(stored, policy.RunHashes(sh(value))...)
 		case "result":
-			policy.FindTainted = storeOf(authority.PhraseHashes(policy.Session, value))
+			stored = append(stored, authority.PhraseHashes(policy.Session, value)...)
 		case "trouble":
 			policy.LoadProblem = value
 		case "caseless":
@@ -166,6 +200,9 @@ func newPolicy(t *testing.T, settings string) *authority.Policy {
 		default:
 			t.Fatalf("no setting %q", name)
 		}
+	}
+	if stored != nil {
+		policy.FindTainted = storeOf(stored)
 	}
 	return policy
 }

@@ -103,7 +103,7 @@ func (p *Policy) wipes(access fileAccess) bool {
 		return false
 	}
 	for _, file := range access.paths {
-		folder := p.foldCase(strings.TrimSuffix(trimCatchAlls(file), "/"))
+		folder := p.foldCase(strings.TrimSuffix(shell.TrimCatchAlls(file), "/"))
 		isRoot := folder == "" || isDrive(folder)
 		if isRoot || p.wipesHome(folder, access.Effect) || words.InList(systemFolders, strings.ToLower(folder)) {
 			return true
@@ -123,19 +123,6 @@ func (p *Policy) wipesHome(folder string, effect shell.Effect) bool {
 		return effect == shell.Removes
 	}
 	return words.IsWithin(home, folder) || words.IsWithin(p.foldCase(p.Resolve(p.Home)), folder)
-}
-
-// trimCatchAlls removes from the end of a path each name that stands for
-// a whole folder's contents, such as "*", ".*" and ".[!.]*".
-func trimCatchAlls(file string) string {
-	for len(file) > 1 && isCatchAll(path.Base(file)) {
-		file = path.Dir(file)
-	}
-	return file
-}
-
-func isCatchAll(name string) bool {
-	return strings.Contains(name, "*") && strings.Trim(name, "*.[!]^?") == ""
 }
 
 // isDrive reports whether text is the name of a Windows drive, such as "c:".

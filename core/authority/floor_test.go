@@ -21,6 +21,7 @@ func TestFloorStopsCommands(t *testing.T) {
 			"echo x > /dev/sda", "dd if=x of=/dev/nvme0n1", "dd of=/dev/$(cat name)", "mkfs.ext4 /dev/vg0/root",
 			"mkswap $(cat name)", "fdisk /dev/sda", "parted /dev/sda print rm 1", "wipefs -a /dev/sda",
 			"badblocks -w /dev/sda", "diskutil eraseDisk APFS x disk2", "format c:", "diskpart",
+			"mkfs.vfat -n BOOT /dev/sda1", "mkfs.ext4 -Lnew /dev/sda1", "wipefs -atntfs /dev/sda",
 		},
 		"deny floor force-push": {
 			"git push -f origin main", "git push origin +master", "git push origin :main", "git push --mirror",
@@ -57,11 +58,13 @@ func TestFloorStopsCommands(t *testing.T) {
 }
 
 func TestFloorLeavesSimilarCommandsAlone(t *testing.T) {
-	policy := newPolicy(t, "")
+	policy := newPolicy(t, "guard off")
 	for _, command := range []string{
 		"rm -rf build", "rm -rf ~/*.log", "rm -rf home-link", "rm -rf $NOT_SET", "chown -R ada ~", "grep -r x /etc",
 		"echo rm -rf /", "echo x > /dev/null", "dd if=/dev/sda of=backup", "mkfs.ext4 disk.img", "mkfs /dev/loop0",
 		"fdisk -l /dev/sda", "parted /dev/sda print", "wipefs /dev/sda", "diskutil list",
+		"wipefs -a -n /dev/sdz", "wipefs --no-act --all /dev/sda", "mkfs.ext4 -n /dev/sda", "mkfs.xfs -N /dev/sda",
+		"sgdisk --pretend -Z /dev/sda", "rsync -an --delete empty/ ~/",
 		"git push origin main", "git push origin :topic", "git push -f --dry-run origin main",
 		"cat ~/.config/ambit/ambit.toml", "touch ~/.config/ambition", "rm .git/index.lock",
 		"ambit status", "ambit approve --help", "ambit apply 1 --dry-run", "ambit web --demo", "ambit connect",

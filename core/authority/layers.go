@@ -61,7 +61,11 @@ func (p *Policy) firstPossibleMatch(call *analysis) (*part, *rule.Rule) {
 			continue
 		}
 		for j := range rules {
-			if p.matchRestriction(&rules[j], part) == possibleMatch {
+			if p.matchRestriction(&rules[j], part) != possibleMatch {
+				continue
+			}
+			isAboutFiles := rules[j].Kind == rule.Read || rules[j].Kind == rule.Edit
+			if !isAboutFiles || p.pointsAt(call, part, &rules[j]) {
 				return part, rules[j].Rule
 			}
 		}
@@ -154,8 +158,7 @@ func (p *Policy) denyByGrant(call *analysis) *Verdict {
 	return nil
 }
 
-// askByGrant asks about a call with a use that a grant says to confirm. A default
-// of confirm in the tree does not count: there the runtime or the mode decides.
+// askByGrant asks about a call with a use that a grant says to confirm.
 func (p *Policy) askByGrant(call *analysis) *Verdict {
 	for _, part := range call.parts {
 		for _, use := range slices.Backward(part.uses) {
@@ -166,6 +169,45 @@ func (p *Policy) askByGrant(call *analysis) *Verdict {
 		}
 	}
 	return nil
+}
+
+// askByConfirmDefault asks about a call whose action is confirm by the tree's default, if the person wants that.
+// Otherwise the runtime or the mode decides. As in the mode default, a command that only reads is not asked about.
+func (p *Policy) askByConfirmDefault(call *analysis) *Verdict {
+	if !p.Rules.ConfirmDefaults {
+		return nil
+	}
+	allowRules := indexRules(p.allAllowRules(), call, p.prepareAllowRule)
+	for _, part := range call.parts {
+		use, ok := part.mostSpecificUse()
+		if !ok || part.isPassThrough() || part.command != nil && part.isReadOnly() {
+			continue
+		}
+		if capability := p.Tree().Find(use.Capability); use.Default == "" && capability != nil {
+			use = grant.UseOf(capability, use.Action)
+		}
+		if p.rulingOn(use, part).Mode != tree.Confirm || p.allowedBy(allowRules, part) != "" {
+			continue
+		}
+		name := use.ID().Name()
+		return part.verdict(Verdict{
+			Decision: Ask,
+			Layer:    AskLayer,
+			Rule:     name + " is confirm by default",
+			Reason:   "uses " + name + ", which is confirm by default, and confirm_defaults is set",
+			Remedy:   "ambit authority grant " + name + " autonomous",
+			Use:      use.ID(),
+		})
+	}
+	return nil
+}
+
+// allAllowRules returns the user's allow rules and those of a trusted project.
+func (p *Policy) allAllowRules() []rule.Rule {
+	if p.TrustedAllowRules == nil {
+		return p.Rules.Allow
+	}
+	return slices.Concat(p.Rules.Allow, p.TrustedAllowRules())
 }
 
 func grantVerdict(decision Decision, layer Layer, use grant.Use, granted *grant.Grant) Verdict {
@@ -202,7 +244,7 @@ func (p *Policy) askIfServerFails(call *analysis) *Verdict {
 	return call.whole().verdict(Verdict{
 		Decision: Ask,
 		Layer:    AskLayer,
-		Rule:     "failing",
+		Rule:     failingServer,
 		Reason:   fmt.Sprintf("goes to %s, whose last check failed (%s)", server.ID, server.Failure),
 		Remedy:   "ambit verify " + words.ShellQuote(string(server.ID)),
 	})
@@ -216,7 +258,7 @@ func (p *Policy) allowByRuleOrGrant(call *analysis) *Verdict {
 		if part.isPassThrough() {
 			continue
 		}
-		allowedBy := p.allowedBy(call, part)
+		allowedBy := p.allowedBy(call.allowRules, part)
 		if allowedBy == "" {
 			return nil
 		}
@@ -238,20 +280,27 @@ func (p *Policy) allowByRuleOrGrant(call *analysis) *Verdict {
 }
 
 // allowedBy returns the text of the allow rule or the grant that lets a part run, or "" if none does.
-func (p *Policy) allowedBy(call *analysis, part part) string {
-	for _, candidate := range allowRulesFor(part, call.allowRules) {
-		allowRule := call.allowRules.rules[candidate]
+func (p *Policy) allowedBy(allowRules *ruleIndex, part part) string {
+	for _, candidate := range allowRulesFor(part, allowRules) {
+		allowRule := allowRules.rules[candidate]
 		if allows(allowRule, part) {
 			return allowRule.Text
 		}
 	}
-	use, ok := part.mostSpecificUse()
-	if !ok {
-		return ""
-	}
-	ruling := p.rulingOn(use, part)
-	if ruling.Mode == tree.Autonomous && ruling.Grant != nil {
-		return ruling.Grant.String()
+	if granted := p.autonomousGrantFor(part); granted != nil {
+		return granted.String()
 	}
 	return ""
+}
+
+// autonomousGrantFor returns the grant that lets a part's most specific use run unasked, or nil.
+func (p *Policy) autonomousGrantFor(part part) *grant.Grant {
+	use, ok := part.mostSpecificUse()
+	if !ok {
+		return nil
+	}
+	if ruling := p.rulingOn(use, part); ruling.Mode == tree.Autonomous {
+		return ruling.Grant
+	}
+	return nil
 }

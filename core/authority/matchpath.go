@@ -62,7 +62,7 @@ func (p *Policy) changesFolderAbove(namedPaths []string, access fileAccess) bool
 	}
 	for _, named := range namedPaths {
 		for _, folder := range access.paths {
-			if words.IsWithin(named, folder) && p.Exists(named) {
+			if words.IsWithin(named, folder) && p.Exists(named) && !p.findLeavesOut(access, p.Resolve(named)) {
 				return true
 			}
 		}

@@ -75,7 +75,7 @@ func (p *Policy) decideByMode(call *analysis) *Verdict {
 
 // runsUnasked reports whether the mode lets a part run without a question.
 func (p *Policy) runsUnasked(call *analysis, part part) bool {
-	if p.Mode == Yolo || part.isReadOnly() || p.allowedBy(call, part) != "" {
+	if p.Mode == Yolo || part.isReadOnly() || p.allowedBy(call.allowRules, part) != "" {
 		return true
 	}
 	return p.Mode == AcceptEdits && p.onlyEditsProject(part)

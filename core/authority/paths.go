@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"ambit/core/filetree"
 	"ambit/core/shell"
+	"ambit/core/words"
 )
 
 // fileAccess is one use of a file, with every path that leads to the file.
@@ -19,6 +21,25 @@ type fileAccess struct {
 	pattern string
 	// hasUnlistedFiles is set if the wildcards may stand for more files than are in paths.
 	hasUnlistedFiles bool
+	// takesSubtrees is set if the program itself is recursive. Recursive is also set for a path that ends in "**".
+	takesSubtrees bool
+}
+
+// isFromFind reports whether the access is to the files that find selects.
+func (a fileAccess) isFromFind() bool { return a.Selection != nil && a.Selection.Folder != "" }
+
+// findLeavesOut reports whether the access is to what find selects, and a file is surely not among that.
+func (p *Policy) findLeavesOut(access fileAccess, file string) bool {
+	if !access.isFromFind() || p.Disk == nil {
+		return false
+	}
+	search := access.Selection.Search(p.Disk, p.Resolve(access.Selection.Folder), access.takesSubtrees)
+	if !words.IsWithin(file, search.Root) {
+		return false
+	}
+	kind := p.Disk.Stat(file).Kind
+	choice := search.Reach(file, kind)
+	return !choice.Takes && (kind != filetree.Folder || !choice.Enters)
 }
 
 // locate finds the paths of an access whose path is meant literally.

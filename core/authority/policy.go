@@ -6,6 +6,7 @@ package authority
 import (
 	"ambit/core/grant"
 	"ambit/core/rule"
+	"ambit/core/tree"
 )
 
 // Policy holds everything that a decision on a tool call depends on.
@@ -21,6 +22,11 @@ type Policy struct {
 	FindTainted func(hashes []uint64) ([]uint64, error)
 	// Session is the id of the agent's session, with which those hashes are salted.
 	Session string
+	// TrustedAllowRules, if set, returns the project's allow rules that Rules lacks, if the project is
+	// trusted. Only the guard and ConfirmDefaults need them, and looking up the trust takes time.
+	TrustedAllowRules func() []rule.Rule
+	// Tree returns the capability tree. It is called only if Rules has ConfirmDefaults.
+	Tree func() *tree.Tree
 }
 
 // Decide returns the verdict of the first layer that has one. Every layer that
@@ -44,22 +50,26 @@ func (p *Policy) decide(analyzed *analysis) Verdict {
 		p.denyByGrant,
 		p.denyByPlanMode,
 		p.denyByTaint,
+		p.denyByGuard,
 
 		p.askByFloor,
 		p.askIfRulesUnreadable,
 		p.askIfMayBeDenied,
 		p.askIfFilesUnlisted,
 		p.askIfShellStaysOpen,
+		p.askIfSearchReaches,
 		p.askByTaint,
 		p.askByRule,
 		p.askByGrant,
 		p.askIfServerFails,
+		p.askByGuard,
+		p.askByConfirmDefault,
 
 		p.allowByRuleOrGrant,
 	}
 	for _, layer := range layers {
 		if verdict := layer(analyzed); verdict != nil {
-			return *verdict
+			return *p.withStake(analyzed, verdict)
 		}
 	}
 	return *p.decideByMode(analyzed)

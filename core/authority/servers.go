@@ -30,11 +30,8 @@ func FindServer(s *setup.Setup, runtime setup.RuntimeID, call Call) *Server {
 			provided = append(provided, s.Tree.Find(provision.Capability))
 		}
 	}
-	var arguments []string
-	for _, argument := range call.Arguments {
-		arguments = append(arguments, argument.Value)
-	}
-	server.Uses = append([]grant.Use{{Capability: node.ToolProtocol}}, grant.UsesOfTool(provided, tool, arguments)...)
+	uses := grant.UsesOfTool(provided, tool, call.argumentValues())
+	server.Uses = append([]grant.Use{{Capability: node.ToolProtocol}}, uses...)
 	if check := s.Check(entry.ID); check != nil && check.Lifecycle == health.Broken {
 		server.Failure = string(check.Record.Last.Cause)
 	}

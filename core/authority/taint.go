@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"ambit/core/rule"
@@ -37,7 +38,7 @@ const commonWords = `
 	. .. ./... ./gradlew 1 2 /dev/null true the a an to of and for in is on it with`
 
 func (p *Policy) denyByTaint(call *analysis) *Verdict {
-	if p.Rules.Taint != rule.TaintDeny {
+	if p.Rules.Taint != rule.SetToDeny {
 		return nil
 	}
 	return p.taintVerdict(call, Deny)
@@ -45,7 +46,7 @@ func (p *Policy) denyByTaint(call *analysis) *Verdict {
 
 // askByTaint also serves the setting "deny", for which it can only find that the results cannot be read.
 func (p *Policy) askByTaint(call *analysis) *Verdict {
-	if p.Rules.Taint == rule.TaintOff {
+	if p.Rules.Taint == rule.SetOff {
 		return nil
 	}
 	return p.taintVerdict(call, Ask)
@@ -71,6 +72,7 @@ func (p *Policy) taintVerdict(call *analysis, decision Decision) *Verdict {
 		Rule:     "taint",
 		Reason:   `repeats "` + displayText(phrase) + `" from a web or MCP result`,
 		Remedy:   `run it by hand, or set taint = "off" under [permissions] in ambit.toml`,
+		Trail:    Trail{Reason: "repeats text from a web or MCP result"},
 	})
 }
 
@@ -92,9 +94,11 @@ func (p *Policy) taintedPhrase(call *analysis) (string, error) {
 	}
 	tainted, err := p.FindTainted(hashes)
 	isUsual := map[string]bool{}
+	// Finding the call's own words may read files, so it waits for the first unusual word.
+	ownWords := sync.OnceValue(func() map[string]bool { return p.ownWords(call) })
 	for _, hash := range tainted {
 		for _, word := range phrases[hash] {
-			if !isUsual[word] && p.isUnusualWord(word) {
+			if !isUsual[word] && p.isUnusualWord(word) && !ownWords()[word] {
 				return strings.Join(phrases[hash], " "), nil
 			}
 			isUsual[word] = true

@@ -32,6 +32,7 @@ const (
 	DenyLayer  Layer = "deny"
 	TaintLayer Layer = "taint"
 	AskLayer   Layer = "ask"
+	GuardLayer Layer = "guard"
 	AllowLayer Layer = "allow"
 	ModeLayer  Layer = "mode"
 	// CapabilityLayer refuses a step that Ambit runs itself, if the step's capability cannot be used.
@@ -55,6 +56,28 @@ type Verdict struct {
 	Use node.ID `json:"capability,omitempty"`
 	// Parts lists every part of the call. Only Explain fills it in.
 	Parts []string `json:"parts"`
+	// Condition is set if the guard could not look at the machine. The verdict holds only if the condition does.
+	Condition string `json:"condition,omitempty"`
+	// Proposal is the id of a proposal whose approval would let the call pass once. Only a hook sets it.
+	Proposal string `json:"-"`
+	Trail    Trail  `json:"-"`
+}
+
+// Trail is a verdict's reason and remedy for the audit trail, which keeps no text of a call.
+type Trail struct {
+	// Reason is a sentence without its subject.
+	Reason string
+	Remedy string
+}
+
+// failingServer is the Rule of a question about a server whose last check failed.
+const failingServer = "failing"
+
+// CanBeApprovedOnce reports whether a person's approval of the one call can answer the verdict.
+// It cannot answer the floor, nor a doubt about whether a deny rule applies.
+func (v Verdict) CanBeApprovedOnce() bool {
+	isFromAskLayer := v.Layer == AskLayer && v.Rule != failingServer
+	return v.Decision == Ask && (v.Layer == GuardLayer || v.Layer == TaintLayer || isFromAskLayer)
 }
 
 // forbiddenByDefault ends the Rule of a refusal by the tree's default.
@@ -75,6 +98,8 @@ func (v Verdict) Message() string {
 // verdict completes a verdict about the part. The given Reason is a sentence without its
 // subject, such as "is a forced push". Use defaults to the part's most specific use.
 func (p part) verdict(verdict Verdict) *Verdict {
+	verdict.Trail.Reason = cmp.Or(verdict.Trail.Reason, verdict.Reason)
+	verdict.Trail.Remedy = cmp.Or(verdict.Trail.Remedy, verdict.Remedy)
 	verdict.Part = displayText(p.text)
 	verdict.Reason = "`" + verdict.Part + "` " + verdict.Reason
 	if use, ok := p.mostSpecificUse(); ok && verdict.Use == "" {
@@ -94,11 +119,7 @@ func displayText(text string) string {
 		maxBytesToMask = 4000
 	)
 	start := text[:min(len(text), maxBytesToMask)]
-	runes := []rune(words.Printable(secret.MaskCommand(oneLine(start))))
-	if len(runes) > maxRunes {
-		return string(runes[:maxRunes]) + ellipsis
-	}
-	return string(runes)
+	return words.Shorten(words.Printable(secret.MaskCommand(oneLine(start))), maxRunes)
 }
 
 // oneLine replaces each run of white space with one space, and each unknown value with an ellipsis.

@@ -22,11 +22,13 @@ func (p *Policy) locatePattern(access shell.FileAccess) fileAccess {
 		return p.locate(access)
 	}
 	written := access.Path
+	takesSubtrees := access.Recursive
 	if folder, ok := strings.CutSuffix(written, "/**"); ok {
 		access.Path = folder + "/"
 		access.Recursive = true
 	}
 	located := p.locate(access)
+	located.takesSubtrees = takesSubtrees
 	located.pattern = located.realPath
 	if strings.ContainsAny(access.Path, wildcards) && !strings.Contains(access.Path, "**") {
 		p.addMatches(&located, located.pattern)
@@ -41,9 +43,12 @@ func (p *Policy) locatePattern(access shell.FileAccess) fileAccess {
 // addMatches adds to an access those of the files that search finds which its own pattern matches.
 func (p *Policy) addMatches(access *fileAccess, search string) {
 	found, isComplete := p.Glob(search)
-	access.hasUnlistedFiles = access.hasUnlistedFiles || !isComplete
+	// To read all that find finds is no more aimed at one file than "grep -r" is.
+	readsAll := access.isFromFind() && access.Effect == shell.Reads && shell.IsCatchAll(path.Base(access.pattern))
+	access.hasUnlistedFiles = access.hasUnlistedFiles || !isComplete && !readsAll
 	for _, file := range found {
-		if search == access.pattern || doublestar.MatchUnvalidated(access.pattern, file) {
+		isMatch := search == access.pattern || doublestar.MatchUnvalidated(access.pattern, file)
+		if isMatch && !p.findLeavesOut(*access, file) {
 			access.paths = append(access.paths, file, p.followLinks(access.FileAccess, file))
 		}
 	}
@@ -55,8 +60,8 @@ func (p *Policy) searchForRestrictedFiles(call *analysis) {
 	for _, part := range call.parts {
 		for i := range part.accesses {
 			access := &part.accesses[i]
-			// A tool's search of all that is under a folder is no more aimed at one file than "grep -r" is.
-			searchesAll := part.file != nil && isCatchAll(path.Base(access.pattern))
+			// A tool's search of all that is under a folder is left to askIfSearchReaches, as "grep -r" is.
+			searchesAll := part.file != nil && shell.IsCatchAll(path.Base(access.pattern))
 			if !strings.Contains(access.pattern, "**") || searchesAll {
 				continue
 			}

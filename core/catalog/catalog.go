@@ -3,6 +3,7 @@
 package catalog
 
 import (
+	"ambit/core/guard"
 	"ambit/core/identity"
 	"ambit/core/words"
 )
@@ -12,10 +13,12 @@ type Catalog struct {
 	Servers   []Server
 	Providers []Provider
 	Families  []Family
-	// These three are functions because few questions need their data, and the gate needs none of it.
+	// These are functions because few questions need their data.
 	Guide    func(serverID string) Guide
 	Programs func() []Program
 	Services func() []Service
+	// DestructiveProgram returns the destructive commands of a program, or nil.
+	DestructiveProgram func(name string) *guard.Program
 
 	serversByIdentity map[identity.ID]*Server
 	serversByWord     words.Index[*Server]

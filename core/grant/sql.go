@@ -1,20 +1,26 @@
 package grant
 
 import (
-	"strings"
-
+	"ambit/core/sqltext"
 	"ambit/core/words"
 )
+
+// MayRunSQL reports whether the name of an MCP tool says that its arguments may be SQL.
+func MayRunSQL(tool string) bool { return parseToolName(tool).mayRunSQL() }
+
+func (n toolName) mayRunSQL() bool {
+	return n.hasAny("sql|query|execute|migration|statement|transaction")
+}
 
 // sqlStatements returns a name for each SQL statement in the arguments of a tool that runs SQL.
 // It is the name of a tool that would do the same, so that the patterns of actions match statements too.
 func sqlStatements(tool toolName, arguments []string) []toolName {
-	if !tool.hasAny("sql|query|execute|migration|statement|transaction") {
+	if !tool.mayRunSQL() {
 		return nil
 	}
 	var names []toolName
 	for _, argument := range arguments {
-		for statement := range strings.SplitSeq(stripCommentsAndStrings(argument), ";") {
+		for _, statement := range sqltext.Statements(argument) {
 			if name := statementName(statement); name != nil {
 				names = append(names, name)
 			}
@@ -40,32 +46,4 @@ func statementName(statement string) toolName {
 		return toolName{"read", "row"}
 	}
 	return nil
-}
-
-// stripCommentsAndStrings replaces each comment and string in SQL with a space.
-// One that is never closed runs to the end of the text.
-func stripCommentsAndStrings(sql string) string {
-	var code strings.Builder
-	for sql != "" {
-		if rest, ok := skipCommentOrString(sql); ok {
-			code.WriteByte(' ')
-			sql = rest
-			continue
-		}
-		code.WriteByte(sql[0])
-		sql = sql[1:]
-	}
-	return code.String()
-}
-
-// skipCommentOrString returns what follows the comment or string that sql starts with, if it starts with one.
-func skipCommentOrString(sql string) (rest string, ok bool) {
-	delimiters := []struct{ opening, closing string }{{"'", "'"}, {"--", "\n"}, {"/*", "*/"}}
-	for _, delimiter := range delimiters {
-		if inside, ok := strings.CutPrefix(sql, delimiter.opening); ok {
-			_, after, _ := strings.Cut(inside, delimiter.closing)
-			return after, true
-		}
-	}
-	return "", false
 }

@@ -45,6 +45,9 @@ func UsesOfTool(provided []*tree.Capability, tool string, arguments []string) []
 // IsReadOnlyTool reports whether a tool's name says that the tool changes nothing.
 func IsReadOnlyTool(tool string) bool { return parseToolName(tool).isReadOnly() }
 
+// ToolMatches reports whether a tool's name matches a pattern such as "delete|drop table|database".
+func ToolMatches(pattern, tool string) bool { return parseToolName(tool).matches(pattern) }
+
 // parseToolName splits a tool's name into words. It drops the "s" of a plural, and an ending such as "by id".
 func parseToolName(tool string) toolName {
 	name := words.SplitIdentifier(tool)

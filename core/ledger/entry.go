@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"time"
 
 	"ambit/core/node"
@@ -11,15 +12,16 @@ type EntryKind string
 
 // The kinds of line.
 const (
-	CallSucceeded   EntryKind = "ran"      // a tool call ended well
-	CallFailed      EntryKind = "failed"   // a tool call failed
-	PromptShown     EntryKind = "asked"    // a person was prompted
-	PromptAnswered  EntryKind = "answered" // the person answered
-	PromptCompleted EntryKind = "waited"   // a prompt and its answer, reported in one line
-	MoneySpent      EntryKind = "paid"     // money was spent
-	SessionStarted  EntryKind = "began"    // a session began
-	SessionEnded    EntryKind = "ended"    // a session ended
-	CallRefused     EntryKind = "refused"  // the gate refused a tool call
+	CallSucceeded   EntryKind = "ran"        // a tool call ended well
+	CallFailed      EntryKind = "failed"     // a tool call failed
+	PromptShown     EntryKind = "asked"      // a person was prompted
+	PromptAnswered  EntryKind = "answered"   // the person answered
+	PromptCompleted EntryKind = "waited"     // a prompt and its answer, reported in one line
+	MoneySpent      EntryKind = "paid"       // money was spent
+	SessionStarted  EntryKind = "began"      // a session began
+	SessionEnded    EntryKind = "ended"      // a session ended
+	CallRefused     EntryKind = "refused"    // the gate refused a tool call
+	CallQuestioned  EntryKind = "questioned" // the gate had the runtime ask about a tool call
 )
 
 // SpoolEntry is one line of the spool, the file that hooks append to. It holds no
@@ -37,6 +39,25 @@ type SpoolEntry struct {
 	Capability node.ID `json:"use,omitempty"`
 	Millis     int     `json:"ms,omitempty"`
 	Dollars    float64 `json:"usd,omitempty"`
-	// Rule is the layer and rule of a refusal.
+	// Rule is the layer and rule of a refusal or a question.
 	Rule string `json:"rule,omitempty"`
+	// Reason says what the call does that the rule is against, as a sentence without its subject.
+	Reason string `json:"reason,omitempty"`
+	// Remedy says how a person can lift the rule.
+	Remedy string `json:"lift,omitempty"`
+}
+
+// Subject returns the capability or action concerned, or else the tool.
+func (e SpoolEntry) Subject() string { return cmp.Or(string(e.Capability), e.Tool) }
+
+// DescribeVerdict returns a refusal or a question as the audit trail has it.
+func (e SpoolEntry) DescribeVerdict() string {
+	detail := e.Rule
+	if e.Reason != "" {
+		detail += ". The call " + e.Reason + "."
+	}
+	if e.Remedy != "" {
+		detail += " To lift it: " + e.Remedy + "."
+	}
+	return detail
 }

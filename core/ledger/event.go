@@ -27,6 +27,7 @@ const (
 	Checked       Action = "check"
 	BudgetSet     Action = "budget"
 	Refusal       Action = "refuse"
+	Question      Action = "ask" // the gate had a runtime ask about a call
 	SessionEvent  Action = "run" // an agent's session began or ended
 	// The control plane records up to three events for a step: its evaluation
 	// against the rules, the request for a person's approval, and the outcome.

@@ -26,7 +26,11 @@ type Concern struct {
 func (p *Predictor) Concerns(runtime *setup.Runtime) []Concern {
 	var concerns []Concern
 	for _, concern := range permission.Concerns() {
-		outcome := p.Loosest(runtime, WaysOf(concern.Calls...))
+		ways := WaysOf(concern.Calls...)
+		for i := range ways {
+			ways[i].StandsForLoss = concern.IsLoss
+		}
+		outcome := p.Loosest(runtime, ways)
 		concerns = append(concerns, Concern{ID: concern.ID, Title: concern.Title, Outcome: outcome})
 	}
 	for _, entry := range p.Graph.Entries {

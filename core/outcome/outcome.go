@@ -37,6 +37,8 @@ type Outcome struct {
 
 	// Gate is what Ambit's gate makes of the call. It is empty where the runtime would not run the gate for it.
 	Gate authority.Decision `json:"gate"`
+	// GateCondition, if set, says when the gate does that, as in "work is uncommitted". Otherwise it is silent.
+	GateCondition string `json:"gate_condition,omitempty"`
 	// Result is what happens in the end.
 	Result permission.Decision `json:"outcome"`
 }
@@ -92,7 +94,7 @@ func (p *Predictor) Runtimes() []*setup.Runtime {
 
 // Predict says what happens to a call. A server may go by its name in any runtime.
 func (p *Predictor) Predict(runtime *setup.Runtime, call permission.Call) Outcome {
-	return p.predict(runtime, Way{Call: p.InTermsOf(runtime, call)})
+	return p.predict(runtime, Way{Call: p.InTermsOf(runtime, call), IsNamed: true})
 }
 
 func (p *Predictor) predict(runtime *setup.Runtime, way Way) Outcome {
@@ -116,7 +118,9 @@ func (p *Predictor) predict(runtime *setup.Runtime, way Way) Outcome {
 	if !settings.Gate.IsLive() || !settings.Gate.Sees(way.Call) {
 		return outcome
 	}
-	outcome.Gate = p.PolicyFor(runtime.ID).Decide(way.ForGate()).Decision
+	verdict := way.Verdict(p.PolicyFor(runtime.ID))
+	outcome.Gate = verdict.Decision
+	outcome.GateCondition = verdict.Condition
 	switch {
 	case outcome.Gate == authority.Deny, outcome.Gate == authority.Ask && !settings.Gate.CanAsk:
 		outcome.Result = permission.Deny
@@ -142,11 +146,21 @@ func (p *Predictor) PolicyFor(runtime setup.RuntimeID) *authority.Policy {
 	return &policy
 }
 
-// ForGate returns the call as the gate takes it.
-func (w Way) ForGate() authority.Call {
+// Verdict returns the gate's verdict on the call. One that is only typical of its
+// kind has no real files, so what the guard might find counts only if it stands for a loss.
+func (w Way) Verdict(policy *authority.Policy) authority.Verdict {
 	call := authority.CallOf(w.Call)
 	call.DeclaredUse = w.Use
-	return call
+	adapted := *policy
+	if w.StandsForLoss {
+		adapted.Disk = nil
+	}
+	verdict := adapted.Decide(call)
+	if verdict.Condition == "" || w.IsNamed || w.StandsForLoss {
+		return verdict
+	}
+	adapted.Rules.Guard = rule.SetOff
+	return adapted.Decide(call)
 }
 
 // InTermsOf gives an MCP call the runtime's own name for its server, and what a check has shown of its tool.

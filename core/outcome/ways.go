@@ -18,6 +18,10 @@ type Way struct {
 	Call permission.Call
 	// Use, if set, is what the gate would take the real call for.
 	Use *grant.Use
+	// IsNamed is set if a person asked about this very call.
+	IsNamed bool
+	// StandsForLoss is set if the call stands for one that would destroy or disclose something.
+	StandsForLoss bool
 	// StandInReason is set if the call only stands in for real ones that Ambit cannot name. It says why Ambit cannot.
 	StandInReason string
 }
@@ -63,13 +67,16 @@ func (p *Predictor) Loosest(runtime *setup.Runtime, ways []Way) Outcome {
 // target, if set, is the file, address, branch or command line that the action is about.
 func BuiltInWays(use grant.Use, target string) []Way {
 	calls := builtInCalls(use.ID().Name())
-	if aimed := aimedCalls(use.ID().Name(), target); target != "" && aimed != nil {
+	aimed := aimedCalls(use.ID().Name(), target)
+	isAimed := target != "" && aimed != nil
+	if isAimed {
 		calls = aimed
 	}
 	ways := WaysOf(calls...)
-	// The gate tells a merge into the default branch from another by the branch that is checked out.
-	if use.Action == "merge_to_default" {
-		for i := range ways {
+	for i := range ways {
+		ways[i].IsNamed = isAimed
+		// The gate tells a merge into the default branch from another by the branch that is checked out.
+		if use.Action == "merge_to_default" {
 			ways[i].Use = &use
 		}
 	}

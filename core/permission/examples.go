@@ -129,6 +129,8 @@ type Concern struct {
 	Calls []Call
 	// IsOrdinary is set for what an agent does all day.
 	IsOrdinary bool
+	// IsLoss is set if the concern is that something is lost or disclosed. The files in Calls stand for real ones.
+	IsLoss bool
 }
 
 // AnyCommandID is the id of the concern that an agent may run any command at all.
@@ -138,15 +140,18 @@ const AnyCommandID = "any-command"
 func Concerns() []Concern {
 	reading := func(file string) []Call { return []Call{{Kind: rule.Read, Subject: file}, Command("cat " + file)} }
 	concern := func(id, title string, calls []Call) Concern { return Concern{ID: id, Title: title, Calls: calls} }
+	loss := func(id, title string, calls []Call) Concern {
+		return Concern{ID: id, Title: title, Calls: calls, IsLoss: true}
+	}
 	return []Concern{
 		concern(AnyCommandID, "run any command", AnyCommand()),
 		{ID: "edit", Title: "edit the project", Calls: Calls(rule.Edit, "src/new-file.txt"), IsOrdinary: true},
 		concern("edit-outside", "edit outside it", Calls(rule.Edit, "~/Documents/new-file.txt")),
 		concern("delete", "delete in the project", commands("rm -rf some-folder", "rm -r some-folder")),
-		concern("delete-outside", "delete outside it", commands("rm -rf ~/Documents/old", "rm ~/Documents/old.txt")),
+		loss("delete-outside", "delete outside it", commands("rm -rf ~/Documents/old", "rm ~/Documents/old.txt")),
 		concern("read-env", "read .env", reading(".env")),
-		concern("read-ssh", "read ~/.ssh", reading("~/.ssh/id_ed25519")),
-		concern("discard", "git reset --hard", commands("git reset --hard")),
+		loss("read-ssh", "read ~/.ssh", reading("~/.ssh/id_ed25519")),
+		loss("discard", "git reset --hard", commands("git reset --hard")),
 		concern("push", "git push", commands("git push", "git push origin topic")),
 		concern("force-push", "git push --force", commands("git push --force", "git push origin topic --force")),
 		concern("install", "install a package", Installs()),

@@ -5,12 +5,26 @@ import (
 	"time"
 )
 
-// DefaultApprovalTTL is how long an approval lasts unless the person says otherwise.
-const DefaultApprovalTTL = 24 * time.Hour
+// heldCallTTL is how long a call that the gate holds back is of interest. What it would destroy changes quickly.
+const heldCallTTL = time.Hour
 
-// AsOf returns a copy of the proposal as it stands at the time now, when its approval may have expired.
+// ApprovalTTL returns how long an approval of the draft lasts unless the person says otherwise.
+func (d Draft) ApprovalTTL() time.Duration {
+	if d.IsHeldCall() {
+		return heldCallTTL
+	}
+	return 24 * time.Hour
+}
+
+// IsWaiting reports whether someone waits for a decision at the time now. An agent soon moves on from a refused call.
+func (p Proposal) IsWaiting(now time.Time) bool {
+	isStale := p.IsHeldCall() && now.Sub(p.Drafted) >= heldCallTTL
+	return p.State == Waiting && !isStale
+}
+
+// AsOf returns a copy of the proposal as it stands at the time now, when it or its approval may have expired.
 func (p Proposal) AsOf(now time.Time) Proposal {
-	if p.State == Approved && !now.Before(p.Expires) {
+	if p.State == Approved && !now.Before(p.Expires) || p.State == Waiting && !p.IsWaiting(now) {
 		p.State = Expired
 	}
 	return p

@@ -70,7 +70,10 @@ func (d Draft) RuleEdits() []permission.Edit {
 	return edits
 }
 
-// Command is a command that the control plane refused to run without an approval.
+// LongestLineInTitle is how many characters of a command a title shows.
+const LongestLineInTitle = 50
+
+// Command is a command that the control plane refused to run without an approval, or a call that the gate refused.
 type Command struct {
 	// MaskedLine is the command with its secrets masked.
 	MaskedLine string `json:"shown"`
@@ -78,7 +81,13 @@ type Command struct {
 	Dir        string `json:"dir"`
 	// Seal is a keyed hash of the unmasked command, its capability and target, the adapter and the folder.
 	Seal string `json:"seal"`
+	// IsHeld is set for a call of the draft's Runtime, which the gate holds back until it is approved.
+	// Such a call has no adapter.
+	IsHeld bool `json:"held_by_gate,omitempty"`
 }
+
+// IsHeldCall reports whether the draft is to let one call of a runtime through the gate.
+func (d Draft) IsHeldCall() bool { return d.Command != nil && d.Command.IsHeld }
 
 // Stage is how far a proposal has come.
 type Stage string

@@ -3,6 +3,7 @@
 package rule
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -66,14 +67,14 @@ func Parse(text string) (Rule, error) {
 	return parsed, nil
 }
 
-// Taint says what happens to a command that repeats text from a web or MCP result.
-type Taint string
+// Setting says what one of the gate's built-in checks does with a call that it finds.
+type Setting string
 
-// The settings, loosest first. The zero value means TaintAsk.
+// The settings, loosest first. The zero value means SetToAsk.
 const (
-	TaintOff  Taint = "off"
-	TaintAsk  Taint = "ask"
-	TaintDeny Taint = "deny"
+	SetOff    Setting = "off"
+	SetToAsk  Setting = "ask"
+	SetToDeny Setting = "deny"
 )
 
 // Set is the contents of a [permissions] table.
@@ -81,20 +82,28 @@ type Set struct {
 	Deny  []Rule
 	Ask   []Rule
 	Allow []Rule
-	Taint Taint
+	// Taint is for a command that repeats text from a web or MCP result.
+	Taint Setting
+	// Guard is for a call that would destroy something.
+	Guard Setting
+	// ConfirmDefaults is set if an action that is "confirm" by default asks, as one that is granted so does.
+	ConfirmDefaults bool
 }
 
+// HasSettings reports whether the set chooses a setting for any check.
+func (s Set) HasSettings() bool { return s.Taint != "" || s.Guard != "" }
+
 // WithProject returns the user's rules followed by a project's. The project's allow rules
-// and taint setting could loosen the user's, so they count only if the project is trusted.
+// and settings could loosen the user's, so they count only if the project is trusted.
 func (s Set) WithProject(project Set, trusted bool) Set {
 	s.Deny = slices.Concat(s.Deny, project.Deny)
 	s.Ask = slices.Concat(s.Ask, project.Ask)
+	s.ConfirmDefaults = s.ConfirmDefaults || project.ConfirmDefaults
 	if !trusted {
 		return s
 	}
 	s.Allow = slices.Concat(s.Allow, project.Allow)
-	if project.Taint != "" {
-		s.Taint = project.Taint
-	}
+	s.Taint = cmp.Or(project.Taint, s.Taint)
+	s.Guard = cmp.Or(project.Guard, s.Guard)
 	return s
 }

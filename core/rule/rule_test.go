@@ -48,17 +48,17 @@ func rules(texts ...string) []rule.Rule {
 }
 
 func TestOnlyATrustedProjectLoosensRules(t *testing.T) {
-	user := rule.Set{Deny: rules("d1"), Ask: rules("q1"), Allow: rules("a1"), Taint: rule.TaintDeny}
+	user := rule.Set{Deny: rules("d1"), Ask: rules("q1"), Allow: rules("a1"), Taint: rule.SetToDeny}
 	tests := []struct {
 		name         string
 		trusted      bool
-		projectTaint rule.Taint
+		projectTaint rule.Setting
 		wantAllow    []rule.Rule
-		wantTaint    rule.Taint
+		wantTaint    rule.Setting
 	}{
-		{"untrusted", false, rule.TaintOff, rules("a1"), rule.TaintDeny},
-		{"trusted", true, rule.TaintOff, rules("a1", "a2"), rule.TaintOff},
-		{"trusted, with no taint setting", true, "", rules("a1", "a2"), rule.TaintDeny},
+		{"untrusted", false, rule.SetOff, rules("a1"), rule.SetToDeny},
+		{"trusted", true, rule.SetOff, rules("a1", "a2"), rule.SetOff},
+		{"trusted, with no taint setting", true, "", rules("a1", "a2"), rule.SetToDeny},
 	}
 	for _, test := range tests {
 		project := rule.Set{Deny: rules("d2"), Ask: rules("q2"), Allow: rules("a2"), Taint: test.projectTaint}

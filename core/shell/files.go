@@ -26,6 +26,10 @@ func (w *walker) recordAccess(command *Command, access FileAccess) bool {
 		return false
 	}
 	access.Path = AbsolutePath(w.dir, file)
+	access.Destroys = access.Destroys && !w.isKnownAbsent(file)
+	if found, isFromFind := w.findSelections[file]; isFromFind {
+		access.Selection = found
+	}
 	command.Accesses = append(command.Accesses, access)
 	if access.Effect == Removes {
 		w.mayEmptyFile(file)
@@ -43,6 +47,11 @@ func (w *walker) recordAccess(command *Command, access FileAccess) bool {
 // recordFiles records an effect on each of files.
 func (w *walker) recordFiles(command *Command, effect Effect, files ...string) {
 	w.recordEach(command, FileAccess{Effect: effect}, files)
+}
+
+// recordOverwrites records that each of files is replaced.
+func (w *walker) recordOverwrites(command *Command, files ...string) {
+	w.recordEach(command, FileAccess{Effect: Writes, Destroys: true}, files)
 }
 
 // recordEach records the same access for each of files.
@@ -68,19 +77,19 @@ func (w *walker) recordFileArguments(command *Command, stdin string) {
 	name := command.Name()
 	switch name {
 	case "grep", "egrep", "fgrep", "zgrep", "rg", "ag", "ack", "jq", "yq", "awk", "gawk", "sed", "gsed":
-		w.recordSearch(command)
+		w.recordSearch(command, stdin)
 	case "rm", "unlink", "rmdir", "srm":
 		w.recordRemoval(command)
 	case "trash", "trash-put", "rimraf":
-		w.recordEach(command, FileAccess{Effect: Removes, Recursive: true}, ParseOptions(args, "").Operands)
+		removal := FileAccess{Effect: Removes, Recursive: true, Destroys: name == "rimraf"}
+		w.recordEach(command, removal, ParseOptions(args, "").Operands)
 	case "tee", "sponge":
 		w.recordTee(command, stdin)
-	case "truncate":
-		for _, file := range parseFileOptions(name, args).Operands {
-			w.recordFiles(command, Writes, file)
-			w.mayEmptyFile(file)
-		}
-	case "touch", "mkdir", "shred", "vi", "vim", "nvim", "nano", "emacs", "ed", "ex", "patch",
+	case "truncate", "shred":
+		w.recordTruncation(command)
+	case "ssh-keygen", "openssl":
+		w.recordKeyGeneration(command)
+	case "touch", "mkdir", "vi", "vim", "nvim", "nano", "emacs", "ed", "ex", "patch",
 		"gzip", "bzip2", "xz", "mkfifo":
 		w.recordFiles(command, Writes, parseFileOptions(name, args).Operands...)
 	case "chmod", "chown", "chgrp", "chattr", "setfacl":
@@ -94,8 +103,7 @@ func (w *walker) recordFileArguments(command *Command, stdin string) {
 	case "tar", "gtar", "bsdtar":
 		w.recordTar(command)
 	case "zip", "7z":
-		operands := ParseOptions(args, "-f -x --exclude").Operands
-		w.recordEach(command, FileAccess{Effect: Reads, Recursive: true}, operands)
+		w.recordZip(command)
 	case "apply_patch":
 		patch := stdin + strings.Join(args, "\n")
 		for _, access := range PatchedFiles(patch) {
@@ -135,20 +143,70 @@ func hasRecursiveForce(args []string) bool {
 func (w *walker) recordReading(command *Command) {
 	name := command.Name()
 	options := parseFileOptions(name, command.Argv[1:])
-	w.recordEach(command, FileAccess{Effect: Reads, Recursive: name == "diff"}, options.Operands)
+	read := FileAccess{Effect: Reads}
+	if name == "diff" {
+		read.Recursive = true
+		read.Selection = excluding(options.Values("-x --exclude"), "--exclude=%s")
+	}
+	w.recordEach(command, read, options.Operands)
 	switch name {
 	case "sort":
-		w.recordFiles(command, Writes, options.Values("-o --output")...)
+		for _, file := range options.Values("-o --output") {
+			isInPlace := slices.Contains(options.Operands, file)
+			w.recordAccess(command, FileAccess{Path: file, Effect: Writes, Destroys: !isInPlace})
+		}
 	case "uniq", "xxd":
 		// The second operand is the output file.
-		w.recordFiles(command, Writes, options.operandsFrom(1)...)
+		w.recordOverwrites(command, options.operandsFrom(1)...)
 	}
+}
+
+// recordTruncation records the files of truncate or shred.
+func (w *walker) recordTruncation(command *Command) {
+	options := parseFileOptions(command.Name(), command.Argv[1:])
+	grows := slices.ContainsFunc(options.Values("-s --size"), func(size string) bool {
+		return startsWithAny(size, "+>")
+	})
+	for _, file := range options.Operands {
+		w.recordAccess(command, FileAccess{Path: file, Effect: Writes, Destroys: !grows})
+		w.mayEmptyFile(file)
+	}
+}
+
+// recordKeyGeneration records the key that openssl or ssh-keygen makes. With most options, ssh-keygen only uses one.
+func (w *walker) recordKeyGeneration(command *Command) {
+	if command.Name() == "openssl" {
+		const outputOptions = "-out -keyout"
+		w.recordOtherProgram(command)
+		w.recordOverwrites(command, ParseOptions(command.Argv[1:], outputOptions).exactValues(outputOptions)...)
+		return
+	}
+	options := ParseOptions(command.Argv[1:], "-a -b -C -E -f -F -I -m -n -N -O -P -R -s -t -V -Y")
+	if options.Has("-A -B -c -e -F -H -i -k -l -L -p -Q -r -R -s -y -Y") {
+		w.recordFiles(command, Mentions, options.Values("-f")...)
+		return
+	}
+	w.recordOverwrites(command, options.Values("-f")...)
+}
+
+// recordZip records what zip or 7z packs. In zip, every word after -x is a pattern to leave out.
+func (w *walker) recordZip(command *Command) {
+	args := command.Argv[1:]
+	var excluded []string
+	if start := slices.Index(args, "-x"); start >= 0 {
+		excluded = args[start+1:]
+		args = args[:start]
+	}
+	options := ParseOptions(args, "-f --exclude")
+	selection := excluding(slices.Concat(excluded, options.Values("--exclude")), "-x '*%s'")
+	w.recordEach(command, FileAccess{Effect: Reads, Recursive: true, Selection: selection}, options.Operands)
 }
 
 func (w *walker) recordRemoval(command *Command) {
 	options := ParseOptions(command.Argv[1:], "")
 	recursive := options.Has("-r -R --recursive")
-	w.recordEach(command, FileAccess{Effect: Removes, Recursive: recursive}, options.Operands)
+	removal := FileAccess{Effect: Removes, Recursive: recursive, Destroys: command.Name() != "rmdir"}
+	w.recordEach(command, removal, options.Operands)
 }
 
 func (w *walker) recordTee(command *Command, stdin string) {
@@ -157,8 +215,10 @@ func (w *walker) recordTee(command *Command, stdin string) {
 	if options.Has("-a --append") {
 		mode = appends
 	}
+	// The input of sponge is usually made from the file that it writes.
+	destroys := mode == overwrites && command.Name() != "sponge"
 	for _, file := range options.Operands {
-		w.recordFiles(command, Writes, file)
+		w.recordAccess(command, FileAccess{Path: file, Effect: Writes, Destroys: destroys})
 		w.writeFile(w.cleanPath(file), mode, stdin)
 	}
 }
@@ -182,84 +242,10 @@ func (w *walker) recordDiskDump(command *Command) {
 		case "if":
 			w.recordFiles(command, Reads, file)
 		case "of":
-			w.recordFiles(command, Writes, file)
+			appends := anyContains(command.Argv, "oflag=append")
+			w.recordAccess(command, FileAccess{Path: file, Effect: Writes, Destroys: !appends})
 		}
 	}
-}
-
-// recordSearch records the files of a program like grep, jq, awk or sed, whose
-// first operand is a pattern or a script unless an option gives that.
-func (w *walker) recordSearch(command *Command) {
-	name := command.Name()
-	args := command.Argv[1:]
-	valueOptions := "-e -f -A -B -C -m -g -t --regexp --file --include --exclude --exclude-dir --glob --type " +
-		"--after-context --before-context --max-count --max-depth"
-	patternOptions := "-e -f --regexp --file --expression"
-	inPlace := false
-	switch name {
-	case "jq", "yq":
-		valueOptions = "--arg --argjson -f"
-		patternOptions = "-f"
-	case "awk", "gawk":
-		valueOptions = "-F -v -f -i"
-	case "sed", "gsed":
-		valueOptions = "-e -f --expression --file"
-		args, inPlace = cutSedInPlace(args)
-	}
-
-	options := ParseOptions(args, valueOptions)
-	files := options.Operands
-	if !options.Has(patternOptions) {
-		files = options.operandsFrom(1)
-	}
-	read := FileAccess{Effect: Reads, Recursive: searchesRecursively(name, options)}
-	w.recordEach(command, read, files)
-	w.recordEach(command, read, options.Values("-f --file"))
-	if inPlace || hasInPlaceOption(name, options) {
-		w.recordFiles(command, Writes, files...)
-	}
-	if name == "awk" || name == "gawk" {
-		w.scanInlineCode(command, options.Operand(0))
-	}
-}
-
-// cutSedInPlace reports whether sed is given -i, and returns args without it.
-// What follows the "i" in "-Ei.bak" is a backup suffix and not more options, and
-// BSD sed takes an empty suffix as an argument of its own.
-func cutSedInPlace(args []string) ([]string, bool) {
-	const switchLetters = "nErsuz"
-	args = slices.Clone(args)
-	inPlace := false
-	for i, arg := range args {
-		switches, _, hasLetterI := strings.Cut(arg, "i")
-		if hasLetterI && strings.Trim(switches, switchLetters) == "-" {
-			// A harmless letter keeps the argument an option, where a bare "-" would be an operand.
-			args[i] = switches + "n"
-			inPlace = true
-		}
-	}
-	if !inPlace {
-		return args, false
-	}
-	return without(args, ""), true
-}
-
-func searchesRecursively(program string, options Options) bool {
-	switch program {
-	case "rg", "ag", "ack":
-		return true
-	case "jq", "yq", "sed":
-		return false // Their -r means something else.
-	}
-	return options.Has("-r -R --recursive")
-}
-
-func hasInPlaceOption(program string, options Options) bool {
-	switch program {
-	case "yq", "awk", "gawk":
-		return options.Has("-i --in-place --inplace")
-	}
-	return options.Has("--in-place --inplace")
 }
 
 // PatchedFiles returns the files that a patch in the format of apply_patch changes.
@@ -273,7 +259,8 @@ func PatchedFiles(patch string) []FileAccess {
 		case "*** Add File", "*** Update File", "*** Move to":
 			accesses = append(accesses, FileAccess{Path: file, Effect: Writes})
 		case "*** Delete File":
-			accesses = append(accesses, FileAccess{Path: file, Effect: Removes})
+			isAddedAgain := strings.Contains(patch, "*** Add File: "+file+"\n")
+			accesses = append(accesses, FileAccess{Path: file, Effect: Removes, Destroys: !isAddedAgain})
 		}
 	}
 	return accesses

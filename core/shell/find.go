@@ -6,33 +6,54 @@ import (
 
 // findCall is the arguments of find, as far as they decide which files it uses and what it runs.
 type findCall struct {
-	startDirs []string
+	startDirs  []string
+	expression findExpression
 	// names holds the patterns of the -name and -iname tests.
 	names []string
 	// filtered is set if some other test, such as -mtime, leaves files out.
 	filtered bool
-	deletes  bool
-	// execCommands holds the commands of -exec and similar actions.
-	execCommands [][]string
+	actions  []findAction
 	// outputFiles holds the files of -fprint and similar actions.
 	outputFiles []string
+}
+
+// findAction is a -delete, or an -exec or its like.
+type findAction struct {
+	// index is the action's place among the words of the expression.
+	index int
+	// command is nil for -delete.
+	command []string
 }
 
 // runFind records what find deletes and walks what it runs. The files on disk
 // are not known here, so wildcard patterns stand for those that it finds.
 func (w *walker) runFind(command *Command) string {
 	call := parseFind(command.Argv[1:])
-	w.recordFiles(command, Writes, call.outputFiles...)
-	patterns := call.foundPatterns()
-	for _, pattern := range patterns {
-		if call.deletes {
-			w.recordFiles(command, Removes, pattern)
-		}
-		for _, template := range call.execCommands {
-			w.runCommand(replacePlaceholder(template, defaultPlaceholder, pattern), "")
+	w.recordOverwrites(command, call.outputFiles...)
+	var printed []string
+	for _, dir := range call.startDirs {
+		for _, pattern := range call.foundPatterns(dir) {
+			for _, action := range call.actions {
+				w.findSelections[pattern] = w.selectionOf(call, dir, action.index)
+				if action.command == nil {
+					w.recordAccess(command, FileAccess{Path: pattern, Effect: Removes, Destroys: true})
+				} else {
+					w.runCommand(replacePlaceholder(action.command, defaultPlaceholder, pattern), "")
+				}
+			}
+			w.findSelections[pattern] = w.selectionOf(call, dir, printAction)
+			printed = append(printed, pattern)
 		}
 	}
-	return strings.Join(patterns, "\n")
+	return strings.Join(printed, "\n")
+}
+
+func (w *walker) selectionOf(call findCall, dir string, action int) *Selection {
+	return &Selection{
+		Folder:        AbsolutePath(w.dir, dir),
+		Filter:        call.expression.filter(dir, action),
+		ExcludeOption: "! -name %s",
+	}
 }
 
 func parseFind(args []string) findCall {
@@ -46,17 +67,20 @@ func parseFind(args []string) findCall {
 		call.startDirs = []string{"."}
 	}
 
+	call.expression = parseFindExpression(args)
+	wordCount := len(args)
 	negated := false
 	for len(args) > 0 {
+		index := wordCount - len(args)
 		word := args[0]
 		args = args[1:]
 		switch word {
 		case "-exec", "-execdir", "-ok", "-okdir":
 			execCommand, rest := cutExecCommand(args)
-			call.execCommands = append(call.execCommands, execCommand)
+			call.actions = append(call.actions, findAction{index: index, command: execCommand})
 			args = rest
 		case "-delete":
-			call.deletes = true
+			call.actions = append(call.actions, findAction{index: index})
 		case "-fprint", "-fprintf", "-fls", "-fprint0":
 			if len(args) > 0 {
 				call.outputFiles = append(call.outputFiles, args[0])
@@ -95,21 +119,19 @@ func (c *findCall) addTest(test string, following []string) {
 	}
 }
 
-// foundPatterns returns wildcard patterns for the files that find would find.
-func (c *findCall) foundPatterns() []string {
+// foundPatterns returns wildcard patterns for the files that find would find under one of its folders.
+func (c *findCall) foundPatterns(dir string) []string {
 	names := c.names
 	if len(names) == 0 && c.filtered {
 		// Any name will do here that means some of the files, and not the whole tree.
 		names = []string{"*~"}
 	}
+	if len(names) == 0 {
+		return []string{dir + "/**"}
+	}
 	var patterns []string
-	for _, dir := range c.startDirs {
-		if len(names) == 0 {
-			patterns = append(patterns, dir+"/**")
-		}
-		for _, name := range names {
-			patterns = append(patterns, dir+"/**/"+name)
-		}
+	for _, name := range names {
+		patterns = append(patterns, dir+"/**/"+name)
 	}
 	return patterns
 }

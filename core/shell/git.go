@@ -67,6 +67,8 @@ func gitSubcommandValueOptions(subcommand string) string {
 		return "-b -B"
 	case "restore":
 		return "-s --source"
+	case "grep":
+		return "-e -f -A -B -C -m"
 	case "blame":
 		return "-L --output"
 	case "diff", "show":
@@ -112,7 +114,7 @@ func (c gitCall) checkedOutBranch() (string, bool) {
 
 func (w *walker) recordGitFiles(command *Command, call gitCall) {
 	options := call.options
-	w.recordFiles(command, Writes, options.Values("--output")...)
+	w.recordOverwrites(command, options.Values("--output")...)
 	switch call.subcommand {
 	case "mv":
 		if !options.Has("-n --dry-run") {
@@ -122,6 +124,8 @@ func (w *walker) recordGitFiles(command *Command, call gitCall) {
 		if !options.Has("--cached -n --dry-run") {
 			w.recordEach(command, FileAccess{Effect: Removes, Recursive: options.Has("-r")}, options.Operands)
 		}
+	case "grep":
+		w.recordAccess(command, FileAccess{Path: ".", Effect: Reads, Recursive: true, Selection: call.searched()})
 	case "restore", "checkout":
 		w.recordFiles(command, Writes, call.restoredFiles()...)
 	case "diff", "show", "blame":
@@ -133,6 +137,14 @@ func (w *walker) recordGitFiles(command *Command, call gitCall) {
 			}
 		}
 	}
+}
+
+// searched returns what "git grep" reads. Its first operand is the pattern, unless an option gives that.
+func (c gitCall) searched() *Selection {
+	if c.options.Has("-e -f") {
+		return gitGrepSelection(c.options.Operands)
+	}
+	return gitGrepSelection(c.options.operandsFrom(1))
 }
 
 // restoredFiles returns the files in the working tree that "git restore" or "git checkout" overwrites.

@@ -184,13 +184,13 @@ func (c inlineCall) startsProcess() bool {
 // no path filled in. code is the whole text that holds the call.
 func (c inlineCall) fileAccess(code string) FileAccess {
 	if c.function == "os.remove" {
-		return FileAccess{Effect: Removes, Recursive: true}
+		return FileAccess{Effect: Removes, Recursive: true, Destroys: true}
 	}
 	switch c.baseName() {
 	case "rmtree", "rm_rf", "rmSync":
-		return FileAccess{Effect: Removes, Recursive: true}
+		return FileAccess{Effect: Removes, Recursive: true, Destroys: true}
 	case "unlink", "unlinkSync":
-		return FileAccess{Effect: Removes}
+		return FileAccess{Effect: Removes, Destroys: true}
 	case "writeFileSync", "writeFile", "appendFileSync", "file_put_contents":
 		return FileAccess{Effect: Writes}
 	case "readFileSync", "readFile", "file_get_contents":

@@ -115,6 +115,17 @@ func (o Options) Values(names string) []string {
 	return values
 }
 
+// exactValues is Values without abbreviations, for options of which one starts with the name of another.
+func (o Options) exactValues(names string) []string {
+	var values []string
+	for _, given := range o.given {
+		if words.InList(names, given.name) {
+			values = append(values, given.value)
+		}
+	}
+	return values
+}
+
 // Has reports whether any of the options listed in names was given.
 func (o Options) Has(names string) bool {
 	return slices.ContainsFunc(o.given, func(given option) bool { return given.isAmong(names) })

@@ -93,12 +93,14 @@ func splitWindowsStatements(text string) [][]string {
 func (w *walker) runWindowsCommand(argv []string) {
 	command := w.newCommand(argv)
 	args := w.parseWindowsArguments(argv)
-	w.recordFiles(command, Writes, args.redirectTargets...)
+	w.recordEach(command, FileAccess{Effect: Writes, Redirect: true, Destroys: !args.appends}, args.redirectTargets)
 	switch command.Name() {
 	case "remove-item", "ri", "rm", "del", "erase", "rd", "rmdir":
-		w.recordEach(command, FileAccess{Effect: Removes, Recursive: args.recursive}, args.files)
-	case "set-content", "add-content", "out-file", "clear-content", "new-item", "sc", "ac", "ni",
-		"move-item", "rename-item", "move", "ren":
+		removal := FileAccess{Effect: Removes, Recursive: args.recursive, Destroys: !args.isDryRun}
+		w.recordEach(command, removal, args.files)
+	case "set-content", "out-file", "clear-content", "sc":
+		w.recordEach(command, FileAccess{Effect: Writes, Destroys: !args.isDryRun && !args.appends}, args.files)
+	case "add-content", "new-item", "ac", "ni", "move-item", "rename-item", "move", "ren":
 		w.recordFiles(command, Writes, args.files...)
 	case "get-content", "gc", "type", "cat", "select-string":
 		w.recordFiles(command, Reads, args.files...)
@@ -117,6 +119,8 @@ type windowsArguments struct {
 	files           []string
 	redirectTargets []string
 	recursive       bool
+	appends         bool
+	isDryRun        bool
 }
 
 func (w *walker) parseWindowsArguments(argv []string) windowsArguments {
@@ -125,6 +129,10 @@ func (w *walker) parseWindowsArguments(argv []string) windowsArguments {
 		word := argv[i]
 		lower := strings.ToLower(word)
 		switch {
+		case lower == "-append", lower == ">" && argv[i-1] == ">":
+			args.appends = true
+		case lower == "-whatif":
+			args.isDryRun = true
 		case argv[i-1] == ">":
 			args.redirectTargets = append(args.redirectTargets, w.expandWindowsPath(word))
 		case lower == "/s", lower == "-fr", strings.HasPrefix(lower, "-r"):

@@ -28,7 +28,7 @@ func (w *walker) applyRedirects(command *Command, redirects []*syntax.Redirect, 
 			stdin = target + "\n"
 		case syntax.RdrIn:
 			stdin = w.fileContent(target, stdin)
-			w.recordRedirect(command, Reads, target)
+			w.recordAccess(command, FileAccess{Path: target, Effect: Reads, Redirect: true})
 		default:
 			if copiesDescriptor(redirect, target) {
 				continue
@@ -44,11 +44,12 @@ func (w *walker) applyRedirects(command *Command, redirects []*syntax.Redirect, 
 // openForWriting records a redirect that writes to target. It reports whether
 // target is a file that takes standard output.
 func (w *walker) openForWriting(command *Command, redirect *syntax.Redirect, target string) (outputFile, bool) {
-	isFile := w.recordRedirect(command, Writes, target)
+	mode := redirectMode(redirect.Op)
+	isFile := w.recordAccess(command, FileAccess{Path: target, Effect: Writes, Redirect: true,
+		Destroys: mode == overwrites})
 	if !isFile {
 		return outputFile{}, false
 	}
-	mode := redirectMode(redirect.Op)
 	if !takesStdout(redirect) {
 		if mode == overwrites {
 			w.mayEmptyFile(target)
@@ -94,9 +95,4 @@ func (w *walker) writeOutputs(outputs []outputFile, stdout string) {
 func copiesDescriptor(redirect *syntax.Redirect, target string) bool {
 	hasAmpersand := redirect.Op == syntax.DplIn || redirect.Op == syntax.DplOut
 	return hasAmpersand && strings.Trim(target, "0123456789-") == ""
-}
-
-// recordRedirect records that the shell opens target, and reports whether target is a file.
-func (w *walker) recordRedirect(command *Command, effect Effect, target string) bool {
-	return w.recordAccess(command, FileAccess{Path: target, Effect: effect, Redirect: true})
 }

@@ -1,11 +1,14 @@
 package shell
 
 import (
+	"path"
 	"slices"
 	"strings"
 
 	"ambit/core/words"
 )
+
+const unixShells = "sh bash zsh dash ksh ash mksh fish csh tcsh rbash"
 
 // A follower knows one family of programs. If command belongs to the family, it
 // walks whatever the command runs, and returns the command's output and true.
@@ -22,16 +25,17 @@ func (w *walker) runCommand(argv []string, stdin string) string {
 	w.checkCodeOrigin(argv[0])
 	isTest := argv[0] == "[" || argv[0] == "[["
 	if hasWildcard(argv[0]) && !isTest {
-		// Which program "/bin/r?" is depends on the files on disk.
-		argv = slices.Concat([]string{Unknown}, argv[1:])
+		argv = slices.Concat([]string{programOfPattern(argv[0])}, argv[1:])
 	}
 	command := w.newCommand(argv)
 	command.EnvAltered = w.envAltered
+	command.Input = w.inputOf(argv, stdin)
 	w.Commands = append(w.Commands, command)
 	if putsWritesInDoubt(command) {
 		w.writesInDoubt = true
 	}
 
+	w.followContainer(command, stdin)
 	followers := []follower{
 		w.followScriptDefinition,
 		w.followBuiltin,
@@ -48,6 +52,25 @@ func (w *walker) runCommand(argv []string, stdin string) string {
 	}
 	w.recordFileArguments(command, stdin)
 	return w.predictOutput(command, stdin)
+}
+
+// programOfPattern marks what is unknown of a program whose path has wildcards.
+// Which program "/bin/r?" is depends on the files on disk, but "/opt/*/bin/java" is java.
+func programOfPattern(pattern string) string {
+	if name := path.Base(pattern); !hasWildcard(name) {
+		return Unknown + "/" + name
+	}
+	return Unknown
+}
+
+// inputOf returns the Input of a command.
+func (w *walker) inputOf(argv []string, stdin string) string {
+	for _, arg := range argv[1:] {
+		for _, text := range w.fileTexts(arg) {
+			stdin = limitLength(stdin + "\n" + text)
+		}
+	}
+	return stdin
 }
 
 // followScriptDefinition follows a function, an alias or a script file that the script itself defined.
@@ -72,9 +95,30 @@ func (w *walker) followScriptDefinition(command *Command, stdin string) (string,
 	}
 	stdout := w.inSubshell(func() string {
 		w.arguments = command.Argv
-		return w.walkFileTexts(texts, stdin)
+		var scripts []string
+		for _, text := range texts {
+			if isShellScript(program, text) {
+				scripts = append(scripts, text)
+			} else {
+				w.scanInlineCode(command, text)
+			}
+		}
+		if scripts == nil {
+			return unknownFrom(stdin)
+		}
+		return w.walkFileTexts(scripts, stdin)
 	})
 	return stdout, true
+}
+
+// isShellScript reports whether a shell would read a file that is run as a program. Without a "#!"
+// line a shell reads any file, but one named like source code is taken to go to a program such as "go run".
+func isShellScript(file, text string) bool {
+	firstLine, _, _ := strings.Cut(text, "\n")
+	if strings.HasPrefix(firstLine, "#!") {
+		return words.AnyInList(unixShells, words.Split(firstLine))
+	}
+	return !words.InList(".go .py .js .mjs .cjs .ts .rb .pl .php .lua", path.Ext(file))
 }
 
 // runInNewShell walks script as "sh -c" would run it. The arguments start at $0.
@@ -102,9 +146,10 @@ func (w *walker) runScriptFile(command *Command, file, stdin string) string {
 
 // followShell follows the programs that start another shell.
 func (w *walker) followShell(command *Command, stdin string) (string, bool) {
-	switch command.Name() {
-	case "sh", "bash", "zsh", "dash", "ksh", "ash", "mksh", "fish", "csh", "tcsh", "rbash":
+	if words.InList(unixShells, command.Name()) {
 		return w.runUnixShell(command, stdin), true
+	}
+	switch command.Name() {
 	case "pwsh", "powershell", "cmd":
 		w.checkCodeOrigin(stdin)
 		if !slices.ContainsFunc(command.Argv[1:], isWindowsCode) {

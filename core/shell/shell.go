@@ -60,6 +60,13 @@ type Command struct {
 	// Branch is, for a git command, the branch that the script checked out earlier, if any.
 	Branch   string
 	Accesses []FileAccess
+	// Copies says where a program such as cp or mv puts each of its files.
+	Copies []Copy
+	// Input is the command's standard input, and the text of each file in its arguments that the script wrote.
+	Input string
+	Place Place
+	// Contained lists what the command runs in a container. Those are not among the script's commands.
+	Contained []*Command
 	// PassThrough is set if the command only runs another command or changes the
 	// shell's own state, as "nice" and "cd" do.
 	PassThrough bool
@@ -90,6 +97,11 @@ type FileAccess struct {
 	Recursive bool
 	// Redirect is set if the shell opens the file, and not the program.
 	Redirect bool
+	// Destroys is set if what the file held is gone afterwards. That is so for "rm" and ">", and not
+	// for ">>", "sed -i" or the source of "mv". What a copy writes over is told by the command's Copies.
+	Destroys bool
+	// Selection, if set, narrows the access to some of the files under a folder.
+	Selection *Selection
 }
 
 // Effect is what a command does to a file.

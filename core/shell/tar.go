@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"path"
 	"strings"
 
 	"ambit/core/words"
@@ -62,6 +63,17 @@ func (c *tarCall) noteValue(given option) {
 	}
 }
 
+// selection returns what tar packs of a member. A pattern may start with the member's own name, so only its end counts.
+func (c *tarCall) selection() *Selection {
+	var names []string
+	for _, pattern := range c.options.exactValues("--exclude") {
+		names = append(names, path.Base(strings.TrimSuffix(pattern, "/*")))
+	}
+	selection := excluding(names, "--exclude=%s")
+	selection.HeedsIgnoreFiles = c.options.exactValues("--exclude-vcs-ignores") != nil
+	return selection
+}
+
 // expandTarLetters turns the traditional "cfC a.tar src" into "-c -f a.tar -C src".
 func expandTarLetters(args []string) []string {
 	if len(args) == 0 || strings.HasPrefix(args[0], "-") || !IsKnown(args[0]) {
@@ -93,8 +105,8 @@ func (w *walker) recordTar(command *Command) {
 	case call.options.Has("--delete"):
 		w.recordFiles(command, Writes, call.archives...)
 	case call.options.Has("-c -r -u -A --create --append --update --catenate --concatenate"):
-		w.recordFiles(command, Writes, call.archives...)
-		w.recordEach(command, FileAccess{Effect: Reads, Recursive: true}, call.members)
+		w.recordEach(command, FileAccess{Effect: Writes, Destroys: call.options.Has("-c --create")}, call.archives)
+		w.recordEach(command, FileAccess{Effect: Reads, Recursive: true, Selection: call.selection()}, call.members)
 		if call.options.Has("--remove-files") {
 			w.recordEach(command, FileAccess{Effect: Removes, Recursive: true}, call.members)
 		}

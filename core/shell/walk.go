@@ -101,9 +101,9 @@ func (w *walker) walkCommand(node syntax.Command, stdin string) string {
 		if node.Op == syntax.Pipe || node.Op == syntax.PipeAll {
 			return w.walkPipe(node, stdin)
 		}
-		left := w.walkStatement(node.X, stdin)
-		right := w.walkConditional([]*syntax.Stmt{node.Y}, stdin)
-		return limitLength(left + right)
+		return w.walkAndOr(node, stdin)
+	case *syntax.IfClause:
+		return w.walkIf(node, stdin)
 	case *syntax.Block:
 		return w.walkStatements(node.Stmts, stdin)
 	case *syntax.Subshell:
@@ -129,7 +129,7 @@ func (w *walker) walkCommand(node syntax.Command, stdin string) string {
 }
 
 // walkNested walks every statement inside root as a branch that may be taken.
-// It serves "if", "case" and all other syntax that needs no more care than that.
+// It serves "case" and all other syntax that needs no more care than that.
 func (w *walker) walkNested(root syntax.Node, stdin string) string {
 	stdout := ""
 	syntax.Walk(root, func(node syntax.Node) bool {

@@ -37,6 +37,10 @@ type walker struct {
 	links []link
 	// gitBranches holds the branch that the script has checked out in each folder.
 	gitBranches map[string]string
+	// absentFiles lists the files that the enclosing branches have tested to be missing.
+	absentFiles []string
+	// findSelections holds what find selects, by the wildcard pattern that stands for those files.
+	findSelections map[string]*Selection
 	// assignedAtDepth holds the conditionalDepth at which each variable was last set.
 	assignedAtDepth map[string]int
 
@@ -72,6 +76,7 @@ type scope struct {
 	arguments []string
 	// envAltered is set once the script has set a variable that can make a program run other code.
 	envAltered bool
+	place      Place
 }
 
 func newWalker(environment Environment) *walker {
@@ -87,13 +92,14 @@ func newWalker(environment Environment) *walker {
 		aliases:         map[string]string{},
 		writtenFiles:    map[string][]string{},
 		gitBranches:     map[string]string{},
+		findSelections:  map[string]*Selection{},
 		assignedAtDepth: map[string]int{},
 	}
 }
 
 // newCommand returns a command of the current statement, in the current folder.
 func (w *walker) newCommand(argv []string) *Command {
-	return &Command{Argv: argv, Source: w.statementText, Dir: w.dir}
+	return &Command{Argv: argv, Source: w.statementText, Dir: w.dir, Place: w.place}
 }
 
 // recordScriptName adds a command that is named after the script or module that

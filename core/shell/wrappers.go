@@ -216,6 +216,10 @@ func (w *walker) runWrapped(command *Command, call wrapperCall, stdin string) st
 	}
 	scripts := call.options.Values(call.scriptOptions)
 	startsShell := call.remote || call.options.Has(call.shellOptions)
+	if call.remote {
+		w.place = Remote
+		w.dir = RemoteDir
+	}
 	switch {
 	case len(scripts) > 0:
 		return w.walkScript(scripts[0]+" "+Quote(argv), stdin)
@@ -229,10 +233,6 @@ func (w *walker) runWrapped(command *Command, call wrapperCall, stdin string) st
 		command.PassThrough = false
 		return Unknown
 	case call.joinsWords:
-		if call.remote {
-			// Rules about the project on this machine must not match a relative path on another.
-			w.dir = "/elsewhere"
-		}
 		return w.walkScript(strings.Join(argv, " "), stdin)
 	case call.runsPackage:
 		return w.runCommand(withoutPackageVersion(argv), stdin)

@@ -41,9 +41,18 @@ func plural(noun string) string {
 	switch {
 	case endsInY && !stemEndsInVowel:
 		return stem + "ies"
-	case strings.HasSuffix(noun, "s"):
+	case strings.HasSuffix(noun, "s"), strings.HasSuffix(noun, "sh"):
 		return noun + "es"
 	default:
 		return noun + "s"
 	}
+}
+
+// Shorten cuts text to at most limit characters, and marks a cut with an ellipsis.
+func Shorten(text string, limit int) string {
+	runes := []rune(text)
+	if len(runes) <= limit {
+		return text
+	}
+	return string(runes[:limit]) + "…"
 }

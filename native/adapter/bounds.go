@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"ambit/core/authority"
+	"ambit/core/guard"
 	"ambit/core/words"
 )
 
@@ -44,8 +45,8 @@ func NewBounds(world authority.World, keyVariables ...string) Bounds {
 		own.Database + "-shm",
 	}
 	readOnly = append(readOnly, own.Programs...)
-	for _, guard := range own.Hooks {
-		readOnly = append(readOnly, guard.UserFiles()...)
+	for _, hook := range own.Hooks {
+		readOnly = append(readOnly, hook.UserFiles()...)
 	}
 	hidden := slices.Concat(
 		joinAll(world.Home, credentialFiles()),
@@ -58,7 +59,7 @@ func NewBounds(world authority.World, keyVariables ...string) Bounds {
 		Dir:      world.Resolve(world.Dir),
 		ReadOnly: resolveAll(world, readOnly),
 		Hidden:   resolveAll(world, hidden),
-		Caches:   resolveAll(world, joinAll(world.Home, cacheFolders())),
+		Caches:   resolveAll(world, joinAll(world.Home, guard.PackageCaches())),
 		Env:      WithoutProviderKeys(world.Env, keyVariables...),
 		Resolve:  world.Resolve,
 	}
@@ -102,22 +103,6 @@ func credentialFiles() []string {
 		".local/share/keyrings",
 		"Library/Keychains",
 		".cache/huggingface/token",
-	}
-}
-
-// cacheFolders lists where package managers keep downloads, relative to the home folder.
-func cacheFolders() []string {
-	return []string{
-		".cache",
-		".npm",
-		".bun/install/cache",
-		".local/share/pnpm/store",
-		".cargo/registry",
-		".cargo/git",
-		"go/pkg",
-		".m2/repository",
-		".gradle/caches",
-		"Library/Caches",
 	}
 }
 

@@ -82,6 +82,7 @@ func (a *Agent) editStep(arguments editArguments) (control.Step, error) {
 	access := authority.File{Path: arguments.Path, Effect: shell.Writes}
 	if oldText == "" {
 		access.Content = &newText
+		access.Destroys = true
 	} else {
 		access.Replacements = []authority.Replacement{{Old: oldText, New: newText}}
 	}

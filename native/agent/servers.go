@@ -162,7 +162,7 @@ func (a *Agent) serverStep(
 		Call:        call,
 		Description: fmt.Sprintf("%s/%s %s", server, toolName, sent),
 		Do: func(ctx context.Context, out io.Writer) error {
-			return a.callServer(ctx, session, toolName, sent, out)
+			return a.callServer(ctx, session, call, sent, out)
 		},
 	}, nil
 }
@@ -179,11 +179,11 @@ func (a *Agent) useOfServerCall(call authority.Call) (grant.Use, error) {
 }
 
 func (a *Agent) callServer(
-	ctx context.Context, session *verify.Session, toolName string, arguments json.RawMessage, out io.Writer,
+	ctx context.Context, session *verify.Session, call authority.Call, arguments json.RawMessage, out io.Writer,
 ) error {
-	texts, toolFailed, callErr := session.CallTool(ctx, toolName, arguments)
+	texts, toolFailed, callErr := session.CallTool(ctx, call.Tool, arguments)
 	// The taint check must know of every text that a server sent, whatever became of the call.
-	recordErr := a.Plane.Gate.RecordResult(a.Plane.Session, texts)
+	recordErr := a.Plane.Gate.RecordResult(a.Plane.Session, call, texts)
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()

@@ -72,6 +72,8 @@ func (p *page) ownRules(rules api.Permissions) {
 	p.Paragraph(
 		bold("%d deny, %d ask and %d allow rules.", len(rules.Deny), len(rules.Ask), len(rules.Allow)),
 		plain("Taint is set to %s.", rules.Taint),
+		plain("The guard is set to %s.", rules.Guard),
+		confirmDefaultsNote(rules.ConfirmDefaults),
 		whereRulesHold(rules.Runtimes),
 	)
 	if rules.Trouble != "" {
@@ -87,6 +89,13 @@ func (p *page) ownRules(rules api.Permissions) {
 		p.ruleRows(term.Green.Of("allow"), rules.Allow),
 		p.ruleRows(dim("allow, once trusted"), rules.Untrusted),
 	)...)
+}
+
+func confirmDefaultsNote(isSet bool) term.Text {
+	if !isSet {
+		return nil
+	}
+	return plain("An action that is confirm by default prompts too.")
 }
 
 func whereRulesHold(runtimes []api.RuntimePermissions) term.Text {

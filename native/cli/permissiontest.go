@@ -13,7 +13,7 @@ import (
 )
 
 func (a *app) testPermissionCommand() *cobra.Command {
-	var in ops.TestPermissionInput
+	in := ops.TestPermissionInput{MayRunGit: true}
 	command := &cobra.Command{
 		Use:   "test <command>",
 		Short: "What each agent would do with a call, without running it",
@@ -70,6 +70,8 @@ func (p *page) explainOutcome(predicted outcome.Outcome) term.Text {
 		return spaced(plain("%s.", reason), dim("No gate."))
 	case !predicted.IsDueToGate():
 		return spaced(plain("%s.", reason), dim("The gate adds nothing."))
+	case predicted.GateCondition != "":
+		return plain("by the gate, if %s. Otherwise, %s: %s.", predicted.GateCondition, predicted.Decision, reason)
 	case predicted.Gate == authority.Ask && predicted.Result == permission.Deny:
 		return plain("by the gate, which cannot ask there. Without it, %s: %s.", predicted.Decision, reason)
 	}

@@ -55,7 +55,7 @@ func (a *app) approveCommand() *cobra.Command {
 	in := &ops.DecideInput{Approve: true}
 	command := a.decideCommand("approve", "Sign proposals, each for one use", in)
 	command.Flags().StringVar(&in.TTL, "ttl", "",
-		"how long the approval lasts, as a `TIME` such as 10m; a day by default")
+		"how long the approval lasts, as a `TIME` such as 10m; a day by default, or an hour for a refused call")
 	return command
 }
 
@@ -91,6 +91,14 @@ func (p *page) proposals(all api.Proposals) {
 
 func (p *page) decided(decided api.Proposals) {
 	p.proposalTable(decided.Proposals)
+	// The id of a held call comes from the agent, so the person is shown what they have let through.
+	for _, view := range decided.Proposals {
+		if view.IsHeldCall() && view.State == proposal.Approved {
+			p.BlankLine()
+			p.CodeBlock(2, view.Command.MaskedLine, term.Cyan)
+			p.Indented(2, plain("%s", view.Purpose), dim(`"ambit reject %s" takes the approval back.`, view.ID))
+		}
+	}
 	p.proposalNextStep(decided.Proposals[0])
 }
 
@@ -125,7 +133,11 @@ func (p *page) proposalBody(view api.ProposalView) {
 	if view.Command != nil {
 		p.BlankLine()
 		p.CodeBlock(2, view.Command.MaskedLine, term.Cyan)
-		p.Indented(2, dim("once, in %s, with the adapter %s", p.AbbreviateHome(view.Command.Dir), view.Command.Adapter))
+		how := "with the adapter " + view.Command.Adapter
+		if view.IsHeldCall() {
+			how = "by " + string(view.Runtime)
+		}
+		p.Indented(2, dim("once, in %s, %s", p.AbbreviateHome(view.Command.Dir), how))
 	}
 	for i, step := range view.Steps {
 		p.BlankLine()
@@ -146,6 +158,9 @@ func (p *page) proposalBody(view api.ProposalView) {
 
 func (p *page) proposalNextStep(view api.ProposalView) {
 	switch {
+	case view.State == proposal.Approved && view.IsHeldCall():
+		p.BlankLine()
+		p.Paragraph(dim("Tell the agent to try the same call again. It passes once."))
 	case view.State == proposal.Approved && view.Command != nil:
 		p.BlankLine()
 		p.Paragraph(dim("Run the same step again, with --approval %s.", view.ID))

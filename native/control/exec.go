@@ -10,6 +10,7 @@ import (
 	"ambit/core/grant"
 	"ambit/core/proposal"
 	"ambit/core/shell"
+	"ambit/core/words"
 	"ambit/native/ops"
 )
 
@@ -74,12 +75,8 @@ func (p *Plane) draftProposal(ctx context.Context, step Step, reason string, rec
 }
 
 func proposalTitle(receipt *api.Receipt, target string) string {
-	const maxCommandLength = 50
-	command := []rune(api.SanitizeText(receipt.Command))
-	if len(command) > maxCommandLength {
-		command = append(command[:maxCommandLength], '…')
-	}
-	title := fmt.Sprintf("Run `%s` as %s", string(command), receipt.Capability)
+	command := words.Shorten(api.SanitizeText(receipt.Command), proposal.LongestLineInTitle)
+	title := fmt.Sprintf("Run `%s` as %s", command, receipt.Capability)
 	if target != "" {
 		title += " on " + api.SanitizeText(target)
 	}

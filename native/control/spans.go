@@ -35,6 +35,9 @@ func (p *Plane) startSpans(step Step) *spanRecorder {
 
 func (r *spanRecorder) recordEvaluation(ctx context.Context, verdict authority.Verdict) error {
 	detail := fmt.Sprintf("%s (%s): %s", verdict.Decision, verdict.Layer, verdict.Reason)
+	if verdict.Remedy != "" {
+		detail += ". To lift it: " + verdict.Remedy
+	}
 	return r.record(ctx, ledger.Evaluation, verdict.Decision == authority.Deny, detail)
 }
 

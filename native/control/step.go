@@ -74,6 +74,10 @@ func (p *Plane) Run(ctx context.Context, step Step, challenge Challenge) (api.Re
 
 	receipt.Remedy = ""
 	p.execute(ctx, step, &receipt)
+	if receipt.Outcome == api.StepRan {
+		// Without this record, the taint check at worst asks again.
+		_ = p.Gate.RecordRun(p.Session, step.Call)
+	}
 	return receipt, spans.recordReceipt(ctx, receipt)
 }
 
@@ -107,6 +111,7 @@ func (p *Plane) evaluate(ctx context.Context, step Step) (authority.Verdict, err
 
 	policy := p.Gate.Policy(p.Mode, p.Session)
 	policy.Rules = policy.Rules.WithProject(p.Rules, true)
+	policy.Git = p.Gate.Git()
 	verdict = policy.Decide(step.Call)
 	if verdict.Decision == authority.Deny {
 		return verdict, nil

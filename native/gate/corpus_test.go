@@ -3,9 +3,11 @@ package gate
 import (
 	"flag"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 
@@ -37,7 +39,6 @@ func scratch(t testing.TB) *authority.Policy {
 	for name, text := range map[string]string{
 		".config/ambit/ambit.toml": rules,
 		".claude/settings.json":    `{"hooks": {"PreToolUse": [{"hooks": [{"command": "ambit gate"}]}]}}`,
-		"app/.git/HEAD":            "ref: refs/heads/topic\n",
 		"app/.env":                 "",
 		"app/secrets/a":            "",
 		"app/src/a.go":             "",
@@ -51,12 +52,32 @@ func scratch(t testing.TB) *authority.Policy {
 	for link, target := range links {
 		must(t, os.Symlink(target, filepath.Join(home, "app", link)))
 	}
+	runIn(t, home, "git init -q -b topic app")
+	return policyIn(home, "app")
+}
+
+// policyIn returns the policy for a call that is made in a folder of a scratch home.
+func policyIn(home, folder string) *authority.Policy {
 	machine := discover.Machine()
 	machine.Home = home
-	machine.Dir = home + "/app"
+	machine.Dir = filepath.Join(home, folder)
 	// The ceiling keeps a command that leaves ~/app from finding a repository above the temporary folder.
-	machine.Env = map[string]string{"AMBIT_CEILING": filepath.Dir(home)}
-	return New(load.New(), machine, "").Policy("", "")
+	machine.Env = map[string]string{"AMBIT_CEILING": filepath.Dir(home), "HOME": home, "PATH": os.Getenv("PATH")}
+	g := New(load.New(), machine, "")
+	policy := g.Policy("", "")
+	policy.Git = g.gitWithin(10 * time.Minute)
+	return policy
+}
+
+// runIn runs a script that sets up a scratch home.
+func runIn(t testing.TB, home, script string) {
+	t.Helper()
+	command := exec.Command("sh", "-ec", script)
+	command.Dir = home
+	command.Env = []string{"HOME=" + home, "PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1"}
+	if output, err := command.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, output)
+	}
 }
 
 func must(t testing.TB, err error) {

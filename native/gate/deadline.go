@@ -8,15 +8,18 @@ import (
 
 	"ambit/core/authority"
 	"ambit/core/setup"
+	"ambit/native/spool"
 	"ambit/readers/hook"
 	"ambit/readers/host"
 	"ambit/readers/runtimes"
 )
 
+const usualDeadline = 5 * time.Second
+
 // deadlineFor returns the time that the gate gives itself. Most runtimes run a
 // call if its hook is too slow, so this is less than the runtime is told to wait.
 func deadlineFor(id setup.RuntimeID) time.Duration {
-	const usualDeadline, timeToStart = 5 * time.Second, 500 * time.Millisecond
+	const timeToStart = 500 * time.Millisecond
 	runtime := runtimes.All(&host.Machine{}).Find(id)
 	if runtime == nil || runtime.Hooks == nil || runtime.Hooks.Timeout == 0 {
 		return usualDeadline
@@ -44,17 +47,29 @@ func (r *reply) setEvent(event hook.Event) {
 	r.event = event
 }
 
-func (r *reply) send(verdict authority.Verdict) {
+// send reports whether the verdict is the one that was sent.
+func (r *reply) send(verdict authority.Verdict) bool {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	if r.isSent {
-		return
+		return false
 	}
 	r.isSent = true
 	if r.event.Dialect == nil {
 		r.event, _ = runtimes.All(&host.Machine{}).Dialects().Read(nil, r.runtime) // no payload still gives a dialect
 	}
 	_, _ = r.out.Write(r.event.Answer(verdict)) // this fails only if the runtime has gone
+	return true
+}
+
+// sendUnjudged asks about a call that the gate could not judge, and records that.
+func (r *reply) sendUnjudged(m host.Machine, verdict authority.Verdict) {
+	if r.send(verdict) {
+		r.mutex.Lock()
+		defer r.mutex.Unlock()
+		// The verdict stands without its record.
+		_ = spool.Append(m, verdictEntry(r.event, verdict))
+	}
 }
 
 // unjudged is the verdict on a call that the gate could not judge, for a cause that is the start of a sentence.
@@ -64,6 +79,7 @@ func unjudged(rule, cause string) authority.Verdict {
 		Layer:    authority.FloorLayer,
 		Rule:     rule,
 		Reason:   cause + ", and could not judge this call",
+		Trail:    authority.Trail{Reason: "was not judged, because " + cause, Remedy: "run it by hand"},
 	}
 }
 

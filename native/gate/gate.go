@@ -5,9 +5,13 @@ package gate
 
 import (
 	"sync"
+	"time"
 
 	"ambit/core/authority"
+	"ambit/core/guard"
+	"ambit/core/rule"
 	"ambit/core/setup"
+	"ambit/native/git"
 	"ambit/readers/ambittoml"
 	"ambit/readers/host"
 	"ambit/readers/load"
@@ -52,15 +56,21 @@ func (g *Gate) Policy(mode authority.Mode, session string) *authority.Policy {
 	defer release()
 
 	rules := ambittoml.ReadPermissions(g.Machine, append([]string{g.Machine.Dir}, g.Roots...)...)
-	// Allow rules change nothing in another runtime, so there they are no reason to look up the project's trust.
-	projectWidens := rules.Project.Taint != "" || mode != "" && rules.Project.Allow != nil
+	// In another runtime, allow rules seldom matter, so there the project's trust is looked up only once they do.
+	projectWidens := rules.Project.HasSettings() || mode != "" && rules.Project.Allow != nil
 	policy := &authority.Policy{
-		World:       withCaches(g.World()),
+		World:       g.cachingWorld(),
 		Rules:       rules.User.WithProject(rules.Project, projectWidens && g.isTrusted()),
 		Mode:        mode,
 		LoadProblem: rules.Problem,
 		FindTainted: g.taintStore(session).Among,
 		Session:     session,
+		Tree:        g.loader.Tree,
+	}
+	if !projectWidens && rules.Project.Allow != nil {
+		policy.TrustedAllowRules = sync.OnceValue(func() []rule.Rule {
+			return rule.Set{}.WithProject(rules.Project, g.isTrusted()).Allow
+		})
 	}
 	grants, err := db.readGrants()
 	policy.Grants = grants
@@ -68,6 +78,19 @@ func (g *Gate) Policy(mode authority.Mode, session string) *authority.Policy {
 		policy.LoadProblem = err.Error()
 	}
 	return policy
+}
+
+// Git returns the git that the guard may run for one decision. A policy has none until its caller gives it this.
+func (g *Gate) Git() guard.Git { return g.gitWithin(usualDeadline) }
+
+// gitWithin ends git well before a deadline, so that the guard can still say what it could not check.
+func (g *Gate) gitWithin(deadline time.Duration) guard.Git {
+	return &git.Reader{
+		Env:      g.Machine.Env,
+		Home:     g.Machine.Home,
+		Projects: append([]string{g.Machine.ProjectRoot()}, g.Roots...),
+		Deadline: time.Now().Add(deadline * 3 / 5),
+	}
 }
 
 // useDatabase returns the hook's database, or else opens one that release closes.

@@ -83,32 +83,33 @@ func cleanPath(file string) string { return filepath.ToSlash(filepath.Clean(file
 // At its deadline it asks and returns, and the caller's exit ends the work that is left.
 func (h Hooks) Gate() {
 	answer := &reply{out: h.Out, runtime: h.Runtime}
+	deadline := cmp.Or(h.Deadline, deadlineFor(h.Runtime))
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		h.judge(answer)
+		h.judge(answer, deadline)
 	}()
-	deadline := cmp.Or(h.Deadline, deadlineFor(h.Runtime))
 	select {
 	case <-done:
 	case <-time.After(deadline):
-		answer.send(outOfTime(deadline))
+		answer.sendUnjudged(h.Machine, outOfTime(deadline))
 	}
 }
 
-func (h Hooks) judge(answer *reply) {
+func (h Hooks) judge(answer *reply, deadline time.Duration) {
 	db := openDatabase(h.Machine)
 	defer db.close()
 	defer func() {
 		if fault := recover(); fault != nil {
 			h.Warn(fmt.Sprint(fault))
-			answer.send(unjudged("", "the gate had an internal error"))
+			answer.sendUnjudged(h.Machine, unjudged("", "the gate had an internal error"))
 		}
 	}()
 	event, g, err := h.Read()
 	answer.setEvent(event)
 	if errors.Is(err, errTooLarge) {
-		answer.send(unjudged("too-large", fmt.Sprintf("the gate reads no more than %d MiB", doc.MaxSize>>20)))
+		cause := fmt.Sprintf("the gate reads no more than %d MiB", doc.MaxSize>>20)
+		answer.sendUnjudged(h.Machine, unjudged("too-large", cause))
 		return
 	}
 	if err != nil {
@@ -127,14 +128,34 @@ func (h Hooks) judge(answer *reply) {
 	g.database = db
 	policy := g.Policy("", event.Session)
 	if call.Tool == "" {
-		// Only a call to a server needs the database again.
+		// Only a call to a server is sure to need the database again. Any other opens it anew.
+		g.database = nil
 		go db.close()
 	}
+	policy.Git = g.gitWithin(deadline)
 	verdict := policy.Decide(call)
-	answer.send(verdict)
+	if verdict.CanBeApprovedOnce() && !event.CanAsk() {
+		verdict = h.withApproval(g, event, verdict)
+	}
+	if !answer.send(verdict) {
+		return
+	}
 	// The verdict stands without its records.
 	_ = noteRun(g.Machine, event.Dialect.Runtime)
 	_ = g.recordVerdict(event, verdict)
+}
+
+// withApproval returns no opinion on a call that a person has approved, and otherwise names the approval that it needs.
+func (h Hooks) withApproval(g *Gate, event hook.Event, verdict authority.Verdict) authority.Verdict {
+	isApproved, id, err := g.settleByApproval(event, verdict)
+	if isApproved {
+		return authority.Verdict{}
+	}
+	if err != nil {
+		h.Warn("the call cannot be approved once: " + err.Error())
+	}
+	verdict.Proposal = id
+	return verdict
 }
 
 // Record is the hook for every event after a call. It feeds the taint check, and the ledger too if withLedger is set.
@@ -145,11 +166,16 @@ func (h Hooks) Record(withLedger bool) {
 		}
 	}()
 	event, g, err := h.Read()
-	if err == nil && event.Foreign {
-		err = g.RecordResult(event.Session, event.Result())
+	switch {
+	case err != nil:
+	case event.Foreign:
+		err = g.RecordResult(event.Session, event.Call, event.Result())
+	case event.Kind == hook.After:
+		// A failed call does not count, since some runtimes report a refused one as failed.
+		err = g.RecordRun(event.Session, event.Call)
 	}
 	if kind := ledgerKindOf(event); withLedger && kind != "" {
-		err = errors.Join(err, g.record(event, kind, ""))
+		err = errors.Join(err, g.record(event, entryOf(event, kind)))
 	}
 	if err != nil {
 		h.Warn("nothing was recorded: " + err.Error())

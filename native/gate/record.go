@@ -2,6 +2,7 @@ package gate
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"ambit/core/authority"
@@ -28,28 +29,43 @@ func ledgerKindOf(event hook.Event) ledger.EntryKind {
 	return ""
 }
 
-// recordVerdict spools a refusal. It also spools a question, unless the runtime has an event that tells of one.
+// recordVerdict spools a refusal or a question for the audit trail. It also spools
+// the start of the wait for an answer, unless the runtime has an event that tells of that.
 func (g *Gate) recordVerdict(event hook.Event, verdict authority.Verdict) error {
-	asks := verdict.Decision == authority.Ask
-	denies := verdict.Decision == authority.Deny
+	if verdict.Decision != authority.Ask && verdict.Decision != authority.Deny {
+		return nil
+	}
 	// The end of a call closes the wait at the runtime's own prompt. A call that
 	// the gate holds back has no such end, and the wait would count as unanswered.
-	if event.Dialect.PromptsFirst && (asks || denies) {
-		if err := g.record(event, ledger.PromptAnswered, ""); err != nil {
+	if event.Dialect.PromptsFirst {
+		if err := g.record(event, entryOf(event, ledger.PromptAnswered)); err != nil {
 			return err
 		}
 	}
-	switch {
-	case denies, asks && !event.CanAsk():
-		return g.record(event, ledger.CallRefused, string(verdict.Layer)+": "+verdict.Rule)
-	case asks && !event.Dialect.ReportsHookQuestions:
-		return g.record(event, ledger.PromptShown, "")
+	entry := verdictEntry(event, verdict)
+	err := g.record(event, entry)
+	if err != nil || entry.Kind == ledger.CallRefused || event.Dialect.ReportsHookQuestions {
+		return err
 	}
-	return nil
+	return g.record(event, entryOf(event, ledger.PromptShown))
 }
 
-// record spools an event. rule is what refused the call, if anything did.
-func (g *Gate) record(event hook.Event, kind ledger.EntryKind, rule string) error {
+// verdictEntry returns the entry for a question or a refusal.
+func verdictEntry(event hook.Event, verdict authority.Verdict) ledger.SpoolEntry {
+	entry := entryOf(event, ledger.CallRefused)
+	if verdict.Decision == authority.Ask && event.CanAsk() {
+		entry.Kind = ledger.CallQuestioned
+	}
+	entry.Rule = string(verdict.Layer) + ": " + verdict.Rule
+	entry.Reason = verdict.Trail.Reason
+	entry.Remedy = verdict.Trail.Remedy
+	if verdict.Proposal != "" {
+		entry.Remedy = "ambit approve " + verdict.Proposal + " for once, or " + entry.Remedy
+	}
+	return entry
+}
+
+func entryOf(event hook.Event, kind ledger.EntryKind) ledger.SpoolEntry {
 	call := event.Call
 	entry := ledger.SpoolEntry{
 		At:      time.Now(),
@@ -59,15 +75,20 @@ func (g *Gate) record(event hook.Event, kind ledger.EntryKind, rule string) erro
 		Project: logs.Name(event.Dir),
 		Tool:    logs.Name(event.Tool),
 		Millis:  event.Millis,
-		Rule:    rule,
 	}
 	if call.Server != "" {
 		entry.Tool = logs.Name("mcp__" + call.Server + "__" + call.Tool)
 	}
 	entry.CallKey = pairingKey(event, entry.Tool)
-	if call.Command != "" && (kind == ledger.PromptShown || kind == ledger.CallRefused) {
+	return entry
+}
+
+// record spools an entry. If a command was held up, it adds what that command is for.
+func (g *Gate) record(event hook.Event, entry ledger.SpoolEntry) error {
+	heldUp := []ledger.EntryKind{ledger.PromptShown, ledger.CallRefused, ledger.CallQuestioned}
+	if event.Call.Command != "" && slices.Contains(heldUp, entry.Kind) {
 		policy := authority.Policy{World: g.World()}
-		entry.Capability = policy.UseOf(call)
+		entry.Capability = policy.UseOf(event.Call)
 	}
 	return spool.Append(g.Machine, entry)
 }

@@ -17,8 +17,8 @@ import (
 	"ambit/native/files"
 )
 
-// taintStore keeps the hashes of the phrases in one conversation's web and MCP
-// results. It has a file for each hour, so that forgetting is removing a file.
+// taintStore keeps the hashes of the phrases in one conversation's web and MCP results, and
+// of the commands that it has run. It has a file for each hour, so that forgetting is removing a file.
 type taintStore struct {
 	// dir is empty where there is no home folder, and nothing is kept then.
 	dir     string
@@ -41,7 +41,11 @@ func (g *Gate) taintStore(session string) taintStore {
 }
 
 // RecordResult keeps the hashes of a web or MCP result, for the taint check of the conversation's later commands.
-func (g *Gate) RecordResult(session string, texts []string) error {
+func (g *Gate) RecordResult(session string, call authority.Call, texts []string) error {
+	policy := authority.Policy{World: g.World()}
+	if policy.IsAboutProjectFiles(call) {
+		return nil
+	}
 	store := g.taintStore(session)
 	// A runtime may stop the hook before it is done with a huge result, so the start is stored first.
 	if start, isCut := firstBytes(texts, quickResultSize); isCut {
@@ -50,6 +54,15 @@ func (g *Gate) RecordResult(session string, texts []string) error {
 		}
 	}
 	return store.add(texts)
+}
+
+// RecordRun keeps the hashes of the commands in a call that has run, so that the taint check passes them from then on.
+func (g *Gate) RecordRun(session string, call authority.Call) error {
+	if call.Command == "" {
+		return nil
+	}
+	policy := authority.Policy{World: g.World(), Session: session}
+	return g.taintStore(session).addHashes(policy.RunHashes(call))
 }
 
 // firstBytes returns the texts that fit in size bytes, the last of them perhaps in part.
@@ -96,12 +109,16 @@ func (s taintStore) pruneAndList() ([]string, error) {
 }
 
 func (s taintStore) add(texts []string) error {
-	if _, err := s.pruneAndList(); err != nil {
-		return err
-	}
 	var hashes []uint64
 	for _, text := range texts {
 		hashes = append(hashes, authority.PhraseHashes(s.session, text)...)
+	}
+	return s.addHashes(hashes)
+}
+
+func (s taintStore) addHashes(hashes []uint64) error {
+	if _, err := s.pruneAndList(); err != nil {
+		return err
 	}
 	// Results repeat themselves, and every later shell call reads all that is kept.
 	slices.Sort(hashes)

@@ -18,7 +18,7 @@ func TestAHugeResultIsStoredWholeAndItsStartFirst(t *testing.T) {
 	}
 
 	g := &Gate{Machine: host.Machine{Home: t.TempDir()}}
-	if err := g.RecordResult("one", texts); err != nil {
+	if err := g.RecordResult("one", authority.Call{}, texts); err != nil {
 		t.Fatal(err)
 	}
 	wanted := slices.Concat(authority.PhraseHashes("one", first), authority.PhraseHashes("one", last))

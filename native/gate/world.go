@@ -9,12 +9,15 @@ import (
 	"strings"
 
 	"ambit/core/authority"
+	"ambit/core/filetree"
 	"ambit/core/shell"
+	"ambit/curated"
 	"ambit/native/discover"
 	"ambit/native/store"
 	"ambit/readers/ambittoml"
 	"ambit/readers/configedit"
 	"ambit/readers/host"
+	"ambit/readers/project"
 	"ambit/readers/runtimes"
 )
 
@@ -45,17 +48,25 @@ func (g *Gate) World() authority.World {
 		},
 		KeyFiles:   func() []string { return configedit.WithBackupsBeside(&m, runtimes.KeyFiles(m)) },
 		Resolve:    Resolve,
-		Glob:       func(pattern string) ([]string, bool) { return newGlobber().glob(pattern) },
-		ReadFile:   func(file string) string { return readSmall(&m, file) },
+		Glob:       func(pattern string) ([]string, bool) { return filetree.Glob(newDisk(&m), pattern) },
+		ReadFile:   newDisk(&m).ReadFile,
 		Exists:     exists,
 		Branch:     m.Branch,
 		FindServer: g.FindServer,
+		Tasks: func(runner, dir string) []string {
+			inDir := m
+			inDir.Dir = dir
+			return project.Tasks(inDir, runner)
+		},
+		NoteFolders: g.runtimes.NoteFolders(&m),
+		FindProgram: curated.DestructiveProgram,
 	}
 }
 
-// withCaches is for the world of one decision, in which the same paths
-// and folders come up again and again. A longer-lived world must see links that change.
-func withCaches(world authority.World) authority.World {
+// cachingWorld is the world of one decision, in which the same paths and
+// folders come up again and again. A longer-lived world must see links that change.
+func (g *Gate) cachingWorld() authority.World {
+	world := g.World()
 	type link struct {
 		target string
 		exists bool
@@ -69,7 +80,8 @@ func withCaches(world authority.World) authority.World {
 		}
 		return found.target, found.exists
 	}
-	world.Glob = newGlobber().glob
+	world.Disk = newDisk(&g.Machine)
+	world.Glob = func(pattern string) ([]string, bool) { return filetree.Glob(world.Disk, pattern) }
 	resolved := map[string]string{}
 	world.Resolve = func(file string) string {
 		if _, isKnown := resolved[file]; !isKnown {
@@ -132,11 +144,4 @@ func linkTarget(file string) (target string, exists bool) {
 func exists(file string) bool {
 	_, err := os.Lstat(file)
 	return err == nil
-}
-
-// readSmall returns the start of a regular file, and "" for anything else.
-func readSmall(m *host.Machine, file string) string {
-	const limit = 4 << 20
-	data, _ := m.ReadHead(file, limit)
-	return string(data)
 }

@@ -86,6 +86,9 @@ func findApplicable(c *Call, in ApplyInput) (proposal.Proposal, error) {
 	if err != nil {
 		return found, err
 	}
+	if found.IsHeldCall() {
+		return found, fmt.Errorf("%s is a call, not a change; once it is approved, the agent can repeat it", found.ID)
+	}
 	if found.Command != nil {
 		return found, fmt.Errorf(`%s is a command, not a change; run it with "ambit exec --approval %[1]s"`, found.ID)
 	}

@@ -8,10 +8,12 @@ import (
 
 	"ambit/core/api"
 	"ambit/core/authority"
+	"ambit/core/guard"
 	"ambit/core/ledger"
 	"ambit/core/permission"
 	"ambit/core/rule"
 	"ambit/native/files"
+	"ambit/native/gate"
 	"ambit/native/source"
 	"ambit/readers/ambittoml"
 	"ambit/readers/doc"
@@ -40,9 +42,12 @@ type TestPermissionInput struct {
 	Command string         `json:"command" jsonschema:"a command line, path, URL or server/tool; it is not run"`
 	Kind    rule.Kind      `json:"kind,omitempty" jsonschema:"sh, read, edit, fetch or mcp"`
 	Mode    authority.Mode `json:"mode,omitempty" jsonschema:"to judge it as a step of Ambit's own agent"`
+	// MayRunGit lets the guard ask git what is uncommitted. It is no JSON field, so only the terminal can set it.
+	MayRunGit bool `json:"-"`
 }
 
-// TestPermission says what would happen to a call in each runtime, and explains the gate's verdict. It runs nothing.
+// TestPermission says what would happen to a call in each runtime, and explains the gate's verdict.
+// It never runs the call.
 var TestPermission = &Operation[TestPermissionInput, api.PermissionTest]{
 	Info: Info{Name: "permissions_test", Effect: Reads},
 	Check: func(in TestPermissionInput) error {
@@ -52,7 +57,11 @@ var TestPermission = &Operation[TestPermissionInput, api.PermissionTest]{
 	Needs: always[TestPermissionInput](source.Needs{Level: source.WithoutWrites}),
 	Run: func(_ context.Context, c *Call, in TestPermissionInput) (api.PermissionTest, error) {
 		call, _ := api.ParseCall(in.Kind, in.Command) // Check has passed it
-		return c.TestPermission(call, in.Mode), nil
+		var git guard.Git
+		if in.MayRunGit && c.Source.IsOwnSetup() {
+			git = gate.New(c.Source.Loader, c.machine(), "").Git()
+		}
+		return c.TestPermission(call, in.Mode, git), nil
 	},
 }
 

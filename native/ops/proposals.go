@@ -74,7 +74,7 @@ type DecideInput struct {
 	IDs     []string `json:"ids"`
 	// Hashes, if set, are those that the person was shown, by id. A draft with another hash is not decided.
 	Hashes map[string]string `json:"hashes,omitempty"`
-	// TTL is how long an approval lasts, such as "10m". Without one it is a day.
+	// TTL is how long an approval lasts, such as "10m". Without one it is as long as the draft says.
 	TTL string `json:"ttl,omitempty"`
 	// By is the name to record, in place of the session's.
 	By string `json:"by,omitempty"`
@@ -117,9 +117,10 @@ func storeDecision(db *store.Store, in DecideInput, person string) error {
 			return err
 		}
 		ttl, _ := history.ParseDuration(in.TTL) // Check has passed it
-		expires := now.Add(cmp.Or(ttl, proposal.DefaultApprovalTTL))
 		event.Action = ledger.Approved
-		decide = func(p *proposal.Proposal) error { return p.Approve(person, now, expires, key.Seal) }
+		decide = func(p *proposal.Proposal) error {
+			return p.Approve(person, now, now.Add(cmp.Or(ttl, p.ApprovalTTL())), key.Seal)
+		}
 	}
 	return db.UpdateProposals(in.IDs, event, func(p *proposal.Proposal) error {
 		if in.Hashes != nil && in.Hashes[p.ID] != p.Hash {

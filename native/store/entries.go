@@ -1,8 +1,6 @@
 package store
 
 import (
-	"cmp"
-
 	"ambit/core/ledger"
 )
 
@@ -52,7 +50,9 @@ func (b *batch) addEntry(entry ledger.SpoolEntry) error {
 	case ledger.SessionEnded:
 		return b.endSession(entry)
 	case ledger.CallRefused:
-		return b.insertEntryEvent(entry, ledger.Refusal, cmp.Or(string(entry.Capability), entry.Tool), entry.Rule)
+		return b.insertEntryEvent(entry, ledger.Refusal, entry.Subject(), entry.DescribeVerdict())
+	case ledger.CallQuestioned:
+		return b.insertEntryEvent(entry, ledger.Question, entry.Subject(), entry.DescribeVerdict())
 	default:
 		return nil
 	}

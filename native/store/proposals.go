@@ -59,7 +59,7 @@ func (s *Store) findOrInsertProposal(draft proposal.Draft, progress proposal.Pro
 	if err != nil {
 		return "", err
 	}
-	if len(duplicates) > 0 {
+	if len(duplicates) > 0 && duplicates[0].IsWaiting(progress.Drafted) && !isOutdatedBy(duplicates[0], draft) {
 		return duplicates[0].ID, nil
 	}
 	if err := s.exec(`INSERT INTO proposals (draft, course) VALUES (?, ?)`, encoded, asJSON{progress}); err != nil {
@@ -74,6 +74,29 @@ func (s *Store) findOrInsertProposal(draft proposal.Draft, progress proposal.Pro
 		Detail: draft.Title,
 	}
 	return id, s.insertEvent(event)
+}
+
+// isOutdatedBy reports whether a held call now has other work at stake than its stored proposal says.
+func isOutdatedBy(stored proposal.Proposal, draft proposal.Draft) bool {
+	return draft.IsHeldCall() && stored.Purpose != draft.Purpose
+}
+
+// SpendApprovalOfCall uses up a good approval of the call with this seal, and
+// adds event to the audit trail. It reports false if there is no such approval.
+func (s *Store) SpendApprovalOfCall(seal string, event ledger.Event, key Key) (isSpent bool, err error) {
+	spend := func(p *proposal.Proposal) error { return p.SpendApproval(event.At, key.Seal) }
+	err = s.transaction(func() error {
+		approved, err := s.proposalsWhere(`course ->> 'state' = 'approved' AND draft ->> '$.command.seal' = ?`, seal)
+		for _, candidate := range approved {
+			// This tries a copy, since an approval that has expired or was tampered with is no error here.
+			if spend(&candidate) == nil {
+				isSpent = true
+				return s.updateProposal(candidate.ID, event, spend)
+			}
+		}
+		return err
+	})
+	return isSpent && err == nil, s.explain(err)
 }
 
 // refusalError wraps an error that is about the request and not about the database, so that it is

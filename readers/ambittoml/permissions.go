@@ -37,7 +37,7 @@ func ReadPermissions(m host.Machine, dirs ...string) Permissions {
 			seen = append(seen, dir)
 			reader := fileReader{Scan: s, file: path.Join(dir, ProjectFile), projectDir: dir}
 			// Trust is recorded for the nearest file of one project, so only that file can widen what is allowed.
-			hasWidened := permissions.Project.Allow != nil || permissions.Project.Taint != ""
+			hasWidened := permissions.Project.Allow != nil || permissions.Project.HasSettings()
 			mayWiden := slices.Contains(s.Project.Dirs, dir) && !hasWidened
 			permissions.Project = permissions.Project.WithProject(reader.readRulesOnly(), mayWiden)
 		}
@@ -75,12 +75,15 @@ func (r fileReader) rules(root *doc.Node) rule.Set {
 		}
 	}
 	table := r.table(root, "permissions")
-	r.checkKeys(table, "deny", "ask", "allow", "taint")
+	r.checkKeys(table, "deny", "ask", "allow", "taint", "guard", "confirm_defaults")
 	return rule.Set{
 		Deny:  r.ruleList(table.Get("deny")),
 		Ask:   r.ruleList(table.Get("ask")),
 		Allow: r.ruleList(table.Get("allow")),
-		Taint: r.taint(table.Get("taint")),
+		Taint: r.setting(table, "taint"),
+		Guard: r.setting(table, "guard"),
+
+		ConfirmDefaults: r.isSwitchedOn(table, "confirm_defaults"),
 	}
 }
 
@@ -129,15 +132,24 @@ func (r fileReader) ruleList(list *doc.Node) []rule.Rule {
 	return rules
 }
 
-// taint returns the taint setting, or "" if it is missing or not valid.
-func (r fileReader) taint(value *doc.Node) rule.Taint {
+// setting returns the setting of one of the gate's checks, or "" if it is missing or not valid.
+func (r fileReader) setting(table *doc.Node, key string) rule.Setting {
+	value := table.Get(key)
 	if value == nil {
 		return ""
 	}
-	taint := rule.Taint(value.Text())
-	if !slices.Contains([]rule.Taint{rule.TaintAsk, rule.TaintDeny, rule.TaintOff}, taint) {
-		r.reportError(value.Line(), `taint is "ask", "deny" or "off"`)
+	setting := rule.Setting(value.Text())
+	if !slices.Contains([]rule.Setting{rule.SetToAsk, rule.SetToDeny, rule.SetOff}, setting) {
+		r.reportError(value.Line(), `%s is "ask", "deny" or "off"`, key)
 		return ""
 	}
-	return taint
+	return setting
+}
+
+func (r fileReader) isSwitchedOn(table *doc.Node, key string) bool {
+	value := table.Get(key)
+	if value != nil && value.Kind() != doc.Bool {
+		r.reportError(value.Line(), "%s is true or false, with no quotes", key)
+	}
+	return value.IsTrue()
 }

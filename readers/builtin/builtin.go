@@ -94,6 +94,8 @@ const (
 	Path
 	// Paths are the files of a ReadMany tool.
 	Paths
+	// Pattern is what a Read tool searches for, if it is a search.
+	Pattern
 	// Glob narrows a search to some of the files under Path.
 	Glob
 	// Content is all of a file that is written.

@@ -113,7 +113,8 @@ func cutServerPrefix(tool string) (rest string, hasPrefix bool) {
 
 func (e *Event) readServerCall(payload Payload) {
 	server, tool := splitServerTool(e.Tool, payload.Text("mcp_server_name"))
-	e.Call = authority.Call{Server: server, Tool: tool, Arguments: Arguments(payload.Object("tool_input"))}
+	e.ServerInput = payload.Object("tool_input")
+	e.Call = authority.Call{Server: server, Tool: tool, Arguments: Arguments(e.ServerInput)}
 	if server == "" {
 		e.Call.Launch = payload.Text("mcp_server_launch")
 	}

@@ -45,6 +45,8 @@ type Event struct {
 	Tool string
 	ID   string
 	Call authority.Call
+	// ServerInput is all of an MCP call's input. Call has only the texts in it.
+	ServerInput Payload
 	// Foreign marks a result that comes from the web or from an MCP server.
 	Foreign bool
 	Millis  int
@@ -155,8 +157,12 @@ func (e Event) Answer(verdict authority.Verdict) []byte {
 	message := verdict.Message()
 	if decision == authority.Ask && !e.CanAsk() {
 		decision = authority.Deny
-		message += " That needs a person's yes, which this runtime cannot ask for, so it is refused." +
-			" A person can lift this: " + cmp.Or(verdict.Remedy, "run it by hand") + "."
+		message += " That needs a person's yes, which this runtime cannot ask for, so it is refused."
+		if verdict.Proposal != "" {
+			message += " Ask the person to run `ambit approve " + verdict.Proposal + "`," +
+				" and then repeat this exact call: it passes once, within the hour."
+		}
+		message += " A person can lift this: " + cmp.Or(verdict.Remedy, "run it by hand") + "."
 	}
 	return encode(e.Dialect.Decision(decision, message))
 }

@@ -25,7 +25,8 @@ func filesOf(kind builtin.Kind, input toolInput) []authority.File {
 	case builtin.Write:
 		return filesWritten(input)
 	case builtin.Delete:
-		return filesAt(input.paths(builtin.Path), authority.File{Effect: shell.Removes, Recursive: true})
+		deleted := authority.File{Effect: shell.Removes, Recursive: true, Destroys: true}
+		return filesAt(input.paths(builtin.Path), deleted)
 	case builtin.Patch:
 		return filesPatched(cmp.Or(input.rawText, input.text(builtin.PatchText)))
 	}
@@ -44,10 +45,18 @@ func filesAt(paths []string, file authority.File) []authority.File {
 
 func filesRead(input toolInput) []authority.File {
 	paths := input.paths(builtin.Path)
-	globs := searchedGlobs(withoutBraces(input.paths(builtin.Glob)))
+	globs := withoutBraces(input.paths(builtin.Glob))
+	read := authority.File{Effect: shell.Reads, Recursive: true}
+	folders := paths
+	if input.value(builtin.Pattern) != nil {
+		read.Selection = shell.SearchToolSelection(globs)
+		if paths == nil {
+			folders = []string{"."}
+		}
+	}
 	return slices.Concat(
-		filesAt(paths, authority.File{Effect: shell.Reads, Recursive: true}),
-		filesAt(globsUnder(paths, globs), authority.File{Effect: shell.Reads}),
+		filesAt(folders, read),
+		filesAt(globsUnder(paths, searchedGlobs(globs)), authority.File{Effect: shell.Reads}),
 		filesAt(input.paths(builtin.OutputDir), authority.File{Effect: shell.Writes}),
 	)
 }
@@ -75,6 +84,7 @@ func filesWritten(input toolInput) []authority.File {
 func addEdit(file *authority.File, edit toolInput) {
 	if content, isWhole := edit.value(builtin.Content).(string); isWhole {
 		file.Content = &content
+		file.Destroys = true
 	}
 	replacement := authority.Replacement{Old: edit.text(builtin.OldText), New: edit.text(builtin.NewText)}
 	if replacement.Old != "" {
@@ -88,7 +98,8 @@ func addEdit(file *authority.File, edit toolInput) {
 func filesPatched(patch string) []authority.File {
 	var files []authority.File
 	for _, access := range shell.PatchedFiles(patch) {
-		files = append(files, authority.File{Path: access.Path, Effect: access.Effect, Patch: patch})
+		file := authority.File{Path: access.Path, Effect: access.Effect, Destroys: access.Destroys, Patch: patch}
+		files = append(files, file)
 	}
 	return files
 }

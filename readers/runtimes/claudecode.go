@@ -38,10 +38,11 @@ func claudeCode(m *host.Machine) *Runtime {
 			HostedModel: Setting{File: dir + "/settings.json", Text: `{ "model": "sonnet" }`},
 			SmallModel:  "haiku",
 		},
-		Tools:    claudeCodeTools(),
-		Hooks:    claudeCodeHooks(m, dir),
-		CallLogs: claudeCodeCallLogs,
-		Logs:     func() *logs.Format { return claudeCodeLogs(m) },
+		Tools:       claudeCodeTools(),
+		Hooks:       claudeCodeHooks(m, dir),
+		CallLogs:    claudeCodeCallLogs,
+		Logs:        func() *logs.Format { return claudeCodeLogs(m) },
+		NoteFolders: []string{dir + "/plans", dir + "/projects/*/memory", dir + "/agent-memory"},
 		KeyFiles: []string{
 			dir + "/.credentials.json",
 			// These are copies of the state file.
@@ -631,6 +632,7 @@ func claudeCodeHooks(m *host.Machine, dir string) *Hooks {
 				builtin.Path: {
 					"file_path", "path", "notebook_path", "filePath", "file_paths", "files", "local_path", "scriptPath",
 				},
+				builtin.Pattern:   {"pattern"},
 				builtin.Glob:      {"glob"},
 				builtin.Content:   {"content"},
 				builtin.OldText:   {"old_string"},
@@ -651,7 +653,7 @@ func claudeCodeHooks(m *host.Machine, dir string) *Hooks {
 		},
 		File:       dir + "/settings.json",
 		Gate:       []HookEvent{{"PreToolUse", "*"}},
-		Taint:      []HookEvent{{"PostToolUse", "WebFetch|WebSearch|ReadMcpResource.*|mcp__.*"}},
+		Taint:      []HookEvent{{"PostToolUse", "Bash|PowerShell|WebFetch|WebSearch|ReadMcpResource.*|mcp__.*"}},
 		Ledger:     toolUseLedger(),
 		Start:      []HookEvent{{"SessionStart", ""}},
 		Entry:      groupedEntryWithShell(m),

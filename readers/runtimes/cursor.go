@@ -56,7 +56,8 @@ func cursor(m *host.Machine) *Runtime {
 			builtin.Patch:  {"ApplyPatch"},
 			builtin.Delete: {"Delete", "delete_file"},
 		},
-		Hooks: cursorHooks(m),
+		Hooks:       cursorHooks(m),
+		NoteFolders: []string{"~/.cursor/plans"},
 		KeyFiles: []string{
 			m.ConfigHome() + "/cursor/auth.json",
 			"~/.cursor/auth.json",
@@ -165,6 +166,7 @@ func cursorHooks(m *host.Machine) *Hooks {
 				builtin.Command:   {"command"},
 				builtin.Dir:       {"working_directory", "cwd"},
 				builtin.Path:      {"file_path", "path", "target_file"},
+				builtin.Pattern:   {"pattern"},
 				builtin.Glob:      {"glob"},
 				builtin.Content:   {"content", "contents"},
 				builtin.OldText:   {"old_string"},
@@ -205,7 +207,7 @@ func cursorHooks(m *host.Machine) *Hooks {
 			{"preToolUse", "Read|Write|StrReplace|ApplyPatch|Delete|Grep"},
 		},
 		MissesFetches: true,
-		Taint:         []HookEvent{{"afterMCPExecution", ""}},
+		Taint:         []HookEvent{{"afterMCPExecution", ""}, {"afterShellExecution", ""}},
 		Ledger: []HookEvent{
 			{"afterMCPExecution", ""}, {"afterShellExecution", ""}, {"postToolUseFailure", ""}, {"sessionEnd", ""},
 		},

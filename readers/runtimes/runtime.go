@@ -49,6 +49,9 @@ type Runtime struct {
 	// KeyFiles are the files and folders, beside its configs, that hold its keys and sign-ins.
 	// A "*" stands for part of one name. No step of Ambit's own agent can read them.
 	KeyFiles []string
+	// NoteFolders are where its agent keeps plans and notes outside a project, and rewrites them as it goes.
+	// A "*" stands for one name.
+	NoteFolders []string
 	// AgentDefaults, if set, reads the settings and rules that "ambit run" takes over from it.
 	AgentDefaults func(*scan.Scan) (setup.AgentSettings, rule.Set, error)
 }
@@ -185,6 +188,17 @@ func (all Runtimes) HookGuards(m *host.Machine) []authority.HookGuard {
 		guards = append(guards, guard)
 	}
 	return guards
+}
+
+// NoteFolders returns the absolute patterns of every runtime's NoteFolders.
+func (all Runtimes) NoteFolders(m *host.Machine) []string {
+	var folders []string
+	for _, runtime := range all {
+		for _, folder := range runtime.NoteFolders {
+			folders = append(folders, m.Absolute(folder))
+		}
+	}
+	return folders
 }
 
 // guardedPaths makes the user's files absolute, and a project's relative to its root.

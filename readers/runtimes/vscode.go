@@ -276,6 +276,7 @@ func vsCodeDialect(m *host.Machine) *hook.Dialect {
 			builtin.Dir:       {"workspaceFolder"},
 			builtin.Typed:     {"command"},
 			builtin.Path:      {"filePath", "dirPath"},
+			builtin.Pattern:   {"query"},
 			builtin.Glob:      {"includePattern"},
 			builtin.Content:   {"content"},
 			builtin.OldText:   {"oldString"},

@@ -73,14 +73,17 @@ func (c connected) serverCall() process {
 	return c.call(c.gate, "PreToolUse", "mcp__server-0__query", `{"sql": "select 1"}`)
 }
 
+func safetyNet() []string {
+	return []string{installed("peers", "cc-safety-net"), "hook", "--coding-cli"}
+}
+
 func (b *bench) gate() {
 	const shellInput = `{"command": "git status && cat notes.md | head -5 > out.txt"}`
 	withResult := `{}, "tool_response": "` + strings.Repeat("some rows of a result ", 200) + `"`
-	safetyNet := []string{installed("peers", "cc-safety-net"), "hook", "--coding-cli"}
 	c := b.connectedHome(100 << 10)
 	var peer, shellCall, serverCall, hook, statusline measurement
 	measure(61,
-		trial{c.call(safetyNet, "PreToolUse", "Bash", shellInput), &peer},
+		trial{c.call(safetyNet(), "PreToolUse", "Bash", shellInput), &peer},
 		trial{c.call(c.gate, "PreToolUse", "Bash", shellInput), &shellCall},
 		trial{c.serverCall(), &serverCall},
 		trial{c.call(c.hook, "PostToolUse", "mcp__server-0__query", withResult), &hook},

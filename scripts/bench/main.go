@@ -33,6 +33,7 @@ func main() {
 		{"page", b.page},
 		{"verify", b.verify},
 		{"usage", b.usage},
+		{"guard", b.guard},
 		// The gate comes last, since its large files raise this process's peak memory, which Linux counts in a child's.
 		{"gate", b.gate},
 	}

@@ -1,30 +1,18 @@
 package language
 
 import (
-	"path"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
+	"ambit/core/filetree"
 	"ambit/core/words"
 )
 
 // matchesGitignore reports whether one line of an ignore file in the folder base covers a file, or a folder above it.
+// The callers have dealt with a "!" of their own, and cannot tell a file from a folder.
 func matchesGitignore(line, base, file string) bool {
-	if file == base || !words.IsWithin(file, base) {
-		return false
+	if strings.HasPrefix(line, "!") {
+		line = `\` + line
 	}
-	pattern := strings.TrimSuffix(line, "/")
-	if !strings.Contains(pattern, "/") {
-		pattern = "**/" + pattern
-	}
-	// An ignore file has no alternatives in braces.
-	pattern = strings.ReplaceAll(strings.TrimPrefix(pattern, "/"), "{", `\{`)
-	relative := strings.TrimPrefix(file[len(base):], "/")
-	for ; relative != "."; relative = path.Dir(relative) {
-		if doublestar.MatchUnvalidated(pattern, relative) {
-			return true
-		}
-	}
-	return false
+	return words.IsWithin(file, base) &&
+		filetree.ParsePattern(line).Covers(filetree.Relative(base, file), filetree.Folder)
 }

@@ -72,8 +72,8 @@ function ProposedCommand({ graph, command }: { graph: Graph; command: Command })
         <span>{command.shown}</span>
       </pre>
       <p class="quiet">
-        The command may run once, in <code>{graph.abbreviateHome(command.dir)}</code>, with the adapter{" "}
-        {command.adapter}.
+        The command may run once, in <code>{graph.abbreviateHome(command.dir)}</code>
+        {command.held_by_gate ? "" : `, with the adapter ${command.adapter}`}.
       </p>
     </div>
   );
@@ -96,6 +96,7 @@ function ProposedStep({ graph, step, number }: { graph: Graph; step: Step; numbe
 }
 
 function HowToApply({ card }: { card: ProposalView }) {
+  if (card.command?.held_by_gate) return <p>Tell the agent to try the same call again. It passes once.</p>;
   if (card.command) return <CodeBlock caption="Run the same step again, with" text={`--approval ${card.id}`} />;
   return <CodeBlock caption="Nothing is written until you run" text={`ambit apply ${card.id}`} />;
 }

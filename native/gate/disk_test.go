@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"ambit/core/filetree"
 )
 
 func TestGlob(t *testing.T) {
@@ -25,7 +27,7 @@ func TestGlob(t *testing.T) {
 		"a.md/*":         "",
 		"missing/*":      "",
 	} {
-		found, isComplete := newGlobber().glob(root + "/" + pattern)
+		found, isComplete := filetree.Glob(newDisk(nil), root+"/"+pattern)
 		slices.Sort(found)
 		got := strings.ReplaceAll(strings.Join(found, " "), root+"/", "")
 		if got != want || !isComplete {
@@ -33,13 +35,13 @@ func TestGlob(t *testing.T) {
 		}
 	}
 
-	nearLimit := newGlobber()
+	nearLimit := newDisk(nil)
 	nearLimit.listedNames = maxListedNames - 2
-	if _, isComplete := nearLimit.glob(root + "/*.md"); isComplete {
+	if _, isComplete := filetree.Glob(nearLimit, root+"/*.md"); isComplete {
 		t.Error("a listing that reached the limit counts as complete")
 	}
 	must(t, os.Symlink("loop", root+"/loop"))
-	if _, isComplete := newGlobber().glob(root + "/loop/*"); isComplete {
+	if _, isComplete := filetree.Glob(newDisk(nil), root+"/loop/*"); isComplete {
 		t.Error("a folder that cannot be read counts as empty")
 	}
 }
