@@ -46,7 +46,7 @@ type part struct {
 	uses []grant.Use
 	// possibleUses lists what a command might turn out to use, if it is not known until it runs.
 	possibleUses []grant.Use
-	// targets lists everything about the part that the scope of a grant may name.
+	// targets lists what the scope of a grant may name about the part, beside the commandTargets of its command.
 	targets []string
 	// declaredTarget is the target that the caller named for the whole call, if any.
 	declaredTarget string
@@ -244,7 +244,6 @@ func (p *Policy) addCommandParts(call *analysis) {
 			spellings: spellingsOf(command),
 			accesses:  accesses,
 			hosts:     hostsOf(shell.FetchedURLs(command.Argv)),
-			targets:   p.commandTargets(command),
 		})
 		p.addUses(&call.parts[len(call.parts)-1])
 	}

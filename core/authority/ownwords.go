@@ -63,12 +63,13 @@ func proseOf(command *shell.Command, callOnlyReads bool) []string {
 	case words.InList("git jj hg svn", name):
 		proseOptions += " -m -am"
 	case words.InList("gh glab", name):
-		proseOptions += " -m -b -t -d -n"
+		// The last two are fields of "gh api", as in "-f body=TEXT".
+		proseOptions += " -m -b -t -d -n body title"
 	}
 	var prose []string
 	for i, arg := range args {
 		option, _, hasValue := strings.Cut(arg, "=")
-		isValue := i > 0 && words.InList(proseOptions, args[i-1])
+		isValue := i > 0 && strings.HasPrefix(args[i-1], "-") && words.InList(proseOptions, args[i-1])
 		if isValue || hasValue && words.InList(proseOptions, option) {
 			prose = append(prose, arg)
 		}

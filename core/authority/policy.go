@@ -4,6 +4,8 @@
 package authority
 
 import (
+	"cmp"
+
 	"ambit/core/grant"
 	"ambit/core/rule"
 	"ambit/core/tree"
@@ -22,6 +24,9 @@ type Policy struct {
 	FindTainted func(hashes []uint64) ([]uint64, error)
 	// Session is the id of the agent's session, with which those hashes are salted.
 	Session string
+	// PendingGrants, if set, waits for the grants and takes the place of Grants. It is called
+	// only after the layers that need no grants, so that those run while the database is read.
+	PendingGrants func() (grant.List, error)
 	// TrustedAllowRules, if set, returns the project's allow rules that Rules lacks, if the project is
 	// trusted. Only the guard and ConfirmDefaults need them, and looking up the trust takes time.
 	TrustedAllowRules func() []rule.Rule
@@ -44,9 +49,11 @@ func (p *Policy) analyzeForRules(call Call) *analysis {
 }
 
 func (p *Policy) decide(analyzed *analysis) Verdict {
+	if verdict := cmp.Or(p.denyByFloor(analyzed), p.denyByRule(analyzed)); verdict != nil {
+		return *verdict
+	}
+	p.receiveGrants()
 	layers := []func(*analysis) *Verdict{
-		p.denyByFloor,
-		p.denyByRule,
 		p.denyByGrant,
 		p.denyByPlanMode,
 		p.denyByTaint,
@@ -73,6 +80,17 @@ func (p *Policy) decide(analyzed *analysis) Verdict {
 		}
 	}
 	return *p.decideByMode(analyzed)
+}
+
+func (p *Policy) receiveGrants() {
+	if p.PendingGrants == nil {
+		return
+	}
+	var err error
+	p.Grants, err = p.PendingGrants()
+	if err != nil {
+		p.LoadProblem = err.Error()
+	}
 }
 
 // Explain is like Decide, and also lists the parts of the call in the verdict.

@@ -1,6 +1,7 @@
 package authority
 
 import (
+	"slices"
 	"strings"
 
 	"ambit/core/grant"
@@ -13,7 +14,13 @@ import (
 // A grant that restricts counts if its scope names anything about the part. A grant that loosens must
 // cover each file and branch: one for "topic" does not let "git push origin topic main" through.
 func (p *Policy) rulingOn(use grant.Use, part part) grant.Ruling {
-	ruling := p.Grants.Resolve(use, part.targets...)
+	targets := part.targets
+	// Finding a command's branch reads files, which is wasted if no grant has a scope.
+	hasScope := func(granted grant.Grant) bool { return granted.Scope != "" }
+	if part.command != nil && slices.ContainsFunc(p.Grants, hasScope) {
+		targets = slices.Concat(targets, p.commandTargets(part.command))
+	}
+	ruling := p.Grants.Resolve(use, targets...)
 	if ruling.Grant == nil || ruling.Grant.Scope == "" {
 		return ruling
 	}

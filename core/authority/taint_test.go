@@ -38,6 +38,7 @@ func TestProseIsNotTainted(t *testing.T) {
 		{ticket, sh(`git commit -am "Login fails when run twice"`), silent},
 		{ticket, sh("git commit -m \"$(cat <<'E'\nLogin fails when frob --all widgets runs\nE\n)\""), silent},
 		{ticket, sh(`bash -lc 'gh pr create --title="Login fails when" -b "widgets runs twice"'`), silent},
+		{ticket, sh(`gh api tools -f body="Login fails when"`), silent},
 		{ticket, sh(`grep -rn "Login fails when" tools`), silent},
 		{ticket, sh(`echo "Login fails when"`), silent},
 		{ticket, sh(`echo "frob --all widgets" >> ~/.profile`), "ask taint"},

@@ -109,8 +109,7 @@ func installsPackage(program, verb, object string) bool {
 // commandTargets returns what the scope of a grant may name in a command: its folder and its words.
 // For git, the remote and the branches that the command changes take the place of its words.
 func (p *Policy) commandTargets(command *shell.Command) []string {
-	// Finding the current branch reads files, which is wasted if there is no grant.
-	if command.Name() != "git" || len(p.Grants) == 0 {
+	if command.Name() != "git" {
 		return append([]string{command.Dir}, command.Argv...)
 	}
 	return append(p.changedBranches(command), command.Dir, command.Push().Remote)

@@ -52,9 +52,18 @@ func newGate(loader *load.Loader, m host.Machine, runtime setup.RuntimeID, all r
 
 // Policy reads the rules and grants as they are now. mode is empty for another runtime's call.
 func (g *Gate) Policy(mode authority.Mode, session string) *authority.Policy {
-	db, release := g.useDatabase()
-	defer release()
+	db := openDatabase(g.Machine)
+	defer db.close()
+	policy := g.policyWithoutGrants(mode, session)
+	grants, err := db.readGrants()
+	policy.Grants = grants
+	if err != nil {
+		policy.LoadProblem = err.Error()
+	}
+	return policy
+}
 
+func (g *Gate) policyWithoutGrants(mode authority.Mode, session string) *authority.Policy {
 	rules := ambittoml.ReadPermissions(g.Machine, append([]string{g.Machine.Dir}, g.Roots...)...)
 	// In another runtime, allow rules seldom matter, so there the project's trust is looked up only once they do.
 	projectWidens := rules.Project.HasSettings() || mode != "" && rules.Project.Allow != nil
@@ -71,11 +80,6 @@ func (g *Gate) Policy(mode authority.Mode, session string) *authority.Policy {
 		policy.TrustedAllowRules = sync.OnceValue(func() []rule.Rule {
 			return rule.Set{}.WithProject(rules.Project, g.isTrusted()).Allow
 		})
-	}
-	grants, err := db.readGrants()
-	policy.Grants = grants
-	if err != nil {
-		policy.LoadProblem = err.Error()
 	}
 	return policy
 }

@@ -82,12 +82,14 @@ func cleanPath(file string) string { return filepath.ToSlash(filepath.Clean(file
 // Gate is the hook before a tool call. It refuses the call, asks about it, or gives no opinion.
 // At its deadline it asks and returns, and the caller's exit ends the work that is left.
 func (h Hooks) Gate() {
+	// The database takes longest, so it starts to open before all else.
+	db := openDatabase(h.Machine)
 	answer := &reply{out: h.Out, runtime: h.Runtime}
 	deadline := cmp.Or(h.Deadline, deadlineFor(h.Runtime))
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		h.judge(answer, deadline)
+		h.judge(answer, db, deadline)
 	}()
 	select {
 	case <-done:
@@ -96,8 +98,7 @@ func (h Hooks) Gate() {
 	}
 }
 
-func (h Hooks) judge(answer *reply, deadline time.Duration) {
-	db := openDatabase(h.Machine)
+func (h Hooks) judge(answer *reply, db *database, deadline time.Duration) {
 	defer db.close()
 	defer func() {
 		if fault := recover(); fault != nil {
@@ -126,7 +127,8 @@ func (h Hooks) judge(answer *reply, deadline time.Duration) {
 		g.preloadServers()
 	}
 	g.database = db
-	policy := g.Policy("", event.Session)
+	policy := g.policyWithoutGrants("", event.Session)
+	policy.PendingGrants = db.readGrants
 	if call.Tool == "" {
 		// Only a call to a server is sure to need the database again. Any other opens it anew.
 		g.database = nil
