@@ -17,7 +17,7 @@ func (a *app) auditCommand() *cobra.Command {
 	var format string
 	command := &cobra.Command{
 		Use:     "audit [query]",
-		Short:   "The trail of checks, grants, proposals, refusals and runs, newest first",
+		Short:   "The trail of checks, grants, proposals, questions, refusals and runs, newest first",
 		Example: "ambit audit action:refuse\nambit audit actor:ana target:payments\nambit audit --format otlp",
 		RunE: func(command *cobra.Command, args []string) error {
 			in.Query = joinArgs(args)
