@@ -33,6 +33,7 @@ var questions = map[string]api.Question{
 	"compare":                           {Ask: api.AskCompare},
 	"permissions":                       {Ask: api.AskPermissions},
 	"permissions test git":              {Ask: api.AskPermissionTest, About: "git"},
+	"permissions test rimraf lib":       {Ask: api.AskPermissionTest, About: "rimraf lib"},
 	"permissions test --kind read .env": {Ask: api.AskPermissionTest, About: ".env", Kind: "read"},
 	"goal launch my saas":               {Ask: api.AskGoal, About: "launch my saas"},
 	"impact tool-protocol":              {Ask: api.AskImpact, About: "tool-protocol"},

@@ -38,11 +38,7 @@ func (p *Policy) searchVerdict(call *analysis, rules *ruleIndex, list Decision, 
 				continue
 			}
 			byRule := fmt.Sprintf("the %s rule %s covers", list, matched.Text)
-			remedy := "name only the files that are needed"
-			if search.excludeOption != "" {
-				option := fmt.Sprintf(search.excludeOption, words.ShellQuote(path.Base(file)))
-				remedy = "add " + displayText(option) + " to leave it out"
-			}
+			remedy := howToLeaveOut(part, search.excludeOption, path.Base(file))
 			shown := displayText(strings.TrimPrefix(file, p.Resolve(p.ProjectRoots[0])+"/"))
 			return part.verdict(Verdict{
 				Decision: Ask,
@@ -55,6 +51,20 @@ func (p *Policy) searchVerdict(call *analysis, rules *ruleIndex, list Decision, 
 		}
 	}
 	return nil
+}
+
+// howToLeaveOut says how a part could do without the file called name. excludeOption may be empty.
+func howToLeaveOut(part part, excludeOption, name string) string {
+	quoted := words.ShellQuote(name)
+	switch {
+	case excludeOption != "":
+		return "add " + displayText(fmt.Sprintf(excludeOption, quoted)) + " to leave it out"
+	case part.command == nil:
+		return "a narrower path or the glob !" + displayText(name) + " would leave it out"
+	case part.command.Copies != nil:
+		return "rsync -a --exclude=" + displayText(quoted) + " would copy the rest"
+	}
+	return "name only the files that are needed"
 }
 
 // folderSearch is one folder that a part reads all or some of.

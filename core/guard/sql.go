@@ -86,7 +86,7 @@ func lossInSQL(texts []string) *Loss {
 // withoutClientCommands ends a statement at each line that is for the client, such as "\c shop", ".mode csv" or "GO".
 func withoutClientCommands(sql string) string {
 	var kept strings.Builder
-	for line := range strings.Lines(sql) {
+	for line := range strings.Lines(strings.ReplaceAll(sql, "\r", "\n")) {
 		trimmed := strings.TrimSpace(line)
 		if strings.HasPrefix(trimmed, `\`) || strings.HasPrefix(trimmed, ".") || strings.EqualFold(trimmed, "go") {
 			line = ";\n"

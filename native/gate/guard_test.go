@@ -279,7 +279,7 @@ func TestASearchOrCopyThatWouldReachADeniedFileAsks(t *testing.T) {
 		"grep -r TOKEN conf":                 "conf/.env, which the deny rule read(.env) covers; add --exclude=.env",
 		"cd conf && grep -R TOKEN":           "would read conf/.env",
 		"grep -r --exclude=.env TOKEN":       "would read vault/a.txt",
-		"cp -r conf spare":                   "covers; name only the files",
+		"cp -r conf spare":                   "covers; rsync -a --exclude=.env would copy the rest",
 		"rsync -a conf/ web:conf":            "add --exclude=.env",
 		"tar czf /tmp/a.tgz c*":              "add --exclude=.env",
 		"zip -r /tmp/a.zip conf":             "add -x '*.env'",

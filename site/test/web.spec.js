@@ -61,6 +61,21 @@ test("proposals are decided together by keyboard, and none is applied", async ({
   await expect(page.locator("tbody tr")).toHaveCount(2);
 });
 
+test("a call that the gate holds is approved on the page, and then passes once", async ({ page, home }) => {
+  const call = JSON.stringify({ tool_name: "Bash", tool_input: { command: "terraform destroy" } });
+  const askGate = () => home.ambit(["gate", "--runtime", "codex"], call);
+  expect(askGate()).toContain("ambit approve p1");
+  await home.open("proposals");
+  const card = page.getByRole("article", { name: "p1:" });
+  await expect(card).toContainText("destroys all the infrastructure");
+  await card.getByRole("checkbox").check();
+  await page.getByRole("button", { name: "Approve" }).click();
+  await expect(card).toContainText("try the same call again");
+  await expect(card).not.toContainText("adapter");
+  expect(askGate()).toBe("");
+  expect(askGate()).toContain("ambit approve p2");
+});
+
 test("a decision on a draft other than the one shown is refused, with the reason", async ({ page, home }) => {
   home.ambit(["propose", "hosting"]);
   // The page is given a hash that the stored draft does not have, as if the draft had changed since.

@@ -75,7 +75,7 @@ function ProposalList({ scene, proposals, server }: { scene: Scene; proposals: P
       setConfirmation(newConfirmation);
     });
   };
-  const approve = () => decide(true, `Approved ${listIds(ticked)}. Each card shows the command to run next.`);
+  const approve = () => decide(true, `Approved ${listIds(ticked)}. Each card shows what to do next.`);
   const reject = () => decide(false, `Rejected ${listIds(ticked)}.`);
 
   const status = ticked.length > 0 ? `Ticked: ${listIds(ticked)}.` : confirmation;
