@@ -18,6 +18,9 @@ type analysis struct {
 	parts   []part
 	hazards map[shell.Hazard]string
 	server  *Server
+	// uncheckedDirs is as in a shell.Script, and missingDirs as in a shell.Environment.
+	uncheckedDirs []string
+	missingDirs   []string
 
 	denyRules  *ruleIndex
 	askRules   *ruleIndex
@@ -115,8 +118,11 @@ func (p part) normalizedSpelling() string {
 	return p.spellings[len(p.spellings)-1]
 }
 
-func (p *Policy) analyze(call Call) *analysis {
-	analyzed := &analysis{Call: call}
+func (p *Policy) analyze(call Call) *analysis { return p.complete(&analysis{Call: call}) }
+
+// complete fills in the parts of an analysis that has only its call.
+func (p *Policy) complete(analyzed *analysis) *analysis {
+	call := analyzed.Call
 	if call.Tool != "" {
 		analyzed.server = p.FindServer(call)
 	}
@@ -225,8 +231,10 @@ func (p *Policy) addCommandParts(call *analysis) {
 	}
 	environment := p.Environment
 	environment.Dir = path.Clean(p.absolutePath(call.Dir))
+	environment.MissingDirs = call.missingDirs
 	script := analyzeScript(call.Command, environment)
 	call.hazards = script.Hazards
+	call.uncheckedDirs = script.UncheckedDirs
 	for i, command := range script.Commands {
 		sources := []string{oneLine(command.Source)}
 		if i == 0 {

@@ -4,19 +4,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
-	"ambit/core/grant"
 	"ambit/core/guard"
+	"ambit/core/node"
 	"ambit/core/rule"
-	"ambit/core/secret"
 	"ambit/core/shell"
-	"ambit/core/tree"
 	"ambit/core/words"
 )
 
 // The guard is the layer that stops a call which would destroy something. The
-// guard package finds the losses, and this file says which of them are allowed.
+// guard package finds the losses, and this file makes a verdict of them.
 
 // partLoss is a loss, and the part of the call that causes it.
 type partLoss struct {
@@ -38,32 +34,73 @@ func (p *Policy) askByGuard(call *analysis) *Verdict {
 	return p.guardVerdict(call, Ask)
 }
 
+// guardVerdict tells of every loss that nothing allows, since one yes would let them all happen.
 func (p *Policy) guardVerdict(call *analysis, decision Decision) *Verdict {
-	for _, loss := range p.lossesOf(call) {
+	losses := slices.DeleteFunc(p.lossesOf(p.asItWouldRun(call)), func(loss partLoss) bool {
 		// Where Ambit runs the step itself, any grant for it is a person's yes.
 		isGranted := decision == Ask && p.Mode != "" && p.autonomousGrantFor(loss.part) != nil
-		if isGranted || p.isNamedByGrant(loss) || p.isNamedByRule(loss) {
-			continue
-		}
-		const otherwise = `, or set guard = "off" under [permissions] in ambit.toml`
-		return loss.part.verdict(Verdict{
-			Decision:  decision,
-			Layer:     GuardLayer,
-			Rule:      string(loss.Kind),
-			Reason:    describeLoss(loss.Loss),
-			Remedy:    p.howToAllow(loss) + otherwise,
-			Condition: loss.Condition,
-			Trail:     Trail{Reason: loss.Stake, Remedy: "add an allow rule that names the call" + otherwise},
-		})
+		return isGranted || p.isNamedByGrant(loss) || p.isNamedByRule(loss)
+	})
+	if len(losses) == 0 {
+		return nil
 	}
-	return nil
+	// A loss that is sure comes before one that has a condition.
+	slices.SortStableFunc(losses, func(a, b partLoss) int { return strings.Compare(a.Condition, b.Condition) })
+	first := losses[0]
+	const otherwise = `, or set guard = "off" under [permissions] in ambit.toml`
+	return first.part.verdict(Verdict{
+		Decision:  decision,
+		Layer:     GuardLayer,
+		Rule:      string(first.Kind),
+		Reason:    describeLoss(first.Loss) + describeFurtherLosses(losses),
+		Remedy:    p.howToAllow(first) + otherwise,
+		Condition: first.Condition,
+		Trail:     Trail{Reason: trailOfLoss(first.Loss), Remedy: "add an allow rule that names the call" + otherwise},
+	})
+}
+
+// asItWouldRun returns the analysis of a call in which a "cd" to a missing folder
+// fails and the script goes on. The rules go by what was meant, and the guard by this.
+func (p *Policy) asItWouldRun(call *analysis) *analysis {
+	mayExist := func(dir string) bool { return p.Disk == nil || p.Exists(dir) }
+	missing := slices.DeleteFunc(slices.Clone(call.uncheckedDirs), mayExist)
+	if len(missing) == 0 || call.server != nil {
+		return call
+	}
+	return p.complete(&analysis{Call: call.Call, missingDirs: missing})
 }
 
 func describeLoss(loss guard.Loss) string {
 	if loss.Examples == "" {
 		return loss.Stake
 	}
-	return loss.Stake + " (" + displayText(loss.Examples) + ")"
+	return loss.Stake + ". At stake: " + displayText(loss.Examples)
+}
+
+// describeFurtherLosses returns a sentence for each of the first few losses after the first, and counts the rest.
+func describeFurtherLosses(losses []partLoss) string {
+	const maxDescribed = 4
+	seen := map[string]bool{describeLoss(losses[0].Loss): true}
+	text := ""
+	for _, loss := range losses {
+		description := describeLoss(loss.Loss)
+		if !seen[description] && len(seen) < maxDescribed {
+			text += ". Also, `" + displayText(loss.part.text) + "` " + description
+		}
+		seen[description] = true
+	}
+	if undescribed := len(seen) - maxDescribed; undescribed > 0 {
+		text += ". There is more at stake in " + words.Count(undescribed, "further command")
+	}
+	return text
+}
+
+// trailOfLoss names the command by its program and subcommand, and quotes nothing else of it.
+func trailOfLoss(loss guard.Loss) string {
+	if len(loss.Names) == 0 || loss.Kind == guard.Credentials {
+		return loss.Stake
+	}
+	return "(" + displayText(strings.Join(loss.Names, " ")) + ") " + loss.Stake
 }
 
 // withStake adds to a question what the guard would have asked, since a yes to the one is a yes to both.
@@ -106,7 +143,7 @@ func (p *Policy) lossesOf(call *analysis) []partLoss {
 		case part.file != nil:
 			losses = inspector.File(part.accesses[0].FileAccess)
 		case part.server != nil:
-			losses = guard.Tool(part.server.Tool, call.argumentValues())
+			losses = guard.Tool(part.server.Tool, call.argumentValues(), call.goesToDatabase())
 		}
 		for _, loss := range losses {
 			found = append(found, partLoss{Loss: loss, part: part})
@@ -115,115 +152,7 @@ func (p *Policy) lossesOf(call *analysis) []partLoss {
 	return found
 }
 
-// isNamedByRule reports whether an allow rule is about the very thing that causes a loss.
-// A rule for every command, or for all of git, was not written with that in mind.
-func (p *Policy) isNamedByRule(loss partLoss) bool {
-	return slices.ContainsFunc(p.allAllowRules(), func(r rule.Rule) bool {
-		switch r.Kind {
-		case rule.Shell:
-			return hasNames(r.Pattern, loss.Names) && matchesAsWritten(r.Pattern, loss.part)
-		case rule.Server:
-			return hasNames(r.Pattern, loss.Names) && matchServer(r.Pattern, loss.part.server) == sureMatch
-		case rule.Read:
-			return loss.Kind == guard.Credentials && p.namesFiles(r, loss.Files)
-		case rule.Edit:
-			return p.namesFiles(r, loss.Files)
-		}
-		return false
-	})
-}
-
-// hasNames reports whether a pattern spells out each of some words. With no words, it must have no wildcard.
-func hasNames(pattern string, names []string) bool {
-	if len(names) == 0 {
-		return !strings.Contains(pattern, "*")
-	}
-	pattern = strings.ToLower(pattern)
-	return !slices.ContainsFunc(names, func(name string) bool {
-		return !strings.Contains(pattern, strings.ToLower(name))
-	})
-}
-
-// matchesAsWritten matches a pattern against each spelling of a command, and against its statement as it was typed.
-func matchesAsWritten(pattern string, part part) bool {
-	if part.command == nil {
-		return false
-	}
-	return slices.ContainsFunc(slices.Concat(part.spellings, part.sources[:1]), func(spelling string) bool {
-		return matchCommand(pattern, spelling) == sureMatch
-	})
-}
-
-// namesFiles reports whether a rule covers each of some files, and less than a whole project or home folder.
-func (p *Policy) namesFiles(r rule.Rule, files []string) bool {
-	prepared := p.prepareAllowRule(&r)
-	for _, pattern := range prepared.patterns {
-		folder := shell.TrimCatchAlls(pattern)
-		holdsAll := func(root string) bool { return words.IsWithin(escapeWildcards(root), folder) }
-		if holdsAll(p.Home) || slices.ContainsFunc(p.ProjectRoots, holdsAll) {
-			return false
-		}
-	}
-	return len(files) > 0 && !slices.ContainsFunc(files, func(file string) bool { return !allowsPath(prepared, file) })
-}
-
-// isNamedByGrant reports whether an autonomous grant is about the very thing that causes a loss. It is so if
-// its action is one that only destroys, or if its scope names the command's program, file or branch.
-func (p *Policy) isNamedByGrant(loss partLoss) bool {
-	part := loss.part
-	return slices.ContainsFunc(part.uses, func(use grant.Use) bool {
-		ruling := p.rulingOn(use, part)
-		if ruling.Mode != tree.Autonomous || ruling.Grant == nil {
-			return false
-		}
-		onlyDestroys := strings.HasPrefix(use.Action, "delete_") || strings.HasPrefix(use.Action, "drop_")
-		isForWholeFolder := ruling.Grant.Covers(p.ProjectRoots[0])
-		return onlyDestroys || !isForWholeFolder
-	})
-}
-
-// howToAllow returns the command that adds the narrowest rule to lift the guard, if there is such a rule.
-func (p *Policy) howToAllow(loss partLoss) string {
-	const longestRule = 120
-	narrowest := p.narrowestRule(loss)
-	isTooWide := strings.Contains(narrowest.Pattern, "*") || !shell.IsKnown(narrowest.Pattern)
-	isUnfit := len(narrowest.Text) > longestRule || narrowest.Text != words.Printable(narrowest.Text)
-	if narrowest.Pattern == "" || isTooWide || isUnfit || secret.IsInCommand(narrowest.Pattern) {
-		return "run it by hand"
-	}
-	return "ambit permissions allow " + words.ShellQuote(narrowest.Text)
-}
-
-// narrowestRule returns a rule with no pattern if no one rule lifts the loss.
-func (p *Policy) narrowestRule(loss partLoss) rule.Rule {
-	part := loss.part
-	switch {
-	case loss.Kind == guard.Credentials:
-		return rule.New(rule.Read, p.patternOfFile(loss.Files[0]))
-	case part.server != nil:
-		return rule.New(rule.Server, part.text)
-	case part.runsProgram():
-		for _, spelling := range slices.Concat(part.sources[:1], part.spellings) {
-			line := oneLine(spelling)
-			mayVary := strings.ContainsAny(line, "$`"+ellipsis)
-			if hasNames(line, loss.Names) && !mayVary {
-				return rule.New(rule.Shell, line)
-			}
-		}
-	case len(loss.Files) == 1:
-		return rule.New(rule.Edit, p.patternOfFile(loss.Files[0]))
-	}
-	return rule.Rule{}
-}
-
-// patternOfFile returns the pattern for one file alone. A relative one would hold in every project.
-func (p *Policy) patternOfFile(file string) string {
-	if rest, isInHome := strings.CutPrefix(file, p.Resolve(p.Home)+"/"); isInHome {
-		file = "~/" + rest
-	}
-	pattern := escapeWildcards(file)
-	if !doublestar.ValidatePattern(pattern) {
-		return ""
-	}
-	return pattern
+func (a *analysis) goesToDatabase() bool {
+	hasSQL := slices.ContainsFunc(a.Arguments, func(argument Argument) bool { return argument.Name == "sql" })
+	return hasSQL || a.server.uses(node.DataAccess) || a.server.uses(node.ProductionDatabase)
 }

@@ -164,6 +164,7 @@ func TestWhatCannotBeKnownIsAskedAboutIfItMayBeDenied(t *testing.T) {
 		// A path that is not known counts only if something in the line points at the file.
 		{"deny read(.env)", sh(`cat "$(cat name)"`), silent},
 		{"deny read(.env)", sh(`git ls-files | xargs wc -l; tail "$LOG"; cat /boot/config-$(uname -r)`), silent},
+		{"deny read(.env)", sh(`cat "$(go env GOMOD)"; grep -n env "$(cat name)"`), silent},
 		{"deny edit(.env)", sh(`echo "A=$(env | wc -l)" >> $GITHUB_ENV`), silent},
 		{"deny read(.env)", sh(`cat "$(cat dir)/.env"`), "ask deny read(.env)"},
 		{"deny read(.env)", sh(`wc < "$(ls -a | grep env)"`), "ask deny read(.env)"},

@@ -61,7 +61,7 @@ func proseOf(command *shell.Command, callOnlyReads bool) []string {
 	case words.InList("echo printf", name) && callOnlyReads, words.InList("grep egrep fgrep rg", name):
 		return slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return !strings.Contains(arg, " ") })
 	case words.InList("git jj hg svn", name):
-		proseOptions += " -m -am"
+		proseOptions += " -m"
 	case words.InList("gh glab", name):
 		// The last two are fields of "gh api", as in "-f body=TEXT".
 		proseOptions += " -m -b -t -d -n body title"
@@ -69,12 +69,23 @@ func proseOf(command *shell.Command, callOnlyReads bool) []string {
 	var prose []string
 	for i, arg := range args {
 		option, _, hasValue := strings.Cut(arg, "=")
-		isValue := i > 0 && strings.HasPrefix(args[i-1], "-") && words.InList(proseOptions, args[i-1])
+		isValue := i > 0 && words.InList(proseOptions, lastOptionIn(args[i-1]))
 		if isValue || hasValue && words.InList(proseOptions, option) {
 			prose = append(prose, arg)
 		}
 	}
 	return prose
+}
+
+// lastOptionIn returns the option that a value would belong to: "-m" for "-qam". It is "" for a word that is no option.
+func lastOptionIn(word string) string {
+	switch {
+	case strings.HasPrefix(word, "--"):
+		return word
+	case strings.HasPrefix(word, "-"):
+		return "-" + word[len(word)-1:]
+	}
+	return ""
 }
 
 // taskOf returns the runner and the tasks in a command such as "mise run lint", as far as the project defines them.

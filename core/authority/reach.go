@@ -1,6 +1,7 @@
 package authority
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -33,13 +34,13 @@ func (p *Policy) searchVerdict(call *analysis, rules *ruleIndex, list Decision, 
 	}
 	for _, part := range call.parts {
 		for _, search := range p.searchesOf(part) {
-			file, matched := p.firstRestrictedFile(search.Search, readRules)
+			files, matched := p.restrictedFiles(search.Search, readRules)
 			if matched == nil {
 				continue
 			}
 			byRule := fmt.Sprintf("the %s rule %s covers", list, matched.Text)
-			remedy := howToLeaveOut(part, search.excludeOption, path.Base(file))
-			shown := displayText(strings.TrimPrefix(file, p.Resolve(p.ProjectRoots[0])+"/"))
+			shown := displayText(strings.TrimPrefix(files[0], p.Resolve(p.ProjectRoots[0])+"/"))
+			remedy := howToLeaveOut(part, search.excludeOption, files)
 			return part.verdict(Verdict{
 				Decision: Ask,
 				Layer:    layer,
@@ -53,16 +54,26 @@ func (p *Policy) searchVerdict(call *analysis, rules *ruleIndex, list Decision, 
 	return nil
 }
 
-// howToLeaveOut says how a part could do without the file called name. excludeOption may be empty.
-func howToLeaveOut(part part, excludeOption, name string) string {
-	quoted := words.ShellQuote(name)
+// howToLeaveOut says how a part could do without some files. excludeOption may be empty.
+func howToLeaveOut(part part, excludeOption string, files []string) string {
+	withOption := func(format string) string {
+		var options []string
+		for _, file := range files {
+			options = append(options, fmt.Sprintf(format, words.ShellQuote(path.Base(file))))
+		}
+		return displayText(strings.Join(options, " "))
+	}
+	leaveOut := "leave it out"
+	if len(files) > 1 {
+		leaveOut = "leave out all such files"
+	}
 	switch {
 	case excludeOption != "":
-		return "add " + displayText(fmt.Sprintf(excludeOption, quoted)) + " to leave it out"
+		return "add " + withOption(excludeOption) + " to " + leaveOut
 	case part.command == nil:
-		return "a narrower path or the glob !" + displayText(name) + " would leave it out"
+		return "a narrower path or the glob " + withOption("!%s") + " would " + leaveOut
 	case part.command.Copies != nil:
-		return "rsync -a --exclude=" + displayText(quoted) + " would copy the rest"
+		return "rsync -a " + withOption("--exclude=%s") + " would copy the rest"
 	}
 	return "name only the files that are needed"
 }
@@ -110,9 +121,10 @@ func (p *Policy) rootsOf(access fileAccess) []string {
 	return roots
 }
 
-// firstRestrictedFile returns the shallowest file of a search that one of the rules covers, and that rule.
+// restrictedFiles returns the files of a search that the rules cover, one for each name, and the rule of the first.
 // It looks no further than the disk lets it list, and not in folders that a tool made.
-func (p *Policy) firstRestrictedFile(search filetree.Search, rules []preparedRule) (found string, matched *rule.Rule) {
+func (p *Policy) restrictedFiles(search filetree.Search, rules []preparedRule) (found []string, matched *rule.Rule) {
+	const maxNames = 5
 	type target struct {
 		rule *rule.Rule
 		// pattern is absolute. Every path that matches it lies under folder, and has the text clue in it.
@@ -136,12 +148,16 @@ func (p *Policy) firstRestrictedFile(search filetree.Search, rules []preparedRul
 				return filetree.Skip
 			}
 		}
-		for _, t := range targets {
-			if kind == filetree.File && strings.Contains(folded, t.clue) && matchPath(t.pattern, folded) == sureMatch {
-				found = file
-				matched = t.rule
-				return filetree.Stop
-			}
+		hasSameName := func(other string) bool { return path.Base(other) == path.Base(file) }
+		index := slices.IndexFunc(targets, func(t target) bool {
+			return strings.Contains(folded, t.clue) && matchPath(t.pattern, folded) == sureMatch
+		})
+		if kind == filetree.File && index >= 0 && !slices.ContainsFunc(found, hasSameName) {
+			found = append(found, file)
+			matched = cmp.Or(matched, targets[index].rule)
+		}
+		if len(found) > maxNames {
+			return filetree.Stop
 		}
 		return filetree.Continue
 	})
@@ -200,7 +216,7 @@ func (p *Policy) startsLikeRule(access fileAccess, r *preparedRule, name string)
 }
 
 // namesInLine returns each word of the call's command that could be a file's name, as it is written and as it
-// expands. A bare argument also counts with a dot before it, as "env" does in "ls -a | grep env".
+// expands. The pattern of a filter also counts with a dot before it, as in "ls -a | grep env".
 func (a *analysis) namesInLine() []string {
 	if a.names != nil {
 		return a.names
@@ -211,9 +227,12 @@ func (a *analysis) namesInLine() []string {
 		if !part.runsProgram() {
 			continue
 		}
+		filtersNames := words.InList("grep egrep rg", part.command.Name()) && len(part.accesses) == 0
 		for _, argument := range part.command.Argv[1:] {
 			names = append(names, strings.FieldsFunc(shell.ReplaceMarks(argument, " "), isSeparator)...)
-			names = append(names, "."+strings.TrimFunc(argument, isSeparator))
+			if filtersNames {
+				names = append(names, "."+strings.TrimFunc(argument, isSeparator))
+			}
 		}
 	}
 	slices.Sort(names)

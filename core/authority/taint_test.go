@@ -35,7 +35,7 @@ func TestTaint(t *testing.T) {
 func TestProseIsNotTainted(t *testing.T) {
 	const ticket = "result Login fails when frob --all widgets runs twice"
 	runPolicyTests(t, []policyTest{
-		{ticket, sh(`git commit -am "Login fails when run twice"`), silent},
+		{ticket, sh(`git commit -qam "Login fails when run twice"`), silent},
 		{ticket, sh("git commit -m \"$(cat <<'E'\nLogin fails when frob --all widgets runs\nE\n)\""), silent},
 		{ticket, sh(`bash -lc 'gh pr create --title="Login fails when" -b "widgets runs twice"'`), silent},
 		{ticket, sh(`gh api tools -f body="Login fails when"`), silent},

@@ -2,14 +2,13 @@ package guard
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"ambit/core/filetree"
 	"ambit/core/shell"
 )
 
-// This file finds what a copy or a move writes over, and notes the files that one has saved.
+// This file finds what a copy or a move writes over.
 
 // addCopy counts the files that a copy replaces, and those that a mirror deletes.
 func addCopy(copied shell.Copy, deleted, overwritten *tally) {
@@ -47,7 +46,8 @@ func addOneCopy(copied shell.Copy, source string, deleted, overwritten *tally) {
 	switch i.Disk.Stat(destination).Kind {
 	case filetree.File:
 		// A command such as "sed … a > b && mv b a" edits its file.
-		isEdit := i.readFiles[destination] && i.writtenFiles[i.Resolve(source)]
+		isMadeByCall := i.writtenFiles[i.Resolve(source)] || i.Disk.Stat(source).Kind == filetree.Missing
+		isEdit := i.readFiles[destination] && isMadeByCall
 		if copied.Overwrites && !isEdit && !i.haveSameContent(destination, i.Resolve(source)) {
 			overwritten.add(search)
 		}
@@ -99,51 +99,4 @@ func (i *Inspector) haveSameContent(first, second string) bool {
 		return one.Modified.Unix() == other.Modified.Unix()
 	}
 	return i.Disk.ReadFile(first) == i.Disk.ReadFile(second)
-}
-
-// mirroredToRemote returns the loss of a command such as "rsync --delete" to another machine, or nil.
-func mirroredToRemote(command *shell.Command) *Loss {
-	mirrorsToRemote := func(copied shell.Copy) bool { return copied.Mirrors && copied.IsToRemote }
-	if !slices.ContainsFunc(command.Copies, mirrorsToRemote) {
-		return nil
-	}
-	return &Loss{
-		Kind:  Remote,
-		Stake: "deletes every file on the other machine that the source lacks; --dry-run would list them",
-		Names: []string{command.Name()},
-	}
-}
-
-// noteSavedFiles takes in what a command copies, moves, reads and writes, for the commands after it.
-func (i *Inspector) noteSavedFiles(command *shell.Command) {
-	if i.Disk == nil || len(i.script) < 2 {
-		return
-	}
-	for _, copied := range command.Copies {
-		if copied.OnlyLinks || copied.IsFromRemote || !shell.IsKnown(copied.Source) {
-			continue
-		}
-		for _, source := range i.sourcesOf(copied) {
-			root := i.Resolve(source)
-			if copied.Recursive || i.Disk.Stat(root).Kind == filetree.File {
-				i.copied = append(i.copied, copied.Selection.Search(i.Disk, root, true))
-			}
-		}
-	}
-	for _, access := range command.Accesses {
-		switch {
-		case !shell.IsKnown(access.Path):
-		case access.Effect == shell.Writes:
-			i.writtenFiles[i.Resolve(access.Path)] = true
-		case !access.Changes():
-			i.readFiles[i.Resolve(access.Path)] = true
-		}
-	}
-}
-
-// isCopied reports whether an earlier command of the call has copied or moved a file.
-func (i *Inspector) isCopied(file string) bool {
-	return slices.ContainsFunc(i.copied, func(search filetree.Search) bool {
-		return search.Reach(file, filetree.File).Takes
-	})
 }

@@ -32,7 +32,8 @@ const (
 
 // readLoss returns the loss of a command that reads a private key or a credentials file, or nil.
 func (i *Inspector) readLoss(command *shell.Command) *Loss {
-	if words.InList(summarizingPrograms, command.Name()) {
+	onlyTests := command.Name() == "grep" && shell.ParseOptions(command.Argv[1:], "-e").Has("-q -c -l -L")
+	if words.InList(summarizingPrograms, command.Name()) || onlyTests {
 		return nil
 	}
 	for _, access := range command.Accesses {

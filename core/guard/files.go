@@ -1,7 +1,6 @@
 package guard
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -16,15 +15,13 @@ import (
 // freeScratchFiles is how many ordinary untracked files a call may destroy with no question.
 const freeScratchFiles = 1
 
-// fileLoss returns what a command loses by deleting files on this machine or writing over them, or nil.
-func (i *Inspector) fileLoss(command *shell.Command) *Loss {
+// fileLosses returns what a command loses by deleting files on this machine or writing over them.
+func (i *Inspector) fileLosses(command *shell.Command) []Loss {
 	destroys := func(access shell.FileAccess) bool { return access.Destroys }
 	if command.Copies == nil && !slices.ContainsFunc(command.Accesses, destroys) {
 		return nil
 	}
 	deleted := i.newTally(deletes)
-	deleted.statement = command.Source
-	deleted.untracked = i.deletedUntracked
 	overwritten := i.newTally(overwrites)
 	for _, access := range command.Accesses {
 		switch {
@@ -38,12 +35,29 @@ func (i *Inspector) fileLoss(command *shell.Command) *Loss {
 	for _, copied := range command.Copies {
 		addCopy(copied, deleted, overwritten)
 	}
-	deletesMore := len(deleted.untracked) > len(i.deletedUntracked)
-	i.deletedUntracked = deleted.untracked
-	if !deletesMore {
-		deleted.untracked = nil
+	deletion := i.deletionLoss(deleted)
+	if deletion != nil && deletion != deleted.doubt {
+		deletion.Stake = deleted.caveat + deletion.Stake
 	}
-	return cmp.Or(deleted.loss(freeScratchFiles), overwritten.loss(freeScratchFiles)).named(command.Name())
+	return withNames(withoutNil(deletion, overwritten.loss(freeScratchFiles)), command.Name())
+}
+
+// deletionLoss returns the loss of what one command deletes. The free scratch file is for
+// the whole call, so the files that earlier commands have deleted freely count with these.
+func (i *Inspector) deletionLoss(deleted *tally) *Loss {
+	isNew := func(file string) bool { return !slices.Contains(i.freelyDeleted, file) }
+	if len(i.freelyDeleted) > 0 && slices.ContainsFunc(deleted.untracked, isNew) {
+		deleted.untracked = slices.Concat(i.freelyDeleted, deleted.untracked)
+		deleted.caveat += "follows another deletion, and with that one it "
+	}
+	loss := deleted.loss(freeScratchFiles)
+	switch {
+	case loss != nil:
+		i.freelyDeleted = nil
+	case deleted.untracked != nil:
+		i.freelyDeleted = deleted.untracked
+	}
+	return loss
 }
 
 // fileToolLoss returns what a file tool loses by deleting a file or replacing all of it, or nil.
@@ -74,19 +88,12 @@ func (i *Inspector) fileToolLoss(access shell.FileAccess) *Loss {
 func (t *tally) addAccess(access shell.FileAccess) {
 	pattern := startOf(access)
 	if !shell.IsKnown(pattern) {
-		knownStart, _ := shell.KnownEnds(pattern)
-		switch {
-		case access.Effect != shell.Removes:
-			return
-		case knownStart == "":
-			t.addListed(access)
-			return
-		case !access.Recursive && access.Selection == nil:
-			return
-		}
-		// A deletion in bulk may take any of the names that agree with what is known.
-		pattern = shell.ReplaceMarks(pattern, "*")
+		pattern = t.patternForUnknown(access)
 	}
+	if pattern == "" {
+		return
+	}
+	t.onlyTakesCaches = isNamed(cacheFileNames, access.Path) || IsCacheFolder(access.Path)
 	// To delete all that is in a project is to delete the project, though a wildcard skips .git.
 	if folder := shell.TrimCatchAlls(pattern); folder != pattern && access.Selection == nil && access.Recursive {
 		t.addProjectsIn(t.Resolve(folder))
@@ -94,6 +101,34 @@ func (t *tally) addAccess(access shell.FileAccess) {
 	for _, file := range t.expand(pattern) {
 		t.addPath(access, file)
 	}
+}
+
+// patternForUnknown returns the files that a deletion may take, though its path is not all known.
+// It returns "" if what is known of the path tells nothing.
+func (t *tally) patternForUnknown(access shell.FileAccess) string {
+	pattern := startOf(access)
+	knownStart, _ := shell.KnownEnds(pattern)
+	emptied := strings.ReplaceAll(pattern, shell.Unset, "")
+	switch {
+	case access.Effect != shell.Removes:
+		return ""
+	case knownStart == "":
+		t.addListed(access)
+		return ""
+	case !access.Recursive && access.Selection == nil:
+		return ""
+	case shell.IsKnown(emptied) && strings.HasSuffix(emptied, "/./"):
+		// The program rm refuses ".".
+		return ""
+	case shell.IsKnown(emptied):
+		t.caveat = "has a variable that nothing sets, and if that is empty it "
+		return emptied
+	case t.Resolve(knownStart) == t.Resolve(t.Dir):
+		// "./$name" tells no more than "$name" does.
+		return ""
+	}
+	t.caveat = "has a value that is not known until it runs, and at worst it "
+	return shell.ReplaceMarks(pattern, "*")
 }
 
 // startOf returns the path at which an access starts. For the files that find selects, that is find's folder.
@@ -170,29 +205,4 @@ func (t *tally) addUnseen(file, name string) {
 	default:
 		t.doubt = unconfirmed(Uncommitted, ifUncommitted, errMayNotLook)
 	}
-}
-
-// remoteDeletion returns the loss of a command that deletes in bulk on another machine, or nil.
-func (i *Inspector) remoteDeletion(command *shell.Command) *Loss {
-	for _, access := range command.Accesses {
-		file := path.Clean(access.Path)
-		isBulk := access.Recursive || strings.Contains(file, "*")
-		if access.Destroys && access.Effect == shell.Removes && isBulk && !i.isRemoteScratch(file) {
-			stake := "deletes files in bulk on another machine, where Ambit cannot see what they are; list them first"
-			return &Loss{Kind: Remote, Stake: stake, Names: []string{command.Name()}}
-		}
-	}
-	return nil
-}
-
-// isRemoteScratch reports whether the names in a path on another machine show that it holds nothing of worth.
-func (i *Inspector) isRemoteScratch(file string) bool {
-	// A "~" there was expanded to this machine's home folder, which may lie in a temporary one.
-	file = strings.TrimPrefix(file, i.Home)
-	isInSystemScratch := slices.ContainsFunc(strings.Fields(systemScratchFolders), func(folder string) bool {
-		return words.IsWithin(file, folder)
-	})
-	return isInSystemScratch ||
-		hasPartNamed(cacheFolderNames+" tmp cache .cache", file) ||
-		isNamed(cacheFileNames+" "+outputFileNames+" dist build target", shell.TrimCatchAlls(file))
 }

@@ -31,41 +31,74 @@ type gitCheck struct {
 
 var errUnknownRepository = errors.New("its repository is not known until it runs")
 
-// gitLoss returns what a git command discards that git could not bring back, or nil.
-func (i *Inspector) gitLoss(command *shell.Command) *Loss {
-	argv := command.NormalizedArgv()
-	if len(argv) < 2 || argv[0] != "git" {
-		return nil
-	}
-	const valueOptions = "-b -B -e -m -s --exclude --message --source --orphan --conflict"
-	git := gitCommand{
-		Command:    command,
-		subcommand: argv[1],
-		args:       argv[2:],
-		options:    shell.ParseOptions(argv[2:], valueOptions),
-	}
-	if git.options.Has("-h --help --dry-run") {
+// gitLosses returns what a git command discards that git could not bring back.
+func (i *Inspector) gitLosses(command *shell.Command) []Loss {
+	git, isGit := parseGit(command)
+	if !isGit {
 		return nil
 	}
 	check := i.checkFor(git)
 	if check == nil && !savesOrRestoresWork(git) {
 		return nil
 	}
+	var losses []*Loss
 	repo, err := i.repositoryOfCommand(git)
-	if repo != nil {
-		defer repo.note(git)
+	if err != nil && check != nil {
+		losses = append(losses, unconfirmed(check.kind, check.condition, err))
 	}
-	if check == nil || repo == nil && err == nil {
+	for _, affected := range i.affectedRepositories(repo, git) {
+		if check != nil {
+			losses = append(losses, check.run(affected))
+		}
+		affected.noteSavedWork(git)
+	}
+	if check == nil {
 		return nil
 	}
-	var loss *Loss
-	if err == nil {
-		loss, err = check.find(repo)
+	return withNames(withoutNil(losses...), "git", git.subcommand, check.verb)
+}
+
+// parseGit reports false for a command that is not git, or is a dry run.
+func parseGit(command *shell.Command) (gitCommand, bool) {
+	const valueOptions = "-b -B -e -m -s --exclude --message --source --orphan --conflict"
+	argv := command.NormalizedArgv()
+	if len(argv) < 2 || argv[0] != "git" {
+		return gitCommand{}, false
 	}
+	args := argv[2:]
+	options := shell.ParseOptions(args, valueOptions)
+	git := gitCommand{Command: command, subcommand: argv[1], args: args, options: options}
+	return git, !options.Has("-h --help --dry-run")
+}
+
+func (c *gitCheck) run(repo *repository) *Loss {
+	loss, err := c.find(repo)
 	if err != nil {
-		loss = unconfirmed(check.kind, check.condition, err)
+		return unconfirmed(c.kind, c.condition, err)
 	}
-	return loss.named("git", git.subcommand, check.verb)
+	return loss
+}
+
+// affectedRepositories returns those that a command acts on, given the one that it starts in, which may be nil.
+func (i *Inspector) affectedRepositories(repo *repository, git gitCommand) []*repository {
+	if repo == nil {
+		return nil
+	}
+	var affected []*repository
+	onlySubmodules := git.InEachSubmodule || isForcedSubmoduleUpdate(git)
+	if !onlySubmodules {
+		affected = append(affected, repo)
+	}
+	if onlySubmodules || git.options.Has("--recurse-submodules") {
+		for _, top := range i.submodulesOf(repo.top) {
+			affected = append(affected, i.repositoryAt(top))
+		}
+	}
+	return affected
+}
+
+func isForcedSubmoduleUpdate(git gitCommand) bool {
+	return git.subcommand == "submodule" && git.options.Operand(0) == "update" && git.options.Has("-f --force")
 }
 
 // repositoryOfCommand returns nil and no error where there is no repository to lose anything in.
@@ -73,10 +106,7 @@ func (i *Inspector) repositoryOfCommand(git gitCommand) (*repository, error) {
 	if i.Disk == nil {
 		return nil, errMayNotLook
 	}
-	leadingArgs := git.Argv[:len(git.Argv)-len(git.args)]
-	namesRepository := shell.ParseOptions(leadingArgs, "").Has("--git-dir --work-tree") ||
-		git.EnvAltered && slices.ContainsFunc(i.script, setsGitDir)
-	if !shell.IsKnown(git.Dir) || namesRepository {
+	if !shell.IsKnown(git.Dir) || git.NamesRepository {
 		return nil, errUnknownRepository
 	}
 	dir := i.Resolve(git.Dir)
@@ -88,10 +118,6 @@ func (i *Inspector) repositoryOfCommand(git gitCommand) (*repository, error) {
 		return nil, errMayNotLook
 	}
 	return i.repositoryAt(top), nil
-}
-
-func setsGitDir(command *shell.Command) bool {
-	return strings.Contains(command.Source, "GIT_DIR=") || strings.Contains(command.Source, "GIT_WORK_TREE=")
 }
 
 // checkFor returns nil for a command that discards nothing, whatever the state of the repository.
@@ -106,7 +132,9 @@ func (i *Inspector) checkFor(git gitCommand) *gitCheck {
 		find := func(repo *repository) (*Loss, error) { return i.cleanedFiles(repo, git) }
 		return &gitCheck{kind: Uncommitted, condition: ifUncommitted, find: find}
 	case git.subcommand == "worktree" && isForced && git.options.Operand(0) == "remove":
-		find := func(*repository) (*Loss, error) { return i.removedCheckouts(git, git.options.Operands[1:]), nil }
+		find := func(repo *repository) (*Loss, error) {
+			return i.removedCheckouts(git, i.worktreesNamed(repo, git)), nil
+		}
 		return &gitCheck{kind: Uncommitted, condition: ifUncommitted, verb: "remove", find: find}
 	case git.subcommand == "submodule" && isForced && git.options.Operand(0) == "deinit":
 		find := func(repo *repository) (*Loss, error) {
@@ -115,114 +143,6 @@ func (i *Inspector) checkFor(git gitCommand) *gitCheck {
 		return &gitCheck{kind: Uncommitted, condition: ifUncommitted, verb: "deinit", find: find}
 	}
 	return i.historyCheckFor(git)
-}
-
-// discard is the changes to tracked files that a command throws away.
-type discard struct {
-	// pathspecs is empty for the whole repository.
-	pathspecs []string
-	// keepsStaged is set if files are restored from what is staged, or that is left as it is.
-	keepsStaged bool
-}
-
-// discardOf returns nil for a command that keeps every change, or that git refuses where it would not.
-func (i *Inspector) discardOf(git gitCommand) *discard {
-	options := git.options
-	isForced := options.Has("-f --force")
-	if options.Has("-p --patch --ours --theirs") {
-		return nil
-	}
-	switch git.subcommand {
-	case "reset":
-		return discardIf(options.Has("--hard"), discard{})
-	case "switch":
-		return discardIf(isForced || options.Has("--discard-changes"), discard{})
-	case "read-tree":
-		return discardIf(options.Has("--reset") && options.Has("-u"), discard{})
-	case "checkout-index":
-		return discardIf(isForced, discard{pathspecs: options.Operands, keepsStaged: true})
-	case "rm":
-		return discardIf(isForced && !options.Has("-n --cached"), discard{pathspecs: options.Operands})
-	case "restore":
-		isStaged := options.Has("-S --staged")
-		return discardIf(!isStaged || options.Has("-W --worktree"),
-			discard{pathspecs: options.Operands, keepsStaged: !isStaged})
-	case "checkout":
-		return i.checkoutDiscard(git)
-	}
-	return nil
-}
-
-func discardIf(discards bool, discarded discard) *discard {
-	if !discards {
-		return nil
-	}
-	return &discarded
-}
-
-func (i *Inspector) checkoutDiscard(git gitCommand) *discard {
-	operands := git.options.Operands
-	pathspecs := operands
-	dashes := slices.Index(git.args, "--")
-	switch {
-	case dashes >= 0:
-		pathspecs = git.args[dashes+1:]
-	case git.options.Has("-b -B --orphan -t --track --detach"):
-		pathspecs = nil
-	case len(operands) > 0 && !i.looksLikePathspec(git, operands[0]):
-		pathspecs = operands[1:]
-	}
-	if len(pathspecs) == 0 {
-		return discardIf(git.options.Has("-f --force"), discard{})
-	}
-	namesCommit := len(pathspecs) < len(operands)
-	return &discard{pathspecs: pathspecs, keepsStaged: !namesCommit}
-}
-
-// looksLikePathspec tells a path from a branch or a commit, as the first operand of "git checkout".
-func (i *Inspector) looksLikePathspec(git gitCommand, operand string) bool {
-	if strings.ContainsAny(operand, "*?") || strings.HasPrefix(operand, ".") || strings.HasPrefix(operand, ":") {
-		return true
-	}
-	if i.Disk == nil || !shell.IsKnown(git.Dir+operand) {
-		return false
-	}
-	top := filetree.RepositoryOf(i.Disk, git.Dir)
-	isBranch := i.Disk.Stat(top+"/.git/refs/heads/"+operand).Kind == filetree.File
-	return !isBranch && i.Disk.Stat(shell.AbsolutePath(git.Dir, operand)).Kind != filetree.Missing
-}
-
-// statusFor asks about the pathspecs of a command. One that is not known may be any path.
-func (i *Inspector) statusFor(
-	repo *repository, git gitCommand, pathspecs []string, untracked Untracked,
-) ([]Change, error) {
-	if !shell.IsKnown(strings.Join(pathspecs, "")) {
-		pathspecs = nil
-	}
-	changes, err := i.Git.Status(repo.top,
-		StatusQuery{Dir: i.Resolve(git.Dir), Pathspecs: pathspecs, Untracked: untracked})
-	return repo.unsaved(changes), err
-}
-
-func (i *Inspector) discardedChanges(repo *repository, git gitCommand, discarded discard) (*Loss, error) {
-	// Files that the call has just staged are discarded with the rest.
-	losesAdded := repo.hasAddedAll && !discarded.keepsStaged
-	untracked := NoUntracked
-	if losesAdded {
-		untracked = UntrackedFiles
-	}
-	changes, err := i.statusFor(repo, git, discarded.pathspecs, untracked)
-	var lost []string
-	for _, change := range changes {
-		isLost := change.hasWork() || losesAdded && change.isUntracked()
-		if discarded.keepsStaged {
-			isLost = change.hasUnstagedWork() && !repo.hasAddedAll
-		}
-		if file := path.Join(repo.top, change.Path); isLost && !i.isCopied(file) {
-			lost = append(lost, file)
-		}
-	}
-	return i.editedLoss(lost), err
 }
 
 // cleanedFiles returns what "git clean -f" deletes. It is aimed at no one file, so even one counts.
@@ -259,6 +179,21 @@ func (i *Inspector) cleanedFiles(repo *repository, git gitCommand) (*Loss, error
 		}
 	}
 	return tally.loss(0), nil
+}
+
+// worktreesNamed returns the folders that "git worktree remove" may mean. The end of a worktree's path also names it.
+func (i *Inspector) worktreesNamed(repo *repository, git gitCommand) []string {
+	name := git.options.Operand(1)
+	folders := []string{name}
+	records := i.mainWorktree(repo.top) + "/.git/worktrees"
+	entries, _ := i.Disk.List(records) // there is no such folder without worktrees
+	for _, entry := range entries {
+		folder := path.Dir(strings.TrimSpace(i.Disk.ReadFile(path.Join(records, entry.Name, "gitdir"))))
+		if strings.HasSuffix(folder, "/"+name) {
+			folders = append(folders, folder)
+		}
+	}
+	return folders
 }
 
 // deinitialized returns the folders that "git submodule deinit" empties.

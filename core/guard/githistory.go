@@ -8,7 +8,7 @@ import (
 	"ambit/core/words"
 )
 
-// This file has the git commands that lose commits and stashes, and those that save work for a later command.
+// This file has the git commands that lose commits and stashes.
 
 // historyCheckFor returns nil for a command that leaves every commit and stash within reach.
 func (i *Inspector) historyCheckFor(git gitCommand) *gitCheck {
@@ -21,17 +21,15 @@ func (i *Inspector) historyCheckFor(git gitCommand) *gitCheck {
 			return &gitCheck{kind: History, condition: "there is a stash", verb: verb, find: find}
 		}
 	case "branch":
-		if forcesBranchDeletion(options) {
-			return i.refCheck(i.branchRefs(options.Operands))
+		if names := forciblyDeletedBranches(git); len(names) > 0 {
+			return i.refCheck(i.branchRefs(names))
 		}
 	case "update-ref":
 		if options.Has("-d") && strings.HasPrefix(verb, "refs/") {
 			return i.refCheck([]string{shell.ReplaceMarks(verb, "*")})
 		}
 	case "reflog":
-		// Without a time, only entries of a month and more expire.
-		expiresNow := verb == "expire" && options.Has("--expire-unreachable") && !options.Has("-n")
-		if expiresNow || verb == "drop" {
+		if verb == "expire" && expiresRecentEntries(options) || verb == "drop" {
 			return &gitCheck{
 				kind:      History,
 				condition: "only the reflog has some commits",
@@ -43,20 +41,40 @@ func (i *Inspector) historyCheckFor(git gitCommand) *gitCheck {
 	return nil
 }
 
-// forcesBranchDeletion reports whether "git branch" deletes local branches even if they are not merged.
-func forcesBranchDeletion(options shell.Options) bool {
-	isForced := options.Has("-D") || options.Has("-d --delete") && options.Has("-f --force")
-	return isForced && !options.Has("-r --remotes")
+// forciblyDeletedBranches returns the local branches that "git branch" deletes or replaces even if they are not merged.
+func forciblyDeletedBranches(git gitCommand) []string {
+	options := git.options
+	isForcedDeletion := options.Has("-D") || options.Has("-d --delete") && options.Has("-f --force")
+	switch {
+	case options.Has("-r --remotes") || len(options.Operands) == 0:
+		return nil
+	case isForcedDeletion:
+		return options.Operands
+	case options.Has("-M"):
+		// The new name comes last. It is no loss to rename a branch to the name that it has.
+		newName := options.Operands[len(options.Operands)-1]
+		if len(options.Operands) == 2 && options.Operand(0) != newName {
+			return []string{newName}
+		}
+	}
+	return nil
+}
+
+// expiresRecentEntries reports whether "git reflog expire" is given a time. Without one, it keeps a month of entries.
+func expiresRecentEntries(options shell.Options) bool {
+	times := options.Values("--expire --expire-unreachable")
+	isATime := func(time string) bool { return time != "never" && time != "false" }
+	return !options.Has("-n") && slices.ContainsFunc(times, isATime)
 }
 
 func (i *Inspector) droppedStashes(repo *repository, git gitCommand) (*Loss, error) {
 	count, err := i.Git.Stashes(repo.top)
-	if repo.beforeStash != nil {
+	if slices.ContainsFunc(repo.saves, func(saved save) bool { return saved.isStash }) {
 		count++
 	}
 	if git.options.Operand(0) == "drop" {
 		count = min(count, 1)
-		if repo.hasAppliedStash {
+		if repo.appliedStash == stashOf(git) {
 			return nil, err
 		}
 	}
@@ -89,7 +107,10 @@ func (i *Inspector) refCheck(refs []string) *gitCheck {
 		if len(unmerged) == 0 {
 			return nil, nil
 		}
-		count, err := i.Git.CommitsOnlyOn(repo.top, unmerged)
+		count, err := i.Git.CommitsOnlyOn(repo.top, slices.Concat(repo.deletedRefs, unmerged))
+		if count == 0 {
+			repo.deletedRefs = append(repo.deletedRefs, unmerged...)
+		}
 		return commitLoss(count, " that no other branch has; merge, push or tag the branch first"), err
 	}
 	return &gitCheck{kind: History, condition: "the branch is not merged", find: find}
@@ -122,68 +143,4 @@ func (i *Inspector) historyLoss(top string) *Loss {
 		loss.Examples = i.displayPath(top + "/.git")
 	}
 	return loss
-}
-
-// deletedRemoteBranches returns the loss of a push that deletes. The floor has already dealt with a forced one.
-func deletedRemoteBranches(command *shell.Command) *Loss {
-	push := command.Push()
-	loss := &Loss{Kind: Remote, Names: []string{"git", "push"}}
-	switch {
-	case push.Deleted != nil:
-		loss.Stake = "deletes a branch or a tag on the remote, for everyone; check that it is merged first"
-		loss.Examples = words.ShortList(push.Deleted, 2)
-	case push.Branches != nil && slices.Contains(command.Argv, "--prune"):
-		loss.Stake = "deletes each branch on the remote that is not here; --dry-run would list them"
-	default:
-		return nil
-	}
-	return loss
-}
-
-// savesOrRestoresWork reports whether note has any use for a command.
-func savesOrRestoresWork(git gitCommand) bool {
-	return words.InList("add commit stash merge push", git.subcommand)
-}
-
-// note takes in what a command does to the work that a later command could destroy.
-func (r *repository) note(git gitCommand) {
-	options := git.options
-	switch git.subcommand {
-	case "add":
-		isWhole := len(options.Operands) == 0 && options.Has("-A --all") ||
-			slices.Contains(options.Operands, ".") && git.Dir == r.top
-		r.hasAddedAll = r.hasAddedAll || isWhole && !options.Has("-n -N -p -u --update")
-	case "commit":
-		if len(options.Operands) == 0 && (r.hasAddedAll || options.Has("-a --all")) {
-			r.saved.tracked = true
-			r.saved.untracked = r.saved.untracked || r.hasAddedAll
-		}
-	case "merge", "push":
-		if !options.Has("--squash --no-commit -d --delete") {
-			r.mergedBranches = append(r.mergedBranches, options.Operands...)
-		}
-	case "stash":
-		r.noteStash(options)
-	}
-}
-
-func (r *repository) noteStash(options shell.Options) {
-	verb := options.Operand(0)
-	stashesAll := len(options.Operands) == 0 || verb == "save" || verb == "push" && len(options.Operands) == 1
-	switch {
-	case stashesAll && !options.Has("-p -S --patch --staged"):
-		r.beforeStash = new(r.saved)
-		r.hasAppliedStash = false
-		r.saved.tracked = true
-		r.saved.untracked = r.saved.untracked || r.hasAddedAll || options.Has("-u -a --include-untracked --all")
-		r.saved.ignored = r.saved.ignored || options.Has("-a --all")
-	case verb == "apply":
-		r.hasAppliedStash = true
-	case verb == "pop" || verb == "drop":
-		if r.beforeStash != nil {
-			r.saved = *r.beforeStash
-		}
-		r.beforeStash = nil
-		r.hasAppliedStash = false
-	}
 }

@@ -73,17 +73,22 @@ type Inspector struct {
 	// script holds every command of the call.
 	script []*shell.Command
 
+	// current is the command that is being inspected, or nil for a file tool.
+	current *shell.Command
+
 	// places is filled in on first use.
 	places *places
 	// repositories holds what is known of each repository, by its top folder.
 	repositories map[string]*repository
 	// copied lists what earlier commands have copied or moved.
-	copied []filetree.Search
+	copied []copiedFiles
 	// readFiles and writtenFiles hold the paths that earlier commands have read and written.
 	readFiles    map[string]bool
 	writtenFiles map[string]bool
-	// deletedUntracked lists the ordinary untracked files that earlier commands delete.
-	deletedUntracked []string
+	// freelyDeleted lists the scratch files that earlier commands delete with no loss.
+	freelyDeleted []string
+	// unstashable holds the edited files that "git stash" would fail on.
+	unstashable map[string]bool
 }
 
 // NewInspector returns an inspector for a call with these commands, which may be none.
@@ -94,38 +99,39 @@ func NewInspector(machine Machine, script []*shell.Command) *Inspector {
 		repositories: map[string]*repository{},
 		readFiles:    map[string]bool{},
 		writtenFiles: map[string]bool{},
+		unstashable:  map[string]bool{},
 	}
 }
 
 // Command returns what one command would lose.
 func (i *Inspector) Command(command *shell.Command) []Loss {
-	losses := []*Loss{i.programLoss(command), deletedRemoteBranches(command), mirroredToRemote(command)}
+	i.current = command
+	losses := withoutNil(i.programLoss(command), deletedRemoteBranches(command), mirroredToRemote(command))
 	switch command.Place {
 	case shell.Local:
-		losses = append(losses, i.gitLoss(command), i.fileLoss(command), i.readLoss(command))
+		losses = slices.Concat(losses, i.gitLosses(command), i.fileLosses(command), withoutNil(i.readLoss(command)))
 		i.noteSavedFiles(command)
 	case shell.Remote:
-		losses = append(losses, i.remoteDeletion(command))
+		losses = append(losses, withoutNil(i.remoteDeletion(command))...)
 	}
-	found := present(losses...)
 	for _, contained := range command.Contained {
-		found = append(found, i.Command(contained)...)
+		losses = append(losses, i.Command(contained)...)
 	}
-	return found
+	return losses
 }
 
 // File returns what a file tool would lose by one access, whose path is meant literally unless it reads.
 func (i *Inspector) File(access shell.FileAccess) []Loss {
+	i.current = nil
 	if access.Effect == shell.Reads {
 		// Only a search reads the files in a folder. Another tool lists them.
 		access.Recursive = access.Selection != nil
-		return present(i.credentialsIn(access))
+		return withoutNil(i.credentialsIn(access))
 	}
-	return present(i.fileToolLoss(access))
+	return withoutNil(i.fileToolLoss(access))
 }
 
-// present returns the losses that are not nil.
-func present(losses ...*Loss) []Loss {
+func withoutNil(losses ...*Loss) []Loss {
 	var found []Loss
 	for _, loss := range losses {
 		if loss != nil {
@@ -135,10 +141,11 @@ func present(losses ...*Loss) []Loss {
 	return found
 }
 
-// named sets the words that a rule must have, and returns the loss, which may be nil.
-func (l *Loss) named(names ...string) *Loss {
-	if l != nil {
-		l.Names = slices.DeleteFunc(names, func(name string) bool { return name == "" })
+// withNames gives each of some losses the words that a rule must have.
+func withNames(losses []Loss, names ...string) []Loss {
+	names = slices.DeleteFunc(names, func(name string) bool { return name == "" })
+	for index := range losses {
+		losses[index].Names = names
 	}
-	return l
+	return losses
 }

@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -15,7 +16,7 @@ import (
 func (t *tally) addListed(access shell.FileAccess) {
 	for _, command := range t.script {
 		argv := command.NormalizedArgv()
-		mayFeedDeletion := strings.HasPrefix(t.statement, "xargs ") || strings.Contains(t.statement, command.Source)
+		mayFeedDeletion := strings.Contains(cmp.Or(t.current.Pipeline, t.current.Source), command.Source)
 		if len(argv) == 0 || !mayFeedDeletion || !shell.IsKnown(command.Dir) || t.Disk == nil {
 			continue
 		}
@@ -26,18 +27,26 @@ func (t *tally) addListed(access shell.FileAccess) {
 		case words.InList("sort uniq tac", argv[0]):
 			t.addFiltered(access, command, nil)
 		case words.InList("grep egrep", argv[0]) && options.Has("-v"):
-			t.addFiltered(access, command, strings.Split(strings.Join(options.Operands, "|"), "|"))
+			t.addFiltered(access, command, literalAlternatives(options.Operands))
 		}
 	}
+}
+
+// literalAlternatives returns the plain texts in grep's patterns, such as "a" and ".b" for "^a$|\.b".
+func literalAlternatives(patterns []string) []string {
+	withoutSyntax := strings.NewReplacer(`\`, "", "^", "", "$", "")
+	var texts []string
+	for _, pattern := range patterns {
+		texts = append(texts, strings.Split(withoutSyntax.Replace(pattern), "|")...)
+	}
+	return texts
 }
 
 // addFiltered counts what the patterns in a filter's input stand for, without the paths that have one of some texts.
 func (t *tally) addFiltered(access shell.FileAccess, filter *shell.Command, leftOut []string) {
 	isLeftOut := func(file string) bool {
-		return slices.ContainsFunc(leftOut, func(text string) bool {
-			return strings.Contains(filetree.Relative(filter.Dir, file),
-				strings.Trim(strings.ReplaceAll(text, `\`, ""), "^$"))
-		})
+		printed := filetree.Relative(filter.Dir, file)
+		return slices.ContainsFunc(leftOut, func(text string) bool { return strings.Contains(printed, text) })
 	}
 	for pattern := range strings.FieldsSeq(filter.Input) {
 		if !shell.IsKnown(pattern) || !strings.Contains(pattern, "*") {

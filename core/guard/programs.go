@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"ambit/core/grant"
 	"ambit/core/shell"
 	"ambit/core/words"
 )
@@ -178,20 +177,4 @@ func isInCluster(word, list string) bool {
 		return false
 	}
 	return strings.ContainsFunc(word[1:], func(letter rune) bool { return words.InList(list, "-"+string(letter)) })
-}
-
-// destructiveTools matches the names of MCP tools that destroy something large.
-const destructiveTools = "delete|destroy|drop|terminate|truncate " +
-	"repo|repository|release|branch|project|database|table|collection|bucket|volume|cluster|namespace|stack|instance"
-
-// Tool returns what a call of an MCP tool would lose, going by its name and by any SQL in its arguments.
-func Tool(tool string, arguments []string) []Loss {
-	if grant.ToolMatches(destructiveTools, tool) {
-		stake := "destroys something that the server may not be able to bring back; check that it has a backup first"
-		return []Loss{{Kind: Infrastructure, Stake: stake, Names: []string{tool}}}
-	}
-	if !grant.MayRunSQL(tool) {
-		return nil
-	}
-	return present(lossInSQL(arguments).named(tool))
 }

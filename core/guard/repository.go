@@ -6,11 +6,14 @@ import (
 	"strings"
 
 	"ambit/core/filetree"
+	"ambit/core/words"
 )
 
 // Git asks a repository about its state, and changes nothing. top is the repository's top folder.
 type Git interface {
 	Status(top string, query StatusQuery) ([]Change, error)
+	// FilesIn returns those of some paths from the top that a commit has, and all that it has under them.
+	FilesIn(top, commit string, paths []string) ([]string, error)
 	// Stashes counts the stashes.
 	Stashes(top string) (int, error)
 	// CommitsOnlyOn counts the commits that some refs lead to and no other ref does. A ref may be a pattern.
@@ -55,6 +58,11 @@ func (c Change) isIgnored() bool   { return c.Staged == '!' }
 func (c Change) isTracked() bool   { return !c.isUntracked() && !c.isIgnored() }
 func (c Change) isFolder() bool    { return strings.HasSuffix(c.Path, "/") }
 
+// isUnmerged reports whether the file has a conflict.
+func (c Change) isUnmerged() bool {
+	return c.Staged == 'U' || c.Unstaged == 'U' || c.Staged == 'A' && c.Unstaged == 'A'
+}
+
 // hasUnstagedWork reports whether the file holds text that is not staged. A deleted file holds none.
 func (c Change) hasUnstagedWork() bool {
 	return c.isTracked() && c.Unstaged != ' ' && c.Unstaged != 'D'
@@ -70,22 +78,20 @@ type repository struct {
 	top string
 	// hasAddedAll is set after a command such as "git add -A".
 	hasAddedAll bool
-	// saved tells what an earlier command has committed or stashed.
-	saved savedWork
-	// beforeStash is set while the top stash is one that the call made. It is what was saved without that stash.
-	beforeStash *savedWork
-	// hasAppliedStash is set after "git stash apply", when the top stash is also in the files.
-	hasAppliedStash bool
+	// saves lists the earlier commands that have committed or stashed work.
+	saves []save
+	// appliedStash names the stash that "git stash apply" has put into the files, if any.
+	appliedStash string
 	// mergedBranches lists the branches that an earlier command has merged or pushed.
 	mergedBranches []string
+	// deletedRefs lists the refs that an earlier command has deleted with no loss.
+	deletedRefs []string
 
 	// hasAskedAboutFiles is set after the first status for a file that is deleted or written over.
 	hasAskedAboutFiles bool
 	// wholeStatus is the answer to every later one.
 	wholeStatus *status
 }
-
-type savedWork struct{ tracked, untracked, ignored bool }
 
 type status struct {
 	changes []Change
@@ -97,20 +103,6 @@ func (i *Inspector) repositoryAt(top string) *repository {
 		i.repositories[top] = &repository{top: top}
 	}
 	return i.repositories[top]
-}
-
-// unsaved returns the changes that no earlier command of the call has saved.
-func (r *repository) unsaved(changes []Change) []Change {
-	var left []Change
-	for _, change := range changes {
-		isSaved := change.isTracked() && r.saved.tracked ||
-			change.isUntracked() && r.saved.untracked ||
-			change.isIgnored() && r.saved.ignored
-		if !isSaved {
-			left = append(left, change)
-		}
-	}
-	return left
 }
 
 // errMayNotLook is the answer to a question for git, where no process may be started.
@@ -127,13 +119,13 @@ func (i *Inspector) changesAt(repo *repository, file string) ([]Change, error) {
 		repo.hasAskedAboutFiles = true
 		query.Pathspecs = []string{":(literal)" + filetree.Relative(repo.top, file)}
 		changes, err := i.Git.Status(repo.top, query)
-		return repo.unsaved(changes), err
+		return i.unsaved(repo, changes), err
 	}
 	if repo.wholeStatus == nil {
 		changes, err := i.Git.Status(repo.top, query)
 		repo.wholeStatus = &status{changes: changes, err: err}
 	}
-	return repo.unsaved(repo.wholeStatus.changes), repo.wholeStatus.err
+	return i.unsaved(repo, repo.wholeStatus.changes), repo.wholeStatus.err
 }
 
 // submodulesOf returns the top folders of a repository's submodules, which its status leaves out.
@@ -161,9 +153,5 @@ func unconfirmed(kind Kind, condition string, err error) *Loss {
 	if errors.Is(err, errMayNotLook) {
 		return &Loss{Kind: kind, Stake: "can destroy work, so the gate asks if " + condition, Condition: condition}
 	}
-	return &Loss{
-		Kind:     kind,
-		Stake:    "destroys work if " + condition + ", and that could not be checked",
-		Examples: err.Error(),
-	}
+	return &Loss{Kind: kind, Stake: "may destroy work, and that could not be checked: " + words.Printable(err.Error())}
 }

@@ -1,10 +1,12 @@
 package guard
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
 
+	"ambit/core/filetree"
 	"ambit/core/shell"
 	"ambit/core/sqltext"
 	"ambit/core/words"
@@ -14,9 +16,7 @@ import (
 func (i *Inspector) sqlLoss(command *shell.Command, program string, args []string) *Loss {
 	texts := []string{command.Input}
 	for _, arg := range args {
-		isScratchFile := isNamed(databaseNames, arg) && command.Place == shell.Local &&
-			i.isScratch(i.Resolve(shell.AbsolutePath(command.Dir, arg)))
-		if arg == ":memory:" || isScratchFile {
+		if arg == ":memory:" || words.InList("sqlite sqlite3 duckdb", program) && i.isDisposableDatabase(command, arg) {
 			return nil
 		}
 		texts = append(texts, withoutOptionName(arg))
@@ -31,6 +31,16 @@ func (i *Inspector) sqlLoss(command *shell.Command, program string, args []strin
 		loss.Names = append(loss.Names, program)
 	}
 	return loss
+}
+
+// isDisposableDatabase reports whether an argument names a database file that is temporary, or does not exist.
+func (i *Inspector) isDisposableDatabase(command *shell.Command, arg string) bool {
+	file := shell.AbsolutePath(command.Dir, arg)
+	if !isNamed(databaseNames, arg) || command.Place != shell.Local || !shell.IsKnown(file) {
+		return false
+	}
+	file = i.Resolve(file)
+	return i.isScratch(file) || i.Disk != nil && i.Disk.Stat(file).Kind == filetree.Missing
 }
 
 // withoutOptionName returns the value in "--command=SQL" or "-eSQL", and any other argument as it is.
@@ -61,26 +71,52 @@ func (i *Inspector) sqlFilesOf(commands []*shell.Command) []string {
 
 // lossInSQL returns the loss of the first statement that drops data or changes every row, or nil.
 func lossInSQL(texts []string) *Loss {
+	var statements []string
+	for _, text := range texts {
+		statements = append(statements, sqltext.Statements(withoutClientCommands(text))...)
+	}
 	var found *Loss
 	var created []string
-	for _, text := range texts {
-		for _, statement := range sqltext.Statements(withoutClientCommands(text)) {
-			keywords := topLevelWords(statement)
-			switch {
-			case len(keywords) == 0:
-			case keywords[0] == "rollback" && len(keywords) == 1:
-				// A transaction that is rolled back is a dry run.
-				found = nil
-			case keywords[0] == "commit" && found != nil:
-				return found
-			case keywords[0] == "create" && !slices.Contains(keywords, "exists"):
-				created = append(created, wordAfter(keywords, "table"))
-			case found == nil:
-				found = statementLoss(keywords, created)
-			}
+	isInTransaction := false
+	for _, statement := range statements {
+		keywords := topLevelWords(statement)
+		switch {
+		case len(keywords) == 0:
+		case words.InList("begin start", keywords[0]):
+			isInTransaction = found == nil
+		case keywords[0] == "rollback" && len(keywords) == 1 && isInTransaction:
+			// A transaction that is rolled back is a dry run.
+			found = nil
+		case keywords[0] == "commit":
+			isInTransaction = false
+		case keywords[0] == "create" && !slices.Contains(keywords, "exists"):
+			created = append(created, wordAfter(keywords, "table"))
+		case keywords[0] == "with":
+			found = cmp.Or(found, lossInWith(statement, keywords))
+		default:
+			found = cmp.Or(found, statementLoss(keywords, created))
 		}
 	}
 	return found
+}
+
+// lossInWith returns the loss of a statement that starts with WITH. Its main part, or one in parentheses, may write.
+func lossInWith(statement string, keywords []string) *Loss {
+	writes := func(word string) bool { return word == "delete" || word == "update" }
+	if start := slices.IndexFunc(keywords, writes); start >= 0 {
+		return statementLoss(keywords[start:], nil)
+	}
+	const maxParts = 100
+	parts := strings.SplitN(statement, "(", maxParts)
+	for index := 1; index < len(parts); index++ {
+		inner := topLevelWords(strings.Join(parts[index:], "("))
+		if len(inner) > 0 && writes(inner[0]) {
+			if loss := statementLoss(inner, nil); loss != nil {
+				return loss
+			}
+		}
+	}
+	return nil
 }
 
 // withoutClientCommands ends a statement at each line that is for the client, such as "\c shop", ".mode csv" or "GO".
@@ -96,27 +132,29 @@ func withoutClientCommands(sql string) string {
 	return kept.String()
 }
 
-// topLevelWords returns the words of a statement in lower case, without what is in parentheses and without quotes.
+// topLevelWords returns the words of a statement in lower case, without quotes and without what
+// is in parentheses. It ends at a parenthesis that closes none of its own. A comma is a word.
 func topLevelWords(statement string) []string {
+	var outer strings.Builder
 	depth := 0
-	outer := strings.Map(func(r rune) rune {
-		switch r {
-		case '(':
+	for _, r := range statement {
+		switch {
+		case r == '(':
 			depth++
-		case ')':
+		case r == ')':
 			depth--
-			return ' '
-		case ',':
-			return ' '
-		case '"', '`':
-			return -1
+			outer.WriteByte(' ')
+		case depth > 0 || r == '"' || r == '`':
+		case r == ',':
+			outer.WriteString(" , ")
+		default:
+			outer.WriteRune(r)
 		}
-		if depth > 0 {
-			return ' '
+		if depth < 0 {
+			break
 		}
-		return r
-	}, statement)
-	return strings.Fields(strings.ToLower(outer))
+	}
+	return strings.Fields(strings.ToLower(outer.String()))
 }
 
 // wordAfter returns the word that follows a keyword, or "". It skips the words that may come before a table's name.
@@ -157,20 +195,42 @@ func statementLoss(keywords, created []string) *Loss {
 		stake = "updates every row of a table" + narrow
 		object = wordAfter(keywords, verb)
 	}
-	if object == "" || slices.Contains(created, object) || isNamed("tmp_* temp_* temp.* pg_temp.* #*", object) {
+	objects := []string{object}
+	if words.InList("drop truncate", keywords[0]) {
+		objects = append(objects, wordsAfterCommas(keywords)...)
+	}
+	objects = slices.DeleteFunc(objects, func(name string) bool {
+		return name == "" || slices.Contains(created, name) || isNamed(temporaryTables, name)
+	})
+	if len(objects) == 0 {
 		return nil
 	}
-	return &Loss{Kind: Database, Stake: stake, Examples: object, Names: []string{verb}}
+	return &Loss{Kind: Database, Stake: stake, Examples: words.ShortList(objects, 2), Names: []string{verb}}
+}
+
+const temporaryTables = "tmp_* temp_* temp.* pg_temp.* #*"
+
+func wordsAfterCommas(keywords []string) []string {
+	var found []string
+	for index, word := range keywords[1:] {
+		if keywords[index] == "," {
+			found = append(found, word)
+		}
+	}
+	return found
 }
 
 func dropsColumn(keywords []string) bool {
 	const otherObjects = "constraint index key primary foreign default not check trigger identity expression"
 	dropped := wordAfter(keywords, "drop")
-	return keywords[min(1, len(keywords)-1)] == "table" && dropped != "" && !words.InList(otherObjects, dropped)
+	return len(keywords) > 1 && keywords[1] == "table" && dropped != "" && !words.InList(otherObjects, dropped)
 }
 
 // affectsEveryRow reports whether a DELETE or an UPDATE has no condition, or one that always holds.
 func affectsEveryRow(keywords []string) bool {
+	if returning := slices.Index(keywords, "returning"); returning >= 0 {
+		keywords = keywords[:returning]
+	}
 	where := slices.Index(keywords, "where")
 	if where >= 0 {
 		return words.InList("1 1=1 true 0=0", strings.Join(keywords[where+1:], ""))

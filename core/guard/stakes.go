@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"fmt"
 	"path"
 	"slices"
 
@@ -10,7 +11,8 @@ import (
 
 // This file puts the files that would be lost into words.
 
-// loss returns the worst that the tally has found, or nil. So many ordinary untracked files go freely.
+// loss returns the worst that the tally has found, or nil.
+// freeFiles is how many ordinary untracked files may go with no loss.
 func (t *tally) loss(freeFiles int) *Loss {
 	var loss *Loss
 	switch {
@@ -18,13 +20,10 @@ func (t *tally) loss(freeFiles int) *Loss {
 		return t.overriding
 	case t.outside != nil:
 		loss = t.lossOf(Outside, t.outside, "file", " outside the project; "+t.saferWay(t.outside))
+	case t.edited != nil && len(t.stateFiles)+len(t.untracked) > 0:
+		loss = t.mixedLoss()
 	case t.edited != nil:
 		loss = t.editedLoss(t.edited)
-		if others := len(t.stateFiles) + len(t.untracked); others > 0 {
-			loss.Stake = "discards changes in " + words.Count(len(t.edited),
-				"file") + " and " + string(t.action) + " " +
-				words.Count(others, "file") + " that git does not have; `git stash --all` would keep them"
-		}
 	case t.stateFiles != nil:
 		loss = t.stateFileLoss()
 	case len(t.untracked) > freeFiles:
@@ -36,6 +35,30 @@ func (t *tally) loss(freeFiles int) *Loss {
 		loss.Files = slices.Concat(t.outside, t.edited, t.stateFiles, t.untracked)
 	}
 	return loss
+}
+
+// mixedLoss returns the loss of both edited files and files that git does not have.
+func (t *tally) mixedLoss() *Loss {
+	others := slices.Concat(t.stateFiles, t.untracked)
+	stake := fmt.Sprintf("discards changes in %s and %s %s that git does not have; %s",
+		words.Count(len(t.edited), "file"),
+		t.action,
+		words.Count(len(others), "file"),
+		t.howToKeep(t.edited, "git stash --all"),
+	)
+	worstFirst := slices.Concat(t.stateFiles, t.edited, t.untracked)
+	return &Loss{Kind: Uncommitted, Stake: stake, Examples: t.examples(worstFirst)}
+}
+
+// howToKeep returns the safer way for edited files, which is a command such as "git stash" if that would work.
+func (i *Inspector) howToKeep(files []string, stash string) string {
+	switch {
+	case slices.ContainsFunc(files, func(file string) bool { return i.unstashable[file] }):
+		return "a copy made first would keep them"
+	case filetree.RepositoryOf(i.Disk, files[0]) != filetree.RepositoryOf(i.Disk, i.Resolve(i.Dir)):
+		return "`" + stash + "` in their own repository would keep them"
+	}
+	return "`" + stash + "` would keep them"
 }
 
 func (t *tally) stateFileLoss() *Loss {
@@ -74,7 +97,7 @@ func (i *Inspector) editedLoss(files []string) *Loss {
 	}
 	return &Loss{
 		Kind:     Uncommitted,
-		Stake:    "discards changes in " + words.Count(len(files), "file") + "; `git stash` would keep them",
+		Stake:    "discards changes in " + words.Count(len(files), "file") + "; " + i.howToKeep(files, "git stash"),
 		Examples: i.examples(files),
 	}
 }

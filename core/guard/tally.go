@@ -3,6 +3,7 @@ package guard
 import (
 	"errors"
 	"path"
+	"slices"
 	"strings"
 
 	"ambit/core/filetree"
@@ -21,14 +22,16 @@ const (
 type tally struct {
 	*Inspector
 	action action
-	// statement is the source of the command, if there is one.
-	statement string
+	// caveat, if set, goes before the stake, and says on what the count of files rests.
+	caveat string
 
 	// search is the way through the path that is being added.
 	search filetree.Search
 	// isSpared, if set, reports whether the command leaves a file as it is after all.
 	isSpared           func(file string) bool
 	sparesRepositories bool
+	// onlyTakesCaches is set while the search is for a name such as "*.pyc".
+	onlyTakesCaches bool
 
 	edited     []string
 	stateFiles []string
@@ -77,7 +80,7 @@ func (t *tally) addFromDisk(start string) {
 	if t.isBuildOutput(start, project) {
 		return
 	}
-	t.walk(start, func(file string, kind filetree.Kind) filetree.Step {
+	isComplete := t.walk(start, func(file string, kind filetree.Kind) filetree.Step {
 		switch {
 		case kind != filetree.Folder && project == "":
 			t.count(&t.outside, file)
@@ -95,19 +98,19 @@ func (t *tally) addFromDisk(start string) {
 		}
 		return filetree.Continue
 	})
+	if !isComplete && t.doubt == nil && !t.onlyTakesCaches {
+		t.doubt = unlistedLoss()
+	}
 }
 
 // walk goes through the search from start on, until enough files are counted.
-func (t *tally) walk(start string, visit filetree.Visitor) {
-	isComplete := t.search.Walk(start, func(file string, kind filetree.Kind) filetree.Step {
+func (t *tally) walk(start string, visit filetree.Visitor) (isComplete bool) {
+	return t.search.Walk(start, func(file string, kind filetree.Kind) filetree.Step {
 		if len(t.isCounted) >= maxCountedFiles {
 			return filetree.Stop
 		}
 		return visit(file, kind)
 	})
-	if !isComplete && t.doubt == nil {
-		t.doubt = unlistedLoss()
-	}
 }
 
 // addFromRepository counts what git does not have, from start on. start is top or lies under it.
@@ -196,6 +199,7 @@ func (t *tally) addUnlistedFolder(repo *repository, start string) {
 	if isMadeByTool(filetree.Relative(repo.top, start)) {
 		return
 	}
+	// What git ignores goes freely, so it raises no doubt that some of it could not be listed.
 	t.walk(start, func(file string, kind filetree.Kind) filetree.Step {
 		switch {
 		case kind != filetree.Folder:
@@ -231,12 +235,26 @@ func (t *tally) addIgnored(file, top string) {
 
 func (t *tally) addUntracked(file, project string) {
 	switch {
-	case t.isBuildOutput(path.Dir(file), project):
+	case t.isBuildOutput(path.Dir(file), project) && !t.liesAmongTrackedFiles(file, project):
 	case stateFileNoun(file) != "":
 		t.count(&t.stateFiles, file)
 	case !isNamed(outputFileNames, file):
 		t.count(&t.untracked, file)
 	}
+}
+
+// liesAmongTrackedFiles reports whether git tracks files in a file's folder, which is then no mere build output.
+func (t *tally) liesAmongTrackedFiles(file, top string) bool {
+	folder := filetree.Relative(top, path.Dir(file))
+	if t.Git == nil || t.repositories[top] == nil || hasPartNamed(cacheFolderNames, folder) {
+		return false
+	}
+	// Only the outermost folder is asked about, so that git is not started for each one below it.
+	for t.isBuildOutput(path.Join(top, path.Dir(folder)), top) {
+		folder = path.Dir(folder)
+	}
+	tracked, _ := t.Git.FilesIn(top, "HEAD", []string{folder}) // before the first commit, nothing is tracked
+	return slices.ContainsFunc(tracked, func(name string) bool { return !isNamed(".gitkeep .keep .gitignore", name) })
 }
 
 // count adds a file to one of the tally's lists, unless it holds nothing or is kept in some other way.

@@ -53,6 +53,9 @@ func (e SpoolEntry) Subject() string { return cmp.Or(string(e.Capability), e.Too
 // DescribeVerdict returns a refusal or a question as the audit trail has it.
 func (e SpoolEntry) DescribeVerdict() string {
 	detail := e.Rule
+	if e.Project != "" && e.Reason != "" {
+		detail += ", in " + e.Project
+	}
 	if e.Reason != "" {
 		detail += ". The call " + e.Reason + "."
 	}

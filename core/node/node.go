@@ -62,6 +62,8 @@ const (
 	FileEditing        ID = "combo:file-editing"
 	CodeIntelligence   ID = "combo:code-intelligence"
 	VersionControl     ID = "combo:version-control"
+	DataAccess         ID = "combo:data-access"
+	ProductionDatabase ID = "combo:production-database"
 	HostedInference    ID = "combo:hosted-inference"
 	LocalRuntime       ID = "combo:local-runtime"
 	LocalToolCalling   ID = "combo:local-tool-calling"

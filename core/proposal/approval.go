@@ -57,6 +57,9 @@ func (p *Proposal) Reject(by string, now time.Time) error {
 }
 
 func (p *Proposal) decide(state Stage, by string, now time.Time) error {
+	if p.State == Applied && p.IsHeldCall() {
+		return fmt.Errorf("the approval of %s was used; if the agent tries again, the gate names a new proposal", p.ID)
+	}
 	if !p.IsOpen() {
 		return fmt.Errorf("%s is %s, so it can no longer be approved or rejected; draft a new proposal", p.ID, p.State)
 	}

@@ -19,7 +19,7 @@ func (w *walker) followBuiltin(command *Command, stdin string) (string, bool) {
 	case "eval":
 		stdout = w.walkScript(strings.Join(skipOptions(args), " "), stdin)
 	case "cd":
-		w.changeDir(skipOptions(args))
+		w.runChangeDir(skipOptions(args))
 	case "pushd":
 		w.pushDir(args)
 	case "popd":
@@ -37,6 +37,7 @@ func (w *walker) followBuiltin(command *Command, stdin string) (string, bool) {
 		w.readVariables(args, stdin)
 	case "set":
 		w.setArguments(args)
+		w.setExitOnError(args)
 	case "shift":
 		w.arguments = w.positionalArguments()
 	case "unset":
@@ -100,6 +101,16 @@ func (w *walker) setArguments(args []string) {
 	setsOptions := args[0] != "--" && startsWithAny(args[0], "-+")
 	if !setsOptions {
 		w.arguments = slices.Concat([]string{"sh"}, skipOptions(args))
+	}
+}
+
+// setExitOnError does what "set -e" and "set +e" do.
+func (w *walker) setExitOnError(args []string) {
+	switch {
+	case slices.Contains(args, "+e"):
+		w.exitsOnError = false
+	case ParseOptions(args, "").Has("-e"):
+		w.exitsOnError = true
 	}
 }
 

@@ -8,7 +8,29 @@ import (
 	"ambit/core/words"
 )
 
-// This file follows tests such as "[ -f .env ] || cp .env.example .env", in which a write can replace nothing.
+// This file follows what a branch can be sure of: how the commands before it ended,
+// and that a file is missing, as in "[ -f .env ] || cp .env.example .env".
+
+// condition is the left side of an "&&" or an "||".
+type condition struct {
+	commands []*Command
+	// succeeded is set for "&&".
+	succeeded bool
+}
+
+// RunsOnlyIfSucceeded reports whether the command is skipped if an earlier one fails.
+func (c *Command) RunsOnlyIfSucceeded(earlier *Command) bool {
+	return c.hasCondition(earlier, true) || earlier.exitsOnError && !c.RunsOnlyIfFailed(earlier)
+}
+
+// RunsOnlyIfFailed reports whether the command is the fallback for an earlier one.
+func (c *Command) RunsOnlyIfFailed(earlier *Command) bool { return c.hasCondition(earlier, false) }
+
+func (c *Command) hasCondition(earlier *Command, succeeded bool) bool {
+	return slices.ContainsFunc(c.conditions, func(known condition) bool {
+		return known.succeeded == succeeded && slices.Contains(known.commands, earlier)
+	})
+}
 
 // existenceTest is a test of whether a file exists.
 type existenceTest struct {
@@ -19,7 +41,7 @@ type existenceTest struct {
 
 // walkIf walks every branch of an "if".
 func (w *walker) walkIf(clause *syntax.IfClause, stdin string) string {
-	stdout := w.walkConditional(clause.Cond, stdin)
+	stdout := w.whileChecked(func() string { return w.walkConditional(clause.Cond, stdin) })
 	var test existenceTest
 	if len(clause.Cond) == 1 {
 		test = w.existenceTestOf(clause.Cond[0])
@@ -33,11 +55,28 @@ func (w *walker) walkIf(clause *syntax.IfClause, stdin string) string {
 
 // walkAndOr walks both sides of "&&" or "||".
 func (w *walker) walkAndOr(pair *syntax.BinaryCmd, stdin string) string {
-	left := w.walkStatement(pair.X, stdin)
+	start := len(w.Commands)
+	left := w.whileChecked(func() string { return w.walkStatement(pair.X, stdin) })
+	// After "a || b" has succeeded, it is not known which of the two did.
+	inner, isPair := pair.X.Cmd.(*syntax.BinaryCmd)
+	if !isPair || inner.Op != syntax.OrStmt {
+		outer := w.conditions
+		added := condition{commands: w.Commands[start:], succeeded: pair.Op == syntax.AndStmt}
+		w.conditions = append(slices.Clip(outer), added)
+		defer func() { w.conditions = outer }()
+	}
 	right := w.afterTest(w.existenceTestOf(pair.X), pair.Op == syntax.AndStmt, func() string {
 		return w.walkConditional([]*syntax.Stmt{pair.Y}, stdin)
 	})
 	return limitLength(left + right)
+}
+
+// whileChecked calls walk for a statement whose failure decides what runs next.
+func (w *walker) whileChecked(walk func() string) string {
+	outer := w.isChecked
+	w.isChecked = true
+	defer func() { w.isChecked = outer }()
+	return walk()
 }
 
 // afterTest calls walk for a branch that runs only if a test succeeds, or only if it fails.

@@ -9,7 +9,7 @@ import (
 	"ambit/core/words"
 )
 
-// Copy is one file or folder that a program copies, moves or links.
+// Copy is one file or folder that a program copies, moves, links or packs.
 type Copy struct {
 	// Source and Target are as the Path of an access is, unless they are on another machine.
 	Source string
@@ -136,6 +136,21 @@ func (w *walker) copyOf(program string, call copyCall, source string) Copy {
 		copied.Target = AbsolutePath(w.dir, call.target)
 	}
 	return copied
+}
+
+// recordPacked records that an archive, if it is a file, gets a copy of each member.
+func (w *walker) recordPacked(command *Command, archives, members []string, selection *Selection) {
+	if len(archives) == 0 || archives[0] == "-" || isStream(archives[0]) {
+		return
+	}
+	for _, member := range members {
+		command.Copies = append(command.Copies, Copy{
+			Source:    AbsolutePath(w.dir, member),
+			Target:    AbsolutePath(w.dir, archives[0]),
+			Recursive: true,
+			Selection: selection,
+		})
+	}
 }
 
 // namesHost reports whether an operand of rsync or scp is on another machine.

@@ -6,6 +6,30 @@ import (
 	"strconv"
 )
 
+// runChangeDir is changeDir for the command "cd", which fails for one of the environment's MissingDirs.
+func (w *walker) runChangeDir(operands []string) {
+	if len(operands) == 1 && w.goesOnIfMissing(operands[0]) {
+		dir := w.cleanPath(operands[0])
+		w.UncheckedDirs = append(w.UncheckedDirs, dir)
+		if slices.Contains(w.environment.MissingDirs, dir) {
+			return
+		}
+	}
+	w.changeDir(operands)
+}
+
+// goesOnIfMissing reports whether the script would go on after a failed "cd" to a folder that it cannot have made.
+func (w *walker) goesOnIfMissing(folder string) bool {
+	const maxCommandsBefore = 100
+	// The last command is the "cd" itself.
+	earlier := w.Commands[:len(w.Commands)-1]
+	if w.isChecked || w.exitsOnError || w.place != Local || len(earlier) > maxCommandsBefore {
+		return false
+	}
+	mayMakeFolder := func(command *Command) bool { return !command.IsReadOnly() }
+	return folder != "-" && IsKnown(w.cleanPath(folder)) && !slices.ContainsFunc(earlier, mayMakeFolder)
+}
+
 // changeDir does what "cd" does with these operands.
 func (w *walker) changeDir(operands []string) {
 	switch {

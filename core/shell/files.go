@@ -200,6 +200,9 @@ func (w *walker) recordZip(command *Command) {
 	options := ParseOptions(args, "-f --exclude")
 	selection := excluding(slices.Concat(excluded, options.Values("--exclude")), "-x '*%s'")
 	w.recordEach(command, FileAccess{Effect: Reads, Recursive: true, Selection: selection}, options.Operands)
+	if command.Name() == "zip" && options.Has("-r") && len(options.Operands) > 1 {
+		w.recordPacked(command, options.Operands[:1], options.Operands[1:], selection)
+	}
 }
 
 func (w *walker) recordRemoval(command *Command) {

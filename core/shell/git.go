@@ -28,6 +28,8 @@ func (w *walker) followGit(command *Command, stdin string) (string, bool) {
 		w.dir = w.cleanPath(dir)
 	}
 	command.Dir = w.dir
+	hasVariable := w.variables["GIT_DIR"] != nil || w.variables["GIT_WORK_TREE"] != nil
+	command.NamesRepository = hasVariable || global.Has("--git-dir --work-tree")
 	if global.Has("-c --config-env --exec-path") {
 		command.EnvAltered = true
 	}
@@ -174,6 +176,9 @@ func (w *walker) runGitSubcommands(call gitCall) {
 		if verb < 0 {
 			return
 		}
+		outer := w.inEachSubmodule
+		w.inEachSubmodule = outer || call.subcommand == "submodule"
+		defer func() { w.inEachSubmodule = outer }()
 		argv := skipOptions(call.args[verb+1:])
 		if len(argv) == 1 {
 			w.runInNewShell(argv[0], nil, "")

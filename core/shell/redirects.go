@@ -45,8 +45,8 @@ func (w *walker) applyRedirects(command *Command, redirects []*syntax.Redirect, 
 // target is a file that takes standard output.
 func (w *walker) openForWriting(command *Command, redirect *syntax.Redirect, target string) (outputFile, bool) {
 	mode := redirectMode(redirect.Op)
-	isFile := w.recordAccess(command, FileAccess{Path: target, Effect: Writes, Redirect: true,
-		Destroys: mode == overwrites})
+	access := FileAccess{Path: target, Effect: Writes, Redirect: true, Destroys: mode == overwrites}
+	isFile := w.recordAccess(command, access)
 	if !isFile {
 		return outputFile{}, false
 	}

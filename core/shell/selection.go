@@ -159,7 +159,7 @@ func gitGrepSelection(pathspecs []string) *Selection {
 			globs = append(globs, negated, path.Join(negated, "**"))
 		}
 	}
-	return &Selection{Filter: globFilter(globs).choose, HeedsIgnoreFiles: true, ExcludeOption: "-- ':!*%s'"}
+	return &Selection{Filter: globFilter(globs).choose, HeedsIgnoreFiles: true, ExcludeOption: "':!*%s'"}
 }
 
 // TrimCatchAlls removes from the end of a path each name that stands for

@@ -22,6 +22,8 @@ type Environment struct {
 	RepoRoot string
 	// AmbitPath is the path of the ambit program.
 	AmbitPath string
+	// MissingDirs lists those of a script's UncheckedDirs that do not exist, so that a "cd" to one fails.
+	MissingDirs []string
 }
 
 // Script is everything that a command line would do.
@@ -29,6 +31,9 @@ type Script struct {
 	Commands []*Command
 	// Hazards maps each hazard that was found to the part of the command line that shows it.
 	Hazards map[Hazard]string
+	// UncheckedDirs lists the folders of each "cd" after which the script goes on even if it fails.
+	// It leaves out those that the script itself may have made.
+	UncheckedDirs []string
 }
 
 // Hazard is a danger that lies in how commands are combined, and not in any one of them.
@@ -73,6 +78,17 @@ type Command struct {
 	// EnvAltered is set if the script changed a setting, such as PATH, that can
 	// make the command run other code.
 	EnvAltered bool
+	// Pipeline is the source of the outermost pipeline that the command is in, if any.
+	Pipeline string
+	// NamesRepository is set for a git command whose repository is given by an option or a variable.
+	NamesRepository bool
+	// InEachSubmodule is set for a command that "git submodule foreach" runs.
+	InEachSubmodule bool
+
+	// conditions tell how earlier commands must have ended for this one to run.
+	conditions []condition
+	// exitsOnError is set after "set -e".
+	exitsOnError bool
 }
 
 // Name returns the program's name without its folder or a Windows extension. It

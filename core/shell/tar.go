@@ -107,6 +107,7 @@ func (w *walker) recordTar(command *Command) {
 	case call.options.Has("-c -r -u -A --create --append --update --catenate --concatenate"):
 		w.recordEach(command, FileAccess{Effect: Writes, Destroys: call.options.Has("-c --create")}, call.archives)
 		w.recordEach(command, FileAccess{Effect: Reads, Recursive: true, Selection: call.selection()}, call.members)
+		w.recordPacked(command, call.archives, call.members, call.selection())
 		if call.options.Has("--remove-files") {
 			w.recordEach(command, FileAccess{Effect: Removes, Recursive: true}, call.members)
 		}

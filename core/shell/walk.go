@@ -148,6 +148,10 @@ func (w *walker) walkNested(root syntax.Node, stdin string) string {
 func (w *walker) walkPipe(pipe *syntax.BinaryCmd, stdin string) string {
 	earlierHazards := maps.Clone(w.Hazards)
 	pipelineText := w.statementText
+	if w.pipelineText == "" {
+		w.pipelineText = pipelineText
+		defer func() { w.pipelineText = "" }()
+	}
 	piped := w.inFork(func() string { return w.walkStatement(pipe.X, stdin) })
 	stdout := w.inFork(func() string { return w.walkStatement(pipe.Y, piped) })
 	for hazard := range w.Hazards {

@@ -37,6 +37,12 @@ type walker struct {
 	links []link
 	// gitBranches holds the branch that the script has checked out in each folder.
 	gitBranches map[string]string
+	// conditions holds those of the enclosing "&&" and "||".
+	conditions []condition
+	// isChecked is set while the walk is in a statement whose failure decides what runs next.
+	isChecked bool
+	// pipelineText is the source of the outermost enclosing pipeline.
+	pipelineText string
 	// absentFiles lists the files that the enclosing branches have tested to be missing.
 	absentFiles []string
 	// findSelections holds what find selects, by the wildcard pattern that stands for those files.
@@ -77,6 +83,9 @@ type scope struct {
 	// envAltered is set once the script has set a variable that can make a program run other code.
 	envAltered bool
 	place      Place
+	// exitsOnError and inEachSubmodule are as in a Command.
+	exitsOnError    bool
+	inEachSubmodule bool
 }
 
 func newWalker(environment Environment) *walker {
@@ -99,7 +108,16 @@ func newWalker(environment Environment) *walker {
 
 // newCommand returns a command of the current statement, in the current folder.
 func (w *walker) newCommand(argv []string) *Command {
-	return &Command{Argv: argv, Source: w.statementText, Dir: w.dir, Place: w.place}
+	return &Command{
+		Argv:            argv,
+		Source:          w.statementText,
+		Dir:             w.dir,
+		Place:           w.place,
+		Pipeline:        w.pipelineText,
+		InEachSubmodule: w.inEachSubmodule,
+		conditions:      w.conditions,
+		exitsOnError:    w.exitsOnError,
+	}
 }
 
 // recordScriptName adds a command that is named after the script or module that

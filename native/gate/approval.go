@@ -59,18 +59,20 @@ func (g *Gate) draftOfCall(event hook.Event, verdict authority.Verdict, key stor
 	}
 	runtime := event.Dialect.Runtime
 	dir := g.Machine.Absolute(cmp.Or(event.Call.Dir, g.Machine.Dir))
+	described := g.describeCall(event)
+	line := words.Shorten(words.Printable(strings.Join(strings.Fields(described), " ")), proposal.LongestLineInTitle)
 	capability, _, _ := strings.Cut(verdict.Use.Name(), "/")
 	return proposal.Draft{
 		Capability: node.Capability.ID(cmp.Or(capability, node.ShellExecution.Name())),
 		Title: fmt.Sprintf("Let %s run `%s` once", g.runtimes.Find(runtime).Name,
-			words.Shorten(verdict.Part, proposal.LongestLineInTitle)),
+			line),
 		Purpose:      verdict.Reason + ".",
 		Runtime:      runtime,
 		Steps:        []proposal.Step{},
 		Unlocks:      []string{},
 		Irreversible: []string{"Whatever the call does."},
 		Command: &proposal.Command{
-			MaskedLine: g.describeCall(event),
+			MaskedLine: described,
 			Dir:        dir,
 			Seal:       key.Seal(fmt.Sprintf("call %q %q %s", runtime, g.Machine.Dir, call)),
 			IsHeld:     true,

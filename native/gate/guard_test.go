@@ -99,16 +99,69 @@ func TestTheGuardIsQuietWhereGitHasEverything(t *testing.T) {
 func TestTheQuestionSaysWhatIsAtStake(t *testing.T) {
 	policy := policyIn(guardedHome(t, "busy"), "shop")
 	for command, want := range map[string]string{
-		"git checkout lib": "discards changes in 2 files; `git stash` would keep them " +
-			"(lib/cart.py and lib/tax/rates.py)",
+		"git checkout lib": "discards changes in 2 files; `git stash` would keep them. " +
+			"At stake: lib/cart.py and lib/tax/rates.py",
+		"git -C ../shop-busy restore .": "discards changes in 1 file; `git stash` in their own repository " +
+			"would keep them. At stake: ~/shop-busy/README.md",
 		"git branch -D idea": "loses 1 commit that no other branch has; merge, push or tag the branch first",
 		"git stash clear":    "drops 1 stash; `git stash branch NAME` would keep one as a branch",
-		"rm orders.db":       "deletes 1 database that git does not have; moving it aside would keep it (orders.db)",
-		"rm -r ~/Letters": "deletes 2 files outside the project; moving them aside would keep them " +
-			"(~/Letters/bank.odt and ~/Letters/2025/tax.pdf)",
+		"rm orders.db": "deletes 1 database that git does not have; moving it aside would keep it. " +
+			"At stake: orders.db",
+		"rm -r ~/Letters": "deletes 2 files outside the project; moving them aside would keep them. " +
+			"At stake: ~/Letters/bank.odt and ~/Letters/2025/tax.pdf",
+		"rm -r ~/Photos/$NOT_SET": "has a variable that nothing sets, and if that is empty it deletes 1 file " +
+			"outside the project; moving it aside would keep it. At stake: ~/Photos/cat.jpg",
 	} {
 		if got := policy.Decide(authority.Call{Command: command}).Reason; got != "`"+command+"` "+want {
 			t.Errorf("got %s\nwant %s", got, want)
+		}
+	}
+}
+
+func TestTheQuestionTellsOfEveryLoss(t *testing.T) {
+	policy := policyIn(guardedHome(t, "busy"), "shop")
+	reason := policy.Decide(authority.Call{Command: "git restore README.md; rm -r ~/Photos; dropdb shop"}).Reason
+	for _, want := range []string{"discards changes", "Also, `rm -r ~/Photos` deletes", "Also, `dropdb shop` drops"} {
+		if !strings.Contains(reason, want) {
+			t.Errorf("%q is not in: %s", want, reason)
+		}
+	}
+}
+
+func TestTheGuardInRarerStatesOfARepository(t *testing.T) {
+	const submodule = `git init -q inner; echo a > inner/a; git -C inner add a; git -C inner commit -qm a
+		git add inner 2>/dev/null; printf '[submodule "inner"]\npath = inner\n' > .gitmodules
+		git add .gitmodules; git commit -qm inner; echo b > inner/a`
+	const conflict = `git switch -qc other; echo a > README.md; git commit -qam a; git switch -q main
+		echo b > README.md; git commit -qam b; git merge -q other >/dev/null || true`
+	const inTheWay = `git switch -qc other; echo a > new.py; git add new.py; git commit -qm a; git switch -q main
+		echo mine > new.py`
+	const twins = "git switch -qc one; git commit -qm a --allow-empty; git branch two; git switch -q main"
+	for _, test := range []struct {
+		// want is a part of the reason, or "" for no question.
+		state, command, want string
+	}{
+		{submodule, "git reset --hard", ""},
+		{submodule, "git reset --hard --recurse-submodules", "inner/a"},
+		{submodule, "git submodule foreach git reset --hard", "in their own repository"},
+		{submodule, "git submodule update --force", "inner/a"},
+		{conflict, "git checkout --theirs README.md", ""},
+		{conflict, "git stash; git reset --hard", "a copy made first would keep them"},
+		{"rm -rf .git; git init -q; git add .", "git stash; git reset --hard", "a copy made first would keep them"},
+		{inTheWay, "git reset --hard main", ""},
+		{inTheWay, "git reset --hard other", "overwrites 1 file that git does not have"},
+		{inTheWay, "git checkout other -- new.py", "new.py"},
+		{twins, "git branch -D one", ""},
+		{twins, "git branch -D one && git branch -D two", "loses 1 commit"},
+		{"echo a > build/new.sh", "git clean -fd", "build/new.sh"},
+		{"mkdir out; echo a > out/a.html", "git clean -fd", ""},
+	} {
+		home := guardedHome(t, "clean")
+		runIn(t, home, "cd shop; "+test.state)
+		verdict := policyIn(home, "shop").Decide(authority.Call{Command: test.command})
+		asks := verdict.Decision == authority.Ask
+		if asks != (test.want != "") || !strings.Contains(verdict.Reason, test.want) {
+			t.Errorf("%q gets: %s", test.command, verdict.Reason)
 		}
 	}
 }
@@ -141,6 +194,7 @@ func TestTheGuardJudgesToolsToo(t *testing.T) {
 			file("~/.ssh", shell.Reads, false),
 			query("run_query", "delete from orders where id = 4"),
 			query("delete_bucket_tag", ""),
+			{Server: "a", Tool: "query-docs", Arguments: []authority.Argument{{Name: "q", Value: "truncate text"}}},
 			{Command: "Remove-Item -Recurse -WhatIf lib; echo a >> README.md", PowerShell: true},
 		},
 	} {
@@ -260,7 +314,7 @@ func TestGitRunsNothingFromARepositorysConfigAndWritesNothing(t *testing.T) {
 	policy := policyIn(home, "shop")
 	corpus(t, "guard/destructive.txt", 130, func(_, command string) { policy.Decide(authority.Call{Command: command}) })
 	verdict := expectSummary(t, policy, "git submodule deinit -f --all", "ask uncommitted")
-	if !strings.Contains(verdict.Reason, "(inner/a)") {
+	if !strings.Contains(verdict.Reason, "At stake: inner/a") {
 		t.Errorf("the reason is %s", verdict.Reason)
 	}
 	// The last two commands show that a plain status does run those programs.
@@ -278,6 +332,7 @@ func TestASearchOrCopyThatWouldReachADeniedFileAsks(t *testing.T) {
 	for command, want := range map[string]string{
 		"grep -r TOKEN conf":                 "conf/.env, which the deny rule read(.env) covers; add --exclude=.env",
 		"cd conf && grep -R TOKEN":           "would read conf/.env",
+		"grep -r TOKEN":                      "add --exclude=.env --exclude=a.txt --exclude=token.yaml to",
 		"grep -r --exclude=.env TOKEN":       "would read vault/a.txt",
 		"cp -r conf spare":                   "covers; rsync -a --exclude=.env would copy the rest",
 		"rsync -a conf/ web:conf":            "add --exclude=.env",

@@ -56,11 +56,14 @@ func verdictEntry(event hook.Event, verdict authority.Verdict) ledger.SpoolEntry
 	if verdict.Decision == authority.Ask && event.CanAsk() {
 		entry.Kind = ledger.CallQuestioned
 	}
-	entry.Rule = string(verdict.Layer) + ": " + verdict.Rule
+	entry.Rule = string(verdict.Layer)
+	if verdict.Rule != entry.Rule {
+		entry.Rule += ": " + verdict.Rule
+	}
 	entry.Reason = verdict.Trail.Reason
 	entry.Remedy = verdict.Trail.Remedy
 	if verdict.Proposal != "" {
-		entry.Remedy = "ambit approve " + verdict.Proposal + " for once, or " + entry.Remedy
+		entry.Remedy = "ambit approve " + verdict.Proposal + " passes it once; otherwise " + entry.Remedy
 	}
 	return entry
 }

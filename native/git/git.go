@@ -86,6 +86,13 @@ func (r *Reader) withoutFilters(top string) ([]string, error) {
 	return settings, nil
 }
 
+// FilesIn returns those of some paths from the top that a commit has, and all that it has under them.
+func (r *Reader) FilesIn(top, commit string, paths []string) ([]string, error) {
+	args := []string{"--literal-pathspecs", "ls-tree", "-r", "-z", "--name-only", "--", commit}
+	output, err := r.run(top, append(args, paths...)...)
+	return strings.FieldsFunc(output, func(r rune) bool { return r == 0 }), err
+}
+
 // Stashes counts the stashes.
 func (r *Reader) Stashes(top string) (int, error) {
 	return r.countCommits(top, "--walk-reflogs", "refs/stash")
@@ -122,8 +129,8 @@ func (r *Reader) UnpushedCommits(top string) (int, error) {
 }
 
 func (r *Reader) countCommits(top string, revisions ...string) (int, error) {
-	output, err := r.run(top, slices.Concat([]string{"rev-list", "--count", "--ignore-missing"}, revisions,
-		[]string{"--"})...)
+	args := append([]string{"rev-list", "--count", "--ignore-missing"}, revisions...)
+	output, err := r.run(top, append(args, "--")...)
 	if err != nil {
 		return 0, err
 	}
