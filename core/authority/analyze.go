@@ -15,9 +15,11 @@ import (
 type analysis struct {
 	// Call also holds the command and files that were found in the arguments of an MCP call.
 	Call
-	parts   []part
-	hazards map[shell.Hazard]string
-	server  *Server
+	parts []part
+	// commands lists the command of each part that has one.
+	commands []*shell.Command
+	hazards  map[shell.Hazard]string
+	server   *Server
 	// uncheckedDirs is as in a shell.Script, and missingDirs as in a shell.Environment.
 	uncheckedDirs []string
 	missingDirs   []string
@@ -224,15 +226,20 @@ func fileOfArgument(toolWords []string, argument Argument) (file File, ok bool) 
 	return File{}, false
 }
 
-func (p *Policy) addCommandParts(call *analysis) {
-	analyzeScript := shell.Analyze
-	if call.PowerShell {
-		analyzeScript = shell.AnalyzePowerShell
-	}
+// analyzeCommand returns what a call's command line would do. It looks at no file.
+func (p *Policy) analyzeCommand(call Call, missingDirs []string) *shell.Script {
 	environment := p.Environment
 	environment.Dir = path.Clean(p.absolutePath(call.Dir))
-	environment.MissingDirs = call.missingDirs
-	script := analyzeScript(call.Command, environment)
+	environment.MissingDirs = missingDirs
+	if call.PowerShell {
+		return shell.AnalyzePowerShell(call.Command, environment)
+	}
+	return shell.Analyze(call.Command, environment)
+}
+
+func (p *Policy) addCommandParts(call *analysis) {
+	script := p.analyzeCommand(call.Call, call.missingDirs)
+	call.commands = script.Commands
 	call.hazards = script.Hazards
 	call.uncheckedDirs = script.UncheckedDirs
 	for i, command := range script.Commands {

@@ -7,7 +7,6 @@ import (
 	"ambit/core/guard"
 	"ambit/core/node"
 	"ambit/core/rule"
-	"ambit/core/shell"
 	"ambit/core/words"
 )
 
@@ -117,12 +116,6 @@ func (p *Policy) withStake(call *analysis, verdict *Verdict) *Verdict {
 
 // lossesOf returns what each part of a call would lose, in order.
 func (p *Policy) lossesOf(call *analysis) []partLoss {
-	var script []*shell.Command
-	for _, part := range call.parts {
-		if part.command != nil {
-			script = append(script, part.command)
-		}
-	}
 	inspector := guard.NewInspector(guard.Machine{
 		Environment:  p.Environment,
 		ProjectRoots: p.ProjectRoots,
@@ -132,7 +125,7 @@ func (p *Policy) lossesOf(call *analysis) []partLoss {
 		Resolve:      p.Resolve,
 		Glob:         p.Glob,
 		FindProgram:  p.FindProgram,
-	}, script)
+	}, call.commands)
 
 	var found []partLoss
 	for _, part := range call.parts {

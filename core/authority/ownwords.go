@@ -114,7 +114,7 @@ func (p *Policy) hashOfRun(command *shell.Command) uint64 {
 // commandsThatRan returns the hashes of those of a call's commands that have run in the session.
 func (p *Policy) commandsThatRan(call *analysis) map[uint64]bool {
 	// If the record cannot be read, no command counts as having run.
-	found, _ := p.FindTainted(p.hashesOfRuns(call))
+	found, _ := p.FindTainted(p.hashesOfRuns(call.commands))
 	hasRun := map[uint64]bool{}
 	for _, hash := range found {
 		hasRun[hash] = true
@@ -122,11 +122,11 @@ func (p *Policy) commandsThatRan(call *analysis) map[uint64]bool {
 	return hasRun
 }
 
-func (p *Policy) hashesOfRuns(call *analysis) []uint64 {
+func (p *Policy) hashesOfRuns(commands []*shell.Command) []uint64 {
 	var hashes []uint64
-	for _, part := range call.parts {
-		if part.runsProgram() && shell.IsKnown(strings.Join(part.command.Argv, "")) {
-			hashes = append(hashes, p.hashOfRun(part.command))
+	for _, command := range commands {
+		if command.Argv != nil && shell.IsKnown(strings.Join(command.Argv, "")) {
+			hashes = append(hashes, p.hashOfRun(command))
 		}
 	}
 	return hashes
@@ -135,7 +135,7 @@ func (p *Policy) hashesOfRuns(call *analysis) []uint64 {
 // RunHashes returns the hashes by which to remember that a call's commands
 // have run. The caller stores them for FindTainted, with those of phrases.
 func (p *Policy) RunHashes(call Call) []uint64 {
-	return p.hashesOfRuns(p.analyze(Call{Command: call.Command, PowerShell: call.PowerShell, Dir: call.Dir}))
+	return p.hashesOfRuns(p.analyzeCommand(call, nil).Commands)
 }
 
 // IsAboutProjectFiles reports whether a call goes to a server for files, and names

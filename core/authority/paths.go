@@ -25,12 +25,9 @@ type fileAccess struct {
 	takesSubtrees bool
 }
 
-// isFromFind reports whether the access is to the files that find selects.
-func (a fileAccess) isFromFind() bool { return a.Selection != nil && a.Selection.Folder != "" }
-
 // findLeavesOut reports whether the access is to what find selects, and a file is surely not among that.
 func (p *Policy) findLeavesOut(access fileAccess, file string) bool {
-	if !access.isFromFind() || p.Disk == nil {
+	if !access.Selection.IsFromFind() || p.Disk == nil {
 		return false
 	}
 	search := access.Selection.Search(p.Disk, p.Resolve(access.Selection.Folder), access.takesSubtrees)

@@ -4,8 +4,6 @@
 package authority
 
 import (
-	"cmp"
-
 	"ambit/core/grant"
 	"ambit/core/rule"
 	"ambit/core/tree"
@@ -49,10 +47,13 @@ func (p *Policy) analyzeForRules(call Call) *analysis {
 }
 
 func (p *Policy) decide(analyzed *analysis) Verdict {
-	if verdict := cmp.Or(p.denyByFloor(analyzed), p.denyByRule(analyzed)); verdict != nil {
+	if verdict := p.denyByFloor(analyzed); verdict != nil {
 		return *verdict
 	}
-	p.receiveGrants()
+	if verdict := p.denyByRule(analyzed); verdict != nil {
+		return *verdict
+	}
+	p.ReceiveGrants()
 	layers := []func(*analysis) *Verdict{
 		p.denyByGrant,
 		p.denyByPlanMode,
@@ -82,12 +83,14 @@ func (p *Policy) decide(analyzed *analysis) Verdict {
 	return *p.decideByMode(analyzed)
 }
 
-func (p *Policy) receiveGrants() {
+// ReceiveGrants waits for PendingGrants, if there are any, and puts them in Grants.
+func (p *Policy) ReceiveGrants() {
 	if p.PendingGrants == nil {
 		return
 	}
 	var err error
 	p.Grants, err = p.PendingGrants()
+	p.PendingGrants = nil
 	if err != nil {
 		p.LoadProblem = err.Error()
 	}

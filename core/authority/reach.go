@@ -28,13 +28,13 @@ func (p *Policy) askIfSearchReaches(call *analysis) *Verdict {
 }
 
 func (p *Policy) searchVerdict(call *analysis, rules *ruleIndex, list Decision, layer Layer) *Verdict {
-	readRules := slices.DeleteFunc(slices.Clone(rules.rules), func(r preparedRule) bool { return r.Kind != rule.Read })
-	if len(readRules) == 0 || p.Disk == nil {
+	isReadRule := func(r preparedRule) bool { return r.Kind == rule.Read }
+	if p.Disk == nil || !slices.ContainsFunc(rules.rules, isReadRule) {
 		return nil
 	}
 	for _, part := range call.parts {
 		for _, search := range p.searchesOf(part) {
-			files, matched := p.restrictedFiles(search.Search, readRules)
+			files, matched := p.restrictedFiles(search.Search, rules.rules)
 			if matched == nil {
 				continue
 			}
@@ -109,7 +109,7 @@ func (p *Policy) searchesOf(part part) []folderSearch {
 // rootsOf returns the real paths of the folders that an access starts in.
 func (p *Policy) rootsOf(access fileAccess) []string {
 	candidates := access.paths
-	if access.isFromFind() {
+	if access.Selection.IsFromFind() {
 		candidates = p.locatePattern(shell.FileAccess{Path: access.Selection.Folder}).paths
 	}
 	var roots []string
@@ -121,7 +121,7 @@ func (p *Policy) rootsOf(access fileAccess) []string {
 	return roots
 }
 
-// restrictedFiles returns the files of a search that the rules cover, one for each name, and the rule of the first.
+// restrictedFiles returns the files of a search that read rules cover, one for each name, and the rule of the first.
 // It looks no further than the disk lets it list, and not in folders that a tool made.
 func (p *Policy) restrictedFiles(search filetree.Search, rules []preparedRule) (found []string, matched *rule.Rule) {
 	const maxNames = 5
@@ -132,6 +132,9 @@ func (p *Policy) restrictedFiles(search filetree.Search, rules []preparedRule) (
 	}
 	var targets []target
 	for _, prepared := range rules {
+		if prepared.Kind != rule.Read {
+			continue
+		}
 		for _, pattern := range prepared.patterns {
 			folder, _ := doublestar.SplitPattern(pattern)
 			targets = append(targets, target{prepared.Rule, pattern, folder, literalIn(lastName(pattern))})
@@ -139,20 +142,21 @@ func (p *Policy) restrictedFiles(search filetree.Search, rules []preparedRule) (
 	}
 	search.Walk(search.Root, func(file string, kind filetree.Kind) filetree.Step {
 		folded := p.foldCase(file)
-		if kind == filetree.Folder {
-			mayHoldMatch := func(t target) bool {
-				return words.IsWithin(folded, t.folder) || words.IsWithin(t.folder, folded)
-			}
-			isToolsOwn := file != search.Root && (guard.IsCacheFolder(file) || path.Base(file) == ".git")
-			if isToolsOwn || !slices.ContainsFunc(targets, mayHoldMatch) {
-				return filetree.Skip
-			}
+		mayHoldMatch := func(t target) bool {
+			return words.IsWithin(folded, t.folder) || words.IsWithin(t.folder, folded)
+		}
+		switch {
+		case kind == filetree.Folder && file != search.Root && isToolsFolder(file),
+			kind == filetree.Folder && !slices.ContainsFunc(targets, mayHoldMatch):
+			return filetree.Skip
+		case kind != filetree.File:
+			return filetree.Continue
 		}
 		hasSameName := func(other string) bool { return path.Base(other) == path.Base(file) }
 		index := slices.IndexFunc(targets, func(t target) bool {
 			return strings.Contains(folded, t.clue) && matchPath(t.pattern, folded) == sureMatch
 		})
-		if kind == filetree.File && index >= 0 && !slices.ContainsFunc(found, hasSameName) {
+		if index >= 0 && !slices.ContainsFunc(found, hasSameName) {
 			found = append(found, file)
 			matched = cmp.Or(matched, targets[index].rule)
 		}
@@ -162,6 +166,10 @@ func (p *Policy) restrictedFiles(search filetree.Search, rules []preparedRule) (
 		return filetree.Continue
 	})
 	return found, matched
+}
+
+func isToolsFolder(folder string) bool {
+	return guard.IsCacheFolder(folder) || path.Base(folder) == ".git"
 }
 
 // lastName returns the last name in a pattern that does not stand for a whole folder's contents.

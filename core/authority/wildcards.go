@@ -44,7 +44,8 @@ func (p *Policy) locatePattern(access shell.FileAccess) fileAccess {
 func (p *Policy) addMatches(access *fileAccess, search string) {
 	found, isComplete := p.Glob(search)
 	// To read all that find finds is no more aimed at one file than "grep -r" is.
-	readsAll := access.isFromFind() && access.Effect == shell.Reads && shell.IsCatchAll(path.Base(access.pattern))
+	readsFound := access.Selection.IsFromFind() && access.Effect == shell.Reads
+	readsAll := readsFound && shell.IsCatchAll(path.Base(access.pattern))
 	access.hasUnlistedFiles = access.hasUnlistedFiles || !isComplete && !readsAll
 	for _, file := range found {
 		isMatch := search == access.pattern || doublestar.MatchUnvalidated(access.pattern, file)

@@ -55,7 +55,7 @@ func addOneCopy(copied shell.Copy, source string, deleted, overwritten *tally) {
 		if !copied.Recursive || copied.Moves {
 			return
 		}
-		if copied.Selection != nil && copied.Selection.Folder == "" {
+		if copied.Selection != nil && !copied.Selection.IsFromFind() {
 			search.Filter = copied.Selection.Filter
 		}
 		if copied.Mirrors {

@@ -72,7 +72,7 @@ func (i *Inspector) credentialsIn(access shell.FileAccess) *Loss {
 // filesReadBy returns the real paths that a read is aimed at. A search of a folder
 // counts only among the settings in the home folder, as any project may hold a key somewhere.
 func (i *Inspector) filesReadBy(access shell.FileAccess) []string {
-	written := startOf(access)
+	written := access.Start()
 	if !shell.IsKnown(written) {
 		return nil
 	}

@@ -63,10 +63,8 @@ func (i *Inspector) deletionLoss(deleted *tally) *Loss {
 // fileToolLoss returns what a file tool loses by deleting a file or replacing all of it, or nil.
 // To rewrite a file that git tracks is how such a tool edits, and so is no loss.
 func (i *Inspector) fileToolLoss(access shell.FileAccess) *Loss {
-	isNote := slices.ContainsFunc(i.NoteFolders, func(folder string) bool {
-		return doublestar.MatchUnvalidated(folder+"/**/*", access.Path)
-	})
-	if !access.Destroys || isNote {
+	holdsFile := func(folder string) bool { return doublestar.MatchUnvalidated(folder+"/**/*", access.Path) }
+	if !access.Destroys || slices.ContainsFunc(i.NoteFolders, holdsFile) {
 		return nil
 	}
 	tally := i.newTally(deletes)
@@ -86,7 +84,7 @@ func (i *Inspector) fileToolLoss(access shell.FileAccess) *Loss {
 
 // addAccess counts what an access of a command destroys.
 func (t *tally) addAccess(access shell.FileAccess) {
-	pattern := startOf(access)
+	pattern := access.Start()
 	if !shell.IsKnown(pattern) {
 		pattern = t.patternForUnknown(access)
 	}
@@ -106,7 +104,7 @@ func (t *tally) addAccess(access shell.FileAccess) {
 // patternForUnknown returns the files that a deletion may take, though its path is not all known.
 // It returns "" if what is known of the path tells nothing.
 func (t *tally) patternForUnknown(access shell.FileAccess) string {
-	pattern := startOf(access)
+	pattern := access.Start()
 	knownStart, _ := shell.KnownEnds(pattern)
 	emptied := strings.ReplaceAll(pattern, shell.Unset, "")
 	switch {
@@ -129,14 +127,6 @@ func (t *tally) patternForUnknown(access shell.FileAccess) string {
 	}
 	t.caveat = "has a value that is not known until it runs, and at worst it "
 	return shell.ReplaceMarks(pattern, "*")
-}
-
-// startOf returns the path at which an access starts. For the files that find selects, that is find's folder.
-func startOf(access shell.FileAccess) string {
-	if access.Selection != nil && access.Selection.Folder != "" {
-		return access.Selection.Folder
-	}
-	return access.Path
 }
 
 // expand returns the files that a pattern stands for. Where there is no disk, that is the pattern itself.
@@ -196,10 +186,10 @@ func (t *tally) addProjectsIn(folder string) {
 // addUnseen judges a path by its names alone. name is the last one in the access, which for find is a pattern.
 func (t *tally) addUnseen(file, name string) {
 	project := t.projectOf(file)
-	isWorthless := isNamed(cacheFileNames, name) || IsCacheFolder(name) || project != "" &&
-		isNamed(outputFileNames, name)
+	isCache := isNamed(cacheFileNames, name) || IsCacheFolder(name)
+	isOutput := project != "" && isNamed(outputFileNames, name)
 	switch {
-	case isWorthless, t.isScratch(file), t.isBuildOutput(file, project):
+	case isCache, isOutput, t.isScratch(file), t.isBuildOutput(file, project):
 	case project == "":
 		t.doubt = unconfirmed(Outside, "it reaches a file that exists outside the project", errMayNotLook)
 	default:

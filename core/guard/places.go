@@ -22,12 +22,12 @@ func (i *Inspector) knownPlaces() *places {
 		return i.places
 	}
 	known := &places{home: i.Resolve(i.Home)}
-	// An agent that is started in the home folder, or above it, has no project.
 	roots := i.ProjectRoots
 	// The first is that of the working directory. If the runtime names its project too, the agent may only be visiting.
 	if len(roots) > 1 && i.Disk != nil && !filetree.IsRepository(i.Disk, roots[0]) {
 		roots = roots[1:]
 	}
+	// An agent that is started in the home folder, or above it, has no project.
 	for _, root := range roots {
 		if resolved := i.Resolve(root); !words.IsWithin(known.home, resolved) {
 			known.projects = append(known.projects, resolved)

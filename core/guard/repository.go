@@ -153,5 +153,10 @@ func unconfirmed(kind Kind, condition string, err error) *Loss {
 	if errors.Is(err, errMayNotLook) {
 		return &Loss{Kind: kind, Stake: "can destroy work, so the gate asks if " + condition, Condition: condition}
 	}
-	return &Loss{Kind: kind, Stake: "may destroy work, and that could not be checked: " + words.Printable(err.Error())}
+	return unchecked(kind, err.Error())
+}
+
+// unchecked returns the loss of a command that some cause kept the guard from checking.
+func unchecked(kind Kind, cause string) *Loss {
+	return &Loss{Kind: kind, Stake: "may destroy work, and that could not be checked: " + words.Printable(cause)}
 }

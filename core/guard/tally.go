@@ -1,7 +1,6 @@
 package guard
 
 import (
-	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -49,8 +48,7 @@ const maxCountedFiles = 1000
 
 // unlistedLoss returns the loss of a command whose files could not all be looked at.
 func unlistedLoss() *Loss {
-	err := errors.New("a folder has too many files to list, or cannot be read")
-	return unconfirmed(Uncommitted, "it reaches files that git does not have", err)
+	return unchecked(Uncommitted, "a folder has too many files to list, or cannot be read")
 }
 
 func (i *Inspector) newTally(action action) *tally {

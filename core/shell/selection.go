@@ -25,6 +25,17 @@ type Selection struct {
 	ExcludeOption string
 }
 
+// IsFromFind reports whether the selection is that of find's tests. It may be nil.
+func (s *Selection) IsFromFind() bool { return s != nil && s.Folder != "" }
+
+// Start returns the path at which an access starts. For the files that find selects, that is find's folder.
+func (t FileAccess) Start() string {
+	if t.Selection.IsFromFind() {
+		return t.Selection.Folder
+	}
+	return t.Path
+}
+
 // Search returns a program's way through the folder root. The selection may be nil, and then takes everything.
 func (s *Selection) Search(disk filetree.Disk, root string, isRecursive bool) filetree.Search {
 	search := filetree.Search{Disk: disk, Root: root}
@@ -33,7 +44,7 @@ func (s *Selection) Search(disk filetree.Disk, root string, isRecursive bool) fi
 	}
 	search.Filter = s.Filter
 	// A program that find runs on a folder knows nothing of find's tests.
-	search.TakesSubtrees = isRecursive && s.Folder != ""
+	search.TakesSubtrees = isRecursive && s.IsFromFind()
 	if s.HeedsIgnoreFiles {
 		search.Ignored = filetree.NewIgnored(disk, root, s.OtherIgnoreFiles...)
 	}

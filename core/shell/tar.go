@@ -106,8 +106,9 @@ func (w *walker) recordTar(command *Command) {
 		w.recordFiles(command, Writes, call.archives...)
 	case call.options.Has("-c -r -u -A --create --append --update --catenate --concatenate"):
 		w.recordEach(command, FileAccess{Effect: Writes, Destroys: call.options.Has("-c --create")}, call.archives)
-		w.recordEach(command, FileAccess{Effect: Reads, Recursive: true, Selection: call.selection()}, call.members)
-		w.recordPacked(command, call.archives, call.members, call.selection())
+		selection := call.selection()
+		w.recordEach(command, FileAccess{Effect: Reads, Recursive: true, Selection: selection}, call.members)
+		w.recordPacked(command, call.archives, call.members, selection)
 		if call.options.Has("--remove-files") {
 			w.recordEach(command, FileAccess{Effect: Removes, Recursive: true}, call.members)
 		}

@@ -63,9 +63,8 @@ func (g *Gate) draftOfCall(event hook.Event, verdict authority.Verdict, key stor
 	line := words.Shorten(words.Printable(strings.Join(strings.Fields(described), " ")), proposal.LongestLineInTitle)
 	capability, _, _ := strings.Cut(verdict.Use.Name(), "/")
 	return proposal.Draft{
-		Capability: node.Capability.ID(cmp.Or(capability, node.ShellExecution.Name())),
-		Title: fmt.Sprintf("Let %s run `%s` once", g.runtimes.Find(runtime).Name,
-			line),
+		Capability:   node.Capability.ID(cmp.Or(capability, node.ShellExecution.Name())),
+		Title:        fmt.Sprintf("Let %s run `%s` once", g.runtimes.Find(runtime).Name, line),
 		Purpose:      verdict.Reason + ".",
 		Runtime:      runtime,
 		Steps:        []proposal.Step{},

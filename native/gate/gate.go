@@ -55,11 +55,8 @@ func (g *Gate) Policy(mode authority.Mode, session string) *authority.Policy {
 	db := openDatabase(g.Machine)
 	defer db.close()
 	policy := g.policyWithoutGrants(mode, session)
-	grants, err := db.readGrants()
-	policy.Grants = grants
-	if err != nil {
-		policy.LoadProblem = err.Error()
-	}
+	policy.PendingGrants = db.readGrants
+	policy.ReceiveGrants()
 	return policy
 }
 

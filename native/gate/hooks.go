@@ -177,7 +177,7 @@ func (h Hooks) Record(withLedger bool) {
 		err = g.RecordRun(event.Session, event.Call)
 	}
 	if kind := ledgerKindOf(event); withLedger && kind != "" {
-		err = errors.Join(err, g.record(event, entryOf(event, kind)))
+		err = errors.Join(err, g.record(event, kind))
 	}
 	if err != nil {
 		h.Warn("nothing was recorded: " + err.Error())

@@ -2,11 +2,11 @@ package gate
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
 	"ambit/core/authority"
 	"ambit/core/ledger"
+	"ambit/core/node"
 	"ambit/native/spool"
 	"ambit/readers/hook"
 	"ambit/readers/logs"
@@ -38,16 +38,19 @@ func (g *Gate) recordVerdict(event hook.Event, verdict authority.Verdict) error 
 	// The end of a call closes the wait at the runtime's own prompt. A call that
 	// the gate holds back has no such end, and the wait would count as unanswered.
 	if event.Dialect.PromptsFirst {
-		if err := g.record(event, entryOf(event, ledger.PromptAnswered)); err != nil {
+		if err := spool.Append(g.Machine, entryOf(event, ledger.PromptAnswered)); err != nil {
 			return err
 		}
 	}
 	entry := verdictEntry(event, verdict)
-	err := g.record(event, entry)
+	entry.Capability = g.useOf(event.Call)
+	err := spool.Append(g.Machine, entry)
 	if err != nil || entry.Kind == ledger.CallRefused || event.Dialect.ReportsHookQuestions {
 		return err
 	}
-	return g.record(event, entryOf(event, ledger.PromptShown))
+	prompt := entryOf(event, ledger.PromptShown)
+	prompt.Capability = entry.Capability
+	return spool.Append(g.Machine, prompt)
 }
 
 // verdictEntry returns the entry for a question or a refusal.
@@ -86,14 +89,22 @@ func entryOf(event hook.Event, kind ledger.EntryKind) ledger.SpoolEntry {
 	return entry
 }
 
-// record spools an entry. If a command was held up, it adds what that command is for.
-func (g *Gate) record(event hook.Event, entry ledger.SpoolEntry) error {
-	heldUp := []ledger.EntryKind{ledger.PromptShown, ledger.CallRefused, ledger.CallQuestioned}
-	if event.Call.Command != "" && slices.Contains(heldUp, entry.Kind) {
-		policy := authority.Policy{World: g.World()}
-		entry.Capability = policy.UseOf(event.Call)
+// record spools an event that a runtime reports.
+func (g *Gate) record(event hook.Event, kind ledger.EntryKind) error {
+	entry := entryOf(event, kind)
+	if kind == ledger.PromptShown {
+		entry.Capability = g.useOf(event.Call)
 	}
 	return spool.Append(g.Machine, entry)
+}
+
+// useOf returns what a call's command is for, or "" if it has none.
+func (g *Gate) useOf(call authority.Call) node.ID {
+	if call.Command == "" {
+		return ""
+	}
+	policy := authority.Policy{World: g.World()}
+	return policy.UseOf(call)
 }
 
 // pairingKey is the same for a question and for the call that follows its answer.

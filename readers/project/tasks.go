@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"ambit/core/words"
 	"ambit/readers/doc"
 	"ambit/readers/host"
 	"ambit/readers/scan"
@@ -47,6 +48,9 @@ func taskTablesOf(runner string) []taskTable {
 // Tasks returns the tasks that the project of the working directory defines for a runner such as npm or make.
 // A file that cannot be read defines none.
 func Tasks(m host.Machine, runner string) []string {
+	if taskTablesOf(runner) == nil && !words.InList("make gmake just", runner) {
+		return nil
+	}
 	r := newReader(scan.New(m))
 	var tasks []string
 	for _, dir := range r.Project.Dirs {
