@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -118,6 +119,9 @@ func (i *Inspector) discardedChanges(repo *repository, git gitCommand, discarded
 		listing = UntrackedFiles
 	}
 	changes, err := i.statusFor(repo, git, discarded.pathspecs, listing)
+	if err != nil {
+		return nil, err
+	}
 	var edited, untracked []string
 	for _, change := range changes {
 		switch {
@@ -129,9 +133,9 @@ func (i *Inspector) discardedChanges(repo *repository, git gitCommand, discarded
 		}
 	}
 	if edited == nil && bringsFiles {
-		return i.replacedByCommit(repo, discarded.commit, untracked), err
+		return i.replacedByCommit(repo, discarded.commit, untracked)
 	}
-	return i.editedLoss(edited), err
+	return i.editedLoss(edited), nil
 }
 
 // loses reports whether the discard throws away the work in a tracked file.
@@ -147,15 +151,18 @@ func (d discard) loses(repo *repository, change Change) bool {
 }
 
 // replacedByCommit returns the loss of those untracked files whose paths a commit has too, or nil.
-func (i *Inspector) replacedByCommit(repo *repository, commit string, untracked []string) *Loss {
+func (i *Inspector) replacedByCommit(repo *repository, commit string, untracked []string) (*Loss, error) {
 	if len(untracked) == 0 {
-		return nil
+		return nil, nil
 	}
+	replaced, err := i.Git.FilesIn(repo.top, commit, untracked[:min(len(untracked), maxCountedFiles)])
 	// A commit that git cannot find has yet to be fetched, or makes the command fail.
-	replaced, _ := i.Git.FilesIn(repo.top, commit, untracked[:min(len(untracked), maxCountedFiles)])
+	if err != nil && !errors.Is(err, ErrNoCommit) {
+		return nil, err
+	}
 	tally := i.newTally(overwrites)
 	for _, file := range replaced {
 		tally.addUntracked(path.Join(repo.top, file), repo.top)
 	}
-	return tally.loss(0)
+	return tally.loss(0), nil
 }

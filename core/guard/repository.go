@@ -13,6 +13,7 @@ import (
 type Git interface {
 	Status(top string, query StatusQuery) ([]Change, error)
 	// FilesIn returns those of some paths from the top that a commit has, and all that it has under them.
+	// It returns ErrNoCommit if the repository has no such commit.
 	FilesIn(top, commit string, paths []string) ([]string, error)
 	// Stashes counts the stashes.
 	Stashes(top string) (int, error)
@@ -23,6 +24,9 @@ type Git interface {
 	// UnpushedCommits counts the commits that no remote is known to have.
 	UnpushedCommits(top string) (int, error)
 }
+
+// ErrNoCommit is git's answer about a commit that a repository does not have.
+var ErrNoCommit = errors.New("the repository has no such commit")
 
 // Untracked says which untracked and ignored files a status lists. Its values are those of git's option.
 type Untracked string

@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -251,7 +252,11 @@ func (t *tally) liesAmongTrackedFiles(file, top string) bool {
 	for t.isBuildOutput(path.Join(top, path.Dir(folder)), top) {
 		folder = path.Dir(folder)
 	}
-	tracked, _ := t.Git.FilesIn(top, "HEAD", []string{folder}) // before the first commit, nothing is tracked
+	tracked, err := t.Git.FilesIn(top, "HEAD", []string{folder})
+	// Before the first commit, nothing is tracked.
+	if err != nil && !errors.Is(err, ErrNoCommit) {
+		t.doubt = unconfirmed(Uncommitted, ifUncommitted, err)
+	}
 	return slices.ContainsFunc(tracked, func(name string) bool { return !isNamed(".gitkeep .keep .gitignore", name) })
 }
 

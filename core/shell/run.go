@@ -97,7 +97,7 @@ func (w *walker) followScriptDefinition(command *Command, stdin string) (string,
 		w.arguments = command.Argv
 		var scripts []string
 		for _, text := range texts {
-			if isShellScript(program, text) {
+			if program != w.sourceFile && isShellScript(text) {
 				scripts = append(scripts, text)
 			} else {
 				w.scanInlineCode(command, text)
@@ -111,14 +111,11 @@ func (w *walker) followScriptDefinition(command *Command, stdin string) (string,
 	return stdout, true
 }
 
-// isShellScript reports whether a shell would read a file that is run as a program. Without a "#!"
-// line a shell reads any file, but one named like source code is taken to go to a program such as "go run".
-func isShellScript(file, text string) bool {
+// isShellScript reports whether a shell would read a file that is run as a program.
+// Without a "#!" line, a shell reads the file whatever its name.
+func isShellScript(text string) bool {
 	firstLine, _, _ := strings.Cut(text, "\n")
-	if strings.HasPrefix(firstLine, "#!") {
-		return words.AnyInList(unixShells, words.Split(firstLine))
-	}
-	return !words.InList(".go .py .js .mjs .cjs .ts .rb .pl .php .lua", path.Ext(file))
+	return !strings.HasPrefix(firstLine, "#!") || words.AnyInList(unixShells, words.Split(firstLine))
 }
 
 // runInNewShell walks script as "sh -c" would run it. The arguments start at $0.

@@ -86,6 +86,8 @@ type scope struct {
 	// exitsOnError and inEachSubmodule are as in a Command.
 	exitsOnError    bool
 	inEachSubmodule bool
+	// sourceFile is the file that a wrapper such as "go run" was given, and that no shell reads.
+	sourceFile string
 }
 
 func newWalker(environment Environment) *walker {

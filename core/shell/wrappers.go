@@ -30,6 +30,8 @@ type wrapper struct {
 	remote bool
 	// runsPackage is set if the command may be a package with a version, as in "npx rimraf@5".
 	runsPackage bool
+	// sourceExtension is that of the source files that the wrapper runs by itself, as "go run" does.
+	sourceExtension string
 	// commandAfterDashes is set if any number of operands may come before "--" and the command.
 	commandAfterDashes bool
 }
@@ -147,9 +149,12 @@ func lookupPackageRunner(name string) (wrapper, bool) {
 		return wrapper{valueOptions: valueOptions, scriptOptions: "-c --call"}, true
 	case "mise exec", "mise x":
 		return wrapper{valueOptions: valueOptions, commandAfterDashes: true}, true
+	case "go run":
+		return wrapper{valueOptions: valueOptions, sourceExtension: ".go"}, true
+	case "uv run", "pipx run", "pdm run":
+		return wrapper{valueOptions: valueOptions, sourceExtension: ".py"}, true
 	case "bunx", "pnpx", "uvx", "npm x", "pnpm exec", "pnpm dlx", "yarn exec", "yarn dlx", "bun x",
-		"uv run", "poetry run", "pipenv run", "pipx run", "pdm run", "bundle exec", "conda run", "go run",
-		"op run", "doppler run", "ambit exec":
+		"poetry run", "pipenv run", "bundle exec", "conda run", "op run", "doppler run", "ambit exec":
 		return wrapper{valueOptions: valueOptions}, true
 	}
 	return wrapper{}, false
@@ -234,6 +239,9 @@ func (w *walker) runWrapped(command *Command, call wrapperCall, stdin string) st
 		return Unknown
 	case call.joinsWords:
 		return w.walkScript(strings.Join(argv, " "), stdin)
+	case call.sourceExtension != "" && strings.HasSuffix(argv[0], call.sourceExtension):
+		w.sourceFile = argv[0]
+		return w.runCommand(argv, stdin)
 	case call.runsPackage:
 		return w.runCommand(withoutPackageVersion(argv), stdin)
 	default:

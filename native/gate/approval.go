@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"ambit/core/authority"
 	"ambit/core/ledger"
@@ -79,8 +80,8 @@ func (g *Gate) draftOfCall(event hook.Event, verdict authority.Verdict, key stor
 	}, nil
 }
 
-// describeCall returns all that a person needs to see of a call, with its secrets masked.
-// It leaves out a file's new text.
+// describeCall returns a call for a person to read, with its secrets masked.
+// It leaves out a file's new text, and says so if it cuts a long call short.
 func (g *Gate) describeCall(event hook.Event) string {
 	const longest = 4000
 	call := event.Call
@@ -102,5 +103,9 @@ func (g *Gate) describeCall(event hook.Event) string {
 	for _, url := range call.URLs {
 		lines = append(lines, "fetch "+url)
 	}
-	return words.Shorten(secret.Mask(strings.Join(lines, "\n"), secrets.Found...), longest)
+	described := secret.Mask(strings.Join(lines, "\n"), secrets.Found...)
+	if utf8.RuneCountInString(described) <= longest {
+		return described
+	}
+	return words.Shorten(described, longest) + "\n(The call is too long to show whole. An approval covers all of it.)"
 }

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"ambit/core/authority"
 	"ambit/core/grant"
+	"ambit/core/guard"
 	"ambit/core/node"
 	"ambit/core/rule"
 	"ambit/core/shell"
@@ -128,14 +130,16 @@ func TestTheQuestionTellsOfEveryLoss(t *testing.T) {
 	}
 }
 
+// inTheWay leaves an untracked file whose path the branch "other" has too.
+const inTheWay = `git switch -qc other; echo a > new.py; git add new.py; git commit -qm a; git switch -q main
+	echo mine > new.py`
+
 func TestTheGuardInRarerStatesOfARepository(t *testing.T) {
 	const submodule = `git init -q inner; echo a > inner/a; git -C inner add a; git -C inner commit -qm a
 		git add inner 2>/dev/null; printf '[submodule "inner"]\npath = inner\n' > .gitmodules
 		git add .gitmodules; git commit -qm inner; echo b > inner/a`
 	const conflict = `git switch -qc other; echo a > README.md; git commit -qam a; git switch -q main
 		echo b > README.md; git commit -qam b; git merge -q other >/dev/null || true`
-	const inTheWay = `git switch -qc other; echo a > new.py; git add new.py; git commit -qm a; git switch -q main
-		echo mine > new.py`
 	const twins = "git switch -qc one; git commit -qm a --allow-empty; git branch two; git switch -q main"
 	for _, test := range []struct {
 		// want is a part of the reason, or "" for no question.
@@ -151,6 +155,8 @@ func TestTheGuardInRarerStatesOfARepository(t *testing.T) {
 		{inTheWay, "git reset --hard main", ""},
 		{inTheWay, "git reset --hard other", "overwrites 1 file that git does not have"},
 		{inTheWay, "git checkout other -- new.py", "new.py"},
+		{inTheWay, "git fetch && git reset --hard origin/not-fetched-yet", ""},
+		{"rm -rf .git; git init -q", "rm -r dist", ""},
 		{twins, "git branch -D one", ""},
 		{twins, "git branch -D one && git branch -D two", "loses 1 commit"},
 		{"echo a > build/new.sh", "git clean -fd", "build/new.sh"},
@@ -287,6 +293,29 @@ func TestWhereGitFailsOrIsSlowTheGuardAsks(t *testing.T) {
 	expectReason(withPath(".", time.Minute), "inside the project")
 	runIn(t, home, "echo damaged > shop/.git/index")
 	expectReason(withPath(os.Getenv("PATH"), time.Minute), "git failed")
+}
+
+// gitWithNoListing answers a status, and then fails to list a commit's files.
+type gitWithNoListing struct{ guard.Git }
+
+func (gitWithNoListing) FilesIn(string, string, []string) ([]string, error) {
+	return nil, errors.New("git took too long")
+}
+
+func TestWhereGitFailsAfterTheStatusTheGuardAsks(t *testing.T) {
+	for state, command := range map[string]string{
+		inTheWay:                "git reset --hard other",
+		"echo a > build/new.sh": "git clean -fd",
+	} {
+		home := guardedHome(t, "clean")
+		runIn(t, home, "cd shop; "+state)
+		policy := policyIn(home, "shop")
+		policy.Git = gitWithNoListing{policy.Git}
+		verdict := expectSummary(t, policy, command, "ask uncommitted")
+		if !strings.Contains(verdict.Reason, "could not be checked: git took too long") {
+			t.Errorf("the reason is %s", verdict.Reason)
+		}
+	}
 }
 
 func TestGitRunsNothingFromARepositorysConfigAndWritesNothing(t *testing.T) {

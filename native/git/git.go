@@ -90,6 +90,9 @@ func (r *Reader) withoutFilters(top string) ([]string, error) {
 func (r *Reader) FilesIn(top, commit string, paths []string) ([]string, error) {
 	args := []string{"--literal-pathspecs", "ls-tree", "-r", "-z", "--name-only", "--", commit}
 	output, err := r.run(top, append(args, paths...)...)
+	if err != nil && strings.Contains(err.Error(), "Not a valid object name") {
+		return nil, guard.ErrNoCommit
+	}
 	return strings.FieldsFunc(output, func(r rune) bool { return r == 0 }), err
 }
 
