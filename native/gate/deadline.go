@@ -18,9 +18,9 @@ const usualDeadline = 5 * time.Second
 
 // deadlineFor returns the time that the gate gives itself. Most runtimes run a
 // call if its hook is too slow, so this is less than the runtime is told to wait.
-func deadlineFor(id setup.RuntimeID) time.Duration {
+// runtime is nil if the hook was not told which one calls.
+func deadlineFor(runtime *runtimes.Runtime) time.Duration {
 	const timeToStart = 500 * time.Millisecond
-	runtime := runtimes.All(&host.Machine{}).Find(id)
 	if runtime == nil || runtime.Hooks == nil || runtime.Hooks.Timeout == 0 {
 		return usualDeadline
 	}

@@ -53,7 +53,7 @@ func TestEveryRuntimeWaitsLongerThanTheGateTakes(t *testing.T) {
 		seconds := strings.TrimSuffix(timeoutField.FindStringSubmatch(entry)[1], "000")
 		timeout, err := time.ParseDuration(seconds + "s")
 		must(t, err)
-		if deadline := deadlineFor(runtime.ID); deadline >= timeout || deadline <= lockTimeout {
+		if deadline := deadlineFor(runtime); deadline >= timeout || deadline <= lockTimeout {
 			t.Errorf("%s waits %s, and the gate takes up to %s", runtime.ID, timeout, deadline)
 		}
 	}

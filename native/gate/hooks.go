@@ -46,7 +46,11 @@ var errTooLarge = fmt.Errorf("it is larger than %d MiB", doc.MaxSize>>20)
 // Read returns the payload, and a gate for the folder that it names. Both can be used even after an error.
 func (h Hooks) Read() (hook.Event, *Gate, error) {
 	m := h.Machine
-	all := runtimes.All(&m)
+	return h.readFor(&m, runtimes.All(&m))
+}
+
+// readFor is Read for a caller that has built the runtimes of m. It moves m to the payload's folder.
+func (h Hooks) readFor(m *host.Machine, all runtimes.Runtimes) (hook.Event, *Gate, error) {
 	dialects := all.Dialects()
 	if h.Runtime != "" && dialects.Find(h.Runtime) == nil {
 		h.Warn(fmt.Sprintf("there are no hooks for the runtime %q, so it is guessed from the payload; write %s",
@@ -60,7 +64,7 @@ func (h Hooks) Read() (hook.Event, *Gate, error) {
 	if filepath.IsAbs(event.Dir) {
 		m.Dir = cleanPath(event.Dir)
 	}
-	g := newGate(h.Loader, m, event.Dialect.Runtime, all)
+	g := newGate(h.Loader, *m, event.Dialect.Runtime, all)
 	// A runtime may set another's variable too, so each of them counts.
 	roots := event.Roots
 	for _, dialect := range dialects {
@@ -85,11 +89,13 @@ func (h Hooks) Gate() {
 	// The database takes longest, so it starts to open before all else.
 	db := openDatabase(h.Machine)
 	answer := &reply{out: h.Out, runtime: h.Runtime}
-	deadline := cmp.Or(h.Deadline, deadlineFor(h.Runtime))
+	m := h.Machine
+	all := runtimes.All(&m)
+	deadline := cmp.Or(h.Deadline, deadlineFor(all.Find(h.Runtime)))
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		h.judge(answer, db, deadline)
+		h.judge(&m, all, answer, db, deadline)
 	}()
 	select {
 	case <-done:
@@ -98,7 +104,7 @@ func (h Hooks) Gate() {
 	}
 }
 
-func (h Hooks) judge(answer *reply, db *database, deadline time.Duration) {
+func (h Hooks) judge(m *host.Machine, all runtimes.Runtimes, answer *reply, db *database, deadline time.Duration) {
 	defer db.close()
 	defer func() {
 		if fault := recover(); fault != nil {
@@ -106,7 +112,7 @@ func (h Hooks) judge(answer *reply, db *database, deadline time.Duration) {
 			answer.sendUnjudged(h.Machine, unjudged("", "the gate had an internal error"))
 		}
 	}()
-	event, g, err := h.Read()
+	event, g, err := h.readFor(m, all)
 	answer.setEvent(event)
 	if errors.Is(err, errTooLarge) {
 		cause := fmt.Sprintf("the gate reads no more than %d MiB", doc.MaxSize>>20)
