@@ -157,6 +157,7 @@ func TestTheGuardInRarerStatesOfARepository(t *testing.T) {
 		{inTheWay, "git checkout other -- new.py", "new.py"},
 		{inTheWay, "git fetch && git reset --hard origin/not-fetched-yet", ""},
 		{"rm -rf .git; git init -q", "rm -r dist", ""},
+		{"rm -rf .git; git init -q; mkdir out; echo a > out/a.html", "rm -r out", ""},
 		{twins, "git branch -D one", ""},
 		{twins, "git branch -D one && git branch -D two", "loses 1 commit"},
 		{"echo a > build/new.sh", "git clean -fd", "build/new.sh"},
