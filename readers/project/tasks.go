@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"ambit/core/words"
 	"ambit/readers/doc"
 	"ambit/readers/host"
 	"ambit/readers/scan"
@@ -45,28 +44,39 @@ func taskTablesOf(runner string) []taskTable {
 	return nil
 }
 
+// ruleFilesOf returns the names that a runner's Makefile or justfile may have, with spaces between them.
+func ruleFilesOf(runner string) string {
+	switch runner {
+	case "make", "gmake":
+		return "Makefile makefile GNUmakefile"
+	case "just":
+		return "justfile Justfile .justfile"
+	}
+	return ""
+}
+
 // Tasks returns the tasks that the project of the working directory defines for a runner such as npm or make.
 // A file that cannot be read defines none.
 func Tasks(m host.Machine, runner string) []string {
-	if taskTablesOf(runner) == nil && !words.InList("make gmake just", runner) {
+	tables := taskTablesOf(runner)
+	ruleFiles := ruleFilesOf(runner)
+	if tables == nil && ruleFiles == "" {
 		return nil
 	}
 	r := newReader(scan.New(m))
 	var tasks []string
 	for _, dir := range r.Project.Dirs {
-		for _, table := range taskTablesOf(runner) {
+		for _, table := range tables {
 			for name := range strings.FieldsSeq(table.files) {
 				for _, member := range r.load(path.Join(dir, name), table.syntax).Get(table.key...).Members() {
 					tasks = append(tasks, member.Key)
 				}
 			}
 		}
-		switch runner {
-		case "make", "gmake":
-			tasks = append(tasks, r.rulesIn(dir, "Makefile makefile GNUmakefile")...)
-		case "just":
-			tasks = append(tasks, r.rulesIn(dir, "justfile Justfile .justfile")...)
-		case "mise":
+		if ruleFiles != "" {
+			tasks = append(tasks, r.rulesIn(dir, ruleFiles)...)
+		}
+		if runner == "mise" {
 			for folder := range strings.FieldsSeq("mise-tasks .mise-tasks mise/tasks .mise/tasks .config/mise/tasks") {
 				tasks = append(tasks, r.scriptTasks(path.Join(dir, folder))...)
 			}
