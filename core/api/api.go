@@ -8,9 +8,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"sync"
 	"unicode/utf8"
 
 	"ambit/core/authority"
+	"ambit/core/doctor"
 	"ambit/core/graph"
 	"ambit/core/node"
 	"ambit/core/setup"
@@ -26,6 +28,8 @@ type Map struct {
 	// whole is the map of all runtimes, if this one is narrowed to the runtime in.
 	whole *Map
 	in    setup.RuntimeID
+	// examine finds the problems of the whole map, once.
+	examine func() doctor.Examination
 }
 
 // Options are what a Map needs beside its setup.
@@ -65,7 +69,9 @@ type Runtimes interface {
 
 // New returns the Map of a setup, with no records.
 func New(s *setup.Setup, options Options) *Map {
-	return &Map{graph: graph.Build(s), options: options}
+	m := &Map{graph: graph.Build(s), options: options}
+	m.examine = sync.OnceValue(m.examineWhole)
+	return m
 }
 
 // Origin is the first part of every answer, and says what kind of setup the answer is about.

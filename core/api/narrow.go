@@ -15,6 +15,7 @@ func (m *Map) In(runtime setup.RuntimeID) *Map {
 	}
 	whole := m.Whole()
 	part := &Map{graph: whole.graph.PartFor(runtime), options: whole.options, whole: whole, in: runtime}
+	part.examine = whole.examine
 	part.options.For = cmp.Or(whole.options.For, runtime)
 	records := whole.records
 	records.Ledger = records.In(string(runtime))

@@ -65,8 +65,9 @@ func (m *Map) Project(folder string, knownTo []setup.RuntimeID, everywhere *Map)
 			project.Entries = append(project.Entries, described)
 		}
 	}
-	project.Problems = where(m.graph.Problems, func(problem setup.Problem) bool {
-		return !slices.Contains(everywhere.graph.Problems, problem)
+	usualProblems := everywhere.problems()
+	project.Problems = where(m.problems(), func(problem setup.Problem) bool {
+		return !slices.ContainsFunc(usualProblems, problem.SameAs)
 	})
 	return project
 }

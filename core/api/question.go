@@ -16,6 +16,7 @@ const (
 	AskReadout     Topic = "readout"
 	AskStatus      Topic = "status"
 	AskSetup       Topic = "setup"
+	AskDoctor      Topic = "doctor"
 	AskNext        Topic = "next"
 	AskGoal        Topic = "goal"
 	AskImpact      Topic = "impact"
@@ -31,7 +32,7 @@ const (
 )
 
 var allTopics = []Topic{
-	AskReadout, AskStatus, AskSetup, AskNext, AskGoal, AskImpact,
+	AskReadout, AskStatus, AskSetup, AskDoctor, AskNext, AskGoal, AskImpact,
 	AskGraph, AskCombos, AskFragility, AskCredentials, AskCompare, AskPage, AskPermissions, AskPermissionTest,
 }
 
@@ -58,6 +59,8 @@ func (m *Map) Answer(q Question) (any, error) {
 		return m.Status(), nil
 	case AskSetup:
 		return m.Setup(), nil
+	case AskDoctor:
+		return m.Doctor(false), nil
 	case AskNext:
 		return m.Next(cmp.Or(q.Limit, DefaultSteps)), nil
 	case AskGoal:

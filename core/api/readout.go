@@ -1,8 +1,6 @@
 package api
 
 import (
-	"slices"
-
 	"ambit/core/advice"
 	"ambit/core/graph"
 	"ambit/core/health"
@@ -36,6 +34,8 @@ type Risk struct {
 	Line int     `json:"line"`
 	// Text follows the id in a sentence.
 	Text string `json:"text"`
+	// IsProblem is set if the doctor lists it too.
+	IsProblem bool `json:"is_problem,omitempty"`
 }
 
 // KindCount is the number of entries of one kind.
@@ -61,23 +61,22 @@ func (m *Map) Readout() Readout {
 		Eras:          each(m.graph.Tree.Eras, m.countEra),
 		Steps:         m.Next(advice.LeadingSteps).Steps,
 		Faults:        m.faults(),
-		FirstProblems: listOf(atMost(m.graph.Problems, readoutProblems)),
+		FirstProblems: listOf(atMost(m.problems(), readoutProblems)),
 		Risks:         m.risks(),
 	}
 }
 
-// risks lists the keys that are written out although the runtime could read a
-// variable or the file is the project's, and the servers whose tools have changed.
+// risks lists the servers that have a key written out, and those whose tools have changed.
 func (m *Map) risks() []Risk {
 	risks := []Risk{}
-	for _, entry := range m.graph.Entries {
-		for _, d := range entry.Declarations {
-			isAvoidable := d.Scope == setup.Project || m.graph.RuntimeOf(d).VariableSyntax != 0 && d.Via == ""
-			risk := Risk{ID: entry.ID, File: d.File, Line: d.Line, Text: "has a key written out"}
-			if d.Kind == node.Server && d.HoldsKey && isAvoidable && !slices.Contains(risks, risk) {
-				risks = append(risks, risk)
-			}
+	for _, problem := range m.problems() {
+		isKey := problem.Code == setup.SecretInGit || problem.Code == setup.SecretWrittenOut
+		if isKey && problem.Entry != "" {
+			const text = "has a key written out"
+			risks = append(risks, Risk{ID: problem.Entry, File: problem.File, Line: problem.Line, Text: text, IsProblem: true})
 		}
+	}
+	for _, entry := range m.graph.Entries {
 		if check := m.graph.Check(entry.ID); check != nil && check.Record.HasFinding(health.ToolsChanged) {
 			d := entry.Declarations[0]
 			const text = "listed other tools at its last check than before"

@@ -98,14 +98,14 @@ func (m *Map) Setup() Setup {
 		Origin:   m.origin(),
 		Runtimes: each(m.graph.Runtimes, describeRuntime),
 		Entries:  each(m.graph.Entries, m.describeEntry),
-		Problems: listOf(m.graph.Problems),
+		Problems: m.problems(),
 		Services: each(m.graph.Services, m.describeService),
 	}
 }
 
 // Errors returns the problems that kept Ambit from reading or using something.
 func (m *Map) Errors() []setup.Problem {
-	return where(m.graph.Problems, func(problem setup.Problem) bool { return problem.Severity == setup.Error })
+	return where(m.graph.Problems, func(problem setup.Problem) bool { return problem.Unread })
 }
 
 // NothingReadable reports whether reading the configs gave errors and no entries at all.

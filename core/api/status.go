@@ -37,7 +37,14 @@ type Tally struct {
 }
 
 func (m *Map) tally() Tally {
-	tally := Tally{Total: len(m.graph.Capabilities), Problems: len(m.graph.Problems)}
+	tally := m.tallyCapabilities()
+	tally.Problems = len(m.problems())
+	return tally
+}
+
+// tallyCapabilities leaves out the problems, which take time to find.
+func (m *Map) tallyCapabilities() Tally {
+	tally := Tally{Total: len(m.graph.Capabilities)}
 	for _, c := range m.graph.Capabilities {
 		switch {
 		case c.State == graph.Next:

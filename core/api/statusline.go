@@ -25,7 +25,7 @@ func (m *Map) Statusline() Statusline {
 	status := Statusline{
 		Failing:       len(m.faults()),
 		Waiting:       len(m.waitingProposals()),
-		Proven:        m.tally().Proven,
+		Proven:        m.tallyCapabilities().Proven,
 		ConfigErrors:  len(m.Errors()),
 		RecordsUnread: m.records.Unread,
 	}

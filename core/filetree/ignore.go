@@ -94,17 +94,27 @@ func (i *Ignored) patternsOf(folder string) []Pattern {
 		return patterns
 	}
 	for _, name := range i.names {
-		// Git skips a byte-order mark.
-		text := strings.TrimPrefix(i.disk.ReadFile(path.Join(folder, name)), "\ufeff")
-		for line := range strings.Lines(text) {
-			line = strings.TrimRight(line, " \r\n")
-			if line != "" && !strings.HasPrefix(line, "#") {
-				patterns = append(patterns, ParsePattern(line))
-			}
-		}
+		patterns = append(patterns, i.readPatterns(path.Join(folder, name))...)
 	}
 	i.byFolder[folder] = patterns
 	return patterns
+}
+
+func (i *Ignored) readPatterns(file string) []Pattern {
+	var patterns []Pattern
+	// Git skips a byte-order mark.
+	for line := range strings.Lines(strings.TrimPrefix(i.disk.ReadFile(file), "\ufeff")) {
+		line = strings.TrimRight(line, " \r\n")
+		if line != "" && !strings.HasPrefix(line, "#") {
+			patterns = append(patterns, ParsePattern(line))
+		}
+	}
+	return patterns
+}
+
+// AddWeakest adds an ignore file for the whole repository, such as the user's own. All others overrule it.
+func (i *Ignored) AddWeakest(file string) {
+	i.byFolder[i.top] = append(i.readPatterns(file), i.patternsOf(i.top)...)
 }
 
 // IsRepository reports whether a folder is the top of a git repository or of one of its worktrees.

@@ -40,6 +40,10 @@ type Problem struct {
 	Place
 	Message string `json:"message"`
 	Fix     string `json:"fix"`
+	// WaitsForTrust is set where nothing is wrong but that the runtime has not been told to trust the project.
+	WaitsForTrust bool `json:"-"`
+	// MayBeMeant is set where the rule may be right in another project or folder.
+	MayBeMeant bool `json:"-"`
 }
 
 // String returns the problem with its place.
@@ -161,9 +165,10 @@ func (s *Settings) checkServer(checked *Rule) *Problem {
 // UnknownServerProblem is the problem of a rule about a server that is none of the known ones.
 func UnknownServerProblem(ruleText string, place Place, server string, known []string) *Problem {
 	fix := "remove the rule, unless another project has that server"
-	if nearest := words.Nearest(server, known); len(nearest) > 0 {
+	nearest := words.Nearest(server, known)
+	if len(nearest) > 0 {
 		fix = fmt.Sprintf("write %q, if that is the server that you mean", nearest[0])
 	}
 	message := fmt.Sprintf("%s is about the server %q, which no config here declares", ruleText, server)
-	return &Problem{Code: UnknownServer, Place: place, Message: message, Fix: fix}
+	return &Problem{Code: UnknownServer, Place: place, Message: message, Fix: fix, MayBeMeant: len(nearest) == 0}
 }

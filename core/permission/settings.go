@@ -28,6 +28,8 @@ type Settings struct {
 	Sandbox Setting
 	// IsProjectTrusted is set if the person has told the runtime that they trust this project.
 	IsProjectTrusted bool
+	// OnceTrusted is set if some of the project's settings wait for that. It has the settings as they will be then.
+	OnceTrusted *Settings
 	// Failure, if it has a Value, says why the runtime does not start.
 	Failure Setting
 

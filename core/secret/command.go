@@ -38,12 +38,15 @@ func MaskLaunch(argv []string) []string {
 
 // MaskSetting masks the value of a variable, a header or a URL that a config holds.
 func MaskSetting(name, value string) string {
-	scanner := commandScanner{suspicious: true}
+	return redact(value, findInSetting(commandScanner{suspicious: true}, name, value))
+}
+
+func findInSetting(scanner commandScanner, name, value string) []span {
 	spans := findNamedValue(name, value)
 	if spans == nil {
 		spans = scanner.findInOperand(value)
 	}
-	return redact(value, append(findKeys(value), spans...))
+	return append(findKeys(value), spans...)
 }
 
 // MaskConfigLine masks a line of a config whose strings may be commands or the words of one,

@@ -23,16 +23,18 @@ type builder struct {
 func newBuilder(found *Findings, curated *tree.Tree, known *catalog.Catalog) builder {
 	return builder{
 		Setup: &Setup{
-			Tree:          curated,
-			Runtimes:      found.Runtimes,
-			Problems:      slices.Clone(found.Problems),
-			ProjectRoot:   found.ProjectRoot,
-			ActiveProject: found.ActiveProject,
-			Services:      found.Services,
-			Partial:       found.Partial,
-			Catalog:       known,
-			entryByID:     map[node.ID]*Entry{},
-			checkByID:     map[node.ID]*Check{},
+			Tree:           curated,
+			Runtimes:       found.Runtimes,
+			Problems:       slices.Clone(found.Problems),
+			ProjectRoot:    found.ProjectRoot,
+			ActiveProject:  found.ActiveProject,
+			Services:       found.Services,
+			Partial:        found.Partial,
+			IsProjectAlone: found.IsProjectAlone,
+			Variables:      found.Env,
+			Catalog:        known,
+			entryByID:      map[node.ID]*Entry{},
+			checkByID:      map[node.ID]*Check{},
 		},
 		found: found,
 		hints: map[node.Kind]*words.Index[node.ID]{},
@@ -175,13 +177,5 @@ func (b *builder) sortLists() {
 		return cmp.Or(cmp.Compare(kindRank[x.ID.Kind()], kindRank[y.ID.Kind()]), cmp.Compare(x.ID, y.ID))
 	})
 
-	slices.SortFunc(b.Problems, func(x, y Problem) int {
-		return cmp.Or(
-			cmp.Compare(x.Severity, y.Severity),
-			cmp.Compare(x.File, y.File),
-			cmp.Compare(x.Line, y.Line),
-			cmp.Compare(x.Message, y.Message),
-		)
-	})
-	b.Problems = slices.Compact(b.Problems)
+	b.Problems = SortProblems(b.Problems)
 }

@@ -45,7 +45,7 @@ func (b *builder) collectCombos() *comboSet {
 	for _, combo := range b.Config.Combos {
 		id := combo.capabilityID()
 		if _, repeated := combos.declared[id]; repeated || b.Tree.Find(id) != nil {
-			b.reportf(Error, combo.Mention, "%q is already a capability; give the combo another id", combo.Text)
+			b.reportf(InvalidSetting, combo.Mention, "%q is already a capability; give the combo another id", combo.Text)
 			continue
 		}
 		combos.declared[id] = combo
@@ -74,7 +74,7 @@ func (b *builder) resolvePrerequisites(combos *comboSet) {
 		capability.Requires = required
 		capability.Optional, _ = b.findCapabilities(combo.Optional, known)
 		if len(combo.Requires) == 0 {
-			b.reportf(Error, combo.Mention, `combo %q requires nothing; add requires = ["…"]`, combo.Text)
+			b.reportf(InvalidSetting, combo.Mention, `combo %q requires nothing; add requires = ["…"]`, combo.Text)
 		}
 		combos.invalid[capability.ID] = !foundAll || len(combo.Requires) == 0
 	}
@@ -93,7 +93,7 @@ func (b *builder) invalidateCycle(combos *comboSet) {
 		names = append(names, id.Name())
 	}
 	first := combos.declared[cycle[0]]
-	b.reportf(Error, first.Mention, "combos require each other in a cycle: %s; remove one link",
+	b.reportf(InvalidSetting, first.Mention, "combos require each other in a cycle: %s; remove one link",
 		strings.Join(names, " → "))
 }
 

@@ -21,6 +21,7 @@ type Config struct {
 	People             []Person
 	Agent              AgentSettings
 	Rules              rule.Set
+	Silences           []Silence
 
 	// The fields below matter only for a project's file.
 
@@ -30,6 +31,13 @@ type Config struct {
 	Text secret.Text
 	// TablesNeedingTrust lists the tables in the file that have no effect until the project is trusted.
 	TablesNeedingTrust []Mention
+}
+
+// Silence keeps the doctor from reporting one code for one subject.
+type Silence struct {
+	// Subject is an entry's id or name, a file, or "*" for all.
+	Subject string
+	Code    ProblemCode
 }
 
 // Mention is a name as it is written in ambit.toml, before it is looked up.

@@ -68,7 +68,6 @@ func (b *builder) addCredential(id node.ID, group keyGroup) {
 	credential := &Credential{ID: id, Source: FromValue}
 	for _, user := range group {
 		user.declaration.Needs = append(user.declaration.Needs, id)
-		user.declaration.HoldsKey = user.declaration.HoldsKey || user.isExposed
 		credential.UsedBy = append(credential.UsedBy, user.entry)
 		if user.source != FromValue {
 			credential.Source = user.source

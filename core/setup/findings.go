@@ -30,6 +30,8 @@ type Findings struct {
 	// ambit.toml that matches no entry is then not reported, because the entry
 	// may be in a file that was not read.
 	Partial bool
+	// IsProjectAlone is true when only the project's own files were read, and nothing of the machine that it is on.
+	IsProjectAlone bool
 	// ProjectRoot is the project's folder.
 	ProjectRoot string
 	// ActiveProject is the project's folder if files in it affect the setup, and empty otherwise.
@@ -111,8 +113,6 @@ type Declaration struct {
 	// Needs lists the entries and credentials without which the declaration
 	// stops working. Assemble fills it in.
 	Needs []node.ID
-	// HoldsKey is true if a key is written out in the declaration. Assemble fills it in.
-	HoldsKey bool
 	// server is what Launch starts or connects to. Assemble fills it in.
 	server identity.Server
 	// limits says, by id, why the declaration lacks a capability or an action of its entry. Assemble fills it in.
@@ -142,26 +142,6 @@ type Model struct {
 	Role          catalog.Role
 	ContextWindow int   // the context window, in tokens
 	CallsTools    *bool // whether the model can call tools
-}
-
-// Severity says whether a Problem affects Ambit or the runtime.
-type Severity string
-
-// The severities.
-const (
-	// Error is for something that Ambit could not read or use.
-	Error Severity = "error"
-	// Warning is for something that Ambit could read but the runtime would not.
-	Warning Severity = "warning"
-)
-
-// Problem is something wrong in a file. Its message ends with the fix.
-type Problem struct {
-	File     string   `json:"file"`
-	Line     int      `json:"line"`
-	Column   int      `json:"column,omitempty"`
-	Severity Severity `json:"severity"`
-	Message  string   `json:"message"`
 }
 
 // Switch says where in a runtime's files a server is turned on and off.

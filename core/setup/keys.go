@@ -16,8 +16,6 @@ type keyUse struct {
 	// label is a name for the key that is safe to print, or empty if this use suggests none.
 	label  string
 	source CredentialSource
-	// isExposed is true for a value that is written out, and too unusual to be a stand-in such as "postgres".
-	isExposed bool
 }
 
 // keyFinder collects the keys that one declaration uses.
@@ -133,17 +131,8 @@ func (f *keyFinder) scan(name, value, label string) {
 		return
 	}
 	if identity, ok := literalKeyIdentity(name, value); ok {
-		use := keyUse{identity: identity, label: label, source: FromValue, isExposed: looksReal(value)}
-		f.uses = append(f.uses, use)
+		f.uses = append(f.uses, keyUse{identity: identity, label: label, source: FromValue})
 	}
-}
-
-// looksReal reports whether a key, or the password in a URL, is unusual enough to be someone's own.
-func looksReal(value string) bool {
-	if login := loginOf(value); login != "" {
-		_, value, _ = strings.Cut(login[:strings.LastIndexByte(login, '@')], ":")
-	}
-	return secret.IsDistinctive(value[strings.LastIndexByte(value, ' ')+1:])
 }
 
 func (f *keyFinder) scanQuery(query string) {

@@ -12,13 +12,8 @@ import (
 )
 
 // reportf adds a problem at the line of ambit.toml that holds a mention.
-func (b *builder) reportf(severity Severity, at Mention, format string, args ...any) {
-	b.Problems = append(b.Problems, Problem{
-		File:     at.File,
-		Line:     at.Line,
-		Severity: severity,
-		Message:  fmt.Sprintf(format, args...),
-	})
+func (b *builder) reportf(code ProblemCode, at Mention, format string, args ...any) {
+	b.Problems = append(b.Problems, NewProblem(code, at.File, at.Line, fmt.Sprintf(format, args...)))
 }
 
 // capabilityID reads the mention as the id of a capability, with or without its kind.
@@ -38,7 +33,7 @@ func (b *builder) findCapability(mention Mention, known []tree.Capability) (node
 		names = append(names, capability.ID.Name())
 	}
 	hint := cmp.Or(words.DidYouMean(id.Name(), names), `; "ambit graph" lists them`)
-	b.reportf(Error, mention, "no capability %q%s", mention.Text, hint)
+	b.reportf(InvalidSetting, mention, "no capability %q%s", mention.Text, hint)
 	return "", false
 }
 
@@ -68,7 +63,7 @@ func (b *builder) findEntry(mention Mention) *Entry {
 		return entries[0]
 	}
 	if len(entries) > 1 {
-		b.reportf(Error, mention, "%q names more than one entry; write %s or %s",
+		b.reportf(InvalidSetting, mention, "%q names more than one entry; write %s or %s",
 			mention.Text, entries[0].ID, entries[1].ID)
 		return nil
 	}
@@ -99,5 +94,5 @@ func (b *builder) reportMissingEntry(mention Mention) {
 		name = withoutKind
 	}
 	hint := cmp.Or(words.DidYouMean(name, names), "; that is fine if it belongs to another project")
-	b.reportf(Warning, mention, "no entry %q here%s", mention.Text, hint)
+	b.reportf(UnknownEntry, mention, "no entry %q here%s", mention.Text, hint)
 }

@@ -12,7 +12,7 @@ import (
 func (s *Setup) In(runtime RuntimeID) *Setup {
 	part := *s
 	part.Runtimes = slices.DeleteFunc(slices.Clone(s.Runtimes), func(other Runtime) bool { return other.ID != runtime })
-	part.Problems = s.problemsOf(runtime)
+	part.Problems = s.ProblemsOf(runtime, s.Problems)
 	part.Entries = nil
 	part.entryByID = map[node.ID]*Entry{}
 	for _, entry := range s.Entries {
@@ -44,17 +44,18 @@ func (e *Entry) in(runtime RuntimeID) *Entry {
 	return &narrowed
 }
 
-// problemsOf leaves out the problems in files that only other runtimes read.
-func (s *Setup) problemsOf(runtime RuntimeID) []Problem {
+// ProblemsOf leaves out the problems in files that only other runtimes read.
+func (s *Setup) ProblemsOf(runtime RuntimeID, problems []Problem) []Problem {
 	isRead := map[string]bool{}
 	for _, reader := range s.Runtimes {
 		for _, file := range reader.Files {
 			isRead[file] = isRead[file] || reader.ID == runtime
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(s.Problems), func(problem Problem) bool {
+	return slices.DeleteFunc(slices.Clone(problems), func(problem Problem) bool {
 		readByThis, readByAny := isRead[problem.File]
-		return readByAny && !readByThis
+		isOthers := problem.Runtime != runtime && s.HasRuntime(problem.Runtime)
+		return !readByThis && (readByAny || isOthers)
 	})
 }
 

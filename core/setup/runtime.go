@@ -3,6 +3,7 @@ package setup
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"ambit/core/permission"
 	"ambit/core/vars"
@@ -23,6 +24,8 @@ type Runtime struct {
 type ServerBehavior struct {
 	// VariableSyntax is the set of variable syntaxes that the runtime expands.
 	VariableSyntax vars.Syntax
+	// FillsSomeFiles is true if the runtime expands them only in some files or fields.
+	FillsSomeFiles bool
 	// ProjectRootVariables are the variables that the runtime itself expands to the project's folder.
 	ProjectRootVariables []string
 	// PrivateVariables are the variables that the runtime itself sets, to values that Ambit cannot work out.
@@ -79,6 +82,18 @@ func (h ServerBehavior) OffersTool(d *Declaration, tool string) bool {
 		return false
 	}
 	return !matchesAny(h.HiddenTools, h.FullToolName(d.Name, tool))
+}
+
+// ToolsHiddenOf returns the tools of a server that HiddenTools names one by one.
+func (h ServerBehavior) ToolsHiddenOf(server string) []string {
+	var tools []string
+	for _, hidden := range h.HiddenTools {
+		tool, isServers := strings.CutPrefix(hidden, h.FullToolName(server, ""))
+		if isServers && h.ToolNameFormat != "" && !strings.ContainsAny(tool, "*(") {
+			tools = append(tools, tool)
+		}
+	}
+	return tools
 }
 
 func matchesAny(patterns []string, name string) bool {

@@ -8,6 +8,7 @@ import (
 	"ambit/core/catalog"
 	"ambit/core/identity"
 	"ambit/core/node"
+	"ambit/core/secret"
 	"ambit/core/tree"
 )
 
@@ -38,6 +39,10 @@ type Setup struct {
 	Services []UsedService
 	// Partial is true when only some config files were read, and nothing else of the machine.
 	Partial bool
+	// IsProjectAlone is true when only the project's own files were read.
+	IsProjectAlone bool
+	// Variables is the environment, if it is known.
+	Variables map[string]secret.Text
 	// Checks lists the checks of entries, in the order of the entries, and then those of capabilities.
 	Checks []*Check
 	// TrustItems lists the parts of the project that need the user's trust.

@@ -91,7 +91,7 @@ func (b *builder) mergeConfigs() {
 	// The last check of a capability wins, so an untrusted one cannot displace the user's.
 	b.Config.Checks = slices.Concat(project.Checks, user.Checks)
 	for _, table := range project.TablesNeedingTrust {
-		b.reportf(Warning, table,
+		b.reportf(ProjectNotTrusted, table,
 			`this project is not trusted, so its [%s] has no effect; read it, and run "ambit trust"`, table.Text)
 	}
 }
@@ -112,5 +112,7 @@ func mergeTrusted(user, project Config) Config {
 		People:             slices.Concat(user.People, project.People),
 		Agent:              project.Agent.WithDefaults(user.Agent),
 		Rules:              user.Rules.WithProject(project.Rules, true),
+		// The project's silences hold only in the project, so they stay apart.
+		Silences: user.Silences,
 	}
 }

@@ -5,8 +5,10 @@ package vars
 
 import (
 	"strings"
+	"unicode"
 
 	"ambit/core/secret"
+	"ambit/core/words"
 )
 
 // Syntax is one spelling of a reference, or a set of them joined with "|".
@@ -184,4 +186,15 @@ func Canonical(text string) string {
 		}
 		return "${" + ref.Name + "}"
 	})
+}
+
+// NameFor makes a variable's name of some words, such as "MY_WIKI_TOKEN" of "my-wiki" and "token".
+func NameFor(parts ...string) string {
+	isOther := func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	spaced := strings.Join(words.SplitIdentifier(strings.Join(parts, " ")), " ")
+	name := strings.ToUpper(strings.Join(strings.FieldsFunc(spaced, isOther), "_"))
+	if !IsName(name) {
+		return "MCP_" + name
+	}
+	return name
 }

@@ -32,6 +32,7 @@ var answers = map[string]any{
 	"ambit":               api.Readout{},
 	"status":              api.Status{},
 	"setup":               api.Setup{},
+	"doctor":              api.Doctor{},
 	"compare":             api.Comparison{},
 	"next":                api.Next{},
 	"goal":                api.Goal{},

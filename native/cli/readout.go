@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -87,6 +88,8 @@ func (p *page) readout(readout api.Readout) {
 	p.reach(readout)
 	p.bestSteps(readout.Steps)
 	switch {
+	case readout.Problems > 0:
+		p.suggestCommand("doctor")
 	case readout.Failing > 0:
 		p.suggestCommand("verify", shortID(readout.Faults[0].ID))
 	case len(readout.Steps) > 0:
@@ -104,12 +107,13 @@ func (p *page) firstProblems(readout api.Readout) {
 	p.Heading(words.Count(readout.Problems, "problem") + " in your files")
 	p.problems(readout.FirstProblems)
 	if more := readout.Problems - len(readout.FirstProblems); more > 0 {
-		p.Indented(2, dim(`and %d more in "ambit setup"`, more))
+		p.Indented(2, dim(`and %d more`, more))
 	}
 }
 
 func (p *page) risks(risks []api.Risk) {
 	const maxShown = 3
+	risks = slices.DeleteFunc(risks, func(risk api.Risk) bool { return risk.IsProblem })
 	if len(risks) == 0 {
 		return
 	}

@@ -78,6 +78,7 @@ func (a *app) subcommands() []*cobra.Command {
 		// The map.
 		a.statusCommand(),
 		a.setupCommand(),
+		a.doctorCommand(),
 		a.compareCommand(),
 		a.nextCommand(),
 		a.goalCommand(),

@@ -70,9 +70,12 @@ func (p *page) setup(listing api.Setup) {
 	if listing.Projects != nil {
 		p.projects(listing.Projects)
 	}
-	if len(listing.Entries) == 0 {
+	switch {
+	case len(listing.Problems) > 0:
+		p.suggestCommand("doctor")
+	case len(listing.Entries) == 0:
 		p.suggestCommand("where")
-	} else {
+	default:
 		p.suggestCommand("next")
 	}
 }
@@ -252,11 +255,7 @@ func (p *page) unknownServers(entries []api.Entry) {
 
 func (p *page) problems(problems []setup.Problem) {
 	for _, problem := range problems {
-		style := term.Yellow
-		if problem.Severity == setup.Error {
-			style = term.Red
-		}
-		p.Line(plain(" "), style.Of("! "+p.AbbreviateHome(problemPosition(problem))))
+		p.Line(plain(" "), severityStyle(problem.Severity).Of("! "+p.AbbreviateHome(problemPosition(problem))))
 		p.Indented(4, term.Plain.Of(p.AbbreviateHome(problem.Message)))
 	}
 }

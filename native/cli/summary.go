@@ -10,7 +10,7 @@ import (
 
 // This file has the parts that the readout, status, next, goal and "graph fragility" share.
 
-// problemCount points to "ambit setup" if the files have problems.
+// problemCount points to "ambit doctor" if the files have problems.
 func (p *page) problemCount(count int) {
 	if count == 0 {
 		return
@@ -18,7 +18,7 @@ func (p *page) problemCount(count int) {
 	p.BlankLine()
 	p.Paragraph(
 		term.Yellow.Of("! "+words.Count(count, "problem")),
-		plain(`in the files; "ambit setup" has each with its fix.`),
+		plain(`in the files; "ambit doctor" has each with its fix.`),
 	)
 }
 

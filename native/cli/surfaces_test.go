@@ -31,6 +31,7 @@ var questions = map[string][]question{
 	"readout":     {newQuestion(`{}`)},
 	"status":      {newQuestion(`{}`, "status")},
 	"setup":       {newQuestion(`{}`, "setup")},
+	"doctor":      {newQuestion(`{}`, "doctor"), newQuestion(`{"all": true}`, "doctor", "--all")},
 	"compare":     {newQuestion(`{}`, "compare")},
 	"graph":       {newQuestion(`{}`, "graph")},
 	"combos":      {newQuestion(`{}`, "graph", "combos")},

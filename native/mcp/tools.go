@@ -90,6 +90,8 @@ func mapTools() []tool {
 			description: "How many checks fail and how many proposals wait, in one line."},
 		{name: "setup", op: ops.Setup,
 			description: "Every declared server, model and skill, and the problems in the config files."},
+		{name: "doctor", op: ops.Doctor,
+			description: "Every problem in the config files, the worst first, with its fix."},
 		{name: "compare", op: ops.Compare,
 			description: "Which of the person's agents has which capability and server."},
 		{name: "where", op: ops.Where,

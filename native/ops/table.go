@@ -4,7 +4,7 @@ package ops
 func All() []Any {
 	return []Any{
 		// The map.
-		Readout, Status, Setup, Compare, Graph, Combos, Fragility, Credentials, Next, Goal, Matches, Impact,
+		Readout, Status, Setup, Doctor, Compare, Graph, Combos, Fragility, Credentials, Next, Goal, Matches, Impact,
 		History, Where, Briefing, Statusline, Page, Share,
 		// Checks and trust.
 		Verify, CheckHistory, Weigh, Incidents, ResolveIncident, TrustStatus, Trust,

@@ -55,7 +55,7 @@ func UnreadConfigs(problems []setup.Problem) []string {
 		lines = append(lines, position+": "+problem.Message)
 	}
 	if len(problems) > maxShown {
-		lines = append(lines, fmt.Sprintf(`and %d more, which "ambit setup" lists`, len(problems)-maxShown))
+		lines = append(lines, fmt.Sprintf(`and %d more, which "ambit doctor" lists`, len(problems)-maxShown))
 	}
 	return lines
 }

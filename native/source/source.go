@@ -90,6 +90,8 @@ const (
 	WithoutWrites
 	// WithoutLedger is the map without the ledger, read as fast as it can be. Nothing is written.
 	WithoutLedger
+	// ProjectAlone is the map of the project's own files, with nothing of this machine or its database.
+	ProjectAlone
 	// NoMap loads nothing.
 	NoMap
 )
@@ -106,6 +108,8 @@ func (s *Source) Load(level Level) *Loaded {
 		return &Loaded{source: s, Map: s.Loader.Sample(s.Runtime).In(s.In)}
 	case !s.IsOwnSetup():
 		return s.announce(s.loadFiles().narrowed())
+	case level == ProjectAlone:
+		return s.announce(Loaded{source: s, found: load.DiscoverProject(s.Machine)}.assembled().narrowed())
 	}
 	loaded := s.loadMachine(s.Machine, level)
 	if level == WithSnapshot {

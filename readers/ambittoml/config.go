@@ -8,6 +8,7 @@ import (
 	"ambit/core/node"
 	"ambit/core/secret"
 	"ambit/core/setup"
+	"ambit/core/words"
 	"ambit/readers/doc"
 	"ambit/readers/scan"
 )
@@ -20,7 +21,8 @@ func (r fileReader) readConfig(config *setup.Config, file *scan.File) {
 	config.Rules = r.rules(root)
 	r.checkKeys(root,
 		"credentials", "provides", "combos", "checks", "permissions",
-		"people", "prices", "devices", "services", "agent")
+		"people", "prices", "devices", "services", "agent", "doctor")
+	config.Silences = r.silences(root)
 	config.Provides = append(config.Provides, r.provides(root)...)
 	config.Prices = r.prices(root)
 	config.People = r.people(root)
@@ -29,6 +31,25 @@ func (r fileReader) readConfig(config *setup.Config, file *scan.File) {
 	config.Combos = append(config.Combos, r.combos(root)...)
 	config.Checks = append(config.Checks, r.commandChecks(root)...)
 	config.DevicesAndServices = append(config.DevicesAndServices, r.devicesAndServices(root)...)
+}
+
+// silences reads [doctor.ignore], which has a list of codes for each entry or file.
+func (r fileReader) silences(root *doc.Node) []setup.Silence {
+	table := r.table(root, "doctor")
+	r.checkKeys(table, "ignore")
+	var silences []setup.Silence
+	for _, subject := range r.table(table, "ignore").Members() {
+		for _, item := range itemsOf(subject.Value) {
+			code := setup.ProblemCode(item.Text())
+			if code.Kind().Code == "" {
+				hint := cmp.Or(words.DidYouMean(item.Text(), setup.ProblemCodes()), `; "ambit doctor" shows each problem's code`)
+				r.reportError(item.Line(), "no problem has the code %q%s", item.Text(), hint)
+				continue
+			}
+			silences = append(silences, setup.Silence{Subject: subject.Key, Code: code})
+		}
+	}
+	return silences
 }
 
 func (r fileReader) provides(root *doc.Node) []setup.NamedList {

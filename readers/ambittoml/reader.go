@@ -21,7 +21,7 @@ type fileReader struct {
 func (r fileReader) isFromProject() bool { return r.projectDir != "" }
 
 func (r fileReader) reportError(line int, format string, args ...any) {
-	r.Report(setup.Error, r.file, line, format, args...)
+	r.Report(setup.InvalidSetting, r.file, line, format, args...)
 }
 
 // checkRepeats reports each of keys that is written twice. If no keys are given, it reports every repeated key.

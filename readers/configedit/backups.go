@@ -8,9 +8,11 @@ import (
 	"strconv"
 	"strings"
 
+	"ambit/core/setup"
 	"ambit/readers/doc"
 	"ambit/readers/edit"
 	"ambit/readers/host"
+	"ambit/readers/scan"
 )
 
 // Each config that Ambit has changed has a folder of numbered backups. A backup that an undo will read
@@ -164,9 +166,36 @@ func backupsBeside(m *host.Machine, file string) []string {
 	return paths
 }
 
+// movedBackup returns the path that "ambit doctor --fix" moves a backup to, from beside a file.
+func movedBackup(m *host.Machine, file, backup string) string {
+	return path.Join(backupDirOf(m, file), path.Base(backup))
+}
+
+// ReportBackupsBeside adds a problem for each backup that version 0.1 left beside one of some files.
+func ReportBackupsBeside(s *scan.Scan, files []string) {
+	for _, file := range files {
+		for _, backup := range backupsBeside(s.Machine, file) {
+			message := "an earlier Ambit left this copy of " + path.Base(file) + " here"
+			if s.GitStateOf(backup) >= host.Untracked {
+				message += ", where git does not ignore it"
+			}
+			problem := setup.NewProblem(setup.BackupLeft, backup, 1, message+"; move it to Ambit's private folder, or delete it")
+			if BackupsDir(s.Machine) != "" {
+				const title = "Move the backup to Ambit's private folder"
+				problem = problem.WithRepair(&setup.Repair{Title: title, MoveTo: movedBackup(s.Machine, file, backup)})
+			}
+			s.AddProblem(problem)
+		}
+	}
+}
+
 // backupPaths returns the paths of a file's backups, the oldest first.
 func (e *Editor) backupPaths(file string) []string {
-	paths := backupsBeside(e.scan.Machine, file)
+	var paths []string
+	if BackupsDir(e.scan.Machine) != "" {
+		paths = backupsBeside(e.scan.Machine, movedBackup(e.scan.Machine, file, file))
+	}
+	paths = append(paths, backupsBeside(e.scan.Machine, file)...)
 	for _, name := range e.backupNames(file) {
 		paths = append(paths, path.Join(backupDirOf(e.scan.Machine, file), name.String()))
 	}

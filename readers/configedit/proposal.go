@@ -142,6 +142,9 @@ func (e *Editor) originalOf(written proposal.UndoRecord) *edit.File {
 	}
 	data, err := e.scan.ReadFile(written.Backup)
 	if err != nil {
+		data, err = e.scan.ReadFile(movedBackup(e.scan.Machine, written.File, written.Backup))
+	}
+	if err != nil {
 		// The backup has gone, but that there was one shows that the file is the person's.
 		original.Data = []byte{}
 		return original

@@ -77,18 +77,9 @@ func isRemoved(removal permission.Edit, text string) bool {
 
 func pathTo(key []string, last string) []string { return slices.Concat(key, []string{last}) }
 
-// valueOf returns the value that an edit adds, or nil if that is no JSON.
-func valueOf(ruleEdit permission.Edit) *doc.Node {
-	document, err := doc.Parse([]byte(`{"value": `+ruleEdit.Value+`}`), doc.JSON)
-	if err != nil {
-		return nil
-	}
-	return document.Root.Get("value")
-}
-
 // pathOfAdded returns the path of the value that an edit adds, or nil if the config does not have it.
 func pathOfAdded(root *doc.Node, ruleEdit permission.Edit) []string {
-	value := valueOf(ruleEdit)
+	value := doc.ParseValue(ruleEdit.Value)
 	existing := root.At(ruleEdit.Key...)
 	if !ruleEdit.IsList {
 		if existing == nil || !doc.Equal(existing, value) {
@@ -109,12 +100,12 @@ func addRule(config *edit.File, ruleEdit permission.Edit) (*edit.File, error) {
 	case pathOfAdded(config.Root, ruleEdit) != nil:
 		return config, nil
 	case ruleEdit.IsList:
-		return config.Set(pathTo(ruleEdit.Key, doc.ListEnd), valueOf(ruleEdit))
+		return config.Set(pathTo(ruleEdit.Key, doc.ListEnd), doc.ParseValue(ruleEdit.Value))
 	case existing != nil && !ruleEdit.Overwrites:
 		cause := fmt.Sprintf("%q has another value, which was not changed", ruleEdit.Key[len(ruleEdit.Key)-1])
 		return nil, &doc.Error{Line: existing.Line(), Cause: cause}
 	}
-	return config.Set(ruleEdit.Key, valueOf(ruleEdit))
+	return config.Set(ruleEdit.Key, doc.ParseValue(ruleEdit.Value))
 }
 
 // widenWords turns each word on the way to an edit's key into an object that holds the word, as

@@ -203,7 +203,7 @@ func TestFrontMatter(t *testing.T) {
 		"\uFEFF---\r\nname: \"a\"\r\ndescription: >\r\n  x\r\n---\r\n",
 		"---\nname: a\ndescription: Use when: x: y\n---",
 	} {
-		name := ParseFrontMatter([]byte(text)).Get("name").Text()
+		name := ParseFrontMatter([]byte(text)).Fields.Get("name").Text()
 		if name != "a" {
 			t.Errorf("%q: the name is %q", text, name)
 		}

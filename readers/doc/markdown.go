@@ -42,24 +42,38 @@ func codeBlocks(text []byte) []codeBlock {
 	return blocks
 }
 
-// ParseFrontMatter parses the YAML between the two "---" lines that open a Markdown file. It returns nil where there is
-// none. A header that is not valid YAML, most often for a colon in a description, is read line by line, as the
-// runtimes read it.
-func ParseFrontMatter(data []byte) *Node {
-	text := bytes.TrimLeft(Decode(data), "\n")
+// FrontMatter is the YAML between the two "---" lines that open a Markdown file.
+type FrontMatter struct {
+	// Fields is nil where the file has no such header.
+	Fields *Node
+	// StartsLate is set where empty lines come before the header.
+	StartsLate bool
+	// IsInvalidYAML is set for a header that was read line by line, as most runtimes read one that does not parse.
+	// The usual cause is a colon in a description.
+	IsInvalidYAML bool
+}
+
+// ParseFrontMatter parses the header of a Markdown file.
+func ParseFrontMatter(data []byte) FrontMatter {
+	whole := Decode(data)
+	text := bytes.TrimLeft(whole, "\n")
 	firstLine, _, _ := bytes.Cut(text, []byte("\n"))
 	if string(bytes.TrimSpace(firstLine)) != "---" {
-		return nil
+		return FrontMatter{}
 	}
 	header, _, closed := bytes.Cut(text[len(firstLine):], []byte("\n---"))
 	if !closed {
-		return nil
+		return FrontMatter{}
 	}
+	parsed := FrontMatter{StartsLate: len(text) < len(whole)}
 	document, err := parseAs(header, YAML)
 	if err != nil {
-		return parseHeaderLines(string(header))
+		parsed.Fields = parseHeaderLines(string(header))
+		parsed.IsInvalidYAML = true
+		return parsed
 	}
-	return document.Root
+	parsed.Fields = document.Root
+	return parsed
 }
 
 // parseHeaderLines reads each "key: value" line of a header as a string.

@@ -177,3 +177,16 @@ func parseAs(text []byte, syntax Syntax) (*Document, *Error) {
 	}
 	return document, nil
 }
+
+// IsEditable reports whether the document was read without a repair, so that its text can be changed in place.
+func (d *Document) IsEditable() bool { return d.FirstRepair() == nil && d.Root.Kind() == Object }
+
+// FirstRepair returns the first liberty without which the document would not have parsed, or nil.
+func (d *Document) FirstRepair() *Liberty {
+	for i, liberty := range d.Liberties {
+		if liberty.Kind != Comment && liberty.Kind != TrailingComma && liberty.Kind != RepeatedKey {
+			return &d.Liberties[i]
+		}
+	}
+	return nil
+}

@@ -122,3 +122,37 @@ func equalMembers(a, b []Member) bool {
 	}
 	return true
 }
+
+// PathOf returns the path from n to one of the very nodes under it. It is empty for n, and nil for any other node.
+func (n *Node) PathOf(target *Node) []string {
+	if n == nil || target == nil {
+		return nil
+	}
+	if n == target {
+		return []string{}
+	}
+	// The last member that starts before the target most likely holds it, which spares opening the others.
+	for _, member := range slices.Backward(n.Members()) {
+		if member.Line > target.line {
+			continue
+		}
+		if below := member.Value.PathOf(target); below != nil {
+			return append([]string{member.Key}, below...)
+		}
+	}
+	for i, item := range n.Items() {
+		if below := item.PathOf(target); below != nil {
+			return append([]string{strconv.Itoa(i)}, below...)
+		}
+	}
+	return nil
+}
+
+// ParseValue returns the value that a piece of JSON spells, or nil if it is no JSON.
+func ParseValue(text string) *Node {
+	document, err := Parse([]byte(`{"value": `+text+`}`), JSON)
+	if err != nil {
+		return nil
+	}
+	return document.Root.Get("value")
+}

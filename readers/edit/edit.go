@@ -31,12 +31,9 @@ func Open(data []byte, syntax doc.Syntax) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	editable := []doc.LibertyKind{doc.Comment, doc.TrailingComma, doc.RepeatedKey}
-	for _, liberty := range document.Liberties {
-		if !slices.Contains(editable, liberty.Kind) {
-			const cause = `its runtime cannot parse this file; run "ambit setup" to see how to fix it`
-			return nil, &doc.Error{Line: liberty.Line, Cause: cause}
-		}
+	if repair := document.FirstRepair(); repair != nil {
+		const cause = `its runtime cannot parse this file; run "ambit doctor" to see how to fix it`
+		return nil, &doc.Error{Line: repair.Line, Cause: cause}
 	}
 	if document.Root.Kind() != doc.Object {
 		const cause = "this is not a config: its top level should be an object of keys and values"

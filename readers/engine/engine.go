@@ -10,6 +10,7 @@ import (
 	"ambit/core/node"
 	"ambit/core/setup"
 	"ambit/core/words"
+	"ambit/readers/doc"
 	"ambit/readers/scan"
 )
 
@@ -24,8 +25,11 @@ type Engine struct {
 	serverKeys [][]string
 	// serversOnly leaves out the folders of skills, agents and commands.
 	serversOnly bool
-	// skillNames holds the name of each skill that was read, by the real path of its file.
-	skillNames map[string]string
+	// skills holds each skill that was read, by the real path of its file.
+	skills map[string]prompt
+	// checkedValues and filesCheckedForKeys have been searched for keys, so that each key is reported once.
+	checkedValues       map[*doc.Node]bool
+	filesCheckedForKeys map[string]bool
 	// listedFolders are the folders that some installed runtime reads.
 	listedFolders map[string]bool
 }
@@ -33,11 +37,13 @@ type Engine struct {
 // New returns an Engine. The order of tables decides which server keeps a name that two have.
 func New(s *scan.Scan, tables []*Table) *Engine {
 	return &Engine{
-		Scan:          s,
-		tables:        tables,
-		serverKeys:    serverKeysOf(tables),
-		skillNames:    map[string]string{},
-		listedFolders: map[string]bool{},
+		Scan:                s,
+		tables:              tables,
+		serverKeys:          serverKeysOf(tables),
+		skills:              map[string]prompt{},
+		checkedValues:       map[*doc.Node]bool{},
+		filesCheckedForKeys: map[string]bool{},
+		listedFolders:       map[string]bool{},
 	}
 }
 
@@ -125,7 +131,7 @@ func (e *Engine) readStraySkills() {
 	}
 	reading := e.newReading(&Table{ID: setup.SharedRuntime})
 	// A skill that is linked into a runtime's own folder is that runtime's.
-	for realPath := range e.skillNames {
+	for realPath := range e.skills {
 		reading.seenFiles[realPath] = true
 	}
 	reading.ReadFolders(stray, &Source{})

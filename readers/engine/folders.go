@@ -40,7 +40,7 @@ func (r *Reading) ReadFolders(folders []Folder, owner *Source) {
 	slices.SortStableFunc(placed, func(a, b placedFolder) int { return cmp.Compare(b.Scope, a.Scope) })
 	for _, folder := range placed {
 		r.listedFolders[folder.Path] = true
-		src := Source{File: File{Scope: folder.Scope}, Via: owner.Via, Off: cmp.Or(owner.Off, folder.Off)}
+		src := Source{File: File{Scope: folder.Scope, Borrowed: folder.Borrowed}, Via: owner.Via, Off: cmp.Or(owner.Off, folder.Off)}
 		switch {
 		case folder.Kind != node.Skill:
 			r.readPrompts(folder.Folder, folder.Path, "", src)
@@ -61,7 +61,10 @@ func (r *Reading) readSkills(dir string, src Source, levelsLeft int) {
 		src.Path = path.Join(dir, name, "SKILL.md")
 		if r.Exists(src.Path) {
 			r.readSkill(src)
-		} else if levelsLeft > 0 {
+			continue
+		}
+		r.checkMisnamedSkill(path.Join(dir, name), src)
+		if levelsLeft > 0 {
 			r.readSkills(path.Join(dir, name), src, levelsLeft-1)
 		}
 	}
@@ -73,29 +76,33 @@ func (r *Reading) readSkill(src Source) {
 		return
 	}
 	r.seenFiles[realPath] = true
-	name := r.skillNames[realPath]
-	if name == "" {
-		frontMatter, ok := r.readFrontMatter(src.Path)
-		if !ok {
-			return
-		}
-		name = cmp.Or(strings.TrimSpace(frontMatter.Get("name").Text()), path.Base(path.Dir(realPath)))
-		r.skillNames[realPath] = name
+	skill, isRead := r.skills[realPath]
+	if !isRead {
+		skill, isRead = r.readFrontMatter(src.Path)
 	}
-	r.Add(&src, Item{Kind: node.Skill, Name: name, Off: r.SkillsOff[name]})
+	if !isRead {
+		return
+	}
+	r.skills[realPath] = skill
+	name := cmp.Or(strings.TrimSpace(skill.Fields.Get("name").Text()), path.Base(path.Dir(realPath)))
+	off := r.SkillsOff[name]
+	if off == "" {
+		off = r.checkPrompt(node.Skill, name, src, skill)
+	}
+	r.Add(&src, Item{Kind: node.Skill, Name: name, Off: off})
 	if r.OnSkill != nil {
 		r.OnSkill(name, src)
 	}
 }
 
 // readFrontMatter reports a file that cannot be read, and returns false for it.
-func (r *Reading) readFrontMatter(name string) (*doc.Node, bool) {
+func (r *Reading) readFrontMatter(name string) (prompt, bool) {
 	data, err := r.ReadHead(name, frontMatterSize)
 	if err != nil {
 		r.AddProblem(scan.Unreadable(name, err).Problem)
-		return nil, false
+		return prompt{}, false
 	}
-	return doc.ParseFrontMatter(data), true
+	return parsePrompt(data), true
 }
 
 // readPrompts declares the agents or commands in dir. A command in a sub-folder
@@ -127,16 +134,20 @@ func (r *Reading) readAgentFile(defaultName string, src Source) {
 	if !ok {
 		return
 	}
-	name := cmp.Or(strings.TrimSpace(settings.Get("name").Text()), defaultName)
-	r.AddAgent(src, doc.Member{Key: name, Line: 1, Value: settings})
+	name := cmp.Or(strings.TrimSpace(settings.Fields.Get("name").Text()), defaultName)
+	// People put "_" before the name of a file that is not meant to be an agent.
+	if !strings.HasPrefix(defaultName, "_") {
+		src.Off = cmp.Or(src.Off, r.checkPrompt(node.Agent, name, src, settings))
+	}
+	r.AddAgent(src, doc.Member{Key: name, Line: 1, Value: settings.Fields})
 }
 
-func (r *Reading) readAgentSettings(name string) (*doc.Node, bool) {
+func (r *Reading) readAgentSettings(name string) (prompt, bool) {
 	if strings.HasSuffix(name, ".md") {
 		return r.readFrontMatter(name)
 	}
 	settings, _ := r.LoadRelated(name)
-	return settings, settings != nil
+	return prompt{FrontMatter: doc.FrontMatter{Fields: settings}}, settings != nil
 }
 
 // AddAgent declares an agent, with the model and the servers that its settings name.

@@ -93,10 +93,10 @@ func (r *Reading) reportUnstartable(server *Server) {
 	switch {
 	case server.Off != "", isOnlySwitch:
 	case server.Entry.Kind() != doc.Object:
-		r.Report(setup.Error, server.Source.Path, server.Line,
+		r.Report(setup.InvalidEntry, server.Source.Path, server.Line,
 			`server %q should be an object with a "command" or a "url"`, server.Name)
 	default:
-		r.Report(setup.Error, server.Source.Path, server.Line,
+		r.Report(setup.InvalidEntry, server.Source.Path, server.Line,
 			`server %q has no "command" or "url" to start it by; add one, or remove the entry`, server.Name)
 	}
 }
@@ -104,9 +104,9 @@ func (r *Reading) reportUnstartable(server *Server) {
 // checkFields warns of fields that any runtime would reject or misread.
 func (r *Reading) checkFields(server *Server, fields EntryFields) {
 	warn := func(field *doc.Node, format string, args ...any) {
-		r.Warn(server.Source, server.lineOf(field), format, args...)
+		r.WarnOf(setup.ValueRejected, server, field, format, args...)
 	}
-	if fields.Args != nil && fields.Args.Kind() != doc.List {
+	if fields.Args != nil && fields.Args.Kind() != doc.List && !r.checksShapeOf("args") {
 		warn(fields.Args, `"args" of %q should be a list, with one word in each item`, server.Name)
 	}
 	if fields.Env != nil && fields.Env.Kind() != doc.Object {
@@ -209,7 +209,7 @@ func (r *Reading) readStartField(server *Server, name, fix string) secret.Text {
 	}
 	// A plugin's entry is not the person's to correct.
 	if server.Off == "" && server.Source.PluginDir == "" {
-		r.Warn(server.Source, server.lineOf(value), "%s ignores %q of %q; %s", r.Name, name, server.Name, fix)
+		r.WarnOf(setup.KeyIgnored, server, value, "%s ignores %q of %q; %s", r.Name, name, server.Name, fix)
 	}
 	return secret.Text{}
 }

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"strings"
 
 	"ambit/core/setup"
@@ -30,16 +29,6 @@ type Server struct {
 	switchSource *Source
 	// hasProjectFields is set where a project's file is among those that a merged entry is made of.
 	hasProjectFields bool
-}
-
-// lineOf returns the line of a field in the server's Source. The field of a
-// merged entry may be in the other file, and a rewritten one is in none, so
-// those have the entry's own line.
-func (s *Server) lineOf(field *doc.Node) int {
-	if s.mergedWith != nil {
-		return s.Line
-	}
-	return cmp.Or(field.Line(), s.Line)
 }
 
 // RewriteEnv replaces each value of the entry's "env", for a runtime that rewrites them before it fills them in.
@@ -92,14 +81,15 @@ func (r *Reading) listMisplaced(src *Source, entries *doc.Node, key []string) {
 	case r.ID == setup.UnknownRuntime:
 		// Text that could be any runtime's may use any runtime's key.
 	case src.Role == SettingsOnly:
-		r.Warn(src, entries.Line(), "%s ignores servers in this file; move them to %s", r.Name, r.serverFileFor(src))
+		r.Warn(setup.ServersMisplaced, src, entries.Line(),
+			"%s ignores servers in this file; move them to %s", r.Name, r.serverFileFor(src))
 		off = r.Name + " ignores servers in this file"
 	case written == expected:
-		r.Warn(src, entries.Line(),
+		r.Warn(setup.ServersMisplaced, src, entries.Line(),
 			"%s reads %q as one key with a dot in it, not as two; write it so", r.Name, expected)
 		off = r.Name + " ignores the nested key"
 	default:
-		r.Warn(src, entries.Line(),
+		r.Warn(setup.ServersMisplaced, src, entries.Line(),
 			"%s reads servers from %q and ignores %q; rename the key", r.Name, expected, written)
 		off = r.Name + ` ignores "` + written + `"`
 	}
@@ -111,7 +101,7 @@ func (r *Reading) listBare(src *Source) {
 	isOneEntry := IsEntry(src.Root)
 	if !isOneEntry && !holdsEntries(src.Root) {
 		if r.ID == setup.UnknownRuntime {
-			r.Report(setup.Error, src.Path, 1,
+			r.Report(setup.Unreadable, src.Path, 1,
 				"no servers or settings of a known runtime are here; check that it is the right file")
 		}
 		return
@@ -119,7 +109,8 @@ func (r *Reading) listBare(src *Source) {
 	var off string
 	if !src.Given && src.Role != MayBeBare {
 		off = r.Name + ` ignores entries outside "` + strings.Join(r.Servers.Key, ".") + `"`
-		r.Warn(src, src.Root.Line(), "%s; put them inside it, in %s", off, r.serverFileFor(src))
+		r.Warn(setup.ServersMisplaced, src, src.Root.Line(),
+			"%s; put them inside it, in %s", off, r.serverFileFor(src))
 	}
 	if isOneEntry {
 		server := r.ListServer(src, src.Root.Get("name").Text(), src.Root.Line(), src.Root)
@@ -145,7 +136,8 @@ func (r *Reading) ListServersAt(src *Source, key ...string) bool {
 // ListServers lists the servers in an object or a list, and returns them.
 func (r *Reading) ListServers(src *Source, entries *doc.Node) []*Server {
 	if entries.IsScalar() {
-		r.Report(setup.Error, src.Path, entries.Line(), "the servers should be an object with one key for each server")
+		r.Report(setup.InvalidEntry, src.Path, entries.Line(),
+			"the servers should be an object with one key for each server")
 	}
 	var servers []*Server
 	for _, member := range entries.Members() {

@@ -20,6 +20,8 @@ import (
 type Permissions struct {
 	*Reading
 	*permission.Settings
+	// AssumesTrust is set to read the settings as they will be once the runtime trusts the project.
+	AssumesTrust bool
 }
 
 // PermissionsOf reads one runtime's permissions, whether or not it is installed. It returns nil for an unknown id.
@@ -58,7 +60,13 @@ func (r *Reading) readPermissions() *permission.Settings {
 			Offers: func(tool string) bool { return behavior.OffersTool(&declared, tool) },
 		})
 	}
+	onceTrusted := Permissions{Reading: r, Settings: new(*settings), AssumesTrust: true}
+	onceTrusted.Settings.Servers = slices.Clone(settings.Servers)
 	r.ReadPermissions(Permissions{Reading: r, Settings: settings})
+	if r.IsThorough() && slices.ContainsFunc(settings.Problems, func(p permission.Problem) bool { return p.WaitsForTrust }) {
+		r.ReadPermissions(onceTrusted)
+		settings.OnceTrusted = onceTrusted.Settings
+	}
 	return settings
 }
 
@@ -123,6 +131,15 @@ func (p Permissions) AddRule(added *permission.Rule) { p.Rules = append(p.Rules,
 func (p Permissions) AddProblem(code permission.Code, place permission.Place, message, fix string) {
 	p.Problems = append(p.Problems, permission.Problem{Code: code, Place: place, Message: message, Fix: fix})
 }
+
+// WaitsForTrust adds the problem of a project's settings that do not apply until the runtime trusts it.
+func (p Permissions) WaitsForTrust(place permission.Place, message, fix string) {
+	p.AddProblem(permission.NeverApplies, place, message, fix)
+	p.Problems[len(p.Problems)-1].WaitsForTrust = true
+}
+
+// MarkLastAsMaybeMeant makes the problem that was added last a mere note for the doctor.
+func (p Permissions) MarkLastAsMaybeMeant() { p.Problems[len(p.Problems)-1].MayBeMeant = true }
 
 // NeverApplies adds the problem of a rule that the runtime ignores.
 func (p Permissions) NeverApplies(ignored *permission.Rule, why, fix string) {
@@ -231,6 +248,7 @@ func (r *Reading) OpenFiles(pattern string, grammar Grammar) []*Source {
 			sources = append(sources, &Source{File: file, Path: place.Path, Root: parsed.Root(), parsed: parsed})
 		}
 	}
+	*r.otherSources = append(*r.otherSources, sources...)
 	return sources
 }
 

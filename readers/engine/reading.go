@@ -19,6 +19,7 @@ import (
 type Reading struct {
 	*Engine
 	Table
+	Strictness Strictness
 	// Sources are the files that are there, highest precedence first.
 	Sources []*Source
 	// Listed are the servers found so far, highest precedence first.
@@ -48,6 +49,8 @@ type Reading struct {
 	builtIns        []BuiltIn
 	// seenFiles are the skills, agents and commands read so far, by path.
 	seenFiles map[string]bool
+	// otherSources are the files that OpenFiles has opened.
+	otherSources *[]*Source
 }
 
 // Source is a file as one runtime reads it.
@@ -82,6 +85,7 @@ func (e *Engine) newReading(table *Table) *Reading {
 		models:          modelList{providers: map[string]setup.Model{}, jobs: map[string]bool{}},
 		readOnlyFiles:   map[string]bool{},
 		seenFiles:       map[string]bool{},
+		otherSources:    new([]*Source),
 	}
 	reading.Files = table.ConfigFiles()
 	reading.FindFiles = nil
@@ -193,9 +197,21 @@ func (r *Reading) read() {
 	if r.ID != setup.UnknownRuntime {
 		r.declareRuntime()
 	}
+	if !r.IsThorough() {
+		return
+	}
+	for _, src := range r.Sources {
+		r.checkSettingShapes(src)
+	}
+	for _, src := range slices.Concat(r.Sources, *r.otherSources) {
+		r.checkKeysInFile(src)
+	}
 }
 
 func (r *Reading) readFiles() {
+	if r.NewStrictness != nil {
+		r.Strictness = r.NewStrictness()
+	}
 	for _, src := range r.Sources {
 		if src.isInProject() {
 			r.NoteProject()
@@ -230,6 +246,7 @@ func (r *Reading) declareRuntime() {
 	})
 	behavior := r.Behavior
 	behavior.VariableSyntax = r.VariableSyntax
+	behavior.FillsSomeFiles = r.Servers.Fills != nil
 	behavior.SplitsCommand = r.Servers.SplitsCommand
 	if len(r.Servers.Timeouts) > 0 {
 		behavior.TimeoutSetting = strconv.Quote(r.Servers.Timeouts[0].Key[0])
@@ -238,7 +255,7 @@ func (r *Reading) declareRuntime() {
 	for _, src := range r.Sources {
 		runtime.Files = append(runtime.Files, src.Path)
 	}
-	if !r.serversOnly && !r.SkipsPermissions {
+	if r.IsThorough() {
 		runtime.Permissions = r.readPermissions()
 	}
 	r.Found.Runtimes = append(r.Found.Runtimes, runtime)

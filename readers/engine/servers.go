@@ -32,8 +32,12 @@ func (r *Reading) declareServer(server *Server) {
 	var movable *setup.Switch
 	fixedReason := r.fixedOffReason(server)
 	server.Off = cmp.Or(server.Source.Off, server.Off, r.readEntrySwitch(server), r.offListReason(server), fixedReason)
-	if server.Off == "" && r.Servers.Check != nil {
+	wasOn := server.Off == ""
+	if wasOn && r.Servers.Check != nil {
 		r.Servers.Check(r, server)
+	}
+	r.checkEntryShapes(server)
+	if wasOn {
 		fixedReason = server.Off
 	}
 	if fixedReason == "" && !nameless {
@@ -44,6 +48,9 @@ func (r *Reading) declareServer(server *Server) {
 	}
 	r.readStartSettings(server)
 	fromProject := r.fillRuntimeEnv(server)
+	if r.IsThorough() {
+		r.checkEntry(server)
+	}
 	r.Declare(setup.Declaration{
 		Kind:           node.Server,
 		Name:           server.Name,
@@ -141,7 +148,7 @@ func (r *Reading) readEntrySwitch(server *Server) string {
 	own := r.Servers.Switch
 	isObeyed := field == own.Field || field == r.Servers.ExtraOffField
 	if !isObeyed && own.Hint != "" && server.Off == "" {
-		r.Warn(server.Source, server.lineOf(server.Entry.Get(field)),
+		r.WarnOf(setup.KeyIgnored, server, server.Entry.Get(field),
 			"%s has no %q switch and may still start %q; %s", r.Name, field, server.Name, own.Hint)
 	}
 	if server.mergedWith != nil && server.mergedWith != server.Source {

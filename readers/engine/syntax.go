@@ -2,7 +2,6 @@ package engine
 
 import (
 	"fmt"
-	"slices"
 
 	"ambit/core/setup"
 	"ambit/readers/doc"
@@ -17,13 +16,17 @@ func (r *Reading) checkSyntax(src *Source) bool {
 	}
 	isGivenList := src.Given && src.Root.Kind() == doc.List
 	if src.Root.Kind() != doc.Object && !isGivenList {
-		r.Report(setup.Error, src.Path, src.Root.Line(),
+		r.Report(setup.Unreadable, src.Path, src.Root.Line(),
 			"this is not an agent's config: its top level should be an object of keys and values")
 		return false
 	}
 	for _, liberty := range src.parsed.Document.Liberties {
-		if objection := r.objectionTo(src, liberty); objection != "" {
-			r.Warn(src, liberty.Line, "%s", objection)
+		mistake := Mistake{Code: setup.FileRejected, Source: src, Line: liberty.Line, Message: r.objectionTo(src, liberty)}
+		if liberty.Kind == doc.TrailingComma {
+			mistake.Repair = &setup.Repair{Title: "Remove each comma before a closing bracket", RemovesTrailingCommas: true}
+		}
+		if mistake.Message != "" {
+			r.AddMistake(mistake)
 		}
 	}
 	return true
@@ -49,18 +52,4 @@ func (r *Reading) objectionTo(src *Source, liberty doc.Liberty) string {
 		return r.Name + " cannot read a fragment or a Markdown fence; keep only the config, inside one pair of braces"
 	}
 	return ""
-}
-
-// Warn reports what the runtime would reject or ignore. A borrowed file is
-// judged by its owner alone, so that one mistake is reported once.
-func (r *Reading) Warn(src *Source, line int, format string, args ...any) {
-	if src.Off == "" && !r.isOwnedElsewhere(src) {
-		r.Report(setup.Warning, src.Path, line, format, args...)
-	}
-}
-
-func (r *Reading) isOwnedElsewhere(src *Source) bool {
-	return src.Borrowed && slices.ContainsFunc(r.Found.Runtimes, func(other setup.Runtime) bool {
-		return slices.Contains(other.Files, src.Path)
-	})
 }

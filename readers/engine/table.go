@@ -23,6 +23,8 @@ type Table struct {
 	// Behavior is how it treats every server that it starts.
 	Behavior setup.ServerBehavior
 	Servers  ServerSyntax
+	// NewStrictness, if set, returns what it is known to reject or ignore. It is a function so that the gate does not pay for it.
+	NewStrictness func() Strictness
 
 	// Files come in order of precedence, highest first.
 	Files []File
@@ -97,6 +99,8 @@ type File struct {
 	LastWins bool
 	// Apart keeps the file's servers from replacing those of the same name in other files.
 	Apart bool
+	// StoresKeys marks a file in which the runtime itself keeps the keys that it signs in with.
+	StoresKeys bool
 	// Text is the content of a config that comes in a variable, and not from the disk.
 	Text []byte
 }

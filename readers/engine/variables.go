@@ -68,7 +68,7 @@ func (r *Reading) referencesIn(server *Server, value *doc.Node) []vars.Ref {
 	var references []vars.Ref
 	for _, ref := range vars.Find(value.Text()) {
 		if ref.IsPastedKey {
-			r.Warn(server.Source, server.lineOf(value),
+			r.WarnOf(setup.VariableUnexpanded, server, value,
 				"%q has a key where a variable's name belongs; write the key without the braces, or a name inside them",
 				server.Name)
 			continue
@@ -82,25 +82,43 @@ func (r *Reading) referencesIn(server *Server, value *doc.Node) []vars.Ref {
 
 // checkSettingReference is for a URL, a header or the environment, which reach the server as the runtime leaves them.
 func (r *Reading) checkSettingReference(server *Server, value *doc.Node, ref vars.Ref) {
-	line := server.lineOf(value)
-	hint := cmp.Or(r.Servers.VariableHint, "write the value itself")
 	switch {
 	case ref.Syntax != vars.Percent && !r.fills(server, value, ref):
-		r.Warn(server.Source, line, "%s does not fill in %s here, so %q gets it as plain text; %s",
-			r.Name, ref.Name, server.Name, hint)
+		r.WarnOf(setup.VariableUnexpanded, server, value, "%s does not fill in %s here, so %q gets it as plain text; %s",
+			r.Name, ref.Name, server.Name, r.variableHint())
 	case ref.Syntax&r.VariableSyntax != 0:
 		if !ref.HasDefault {
-			r.CheckIsSet(server, line, ref.Name)
+			r.CheckIsSet(server, value, ref.Name)
 		}
 	case ref.Syntax == vars.Percent:
 		// It may as well be an escape in a URL.
-	case r.VariableSyntax != 0:
-		r.Warn(server.Source, line, "%s does not fill in %s as written for %q; write %s",
-			r.Name, ref.Name, server.Name, r.VariableSyntax.FormatRef(ref.Name))
 	default:
-		r.Warn(server.Source, line, "%s fills in no variables, so %q gets %s as plain text; %s",
-			r.Name, server.Name, ref.Name, hint)
+		r.warnOfWrongSyntax(server, value, ref)
 	}
+}
+
+func (r *Reading) variableHint() string {
+	return cmp.Or(r.Servers.VariableHint, "write the value itself")
+}
+
+// warnOfWrongSyntax is for a reference in a syntax that the runtime does not have.
+func (r *Reading) warnOfWrongSyntax(server *Server, value *doc.Node, ref vars.Ref) {
+	reference := r.VariableSyntax.FormatRef(ref.Name)
+	if reference == "" || !r.fills(server, value, ref) {
+		mistake := r.MistakeOf(setup.VariableUnexpanded, server, value,
+			"%s fills in no variables, so %q gets %s as plain text; %s", r.Name, server.Name, ref.Name, r.variableHint())
+		edits := r.referenceEdits(writtenKey{entryValue{Node: value}, value.Text()[ref.Start:ref.End]}, server, ref.Name)
+		r.AddMistake(mistake.WithEdits("Pass "+ref.Name+" on by its name", server.Entry, edits...))
+		return
+	}
+	mistake := r.MistakeOf(setup.VariableUnexpanded, server, value,
+		"%s does not fill in %s as written for %q; write %s", r.Name, ref.Name, server.Name, reference)
+	// A default would be lost, and a second repair of one value would undo the first.
+	if !ref.HasDefault && len(vars.Find(value.Text())) <= 1 {
+		corrected := value.Text()[:ref.Start] + reference + value.Text()[ref.End:]
+		mistake = mistake.WithEdits("Write "+reference, value, SetTo(corrected))
+	}
+	r.AddMistake(mistake)
 }
 
 // checkArgumentReference is for a command line. A shell or a bridge may fill in
@@ -109,17 +127,18 @@ func (r *Reading) checkArgumentReference(server *Server, value *doc.Node, ref va
 	_, isSetByEntry := server.Launch.Env[ref.Name]
 	isFilled := ref.Syntax&r.VariableSyntax != 0 && r.fills(server, value, ref)
 	if isFilled && !ref.HasDefault && !isSetByEntry {
-		r.CheckIsSet(server, server.lineOf(value), ref.Name)
+		r.CheckIsSet(server, value, ref.Name)
 	}
 }
 
 // CheckIsSet warns that a server needs a variable, if the environment is known to lack it.
-func (r *Reading) CheckIsSet(server *Server, line int, variable string) {
+// value is the one that names the variable, or nil.
+func (r *Reading) CheckIsSet(server *Server, value *doc.Node, variable string) {
 	_, isSet := r.Env[variable]
 	if r.Env == nil || isSet || r.runtimeEnvNames[variable] {
 		return
 	}
-	r.Warn(server.Source, line, "%q needs the variable %s, which is not set; %s",
+	r.WarnOf(setup.VariableUnset, server, value, "%q needs the variable %s, which is not set; %s",
 		server.Name, variable, cmp.Or(r.Servers.UnsetHint, "export it before you start "+r.Name))
 }
 

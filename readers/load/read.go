@@ -9,8 +9,10 @@ import (
 	"ambit/core/health"
 	"ambit/core/rule"
 	"ambit/core/setup"
+	"ambit/core/words"
 	"ambit/curated"
 	"ambit/readers/ambittoml"
+	"ambit/readers/configedit"
 	"ambit/readers/doc"
 	"ambit/readers/engine"
 	"ambit/readers/host"
@@ -25,7 +27,44 @@ import (
 func Discover(m host.Machine) *setup.Findings {
 	s := scan.New(m)
 	project.FindServices(s, curated.Services())
-	return discoverProviders(newEngine(s), func() { programs.Discover(s, curated.Programs()) })
+	all := runtimes.All(s.Machine)
+	discoverProviders(engine.New(s, all.Tables()), func() { programs.Discover(s, curated.Programs()) })
+	configedit.ReportBackupsBeside(s, editableFiles(s, all))
+	return s.Findings()
+}
+
+// editableFiles returns the files of the runtimes that were found, which an earlier Ambit may have changed.
+func editableFiles(s *scan.Scan, all runtimes.Runtimes) []string {
+	var files []string
+	for _, runtime := range s.Found.Runtimes {
+		files = append(files, runtime.Files...)
+		if hooks := all.Find(runtime.ID).Hooks; hooks != nil && s.Home != "" {
+			files = append(files, s.Absolute(hooks.File))
+		}
+	}
+	slices.Sort(files)
+	return slices.Compact(files)
+}
+
+// DiscoverProject reads the files of the project that git does not ignore, as they would be read on any machine.
+func DiscoverProject(m host.Machine) *setup.Findings {
+	s := scan.New(m)
+	s.Home = ""
+	s.Env = nil
+	s.Project.Above = nil
+	s.Found.Partial = true
+	s.Found.IsProjectAlone = true
+	s.Admits = func(file string) bool {
+		return words.IsWithin(file, s.Project.Root()) && m.GitStateOf(file) != host.Ignored
+	}
+	all := runtimes.All(s.Machine)
+	engine.New(s, all.Tables()).Discover()
+	ambittoml.Discover(s)
+	configedit.ReportBackupsBeside(s, editableFiles(s, all))
+	s.Found.Problems = slices.DeleteFunc(s.Found.Problems, func(problem setup.Problem) bool {
+		return !s.Admits(problem.File)
+	})
+	return s.Findings()
 }
 
 // DiscoverFast is a faster Discover, for a caller that only counts what is proven or failing. It skims a large
@@ -36,10 +75,11 @@ func DiscoverFast(m host.Machine, evidence func() health.Evidence) *setup.Findin
 	s.Parser = doc.ParseUnchecked
 	fast := newEngine(s)
 	fast.SkipsPermissions = true
-	return discoverProviders(fast, func() { programs.DiscoverChecked(s, curated.Programs(), evidence()) })
+	discoverProviders(fast, func() { programs.DiscoverChecked(s, curated.Programs(), evidence()) })
+	return s.Findings()
 }
 
-func discoverProviders(e *engine.Engine, findPrograms func()) *setup.Findings {
+func discoverProviders(e *engine.Engine, findPrograms func()) {
 	s := e.Scan
 	e.Discover()
 	modelstore.Discover(s)
@@ -49,7 +89,6 @@ func discoverProviders(e *engine.Engine, findPrograms func()) *setup.Findings {
 		project.FindTestRunner(s)
 	}
 	ambittoml.Discover(s)
-	return s.Findings()
 }
 
 // DiscoverServers is like DiscoverFast, but reads only what is needed to judge a call to an MCP server.
@@ -116,8 +155,7 @@ func parseGiven(s *scan.Scan, name string, given Given) *scan.File {
 		return scan.Unreadable(name, given.Err)
 	}
 	if given.Path == "" && len(bytes.TrimSpace(doc.Decode(given.Data))) == 0 {
-		problem := setup.Problem{File: name, Line: 1, Severity: setup.Error, Message: "there is no text to read"}
-		return &scan.File{Problem: problem}
+		return &scan.File{Problem: setup.NewProblem(setup.Unreadable, name, 1, "there is no text to read")}
 	}
 	return s.Parse(name, given.Data)
 }

@@ -41,7 +41,7 @@ func (r reader) readOllamaRoot(root string, declared map[string]bool) {
 			}
 			manifest := r.ollamaManifest(root, file)
 			if manifest.GetFirst("layers", "config") == nil {
-				r.Report(setup.Error, file, 1,
+				r.Report(setup.Unreadable, file, 1,
 					`this is not a whole Ollama manifest; run "ollama pull" for the model again`)
 				continue
 			}

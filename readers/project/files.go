@@ -45,6 +45,8 @@ func (r *reader) warnUnreadable(file string, err error) {
 	}
 	problem := scan.Unreadable(file, err).Problem
 	problem.Severity = setup.Warning
+	problem.Unread = false
+	problem.Cost = "Ambit's advice may miss a service that the project uses."
 	problem.Message += "; until that is fixed, Ambit cannot tell what this file says of the project"
 	r.AddProblem(problem)
 }

@@ -1,7 +1,6 @@
 package runtimes
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -46,7 +45,7 @@ func amness(m *host.Machine) *Runtime {
 			Files: []engine.File{
 				{Pattern: "./.amness/settings.local.json", Scope: setup.Local},
 				{Pattern: "./.mcp.json", Borrowed: true},
-				{Pattern: dir + "/config.json", Main: true},
+				{Pattern: dir + "/config.json", Main: true, StoresKeys: true},
 			},
 			Folders: slices.Concat(
 				engine.OwnFolders(skillsAndAgents(), parent+"/.amness", "./.amness"),
@@ -101,7 +100,7 @@ func checkAmnessServer(r *engine.Reading, server *engine.Server) {
 	const longestName = 40
 	withoutMarks := strings.NewReplacer(".", "", "-", "").Replace(server.Name)
 	if len(server.Name) > longestName || !vars.IsName("_"+withoutMarks) {
-		r.Warn(server.Source, server.Line,
+		r.WarnOf(setup.ValueRejected, server, nil,
 			`Amness rejects the name %q; use at most 40 letters, digits, "_", "." and "-"`, server.Name)
 	}
 	withheld := []string{"OPENAI_API_KEY", "ANTHROPIC_API_KEY", "OPENROUTER_API_KEY"}
@@ -111,7 +110,7 @@ func checkAmnessServer(r *engine.Reading, server *engine.Server) {
 			if slices.Contains(withheld, ref.Name) {
 				// Setting the variable would not help, so it is not also reported as unset.
 				r.AssumeSet(ref.Name)
-				r.Warn(server.Source, value.Line(),
+				r.WarnOf(setup.VariableUnexpanded, server, value,
 					"Amness keeps %s from servers, so %q gets an empty value; use a variable of another name",
 					ref.Name, server.Name)
 			}
@@ -126,10 +125,10 @@ func readAmnessSwitches(r *engine.Reading, dir string) {
 		r.TurnOff(disabled, "turned off for this project in "+file)
 	}
 	for _, src := range r.Sources {
-		if !r.Discovering || src.Scope != setup.Local || !isTrackedByGit(r.Scan, src.Path) {
+		if !r.Discovering || src.Scope != setup.Local || r.GitStateOf(src.Path) != host.Tracked {
 			continue
 		}
-		r.Warn(src, 1, `Amness ignores this file because git tracks it; run "git rm --cached" on it`)
+		r.Warn(setup.FileRejected, src, 1, `Amness ignores this file because git tracks it; run "git rm --cached" on it`)
 		src.Root = nil
 		for _, server := range r.Listed {
 			if server.Source == src && server.Off == "" {
@@ -137,14 +136,6 @@ func readAmnessSwitches(r *engine.Reading, dir string) {
 			}
 		}
 	}
-}
-
-// isTrackedByGit looks for a path in git's index, which has each one between its length and a zero byte.
-func isTrackedByGit(s *scan.Scan, file string) bool {
-	root := s.Project.Root()
-	index, _ := s.ReadFile(root + "/.git/index") // without an index, nothing is tracked
-	relative := strings.TrimPrefix(file, root+"/")
-	return bytes.Contains(index, slices.Concat([]byte{byte(len(relative))}, []byte(relative), []byte{0}))
 }
 
 // readAmnessPermissions reads its lists of rules, which are written much as Ambit's are.
@@ -186,7 +177,7 @@ func readAmnessProvider(r *engine.Reading) {
 	}
 	isOpenAI := r.DefaultProvider == "openai" && (baseURL == nil || identity.Host(provider.BaseURL) == "api.openai.com")
 	if !isOpenAI && r.DefaultProvider != "anthropic" {
-		r.Warn(cmp.Or(urlFile, providerFile), cmp.Or(baseURL, name).Line(),
+		r.Warn(setup.KeySentElsewhere, cmp.Or(urlFile, providerFile), cmp.Or(baseURL, name).Line(),
 			"Amness sends OPENAI_API_KEY to every provider but Anthropic, this one too; "+
 				"unset that variable before you start it")
 	}

@@ -22,6 +22,12 @@ import (
 	"ambit/readers/logs"
 )
 
+const claudeCodeEvents = `PreToolUse PostToolUse PostToolUseFailure PostToolBatch Notification UserPromptSubmit
+	UserPromptExpansion SessionStart SessionEnd Stop StopFailure Interrupt SubagentStart SubagentStop PreCompact
+	PostCompact PreModelSwitch PostModelSwitch PermissionRequest PermissionDenied Setup TeammateIdle TaskCreated
+	TaskCompleted Elicitation ElicitationResult ConfigChange WorktreeCreate WorktreeRemove InstructionsLoaded
+	CwdChanged FileChanged DirectoryAdded MessageDisplay PreSkillShellCommand`
+
 func claudeCode(m *host.Machine) *Runtime {
 	dir := m.EnvPath("CLAUDE_CONFIG_DIR", "~/.claude")
 	stateFile := m.EnvPath("CLAUDE_CONFIG_DIR", "~") + "/.claude.json"
@@ -61,6 +67,7 @@ func claudeCodeTable(m *host.Machine, dir, stateFile string) engine.Table {
 		Name:           "Claude Code",
 		Vendor:         "anthropic",
 		ReadsUTF16:     true,
+		NewStrictness:  claudeCodeStrictness,
 		VariableSyntax: vars.Braced,
 		Behavior: setup.ServerBehavior{
 			ToolNameFormat:       "mcp__%s__%s",
@@ -91,7 +98,7 @@ func claudeCodeTable(m *host.Machine, dir, stateFile string) engine.Table {
 			{Pattern: system + "/managed-settings.json", Scope: setup.System, Role: engine.SettingsOnly},
 			{Pattern: "./.mcp.json"},
 			{Pattern: "^/.mcp.json", Borrowed: true},
-			{Pattern: stateFile, Main: true},
+			{Pattern: stateFile, Main: true, StoresKeys: true},
 			{Pattern: "./.claude/settings.local.json", Scope: setup.Local, Role: engine.SettingsOnly},
 			{Pattern: "./.claude/settings.json", Role: engine.SettingsOnly},
 			{Pattern: dir + "/settings.json", Role: engine.SettingsOnly},
@@ -147,20 +154,33 @@ func checkClaudeCodeServer(r *engine.Reading, server *engine.Server) {
 	entryType := server.Entry.Get("type").Text()
 	typed, isKnown := engine.TransportOf(entryType)
 	isRemote := server.Launch.Transport != setup.Stdio
+	transport := string(server.Launch.Transport)
+	warn := func(format string, args ...any) {
+		mistake := r.MistakeOf(setup.ValueRejected, server, nil, format, args...)
+		r.AddMistake(mistake.WithEdits(`Write "type": "`+transport+`"`, server.Entry, engine.SetTo(transport, "type")))
+	}
 	switch {
 	case entryType == "" && isRemote:
 		server.Off = `Claude Code skips a "url" that has no "type"`
-		r.Warn(server.Source, server.Line,
-			`Claude Code skips %q, because it has a "url" and no "type"; add "type": %q`,
-			server.Name, server.Launch.Transport)
+		warn(`Claude Code skips %q, because it has a "url" and no "type"; add "type": %q`, server.Name, transport)
 	case entryType == "":
 	case !isKnown || isRemote == (typed == setup.Stdio):
 		server.Off = `Claude Code skips an entry whose "type" does not fit it`
 	case !slices.Contains([]string{"stdio", "http", "streamable-http", "sse", "ws"}, entryType):
 		server.Off = `Claude Code skips another runtime's "type"`
-		r.Warn(server.Source, server.Line,
-			`Claude Code skips %q, because it does not know the type %q; write %q`,
-			server.Name, entryType, server.Launch.Transport)
+		warn(`Claude Code skips %q, because it does not know the type %q; write %q`, server.Name, entryType, transport)
+	}
+}
+
+func claudeCodeStrictness() engine.Strictness {
+	return engine.Strictness{
+		EntryShapes:   append(textEntryShapes(), engine.Shape{Path: "timeout", Kind: doc.Number}),
+		ForeignFields: usualForeignFields(),
+		LeavesPaths:   true,
+		Prompts: map[node.Kind]engine.PromptRules{
+			node.Skill: {},
+			node.Agent: needsNameAndDescription(),
+		},
 	}
 }
 
@@ -423,7 +443,7 @@ func checkClaudeCodeHooks(r *engine.Reading) {
 		}
 		for src, hooks := range r.Each("hooks") {
 			if src.Scope != setup.System && !hooks.IsEmpty() {
-				r.Warn(src, hooks.Line(),
+				r.Warn(setup.HookNeverRuns, src, hooks.Line(),
 					"Claude Code runs none of these hooks, because of %q in %s; ask its administrator",
 					key, managed.Path)
 			}
@@ -510,7 +530,8 @@ func readClaudeCodePlugin(r *engine.Reading, owner engine.Source, plugin doc.Mem
 	case enabled == nil && manifest.Get("defaultEnabled").IsFalse():
 		owner.Off = "its plugin has not been turned on"
 	case r.Discovering && !r.Exists(dir):
-		r.Warn(&owner, plugin.Line, "the folder of plugin %q is gone; install the plugin again", plugin.Key)
+		r.Warn(setup.PathMissing, &owner, plugin.Line,
+			"the folder of plugin %q is gone; install the plugin again", plugin.Key)
 		owner.Off = "its folder is gone"
 	}
 	name, _, _ := strings.Cut(plugin.Key, "@")
@@ -651,14 +672,16 @@ func claudeCodeHooks(m *host.Machine, dir string) *Hooks {
 			Decision:             hook.NestedDecision,
 			Context:              hook.NestedContext,
 		},
-		File:       dir + "/settings.json",
-		Gate:       []HookEvent{{"PreToolUse", "*"}},
-		Taint:      []HookEvent{{"PostToolUse", "Bash|PowerShell|WebFetch|WebSearch|ReadMcpResource.*|mcp__.*"}},
-		Ledger:     toolUseLedger(),
-		Start:      []HookEvent{{"SessionStart", ""}},
-		Entry:      groupedEntryWithShell(m),
-		StatusLine: []string{"statusLine"},
-		DisableKey: []string{"disableAllHooks"},
+		File:        dir + "/settings.json",
+		Gate:        []HookEvent{{"PreToolUse", "*"}},
+		Taint:       []HookEvent{{"PostToolUse", "Bash|PowerShell|WebFetch|WebSearch|ReadMcpResource.*|mcp__.*"}},
+		Ledger:      toolUseLedger(),
+		Start:       []HookEvent{{"SessionStart", ""}},
+		Entry:       groupedEntryWithShell(m),
+		StatusLine:  []string{"statusLine"},
+		DisableKey:  []string{"disableAllHooks"},
+		KnownEvents: claudeCodeEvents,
+		NeedsGroups: true,
 		Guard: authority.HookGuard{
 			SettingsFiles:  []string{"./.claude/settings.json", "./.claude/settings.local.json"},
 			OffSwitches:    []string{"disableAllHooks"},

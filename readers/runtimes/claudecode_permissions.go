@@ -13,6 +13,7 @@ import (
 	"ambit/core/words"
 	"ambit/readers/doc"
 	"ambit/readers/engine"
+	"ambit/readers/host"
 )
 
 // This file reads which of Claude Code's settings count, and its mode. Its rules are in claudecode_rules.go.
@@ -174,6 +175,7 @@ func claudeCodeSettingsInEffect(p engine.Permissions) []*engine.Source {
 		case src.Root.Get("permissions") != nil:
 			p.AddProblem(permission.NeverApplies, p.PlaceOf(src, src.Root.Get("permissions").Line()),
 				"these rules do not apply in this subfolder", "start Claude Code in "+folder)
+			p.MarkLastAsMaybeMeant()
 		}
 	}
 	return sources
@@ -213,8 +215,8 @@ func readClaudeCodeMode(p engine.Permissions, sources []*engine.Source) permissi
 
 // mayWidenInClaudeCode reports whether a file's allow rules and extra folders count.
 func mayWidenInClaudeCode(p engine.Permissions, src *engine.Source) bool {
-	isShared := src.Scope == setup.Project || src.Scope == setup.Local && isTrackedByGit(p.Scan, src.Path)
-	return !isShared || p.IsProjectTrusted || !p.Discovering
+	isShared := src.Scope == setup.Project || src.Scope == setup.Local && p.GitStateOf(src.Path) == host.Tracked
+	return !isShared || p.IsProjectTrusted || p.AssumesTrust || !p.Discovering
 }
 
 func readClaudeCodeLists(p engine.Permissions, src *engine.Source, lists *language.CheckedLists) {
@@ -225,7 +227,7 @@ func readClaudeCodeLists(p engine.Permissions, src *engine.Source, lists *langua
 	for _, decision := range permission.StrictestFirst() {
 		list := src.Root.Get("permissions", string(decision))
 		if decision == permission.Allow && !list.IsEmpty() && !mayWidenInClaudeCode(p, src) {
-			p.AddProblem(permission.NeverApplies, p.PlaceOf(src, list.Line()),
+			p.WaitsForTrust(p.PlaceOf(src, list.Line()),
 				"these allow rules do not apply, because Claude Code has not been told to trust this project",
 				"read them, then start Claude Code here and accept its question")
 			continue

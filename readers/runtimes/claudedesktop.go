@@ -15,10 +15,11 @@ const claudeDesktopFile = "claude_desktop_config.json"
 func claudeDesktop(m *host.Machine) *Runtime {
 	return &Runtime{
 		Table: engine.Table{
-			ID:       "claude-desktop",
-			Name:     "Claude Desktop",
-			Vendor:   "anthropic",
-			Behavior: setup.ServerBehavior{Desktop: true, InheritsEnv: setup.InheritBasics},
+			ID:            "claude-desktop",
+			Name:          "Claude Desktop",
+			Vendor:        "anthropic",
+			NewStrictness: leavesPaths,
+			Behavior:      setup.ServerBehavior{Desktop: true, InheritsEnv: setup.InheritBasics},
 			Servers: engine.ServerSyntax{
 				Key:   []string{"mcpServers"},
 				Check: checkClaudeDesktopServer,
@@ -64,7 +65,7 @@ func checkClaudeDesktopServer(r *engine.Reading, server *engine.Server) {
 		return
 	}
 	server.Off = "Claude Desktop's file takes only commands"
-	r.Warn(server.Source, server.Line,
+	r.WarnOf(setup.ValueRejected, server, nil,
 		`Claude Desktop's file takes no "url", so %q is not loaded; `+
 			`add it as a connector in the app, or run it through "npx mcp-remote"`, server.Name)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"ambit/core/node"
 	"ambit/core/setup"
 	"ambit/core/vars"
 	"ambit/readers/builtin"
@@ -39,7 +40,7 @@ func cline(m *host.Machine) *Runtime {
 	providersFile := m.EnvPath("CLINE_PROVIDER_SETTINGS_PATH", settingsDir+"/providers.json")
 	files := []engine.File{
 		{Pattern: m.EnvPath("CLINE_MCP_SETTINGS_PATH", settingsDir+"/"+clineServersFile), Main: true},
-		{Pattern: providersFile, Role: engine.SettingsOnly},
+		{Pattern: providersFile, Role: engine.SettingsOnly, StoresKeys: true},
 		{Pattern: settingsDir + "/global-settings.json", Role: engine.SettingsOnly},
 	}
 	for _, editor := range editorUserDirs(m) {
@@ -47,9 +48,10 @@ func cline(m *host.Machine) *Runtime {
 	}
 	return &Runtime{
 		Table: engine.Table{
-			ID:       "cline",
-			Name:     "Cline",
-			Behavior: setup.ServerBehavior{Desktop: true},
+			ID:            "cline",
+			Name:          "Cline",
+			NewStrictness: clineStrictness,
+			Behavior:      setup.ServerBehavior{Desktop: true},
 			Servers: engine.ServerSyntax{
 				Key:           []string{"mcpServers"},
 				IgnoredFields: []string{"envFile", "headersHelper"},
@@ -88,6 +90,16 @@ func cline(m *host.Machine) *Runtime {
 			dataDir + "/connectors",
 			dataDir + "/db/connectors.db*",
 		},
+	}
+}
+
+func clineStrictness() engine.Strictness {
+	return engine.Strictness{
+		EntryShapes:   append(textEntryShapes(), engine.Shape{Path: "disabled", Kind: doc.Bool}),
+		OnBadEntry:    engine.SkipsAllServers,
+		ForeignFields: usualForeignFields(),
+		LeavesPaths:   true,
+		Prompts:       map[node.Kind]engine.PromptRules{node.Skill: {NeedsValidYAML: true}},
 	}
 }
 
@@ -186,11 +198,11 @@ func checkClineProviders(r *engine.Reading) {
 	const consequence = "Cline ignores this file, and drops its keys when it next saves"
 	for src, providers := range r.Each("providers") {
 		if src.Root.Get("version").Text() != "1" {
-			r.Warn(src, src.Root.Line(), `%s; add "version": 1`, consequence)
+			r.Warn(setup.FileRejected, src, src.Root.Line(), `%s; add "version": 1`, consequence)
 		}
 		for _, provider := range providers.Members() {
 			if provider.Value.Get("updatedAt") == nil {
-				r.Warn(src, provider.Line,
+				r.Warn(setup.FileRejected, src, provider.Line,
 					`%s; add "updatedAt": "2026-01-01T00:00:00Z" to %q`, consequence, provider.Key)
 			}
 		}

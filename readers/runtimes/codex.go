@@ -61,9 +61,10 @@ func codex(m *host.Machine) *Runtime {
 func codexTable(m *host.Machine, dir string) engine.Table {
 	system := m.ByOS("/etc/codex", "/etc/codex", m.ProgramData()+"/OpenAI/Codex")
 	return engine.Table{
-		ID:     "codex",
-		Name:   "Codex",
-		Vendor: "openai",
+		ID:            "codex",
+		Name:          "Codex",
+		Vendor:        "openai",
+		NewStrictness: codexStrictness,
 		Behavior: setup.ServerBehavior{
 			InheritsEnv:        setup.InheritBasics,
 			ToolNameFormat:     "mcp__%s__%s",
@@ -103,6 +104,7 @@ func codexTable(m *host.Machine, dir string) engine.Table {
 			applyCodexRequirements(r)
 			applyCodexTrust(r)
 			readCodexProviders(r)
+			checkCodexProviders(r)
 			readCodexModels(r)
 			readCodexPluginsAndAgents(r)
 		},
@@ -124,28 +126,6 @@ func isCodexSettings(root *doc.Node) bool {
 		hasHook(root, isForPatches) ||
 		hasAny(root, "sandbox_workspace_write", "shell_environment_policy", "default_permissions",
 			"allowed_approval_policies", "allowed_sandbox_modes")
-}
-
-func checkCodexServer(r *engine.Reading, server *engine.Server) {
-	entry := server.Entry
-	tokenVariable := entry.Get("bearer_token_env_var")
-	hasCommandFields := hasAny(entry, "command", "args", "env", "env_vars", "cwd")
-	hasURLFields := hasAny(entry, "url", "http_headers", "env_http_headers", "bearer_token_env_var")
-	switch {
-	case entry.Get("bearer_token") != nil:
-		r.Warn(server.Source, entry.Get("bearer_token").Line(),
-			"Codex rejects a bearer_token in the file; export it, and name the variable in bearer_token_env_var")
-	case tokenVariable != nil && !engine.IsVariableName(tokenVariable.Text()):
-		r.Warn(server.Source, server.Line,
-			"bearer_token_env_var of %q should be a variable's name, such as MY_TOKEN, and not the key itself",
-			server.Name)
-	case hasCommandFields && hasURLFields:
-		r.Warn(server.Source, server.Line,
-			"Codex rejects %q, which mixes the fields of a command with those of a url; keep one set", server.Name)
-	}
-	for _, variable := range server.Launch.ForwardedEnv {
-		r.CheckIsSet(server, server.Line, variable)
-	}
 }
 
 // applyCodexRequirements turns off each server that an administrator's list, if there is one, does not have.
@@ -239,7 +219,7 @@ func readCodexProviders(r *engine.Reading) {
 				provider.Key = engine.KeyFromVariable(variable)
 			}
 			if secret.LooksLikeKey(variable.Text()) {
-				r.Warn(src, variable.Line(),
+				r.Warn(setup.ValueRejected, src, variable.Line(),
 					"env_key should be a variable's name, such as MY_KEY, and not the key itself")
 			}
 			r.AddProvider(src, member.Line, provider)
@@ -286,6 +266,10 @@ func readCodexPluginsAndAgents(r *engine.Reading) {
 		for _, agent := range agents.Members() {
 			if agent.Value.Kind() == doc.Object {
 				r.AddAgent(*src, agent)
+			}
+			// The file of an agent that is declared here needs no name or description of its own.
+			if agent.Value.Get("config_file") != nil {
+				delete(r.Strictness.Prompts, node.Agent)
 			}
 		}
 	}
@@ -381,9 +365,11 @@ func codexHooks(m *host.Machine, dir string) *Hooks {
 			Decision: hook.NestedDecision,
 			Context:  hook.NestedContext,
 		},
-		File:       dir + "/hooks.json",
-		OtherFiles: []string{"./.codex/hooks.json"},
-		Gate:       []HookEvent{{"PreToolUse", "*"}},
+		File:        dir + "/hooks.json",
+		OtherFiles:  []string{"./.codex/hooks.json"},
+		KnownEvents: codexEvents,
+		NeedsGroups: true,
+		Gate:        []HookEvent{{"PreToolUse", "*"}},
 		// With some models, its web tool runs at the provider.
 		MissesFetches: true,
 		Taint:         []HookEvent{{"PostToolUse", "Bash|webrun|read_mcp_resource|mcp__.*"}},

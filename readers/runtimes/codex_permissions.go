@@ -21,7 +21,7 @@ import (
 func readCodexPermissions(p engine.Permissions, dir string) {
 	level := codexTrustLevel(p.Reading)
 	p.IsProjectTrusted = level == "trusted"
-	if !p.Discovering {
+	if !p.Discovering || p.AssumesTrust {
 		level = cmp.Or(level, "trusted")
 	}
 	if level != "trusted" {
@@ -68,7 +68,7 @@ func withoutCodexProject(p engine.Permissions) *engine.Reading {
 	}
 	p.Hooks = slices.DeleteFunc(p.Hooks, func(hook permission.Hook) bool { return hook.Project != "" })
 	for _, src := range p.OpenFiles("./.codex/rules/*.rules", engine.Strict) {
-		p.AddProblem(permission.NeverApplies, p.PlaceOf(src, 1), "these rules do not apply: "+why,
+		p.WaitsForTrust(p.PlaceOf(src, 1), "these rules do not apply: "+why,
 			"read them, then start Codex here and trust the project")
 	}
 	return &reading

@@ -39,6 +39,7 @@ func continueDev(m *host.Machine) *Runtime {
 		Table: engine.Table{
 			ID:              "continue",
 			Name:            "Continue",
+			NewStrictness:   func() engine.Strictness { return engine.Strictness{FillsSettings: true} },
 			PermissionFiles: []string{dir + "/permissions.yaml"},
 			VariableSyntax:  vars.Secrets,
 			Behavior:        setup.ServerBehavior{Desktop: true},

@@ -57,6 +57,7 @@ func copilotTable(dir string) engine.Table {
 		ID:             "copilot-cli",
 		Name:           "Copilot CLI",
 		Vendor:         "github",
+		NewStrictness:  copilotStrictness,
 		VariableSyntax: vars.Braced | vars.Bare,
 		Servers: engine.ServerSyntax{
 			Key:           []string{"mcpServers"},
@@ -70,6 +71,7 @@ func copilotTable(dir string) engine.Table {
 			ExtraOffField:     "disabled",
 			Timeouts:          []engine.Timeout{{Key: []string{"timeout"}, Unit: time.Millisecond}},
 			IncludeToolsField: "tools",
+			ExcludeToolsField: "excludeTools",
 		},
 		Files: []engine.File{
 			{Pattern: "./.mcp.json", Role: engine.MayBeBare, Borrowed: true},
@@ -77,7 +79,12 @@ func copilotTable(dir string) engine.Table {
 			{Pattern: dir + "/mcp-config.json", Grammar: engine.CommentsAndCommas, Main: true},
 			{Pattern: "./.github/copilot/settings.json", Role: engine.SettingsOnly, Grammar: engine.CommentsAndCommas},
 			{Pattern: dir + "/settings.json", Role: engine.SettingsOnly, Grammar: engine.CommentsAndCommas},
-			{Pattern: dir + "/config.json", Role: engine.SettingsOnly, Grammar: engine.CommentsAndCommas},
+			{
+				Pattern:    dir + "/config.json",
+				Role:       engine.SettingsOnly,
+				Grammar:    engine.CommentsAndCommas,
+				StoresKeys: true,
+			},
 		},
 		Folders: slices.Concat(
 			engine.OwnFolders(skillsOnly(), dir),
@@ -98,6 +105,20 @@ func copilotTable(dir string) engine.Table {
 		OwnsSettings:    isCopilotSettings,
 		OwnsEntry: func(entry *doc.Node) bool {
 			return entry.Get("type").Text() == "local" || entry.Get("tools").Kind() == doc.List
+		},
+	}
+}
+
+func copilotStrictness() engine.Strictness {
+	const longestDescription = 1024
+	return engine.Strictness{
+		EntryShapes:       append(textEntryShapes(), engine.Shape{Path: "timeout", Kind: doc.Number}),
+		ForeignFields:     withField(usualForeignFields(), "disabledTools", "excludeTools"),
+		LeavesPaths:       true,
+		ExpandsTildeInDir: true,
+		Prompts: map[node.Kind]engine.PromptRules{
+			node.Skill: {NeedsHeader: true, NeedsValidYAML: true, MaxDescription: longestDescription},
+			node.Agent: {NeedsHeader: true, NeedsValidYAML: true, Fields: []string{"description"}},
 		},
 	}
 }
@@ -254,7 +275,13 @@ func copilotHooks(m *host.Machine, dir string) *Hooks {
 				{"timeoutSec", hookTimeoutSeconds},
 			}
 		},
-		Version:    1,
+		Version: 1,
+		// It also takes Claude Code's names.
+		KnownEvents: `preToolUse preMcpToolCall postToolUse postToolUseFailure userPromptSubmitted userPromptTransformed
+			sessionStart sessionEnd postResult prePRDescription errorOccurred agentStop subagentStart subagentStop
+			preCompact permissionRequest notification PreToolUse PreMcpToolCall PostToolUse PostToolUseFailure
+			UserPromptSubmit SessionStart SessionEnd ErrorOccurred Stop SubagentStart SubagentStop PreCompact
+			PermissionRequest Notification`,
 		StatusLine: []string{"statusLine"},
 		Guard: authority.HookGuard{
 			// The switch in a project's settings also turns off the user's hooks.

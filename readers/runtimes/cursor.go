@@ -216,7 +216,11 @@ func cursorHooks(m *host.Machine) *Hooks {
 			return Fields{{"command", command.lineOn(m)}, {"matcher", matcher}, {"timeout", hookTimeoutSeconds}}
 		},
 		Version: 1,
-		Guard:   authority.HookGuard{SettingsFiles: []string{"./.cursor/hooks.json"}},
+		KnownEvents: `sessionStart sessionEnd preToolUse postToolUse postToolUseFailure subagentStart subagentStop
+			beforeShellExecution afterShellExecution beforeMCPExecution afterMCPExecution beforeReadFile afterFileEdit
+			beforeSubmitPrompt preCompact stop afterAgentResponse afterAgentThought beforeTabFileRead afterTabFileEdit`,
+		MayHaveOtherEvents: true,
+		Guard:              authority.HookGuard{SettingsFiles: []string{"./.cursor/hooks.json"}},
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"ambit/core/authority"
 	"ambit/core/ledger"
+	"ambit/core/node"
 	"ambit/core/setup"
 	"ambit/core/vars"
 	"ambit/readers/builtin"
@@ -69,6 +70,7 @@ func geminiTable(m *host.Machine, dir string) engine.Table {
 		Name:           "Gemini CLI",
 		Vendor:         "google",
 		VariableSyntax: syntax,
+		NewStrictness:  geminiStrictness,
 		Behavior: setup.ServerBehavior{
 			InheritsEnv:        setup.InheritAllButSecrets,
 			ToolNameFormat:     "mcp_%s_%s",
@@ -112,6 +114,22 @@ func geminiTable(m *host.Machine, dir string) engine.Table {
 		},
 		OwnsSettings: isGeminiSettings,
 		OwnsEntry:    withAnyKey("httpUrl", "trust", "excludeTools"),
+	}
+}
+
+func geminiStrictness() engine.Strictness {
+	agent := needsNameAndDescription()
+	agent.NeedsValidYAML = true
+	agent.NeedsSlug = true
+	agent.Shapes = []engine.Shape{{Path: "tools", Kind: doc.List}}
+	// These mark an agent on another machine, which describes itself.
+	agent.ExemptFields = []string{"agent_card_url", "agent_card_json"}
+	return engine.Strictness{
+		EntryShapes:   engine.Strings("env.*"),
+		ForeignFields: withField(usualForeignFields(), "disabledTools", "excludeTools"),
+		LeavesPaths:   true,
+		FillsSettings: true,
+		Prompts:       map[node.Kind]engine.PromptRules{node.Skill: needsNameAndDescription(), node.Agent: agent},
 	}
 }
 
@@ -252,11 +270,14 @@ func geminiHooks(m *host.Machine, dir string) *Hooks {
 			Decision:        hook.FlatDecision,
 			Context:         hook.NestedContext,
 		},
-		File:   dir + "/settings.json",
-		Gate:   []HookEvent{{"BeforeTool", "*"}},
-		Taint:  []HookEvent{{"AfterTool", "run_shell_command|web_fetch|google_web_search|read_mcp_resource|mcp_.*"}},
-		Ledger: []HookEvent{{"AfterTool", "*"}, {"Notification", ""}, {"SessionEnd", ""}},
-		Start:  []HookEvent{{"SessionStart", ""}},
+		File: dir + "/settings.json",
+		KnownEvents: `BeforeTool AfterTool BeforeAgent AfterAgent BeforeModel AfterModel BeforeToolSelection
+			Notification PreCompress SessionStart SessionEnd`,
+		NeedsGroups: true,
+		Gate:        []HookEvent{{"BeforeTool", "*"}},
+		Taint:       []HookEvent{{"AfterTool", "run_shell_command|web_fetch|google_web_search|read_mcp_resource|mcp_.*"}},
+		Ledger:      []HookEvent{{"AfterTool", "*"}, {"Notification", ""}, {"SessionEnd", ""}},
+		Start:       []HookEvent{{"SessionStart", ""}},
 		// Gemini CLI takes the timeout in milliseconds.
 		Entry: groupedEntry(m, hookTimeoutSeconds*1000),
 		Guard: authority.HookGuard{

@@ -119,7 +119,7 @@ func isTrustedByGemini(p engine.Permissions, dir string) bool {
 	folders, _ := p.LoadRelated(p.EnvPath("GEMINI_CLI_TRUSTED_FOLDERS_PATH", dir+"/trustedFolders.json"))
 	level := folderTrustLevel(p.Reading, folders)
 	p.IsProjectTrusted = level != "" && level != distrustedFolder
-	return p.IsProjectTrusted || !p.Discovering
+	return p.IsProjectTrusted || p.AssumesTrust || !p.Discovering
 }
 
 // withoutGeminiProject returns the reading as it is in a folder that is not trusted, where no server or hook runs.
@@ -135,7 +135,7 @@ func withoutGeminiProject(p engine.Permissions) *engine.Reading {
 		if src.Scope != setup.Project {
 			reading.Sources = append(reading.Sources, src)
 		} else if tools := src.Root.Get("tools"); tools != nil {
-			p.AddProblem(permission.NeverApplies, p.PlaceOf(src, tools.Line()), "these settings do not apply: "+why,
+			p.WaitsForTrust(p.PlaceOf(src, tools.Line()), "these settings do not apply: "+why,
 				"read them, then start Gemini CLI here and trust the folder")
 		}
 	}

@@ -195,7 +195,7 @@ func checkGooseServer(r *engine.Reading, server *engine.Server) {
 	r.AssumeSet(slices.Collect(maps.Keys(server.Launch.Env))...)
 	// Older versions still speak SSE, so the server stays on.
 	if server.Launch.Transport == setup.SSE {
-		r.Warn(server.Source, server.Line,
+		r.WarnOf(setup.ValueRejected, server, nil,
 			"Goose no longer speaks SSE, so it skips %q; write type: streamable_http with the server's newer address",
 			server.Name)
 	}

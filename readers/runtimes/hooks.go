@@ -22,6 +22,13 @@ type Hooks struct {
 	// OtherFiles are the files, beside File and the runtime's configs, in which it looks for hooks.
 	OtherFiles []string
 
+	// KnownEvents lists all of its events, with spaces between. MayHaveOtherEvents
+	// is set where that list is from documentation, so that only a near miss is a mistake.
+	KnownEvents        string
+	MayHaveOtherEvents bool
+	// NeedsGroups is set where it skips a handler that has no "type", or is not in the "hooks" list of a group.
+	NeedsGroups bool
+
 	// Gate are the events before a tool call.
 	Gate []HookEvent
 	// MissesFetches is set where a fetch from the web need not pass through any of those events.

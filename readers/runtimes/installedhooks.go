@@ -30,6 +30,7 @@ func (r *Runtime) readInstalledHooks(p engine.Permissions) {
 	}
 	p.Gate.CanAsk = hooks.CanAsk != nil && hooks.CanAsk(hooks.Gate[0].Name)
 	for _, src := range r.hookSources(p) {
+		r.checkHooks(p, src)
 		for _, event := range src.Parsed().Get("hooks").Members() {
 			// Some runtimes take an event's name with either case at its start.
 			isBefore := hooks.Events[event.Key] == hook.Before || strings.EqualFold(event.Key, hooks.Gate[0].Name)

@@ -63,6 +63,7 @@ func openCodeTable(m *host.Machine, dir string) engine.Table {
 	return engine.Table{
 		ID:             "opencode",
 		Name:           "OpenCode",
+		NewStrictness:  openCodeStrictness,
 		VariableSyntax: vars.NoDollar | vars.Indirect,
 		Behavior:       setup.ServerBehavior{ToolNameFormat: "%s_%s"},
 		Servers: engine.ServerSyntax{
@@ -196,15 +197,31 @@ func findOpenCodeServers(r *engine.Reading, src *engine.Source) bool {
 }
 
 func checkOpenCodeServer(r *engine.Reading, server *engine.Server) {
-	hasOthersFields := server.Entry.Get("command").IsScalar() || hasAny(server.Entry, "args", "env")
+	hasOthersFields := server.Entry.Get("command").IsScalar() || !server.Entry.Get("args").IsEmpty()
 	switch {
 	case !isOpenCodeEntry(server.Entry):
-		r.Warn(server.Source, server.Line,
+		r.WarnOf(setup.ValueRejected, server, nil,
 			`OpenCode rejects %q without "type": "local" for a command or "remote" for a URL; add it`, server.Name)
 	case server.Launch.Transport == setup.Stdio && hasOthersFields:
-		r.Warn(server.Source, server.Line,
-			`OpenCode takes the program and arguments of %q as one "command" list, `+
-				`and its variables as "environment"; write them so`, server.Name)
+		r.WarnOf(setup.ValueRejected, server, server.Entry.GetFirst("args", "command"),
+			`OpenCode takes the program and arguments of %q as one "command" list; write them so`, server.Name)
+	}
+}
+
+func openCodeStrictness() engine.Strictness {
+	const effects = "allow ask deny"
+	return engine.Strictness{
+		EntryShapes: append(engine.Strings("command.*", "environment.*", "headers.*"),
+			engine.Shape{Path: "enabled", Kind: doc.Bool}),
+		OnBadEntry:    engine.DoesNotStart,
+		SettingShapes: []engine.Shape{{Path: "permission.*.*", Kind: doc.String, OneOf: effects}},
+		ForeignFields: map[string]string{"env": "environment", "http_headers": "headers"},
+		LeavesPaths:   true,
+		FillsSettings: true,
+		Prompts: map[node.Kind]engine.PromptRules{
+			node.Skill: needsNameAndDescription(),
+			node.Agent: {Shapes: []engine.Shape{{Path: "tools", Kind: doc.Object}}, StopsRuntime: true},
+		},
 	}
 }
 

@@ -256,6 +256,10 @@ func checkOpenCodeBlanket(p engine.Permissions) {
 		place = permission.Place{File: installedAt.Path, Line: 1}
 	}
 	p.Blanket(place, "OpenCode runs every command unasked", `add "permission": {"bash": {"*": "ask"}}`)
+	// With no rule this is OpenCode's default, and no mistake in a file.
+	if prediction.Rule == nil || prediction.Place.File == "" {
+		p.MarkLastAsMaybeMeant()
+	}
 }
 
 // openCodeFileFor prefers a file that is there, and of those the one with the highest precedence.

@@ -91,6 +91,7 @@ func qwenTable(paths qwenPaths) engine.Table {
 		ID:             "qwen-code",
 		Name:           "Qwen Code",
 		Vendor:         "alibaba",
+		NewStrictness:  qwenStrictness,
 		VariableSyntax: vars.Braced | vars.Bare,
 		Behavior: setup.ServerBehavior{
 			ToolNameFormat:     "mcp__%s__%s",
@@ -137,6 +138,14 @@ func qwenTable(paths qwenPaths) engine.Table {
 	}
 }
 
+func qwenStrictness() engine.Strictness {
+	return engine.Strictness{
+		ForeignFields: withField(usualForeignFields(), "disabledTools", "excludeTools"),
+		LeavesPaths:   true,
+		Prompts:       map[node.Kind]engine.PromptRules{node.Skill: needsNameAndDescription()},
+	}
+}
+
 func isQwenSettings(root *doc.Node) bool {
 	return hasAnyPath(root, "tools.approvalMode", "ui.statusLine") ||
 		hasRuleStarting(root, "run_shell_command", "read_file", "write_file") ||
@@ -168,7 +177,8 @@ func checkQwenServer(r *engine.Reading, server *engine.Server) {
 				// The file is right for the other runtimes that read it, so this is no warning.
 				server.Note = "Qwen Code fills in no variables in this file"
 			case ref.HasDefault:
-				r.Warn(server.Source, value.Line(), "Qwen Code does not fill in %s with a default for %q; write %s",
+				r.WarnOf(setup.VariableUnexpanded, server, value,
+					"Qwen Code does not fill in %s with a default for %q; write %s",
 					ref.Name, server.Name, r.VariableSyntax.FormatRef(ref.Name))
 			}
 		}
@@ -183,8 +193,13 @@ func checkQwenTransport(r *engine.Reading, server *engine.Server) {
 		return
 	}
 	server.Launch.Transport = setup.SSE
-	r.Warn(server.Source, server.Line,
+	mistake := r.MistakeOf(setup.ValueRejected, server, nil,
 		`Qwen Code speaks SSE to the "url" of %q, whatever its "type"; rename "url" to "httpUrl"`, server.Name)
+	// The other readers of .mcp.json need "url".
+	if !server.Source.Borrowed {
+		mistake = mistake.WithEdits(`Rename "url" to "httpUrl"`, server.Entry, engine.RenameTo("httpUrl", "url"))
+	}
+	r.AddMistake(mistake)
 }
 
 // applyQwenFolderTrust turns every server off in a folder that is not trusted,
@@ -408,7 +423,7 @@ func newQwenModels(r *engine.Reading) qwenModels {
 	for _, provider := range providers.Members() {
 		authType := cmp.Or(r.Value("providerProtocol", provider.Key).Text(), provider.Key)
 		if qwenProtocolOf(authType).provider == "" {
-			r.Warn(src, provider.Line,
+			r.Warn(setup.ValueRejected, src, provider.Line,
 				`Qwen Code skips the models of %q; give it a protocol, such as "openai", in "providerProtocol"`,
 				provider.Key)
 			continue
@@ -571,6 +586,11 @@ func qwenHooks(m *host.Machine, paths qwenPaths) *Hooks {
 		Entry:      groupedEntryWithShell(m),
 		StatusLine: []string{"ui", "statusLine"},
 		DisableKey: []string{"disableAllHooks"},
+		KnownEvents: `PreToolUse PostToolUse PostToolUseFailure PostToolBatch PermissionRequest PermissionDenied
+			Notification UserPromptSubmit UserPromptExpansion SessionStart SessionEnd SessionDelete Stop StopFailure
+			SubagentStart SubagentStop PreCompact PostCompact InstructionsLoaded MessageDisplay TodoCreated
+			TodoCompleted`,
+		NeedsGroups: true,
 		Guard: authority.HookGuard{
 			SettingsFiles: []string{qwenProjectSettings, paths.systemSettings, paths.systemDefaults},
 			EnvFiles:      paths.dotenvFiles(),

@@ -28,6 +28,7 @@ func rooTable(m *host.Machine) engine.Table {
 	return engine.Table{
 		ID:             "roo",
 		Name:           "Roo Code",
+		NewStrictness:  leavesPaths,
 		VariableSyntax: vars.EnvPrefix,
 		Behavior:       setup.ServerBehavior{Desktop: true},
 		Servers: engine.ServerSyntax{
@@ -90,7 +91,7 @@ func checkRooServer(r *engine.Reading, server *engine.Server) {
 	entryType := server.Entry.Get("type").Text()
 	isKnown := slices.Contains([]string{"", "sse", "streamable-http"}, entryType)
 	if server.Launch.Transport != setup.Stdio && !isKnown {
-		r.Warn(server.Source, server.Line,
+		r.WarnOf(setup.ValueRejected, server, nil,
 			`Roo Code rejects %q unless its "type" is "streamable-http" or "sse"; write one of them`, server.Name)
 	}
 }

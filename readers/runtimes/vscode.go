@@ -149,7 +149,7 @@ func checkVSCodeServer(r *engine.Reading, server *engine.Server) {
 		for _, ref := range vars.Find(value.Text()) {
 			id, isInput := strings.CutPrefix(ref.Name, "input:")
 			if isInput && !slices.Contains(declared, id) {
-				r.Warn(src, value.Line(),
+				r.WarnOf(setup.VariableUnset, server, value,
 					`%q asks for the input %q, which this file does not declare; add it to "inputs"`, server.Name, id)
 			}
 		}

@@ -74,7 +74,7 @@ func findZedServers(r *engine.Reading, src *engine.Source) bool {
 
 func readZedSettings(r *engine.Reading) {
 	if src, disabled := r.Setting("disable_ai"); disabled.IsTrue() {
-		r.Warn(src, disabled.Line(),
+		r.Warn(setup.KeyIgnored, src, disabled.Line(),
 			`"disable_ai" keeps Zed's agent from using any of its servers or models; remove it to use them`)
 	}
 	for src, providers := range r.Each("language_models") {

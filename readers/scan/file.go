@@ -58,10 +58,12 @@ func (s *Scan) Load(name string) *File {
 	}
 	var file *File
 	data, err := s.ReadFile(name)
-	if err == nil {
-		file = s.Parse(name, data)
-	} else if !host.IsAbsent(err) {
+	switch {
+	case err != nil && host.IsAbsent(err), s.Admits != nil && !s.Admits(name):
+	case err != nil:
 		file = Unreadable(name, err)
+	default:
+		file = s.Parse(name, data)
 	}
 	s.files[name] = file
 	return file
@@ -112,11 +114,13 @@ func Unreadable(name string, err error) *File {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}
-	return &File{Problem: setup.Problem{File: name, Severity: setup.Error, Message: "cannot be read: " + err.Error()}}
+	return &File{Problem: setup.NewProblem(setup.Unreadable, name, 0, "cannot be read: "+err.Error())}
 }
 
 func syntaxProblem(name string, err *doc.Error) setup.Problem {
-	return setup.Problem{File: name, Line: err.Line, Column: err.Column, Severity: setup.Error, Message: err.Cause}
+	problem := setup.NewProblem(setup.Unreadable, name, err.Line, err.Cause)
+	problem.Column = err.Column
+	return problem
 }
 
 // LoadRelated returns the root and path of a file that belongs with a config,

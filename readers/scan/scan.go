@@ -23,6 +23,8 @@ type Scan struct {
 	Discovering bool
 	// Parser turns a file into a document. It is doc.Parse unless the caller sets a faster one.
 	Parser Parser
+	// Admits, if set, picks the files that Load reads. To it, any other is not there.
+	Admits func(file string) bool
 	files  map[string]*File
 	// assumed has the files that Assume was called for. No other pass sees them.
 	assumed map[string]*File
@@ -112,13 +114,8 @@ func (s *Scan) places(pattern string, scope setup.Scope) []Place {
 }
 
 // Report adds a problem. Its message should end with the fix.
-func (s *Scan) Report(severity setup.Severity, file string, line int, format string, args ...any) {
-	s.AddProblem(setup.Problem{
-		File:     file,
-		Line:     max(line, 1),
-		Severity: severity,
-		Message:  secret.MaskKeys(fmt.Sprintf(format, args...)),
-	})
+func (s *Scan) Report(code setup.ProblemCode, file string, line int, format string, args ...any) {
+	s.AddProblem(setup.NewProblem(code, file, max(line, 1), secret.MaskKeys(fmt.Sprintf(format, args...))))
 }
 
 // AddProblem adds a problem whose message holds no secret.

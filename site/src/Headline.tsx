@@ -7,7 +7,7 @@ import { countOf, formatPosition, listNames } from "./words";
 export function Headline({ scene, openPasteDialog }: { scene: Scene; openPasteDialog?: () => void }) {
   const { graph } = scene;
   const { page, chart } = graph;
-  const [unreadFile, ...otherErrors] = page?.setup.problems.filter(({ severity }) => severity === "error") ?? [];
+  const [unreadFile, ...otherErrors] = page?.setup.problems.filter(({ unread }) => unread) ?? [];
   const isAgentUnknown = !page?.setup.runtimes.length;
   return (
     <section class="finding">

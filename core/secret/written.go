@@ -1,0 +1,198 @@
+package secret
+
+import (
+	"slices"
+	"strings"
+
+	"ambit/core/words"
+)
+
+// This file finds the keys that are surely written out in a config, and the placeholders that were left in
+// one. Masking errs towards hiding too much. These functions raise an alarm, and so err the other way.
+
+// WrittenKey returns the key that is written out in the value of a variable, header, flag or setting, or "".
+// name may be empty.
+func WrittenKey(name, value string) string {
+	if hasAnyWord(words.SplitIdentifier(name), "anon", "publishable", "public") {
+		return ""
+	}
+	if key := vendorKeyIn(value); key != "" {
+		return key
+	}
+	if strings.HasPrefix(strings.TrimLeft(value, `"'`), "{") {
+		return firstSureKey(value, findInText(value))
+	}
+	if strings.Contains(value, "://") {
+		return keyInURL(value)
+	}
+	if !IsSecretName(name) || isCommandName(name) || namesVariable(name) {
+		return ""
+	}
+	token := withoutScheme(strings.TrimSpace(value))
+	if isPasswordName(name) && isSurelySecretName(name) && isOwnPassword(token) {
+		return token
+	}
+	isKey := isOpaque(token) || isSurelySecretName(name) && isLongAndMixed(token)
+	if !isKey || isStandIn(token) || isVariableName(token) {
+		return ""
+	}
+	return token
+}
+
+// WrittenKeyInCommand is WrittenKey for a command line, or for a rule about one such as "Bash(TOKEN=abc make)".
+func WrittenKeyInCommand(line string) string {
+	if key := vendorKeyIn(line); key != "" {
+		return key
+	}
+	tool, inside, hasBracket := strings.Cut(line, "(")
+	if hasBracket && isName(tool) && strings.HasSuffix(inside, ")") {
+		line = strings.TrimSuffix(strings.TrimSuffix(inside, ")"), ":*")
+	}
+	return firstSureKey(line, commandScanner{}.findInScript(line))
+}
+
+// firstSureKey returns the first of some spans of text that is surely a key, or "".
+func firstSureKey(text string, spans []span) string {
+	for _, found := range spans {
+		value := withoutScheme(strings.Trim(text[found.start:found.end], `"'\`))
+		isKey := found.kind != randomKind && isLongAndMixed(value) && !isStandIn(value)
+		if isKey || found.kind == passwordKind && isOwnPassword(value) && hasDigit(value) {
+			return value
+		}
+	}
+	return ""
+}
+
+// vendorKeyIn returns the first key in text that has a well-known vendor's format, or "".
+func vendorKeyIn(text string) string {
+	for _, found := range findKeys(text) {
+		key := text[found.start:found.end]
+		// Any JSON in base64 starts like a JWT, which has three parts.
+		isOtherJSON := found.kind == "jwt" && strings.Count(key, ".") != 2
+		if !isOtherJSON && !isStandIn(key) && !strings.HasSuffix(key, "EXAMPLE") {
+			return key
+		}
+	}
+	return ""
+}
+
+// keyInURL returns a URL's password, or a key among its parameters, or "".
+func keyInURL(url string) string {
+	_, rest, _ := strings.Cut(url, "://")
+	if at := UserInfoEnd(rest); at >= 0 {
+		user, password, _ := strings.Cut(rest[:at], ":")
+		isLocal := strings.HasPrefix(rest[at+1:], "localhost") || strings.HasPrefix(rest[at+1:], "127.0.0.1")
+		if password != user && isOwnPassword(password) && (!isLocal || IsDistinctive(password)) {
+			return password
+		}
+	}
+	_, query, _ := strings.Cut(rest, "?")
+	for parameter := range strings.SplitSeq(query, "&") {
+		name, value, _ := strings.Cut(parameter, "=")
+		if key := WrittenKey(name, strings.ReplaceAll(value, "://", "")); key != "" {
+			return key
+		}
+	}
+	return ""
+}
+
+func withoutScheme(value string) string {
+	scheme, token, _ := strings.Cut(value, " ")
+	if words.InList("bearer basic token", strings.ToLower(scheme)) {
+		return strings.TrimSpace(token)
+	}
+	return value
+}
+
+// namesVariable reports whether a setting such as "env_key" or "bearer_token_env_var" holds a variable's name.
+func namesVariable(name string) bool {
+	return hasAnyWord(words.SplitIdentifier(name), "env", "var", "variable") && !isUpperCase(name)
+}
+
+func isVariableName(value string) bool {
+	return isName(value) && isUpperCase(value) && strings.Contains(value, "_") && !LooksLikeKey(value)
+}
+
+func isLongAndMixed(value string) bool {
+	const minLength = 12
+	isOneWord := !strings.ContainsAny(value, " \t\n")
+	return len(value) >= minLength && isOneWord && hasDigit(value) && hasLetter(value) && !isJoinedNames(value)
+}
+
+// isOwnPassword reports whether a password is someone's own, and not that of an example or of a stock image.
+func isOwnPassword(value string) bool {
+	const (
+		minLength = 6
+		stock     = "password passwd pass pwd secret postgres mysql root admin guest test dev example changeme " +
+			"neo4j redis mongo default minioadmin mysecretpassword mypassword demo local"
+	)
+	isStock := func(word string) bool { return words.InList(stock, strings.TrimRight(word, "0123456789")) }
+	isOneWord := !strings.ContainsAny(value, " \t\n")
+	return len(value) >= minLength && isOneWord && !isStandIn(value) && !slices.ContainsFunc(words.Split(value), isStock)
+}
+
+// isStandIn reports whether a value is a placeholder, a reference, a path or the like, where a key could stand.
+func isStandIn(value string) bool {
+	isReference := strings.ContainsAny(value[:min(1, len(value))], "$%`") || strings.ContainsAny(value, "{}<>")
+	isPath := strings.HasPrefix(value, "/") && strings.Count(value, "/") > 1 || words.StartsWithDrive(value)
+	isFile := strings.HasSuffix(value, ".json") || strings.HasSuffix(value, ".pem")
+	isCode := strings.HasPrefix(value, "process.env") || strings.HasPrefix(value, "os.environ")
+	isExample := hasAnyWord(words.Split(value), "dummy", "example", "fake", "sample")
+	return isReference || isPath || isFile || isCode || isExample ||
+		IsPlaceholder(value) || PlaceholderIn(value) != "" || holdsNoSecret(value)
+}
+
+// PlaceholderIn returns the part of a value that a README shows for the reader to replace, or "".
+// That part is made of words alone, and so may be shown.
+func PlaceholderIn(value string) string {
+	if bracketed := bracketedPlaceholderIn(value); bracketed != "" {
+		return bracketed
+	}
+	for _, path := range []string{"/path/to/", `\path\to\`, "/Users/username/", `\Users\username\`} {
+		if strings.Contains(strings.ToLower("/"+value), strings.ToLower(path)) {
+			return path
+		}
+	}
+	isSeparator := func(r rune) bool { return strings.ContainsRune(`/\:=@?&,"'[]{}`, r) }
+	for _, part := range strings.FieldsFunc(withoutScheme(value), isSeparator) {
+		// The name of a variable that is referred to is the person's own choice.
+		isReferred := strings.HasPrefix(part, "$") || strings.Contains(value, "{"+part) || strings.Contains(value, "env:"+part)
+		if !isReferred && isPlaceholderWord(part) {
+			return part
+		}
+	}
+	return ""
+}
+
+// bracketedPlaceholderIn finds a name in angle brackets, such as "<your key>".
+func bracketedPlaceholderIn(value string) string {
+	const maxLength = 60
+	_, after, _ := strings.Cut(value, "<")
+	inside, rest, isClosed := strings.Cut(after, ">")
+	name := strings.NewReplacer(" ", "", "-", "_", "/", "_").Replace(inside)
+	isTagOrRedirect := strings.Contains(rest, "</") || inside != strings.TrimSpace(inside)
+	if !isClosed || !isName(name) || isTagOrRedirect || len(inside) > maxLength || digitRuns(name) > 4 && hasDigit(name) {
+		return ""
+	}
+	return "<" + inside + ">"
+}
+
+// isPlaceholderWord reports whether one part of a value reads like "YOUR_API_KEY", "token-here" or "ghp_xxxxxx".
+func isPlaceholderWord(part string) bool {
+	const (
+		maxWords = 7
+		things   = "key apikey token secret password username user pat id project org organization name domain " +
+			"url email path workspace database db host instance account value"
+	)
+	if strings.HasSuffix(strings.ToLower(part), "xxxxxx") || strings.HasSuffix(part, "-...") || strings.HasSuffix(part, "_...") {
+		return len(strings.TrimRight(part, "xX.")) <= len("sk-ant-api03-")
+	}
+	parts := words.SplitIdentifier(part)
+	if len(parts) < 2 || len(parts) > maxWords || slices.ContainsFunc(parts, isLongWithScatteredDigits) {
+		return false
+	}
+	namesThing := words.AnyInList(things, parts)
+	isInstruction := words.InList("insert replace paste", parts[0]) && words.AnyInList("me with this", parts)
+	return namesThing && (slices.Contains(parts, "your") || parts[len(parts)-1] == "here") ||
+		isInstruction || words.InList("yourusername yourname", strings.Join(parts, ""))
+}

@@ -1,0 +1,238 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"ambit/core/secret"
+	"ambit/core/setup"
+	"ambit/core/vars"
+	"ambit/readers/doc"
+	"ambit/readers/host"
+)
+
+// This file finds the keys that are written out in a runtime's files.
+
+// writtenKey is a key that is written out in one value.
+type writtenKey struct {
+	entryValue
+	key string
+}
+
+func (r *Reading) checkKeysInEntry(server *Server) {
+	if server.Source.PluginDir != "" {
+		return
+	}
+	values := valuesOf(server.Entry)
+	for _, field := range slices.Concat(server.Entry.Members(), server.Entry.Get("settings").Members()) {
+		isListed := slices.ContainsFunc(values, func(value entryValue) bool { return value.Node == field.Value })
+		if field.Value.IsScalar() && !isListed {
+			values = append(values, entryValue{Node: field.Value, name: field.Key, label: fmt.Sprintf("%q", field.Key)})
+		}
+	}
+	for _, field := range slices.Concat(server.Entry.Get("auth").Members(), server.Entry.Get("oauth").Members()) {
+		values = append(values, entryValue{Node: field.Value, name: field.Key, label: fmt.Sprintf("%q", field.Key)})
+	}
+	for _, value := range values {
+		r.checkedValues[value.Node] = true
+		if key := keyIn(value); key != "" {
+			mistake := r.MistakeOf("", server, value.Node, "%q has a key written out in %s", server.Name, value.label)
+			r.addKey(mistake, writtenKey{value, key}, server)
+		}
+	}
+}
+
+// keyIn returns the key that is written out in a value, or "".
+func keyIn(value entryValue) string {
+	text := value.Text()
+	if value.Kind() != doc.String {
+		return ""
+	}
+	name := value.name
+	assigned, rest, isAssignment := strings.Cut(text, "=")
+	header, headerValue, isHeader := strings.Cut(text, ":")
+	switch {
+	case !value.isArgument:
+	case isHeader && (name == "--header" || name == "-H"):
+		name = header
+		text = headerValue
+	case isAssignment && !strings.ContainsAny(assigned, ":/ "):
+		name = assigned
+		text = rest
+	case strings.HasPrefix(text, "-"):
+		name = ""
+	}
+	if key := secret.WrittenKey(name, text); key != "" {
+		return key
+	}
+	if strings.ContainsAny(value.Text(), " (") {
+		return secret.WrittenKeyInCommand(value.Text())
+	}
+	return ""
+}
+
+// checkKeysInFile looks in all of a file but its servers, which checkKeysInEntry has judged.
+func (r *Reading) checkKeysInFile(src *Source) {
+	if src.PluginDir != "" || src.Text != nil || r.filesCheckedForKeys[src.Path] {
+		return
+	}
+	r.filesCheckedForKeys[src.Path] = true
+	if src.StoresKeys && r.gitStateOf(src) < host.Untracked {
+		return
+	}
+	if src.Parsed() != nil && doc.SyntaxOf(src.Path) != doc.UnknownSyntax || src.Root != nil {
+		r.checkKeysUnder(src, "", src.Parsed())
+		return
+	}
+	for i, line := range strings.Split(src.Content(), "\n") {
+		key := secret.WrittenKey("", strings.TrimSpace(line))
+		// A plugin's code has assignments that only look like a command's.
+		if !IsScript(src.Path) {
+			key = cmp.Or(key, secret.WrittenKeyInCommand(strings.TrimSpace(line)))
+		}
+		if key != "" {
+			mistake := Mistake{Source: src, Line: i + 1, Message: "a key is written out on this line"}
+			r.addKey(mistake, writtenKey{key: key}, nil)
+		}
+	}
+}
+
+func (r *Reading) checkKeysUnder(src *Source, name string, value *doc.Node) {
+	for _, member := range value.Members() {
+		// A rule may be a key, as in {"TOKEN=abc make *": "allow"}.
+		if key := keyIn(entryValue{Node: doc.NodeOf(member.Key)}); key != "" {
+			mistake := Mistake{Source: src, Line: member.Line, Message: "a key is written out in this name"}
+			r.addKey(mistake, writtenKey{key: key}, nil)
+		}
+		// Some runtimes keep the tokens of a sign-in under "oauth", in the server's entry.
+		if member.Key != "oauth" {
+			r.checkKeysUnder(src, member.Key, member.Value)
+		}
+	}
+	for _, item := range value.Items() {
+		r.checkKeysUnder(src, name, item)
+	}
+	if value.Kind() != doc.String || r.checkedValues[value] {
+		return
+	}
+	setting := entryValue{Node: value, name: name}
+	if key := keyIn(setting); key != "" {
+		mistake := Mistake{Source: src, Line: value.Line(), Message: fmt.Sprintf("a key is written out in %q", name)}
+		r.addKey(mistake, writtenKey{setting, key}, nil)
+	} else if placeholder := secret.PlaceholderIn(value.Text()); placeholder != "" && secret.IsSecretName(name) {
+		r.Warn(setup.Placeholder, src, value.Line(), "%q has the placeholder %s; put your own value there", name, placeholder)
+	}
+}
+
+func (r *Reading) gitStateOf(src *Source) host.GitState {
+	if src.Pasted || r.FS == nil {
+		return host.OutsideGit
+	}
+	return r.GitStateOf(r.Absolute(src.Path))
+}
+
+// addKey completes and reports the mistake of a key that is written out. server is nil for a key outside any entry.
+func (r *Reading) addKey(mistake Mistake, written writtenKey, server *Server) {
+	mistake, fix := r.withReference(mistake, written, server)
+	mistake.Code = setup.SecretInGit
+	switch r.gitStateOf(mistake.Source) {
+	case host.Tracked:
+		mistake.Message += ", and git tracks this file; revoke the key, since it may be in a commit. Then " + fix
+	case host.Untracked:
+		mistake.Message += ", and git would commit this file; " + fix
+	default:
+		mistake.Code = setup.SecretWrittenOut
+		mistake.Message += "; " + fix
+	}
+	// The key is there whether or not the runtime loads the file.
+	source := *mistake.Source
+	source.Off = ""
+	mistake.Source = &source
+	r.AddMistake(mistake)
+}
+
+// withReference says how to take a key out of its file. It adds a repair if a variable holds that key already.
+func (r *Reading) withReference(mistake Mistake, written writtenKey, server *Server) (Mistake, string) {
+	holder := r.variableHolding(written)
+	// A variable such as DATABASE_URL is exported whole, and not just the password in it.
+	if holder == "" && server != nil && written.label == written.name && IsVariableName(written.name) {
+		written.key = written.Text()
+		holder = r.variableHolding(written)
+	}
+	variable := cmp.Or(holder, suggestedVariable(written, server))
+	edits := r.referenceEdits(written, server, variable)
+	reference := r.VariableSyntax.FormatRef(variable)
+	switch {
+	case edits == nil && server == nil:
+		return mistake, "take it out of the file, and export it in your shell if it is still needed"
+	case edits == nil && r.Behavior.HasSecretStore:
+		return mistake, "store it as a secret of " + r.Name + ", " + r.Servers.VariableHint
+	case edits == nil:
+		return mistake, "start the server with a script that gets the key from your password manager"
+	case r.Servers.UnsetHint != "":
+		return mistake, fmt.Sprintf("write %s in its place, and %s", reference, r.Servers.UnsetHint)
+	case r.Behavior.Desktop:
+		return mistake, fmt.Sprintf("write %s in its place, and set %s where %s gets it, since that need not start from your shell",
+			reference, variable, r.Name)
+	case !r.mayRepair(mistake.Source):
+		return mistake, fmt.Sprintf("export it as %s in your shell's profile, and refer to that in its place", variable)
+	case holder == "":
+		return mistake, fmt.Sprintf(`export it as %s in your shell's profile, and run "ambit doctor --fix"`, variable)
+	}
+	base := written.Node
+	if reference == "" {
+		base = server.Entry
+	}
+	mistake = mistake.WithEdits("Refer to "+variable+" in place of the key", base, edits...)
+	if mistake.Repair != nil {
+		mistake.Repair.NeedsShell = true
+	}
+	return mistake, "refer to " + variable + ", which holds the same key"
+}
+
+// referenceEdits returns the edits that put a reference to a variable in a key's place, or nil if none would work.
+func (r *Reading) referenceEdits(written writtenKey, server *Server, variable string) []setup.ValueEdit {
+	if server != nil && r.Strictness.PassVariable != nil {
+		isWholeValue := strings.TrimPrefix(written.Text(), "Bearer ") == written.key
+		if path := server.Entry.PathOf(written.Node); path != nil && isWholeValue {
+			return r.Strictness.PassVariable(server.Entry, path, variable)
+		}
+		return nil
+	}
+	reference := r.VariableSyntax.FormatRef(variable)
+	isFilled := r.Strictness.FillsSettings && written.Node != nil && secret.IsSecretName(written.name)
+	if server != nil {
+		isFilled = slices.ContainsFunc(valuesOf(server.Entry), func(value entryValue) bool {
+			return value.Node == written.Node
+		}) && r.fills(server, written.Node, vars.Ref{Name: variable})
+	}
+	if reference == "" || !isFilled || strings.Contains(written.Text(), "{"+written.key) {
+		return nil
+	}
+	return []setup.ValueEdit{SetTo(strings.ReplaceAll(written.Text(), written.key, reference))}
+}
+
+// variableHolding returns the name of a variable of the environment whose value is the key, or "".
+func (r *Reading) variableHolding(written writtenKey) string {
+	for _, name := range slices.Concat([]string{written.name}, slices.Sorted(maps.Keys(r.Env))) {
+		// The runtime's own settings may export the very line that holds the key.
+		_, isRuntimes := r.runtimeEnv[name]
+		if r.Env[name] == written.key && IsVariableName(name) && !isRuntimes {
+			return name
+		}
+	}
+	return ""
+}
+
+func suggestedVariable(written writtenKey, server *Server) string {
+	if IsVariableName(written.name) {
+		return written.name
+	}
+	if server == nil {
+		return vars.NameFor(written.name)
+	}
+	return vars.NameFor(server.Name, "token")
+}
