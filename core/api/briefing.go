@@ -124,6 +124,9 @@ func (m *Map) briefLooser(capabilities []CapabilityModes, mode tree.Mode) []stri
 }
 
 func (m *Map) briefProposal(p proposal.Proposal) string {
+	if p.Change != nil {
+		return p.ID + " for a change to the configs"
+	}
 	if p.ChangesRules() {
 		return p.ID + " for permission rules"
 	}

@@ -76,6 +76,7 @@ func (m *Map) describeEarlierProposals(p proposal.Proposal) []string {
 	for _, other := range m.records.Proposals {
 		isAlike := other.Capability == p.Capability && (other.Command == nil) == (p.Command == nil)
 		isAlike = isAlike && (!p.ChangesRules() || other.Runtime == p.Runtime)
+		isAlike = isAlike && (p.Change == nil && other.Change == nil || other.Title == p.Title)
 		isEarlier := other.ID != p.ID && other.Drafted.Before(p.Drafted)
 		if isAlike && isEarlier && !other.IsOpen() {
 			sentences = append(sentences, fmt.Sprintf("%s, which %s decided on %s, is %s.",

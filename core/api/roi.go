@@ -55,8 +55,8 @@ func (m *Map) ROI(ids ...string) (ROI, error) {
 	answer := ROI{Origin: m.origin(), HourlyRate: m.hourlyRate(), Proposals: []ProposalSavings{}}
 	resolver := m.newToolResolver()
 	for _, view := range listed.Proposals {
-		// A proposal to run one command changes nothing that could save time later.
-		if view.Command != nil {
+		// A proposal to run one command changes nothing that could save time later, and a Change has no forecast.
+		if view.Command != nil || view.Change != nil {
 			continue
 		}
 		switch {

@@ -16,6 +16,8 @@ func isRefusedCommand(command, verb string) bool {
 	switch command {
 	case "approve", "reject", "apply", "rollback", "trust", "disconnect":
 		return true
+	case "add", "remove", "enable", "disable", "import":
+		return true
 	case "authority":
 		return verb == "grant" || verb == "revoke"
 	case "permissions":
@@ -31,12 +33,15 @@ func ambitOptions(command *shell.Command) (shell.Options, bool) {
 	if command == nil || !words.InList("ambit ambit-cli", command.Name()) {
 		return shell.Options{}, false
 	}
-	const valueOptions = "--config --runtime --in --by --scope --ttl --to --amount --period --port --mode --kind"
+	const valueOptions = "--config --runtime --in --by --scope --ttl --to --amount --period --port --mode --kind " +
+		"--name --from --env --header --transport --format --out"
 	argv := command.Argv
 	options := shell.ParseOptions(argv[1:], valueOptions)
 	// "--help" is no call for help where it is another flag's value, or where a later word turns it off again.
 	last := argv[len(argv)-1]
 	endsInHelp := (last == "--help" || last == "-h") && !strings.HasPrefix(argv[len(argv)-2], "-")
+	// After "--" it belongs to the command of a server.
+	endsInHelp = endsInHelp && !slices.Contains(argv, "--")
 	return options, !endsInHelp || !options.Has("-h --help")
 }
 
@@ -53,9 +58,11 @@ func changesLimits(p part) bool {
 	}
 	command := options.Operand(0)
 	verb := options.Operand(1)
-	hasDryRun := words.InList("apply rollback disconnect", command) || command == "permissions" && verb == "import"
+	hasDryRun := words.InList("apply rollback disconnect add remove enable disable import doctor", command) ||
+		command == "permissions" && verb == "import"
 	isDryRun := hasDryRun && isSetOnce(options, "--dry-run")
-	return !isDryRun && isRefusedCommand(command, verb)
+	isFix := command == "doctor" && options.Has("--fix")
+	return !isDryRun && (isFix || isRefusedCommand(command, verb))
 }
 
 // mayChangeLimits reports whether a part is one of Ambit's commands that needs a person's yes.
@@ -68,6 +75,8 @@ func mayChangeLimits(p part) bool {
 	switch command {
 	case "authority", "permissions", "budget":
 		return !shell.IsKnown(options.Operand(1))
+	case "doctor":
+		return !shell.IsKnown(strings.Join(p.command.Argv, " "))
 	case "connect":
 		// With no runtime named, it only lists what it would do.
 		namesRuntime := options.Operand(1) != "" || options.Has("--runtime")

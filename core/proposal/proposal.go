@@ -35,6 +35,28 @@ type Draft struct {
 	Prompts int `json:"prompts,omitempty"`
 	// Command is set if the proposal is to run a command once, instead of changing a config.
 	Command *Command `json:"command,omitempty"`
+	// Change is set if the proposal's edits were worked out when it was drafted. Its steps then only show them.
+	Change *Change `json:"change,omitempty"`
+}
+
+// Change is edits to the files of any runtimes. The files' contents hold keys, and so stay in Ambit's private folder.
+type Change struct {
+	// Contents is the keyed hash of those contents, and the name of their folder.
+	Contents string `json:"contents"`
+	// Runs has each command or address that the change adds, in full and masked.
+	Runs  []string      `json:"runs"`
+	Added []AddedServer `json:"added"`
+	// ManualSteps is what the person must still do.
+	ManualSteps []string `json:"left"`
+}
+
+// AddedServer is a server that a Change adds or replaces.
+type AddedServer struct {
+	Runtime setup.RuntimeID `json:"runtime"`
+	File    string          `json:"file"`
+	Name    string          `json:"name"`
+	// LacksValue is set if the person must still put a value into the entry, so that a check would fail.
+	LacksValue bool `json:"lacks_value,omitempty"`
 }
 
 // Step is one step of a Draft.
@@ -123,6 +145,10 @@ type Progress struct {
 	Signature string       `json:"signature,omitempty"`
 	Applied   time.Time    `json:"applied,omitzero"`
 	Written   []UndoRecord `json:"written,omitempty"`
+	// Contents is, for a Change, the name of the folder with the files as they were before and after it was applied.
+	Contents string `json:"contents,omitempty"`
+	// Edit is the id of the last edit that was made for the proposal. Storing it is what completes that edit.
+	Edit string `json:"edit,omitempty"`
 }
 
 // UndoRecord records one server or file that was added, or the rules of one file,

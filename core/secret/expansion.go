@@ -12,7 +12,9 @@ import (
 func isShellExpansion(value string) bool {
 	value = strings.TrimPrefix(value, "Bearer ")
 	startsSubstitution := strings.HasPrefix(value, "$(") || strings.HasPrefix(value, "`")
-	return startsSubstitution || hasSubstitution(value) || startsWithVariable(value)
+	// Some runtimes refer to a variable with no "$".
+	isReference := strings.HasPrefix(value, "{env:") && strings.IndexByte(value, '}') == len(value)-1
+	return isReference || startsSubstitution || hasSubstitution(value) || startsWithVariable(value)
 }
 
 // startsWithVariable reports whether value starts like ${name}, $NAME, $env:NAME or $token. "$ecret99" does not.

@@ -254,3 +254,6 @@ func isExpression(name, value string) bool {
 	isField := field != expression && IsSecretName(field)
 	return isField || expression == name[strings.LastIndexByte(name, '.')+1:]
 }
+
+// MaskKnown replaces each of known, and nothing else.
+func MaskKnown(text string, known ...Text) string { return redact(text, findKnown(text, known)) }

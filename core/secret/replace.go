@@ -48,6 +48,3 @@ func replaceSpans(text string, suspected, sure []span, replace Replacer) string 
 	}
 	return replaced.String() + text[copied:]
 }
-
-// MaskKnown replaces each of known, and nothing else.
-func MaskKnown(text string, known ...Text) string { return redact(text, findKnown(text, known)) }

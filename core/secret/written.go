@@ -116,7 +116,7 @@ func isVariableName(value string) bool {
 func isLongAndMixed(value string) bool {
 	const minLength = 12
 	isOneWord := !strings.ContainsAny(value, " \t\n")
-	return len(value) >= minLength && isOneWord && hasDigit(value) && hasLetter(value) && !isJoinedNames(value)
+	return len(value) >= minLength && isOneWord && hasDigit(value) && hasLetter(value)
 }
 
 // isOwnPassword reports whether a password is someone's own, and not that of an example or of a stock image.
@@ -137,7 +137,7 @@ func isStandIn(value string) bool {
 	isPath := strings.HasPrefix(value, "/") && strings.Count(value, "/") > 1 || words.StartsWithDrive(value)
 	isFile := strings.HasSuffix(value, ".json") || strings.HasSuffix(value, ".pem")
 	isCode := strings.HasPrefix(value, "process.env") || strings.HasPrefix(value, "os.environ")
-	isExample := hasAnyWord(words.Split(value), "dummy", "example", "fake", "sample")
+	isExample := hasAnyWord(words.Split(value), "dummy", "example", "fake", "sample", "needed")
 	return isReference || isPath || isFile || isCode || isExample ||
 		IsPlaceholder(value) || PlaceholderIn(value) != "" || holdsNoSecret(value)
 }

@@ -93,8 +93,8 @@ type Repair struct {
 // ValueEdit changes the value at one path of a config. With no other field set, it removes the value.
 type ValueEdit struct {
 	Path []string
-	// JSON is the new value.
-	JSON secret.Text
+	// OldJSON is the value that was read there, and JSON the new one.
+	OldJSON, JSON secret.Text
 	// NewKey replaces the last key of Path.
 	NewKey string
 }

@@ -81,14 +81,25 @@ func (h ServerBehavior) OffersTool(d *Declaration, tool string) bool {
 	if matchesAny(d.Launch.ExcludeTools, tool) {
 		return false
 	}
-	return !matchesAny(h.HiddenTools, h.FullToolName(d.Name, tool))
+	return !matchesAny(h.HiddenTools, h.FullToolName(d.Name, tool)) &&
+		!matchesAny(h.HiddenTools, h.ToolNameInRules(d.Name, tool))
+}
+
+// ToolNameInRules is FullToolName with "_" for each character that a model provider does not take in a name.
+func (h ServerBehavior) ToolNameInRules(server, tool string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '-' || r == '*' || vars.IsName("_"+string(r)) {
+			return r
+		}
+		return '_'
+	}, h.FullToolName(server, tool))
 }
 
 // ToolsHiddenOf returns the tools of a server that HiddenTools names one by one.
 func (h ServerBehavior) ToolsHiddenOf(server string) []string {
 	var tools []string
 	for _, hidden := range h.HiddenTools {
-		tool, isServers := strings.CutPrefix(hidden, h.FullToolName(server, ""))
+		tool, isServers := strings.CutPrefix(hidden, h.ToolNameInRules(server, ""))
 		if isServers && h.ToolNameFormat != "" && !strings.ContainsAny(tool, "*(") {
 			tools = append(tools, tool)
 		}

@@ -32,6 +32,13 @@ func (s *Setup) TrustsProgram(program *Program) bool {
 	})
 }
 
+// Trusts reports whether the user has trusted a declaration of the project as it is now.
+func (s *Setup) Trusts(d *Declaration) bool {
+	return slices.ContainsFunc(s.TrustItems, func(item TrustItem) bool {
+		return item.Trusted && item.Declaration != nil && item.Declaration.Launch == d.Launch
+	})
+}
+
 // decideTrust lists the parts of the project that need trust. The project is trusted only if every
 // one of them is, apart from its programs: an edit of a test script must not void the project's rules.
 func (b *builder) decideTrust() {

@@ -36,6 +36,8 @@ type app struct {
 	// forProgram is set if another program reads the output, which then has no notice that it is the sample.
 	forProgram bool
 	progress   progress
+	// answers reads stdin for every question, so that none takes the answer to the next.
+	answers *bufio.Reader
 	// openSession is nil until session is first called.
 	openSession *ops.Session
 }
@@ -121,7 +123,10 @@ func (a *app) warnError(err error) {
 // confirm asks a question on stderr, and reports whether the next line of stdin says yes.
 func (a *app) confirm(question string) bool {
 	fmt.Fprint(a.stderr, question+" [y/N] ")
-	line, _ := bufio.NewReader(a.stdin).ReadString('\n') // an answer may end without a newline
+	if a.answers == nil {
+		a.answers = bufio.NewReader(a.stdin)
+	}
+	line, _ := a.answers.ReadString('\n') // an answer may end without a newline
 	// Only a terminal echoes the newline that ends the question's line.
 	if !term.IsTerminal(a.stdin) {
 		fmt.Fprintln(a.stderr)

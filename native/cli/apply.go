@@ -35,6 +35,7 @@ func (a *app) applyCommand() *cobra.Command {
 	}
 	command.Flags().StringVar((*string)(&in.To), "to", "",
 		"the `RUNTIME` to write to, if not the one that it was drafted for")
+	addNoCheckFlag(command, &in.SkipsCheck)
 	addDryRunFlag(command, &in.DryRun)
 	return declareOperations(command, ops.Apply)
 }

@@ -46,7 +46,7 @@ func (a *app) doctorCommand() *cobra.Command {
 	flags.BoolVar(&options.fix, "fix", false, "show each fix that has one right answer, and ask whether to make it")
 	flags.BoolVar(&options.yes, "yes", false, "with --fix, make every such fix without asking")
 	flags.BoolVar(&options.isDryRun, "dry-run", false, "with --fix, show the fixes, and write nothing")
-	return declareOperations(command, ops.Doctor)
+	return declareOperations(command, ops.Doctor, ops.Fix)
 }
 
 func (o doctorOptions) check(printsJSON bool) error {

@@ -75,6 +75,10 @@ func TestTheFloorFollowsEachCommandsEffect(t *testing.T) {
 		want := allowedDecisions(command, strongest)
 		for _, arguments := range argumentLists {
 			line := command.CommandPath() + arguments
+			// The doctor only reads, unless it has this flag.
+			if command.Flags().Lookup("fix") != nil {
+				line += " --fix"
+			}
 			got := floorDecision(t, line)
 			if !slices.Contains(want, got) {
 				t.Errorf("the floor says %s to %q, and its effect calls for %s", got, line, want)

@@ -27,7 +27,12 @@ func (a *app) addCommonFlags(root *cobra.Command) {
 	flags.BoolVar(&a.demo, "demo", false, "answer for the built-in sample setup")
 	_ = root.RegisterFlagCompletionFunc("runtime", completeRuntimes) // the flag exists
 	_ = root.RegisterFlagCompletionFunc("in", completeRuntimes)
-	root.PersistentPreRunE = func(*cobra.Command, []string) error { return a.checkCommonFlags() }
+	root.PersistentPreRunE = func(*cobra.Command, []string) error {
+		if !a.demo {
+			ops.RecoverEdit(&ops.Session{Source: &source.Source{Machine: a.machine}, Warn: a.warnError})
+		}
+		return a.checkCommonFlags()
+	}
 }
 
 func (a *app) checkCommonFlags() error {

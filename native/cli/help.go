@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -83,7 +84,7 @@ func (p *page) help(command *cobra.Command) {
 	}
 	if command.HasSubCommands() {
 		p.Heading("Commands")
-		p.Table(subcommandRows(command)...)
+		p.Table(commandRows(command.Commands())...)
 	}
 	if command.Example != "" {
 		p.Heading("Examples")
@@ -107,25 +108,34 @@ func (p *page) firstSession(root *cobra.Command) {
 	p.Heading("A first session")
 	p.Table(
 		commandRow("ambit", "what you have, and how far it reaches"),
-		commandRow("ambit setup", "each entry, and the mistakes in your files"),
-		commandRow("ambit verify", "which of them work, and how to fix the rest"),
+		commandRow("ambit doctor", "the mistakes in your files, each with its fix"),
+		commandRow("ambit verify", "which servers work, and how to fix the rest"),
 		commandRow("ambit compare", "which of your agents has what"),
+		commandRow("ambit add playwright --to all", "one server in every agent"),
 		commandRow("ambit next", "what one more step would open"),
 		commandRow("ambit goal take payments", "the steps to it, with snippets to paste"),
 		commandRow("ambit impact mcp:github", "what stops working without that server"),
 	)
+	p.Heading("All commands")
+	var rows []term.Row
+	for _, group := range root.Groups() {
+		names := mapStrings(commandsIn(root, group.ID), (*cobra.Command).Name)
+		rows = append(rows, term.Row{term.Plain.Of(group.Title), term.Cyan.Of(strings.Join(names, ", "))})
+	}
+	p.Table(rows...)
 	p.Heading("Flags")
 	p.Table(flagRows(root.PersistentFlags())...)
-	p.Heading("All commands")
-	p.Indented(2, term.Plain.Of(strings.Join(commandNames(root), ", ")))
 	p.nextLine("ambit help --all")
 }
 
 func (p *page) helpAll(root *cobra.Command) {
-	p.Heading("Commands")
-	commands := []term.Row{{dim("(none)"), term.Plain.Of(root.Short)}}
-	commands = append(commands, subcommandRows(root)...)
-	p.Table(commands...)
+	for _, group := range root.Groups() {
+		p.Heading(group.Title)
+		p.Table(commandRows(commandsIn(root, group.ID))...)
+	}
+	p.Heading("Other commands")
+	others := []term.Row{{dim("(none)"), term.Plain.Of(root.Short)}}
+	p.Table(append(others, commandRows(commandsIn(root, ""))...)...)
 
 	p.Heading("Flags")
 	flags := flagRows(root.PersistentFlags())
@@ -153,17 +163,23 @@ func usageLine(command *cobra.Command) string {
 	return strings.TrimSuffix(command.UseLine(), " [flags]")
 }
 
-// subcommandRows lists the commands under parent at every depth, except the shells of "completion".
-func subcommandRows(parent *cobra.Command) []term.Row {
+func commandsIn(root *cobra.Command, group string) []*cobra.Command {
+	return slices.DeleteFunc(slices.Clone(root.Commands()), func(command *cobra.Command) bool {
+		return command.GroupID != group
+	})
+}
+
+// commandRows lists some commands and all that are under them, except the shells of "completion".
+func commandRows(commands []*cobra.Command) []term.Row {
 	var rows []term.Row
-	for _, command := range parent.Commands() {
+	for _, command := range commands {
 		if command.Hidden {
 			continue
 		}
 		usage := strings.TrimPrefix(usageLine(command), "ambit ")
 		rows = append(rows, commandRow(usage, command.Short))
 		if command.Runnable() && command.Name() != "completion" {
-			rows = append(rows, subcommandRows(command)...)
+			rows = append(rows, commandRows(command.Commands())...)
 		}
 	}
 	return rows

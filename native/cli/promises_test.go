@@ -19,6 +19,7 @@ import (
 
 	"ambit/core/api"
 	"ambit/core/ledger"
+	"ambit/core/manifest"
 	"ambit/native/mcp"
 	"ambit/native/ops"
 	"ambit/readers/load"
@@ -32,6 +33,14 @@ var answers = map[string]any{
 	"ambit":               api.Readout{},
 	"status":              api.Status{},
 	"setup":               api.Setup{},
+	"doctor --fix":        api.Fixes{},
+	"add":                 api.Change{},
+	"remove":              api.Change{},
+	"enable":              api.Change{},
+	"disable":             api.Change{},
+	"export":              manifest.Manifest{},
+	"diff":                api.Diff{},
+	"import":              api.Import{},
 	"doctor":              api.Doctor{},
 	"compare":             api.Comparison{},
 	"next":                api.Next{},

@@ -139,12 +139,10 @@ func (p *page) proposalBody(view api.ProposalView) {
 		}
 		p.Indented(2, dim("once, in %s, %s", p.AbbreviateHome(view.Command.Dir), how))
 	}
-	for i, step := range view.Steps {
-		p.BlankLine()
-		p.Paragraph(dim("%d.", i+1), term.Bold.Of(step.Title), term.Dim.Of(p.AbbreviateHome(step.File)))
-		p.diff(step.Diff)
-		p.Indented(3, term.Plain.Of(p.AbbreviateHome(step.ManualAction)), term.Dim.Of(p.AbbreviateHome(step.Way.Note)))
+	if view.Change != nil {
+		p.commandLines(view.Change.Runs)
 	}
+	p.proposalSteps(view)
 	p.BlankLine()
 	rows := slices.Concat(
 		labelledRows(dim("Purpose"), term.Plain.Of(view.Purpose)),
@@ -154,6 +152,18 @@ func (p *page) proposalBody(view api.ProposalView) {
 		labelledRows(dim("Earlier"), term.Plain.Of(strings.Join(view.EarlierDecisions, " "))),
 	)
 	p.Table(rows...)
+}
+
+func (p *page) proposalSteps(view api.ProposalView) {
+	for i, step := range view.Steps {
+		p.BlankLine()
+		p.Paragraph(dim("%d.", i+1), term.Bold.Of(step.Title), term.Dim.Of(p.AbbreviateHome(step.File)))
+		p.diff(step.Diff)
+		p.Indented(3, term.Plain.Of(p.AbbreviateHome(step.ManualAction)), term.Dim.Of(p.AbbreviateHome(step.Way.Note)))
+	}
+	if view.Change != nil {
+		p.manualSteps(view.Change.ManualSteps)
+	}
 }
 
 func (p *page) proposalNextStep(view api.ProposalView) {

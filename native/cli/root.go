@@ -64,7 +64,14 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SilenceUsage = true
 	a.addCommonFlags(root)
 	root.SetFlagErrorFunc(suggestFlag)
-	root.AddCommand(a.subcommands()...)
+	for _, group := range a.commandGroups() {
+		root.AddGroup(&cobra.Group{ID: group.purpose, Title: group.purpose})
+		for _, command := range group.commands {
+			command.GroupID = group.purpose
+			root.AddCommand(command)
+		}
+	}
+	root.AddCommand(a.pageDataCommand())
 	root.SetHelpCommand(a.helpCommand())
 	root.SetHelpFunc(func(command *cobra.Command, _ []string) {
 		_ = a.print(func(p *page) { p.help(command) }) // cobra takes no error from a help function
@@ -72,69 +79,52 @@ func (a *app) rootCommand() *cobra.Command {
 	return root
 }
 
-// subcommands returns the commands in the order in which the help lists them.
-func (a *app) subcommands() []*cobra.Command {
-	return []*cobra.Command{
-		// The map.
-		a.statusCommand(),
-		a.setupCommand(),
-		a.doctorCommand(),
-		a.compareCommand(),
-		a.nextCommand(),
-		a.goalCommand(),
-		a.impactCommand(),
-		a.graphCommand(),
-		a.credentialsCommand(),
-		a.historyCommand(),
-		a.webCommand(),
-		a.shareCommand(),
-		a.whereCommand(),
+// commandGroup is the commands for one thing that a person is trying to do.
+type commandGroup struct {
+	purpose  string
+	commands []*cobra.Command
+}
 
-		// Checks.
-		a.verifyCommand(),
-		a.weighCommand(),
-		a.incidentsCommand(),
-		a.trustCommand(),
-
-		// What an agent may do.
-		a.authorityCommand(),
-		a.canCommand(),
-		a.permissionsCommand(),
-		a.recordCommand(),
-		a.gateCommand(),
-		a.hookCommand(),
-
-		// Ambit inside a runtime.
-		a.mcpCommand(),
-		a.briefingCommand(),
-		a.statuslineCommand(),
-		a.connectCommand(),
-		a.disconnectCommand(),
-		a.initRulesCommand(),
-
-		// Proposals.
-		a.proposeCommand(),
-		a.proposalsCommand(),
-		a.approveCommand(),
-		a.rejectCommand(),
-		a.applyCommand(),
-		a.rollbackCommand(),
-		a.notifyCommand(),
-
-		// The ledger.
-		a.usageCommand(),
-		a.workCommand(),
-		a.attentionCommand(),
-		a.opportunitiesCommand(),
-		a.roiCommand(),
-		a.auditCommand(),
-		a.budgetCommand(),
-
-		// The control plane.
-		a.execCommand(),
-		a.runCommand(),
-
-		// Hidden.
-		a.pageDataCommand(),
+// commandGroups returns the commands in the order in which the help lists them.
+func (a *app) commandGroups() []commandGroup {
+	group := func(purpose string, commands ...*cobra.Command) commandGroup { return commandGroup{purpose, commands} }
+	return []commandGroup{
+		group("Find and fix what is wrong",
+			a.doctorCommand(), a.verifyCommand(), a.incidentsCommand(), a.trustCommand(),
+		),
+		group("Change your agents",
+			a.addCommand(), a.removeCommand(), a.disableCommand(), a.enableCommand(),
+			a.connectCommand(), a.disconnectCommand(), a.initRulesCommand(),
+		),
+		group("See what you have",
+			a.statusCommand(), a.setupCommand(), a.compareCommand(), a.graphCommand(),
+			a.impactCommand(), a.credentialsCommand(), a.historyCommand(), a.webCommand(),
+			a.shareCommand(), a.whereCommand(),
+		),
+		group("Decide what to add",
+			a.nextCommand(), a.goalCommand(), a.proposeCommand(),
+		),
+		group("Approve and undo changes",
+			a.proposalsCommand(), a.approveCommand(), a.rejectCommand(), a.applyCommand(),
+			a.rollbackCommand(), a.notifyCommand(),
+		),
+		group("Set up another machine",
+			a.exportCommand(), a.diffCommand(), a.importCommand(),
+		),
+		group("Control what agents may do",
+			a.permissionsCommand(), a.authorityCommand(), a.canCommand(), a.budgetCommand(),
+			a.auditCommand(),
+		),
+		group("See where time and money go",
+			a.usageCommand(), a.weighCommand(), a.workCommand(), a.attentionCommand(),
+			a.opportunitiesCommand(), a.roiCommand(),
+		),
+		group("Run a command or an agent",
+			a.execCommand(), a.runCommand(),
+		),
+		group("For agents and their hooks",
+			a.mcpCommand(), a.gateCommand(), a.hookCommand(), a.briefingCommand(),
+			a.statuslineCommand(), a.recordCommand(),
+		),
 	}
 }

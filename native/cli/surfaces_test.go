@@ -21,8 +21,11 @@ import (
 // question is one input to an operation: as a person types it, and as JSON.
 type question struct {
 	args  []string
+	stdin string
 	input string
 }
+
+const emptyManifest = `{"ambit_setup": 1, "runtimes": []}`
 
 func newQuestion(input string, args ...string) question { return question{args: args, input: input} }
 
@@ -32,6 +35,7 @@ var questions = map[string][]question{
 	"status":      {newQuestion(`{}`, "status")},
 	"setup":       {newQuestion(`{}`, "setup")},
 	"doctor":      {newQuestion(`{}`, "doctor"), newQuestion(`{"all": true}`, "doctor", "--all")},
+	"diff":        {{args: []string{"diff", "-"}, stdin: emptyManifest, input: fmt.Sprintf(`{"setup": %q}`, emptyManifest)}},
 	"compare":     {newQuestion(`{}`, "compare")},
 	"graph":       {newQuestion(`{}`, "graph")},
 	"combos":      {newQuestion(`{}`, "graph", "combos")},
@@ -131,6 +135,7 @@ func (s *surfaces) inTerminal(q question) reply {
 	var stderr bytes.Buffer
 	command := s.command(slices.Concat(q.args, s.flags, []string{"--json"})...)
 	command.Stderr = &stderr
+	command.Stdin = strings.NewReader(q.stdin)
 	out, err := command.Output()
 	if err != nil {
 		firstLine, _, _ := strings.Cut(stderr.String(), "\n")

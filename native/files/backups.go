@@ -52,7 +52,7 @@ func LockBackups(dir string) (unlock func()) {
 	if dir == "" || MakeBackupsDir(dir) != nil {
 		return func() {}
 	}
-	return lockDir(dir)
+	return lockBackupsDir(dir)
 }
 
 // WriteBackup writes a new file that only its owner can read. Its error names no file.

@@ -31,6 +31,8 @@ func lockDir(dir string) (unlock func()) {
 	}
 }
 
+func lockBackupsDir(dir string) (unlock func()) { return lockDir(dir) }
+
 // tryLockFile takes a runtime's flock on a file. The runtime makes that file, and without it there is no lock.
 func tryLockFile(name string) (unlock func(), err error) {
 	file, err := os.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)

@@ -74,7 +74,7 @@ func agentTools() []tool {
 		{name: "record_failure", op: ops.RecordFailure,
 			description: "Report a failed tool call. Returns its class and the capability that it counts against."},
 		{name: "propose", op: ops.Propose,
-			description: "Draft the config change that reaches a capability. A person approves and applies it."},
+			description: "Draft the config change that reaches a capability or adds a server. A person approves it."},
 		{name: "proposals", op: ops.Proposals,
 			description: "Drafts and their state."},
 	}
@@ -92,6 +92,8 @@ func mapTools() []tool {
 			description: "Every declared server, model and skill, and the problems in the config files."},
 		{name: "doctor", op: ops.Doctor,
 			description: "Every problem in the config files, the worst first, with its fix."},
+		{name: "diff", op: ops.Diff,
+			description: "What is missing, extra or different here, beside an exported setup."},
 		{name: "compare", op: ops.Compare,
 			description: "Which of the person's agents has which capability and server."},
 		{name: "where", op: ops.Where,

@@ -5,13 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"ambit/core/api"
-	"ambit/core/health"
 	"ambit/core/proposal"
 	"ambit/core/setup"
+	"ambit/native/store"
 	"ambit/readers/configedit"
 	"ambit/readers/runtimes"
 )
@@ -20,8 +19,8 @@ import (
 type ApplyInput struct {
 	ID string `json:"id"`
 	// To is the runtime to write to, if not the one that the proposal was drafted for.
-	To     setup.RuntimeID `json:"to,omitempty"`
-	DryRun bool            `json:"dry_run,omitempty"`
+	To setup.RuntimeID `json:"to,omitempty"`
+	ChangeOptions
 }
 
 // Apply writes an approved proposal, checks the servers that it added, and undoes it if one is broken.
@@ -38,7 +37,7 @@ type application struct {
 	editor  *configedit.Editor
 	written []proposal.UndoRecord
 	// toCheck are the servers among written that need nothing more from the person.
-	toCheck []proposal.UndoRecord
+	toCheck []proposal.AddedServer
 }
 
 func runApply(ctx context.Context, c *Call, in ApplyInput) (api.ApplyResult, error) {
@@ -46,8 +45,11 @@ func runApply(ctx context.Context, c *Call, in ApplyInput) (api.ApplyResult, err
 	if err != nil {
 		return api.ApplyResult{}, err
 	}
+	if approved.Change != nil {
+		return applyChange(ctx, c, approved, in)
+	}
 	a := &application{Proposal: approved, runtime: cmp.Or(in.To, approved.Runtime)}
-	edit, err := beginEdit(in.DryRun, func() (*configedit.Editor, error) {
+	edit, err := beginEdit(c, editKind{isDryRun: in.DryRun, isRecorded: true}, func() (*configedit.Editor, error) {
 		err := a.plan(c)
 		return a.editor, err
 	})
@@ -63,7 +65,10 @@ func runApply(ctx context.Context, c *Call, in ApplyInput) (api.ApplyResult, err
 	}
 	// A check may take long, and the runtime must not wait for its config meanwhile.
 	edit.end()
-	return a.check(ctx, c, newApplyResult(approved, edit))
+	if in.SkipsCheck {
+		a.toCheck = nil
+	}
+	return checkAdded(ctx, c, newApplyResult(approved, edit), a.toCheck)
 }
 
 func newApplyResult(p proposal.Proposal, edit *edit) api.ApplyResult {
@@ -91,6 +96,9 @@ func findApplicable(c *Call, in ApplyInput) (proposal.Proposal, error) {
 	}
 	if found.Command != nil {
 		return found, fmt.Errorf(`%s is a command, not a change; run it with "ambit exec --approval %[1]s"`, found.ID)
+	}
+	if found.Change != nil && in.To != "" && in.To != found.Runtime {
+		return found, fmt.Errorf("%s names its own files, and cannot go to another runtime", found.ID)
 	}
 	if found.ChangesRules() && in.To != "" && in.To != found.Runtime {
 		return found, fmt.Errorf("%s has rules for %s, and cannot go to another runtime", found.ID, found.Runtime)
@@ -130,7 +138,7 @@ func (a *application) plan(c *Call) error {
 		if byHand != "" {
 			a.editor.ManualSteps = append(a.editor.ManualSteps, byHand)
 		} else if write.Name != "" {
-			a.toCheck = append(a.toCheck, write)
+			a.toCheck = append(a.toCheck, proposal.AddedServer{Runtime: a.runtime, File: write.File, Name: write.Name})
 		}
 	}
 	return nil
@@ -146,86 +154,25 @@ func (a *application) withManualCommands(err error) error {
 	return err
 }
 
-// write records how to undo the edit before it writes, so that "ambit rollback" works after any crash.
 func (a *application) write(c *Call, edit *edit) error {
-	if err := edit.backUp(); err != nil {
-		return err
-	}
-	for i, write := range a.written {
-		a.written[i].Backup = edit.backupOf(write.File)
-	}
-	err := spendApproval(c, a.ID, a.written[0].File, func(stored *proposal.Proposal) error {
-		if stored.Hash != a.Hash {
-			return fmt.Errorf("%s changed while it was applied", a.ID)
+	return commitApproved(c, edit, a.Proposal, func(stored *proposal.Proposal) {
+		for i, write := range a.written {
+			a.written[i].Backup = edit.backupOf(write.File)
 		}
 		stored.Written = a.written
-		return nil
 	})
-	if err != nil {
-		edit.removeNewBackups()
-		return err
-	}
-	if err := edit.write(c); err != nil {
-		// Nothing was written, so the approval is as good as it was.
-		restoreApproval := func(stored *proposal.Proposal) { stored.Progress = a.Progress }
-		return errors.Join(err, recordRollback(c, a.ID, "it could not be written", restoreApproval))
-	}
-	return nil
 }
 
-// check starts the servers that were added as their runtime would, and undoes the proposal if one is broken.
-func (a *application) check(ctx context.Context, before *Call, answer api.ApplyResult) (api.ApplyResult, error) {
-	answer.State = proposal.Applied
-	c := before.reloaded()
-	var ids []string
-	for _, server := range a.toCheck {
-		entry, declaration := findDeclaration(c.Map, a.runtime, server.File, server.Name)
-		switch {
-		case declaration == nil:
-		case declaration.Enabled():
-			ids = append(ids, string(entry.ID))
-		default:
-			note := fmt.Sprintf("%s was written, and is off: %s.", server.Name, declaration.DisabledReason)
-			answer.ManualSteps = append(answer.ManualSteps, note)
-		}
-	}
-	if len(ids) > 0 {
-		checked, verification, err := runChecks(ctx, c, VerifyInput{Names: ids})
-		if err != nil {
-			return answer, fmt.Errorf("%s is applied, but was not checked: %w", a.ID, err)
-		}
-		c = &Call{Session: c.Session, Loaded: checked}
-		answer.Checks = verification.Checks
-	}
-	// A signal ends the checks early.
-	for _, id := range ids {
-		if !slices.ContainsFunc(answer.Checks, func(check api.Check) bool { return string(check.ID) == id }) {
-			answer.Unchecked = append(answer.Unchecked, id)
-		}
-	}
-	for _, check := range answer.Checks {
-		if isBrokenServer(check) {
-			return undoFailed(c, answer, check)
-		}
-		if check.Outcome != health.Passed {
-			answer.ManualSteps = append(answer.ManualSteps,
-				fmt.Sprintf(`For %s, %s. Then run "ambit verify %s".`, check.Name, check.Fix, check.ID))
-		}
-	}
-	answer.Changed = c.ReachedOnlyHere(before.Map)
-	return answer, c.RecordSnapshot()
-}
-
-// isBrokenServer is false for a server that only waits for the person's key.
-func isBrokenServer(check api.Check) bool {
-	needsKey := check.Cause == health.MissingVariable || check.Cause == health.CredentialRejected
-	return check.Outcome == health.Failed && !needsKey
-}
-
-func undoFailed(c *Call, answer api.ApplyResult, failed api.Check) (api.ApplyResult, error) {
-	reason := fmt.Sprintf("%s failed its check: %s", failed.ID, failed.Cause)
-	_, err := undo(c, RollbackInput{ID: answer.ID}, proposal.Failed, reason)
-	answer.State = proposal.Failed
-	answer.ManualSteps = []string{}
-	return answer, err
+// commitApproved writes an edit, and spends the proposal's approval. addUndo adds to its record how to undo the edit.
+func commitApproved(c *Call, edit *edit, approved proposal.Proposal, addUndo func(stored *proposal.Proposal)) error {
+	return edit.commit(c, func(db *store.Store) error {
+		return spendApprovalIn(db, c.Actor, approved.ID, edit.changes[0].File, func(stored *proposal.Proposal) error {
+			if stored.Hash != approved.Hash {
+				return fmt.Errorf("%s changed while it was applied", approved.ID)
+			}
+			stored.Edit = edit.id
+			addUndo(stored)
+			return nil
+		})
+	})
 }

@@ -2,9 +2,15 @@ package ops
 
 import (
 	"context"
+	"fmt"
+	"slices"
 
 	"ambit/core/api"
+	"ambit/core/proposal"
+	"ambit/core/setup"
 	"ambit/native/source"
+	"ambit/readers/configedit"
+	"ambit/readers/plan"
 )
 
 // DoctorInput is the input of Doctor.
@@ -30,4 +36,65 @@ var Doctor = &Operation[DoctorInput, api.Doctor]{
 		}
 		return c.Doctor(in.All), nil
 	},
+}
+
+// FixInput is the input of Fix.
+type FixInput struct {
+	DoctorInput
+	// IDs, unless it is nil, lists the fixes to make.
+	IDs    []string `json:"ids,omitempty"`
+	DryRun bool     `json:"dry_run,omitempty"`
+}
+
+// Fix repairs the problems that have one right answer, as one proposal.
+var Fix = &Operation[FixInput, api.Fixes]{
+	Info: changeInfo("fix"),
+	Run: func(ctx context.Context, c *Call, in FixInput) (answer api.Fixes, err error) {
+		answer.Change, err = runChange(ctx, c, ChangeOptions{DryRun: in.DryRun}, func(c *Call, p *plan.Plan) error {
+			answer.Fixes = fixesOf(c, in, p)
+			var problems []setup.Problem
+			for _, fix := range answer.Fixes {
+				problems = append(problems, fix.Problem)
+			}
+			return p.Fix(problems)
+		})
+		if answer.Proposal != "" {
+			c = c.reloaded()
+		}
+		answer.Remaining = len(problemsFor(c, in))
+		return answer, err
+	},
+}
+
+// problemsFor returns the problems as the whole machine has them, since a repair may depend on a variable.
+func problemsFor(c *Call, in FixInput) []setup.Problem {
+	problems := c.Doctor(false).Problems
+	if !in.Project {
+		return problems
+	}
+	ofProject := c.Source.Load(source.ProjectAlone).Doctor(false).Problems
+	return slices.DeleteFunc(problems, func(problem setup.Problem) bool {
+		return !slices.ContainsFunc(ofProject, func(other setup.Problem) bool {
+			return other.Code == problem.Code && other.File == problem.File && other.Line == problem.Line
+		})
+	})
+}
+
+// fixesOf works out each fix by itself, for its diff. One that cannot be made is left for the person in p.
+func fixesOf(c *Call, in FixInput, p *plan.Plan) []api.Fix {
+	fixes := []api.Fix{}
+	for _, problem := range problemsFor(c, in) {
+		id := proposal.Digest(fmt.Append(nil, problem.File, problem.Line, problem.Message))
+		if !problem.Fixable || in.IDs != nil && !slices.Contains(in.IDs, id) {
+			continue
+		}
+		editor := configedit.New(c.machine(), "")
+		if err := editor.Repair(problem); err != nil {
+			p.Leave(err.Error() + ".")
+			continue
+		}
+		edits := newEdit(true, editor).answer().Edits
+		fixes = append(fixes, api.Fix{ID: id, Title: problem.Repair.Title, Problem: problem, Edits: edits})
+	}
+	return fixes
 }

@@ -18,15 +18,26 @@ import (
 
 // ProposeInput is the input of Propose.
 type ProposeInput struct {
-	Capability string `json:"capability"`
+	Capability string `json:"capability,omitempty"`
+	Server     string `json:"server,omitempty" jsonschema:"in place of capability: one in the catalog, or one to copy"`
+	To         string `json:"to,omitempty" jsonschema:"the runtimes for server; yours by default"`
 	Option     int    `json:"option,omitempty" jsonschema:"from ambit_plan, counted from 1"`
 	Purpose    string `json:"purpose,omitempty" jsonschema:"why you need it"`
 }
 
-// Propose drafts the change that would reach a capability, for a person to decide.
+// Propose drafts the change that would reach a capability or add a server, for a person to decide.
 var Propose = &Operation[ProposeInput, api.ProposalView]{
 	Info: Info{Name: "propose", Effect: Records, OwnSetupOnly: true},
+	Check: func(in ProposeInput) error {
+		if (in.Capability == "") == (in.Server == "") || in.To != "" && in.Server == "" {
+			return errors.New(`name either a "capability", or a "server" and where it goes`)
+		}
+		return nil
+	},
 	Run: func(_ context.Context, c *Call, in ProposeInput) (api.ProposalView, error) {
+		if in.Server != "" {
+			return proposeServer(c, in)
+		}
 		if c.DatabaseErr != nil {
 			return api.ProposalView{}, c.DatabaseErr
 		}
@@ -133,17 +144,19 @@ func storeDecision(db *store.Store, in DecideInput, person string) error {
 // spendApproval uses an approval up, if it is still good and accept returns no
 // error. accept may add to the proposal's record. detail is for the audit trail.
 func spendApproval(c *Call, id, detail string, accept func(*proposal.Proposal) error) error {
-	event := ledger.Event{At: time.Now(), Actor: c.Actor, Action: ledger.Applied, Detail: detail}
-	return c.Source.WithStore(func(db *store.Store) error {
-		key, err := db.EnsureKey()
-		if err != nil {
+	return c.Source.WithStore(func(db *store.Store) error { return spendApprovalIn(db, c.Actor, id, detail, accept) })
+}
+
+func spendApprovalIn(db *store.Store, actor, id, detail string, accept func(*proposal.Proposal) error) error {
+	key, err := db.EnsureKey()
+	if err != nil {
+		return err
+	}
+	event := ledger.Event{At: time.Now(), Actor: actor, Action: ledger.Applied, Detail: detail}
+	return db.UpdateProposals([]string{id}, event, func(p *proposal.Proposal) error {
+		if err := p.SpendApproval(time.Now(), key.Seal); err != nil {
 			return err
 		}
-		return db.UpdateProposals([]string{id}, event, func(p *proposal.Proposal) error {
-			if err := p.SpendApproval(time.Now(), key.Seal); err != nil {
-				return err
-			}
-			return accept(p)
-		})
+		return accept(p)
 	})
 }

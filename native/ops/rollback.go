@@ -3,6 +3,7 @@ package ops
 import (
 	"context"
 	"fmt"
+	"path"
 	"slices"
 	"time"
 
@@ -45,7 +46,38 @@ func undo(c *Call, in RollbackInput, state proposal.Stage, reason string) (api.A
 	if applied.State != proposal.Applied || applied.Command != nil {
 		return api.ApplyResult{}, fmt.Errorf("%s is %s, and has written nothing to undo", applied.ID, applied.State)
 	}
-	edit, err := runEdit(c, in.DryRun, func() (*configedit.Editor, error) {
+	plan, err := undoPlanner(c, applied)
+	if err != nil {
+		return api.ApplyResult{}, err
+	}
+	edit, err := beginEdit(c, editKind{isDryRun: in.DryRun, isRecorded: true}, plan)
+	defer edit.end()
+	if err != nil || in.DryRun {
+		return newApplyResult(applied, edit), err
+	}
+	event := ledger.Event{At: time.Now(), Actor: c.Actor, Action: ledger.RolledBack, Detail: reason}
+	err = edit.commit(c, func(db *store.Store) error {
+		return db.UpdateProposals([]string{applied.ID}, event, func(stored *proposal.Proposal) error {
+			stored.State = state
+			stored.Edit = edit.id
+			edit.forgetPrunedBackups(stored.Written)
+			return nil
+		})
+	})
+	applied.State = state
+	return newApplyResult(applied, edit), err
+}
+
+func undoPlanner(c *Call, applied proposal.Proposal) (editPlanner, error) {
+	if applied.Change != nil {
+		changes, err := loadContents(c, applied.Contents)
+		var inverses []configedit.StoredChange
+		for _, change := range changes {
+			inverses = append(inverses, change.Inverse())
+		}
+		return reapplying(c, inverses), err
+	}
+	return func() (*configedit.Editor, error) {
 		editor := configedit.New(c.machine(), applied.Runtime)
 		for _, write := range slices.Backward(applied.Written) {
 			if err := editor.Undo(write); err != nil {
@@ -53,32 +85,16 @@ func undo(c *Call, in RollbackInput, state proposal.Stage, reason string) (api.A
 			}
 		}
 		return editor, nil
-	})
-	if err != nil || in.DryRun {
-		return newApplyResult(applied, edit), err
-	}
-	applied.State = state
-	err = recordRollback(c, applied.ID, reason, func(stored *proposal.Proposal) {
-		stored.State = state
-		forgetPrunedBackups(stored.Written)
-	})
-	return newApplyResult(applied, edit), err
+	}, nil
 }
 
-func forgetPrunedBackups(written []proposal.UndoRecord) {
+// forgetPrunedBackups clears the paths of the backups that are gone, or that go or are renamed with this edit.
+func (e *edit) forgetPrunedBackups(written []proposal.UndoRecord) {
 	for i, write := range written {
-		if !pathStatus(write.Backup).Exists {
+		plan := e.backups[write.File]
+		name := path.Base(write.Backup)
+		if !pathStatus(write.Backup).Exists || slices.Contains(plan.Remove, name) || plan.Rename[name] != "" {
 			written[i].Backup = ""
 		}
 	}
-}
-
-func recordRollback(c *Call, id, reason string, change func(stored *proposal.Proposal)) error {
-	event := ledger.Event{At: time.Now(), Actor: c.Actor, Action: ledger.RolledBack, Detail: reason}
-	return c.Source.WithStore(func(db *store.Store) error {
-		return db.UpdateProposals([]string{id}, event, func(stored *proposal.Proposal) error {
-			change(stored)
-			return nil
-		})
-	})
 }

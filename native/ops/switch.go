@@ -10,7 +10,7 @@ import (
 	"ambit/core/setup"
 	"ambit/native/source"
 	"ambit/readers/configedit"
-	"ambit/readers/load"
+	"ambit/readers/plan"
 )
 
 // Switch turns a declared server on or off. It changes nothing else, and makes no entry.
@@ -23,8 +23,8 @@ var Switch = &Operation[api.ToggleRequest, Done]{
 }
 
 func switchServer(c *Call, in api.ToggleRequest) error {
-	name := load.ServerName{Runtime: in.Runtime, File: in.File, Name: in.Name}
-	edit, err := runEdit(c, false, func() (*configedit.Editor, error) { return load.Switch(c.machine(), name, in.On) })
+	name := plan.ServerName{Runtime: in.Runtime, File: in.File, Name: in.Name}
+	edit, err := runEdit(c, false, func() (*configedit.Editor, error) { return plan.Switch(c.machine(), name, in.On) })
 	if err != nil || len(edit.changes) == 0 {
 		return err
 	}

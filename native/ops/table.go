@@ -14,6 +14,7 @@ func All() []Any {
 		Budgets, SetBudget, ClearBudget,
 		// Proposals and edits.
 		Propose, Proposals, Decide, Apply, Rollback, Notify, Connect, Disconnect, InitRules, Switch,
+		Fix, Add, Remove, Enable, Disable, Export, Diff, Import,
 		// The ledger.
 		Usage, Work, Attention, Opportunities, ROI, Audit, BeginRun, RecordWork, EndRun,
 		// The steps of "ambit exec" and "ambit run".

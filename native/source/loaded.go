@@ -13,6 +13,7 @@ import (
 	"ambit/core/setup"
 	"ambit/native/gate"
 	"ambit/native/store"
+	"ambit/readers/configedit"
 	"ambit/readers/load"
 )
 
@@ -130,6 +131,15 @@ func (l *Loaded) Write(write func(*store.Store) error) (*Loaded, error) {
 		return nil, err
 	}
 	return l.withRecords(records), nil
+}
+
+// WithChanges returns the whole map as it would be after some changes to the files.
+func (l Loaded) WithChanges(changes []configedit.Change) *Loaded {
+	evidence := l.found.Evidence
+	l.found = load.DiscoverAfter(l.source.Machine, changes)
+	l.found.Evidence = evidence
+	l.in = ""
+	return l.assembled()
 }
 
 // WithDeclaration puts something on the map that no config has. It is not stored.

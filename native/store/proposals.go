@@ -62,14 +62,28 @@ func (s *Store) findOrInsertProposal(draft proposal.Draft, progress proposal.Pro
 	if len(duplicates) > 0 && duplicates[0].IsWaiting(progress.Drafted) && !isOutdatedBy(duplicates[0], draft) {
 		return duplicates[0].ID, nil
 	}
-	if err := s.exec(`INSERT INTO proposals (draft, course) VALUES (?, ?)`, encoded, asJSON{progress}); err != nil {
+	return s.insertProposal(draft, progress, ledger.Proposed)
+}
+
+// AddAppliedProposal stores a change that a person has approved by typing it, with one event in the audit trail.
+func (s *Store) AddAppliedProposal(draft proposal.Draft, progress proposal.Progress) (id string, err error) {
+	err = s.transaction(func() error {
+		id, err = s.insertProposal(draft, progress, ledger.Applied)
+		return err
+	})
+	return id, s.explain(err)
+}
+
+func (s *Store) insertProposal(draft proposal.Draft, progress proposal.Progress, action ledger.Action) (string, error) {
+	const sql = `INSERT INTO proposals (draft, course) VALUES (?, ?)`
+	if err := s.exec(sql, string(draft.JSON()), asJSON{progress}); err != nil {
 		return "", err
 	}
 	id := fmt.Sprint(proposalPrefix, s.conn.LastInsertRowID())
 	event := ledger.Event{
 		At:     progress.Drafted,
 		Actor:  progress.DraftedBy,
-		Action: ledger.Proposed,
+		Action: action,
 		Target: id,
 		Detail: draft.Title,
 	}

@@ -141,6 +141,12 @@ func (e *Editor) noteAddition(file string, words ...string) {
 	}
 }
 
+// hasAddition reports whether a file has a backup that noteAddition has kept with these words.
+func (e *Editor) hasAddition(file string, words ...string) bool {
+	addition := shortHash(strings.Join(words, "\x00"))
+	return slices.ContainsFunc(e.backupNames(file), func(name backupName) bool { return name.addition == addition })
+}
+
 func (e *Editor) noteUndone(file string, words ...string) {
 	if change := e.changeOf(file); change != nil {
 		change.undone = append(change.undone, shortHash(strings.Join(words, "\x00")))

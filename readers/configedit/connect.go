@@ -53,7 +53,7 @@ func (e *Editor) Connect(c Connection) error {
 		return err
 	}
 	if len(e.Changes()) > 0 {
-		e.leave("Restart " + e.runtime.Name + ".")
+		e.Leave("Restart " + e.runtime.Name + ".")
 	}
 	return nil
 }
@@ -64,7 +64,7 @@ const connectionAddition = "connection"
 func (e *Editor) connectServer(c Connection) error {
 	err := e.eachAmbitEntry(func(file string, entryPath []string, entry *doc.Node) error {
 		if entry.Get("disabled").IsTrue() || entry.Get("enabled").IsFalse() {
-			e.leave(`Its entry "ambit" is switched off; turn it on.`)
+			e.Leave(`Its entry "ambit" is switched off; turn it on.`)
 		}
 		if !c.isAmbitServer(entry) {
 			return nil
@@ -75,7 +75,7 @@ func (e *Editor) connectServer(c Connection) error {
 		}
 		if e.scan.Exists(e.scan.Absolute(program)) {
 			const note = `Its entry "ambit" still runs %s. To use this Ambit instead, change the command in %s to %s.`
-			e.leave(fmt.Sprintf(note, program, file, c.Program))
+			e.Leave(fmt.Sprintf(note, program, file, c.Program))
 			return nil
 		}
 		// Only the program changes, so that all that the person has added to the entry stays.

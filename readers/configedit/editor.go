@@ -8,8 +8,10 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
+	"ambit/core/secret"
 	"ambit/core/setup"
 	"ambit/readers/doc"
 	"ambit/readers/edit"
@@ -27,6 +29,11 @@ type Change struct {
 	// BackupDir is the folder of the file's backups. It is empty where there is no home for one.
 	BackupDir string
 
+	// Lock is the lock that the file's runtime takes to write it.
+	Lock runtimes.Lock
+
+	runtime setup.RuntimeID
+	masking edit.Masking
 	// addition and undone are hashes of what the change adds that can be undone, and of what it undoes.
 	addition string
 	undone   []string
@@ -35,7 +42,7 @@ type Change struct {
 }
 
 // Diff returns the unified diff from Before to After, without the person's values.
-func (c *Change) Diff() string { return edit.Diff(c.versions...) }
+func (c *Change) Diff() string { return c.masking.Diff(c.versions...) }
 
 func (c *Change) setContent(data []byte) {
 	if !bytes.Equal(c.After, data) {
@@ -44,33 +51,67 @@ func (c *Change) setContent(data []byte) {
 	c.After = data
 }
 
-// Editor collects the changes to one runtime's files.
+// Editor collects the changes to one runtime's files. The editors that For returns add to the same changes.
 type Editor struct {
+	*changeSet
+	runtime *runtimes.Runtime
+}
+
+// changeSet is the changes of one operation.
+type changeSet struct {
 	// ManualSteps is what the person must still do.
 	ManualSteps []string
 
 	scan    *scan.Scan
-	runtime *runtimes.Runtime
+	all     runtimes.Runtimes
 	changes []*Change
+	// hidden are the values that no diff may show.
+	hidden []secret.Text
 }
 
-// New returns an Editor for a runtime. For an id that names none, it can only add rules for agents.
+// New returns an Editor for a runtime. For an id that names none, it can only change files that are no runtime's.
 func New(m host.Machine, id setup.RuntimeID) *Editor {
 	s := scan.New(m)
-	return &Editor{scan: s, runtime: cmp.Or(runtimes.All(s.Machine).Find(id), &runtimes.Runtime{})}
+	return (&Editor{changeSet: &changeSet{scan: s, all: runtimes.All(s.Machine)}}).For(id)
+}
+
+// For returns the editor of another runtime's files.
+func (e *Editor) For(id setup.RuntimeID) *Editor {
+	return &Editor{changeSet: e.changeSet, runtime: cmp.Or(e.all.Find(id), &runtimes.Runtime{})}
+}
+
+// Try calls attempt, and takes back all that it changed if it returns an error.
+func (e *Editor) Try(attempt func() error) error {
+	saved := *e.changeSet
+	saved.changes = nil
+	for _, change := range e.changes {
+		saved.changes = append(saved.changes, new(*change))
+	}
+	err := attempt()
+	if err != nil {
+		// The files that were only read stay, since the error rests on them.
+		for _, change := range e.changes[len(saved.changes):] {
+			saved.changes = append(saved.changes, e.For(change.runtime).unchanged(change.File, change.Before))
+		}
+		*e.changeSet = saved
+	}
+	return err
 }
 
 // Changes returns the files that would differ.
 func (e *Editor) Changes() []Change {
 	var changes []Change
 	for _, change := range e.changes {
-		isCreatedOrRemoved := (change.Before == nil) != (change.After == nil)
-		if isCreatedOrRemoved || !bytes.Equal(change.Before, change.After) {
+		if !SameContent(change.Before, change.After) {
+			change.masking.Known = e.hidden
 			changes = append(changes, *change)
 		}
 	}
 	return changes
 }
+
+// Runtime returns the runtime whose file this is.
+func (c *Change) Runtime() setup.RuntimeID { return c.runtime }
 
 // FilesRead returns every file that the changes were worked out from, whether or not it would differ.
 func (e *Editor) FilesRead() []*Change { return e.changes }
@@ -91,7 +132,12 @@ func (e *Editor) changeOf(file string) *Change {
 	return nil
 }
 
-func (e *Editor) leave(step string) { e.ManualSteps = append(e.ManualSteps, step) }
+// Leave adds to what the person must still do.
+func (e *Editor) Leave(step string) {
+	if !slices.Contains(e.ManualSteps, step) {
+		e.ManualSteps = append(e.ManualSteps, step)
+	}
+}
 
 // open returns the change to a file so far. It reads the file the first time.
 func (e *Editor) open(file string) (*Change, error) {
@@ -105,15 +151,21 @@ func (e *Editor) open(file string) (*Change, error) {
 	if err != nil && !host.IsAbsent(err) {
 		return nil, fmt.Errorf("%s: %s", file, scan.Unreadable(file, err).Problem.Message)
 	}
-	change := &Change{
+	change := e.unchanged(file, data)
+	e.changes = append(e.changes, change)
+	return change, nil
+}
+
+func (e *Editor) unchanged(file string, data []byte) *Change {
+	return &Change{
 		File:      file,
 		Before:    data,
 		After:     data,
 		BackupDir: backupDirOf(e.scan.Machine, file),
+		Lock:      e.runtime.Writing.Lock,
+		runtime:   e.runtime.ID,
 		versions:  [][]byte{data},
 	}
-	e.changes = append(e.changes, change)
-	return change, nil
 }
 
 func syntaxOf(file string) doc.Syntax { return cmp.Or(doc.SyntaxOf(file), doc.JSON) }

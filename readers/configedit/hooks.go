@@ -63,7 +63,7 @@ func (e *Editor) withInstalledHooks(c Connection) Connection {
 	c.Ledger = c.Ledger || briefing != nil
 	c.Statusline = c.Statusline || e.hasStatusline(c)
 	if hooks.DisableKey != nil && config.Root.Get(hooks.DisableKey...).IsTrue() && (c.Gate || c.Ledger) {
-		e.leave(fmt.Sprintf("Remove %q from %s, or no hook runs.", strings.Join(hooks.DisableKey, "."), e.hookFile()))
+		e.Leave(fmt.Sprintf("Remove %q from %s, or no hook runs.", strings.Join(hooks.DisableKey, "."), e.hookFile()))
 	}
 	return c
 }
@@ -102,7 +102,7 @@ func (e *Editor) addHooks(c Connection) error {
 	case !c.Gate && !c.Ledger:
 		return nil
 	case hooks == nil:
-		e.leave(e.runtime.Name + " has no hooks that Ambit supports, " +
+		e.Leave(e.runtime.Name + " has no hooks that Ambit supports, " +
 			"so it gets only the MCP server: no gate and no ledger.")
 		return nil
 	case hooks.Script != nil:
@@ -123,7 +123,7 @@ func (e *Editor) addHooks(c Connection) error {
 		}
 	}
 	if len(change.versions) > versionsBefore && hooks.AfterInstall != "" {
-		e.leave(hooks.AfterInstall)
+		e.Leave(hooks.AfterInstall)
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"ambit/core/portable"
 	"ambit/core/proposal"
 	"ambit/core/tree"
 	"ambit/core/words"
@@ -43,7 +44,7 @@ func (e *Editor) addProposedServer(server tree.Server) (written proposal.UndoRec
 	if written.Name == "" {
 		return proposal.UndoRecord{}, server.Name + " is in that runtime already; turn it on if it is off.", nil
 	}
-	if variables := runtimes.VariablesOf(server); len(variables) > 0 && !e.runtime.PassesVariables() {
+	if variables := portable.FromCatalog(server).Variables(); len(variables) > 0 && !e.runtime.PassesVariables() {
 		manualAction = fmt.Sprintf("%s reads no variables, so put your %s where the entry marks the place.",
 			e.runtime.Name, words.List(variables, "and"))
 	}
@@ -88,7 +89,7 @@ func Preview(m host.Machine, draft *proposal.Draft) {
 		step.ManualAction = manualAction
 		for _, change := range e.changes {
 			if change.File == written.File {
-				step.Diff = edit.Diff(change.versions[editsShown[change.File]:]...)
+				step.Diff = change.masking.Diff(change.versions[editsShown[change.File]:]...)
 				editsShown[change.File] = len(change.versions) - 1
 			}
 		}
@@ -123,7 +124,7 @@ func (e *Editor) undoServer(change *Change, written proposal.UndoRecord) error {
 	}
 	found := serverPath(config.Root, written.Key, written.Name)
 	if found == nil {
-		e.leave(fmt.Sprintf("%s no longer has an entry %q. If you renamed it, remove it by hand.",
+		e.Leave(fmt.Sprintf("%s no longer has an entry %q. If you renamed it, remove it by hand.",
 			change.File, written.Name))
 		return nil
 	}

@@ -137,7 +137,7 @@ func (e *Editor) previewRules(step *proposal.Step) {
 	if err == nil {
 		shown := len(change.versions) - 1
 		_, err = e.EditRules(additions)
-		step.Diff = edit.Diff(change.versions[shown:]...)
+		step.Diff = change.masking.Diff(change.versions[shown:]...)
 	}
 	if err != nil {
 		step.ManualAction = err.Error() + "."

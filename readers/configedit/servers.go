@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"ambit/core/identity"
+	"ambit/core/portable"
 	"ambit/core/proposal"
 	"ambit/core/secret"
 	"ambit/core/shell"
@@ -15,7 +16,6 @@ import (
 	"ambit/readers/doc"
 	"ambit/readers/edit"
 	"ambit/readers/engine"
-	"ambit/readers/runtimes"
 	"ambit/readers/scan"
 )
 
@@ -119,14 +119,22 @@ func firstFreeName(wanted string) nameChooser {
 	}
 }
 
-// addServer adds an entry for server. The result has no Name where nothing was added.
+// addServer adds a server of the catalog to the user's own servers.
 func (e *Editor) addServer(server tree.Server, chooseName nameChooser) (proposal.UndoRecord, error) {
-	written := proposal.UndoRecord{File: e.fileForNewServer()}
+	return e.addServerAt(Place{File: e.fileForNewServer()}, e.runtime.FromCatalog(server), chooseName)
+}
+
+// addServerAt adds the entry of an adapted server. The result has no Name where nothing was added.
+func (e *Editor) addServerAt(place Place, server portable.Server, chooseName nameChooser) (proposal.UndoRecord, error) {
+	written := proposal.UndoRecord{File: place.File}
 	if err := e.startNewFile(written.File); err != nil {
 		return written, err
 	}
 	err := e.edit(written.File, func(config *edit.File) (*edit.File, error) {
-		key := e.runtime.ServerKey(config.Root, syntaxOf(written.File))
+		key := place.key
+		if key == nil {
+			key = e.runtime.ServerKey(config.Root, syntaxOf(written.File))
+		}
 		entryNamed := func(name string) *doc.Node {
 			if found := serverPath(config.Root, key, name); found != nil {
 				return config.Root.At(found...)
@@ -185,7 +193,7 @@ func (e *Editor) ManualCommand(server *tree.Server) string {
 	}
 	writing := e.runtime.Writing
 	key := e.runtime.Servers.Key
-	entry := e.runtime.ServerEntry(*server, key).Node()
+	entry := e.runtime.ServerEntry(e.runtime.FromCatalog(*server), key).Node()
 	if writing.AddJSON != "" {
 		named := doc.JSON.Inline(entry.With([]string{"name"}, doc.NodeOf(server.Name)))
 		return "Add it yourself with: " + fmt.Sprintf(writing.AddJSON, words.ShellQuote(named))
@@ -200,7 +208,7 @@ func (e *Editor) ManualCommand(server *tree.Server) string {
 		return fmt.Sprintf("Add it yourself, as %q under %q: %s", server.Name, key[0], doc.JSON.Inline(entry))
 	}
 	command := fmt.Sprintf(format, server.Name, shell.Quote(argv))
-	if variables := runtimes.VariablesOf(*server); len(variables) > 0 {
+	if variables := portable.FromCatalog(*server).Variables(); len(variables) > 0 {
 		return "Add it yourself, and give it " + words.List(variables, "and") + ", with: " + command
 	}
 	return "Add it yourself with: " + command

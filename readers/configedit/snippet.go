@@ -5,6 +5,7 @@ import (
 
 	"ambit/core/api"
 	"ambit/core/node"
+	"ambit/core/portable"
 	"ambit/core/setup"
 	"ambit/core/tree"
 	"ambit/readers/doc"
@@ -31,7 +32,7 @@ func Snippet(all runtimes.Runtimes, way tree.Way, preferred []setup.RuntimeID) (
 		snippet.Text = setting.Text
 		snippet.Language = cmp.Or(string(doc.SyntaxOf(setting.File)), "markdown")
 		if way.Server != nil && runtime.PassesVariables() {
-			snippet.Variables = runtimes.VariablesOf(*way.Server)
+			snippet.Variables = portable.FromCatalog(*way.Server).Variables()
 		}
 		return snippet, true
 	}
@@ -69,7 +70,7 @@ func settingFor(runtime *runtimes.Runtime, way tree.Way) runtimes.Setting {
 func serverSetting(runtime *runtimes.Runtime, server tree.Server) runtimes.Setting {
 	setting := runtimes.Setting{File: runtime.MainFile().Pattern}
 	key := runtime.Servers.Key[0]
-	entry := runtime.ServerEntry(server, runtime.Servers.Key)
+	entry := runtime.ServerEntry(runtime.FromCatalog(server), runtime.Servers.Key)
 	byName := runtimes.Fields{{Name: key, Value: runtimes.Fields{{Name: server.Name, Value: entry}}}}
 	syntax := syntaxOf(setting.File)
 	switch {
@@ -85,8 +86,9 @@ func serverSetting(runtime *runtimes.Runtime, server tree.Server) runtimes.Setti
 	return setting
 }
 
-// folderFor prefers a folder that is the user's, and that no other runtime reads.
-func folderFor(runtime *runtimes.Runtime, kind node.Kind) (engine.Folder, bool) {
+// FolderFor returns the folder for a new skill, agent or command.
+// It prefers a folder that is the user's, and that no other runtime reads.
+func FolderFor(runtime *runtimes.Runtime, kind node.Kind) (engine.Folder, bool) {
 	var folders []engine.Folder
 	for _, folder := range runtime.Folders {
 		if folder.Kind != kind {
@@ -104,7 +106,7 @@ func folderFor(runtime *runtimes.Runtime, kind node.Kind) (engine.Folder, bool) 
 }
 
 func skillSetting(runtime *runtimes.Runtime, skill *tree.Prompt) runtimes.Setting {
-	folder, ok := folderFor(runtime, node.Skill)
+	folder, ok := FolderFor(runtime, node.Skill)
 	if !ok {
 		return runtimes.Setting{}
 	}
@@ -116,7 +118,7 @@ func agentSetting(runtime *runtimes.Runtime, agent *tree.Prompt) runtimes.Settin
 	if agent.SmallModel {
 		model = runtime.Writing.SmallModel
 	}
-	folder, ok := folderFor(runtime, node.Agent)
+	folder, ok := FolderFor(runtime, node.Agent)
 	if !ok || agent.SmallModel && model == "" {
 		return runtimes.Setting{}
 	}

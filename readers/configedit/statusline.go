@@ -44,7 +44,7 @@ func (e *Editor) addStatusline(c Connection) error {
 		return nil
 	}
 	if e.runtime.Hooks == nil || e.runtime.Hooks.StatusLine == nil {
-		e.leave(e.runtime.Name +
+		e.Leave(e.runtime.Name +
 			` has no status line that runs a command; "ambit statusline" suits a prompt or tmux too.`)
 		return nil
 	}
@@ -60,7 +60,7 @@ func (e *Editor) addStatusline(c Connection) error {
 			command.program = c.HookProgram
 			return c.repoint(config, key, statuslineEntry(command))
 		}
-		e.leave(`Your own status line was kept. To show Ambit in it, have its command also run "ambit statusline".`)
+		e.Leave(`Your own status line was kept. To show Ambit in it, have its command also run "ambit statusline".`)
 		return config, nil
 	})
 }

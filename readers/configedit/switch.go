@@ -8,7 +8,6 @@ import (
 	"ambit/core/setup"
 	"ambit/readers/doc"
 	"ambit/readers/edit"
-	"ambit/readers/engine"
 )
 
 // SwitchBack works out the change that turns a server on or off by taking back an earlier
@@ -142,7 +141,7 @@ func (e *Editor) entryPath(root *doc.Node, server *setup.Declaration) []string {
 	file := server.Switch.EntryFile
 	if file == server.File {
 		// A runtime may read servers under several keys, and the line tells which this one is under.
-		if found := memberAt(root, server.Name, server.Line); found != nil {
+		if found := entryAt(root, server); found != nil {
 			return found
 		}
 	}
@@ -150,17 +149,4 @@ func (e *Editor) entryPath(root *doc.Node, server *setup.Declaration) []string {
 		return found
 	}
 	return serverPath(root, e.runtime.Servers.Key, server.Name)
-}
-
-// memberAt returns the path of the entry that has a name and stands on a line, or nil.
-func memberAt(object *doc.Node, name string, line int) []string {
-	for _, member := range object.Members() {
-		if member.Key == name && member.Line == line && engine.IsEntry(member.Value) {
-			return []string{name}
-		}
-		if below := memberAt(member.Value, name, line); below != nil {
-			return append([]string{member.Key}, below...)
-		}
-	}
-	return nil
 }

@@ -116,9 +116,6 @@ func (e *Editor) narrowWords(ruleEdit permission.Edit, original *edit.File) erro
 }
 
 func (e *Editor) leaveLostRule(removal permission.Edit) {
-	step := fmt.Sprintf("The rules that were folded in %s could not be put back, because their backup is gone.",
-		removal.File)
-	if !slices.Contains(e.ManualSteps, step) {
-		e.leave(step)
-	}
+	e.Leave(fmt.Sprintf("The rules that were folded in %s could not be put back, because their backup is gone.",
+		removal.File))
 }

@@ -13,7 +13,7 @@ import (
 // before it in one place. Any line of a person's config may hold a secret, so there are no context lines, and the
 // unchanged parts of a changed line are cut down to their punctuation. Following the versions, instead of comparing
 // the first with the last, ensures that text between two edits is never shown as added.
-func Diff(versions ...[]byte) string {
+func (m Masking) Diff(versions ...[]byte) string {
 	if len(versions) == 0 {
 		return ""
 	}
@@ -27,7 +27,7 @@ func Diff(versions ...[]byte) string {
 	}
 	var diff strings.Builder
 	for _, lines := range changed.lines {
-		diff.WriteString(changed.hunk(first, last, lines))
+		diff.WriteString(changed.hunk(first, last, lines, m))
 	}
 	return diff.String()
 }
@@ -64,7 +64,7 @@ func replacedRange(oldText, newText string) (start, end int) {
 }
 
 // hunk writes the part of the diff for one region of lines.
-func (c *changedRegions) hunk(oldLines, newLines []string, lines region) string {
+func (c *changedRegions) hunk(oldLines, newLines []string, lines region, masking Masking) string {
 	oldText := strings.Join(oldLines[lines.oldStart:lines.oldEnd], "")
 	newText := strings.Join(newLines[lines.newStart:lines.newEnd], "")
 	if oldText == newText {
@@ -78,7 +78,7 @@ func (c *changedRegions) hunk(oldLines, newLines []string, lines region) string 
 		newStart: newOffset,
 		newEnd:   newOffset + len(newText),
 	})
-	removed, added := redactChange(oldText, newText, changedBytes)
+	removed, added := masking.redactChange(oldText, newText, changedBytes)
 
 	var hunk strings.Builder
 	oldRange := lineRange(lines.oldStart, lines.oldEnd-lines.oldStart)

@@ -30,7 +30,7 @@ func TestDiffGoesFromTheFirstVersionToTheLast(t *testing.T) {
 		for _, version := range test.versions {
 			versions = append(versions, []byte(version))
 		}
-		if got := Diff(versions...); got != test.want {
+		if got := (Masking{}).Diff(versions...); got != test.want {
 			t.Errorf("%s: got\n%swant\n%s", test.name, got, test.want)
 		}
 	}
@@ -52,7 +52,7 @@ func TestDiffNeverShowsTextThatNoEditTouched(t *testing.T) {
 			}
 			versions = append(versions, []byte(strings.Join(file, "")))
 		}
-		if diff := Diff(versions...); strings.Contains(diff, private) {
+		if diff := (Masking{}).Diff(versions...); strings.Contains(diff, private) {
 			t.Fatalf("the diff of %q is\n%s", versions, diff)
 		}
 	}

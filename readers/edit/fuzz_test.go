@@ -30,7 +30,7 @@ func FuzzAnEditIsUndoneExactly(f *testing.F) {
 		if err != nil {
 			return
 		}
-		Diff(data, added.Data) // must not panic
+		Masking{}.Diff(data, added.Data) // must not panic
 		undone, err := added.Undo(path, before)
 		if err != nil || !bytes.Equal(undone.Data, data) {
 			t.Fatalf("%q became %q: %v", data, added.Data, err)

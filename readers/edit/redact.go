@@ -6,11 +6,38 @@ import (
 	"ambit/core/secret"
 )
 
+// Masking is what a diff hides, beside what it always does.
+type Masking struct {
+	// Known are values that the edit adds or moves, and that must not be shown.
+	Known []secret.Text
+	// HidesRemoved and HidesAdded hide every value that goes, and every value that comes.
+	HidesRemoved, HidesAdded bool
+}
+
+func (m Masking) removed(text string) string {
+	// A single word is shown, since it is often all that changes.
+	if !m.HidesRemoved && !strings.ContainsAny(text, punctuation) {
+		return secret.Mask(text, m.Known...)
+	}
+	return withoutValues(text)
+}
+
+// added masks what only looks like a key in part of a line. Whole lines are Ambit's own text, but for the known values.
+func (m Masking) added(text string, isWholeLines bool) string {
+	switch {
+	case m.HidesAdded:
+		return withoutValues(text)
+	case isWholeLines:
+		return secret.MaskKnown(text, m.Known...)
+	}
+	return secret.Mask(text, m.Known...)
+}
+
 // redactChange returns the lines that go and the lines that come, as they may be
 // shown. changed are the regions of bytes in which the two texts differ.
-func redactChange(oldText, newText string, changed []region) (removed, added string) {
+func (m Masking) redactChange(oldText, newText string, changed []region) (removed, added string) {
 	if oldText == "" || newText == "" {
-		return redactRemoved(oldText), newText
+		return m.removed(oldText), m.added(newText, true)
 	}
 	position := 0
 	for i, change := range changed {
@@ -18,8 +45,8 @@ func redactChange(oldText, newText string, changed []region) (removed, added str
 		if i == 0 {
 			unchanged = elideUnlessKey(oldText[:change.oldStart])
 		}
-		removed += unchanged + redactRemoved(oldText[change.oldStart:change.oldEnd])
-		added += unchanged + secret.Mask(newText[change.newStart:change.newEnd])
+		removed += unchanged + m.removed(oldText[change.oldStart:change.oldEnd])
+		added += unchanged + m.added(newText[change.newStart:change.newEnd], false)
 		position = change.oldEnd
 	}
 	suffix := elideLines(oldText[position:])
@@ -29,11 +56,10 @@ func redactChange(oldText, newText string, changed []region) (removed, added str
 // punctuation is what gives a config its structure, and can be shown safely.
 const punctuation = " \t\n{}[],:="
 
-// redactRemoved shows text that an edit removes: a single word, such as "true", masked, and anything else
-// without its values.
-func redactRemoved(text string) string {
-	if !strings.ContainsAny(text, punctuation) {
-		return secret.Mask(text)
+// withoutValues keeps the keys and the punctuation of text, and a lone "true" or "false".
+func withoutValues(text string) string {
+	if text == "true" || text == "false" {
+		return text
 	}
 	var shown strings.Builder
 	for line := range strings.Lines(text) {

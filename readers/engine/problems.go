@@ -104,6 +104,7 @@ func (m Mistake) WithEdits(title string, base *doc.Node, edits ...setup.ValueEdi
 	m.Repair = &setup.Repair{Title: title}
 	for _, edit := range edits {
 		edit.Path = slices.Concat(basePath, edit.Path)
+		edit.OldJSON = secret.Hide(m.Source.Parsed().At(edit.Path...).JSON("", ""))
 		m.Repair.Edits = append(m.Repair.Edits, edit)
 	}
 	return m

@@ -24,13 +24,31 @@ import (
 )
 
 // Discover reads every runtime's files, the models on disk, the programs on PATH, the project and ambit.toml.
-func Discover(m host.Machine) *setup.Findings {
-	s := scan.New(m)
+func Discover(m host.Machine) *setup.Findings { return DiscoverAfter(m, nil) }
+
+// DiscoverAfter is Discover with the files as they would be after some changes.
+func DiscoverAfter(m host.Machine, changes []configedit.Change) *setup.Findings {
+	s := scanAfter(m, changes)
 	project.FindServices(s, curated.Services())
 	all := runtimes.All(s.Machine)
 	discoverProviders(engine.New(s, all.Tables()), func() { programs.Discover(s, curated.Programs()) })
 	configedit.ReportBackupsBeside(s, editableFiles(s, all))
 	return s.Findings()
+}
+
+// DiscoverServersAfter is a faster DiscoverAfter, for a caller that needs only the servers and their switches.
+func DiscoverServersAfter(m host.Machine, changes []configedit.Change) *setup.Findings {
+	s := scanAfter(m, changes)
+	newEngine(s).DiscoverServers()
+	return s.Findings()
+}
+
+func scanAfter(m host.Machine, changes []configedit.Change) *scan.Scan {
+	s := scan.New(m)
+	for _, change := range changes {
+		s.Assume(change.File, change.After)
+	}
+	return s
 }
 
 // editableFiles returns the files of the runtimes that were found, which an earlier Ambit may have changed.

@@ -12,22 +12,23 @@ import (
 	"ambit/readers/configedit"
 	"ambit/readers/host"
 	"ambit/readers/load"
+	"ambit/readers/plan"
 )
 
 // switches returns whether each server of a runtime that has a switch is on.
-func switches(m host.Machine, id setup.RuntimeID) map[load.ServerName]bool {
-	isOn := map[load.ServerName]bool{}
+func switches(m host.Machine, id setup.RuntimeID) map[plan.ServerName]bool {
+	isOn := map[plan.ServerName]bool{}
 	for _, d := range load.Discover(m).Declarations {
 		if d.Runtime == id && d.Switch != nil {
-			isOn[load.ServerName{Runtime: id, File: d.File, Name: d.Name}] = d.Enabled()
+			isOn[plan.ServerName{Runtime: id, File: d.File, Name: d.Name}] = d.Enabled()
 		}
 	}
 	return isOn
 }
 
-func flip(t *testing.T, m host.Machine, name load.ServerName, on bool) {
+func flip(t *testing.T, m host.Machine, name plan.ServerName, on bool) {
 	t.Helper()
-	editor, err := load.Switch(m, name, on)
+	editor, err := plan.Switch(m, name, on)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -52,8 +53,8 @@ func TestSwitchesLeaveNoTrace(t *testing.T) {
 	forEachRuntime(t, func(t *testing.T, id setup.RuntimeID, m host.Machine, disk fstest.MapFS) {
 		before := contents(disk)
 		isOn := switches(m, id)
-		maps.DeleteFunc(isOn, func(_ load.ServerName, on bool) bool { return !on })
-		names := slices.SortedFunc(maps.Keys(isOn), func(a, b load.ServerName) int {
+		maps.DeleteFunc(isOn, func(_ plan.ServerName, on bool) bool { return !on })
+		names := slices.SortedFunc(maps.Keys(isOn), func(a, b plan.ServerName) int {
 			return strings.Compare(a.File+a.Name, b.File+b.Name)
 		})
 		if len(names) == 0 {

@@ -72,8 +72,12 @@ func amness(m *host.Machine) *Runtime {
 		Permissions: func(p engine.Permissions) { readAmnessPermissions(p, dir) },
 		ClientNames: []string{"amness"},
 		Writing: Writing{
-			AddCommand: "amness mcp add --scope user %s -- %s",
-			AddURL:     "amness mcp add --scope user %s %s",
+			ProjectFile:   ".mcp.json",
+			TakesDefaults: true,
+			TakesDir:      true,
+			ModelSettings: ModelSettings{Keys: []string{"provider", "baseUrl", "model", "models"}},
+			AddCommand:    "amness mcp add --scope user %s -- %s",
+			AddURL:        "amness mcp add --scope user %s %s",
 			HostedModel: Setting{
 				File: dir + "/config.json",
 				Text: `{ "provider": "anthropic", "model": "claude-opus-5-5" }`,

@@ -30,6 +30,7 @@ func amp(m *host.Machine) *Runtime {
 			Name:           "Amp",
 			Vendor:         "amp",
 			VariableSyntax: vars.Braced,
+			Behavior:       setup.ServerBehavior{ToolNameFormat: "mcp__%s__%s"},
 			Servers:        engine.ServerSyntax{Key: []string{"amp.mcpServers"}, IncludeToolsField: "includeTools"},
 			FindFiles:      func() []engine.File { return ampFiles(m) },
 			Folders: slices.Concat(
@@ -42,7 +43,12 @@ func amp(m *host.Machine) *Runtime {
 		},
 		Permissions: readAmpPermissions,
 		ClientNames: []string{"amp-"},
-		Writing:     Writing{AddCommand: "amp mcp add %s -- %s", AddURL: "amp mcp add %s %s"},
+		Writing: Writing{
+			ProjectFile: ".amp/settings.json",
+			HiddenTools: HiddenTools{Key: []string{"amp.tools.disable"}},
+			AddCommand:  "amp mcp add %s -- %s",
+			AddURL:      "amp mcp add %s %s",
+		},
 		Tools: builtin.Tools{
 			builtin.Shell:       {"Bash", "shell_command"},
 			builtin.Patch:       {"apply_patch"},
@@ -96,6 +102,7 @@ func ampFiles(m *host.Machine) []engine.File {
 }
 
 func readAmpSettings(r *engine.Reading) {
+	r.Behavior.HiddenTools = r.Value("amp.tools.disable").Strings()
 	// A skill may bring servers of its own.
 	r.OnSkill = func(name string, src engine.Source) {
 		src.Via = node.Skill.ID(name)

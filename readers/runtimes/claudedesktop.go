@@ -35,7 +35,7 @@ func claudeDesktop(m *host.Machine) *Runtime {
 		},
 		Permissions: func(p engine.Permissions) { (&documentedRules{Permissions: p}).finish(decidedInApp) },
 		ClientNames: []string{"claude-ai", "local-agent-mode"},
-		Writing:     Writing{Entry: claudeDesktopEntry},
+		Writing:     Writing{Bridges: []setup.Transport{setup.HTTP, setup.SSE}},
 		KeyFiles: []string{
 			m.DesktopSettings() + "/Claude/config.json",
 			m.DesktopSettings() + "/Claude/Claude Extensions Settings",
@@ -83,17 +83,4 @@ func readClaudeDesktopExtensions(r *engine.Reading) {
 // readClaudeDesktopBuiltIns leaves out what depends on the plan of the account, which no file shows.
 func readClaudeDesktopBuiltIns(r *engine.Reading) {
 	r.AddBuiltIns(searchTool("web search"), fetchTool("web fetch"))
-}
-
-// claudeDesktopEntry reaches a URL through mcp-remote, since the file takes only commands.
-func claudeDesktopEntry(server Recipe) Fields {
-	if server.URL != "" {
-		server.Command = "npx"
-		server.Args = []string{"-y", "mcp-remote", server.URL}
-		if server.BearerVariable != "" {
-			header := "Authorization: Bearer " + server.reference(server.BearerVariable)
-			server.Args = append(server.Args, "--header", header)
-		}
-	}
-	return Fields{{"command", server.Command}, {"args", server.Args}, {"env", server.environment()}}
 }

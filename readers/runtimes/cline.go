@@ -51,7 +51,7 @@ func cline(m *host.Machine) *Runtime {
 			ID:            "cline",
 			Name:          "Cline",
 			NewStrictness: clineStrictness,
-			Behavior:      setup.ServerBehavior{Desktop: true},
+			Behavior:      setup.ServerBehavior{Desktop: true, ToolNameFormat: "%s__%s"},
 			Servers: engine.ServerSyntax{
 				Key:           []string{"mcpServers"},
 				IgnoredFields: []string{"envFile", "headersHelper"},
@@ -71,6 +71,7 @@ func cline(m *host.Machine) *Runtime {
 				readClineVariables(r)
 				checkClineProviders(r)
 				readClineModels(r)
+				r.Behavior.HiddenTools = r.Value("disabledTools").Strings()
 			},
 			ReadBuiltIns: readClineBuiltIns,
 			FileNames:    []string{clineServersFile},
@@ -81,6 +82,8 @@ func cline(m *host.Machine) *Runtime {
 		Permissions: readClinePermissions,
 		ClientNames: []string{"cline", "@cline/"},
 		Writing: Writing{
+			TakesDir:    true,
+			HiddenTools: HiddenTools{File: settingsDir + "/global-settings.json", Key: []string{"disabledTools"}},
 			Lock:        Lock{FolderExpiry: 10 * time.Second, FolderHoldsFile: true},
 			AddCommand:  "cline mcp add %s -- %s",
 			HostedModel: Setting{File: providersFile, Text: clineHostedModel},

@@ -3,6 +3,7 @@ package runtimes
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"ambit/core/authority"
 	"ambit/core/ledger"
 	"ambit/core/node"
+	"ambit/core/portable"
 	"ambit/core/secret"
 	"ambit/core/setup"
 	"ambit/readers/builtin"
@@ -38,11 +40,16 @@ func codex(m *host.Machine) *Runtime {
 		ClientNames:   []string{"codex"},
 		ShellVariable: "CODEX_THREAD_ID",
 		Writing: Writing{
-			Entry:       codexEntry,
-			AddCommand:  "codex mcp add %s -- %s",
-			AddURL:      "codex mcp add %s --url %s",
-			HostedModel: Setting{File: dir + "/config.toml", Text: codexHostedModel},
-			SmallModel:  "gpt-5-mini",
+			Entry:         codexEntry,
+			ProjectFile:   ".codex/config.toml",
+			Bridges:       []setup.Transport{setup.SSE},
+			CanRefer:      codexCanRefer,
+			TakesDir:      true,
+			ModelSettings: ModelSettings{Keys: []string{"model", "model_provider", "model_providers", "review_model"}},
+			AddCommand:    "codex mcp add %s -- %s",
+			AddURL:        "codex mcp add %s --url %s",
+			HostedModel:   Setting{File: dir + "/config.toml", Text: codexHostedModel},
+			SmallModel:    "gpt-5-mini",
 		},
 		Tools:       codexTools(),
 		Hooks:       codexHooks(m, dir),
@@ -305,14 +312,41 @@ func readCodexBuiltIns(r *engine.Reading) {
 	}
 }
 
+// codexCanRefer takes the values for which Codex has a field that names a variable.
+func codexCanRefer(value portable.Value) bool {
+	isWholeHeader := value.Part == portable.InHeader && portable.VariableOf(value.Text) != ""
+	return passesOn(value) || isWholeHeader || codexBearerVariable(value.Name, value.Text) != ""
+}
+
+func codexBearerVariable(header, value string) string {
+	token, isBearer := strings.CutPrefix(value, "Bearer ")
+	if !isBearer || !strings.EqualFold(header, "Authorization") {
+		return ""
+	}
+	return portable.VariableOf(token)
+}
+
 func codexEntry(server Recipe) Fields {
+	if server.URL == "" {
+		return Fields{
+			{"command", server.Command},
+			{"args", server.Args},
+			{"cwd", server.Dir},
+			{"env_vars", server.Variables()},
+			{"env", fixedOf(server.Env)},
+		}
+	}
+	var bearerVariable string
+	var headerVariables Fields
+	for _, header := range slices.Sorted(maps.Keys(server.Headers)) {
+		bearerVariable = cmp.Or(bearerVariable, codexBearerVariable(header, server.Headers[header]))
+		headerVariables = append(headerVariables, Field{header, portable.VariableOf(server.Headers[header])})
+	}
 	return Fields{
-		{"command", server.Command},
-		{"args", server.Args},
-		{"env_vars", server.Env},
-		{"env", server.fixedValues()},
 		{"url", server.URL},
-		{"bearer_token_env_var", server.BearerVariable},
+		{"bearer_token_env_var", bearerVariable},
+		{"http_headers", fixedOf(server.Headers)},
+		{"env_http_headers", headerVariables},
 	}
 }
 

@@ -78,8 +78,10 @@ func continueDev(m *host.Machine) *Runtime {
 		Permissions: func(p engine.Permissions) { readContinuePermissions(p, dir) },
 		ClientNames: []string{"continue"},
 		Writing: Writing{
-			Entry:  continueEntry,
-			AsList: true,
+			Entry:         continueEntry,
+			AsList:        true,
+			TakesDir:      true,
+			ModelSettings: ModelSettings{Keys: []string{"models"}},
 			KeyIn: func(root *doc.Node, syntax doc.Syntax) []string {
 				if syntax == doc.JSON && root.Get("mcpServers") == nil {
 					return continueJSONKey()
@@ -215,10 +217,14 @@ func continueEntry(server Recipe) Fields {
 	case slices.Equal(server.Key, continueJSONKey()):
 		return Fields{name, {"transport", server.usualEntry("stdio", "streamable-http", "url")}}
 	case server.URL != "":
-		options := Fields{{"headers", server.headers()}}
-		return Fields{name, {"type", "streamable-http"}, {"url", server.URL}, {"requestOptions", options}}
+		return Fields{
+			name,
+			{"type", server.typeOr("streamable-http")},
+			{"url", server.spell(server.URL)},
+			{"requestOptions", Fields{{"headers", server.spelled(server.Headers)}}},
+		}
 	}
-	return Fields{name, {"command", server.Command}, {"args", server.Args}, {"env", server.environment()}}
+	return append(Fields{name}, server.usualEntry("", "", "")...)
 }
 
 // readContinuePermissions reads the rules of Continue's CLI. Its editor extension keeps its own in the app.

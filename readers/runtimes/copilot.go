@@ -29,9 +29,12 @@ func copilotCLI(m *host.Machine) *Runtime {
 		ClientNames:   []string{"copilot-cli", "github-copilot"},
 		ShellVariable: "COPILOT_CLI",
 		Writing: Writing{
-			Entry: func(server Recipe) Fields {
-				return append(server.usualEntry("local", "http", "url"), Field{"tools", []string{"*"}})
-			},
+			Entry:          func(server Recipe) Fields { return server.usualEntry("local", "http", "url") },
+			ProjectFile:    ".github/mcp.json",
+			TakesDefaults:  true,
+			TakesDir:       true,
+			ListsAllTools:  true,
+			ModelSettings:  ModelSettings{File: dir + "/settings.json", Keys: []string{"model"}},
 			AddCommand:     "copilot mcp add %s -- %s",
 			AddURL:         "copilot mcp add --transport http %s %s",
 			StatusLineFile: dir + "/settings.json",

@@ -48,7 +48,7 @@ func cursor(m *host.Machine) *Runtime {
 		Permissions:   readCursorPermissions,
 		ClientNames:   []string{"cursor"},
 		ShellVariable: "CURSOR_AGENT",
-		Writing:       Writing{SmallModel: "fast"},
+		Writing:       Writing{ProjectFile: ".cursor/mcp.json", SmallModel: "fast"},
 		Tools: builtin.Tools{
 			builtin.Shell:  {"Shell"},
 			builtin.Read:   {"Read", "Grep"},

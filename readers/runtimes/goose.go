@@ -9,6 +9,7 @@ import (
 
 	"ambit/core/node"
 	"ambit/core/permission"
+	"ambit/core/portable"
 	"ambit/core/rule"
 	"ambit/core/setup"
 	"ambit/core/vars"
@@ -72,8 +73,12 @@ func goose(m *host.Machine) *Runtime {
 		ClientNames:   []string{"goose"},
 		ShellVariable: "GOOSE_TERMINAL",
 		Writing: Writing{
-			Entry:       gooseEntry,
-			HostedModel: Setting{File: dir + "/config.yaml", Text: gooseHostedModel},
+			Entry:         gooseEntry,
+			Bridges:       []setup.Transport{setup.SSE},
+			CanRefer:      gooseCanRefer,
+			TakesDir:      true,
+			ModelSettings: ModelSettings{Keys: []string{"active_provider", "providers", "GOOSE_PROVIDER", "GOOSE_MODEL"}},
+			HostedModel:   Setting{File: dir + "/config.yaml", Text: gooseHostedModel},
 		},
 		KeyFiles: []string{
 			dir + "/secrets.yaml",
@@ -243,9 +248,15 @@ func gooseEntry(server Recipe) Fields {
 		{"enabled", true},
 		{"cmd", server.Command},
 		{"args", server.Args},
-		{"uri", server.URL},
-		{"headers", server.headers()},
-		{"envs", server.fixedValues()},
-		{"env_keys", VariablesOf(server.Server)},
+		{"cwd", server.Dir},
+		{"uri", server.spell(server.URL)},
+		{"headers", server.spelled(server.Headers)},
+		{"envs", fixedOf(server.Env)},
+		{"env_keys", server.Variables()},
 	}
+}
+
+// gooseCanRefer takes the values that Goose gets from the variables which "env_keys" names.
+func gooseCanRefer(value portable.Value) bool {
+	return passesOn(value) || value.Part == portable.InURL || value.Part == portable.InHeader
 }

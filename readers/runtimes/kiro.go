@@ -48,6 +48,7 @@ func kiro(m *host.Machine) *Runtime {
 			OwnsEntry:    withAnyKey("autoApprove"),
 		},
 		Permissions: func(p engine.Permissions) { readKiroPermissions(p, dir) },
+		Writing:     Writing{ProjectFile: ".kiro/settings/mcp.json"},
 		ClientNames: []string{"kiro", "q dev cli"},
 		KeyFiles: []string{
 			dataHome + "/kiro-cli/data.sqlite3*",

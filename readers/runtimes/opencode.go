@@ -15,6 +15,7 @@ import (
 	"ambit/core/secret"
 	"ambit/core/setup"
 	"ambit/core/vars"
+	"ambit/core/words"
 	"ambit/readers/builtin"
 	"ambit/readers/doc"
 	"ambit/readers/engine"
@@ -33,7 +34,11 @@ func openCode(m *host.Machine) *Runtime {
 		ClientNames:   []string{"opencode"},
 		ShellVariable: "OPENCODE",
 		Writing: Writing{
-			Entry: openCodeEntry,
+			Entry:         openCodeEntry,
+			ProjectFile:   "opencode.json",
+			TakesDir:      true,
+			HiddenTools:   HiddenTools{Key: []string{"permission"}, Value: `"deny"`},
+			ModelSettings: ModelSettings{Keys: []string{"model", "small_model", "provider"}},
 			KeyIn: func(root *doc.Node, _ doc.Syntax) []string {
 				if openCodeV2Servers(root) != nil {
 					return []string{"mcp", "servers"}
@@ -262,6 +267,13 @@ func readOpenCodeAdditions(r *engine.Reading, src *engine.Source) {
 			r.Behavior.HiddenTools = append(r.Behavior.HiddenTools, tool.Key)
 		}
 	}
+	rules := src.Root.Get("permission").Members()
+	for i, rule := range rules {
+		overrules := func(later doc.Member) bool { return words.MatchWildcard(later.Key, rule.Key) }
+		if rule.Value.Text() == "deny" && !strings.Contains(rule.Key, "*") && !slices.ContainsFunc(rules[i+1:], overrules) {
+			r.Behavior.HiddenTools = append(r.Behavior.HiddenTools, rule.Key)
+		}
+	}
 	for _, key := range []string{"agents", "agent", "mode"} {
 		for _, agent := range src.Root.Get(key).Members() {
 			r.AddAgent(*src, agent)
@@ -363,10 +375,14 @@ func lastOpenCodeRule(rules *doc.Node, tool engine.BuiltIn) *doc.Node {
 
 func openCodeEntry(server Recipe) Fields {
 	if server.URL != "" {
-		return Fields{{"type", "remote"}, {"url", server.URL}, {"headers", server.headers()}}
+		return Fields{{"type", "remote"}, {"url", server.spell(server.URL)}, {"headers", server.spelled(server.Headers)}}
 	}
-	argv := slices.Concat([]string{server.Command}, server.Args)
-	return Fields{{"type", "local"}, {"command", argv}, {"environment", server.environment()}}
+	return Fields{
+		{"type", "local"},
+		{"command", server.argv()},
+		{"cwd", server.spell(server.Dir)},
+		{"environment", server.spelled(server.Env)},
+	}
 }
 
 // openCodePlugin is JavaScript that passes OpenCode's callbacks on to Ambit. It can block a call, and cannot ask.

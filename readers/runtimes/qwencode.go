@@ -64,9 +64,12 @@ func qwenCode(m *host.Machine) *Runtime {
 		ClientNames:   []string{"qwen-cli", "qwen-code"},
 		ShellVariable: "QWEN_CODE",
 		Writing: Writing{
-			URLField:    "httpUrl",
-			HostedModel: Setting{File: paths.userSettings(), Text: `{ "model": { "name": "qwen3-coder-plus" } }`},
-			SmallModel:  "qwen3-coder-flash",
+			Entry:         qwenEntry,
+			ProjectFile:   ".qwen/settings.json",
+			TakesDir:      true,
+			ModelSettings: ModelSettings{Keys: []string{"model.name", "modelProviders", "security.auth.selectedType"}},
+			HostedModel:   Setting{File: paths.userSettings(), Text: `{ "model": { "name": "qwen3-coder-plus" } }`},
+			SmallModel:    "qwen3-coder-flash",
 		},
 		Tools:       qwenTools(),
 		Hooks:       qwenHooks(m, paths),
@@ -136,6 +139,14 @@ func qwenTable(paths qwenPaths) engine.Table {
 		OwnsSettings: isQwenSettings,
 		OwnsEntry:    withAnyKey("discoveryTimeoutMs", "alwaysLoadTools"),
 	}
+}
+
+// qwenEntry tells the transport by the name of the URL's field.
+func qwenEntry(server Recipe) Fields {
+	if server.Transport == setup.SSE {
+		return server.usualEntry("", "", "url")
+	}
+	return server.usualEntry("", "", "httpUrl")
 }
 
 func qwenStrictness() engine.Strictness {

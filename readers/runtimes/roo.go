@@ -20,7 +20,7 @@ func roo(m *host.Machine) *Runtime {
 		Table:       rooTable(m),
 		Permissions: readRooPermissions,
 		ClientNames: []string{"roo code"},
-		Writing:     Writing{Lock: Lock{FolderExpiry: 31 * time.Second}},
+		Writing:     Writing{ProjectFile: ".roo/mcp.json", TakesDir: true, Lock: Lock{FolderExpiry: 31 * time.Second}},
 	}
 }
 

@@ -59,7 +59,7 @@ func vsCode(m *host.Machine) *Runtime {
 		},
 		Permissions: readVSCodePermissions,
 		ClientNames: []string{"visual studio code"},
-		Writing:     Writing{AddJSON: "code --add-mcp %s"},
+		Writing:     Writing{ProjectFile: ".vscode/mcp.json", TakesDir: true, AddJSON: "code --add-mcp %s"},
 		Tools:       vsCodeTools(),
 		KeyFiles:    vsCodeKeyFiles(m),
 	}

@@ -54,7 +54,7 @@ func windsurf(m *host.Machine) *Runtime {
 		},
 		Permissions: readWindsurfPermissions,
 		ClientNames: []string{"windsurf", "devin"},
-		Writing:     Writing{URLField: "serverUrl"},
+		Writing:     Writing{ProjectFile: ".devin/mcp_config.json", URLField: "serverUrl"},
 		KeyFiles: []string{
 			m.ByOS(m.DataHome(), m.DataHome(), m.AppData()) + "/devin/credentials.toml",
 			editorStateFiles(m.DesktopSettings() + "/Windsurf/User"),

@@ -1,12 +1,8 @@
 package runtimes
 
 import (
-	"cmp"
-	"maps"
-	"slices"
-
-	"ambit/core/tree"
-	"ambit/core/vars"
+	"ambit/core/portable"
+	"ambit/core/setup"
 	"ambit/readers/doc"
 )
 
@@ -22,6 +18,24 @@ type Writing struct {
 	KeyIn func(root *doc.Node, syntax doc.Syntax) []string
 	// NewFileHeader is what a new YAML file must start with.
 	NewFileHeader Fields
+
+	// ProjectFile is the file of a project's servers, from the project's root. It is empty if there is none.
+	ProjectFile string
+	// LocalKey, if set, is the key in the main file for the servers of one person in one project.
+	LocalKey []string
+
+	// Bridges are the transports that the runtime does not speak, and reaches through a bridge.
+	Bridges []setup.Transport
+	// CanRefer, if set, picks the values that may refer to a variable. Without it, all may where there is a syntax.
+	CanRefer func(portable.Value) bool
+	// TakesDefaults is set where ${NAME:-default} works, and TakesDir where an entry may have a "cwd".
+	TakesDefaults, TakesDir bool
+	// ListsAllTools is set where an entry names "*" as its tools.
+	ListsAllTools bool
+	// HiddenTools is where tools are hidden by their whole names, for a runtime whose entries have no field for that.
+	HiddenTools HiddenTools
+	// ModelSettings are the settings that choose its models, which "ambit export" carries.
+	ModelSettings ModelSettings
 
 	// Lock is how the runtime locks a config while it writes one.
 	Lock Lock
@@ -41,6 +55,25 @@ type Writing struct {
 	SmallModel string
 }
 
+// HiddenTools is a list or a table in which a runtime hides tools.
+type HiddenTools struct {
+	// File is empty where it is the file of the server's entry.
+	File string
+	// ProjectFile, if set, is the file for a project's servers, from the project's root.
+	ProjectFile string
+	Key         []string
+	// Value is the JSON that hides a tool in a table. It is empty for a list.
+	Value string
+}
+
+// ModelSettings are some settings of one of the user's files.
+type ModelSettings struct {
+	// File is empty where it is the file of the user's servers.
+	File string
+	// Keys have a dot between the keys of a path.
+	Keys []string
+}
+
 // Setting is a piece of config, and the file that it goes in.
 type Setting struct {
 	File string
@@ -53,74 +86,6 @@ func (r *Runtime) ServerKey(root *doc.Node, syntax doc.Syntax) []string {
 		return r.Writing.KeyIn(root, syntax)
 	}
 	return r.Servers.Key
-}
-
-// ServerEntry returns a server's entry, as the runtime writes it under key.
-func (r *Runtime) ServerEntry(server tree.Server, key []string) Fields {
-	recipe := Recipe{Server: server, Key: key, syntax: r.VariableSyntax}
-	if r.Writing.Entry != nil {
-		return r.Writing.Entry(recipe)
-	}
-	return recipe.usualEntry(r.Servers.StdioType, r.Servers.RemoteType, cmp.Or(r.Writing.URLField, "url"))
-}
-
-// PassesVariables reports whether an entry of the runtime can take a key from the environment.
-func (r *Runtime) PassesVariables() bool {
-	return r.VariableSyntax != 0 || r.Servers.VariableHint != ""
-}
-
-// Recipe is a server to write for one runtime.
-type Recipe struct {
-	tree.Server
-	// Key is what the entry will stand under.
-	Key    []string
-	syntax vars.Syntax
-}
-
-// VariablesOf returns the names of the variables that a server needs.
-func VariablesOf(server tree.Server) []string {
-	if server.BearerVariable != "" {
-		return []string{server.BearerVariable}
-	}
-	return server.Env
-}
-
-// reference refers to a variable. In a runtime that has no way to, it marks the place for the value.
-func (r Recipe) reference(variable string) string {
-	return cmp.Or(r.syntax.FormatRef(variable), "<your "+variable+">")
-}
-
-// fixedValues are the variables whose values the recipe gives.
-func (r Recipe) fixedValues() Fields {
-	var values Fields
-	for _, name := range slices.Sorted(maps.Keys(r.Values)) {
-		values = append(values, Field{name, r.Values[name]})
-	}
-	return values
-}
-
-// environment is the fixed values, and references to the variables that the person sets.
-func (r Recipe) environment() Fields {
-	environment := r.fixedValues()
-	for _, name := range r.Env {
-		environment = append(environment, Field{name, r.reference(name)})
-	}
-	return environment
-}
-
-func (r Recipe) headers() Fields {
-	if r.BearerVariable == "" {
-		return nil
-	}
-	return Fields{{"Authorization", "Bearer " + r.reference(r.BearerVariable)}}
-}
-
-// usualEntry is the entry as most runtimes write it.
-func (r Recipe) usualEntry(stdioType, remoteType, urlField string) Fields {
-	if r.URL != "" {
-		return Fields{{"type", remoteType}, {urlField, r.URL}, {"headers", r.headers()}}
-	}
-	return Fields{{"type", stdioType}, {"command", r.Command}, {"args", r.Args}, {"env", r.environment()}}
 }
 
 // Fields is an object to write, with its members in order.
@@ -144,8 +109,13 @@ func (f Fields) Node() *doc.Node {
 	return doc.NodeOf(members)
 }
 
+// keptIfEmpty is the value of a Field that is written even if it is empty, as that of a variable is.
+type keptIfEmpty string
+
 func nodeOf(value any) *doc.Node {
 	switch value := value.(type) {
+	case keptIfEmpty:
+		return doc.NodeOf(string(value))
 	case Fields:
 		return value.Node()
 	case []Fields:

@@ -46,10 +46,15 @@ func zed(m *host.Machine) *Runtime {
 		},
 		Permissions: readZedPermissions,
 		ClientNames: []string{"zed"},
-		Writing: Writing{HostedModel: Setting{
-			File: userFile,
-			Text: `{ "agent": { "default_model": { "provider": "anthropic", "model": "claude-opus-5-5" } } }`,
-		}},
+		Writing: Writing{
+			ProjectFile:   ".zed/settings.json",
+			Bridges:       []setup.Transport{setup.SSE},
+			ModelSettings: ModelSettings{Keys: []string{"agent.default_model", "language_models"}},
+			HostedModel: Setting{
+				File: userFile,
+				Text: `{ "agent": { "default_model": { "provider": "anthropic", "model": "claude-opus-5-5" } } }`,
+			},
+		},
 		KeyFiles: []string{
 			path.Dir(userFile) + "/development_credentials",
 		},

@@ -1,0 +1,117 @@
+package export
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"ambit/core/manifest"
+	"ambit/core/node"
+	"ambit/core/setup"
+	"ambit/readers/doc"
+	"ambit/readers/engine"
+	"ambit/readers/runtimes"
+)
+
+// Parse reads a manifest. name is what to call the file in an error.
+func Parse(name string, data []byte) (manifest.Manifest, error) {
+	var parsed manifest.Manifest
+	document, syntaxErr := doc.Parse(data, doc.JSON)
+	if syntaxErr != nil {
+		return parsed, doc.ErrorInFile(name, syntaxErr)
+	}
+	root := document.Root
+	version := root.Get("ambit_setup")
+	switch {
+	case version.Kind() != doc.Number:
+		return parsed, fmt.Errorf(`%s:1: this is not a setup that "ambit export" wrote, since it has no "ambit_setup"`, name)
+	case version.Text() != fmt.Sprint(manifest.Version):
+		return parsed, fmt.Errorf("%s:%d: a newer Ambit wrote this file; upgrade Ambit", name, version.Line())
+	case root.Get("runtimes").Kind() != doc.List:
+		return parsed, fmt.Errorf(`%s:%d: "runtimes" should be a list`, name, cmp.Or(root.Get("runtimes"), version).Line())
+	}
+	parsed.Version = manifest.Version
+	for _, written := range root.Get("runtimes").Items() {
+		runtime, mistake := parseRuntime(written)
+		if mistake == nil && slices.ContainsFunc(parsed.Runtimes, func(other manifest.Runtime) bool { return other.ID == runtime.ID }) {
+			mistake = &doc.Error{Line: written.Line(), Cause: fmt.Sprintf("%s is listed twice; join the two", runtime.ID)}
+		}
+		if mistake != nil {
+			return parsed, doc.ErrorInFile(name, mistake)
+		}
+		parsed.Runtimes = append(parsed.Runtimes, runtime)
+	}
+	return parsed, nil
+}
+
+// decode fills in a struct, and words a value of the wrong type without quoting it.
+func decode(value *doc.Node, into any) error {
+	err := json.Unmarshal([]byte(value.JSON("", "")), into)
+	if wrongType, isWrongType := errors.AsType[*json.UnmarshalTypeError](err); isWrongType {
+		field := wrongType.Field[strings.LastIndexByte(wrongType.Field, '.')+1:]
+		return fmt.Errorf("%q has a value of the wrong type", cmp.Or(field, "this"))
+	}
+	return err
+}
+
+func parseRuntime(written *doc.Node) (manifest.Runtime, *doc.Error) {
+	var runtime manifest.Runtime
+	for _, item := range written.Get("servers").Items() {
+		var server manifest.Server
+		if err := cmp.Or(decode(item, &server), checkServer(server)); err != nil {
+			return runtime, &doc.Error{Line: item.Line(), Cause: err.Error()}
+		}
+	}
+	for _, value := range written.Get("items").Items() {
+		var item manifest.Item
+		if err := cmp.Or(decode(value, &item), checkItem(item)); err != nil {
+			return runtime, &doc.Error{Line: value.Line(), Cause: err.Error()}
+		}
+	}
+	err := decode(written, &runtime)
+	switch {
+	case err != nil:
+	case runtime.ID == "":
+		err = errors.New(`this runtime has no "id"`)
+	case runtime.ID != setup.SharedRuntime:
+		err = runtimes.Check(runtime.ID)
+	case runtime.Servers != nil || runtime.ModelSettings != nil:
+		err = errors.New(`"shared" can have only skills`)
+	}
+	if err != nil {
+		return runtime, &doc.Error{Line: written.Line(), Cause: err.Error()}
+	}
+	return runtime, nil
+}
+
+func checkServer(server manifest.Server) error {
+	hasCommand := server.Transport == setup.Stdio && server.Command != "" && server.URL == ""
+	hasURL := (server.Transport == setup.HTTP || server.Transport == setup.SSE) && server.URL != "" && server.Command == ""
+	switch {
+	case server.Name == "":
+		return errors.New(`this server has no "name"`)
+	case !hasCommand && !hasURL && server.ByHand == "":
+		return errors.New(`a server needs the "transport" stdio with a "command", or http or sse with a "url"`)
+	case !slices.Contains([]setup.Scope{setup.User, setup.Project, setup.Local}, server.Scope):
+		return errors.New(`a server's "scope" is user, project or local`)
+	}
+	return nil
+}
+
+// checkItem keeps a file from being written outside its folder, or as a script.
+func checkItem(item manifest.Item) error {
+	if item.Name == "" || !slices.Contains([]node.Kind{node.Skill, node.Agent, node.Command, node.Plugin}, item.Kind) {
+		return errors.New(`an item needs a "name", and the "kind" skill, agent, command or plugin`)
+	}
+	for file := range item.Files {
+		isPlain := fs.ValidPath(file) && !strings.ContainsAny(file, `\:`) && !strings.Contains("/"+file, "/.")
+		if !isPlain || engine.IsScript(file) {
+			return fmt.Errorf("%q is not a path that an item may have", file)
+		}
+	}
+	return nil
+}

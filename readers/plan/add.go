@@ -1,0 +1,289 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"ambit/core/api"
+	"ambit/core/node"
+	"ambit/core/portable"
+	"ambit/core/proposal"
+	"ambit/core/secret"
+	"ambit/core/setup"
+	"ambit/core/words"
+	"ambit/readers/runtimes"
+)
+
+// Addition says where and how to add a server.
+type Addition struct {
+	To    []setup.RuntimeID
+	Scope setup.Scope
+	// Replaces is set to change a copy that a runtime has already.
+	Replaces bool
+	// WritesKeys is set if the person agrees to a key being written out, where a runtime can take no reference.
+	WritesKeys bool
+}
+
+// Add adds a server to some runtimes, as each of them writes it.
+func (p *Plan) Add(source Source, addition Addition) error {
+	if !isUsableName(source.Name) {
+		return fmt.Errorf(`not every agent takes the name %q; give another with --name, of letters, digits, "-" and "_"`, source.Name)
+	}
+	changed, err := forEach(p, addition.To, func(id setup.RuntimeID) (setup.RuntimeID, error) {
+		return p.addTo(p.all.Find(id), source, addition)
+	})
+	p.Title = fmt.Sprintf("Add %s to %s", source.Name, p.listOf(changed))
+	if len(changed) == 0 {
+		return err
+	}
+	if source.note != "" {
+		p.Leave(source.note)
+	}
+	for _, setting := range source.Uncarried {
+		p.Leave(fmt.Sprintf("The copies of %s lack %s.", source.Name, setting))
+	}
+	return nil
+}
+
+func isUsableName(name string) bool {
+	const longest = 40
+	return name != "" && len(name) <= longest &&
+		strings.Trim(strings.ToLower(name), "abcdefghijklmnopqrstuvwxyz0123456789-_.") == ""
+}
+
+// addTo returns the runtime's id if it has changed something.
+func (p *Plan) addTo(runtime *runtimes.Runtime, source Source, addition Addition) (setup.RuntimeID, error) {
+	if source.Dir != "" && !runtime.Writing.TakesDir {
+		return "", unsupported(`%s did not get %s, because it has no "cwd" to start it in`, runtime.Name, source.Name)
+	}
+	existing := p.existingCopy(runtime.ID, source, addition)
+	switch {
+	case existing == nil:
+		return p.addNew(runtime, source, addition)
+	case source.copied != nil && existing.Declaration == source.copied.Declaration:
+		return "", nil
+	case addition.Replaces:
+		return runtime.ID, p.replace(runtime, existing.Declaration, source, addition)
+	case existing.entry.Identity != source.Identity() && (source.copied == nil || existing.entry != source.copied.entry):
+		return "", fmt.Errorf("%s:%d: another server is called %q; choose a name with --name, or write --replace",
+			existing.File, existing.Line, existing.Name)
+	case !existing.Enabled():
+		p.Leave(fmt.Sprintf(`%s has %s already, and it is off; "ambit enable" turns it on.`, runtime.Name, existing.Name))
+	case len(p.differencesOf(existing.Declaration, source.Server)) > 0:
+		p.Leave(fmt.Sprintf("%s has a different copy of %s already; --replace changes it.", runtime.Name, existing.Name))
+	}
+	return "", nil
+}
+
+// existingCopy returns the server that a runtime has under the source's name or as the same entry, or nil.
+func (p *Plan) existingCopy(runtime setup.RuntimeID, source Source, addition Addition) *server {
+	scope := addition.Scope
+	if addition.Replaces && source.copied != nil && scope == setup.User {
+		scope = source.copied.Scope
+	}
+	place, _ := p.For(runtime).PlaceFor(addition.Scope)
+	candidates := p.serversNamed(source.Name, runtime)
+	candidates = slices.DeleteFunc(candidates, func(one server) bool { return one.Name != source.Name })
+	if source.copied != nil && source.copied.Name == source.Name {
+		candidates = append(candidates, p.serversNamed(string(source.copied.entry.ID), runtime)...)
+	}
+	for _, one := range candidates {
+		counts := one.Enabled() || one.Switch != nil || one.File == place.File
+		// What the runtime reads from another's file is not its own copy.
+		isBorrowed := one.File != place.File && slices.ContainsFunc(one.entry.Declarations, func(other *setup.Declaration) bool {
+			return other.File == one.File && other.Runtime != runtime && !isInProject(scope)
+		})
+		if counts && !isBorrowed && one.Via == "" && isInProject(one.Scope) == isInProject(scope) {
+			return &one
+		}
+	}
+	return nil
+}
+
+// describe returns a declared server as it would be exported.
+func (p *Plan) describe(d *setup.Declaration) portable.Described {
+	describer := portable.Describer{Home: p.machine.Home, ProjectRoot: p.setup.ProjectRoot, Shares: true}
+	return describer.Describe(d, p.setup.RuntimeOf(d).ServerBehavior)
+}
+
+func (p *Plan) differencesOf(d *setup.Declaration, wanted portable.Server) []string {
+	shared, _ := portable.Describer{Home: p.machine.Home, Shares: true}.WithoutKeys(wanted)
+	return portable.Comparison{SameValue: portable.SameButForVariables}.Differences(p.describe(d).Server, shared)
+}
+
+func (p *Plan) addNew(runtime *runtimes.Runtime, source Source, addition Addition) (setup.RuntimeID, error) {
+	editor := p.For(runtime.ID)
+	place, hasPlace := editor.PlaceFor(addition.Scope)
+	if !hasPlace {
+		return "", unsupported("%s did not get %s, because it has no %s scope", runtime.Name, source.Name, addition.Scope)
+	}
+	adapted, isWhole := p.adapt(runtime, source, addition)
+	isAdded, err := editor.AddEntry(place, adapted)
+	if err != nil {
+		return "", err
+	}
+	isSharedFile := slices.ContainsFunc(p.Added, func(added proposal.AddedServer) bool { return added.File == place.File })
+	if !isAdded && !isSharedFile {
+		return "", fmt.Errorf("%s has an entry %q that starts nothing; correct or remove it first", place.File, source.Name)
+	}
+	added := &setup.Declaration{Kind: node.Server, Runtime: runtime.ID, File: place.File, Name: source.Name, Scope: addition.Scope}
+	if p.state().find(added) == nil {
+		return "", fmt.Errorf("%s would not read %s in %s, and nothing was changed", runtime.Name, source.Name, place.File)
+	}
+	p.noteAdded(added, source.Server, isWhole)
+	return runtime.ID, p.carryToolFilter(runtime, added, source.Server)
+}
+
+func (p *Plan) noteAdded(d *setup.Declaration, server portable.Server, isWhole bool) {
+	p.Added = append(p.Added, proposal.AddedServer{Runtime: d.Runtime, File: d.File, Name: d.Name, LacksValue: !isWhole})
+	if slices.Contains(p.all.Find(d.Runtime).Writing.Bridges, server.Transport) {
+		server = server.Bridged()
+	}
+	if line := server.Line(); !slices.Contains(p.Runs, line) {
+		p.Runs = append(p.Runs, line)
+	}
+}
+
+// carryToolFilter hides in a copy the tools that its source hides.
+func (p *Plan) carryToolFilter(runtime *runtimes.Runtime, added *setup.Declaration, source portable.Server) error {
+	if source.OnlyTools != nil && runtime.Servers.IncludeToolsField == "" {
+		p.Leave(fmt.Sprintf("%s offers every tool of %s, since it takes no list of the tools to keep.", runtime.Name, added.Name))
+	}
+	// The tools are hidden where the runtime can do that, and the server is added either way.
+	_, err := forEach(p, append([]string{""}, source.HiddenTools...), func(tool string) (setup.RuntimeID, error) {
+		if tool == "" {
+			return "", nil
+		}
+		return p.setTool(added, tool, nil, false)
+	})
+	return err
+}
+
+func (p *Plan) replace(runtime *runtimes.Runtime, like *setup.Declaration, source Source, addition Addition) error {
+	if err := p.checkIsOwn(like); err != nil {
+		return err
+	}
+	d := p.state().find(like)
+	old := p.describer(d.Scope).Describe(d, p.setup.RuntimeOf(d).ServerBehavior)
+	source.Name = d.Name
+	source.Server = keepingVariablesOf(old.Server, source.Server, source.Keys)
+	// What the two copies have in common is not written again, so its keys are never needed.
+	keep := func(_ portable.Value, ref portable.Ref) string { return portable.MarkFor(ref.Name) }
+	base := runtime.Adapt(old.Server, runtimes.Substitutes{Home: p.machine.Home, IsSet: p.isSet, Value: keep})
+	unchanged := slices.DeleteFunc(old.Variables(), func(name string) bool {
+		key, isWrittenOut := source.Keys[name]
+		return isWrittenOut && key.Reveal() != old.Keys[name].Reveal() || !slices.Equal(old.Args, source.Args) && hasRef(old.Args, name)
+	})
+	// A key that the copy has written out stays so, and is not lost.
+	source.Keys = withKeys(source.Keys, old.Keys)
+	wanted, isWhole := p.adaptExcept(runtime, source, addition, unchanged)
+	if err := p.For(runtime.ID).ReplaceEntry(d, base, wanted); err != nil {
+		return err
+	}
+	p.noteAdded(d, source.Server, isWhole)
+	return p.carryToolFilter(runtime, d, source.Server)
+}
+
+func hasRef(args []string, variable string) bool {
+	return slices.ContainsFunc(args, func(word string) bool { return strings.Contains(word, portable.RefTo(variable)) })
+}
+
+func withKeys(keys, others map[string]secret.Text) map[string]secret.Text {
+	all := map[string]secret.Text{}
+	for _, some := range []map[string]secret.Text{others, keys} {
+		for name, key := range some {
+			all[name] = key
+		}
+	}
+	return all
+}
+
+// keepingVariablesOf returns wanted with the values of old, where the two differ only in the names of variables
+// whose values are not known. keys are those that wanted had written out.
+func keepingVariablesOf(old, wanted portable.Server, keys map[string]secret.Text) portable.Server {
+	var oldValues []portable.Value
+	old.WithValues(func(value portable.Value) string {
+		oldValues = append(oldValues, value)
+		return value.Text
+	})
+	return wanted.WithValues(func(value portable.Value) string {
+		for name := range keys {
+			if strings.Contains(value.Text, portable.RefTo(name)) {
+				return value.Text
+			}
+		}
+		index := slices.IndexFunc(oldValues, func(other portable.Value) bool {
+			return other.Part == value.Part && other.Name == value.Name && portable.SameButForVariables(other.Text, value.Text)
+		})
+		if index < 0 {
+			return value.Text
+		}
+		kept := oldValues[index].Text
+		oldValues = slices.Delete(oldValues, index, index+1)
+		return kept
+	})
+}
+
+func (p *Plan) isSet(variable string) bool { return p.machine.Env[variable] != "" }
+
+// adapt returns a server as a runtime can take it. isWhole is false if a mark stands where a value is needed.
+func (p *Plan) adapt(runtime *runtimes.Runtime, source Source, addition Addition) (adapted portable.Server, isWhole bool) {
+	return p.adaptExcept(runtime, source, addition, nil)
+}
+
+// adaptExcept is adapt for an entry in which the values of some variables will stay as they are.
+func (p *Plan) adaptExcept(
+	runtime *runtimes.Runtime, source Source, addition Addition, unchanged []string,
+) (adapted portable.Server, isWhole bool) {
+	isWhole = true
+	substitute := func(value portable.Value, ref portable.Ref) string {
+		if slices.Contains(unchanged, ref.Name) {
+			return portable.MarkFor(ref.Name)
+		}
+		text, isWritten := p.valueFor(runtime, source, addition, value, ref.Name)
+		isWhole = isWhole && isWritten
+		return text
+	}
+	adapted = runtime.Adapt(source.Server, runtimes.Substitutes{Home: p.machine.Home, IsSet: p.isSet, Value: substitute})
+	for _, variable := range adapted.Variables() {
+		if !p.isSet(variable) && !slices.Contains(unchanged, variable) {
+			p.Leave(source.howToSet(variable))
+		}
+	}
+	return adapted, isWhole
+}
+
+func (s Source) howToSet(variable string) string {
+	_, isKey := s.Keys[variable]
+	switch {
+	case isKey && s.copied != nil:
+		return fmt.Sprintf("Export %s with the key at %s:%d. The copies refer to it.", variable, s.copied.File, s.copied.Line)
+	case isKey:
+		return fmt.Sprintf("Export %s with the key that you gave. The entries refer to it, and do not hold it.", variable)
+	}
+	return fmt.Sprintf("Export %s, which %s needs.", variable, s.Name)
+}
+
+// valueFor returns what to write for a variable that a runtime cannot refer to: its value, or else a mark.
+func (p *Plan) valueFor(
+	runtime *runtimes.Runtime, source Source, addition Addition, in portable.Value, variable string,
+) (text string, isWritten bool) {
+	key, isKey := source.Keys[variable]
+	text = cmp.Or(key.Reveal(), p.machine.Env[variable])
+	isKey = isKey || secret.IsSecretName(variable) || secret.IsSecretName(in.Name) || secret.MaskSetting(variable, text) != text
+	if text != "" && isKey {
+		need := api.KeyNeed{Runtime: runtime.ID, RuntimeName: runtime.Name, Variable: variable}
+		if !slices.Contains(p.KeysNeeded, need) {
+			p.KeysNeeded = append(p.KeysNeeded, need)
+		}
+	}
+	if text != "" && (!isKey || addition.WritesKeys) {
+		p.Hide(text)
+		return text, true
+	}
+	p.Leave(fmt.Sprintf("%s cannot take %s from a variable here, so put its value where the entry of %s says %s.",
+		runtime.Name, variable, words.ShellQuote(source.Name), portable.MarkFor(variable)))
+	return portable.MarkFor(variable), false
+}
