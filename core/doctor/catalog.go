@@ -7,15 +7,15 @@ import (
 
 	"ambit/core/secret"
 	"ambit/core/setup"
+	"ambit/core/words"
 )
 
 // catalogProblems finds the servers that their makers have retired, and those that follow every new release.
 func catalogProblems(s *setup.Setup) []setup.Problem {
 	var problems []setup.Problem
 	for _, entry := range s.Entries {
-		retirement := retirementOf(s, entry)
 		for _, d := range ownDeclarations(entry) {
-			if retirement != "" {
+			if retirement := retirementOf(s, entry, d); retirement != "" {
 				problems = append(problems, problemOf(setup.ServerRetired, entry, d, "%q %s", d.Name, retirement))
 			}
 			if slices.ContainsFunc(d.Launch.Args, isLatest) {
@@ -34,7 +34,7 @@ func ownDeclarations(entry *setup.Entry) []*setup.Declaration {
 		isListed := slices.ContainsFunc(own, func(other *setup.Declaration) bool {
 			return other.File == d.File && other.Line == d.Line
 		})
-		if d.Launch != nil && d.Enabled() && d.Via == "" && !isListed {
+		if d.Launch != nil && d.Enabled() && d.Via == "" && !d.IsBorrowed && !isListed {
 			own = append(own, d)
 		}
 	}
@@ -52,7 +52,7 @@ func isLatest(argument secret.Text) bool {
 }
 
 // retirementOf says that a server is retired and what replaces it, in words that follow its name. It is "" for any other.
-func retirementOf(s *setup.Setup, entry *setup.Entry) string {
+func retirementOf(s *setup.Setup, entry *setup.Entry, d *setup.Declaration) string {
 	if entry.Product == nil {
 		return ""
 	}
@@ -74,6 +74,6 @@ func retirementOf(s *setup.Setup, entry *setup.Entry) string {
 	if guide.Add == nil {
 		return fmt.Sprintf("%s; replace it with the %s server of %s", finding, replacement.Name, guide.Source)
 	}
-	return fmt.Sprintf(`%s; replace it with the %s server of %s, by "ambit remove %s" and "ambit add %s"`,
-		finding, replacement.Name, guide.Source, entry.ID.Name(), replacement.ID)
+	return fmt.Sprintf(`%s; replace it with the %s server of %s, by "ambit remove %s" and "ambit add %s --to %s"`,
+		finding, replacement.Name, guide.Source, words.ShellQuote(string(entry.ID)), replacement.ID, d.Runtime)
 }

@@ -68,7 +68,7 @@ func compareServers(have, want Runtime) []Difference {
 	for i, wanted := range want.Servers {
 		difference := Difference{ID: node.Server.ID(wanted.Name), Provides: wanted.Provides, Server: &want.Servers[i]}
 		index := slices.IndexFunc(unmatched, func(server Server) bool {
-			return server.Name == wanted.Name && (server.Scope == setup.User) == (wanted.Scope == setup.User)
+			return server.Name == wanted.Name && server.Scope == wanted.Scope
 		})
 		if index < 0 {
 			// The same server under another name, or in another scope, is not missing.

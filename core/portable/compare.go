@@ -1,6 +1,7 @@
 package portable
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -123,5 +124,8 @@ func (c Comparison) settingDifferences(noun string, here, there map[string]strin
 // SameButForVariables reports whether two values are the same, whichever variables they refer to.
 func SameButForVariables(here, there string) bool {
 	unnamed := func(Ref) string { return RefTo("_") }
-	return ReplaceRefs(here, unnamed) == ReplaceRefs(there, unnamed)
+	// A runtime that takes no default gets the default itself.
+	defaulted := func(ref Ref) string { return cmp.Or(ref.Default, RefTo("_")) }
+	return ReplaceRefs(here, unnamed) == ReplaceRefs(there, unnamed) ||
+		ReplaceRefs(here, defaulted) == ReplaceRefs(there, defaulted)
 }

@@ -102,8 +102,8 @@ func revealed(values map[string]secret.Text) map[string]string {
 
 func whyNotPortable(launch *setup.Launch) error {
 	switch {
-	case launch.Extension != "":
-		return errors.New("it is an extension, which only its own runtime can start")
+	case launch.Extension != "", launch.RuntimeEnv["extensionPath"].Reveal() != "":
+		return errors.New("it is part of an extension or a plugin, which its runtime installs")
 	case launch.EnvFile.Reveal() != "":
 		return errors.New(`it takes its variables from "envFile"`)
 	case launch.HeadersCommand.Reveal() != "":
@@ -129,7 +129,10 @@ func portableRef(value Value, ref vars.Ref, launch *setup.Launch, behavior setup
 		return Home
 	case words.InList("workspaceFolder workspaceRoot", ref.Name), slices.Contains(behavior.ProjectRootVariables, ref.Name):
 		return Project
-	case ref.IsPastedKey, ref.Syntax == vars.Indirect, !isFilled && !vars.IsUpperCaseName(ref.Name):
+	case ref.IsPastedKey:
+		// Without its braces it is found as the key that it is.
+		return strings.Trim(written[strings.LastIndexAny(written, "{:.")+1:], "$%} ")
+	case ref.Syntax == vars.Indirect, !isFilled && !vars.IsUpperCaseName(ref.Name):
 		return written
 	case !isFilled && (value.Part == InCommand || ref.Syntax == vars.Percent):
 		return written

@@ -96,6 +96,8 @@ type Declaration struct {
 	Note           string
 	// FromProject is true if any part of the declaration comes from the project's files.
 	FromProject bool
+	// IsBorrowed is true for a server that the runtime reads from the file of another one that was found.
+	IsBorrowed bool
 	// Switch is nil unless this is a server that Ambit can turn on and off.
 	Switch *Switch
 	// Via is the plugin or agent that the declaration is part of.

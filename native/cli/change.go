@@ -208,11 +208,12 @@ func (p *page) losses(losses []api.Loss) {
 	if len(losses) == 0 {
 		return
 	}
+	const maxNames = 5
 	p.Heading("What stops")
 	var rows []term.Row
 	for _, loss := range losses {
 		names := mapStrings(loss.In, func(runtime api.Runtime) string { return runtime.Name })
-		rows = append(rows, term.Row{term.Yellow.Of(loss.Name), plain("in %s", words.List(names, "and"))})
+		rows = append(rows, term.Row{term.Yellow.Of(loss.Name), plain("in %s", words.ShortList(names, maxNames))})
 	}
 	p.Table(rows...)
 	p.BlankLine()

@@ -35,10 +35,10 @@ func checkAdded(
 			answer.Unchecked = append(answer.Unchecked, id)
 		}
 	}
+	if reason := whyBroken(c.Map, answer.Checks, added); reason != "" {
+		return undoFailed(c, answer, reason)
+	}
 	for _, check := range answer.Checks {
-		if cause := causeOfBreak(check, added); cause != "" {
-			return undoFailed(c, answer, fmt.Sprintf("%s failed its check: %s", check.ID, cause))
-		}
 		if check.Outcome != health.Passed {
 			answer.ManualSteps = append(answer.ManualSteps,
 				fmt.Sprintf(`For %s, %s. Then run "ambit verify %s".`, check.Name, check.Fix, check.ID))
@@ -64,14 +64,28 @@ func idsToCheck(m *api.Map, added []proposal.AddedServer) (ids, notes []string) 
 	return ids, notes
 }
 
-// causeOfBreak says why a server fails in a runtime that it was added to.
-// It is "" for one that works there, or only waits for the person's key.
-func causeOfBreak(check api.Check, added []proposal.AddedServer) health.Cause {
+// whyBroken names a server that fails in every runtime that it was added to, or returns "".
+// One that only waits for the person's key is not broken.
+func whyBroken(m *api.Map, checks []api.Check, added []proposal.AddedServer) string {
+	failures := map[string]string{}
+	works := map[string]bool{}
 	for _, server := range added {
-		result := check.Result.In(string(server.Runtime))
+		entry, _ := findDeclaration(m, server.Runtime, server.File, server.Name)
+		index := slices.IndexFunc(checks, func(check api.Check) bool { return entry != nil && check.ID == entry.ID })
+		if index < 0 {
+			continue
+		}
+		result := checks[index].Result.In(string(server.Runtime))
 		needsKey := result.Cause == health.MissingVariable || result.Cause == health.CredentialRejected
 		if result.Outcome == health.Failed && !needsKey {
-			return result.Cause
+			failures[server.Name] = fmt.Sprintf("%s failed its check: %s", entry.ID, result.Cause)
+		} else {
+			works[server.Name] = true
+		}
+	}
+	for _, server := range added {
+		if failures[server.Name] != "" && !works[server.Name] {
+			return failures[server.Name]
 		}
 	}
 	return ""

@@ -2,6 +2,7 @@ package configedit
 
 import (
 	"errors"
+	"fmt"
 	"path"
 	"slices"
 	"strconv"
@@ -101,6 +102,9 @@ func withOnlyLaunchFields(entry *doc.Node) *doc.Node {
 	}))
 }
 
+// ErrNotAnEntry is the error for a server that has no entry among others, such as one that is a whole file.
+var ErrNotAnEntry = errors.New("this server has no entry that Ambit can change; edit or delete it by hand")
+
 // findEntry returns a declared server's file, and the path of its entry there.
 func (e *Editor) findEntry(declared *setup.Declaration) (*edit.File, []string, error) {
 	config, err := e.parse(declared.File)
@@ -109,8 +113,7 @@ func (e *Editor) findEntry(declared *setup.Declaration) (*edit.File, []string, e
 	}
 	entryPath := entryAt(config.Root, declared)
 	if entryPath == nil {
-		cause := &doc.Error{Line: declared.Line, Cause: "Ambit cannot change an entry that is written so; edit it by hand"}
-		return nil, nil, doc.ErrorInFile(declared.File, cause)
+		return nil, nil, fmt.Errorf("%s:%d: %w", declared.File, declared.Line, ErrNotAnEntry)
 	}
 	return config, entryPath, nil
 }
@@ -138,8 +141,7 @@ func entryAt(container *doc.Node, declared *setup.Declaration) []string {
 	return nil
 }
 
-// RemoveEntry takes a declared server out of its file, with what Ambit has written elsewhere to turn it or its tools off.
-// otherFiles are all the files of its runtime.
+// RemoveEntry takes a declared server out of its file. otherFiles are all the files of its runtime.
 func (e *Editor) RemoveEntry(declared *setup.Declaration, otherFiles []string) error {
 	_, entryPath, err := e.findEntry(declared)
 	if err != nil {
@@ -165,11 +167,16 @@ func (e *Editor) RemoveEntry(declared *setup.Declaration, otherFiles []string) e
 	for _, tool := range declared.Launch.ExcludeTools {
 		e.noteUndone(declared.File, append([]string{tool}, pathTo(entryPath, e.runtime.Servers.ExcludeToolsField)...)...)
 	}
-	return errors.Join(e.removeOwnSwitches(declared), e.removeHalfEntries(declared.Name, otherFiles))
+	return e.removeHalfEntries(declared.Name, otherFiles)
 }
 
-// removeOwnSwitches takes a server's name out of the lists in which Ambit has put it.
-func (e *Editor) removeOwnSwitches(declared *setup.Declaration) error {
+// ForgetSwitches takes out what Ambit has written, outside a server's entry, to turn it or its tools off.
+func (e *Editor) ForgetSwitches(declared *setup.Declaration, runtime setup.Runtime) error {
+	for _, tool := range runtime.ToolsHiddenOf(declared.Name) {
+		if err := e.removeFromHiddenTools(declared, tool, runtime.Files, true); err != nil {
+			return err
+		}
+	}
 	if declared.Switch == nil {
 		return nil
 	}

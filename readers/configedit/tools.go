@@ -81,11 +81,6 @@ func (e *Editor) ShowTool(declared *setup.Declaration, tool string, allTools, fi
 	})
 }
 
-// ForgetHiddenTool takes out what Ambit has written, outside a server's entry, to hide one of its tools.
-func (e *Editor) ForgetHiddenTool(declared *setup.Declaration, tool string, files []string) error {
-	return e.removeFromHiddenTools(declared, tool, files, true)
-}
-
 // hiddenToolEdit is the edit that names a tool in the runtime's list or table of hidden tools, in one file.
 func (e *Editor) hiddenToolEdit(declared *setup.Declaration, tool, file string) permission.Edit {
 	hidden := e.runtime.Writing.HiddenTools

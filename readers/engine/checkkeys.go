@@ -76,7 +76,7 @@ func keyIn(value entryValue) string {
 
 // checkKeysInFile looks in all of a file but its servers, which checkKeysInEntry has judged.
 func (r *Reading) checkKeysInFile(src *Source) {
-	if src.PluginDir != "" || src.Text != nil || r.filesCheckedForKeys[src.Path] {
+	if src.PluginDir != "" || src.Text != nil || r.filesCheckedForKeys[src.Path] || r.isOwnedElsewhere(src) {
 		return
 	}
 	r.filesCheckedForKeys[src.Path] = true

@@ -62,8 +62,11 @@ func (m misfit) describe() string {
 		subject = "an item of " + subject
 	}
 	if m.OneOf != "" {
-		return fmt.Sprintf(`%s has a value that it does not take; write "%s"`,
-			subject, words.List(strings.Fields(m.OneOf), `" or "`))
+		choices := strings.Fields(m.OneOf)
+		for i, choice := range choices {
+			choices[i] = strconv.Quote(choice)
+		}
+		return subject + " has a value that it does not take; write " + words.List(choices, "or")
 	}
 	nouns := map[doc.Kind]string{
 		doc.Bool: "true or false", doc.Number: "a number", doc.String: "a text", doc.List: "a list", doc.Object: "a table",

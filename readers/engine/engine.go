@@ -30,6 +30,8 @@ type Engine struct {
 	// checkedValues and filesCheckedForKeys have been searched for keys, so that each key is reported once.
 	checkedValues       map[*doc.Node]bool
 	filesCheckedForKeys map[string]bool
+	// ownedFiles are the files that an installed runtime reads as its own.
+	ownedFiles map[string]bool
 	// listedFolders are the folders that some installed runtime reads.
 	listedFolders map[string]bool
 }
@@ -43,6 +45,7 @@ func New(s *scan.Scan, tables []*Table) *Engine {
 		skills:              map[string]prompt{},
 		checkedValues:       map[*doc.Node]bool{},
 		filesCheckedForKeys: map[string]bool{},
+		ownedFiles:          map[string]bool{},
 		listedFolders:       map[string]bool{},
 	}
 }
@@ -86,12 +89,20 @@ func (e *Engine) DiscoverServers() {
 }
 
 func (e *Engine) readInstalled() {
+	var installed []*Reading
 	for _, table := range e.tables {
 		reading := e.newReading(table)
 		reading.openFiles()
-		if reading.InstalledAt() != nil {
-			reading.read()
+		if reading.InstalledAt() == nil {
+			continue
 		}
+		installed = append(installed, reading)
+		for _, src := range reading.Sources {
+			e.ownedFiles[src.Path] = e.ownedFiles[src.Path] || !src.Borrowed
+		}
+	}
+	for _, reading := range installed {
+		reading.read()
 	}
 }
 

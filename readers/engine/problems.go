@@ -44,15 +44,20 @@ func (r *Reading) AddMistake(mistake Mistake) {
 	r.AddProblem(problem)
 }
 
+// isOwnedElsewhere reports whether another runtime owns a file, or has borrowed it first.
 func (r *Reading) isOwnedElsewhere(src *Source) bool {
-	return src.Borrowed && slices.ContainsFunc(r.Found.Runtimes, func(other setup.Runtime) bool {
+	return r.isBorrowedFromOwner(src) || src.Borrowed && slices.ContainsFunc(r.Found.Runtimes, func(other setup.Runtime) bool {
 		return slices.Contains(other.Files, src.Path)
 	})
 }
 
+func (r *Reading) isBorrowedFromOwner(src *Source) bool {
+	return src.Borrowed && r.ownedFiles[src.Path]
+}
+
 // mayRepair reports whether a file is the person's to change, and one that package edit takes.
 func (r *Reading) mayRepair(src *Source) bool {
-	return r.Discovering && isUsersOwn(src) && !r.isReadOnly(src.Path) &&
+	return r.Discovering && !src.Borrowed && isUsersOwn(src) && !r.isReadOnly(src.Path) &&
 		src.parsed != nil && src.parsed.Document != nil && src.parsed.Document.IsEditable()
 }
 

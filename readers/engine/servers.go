@@ -65,6 +65,7 @@ func (r *Reading) declareServer(server *Server) {
 		Launch:         server.Launch,
 		FromProject:    fromProject,
 		Switch:         movable,
+		IsBorrowed:     r.isBorrowedFromOwner(server.Source),
 	})
 }
 

@@ -72,9 +72,13 @@ func (e *exporter) serversOf(runtime setup.Runtime) []manifest.Server {
 	var servers []manifest.Server
 	for _, entry := range e.setup.Entries {
 		for _, d := range entry.Declarations {
-			isOwn := d.Runtime == runtime.ID && d.Via == "" && d.Scope != setup.System && !e.isBorrowed(entry, d)
+			isOwn := d.Runtime == runtime.ID && d.Via == "" && d.Scope != setup.System && !d.IsBorrowed
 			// Ambit's own server has this machine's path, and "ambit connect" adds it.
 			if d.Kind != node.Server || !isOwn || !d.Enabled() || runtimes.IsAmbitProgram(d.Launch.Command.Reveal()) {
+				continue
+			}
+			if slices.ContainsFunc(servers, func(other manifest.Server) bool { return other.Name == d.Name && other.Scope == d.Scope }) {
+				e.leaveOut("a second server called %s in %s", d.Name, runtime.Name)
 				continue
 			}
 			described := e.describer.Describe(d, e.setup.RuntimeOf(d).ServerBehavior)
@@ -89,22 +93,6 @@ func (e *exporter) serversOf(runtime setup.Runtime) []manifest.Server {
 		}
 	}
 	return servers
-}
-
-// isBorrowed reports whether a runtime reads a declaration from a file that another one owns.
-func (e *exporter) isBorrowed(entry *setup.Entry, d *setup.Declaration) bool {
-	owns := func(other *setup.Declaration) bool {
-		for _, file := range e.all.Find(other.Runtime).ConfigFiles() {
-			isFile := slices.ContainsFunc(e.Expand(file.Pattern), func(place scan.Place) bool { return place.Path == d.File })
-			if isFile && !file.Borrowed {
-				return true
-			}
-		}
-		return false
-	}
-	return !owns(d) && slices.ContainsFunc(entry.Declarations, func(other *setup.Declaration) bool {
-		return other.File == d.File && owns(other)
-	})
 }
 
 func (e *exporter) addModelSettings(exported *manifest.Runtime) {

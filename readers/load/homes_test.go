@@ -12,6 +12,7 @@ import (
 
 	"ambit/core/api"
 	"ambit/core/node"
+	"ambit/core/setup"
 	"ambit/readers/fixture"
 	"ambit/readers/host"
 	"ambit/readers/load"
@@ -62,7 +63,7 @@ func listing(m *api.Map, home string) string {
 		lines = append(lines, fmt.Sprintf("%s used by %s", credential.ID, users))
 	}
 	for _, problem := range answer.Problems {
-		line := fmt.Sprintf("%s %s:%d: %s", problem.Severity, problem.File, problem.Line, problem.Message)
+		line := fmt.Sprintf("%s %s %s:%d: %s", problem.Severity, problem.Code, problem.File, problem.Line, problem.Message)
 		lines = append(lines, line)
 	}
 	return strings.ReplaceAll(strings.Join(lines, "\n"), home+"/", "~/") + "\n"
@@ -135,6 +136,26 @@ func TestEveryRuntimeHasAFixture(t *testing.T) {
 	for _, id := range runtimes.IDs() {
 		if !slices.ContainsFunc(homes, func(home fixture.Home) bool { return home.Name == id+".txtar" }) {
 			t.Errorf("testdata/homes has no %s.txtar", id)
+		}
+	}
+}
+
+// A false alarm costs more than a miss, so these may not be written into the fixture by -update.
+func TestLookalikesAreNoProblems(t *testing.T) {
+	index := slices.IndexFunc(allHomes(t), func(home fixture.Home) bool { return home.Name == "lookalikes.txtar" })
+	for _, problem := range discoverMap(allHomes(t)[index].Machine).Setup().Problems {
+		t.Errorf("%s:%d: %s", problem.File, problem.Line, problem.Message)
+	}
+}
+
+func TestTheManualHasEveryCode(t *testing.T) {
+	manual, err := os.ReadFile("../../docs/doctor.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, kind := range setup.ProblemKinds() {
+		if row := fmt.Sprintf("| `%s` | %s |", kind.Code, kind.Severity); !strings.Contains(string(manual), row) {
+			t.Errorf("docs/doctor.md has no row %s", row)
 		}
 	}
 }

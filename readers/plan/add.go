@@ -91,11 +91,9 @@ func (p *Plan) existingCopy(runtime setup.RuntimeID, source Source, addition Add
 	}
 	for _, one := range candidates {
 		counts := one.Enabled() || one.Switch != nil || one.File == place.File
-		// What the runtime reads from another's file is not its own copy.
-		isBorrowed := one.File != place.File && slices.ContainsFunc(one.entry.Declarations, func(other *setup.Declaration) bool {
-			return other.File == one.File && other.Runtime != runtime && !isInProject(scope)
-		})
-		if counts && !isBorrowed && one.Via == "" && isInProject(one.Scope) == isInProject(scope) {
+		// What the runtime reads from another's file is not its own copy, but a project's file is meant to be shared.
+		isBorrowed := one.IsBorrowed && (!isInProject(scope) || addition.Replaces && one.File != place.File)
+		if counts && !isBorrowed && one.Via == "" && one.Scope == scope {
 			return &one
 		}
 	}
@@ -130,7 +128,7 @@ func (p *Plan) addNew(runtime *runtimes.Runtime, source Source, addition Additio
 	}
 	added := &setup.Declaration{Kind: node.Server, Runtime: runtime.ID, File: place.File, Name: source.Name, Scope: addition.Scope}
 	if p.state().find(added) == nil {
-		return "", fmt.Errorf("%s would not read %s in %s, and nothing was changed", runtime.Name, source.Name, place.File)
+		return "", unsupported("%s did not get %s, because it would not read %s", runtime.Name, source.Name, place.File)
 	}
 	p.noteAdded(added, source.Server, isWhole)
 	return runtime.ID, p.carryToolFilter(runtime, added, source.Server)
@@ -167,6 +165,7 @@ func (p *Plan) replace(runtime *runtimes.Runtime, like *setup.Declaration, sourc
 	}
 	d := p.state().find(like)
 	old := p.describer(d.Scope).Describe(d, p.setup.RuntimeOf(d).ServerBehavior)
+	asked := source.Server
 	source.Name = d.Name
 	source.Server = keepingVariablesOf(old.Server, source.Server, source.Keys)
 	// What the two copies have in common is not written again, so its keys are never needed.
@@ -182,7 +181,7 @@ func (p *Plan) replace(runtime *runtimes.Runtime, like *setup.Declaration, sourc
 	if err := p.For(runtime.ID).ReplaceEntry(d, base, wanted); err != nil {
 		return err
 	}
-	p.noteAdded(d, source.Server, isWhole)
+	p.noteAdded(d, asked, isWhole)
 	return p.carryToolFilter(runtime, d, source.Server)
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"ambit/core/setup"
+	"ambit/readers/configedit"
 )
 
 // forEach runs a step for each item, and returns the runtimes that it changed something for. A step
@@ -21,7 +22,7 @@ func forEach[T any](p *Plan, items []T, step func(T) (changed setup.RuntimeID, e
 		})
 		_, isUnsupported := errors.AsType[unsupportedError](err)
 		switch {
-		case isUnsupported:
+		case isUnsupported, errors.Is(err, configedit.ErrNotAnEntry):
 			refusals = append(refusals, err)
 		case err != nil:
 			return nil, err

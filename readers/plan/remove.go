@@ -13,8 +13,11 @@ func (p *Plan) Remove(name string, in setup.RuntimeID) error {
 	if len(servers) == 0 {
 		return p.noServerError(name, in)
 	}
-	// A file that several runtimes read is changed by the first of them, which is its owner.
 	changed, err := forEach(p, servers, func(one server) (setup.RuntimeID, error) {
+		if one.IsBorrowed && in != "" {
+			return "", unsupported("%s also reads %s in %s, which is another agent's file; leave out --in to remove it there",
+				p.nameOf(in), one.Name, one.File)
+		}
 		return one.Runtime, p.removeServer(one.Declaration)
 	})
 	p.Title = fmt.Sprintf("Remove %s from %s", name, p.listOf(changed))
@@ -26,16 +29,15 @@ func (p *Plan) removeServer(like *setup.Declaration) error {
 		return err
 	}
 	editor := p.For(like.Runtime)
+	runtime := p.setup.RuntimeOf(like)
+	// The entry in a borrowed file is removed for its owner.
+	if err := editor.ForgetSwitches(like, runtime); err != nil || like.IsBorrowed {
+		return err
+	}
 	before := p.state()
 	for d := before.find(like); d != nil; d = p.uncovered(before, d) {
-		runtime := before.runtime(d.Runtime)
 		if err := editor.RemoveEntry(d, runtime.Files); err != nil {
 			return err
-		}
-		for _, tool := range runtime.ToolsHiddenOf(d.Name) {
-			if err := editor.ForgetHiddenTool(d, tool, runtime.Files); err != nil {
-				return err
-			}
 		}
 	}
 	return nil

@@ -214,12 +214,10 @@ func checkOpenCodeServer(r *engine.Reading, server *engine.Server) {
 }
 
 func openCodeStrictness() engine.Strictness {
-	const effects = "allow ask deny"
 	return engine.Strictness{
 		EntryShapes: append(engine.Strings("command.*", "environment.*", "headers.*"),
 			engine.Shape{Path: "enabled", Kind: doc.Bool}),
 		OnBadEntry:    engine.DoesNotStart,
-		SettingShapes: []engine.Shape{{Path: "permission.*.*", Kind: doc.String, OneOf: effects}},
 		ForeignFields: map[string]string{"env": "environment", "http_headers": "headers"},
 		LeavesPaths:   true,
 		FillsSettings: true,
