@@ -30,6 +30,11 @@ func TestKillingApplyLeavesTheOldFileOrTheNew(t *testing.T) {
 	for round := range rounds {
 		id := approveNext()
 		home.killAfter(fullTime*time.Duration(round)/rounds, "apply", id)
+		if killed := home.read(config); killed != original && killed != applied {
+			t.Fatalf("round %d was killed with %d bytes of something else", round, len(killed))
+		}
+		// The next command undoes an edit that was written and not yet recorded.
+		home.run("proposals", id)
 		if home.read(config) == applied {
 			home.run("rollback", id)
 		}

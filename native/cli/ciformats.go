@@ -72,8 +72,8 @@ func sarifLogOf(answer api.Doctor) sarifLog {
 		rule.Default.Level = kind.Severity
 		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, rule)
 	}
-	// In a SARIF message, square brackets make a link.
-	escapeLinks := strings.NewReplacer("[", `\[`, "]", `\]`)
+	// In a SARIF message, square brackets make a link, and braces stand for an argument.
+	escapeText := strings.NewReplacer("[", `\[`, "]", `\]`, "{", "{{", "}", "}}")
 	for _, problem := range answer.Problems {
 		var location sarifLocation
 		location.Physical.Artifact.URI = fileURI(fromProjectRoot(answer, problem.File))
@@ -82,7 +82,7 @@ func sarifLogOf(answer api.Doctor) sarifLog {
 		run.Results = append(run.Results, sarifResult{
 			RuleID:    problem.Code,
 			Level:     problem.Severity,
-			Message:   sarifText{escapeLinks.Replace(fromProjectRoot(answer, problem.Message))},
+			Message:   sarifText{escapeText.Replace(fromProjectRoot(answer, problem.Message))},
 			Locations: []sarifLocation{location},
 		})
 	}

@@ -36,7 +36,10 @@ func SaveChanges(dir string, set ChangeSet) error {
 	}
 	for i, change := range set.Changes {
 		before, after := copyNames(dir, i)
-		if err := errors.Join(saveCopy(before, change.Before), saveCopy(after, change.After)); err != nil {
+		if err := saveCopy(before, change.Before); err != nil {
+			return fileError(dir, err)
+		}
+		if err := saveCopy(after, change.After); err != nil {
 			return fileError(dir, err)
 		}
 	}

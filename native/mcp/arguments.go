@@ -86,6 +86,11 @@ func convert(value any, jsonType string) (any, error) {
 		text = value
 	case float64:
 		text = strconv.FormatFloat(value, 'f', -1, 64)
+	case bool:
+		if jsonType != "boolean" {
+			return nil, errWrongType
+		}
+		return value, nil
 	case []any:
 		if jsonType != "array" {
 			return nil, errWrongType
@@ -99,8 +104,18 @@ func convert(value any, jsonType string) (any, error) {
 		return []string{text}, nil
 	case "number", "integer":
 		return parseNumber(text, jsonType)
+	case "boolean":
+		return parseBoolean(text)
 	}
 	return text, nil
+}
+
+func parseBoolean(text string) (bool, error) {
+	isTrue, err := strconv.ParseBool(text)
+	if err != nil {
+		return false, errors.New("is neither true nor false")
+	}
+	return isTrue, nil
 }
 
 func parseNumber(text, jsonType string) (float64, error) {
@@ -124,6 +139,8 @@ func (s inputSchema) usage() string {
 			kind = "a number"
 		case "array":
 			kind = "a list"
+		case "boolean":
+			kind = "true or false"
 		}
 		if slices.Contains(s.Required, name) {
 			kind += ", required"

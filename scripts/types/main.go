@@ -71,6 +71,7 @@ func nameOf(goType reflect.Type) string {
 		"authority.Decision": "GateDecision",
 		"outcome.Outcome":    "CallOutcome",
 		"permission.Edit":    "RuleEdit",
+		"proposal.Change":    "FileChange",
 		"rule.Kind":          "CallKind",
 	}
 	return cmp.Or(renamed[goType.String()], goType.Name())

@@ -2,6 +2,13 @@
 
 export type Action = "grant" | "revoke" | "rule" | "propose" | "approve" | "reject" | "apply" | "rollback" | "connect" | "disconnect" | "switch" | "check" | "budget" | "refuse" | "ask" | "run" | "evaluation" | "challenge" | "receipt" | "deficit";
 
+export interface AddedServer {
+  runtime: string;
+  file: string;
+  name: string;
+  lacks_value?: boolean;
+}
+
 export interface Attention {
   sample: boolean;
   in?: string;
@@ -240,6 +247,13 @@ export interface Fault {
   held: Ref[];
 }
 
+export interface FileChange {
+  contents: string;
+  runs: string[];
+  added: AddedServer[];
+  left: string[];
+}
+
 export interface Finding {
   kind: FindingKind;
   detail: string;
@@ -332,12 +346,19 @@ export interface Page {
 }
 
 export interface Problem {
+  code: ProblemCode;
+  severity: Severity;
   file: string;
   line: number;
   column?: number;
-  severity: Severity;
+  entry?: string;
   message: string;
+  cost: string;
+  unread?: boolean;
+  fixable: boolean;
 }
+
+export type ProblemCode = "secret-in-git" | "runtime-wont-start" | "file-unreadable" | "entry-invalid" | "ambit-toml-invalid" | "secret-written-out" | "secret-sent-elsewhere" | "backup-left" | "file-rejected" | "value-rejected" | "servers-misplaced" | "command-missing" | "path-missing" | "placeholder" | "variable-unset" | "variable-not-expanded" | "tilde-not-expanded" | "key-ignored" | "hook-unknown-event" | "hook-program-missing" | "hook-never-runs" | "not-loaded" | "server-retired" | "copies-differ" | "entry-unknown" | "project-not-trusted" | "version-unpinned";
 
 export interface Project {
   folder: string;
@@ -378,6 +399,7 @@ export interface ProposalView {
   forecast_seconds: number;
   prompts?: number;
   command?: Command;
+  change?: FileChange;
   hash: string;
   state: Stage;
   drafted_by: string;
@@ -388,6 +410,8 @@ export interface ProposalView {
   signature?: string;
   applied?: string;
   written?: UndoRecord[];
+  contents?: string;
+  edit?: string;
   earlier: string[];
 }
 
@@ -485,7 +509,7 @@ export interface Setup {
   projects?: Project[];
 }
 
-export type Severity = "error" | "warning";
+export type Severity = "error" | "warning" | "note";
 
 export interface Snippet {
   title: string;
@@ -578,7 +602,7 @@ export interface ToolSummary {
   capability: string;
 }
 
-export type Topic = "readout" | "status" | "setup" | "next" | "goal" | "impact" | "graph" | "combos" | "fragility" | "credentials" | "compare" | "page" | "permissions" | "permissions_test";
+export type Topic = "readout" | "status" | "setup" | "doctor" | "next" | "goal" | "impact" | "graph" | "combos" | "fragility" | "credentials" | "compare" | "page" | "permissions" | "permissions_test";
 
 export type Transport = "stdio" | "http" | "sse";
 
