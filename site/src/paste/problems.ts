@@ -4,10 +4,12 @@ import type { Entry, Problem, Setup } from "../api.gen";
 /** The file name that the core gives to pasted text. */
 export const pastedFile = "(pasted)";
 
-const emptyPaste: Problem = {
+/** As much of a problem as the paste dialog shows. */
+export type PasteProblem = Pick<Problem, "file" | "line" | "column" | "message">;
+
+const emptyPaste: PasteProblem = {
   file: pastedFile,
   line: 1,
-  severity: "error",
   message: "this text lists no server or model; check that it is the right file",
 };
 
@@ -18,7 +20,7 @@ function isListedInPaste({ id, kind, declared }: Entry) {
 }
 
 /** The problems that keep the map from being shown: the paste gave no usable entry, or no input gave any entry. */
-export function blockingProblems(setup: Setup, hasPaste: boolean): Problem[] {
+export function blockingProblems(setup: Setup, hasPaste: boolean): PasteProblem[] {
   if (!hasPaste) return setup.entries.length === 0 ? setup.problems : [];
   const pastedEntries = setup.entries.filter(isListedInPaste);
   if (pastedEntries.some(({ enabled }) => enabled)) return [];
@@ -32,7 +34,7 @@ export function hasSyntaxError(setup: Setup, path?: string) {
   return setup.problems.some(({ file, column }) => file === path && column);
 }
 
-export function describeProblem({ file, line, column, message }: Problem) {
+export function describeProblem({ file, line, column, message }: PasteProblem) {
   let position = file === pastedFile ? `Line ${line}` : `${file}, line ${line}`;
   if (column) position += `, column ${column}`;
   return `${position}: ${message}.`;

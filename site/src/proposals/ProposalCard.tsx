@@ -28,6 +28,7 @@ export function ProposalCard({ graph, card, isTicked, onTick }: Props) {
     Unlocks: listWords(card.unlocks, card.unlocks.length),
     Cost: card.cost,
     Irreversible: card.irreversible.join(" "),
+    "Left for you": graph.abbreviateHome(card.change?.left.join(" ") ?? ""),
     Earlier: card.earlier.join(" "),
   };
   return (
@@ -55,8 +56,9 @@ export function ProposalCard({ graph, card, isTicked, onTick }: Props) {
       </header>
       <div class="tasks">
         {card.command && <ProposedCommand graph={graph} command={card.command} />}
+        {card.change && <AddedCommands graph={graph} commands={card.change.runs} />}
         {card.steps.map((step, i) => (
-          <ProposedStep key={step.title} graph={graph} step={step} number={i + 1} />
+          <ProposedStep key={step.title + step.file} graph={graph} step={step} number={i + 1} />
         ))}
       </div>
       <TermList terms={terms} />
@@ -75,6 +77,23 @@ function ProposedCommand({ graph, command }: { graph: Graph; command: Command })
         The command may run once, in <code>{graph.abbreviateHome(command.dir)}</code>
         {command.held_by_gate ? "" : `, with the adapter ${command.adapter}`}.
       </p>
+    </div>
+  );
+}
+
+/** A diff hides the unchanged part of a line, so each command or address is also shown whole. */
+function AddedCommands({ graph, commands }: { graph: Graph; commands: string[] }) {
+  if (commands.length === 0) return null;
+  return (
+    <div>
+      <p>
+        <b>Your agents will run or reach</b>
+      </p>
+      <pre class="diff">
+        {commands.map((command) => (
+          <span key={command}>{graph.abbreviateHome(command)}</span>
+        ))}
+      </pre>
     </div>
   );
 }
