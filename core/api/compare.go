@@ -58,7 +58,8 @@ func (m *Map) Compare() Comparison {
 		Capabilities: []ComparisonRow{},
 		Servers:      []ComparisonRow{},
 		Runtimes: each(parts, func(part *Map) ComparedRuntime {
-			return ComparedRuntime{Runtime: describeRuntime(part.graph.Runtimes[0]), Reached: part.tallyCapabilities().Reached}
+			runtime := describeRuntime(part.graph.Runtimes[0])
+			return ComparedRuntime{Runtime: runtime, Reached: part.tallyCapabilities().Reached}
 		}),
 	}
 	for _, c := range whole.graph.Capabilities {

@@ -73,7 +73,13 @@ func (m *Map) risks() []Risk {
 		isKey := problem.Code == setup.SecretInGit || problem.Code == setup.SecretWrittenOut
 		if isKey && problem.Entry != "" {
 			const text = "has a key written out"
-			risks = append(risks, Risk{ID: problem.Entry, File: problem.File, Line: problem.Line, Text: text, IsProblem: true})
+			risks = append(risks, Risk{
+				ID:        problem.Entry,
+				File:      problem.File,
+				Line:      problem.Line,
+				Text:      text,
+				IsProblem: true,
+			})
 		}
 	}
 	for _, entry := range m.graph.Entries {

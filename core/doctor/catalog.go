@@ -19,7 +19,8 @@ func catalogProblems(s *setup.Setup) []setup.Problem {
 				problems = append(problems, problemOf(setup.ServerRetired, entry, d, "%q %s", d.Name, retirement))
 			}
 			if slices.ContainsFunc(d.Launch.Args, isLatest) {
-				const message = `%q runs "latest", whatever that is on the day; name a version to decide when it changes`
+				const message = `%q runs "latest", whatever that is on the day; ` +
+					"name a version to decide when it changes"
 				problems = append(problems, problemOf(setup.VersionUnpinned, entry, d, message, d.Name))
 			}
 		}
@@ -41,7 +42,9 @@ func ownDeclarations(entry *setup.Entry) []*setup.Declaration {
 	return own
 }
 
-func problemOf(code setup.ProblemCode, entry *setup.Entry, d *setup.Declaration, format string, args ...any) setup.Problem {
+func problemOf(
+	code setup.ProblemCode, entry *setup.Entry, d *setup.Declaration, format string, args ...any,
+) setup.Problem {
 	problem := setup.NewProblem(code, d.File, d.Line, fmt.Sprintf(format, args...))
 	problem.Entry = entry.ID
 	return problem
@@ -51,7 +54,8 @@ func isLatest(argument secret.Text) bool {
 	return strings.HasSuffix(argument.Reveal(), "@latest") || strings.HasSuffix(argument.Reveal(), ":latest")
 }
 
-// retirementOf says that a server is retired and what replaces it, in words that follow its name. It is "" for any other.
+// retirementOf says that a server is retired and what replaces it, in words that follow its name.
+// It is "" for any other.
 func retirementOf(s *setup.Setup, entry *setup.Entry, d *setup.Declaration) string {
 	if entry.Product == nil {
 		return ""
@@ -65,7 +69,8 @@ func retirementOf(s *setup.Setup, entry *setup.Entry, d *setup.Declaration) stri
 	finding := fmt.Sprintf("is %s, which its makers have %s", name, retirement.Status)
 	replacement := s.Catalog.ServerByID(retirement.ReplacedBy)
 	if replacement == nil && len(entry.Product.Provides) > 0 {
-		return fmt.Sprintf(`%s, naming no successor; "ambit goal %s" shows other ways`, finding, entry.Product.Provides[0])
+		return fmt.Sprintf(`%s, naming no successor; "ambit goal %s" shows other ways`,
+			finding, entry.Product.Provides[0])
 	}
 	if replacement == nil {
 		return finding + ", naming no successor; remove it when you can do without it"

@@ -83,7 +83,9 @@ func groupCopies(s *setup.Setup) [][]serverCopy {
 // withoutInherited leaves out the variables that say only where programs are, which a desktop runtime must be told.
 func withoutInherited(env map[string]string) map[string]string {
 	env = maps.Clone(env)
-	maps.DeleteFunc(env, func(name, _ string) bool { return words.InList("PATH HOME SystemRoot SYSTEMROOT APPDATA", name) })
+	maps.DeleteFunc(env, func(name, _ string) bool {
+		return words.InList("PATH HOME SystemRoot SYSTEMROOT APPDATA", name)
+	})
 	return env
 }
 
@@ -124,8 +126,11 @@ func differencesOf(s *setup.Setup, here, there serverCopy) []string {
 		// Some servers are told which agent starts them.
 		IsOwnArgument: func(argument string) bool {
 			parts := words.Split(argument)
-			namesRuntime := func(one serverCopy) bool { return slices.Contains(parts, words.Split(string(one.declared.Runtime))[0]) }
-			return !strings.ContainsAny(argument, "/@") && (namesRuntime(here) || namesRuntime(there) || slices.Contains(parts, "ide"))
+			namesRuntime := func(one serverCopy) bool {
+				return slices.Contains(parts, words.Split(string(one.declared.Runtime))[0])
+			}
+			namesClient := namesRuntime(here) || namesRuntime(there) || slices.Contains(parts, "ide")
+			return !strings.ContainsAny(argument, "/@") && namesClient
 		},
 	}
 	return comparison.Differences(here.withoutPassedOn(s, there), there.withoutPassedOn(s, here))

@@ -3,6 +3,7 @@
 package doctor
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -51,7 +52,8 @@ func Examine(s *setup.Setup, home string, ruleProblems []permission.Problem) Exa
 	return examination
 }
 
-// withEntryIDs returns the problems with the ids that their entries have on the map. A reader knows only the name in a file.
+// withEntryIDs returns the problems with the ids that their entries have on the map.
+// A reader knows only the name in a file.
 func withEntryIDs(s *setup.Setup, problems []setup.Problem) []setup.Problem {
 	type declared struct {
 		file string
@@ -82,14 +84,16 @@ func withoutUnsafeRepair(s *setup.Setup, problem setup.Problem) setup.Problem {
 	for _, runtime := range s.Runtimes {
 		isOtherReader := runtime.ID != problem.Repair.Runtime && slices.Contains(runtime.Files, problem.File)
 		if isOtherReader && (runtime.Desktop || runtime.FillsSomeFiles) {
-			problem.Message += ". Do that by hand, since " + runtime.Name + " reads this file too, and may not get the variable"
+			const reason = ". Do that by hand, since %s reads this file too, and may not get the variable"
+			problem.Message += fmt.Sprintf(reason, runtime.Name)
 			return problem.WithRepair(nil)
 		}
 	}
 	return problem
 }
 
-// permissionProblems returns the mistakes in a runtime's permissions, with those that will show once it trusts the project.
+// permissionProblems returns the mistakes in a runtime's
+// permissions, with those that will show once it trusts the project.
 func permissionProblems(s *setup.Setup, runtime setup.Runtime) []setup.Problem {
 	var problems []setup.Problem
 	for settings := runtime.Permissions; settings != nil; settings = settings.OnceTrusted {

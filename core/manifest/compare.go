@@ -93,7 +93,7 @@ func compareServers(have, want Runtime) []Difference {
 		unmatched = slices.Delete(unmatched, index, index+1)
 	}
 	for _, server := range unmatched {
-		differences = append(differences, Difference{ID: node.Server.ID(server.Name), Kind: Extra, Detail: "the file does not have it"})
+		differences = append(differences, extra(node.Server.ID(server.Name)))
 	}
 	return differences
 }
@@ -123,7 +123,9 @@ func without(names, others []string) []string {
 func compareItems(have, want Runtime) []Difference {
 	var differences []Difference
 	indexIn := func(items []Item, item Item) int {
-		return slices.IndexFunc(items, func(other Item) bool { return other.Kind == item.Kind && other.Name == item.Name })
+		return slices.IndexFunc(items, func(other Item) bool {
+			return other.Kind == item.Kind && other.Name == item.Name
+		})
 	}
 	for i, wanted := range want.Items {
 		difference := Difference{ID: wanted.Kind.ID(wanted.Name), Provides: wanted.Provides, Item: &want.Items[i]}
@@ -142,7 +144,7 @@ func compareItems(have, want Runtime) []Difference {
 	}
 	for _, item := range have.Items {
 		if indexIn(want.Items, item) < 0 {
-			differences = append(differences, Difference{ID: item.Kind.ID(item.Name), Kind: Extra, Detail: "the file does not have it"})
+			differences = append(differences, extra(item.Kind.ID(item.Name)))
 		}
 	}
 	return differences
@@ -164,7 +166,12 @@ func compareModels(have, want Runtime) []Difference {
 	if len(keys) == 0 {
 		return nil
 	}
-	difference := Difference{ID: ModelsID, Kind: Changed, Provides: want.ModelsProvide, ModelSettings: want.ModelSettings}
+	difference := Difference{
+		ID:            ModelsID,
+		Kind:          Changed,
+		Provides:      want.ModelsProvide,
+		ModelSettings: want.ModelSettings,
+	}
 	difference.Detail = "the file has other values for " + words.List(keys, "and")
 	if here == nil {
 		difference.Kind = Missing
@@ -195,4 +202,8 @@ func differingKeys(prefix string, here, inFile map[string]any) []string {
 		}
 	}
 	return keys
+}
+
+func extra(id node.ID) Difference {
+	return Difference{ID: id, Kind: Extra, Detail: "the file does not have it"}
 }

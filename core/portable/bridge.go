@@ -50,11 +50,17 @@ func (s Server) Bridged() Server {
 // unbridged returns the server that a bridge leads to. It returns s for any other command,
 // and for a bridge with a version or a setting that a runtime's own client would not have.
 func (s Server) unbridged() Server {
-	args := slices.DeleteFunc(slices.Clone(s.Args), func(word string) bool { return word == "-y" || word == "--allow-http" })
-	if s.Command != "npx" || len(args) < 2 || !isBridgeWord(args[0]) || len(args)%2 != 0 || s.Dir != "" {
+	args := s.bridgeArgs()
+	if args == nil {
 		return s
 	}
-	direct := Server{Name: s.Name, Transport: setup.HTTP, URL: args[1], OnlyTools: s.OnlyTools, HiddenTools: s.HiddenTools}
+	direct := Server{
+		Name:        s.Name,
+		Transport:   setup.HTTP,
+		URL:         args[1],
+		OnlyTools:   s.OnlyTools,
+		HiddenTools: s.HiddenTools,
+	}
 	direct.Headers = map[string]string{}
 	if strings.HasSuffix(direct.URL, "/sse") {
 		direct.Transport = setup.SSE
@@ -81,4 +87,15 @@ func (s Server) unbridged() Server {
 		return s
 	}
 	return direct
+}
+
+// bridgeArgs returns the bridge's package, its URL and its options in pairs, or nil for any other command.
+func (s Server) bridgeArgs() []string {
+	args := slices.DeleteFunc(slices.Clone(s.Args), func(word string) bool {
+		return word == "-y" || word == "--allow-http"
+	})
+	if s.Command != "npx" || len(args) < 2 || !isBridgeWord(args[0]) || len(args)%2 != 0 || s.Dir != "" {
+		return nil
+	}
+	return args
 }

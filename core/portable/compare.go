@@ -38,7 +38,8 @@ func (c Comparison) Differences(here, there Server) []string {
 		differences = append(differences, "it starts in another folder")
 	}
 	differences = append(differences, c.settingDifferences("", here.Env, there.Env)...)
-	return append(differences, c.settingDifferences("the header ", lowerCased(here.Headers), lowerCased(there.Headers))...)
+	ofHeaders := c.settingDifferences("the header ", lowerCased(here.Headers), lowerCased(there.Headers))
+	return append(differences, ofHeaders...)
 }
 
 func (c Comparison) contrast(verb, here, there string) string {
@@ -65,7 +66,8 @@ func (c Comparison) meaningfulWords(server Server) []string {
 		case isOwn && previous > 0 && strings.HasPrefix(meaningful[previous], "--") && !strings.HasPrefix(word, "-"):
 			meaningful = meaningful[:previous]
 		case !isOwn && word != "-y" && word != "--yes":
-			meaningful = append(meaningful, withDots(strings.TrimSuffix(strings.TrimSuffix(word, "@latest"), ":latest")))
+			unversioned := strings.TrimSuffix(strings.TrimSuffix(word, "@latest"), ":latest")
+			meaningful = append(meaningful, withDots(unversioned))
 		}
 	}
 	return meaningful

@@ -118,8 +118,6 @@ func whyNotPortable(launch *setup.Launch) error {
 // too, since the person meant it. But in a command it may be there for a shell or a bridge.
 func portableRef(value Value, ref vars.Ref, launch *setup.Launch, behavior setup.ServerBehavior) string {
 	written := value.Text[ref.Start:ref.End]
-	_, isSetByEntry := launch.Env[ref.Name]
-	isSetByEntry = isSetByEntry || slices.Contains(launch.ForwardedEnv, ref.Name)
 	isFilled := ref.Syntax&behavior.VariableSyntax != 0
 	input, isInput := strings.CutPrefix(ref.Name, "input:")
 	switch {
@@ -127,22 +125,34 @@ func portableRef(value Value, ref vars.Ref, launch *setup.Launch, behavior setup
 		return RefTo(vars.NameFor(input))
 	case ref.Name == "userHome", ref.Name == "HOME" && isFilled:
 		return Home
-	case words.InList("workspaceFolder workspaceRoot", ref.Name), slices.Contains(behavior.ProjectRootVariables, ref.Name):
+	case isProjectVariable(ref.Name, behavior):
 		return Project
 	case ref.IsPastedKey:
 		// Without its braces it is found as the key that it is.
 		return strings.Trim(written[strings.LastIndexAny(written, "{:.")+1:], "$%} ")
-	case ref.Syntax == vars.Indirect, !isFilled && !vars.IsUpperCaseName(ref.Name):
-		return written
-	case !isFilled && (value.Part == InCommand || ref.Syntax == vars.Percent):
-		return written
-	case value.Part == InCommand && isSetByEntry && ref.Syntax == vars.Braced && isBridge(launch):
+	case ref.Syntax == vars.Indirect, !isFilled && mayBePlainText(value, ref), isForBridge(value, ref, launch):
 		return written
 	case value.Part != InEnv && behavior.HasSecretStore && launch.Env[ref.Name].Reveal() != "":
 		return launch.Env[ref.Name].Reveal()
 	}
 	isDefaultSecret := secret.MaskSetting(ref.Name, ref.Default) != ref.Default
 	return Ref{Name: ref.Name, Default: ref.Default, HasDefault: ref.HasDefault && !isDefaultSecret}.String()
+}
+
+func isProjectVariable(name string, behavior setup.ServerBehavior) bool {
+	return words.InList("workspaceFolder workspaceRoot", name) || slices.Contains(behavior.ProjectRootVariables, name)
+}
+
+// mayBePlainText reports whether a reference that the runtime leaves as it is may be meant to stay so.
+func mayBePlainText(value Value, ref vars.Ref) bool {
+	return !vars.IsUpperCaseName(ref.Name) || value.Part == InCommand || ref.Syntax == vars.Percent
+}
+
+// isForBridge reports whether a bridge fills in a reference, from a variable that its entry gives it.
+func isForBridge(value Value, ref vars.Ref, launch *setup.Launch) bool {
+	_, isSetByEntry := launch.Env[ref.Name]
+	isSetByEntry = isSetByEntry || slices.Contains(launch.ForwardedEnv, ref.Name)
+	return value.Part == InCommand && isSetByEntry && ref.Syntax == vars.Braced && isBridge(launch)
 }
 
 // addForwarded adds the variables that an entry names without a reference.

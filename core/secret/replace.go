@@ -36,7 +36,8 @@ func replaceSpans(text string, suspected, sure []span, replace Replacer) string 
 		value := strings.Trim(text[found.start:found.end], `"'`)
 		start := found.start + strings.Index(text[found.start:], value)
 		isInReference := strings.LastIndex(text[:start], "${") > strings.LastIndex(text[:start], "}")
-		if start < copied || value == "" || isInReference || strings.Contains(value, "${") || PlaceholderIn(value) != "" {
+		standsForKey := strings.Contains(value, "${") || PlaceholderIn(value) != ""
+		if start < copied || value == "" || isInReference || standsForKey {
 			continue
 		}
 		overlaps := func(other span) bool {

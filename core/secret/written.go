@@ -128,7 +128,8 @@ func isOwnPassword(value string) bool {
 	)
 	isStock := func(word string) bool { return words.InList(stock, strings.TrimRight(word, "0123456789")) }
 	isOneWord := !strings.ContainsAny(value, " \t\n")
-	return len(value) >= minLength && isOneWord && !isStandIn(value) && !slices.ContainsFunc(words.Split(value), isStock)
+	hasStockWord := slices.ContainsFunc(words.Split(value), isStock)
+	return len(value) >= minLength && isOneWord && !isStandIn(value) && !hasStockWord
 }
 
 // isStandIn reports whether a value is a placeholder, a reference, a path or the like, where a key could stand.
@@ -156,7 +157,9 @@ func PlaceholderIn(value string) string {
 	isSeparator := func(r rune) bool { return strings.ContainsRune(`/\:=@?&,"'[]{}`, r) }
 	for _, part := range strings.FieldsFunc(withoutScheme(value), isSeparator) {
 		// The name of a variable that is referred to is the person's own choice.
-		isReferred := strings.HasPrefix(part, "$") || strings.Contains(value, "{"+part) || strings.Contains(value, "env:"+part)
+		isReferred := strings.HasPrefix(part, "$") ||
+			strings.Contains(value, "{"+part) ||
+			strings.Contains(value, "env:"+part)
 		if !isReferred && isPlaceholderWord(part) {
 			return part
 		}
@@ -171,7 +174,8 @@ func bracketedPlaceholderIn(value string) string {
 	inside, rest, isClosed := strings.Cut(after, ">")
 	name := strings.NewReplacer(" ", "", "-", "_", "/", "_").Replace(inside)
 	isTagOrRedirect := strings.Contains(rest, "</") || inside != strings.TrimSpace(inside)
-	if !isClosed || !isName(name) || isTagOrRedirect || len(inside) > maxLength || digitRuns(name) > 4 && hasDigit(name) {
+	looksRandom := digitRuns(name) > 4 && hasDigit(name)
+	if !isClosed || !isName(name) || isTagOrRedirect || len(inside) > maxLength || looksRandom {
 		return ""
 	}
 	return "<" + inside + ">"
@@ -184,7 +188,8 @@ func isPlaceholderWord(part string) bool {
 		things   = "key apikey token secret password username user pat id project org organization name domain " +
 			"url email path workspace database db host instance account value"
 	)
-	if strings.HasSuffix(strings.ToLower(part), "xxxxxx") || strings.HasSuffix(part, "-...") || strings.HasSuffix(part, "_...") {
+	isCutShort := strings.HasSuffix(part, "-...") || strings.HasSuffix(part, "_...")
+	if strings.HasSuffix(strings.ToLower(part), "xxxxxx") || isCutShort {
 		return len(strings.TrimRight(part, "xX.")) <= len("sk-ant-api03-")
 	}
 	parts := words.SplitIdentifier(part)

@@ -45,7 +45,8 @@ func (b *builder) collectCombos() *comboSet {
 	for _, combo := range b.Config.Combos {
 		id := combo.capabilityID()
 		if _, repeated := combos.declared[id]; repeated || b.Tree.Find(id) != nil {
-			b.reportf(InvalidSetting, combo.Mention, "%q is already a capability; give the combo another id", combo.Text)
+			b.reportf(InvalidSetting, combo.Mention,
+				"%q is already a capability; give the combo another id", combo.Text)
 			continue
 		}
 		combos.declared[id] = combo

@@ -84,7 +84,8 @@ type Repair struct {
 	Edits   []ValueEdit
 	// RemovesTrailingCommas is set for a repair that takes out each comma before a closing bracket.
 	RemovesTrailingCommas bool
-	// NeedsShell is set for a repair that refers to a variable of the shell, which every reader of the file must fill in.
+	// NeedsShell is set for a repair that refers to a variable
+	// of the shell, which every reader of the file must fill in.
 	NeedsShell bool
 	// MoveTo is set for a repair that moves the whole file there.
 	MoveTo string
@@ -196,7 +197,8 @@ func ProblemKinds() []ProblemKind {
 		{Placeholder, Warning, "A placeholder was left in", "The example's text is used as if it were your value."},
 		{VariableUnset, Warning, "A variable is not set", "The server does not start, or starts without the value."},
 		{VariableUnexpanded, Warning, "A variable is not filled in", "The server gets the name, and not the value."},
-		{TildeUnexpanded, Warning, `A "~" is not filled in`, `The path leads to a folder called "~", not to your home.`},
+		{TildeUnexpanded, Warning, `A "~" is not filled in`,
+			`The path leads to a folder called "~", not to your home.`},
 		{KeyIgnored, Warning, "An agent ignores a setting", "The setting has no effect."},
 		{HookUnknownEvent, Warning, "A hook is on an unknown event", "The hook never runs."},
 		{HookProgramMissing, Warning, "A hook's program is not there",

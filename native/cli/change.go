@@ -49,8 +49,10 @@ func (a *app) addCommand() *cobra.Command {
 	flags.StringVar(&in.Name, "name", "", "the `NAME` to give it")
 	flags.StringVar((*string)(&in.From), "from", "", "copy it as the runtime `ID` has it")
 	flags.BoolVar(&in.Replaces, "replace", false, "change a copy that a runtime has already")
-	flags.StringArrayVar(&in.Typed.Env, "env", nil, "pass a variable on by its `NAME`, or set it with NAME=VALUE; may be repeated")
-	flags.StringArrayVar(&in.Typed.Headers, "header", nil, "send a `HEADER`, written as \"Name: value\"; may be repeated")
+	flags.StringArrayVar(&in.Typed.Env, "env", nil,
+		"pass a variable on by its `NAME`, or set it with NAME=VALUE; may be repeated")
+	flags.StringArrayVar(&in.Typed.Headers, "header", nil,
+		"send a `HEADER`, written as \"Name: value\"; may be repeated")
 	flags.StringVar(&transport, "transport", "", "the `TRANSPORT` of a URL: http or sse")
 	flags.BoolVar(&in.WritesKeys, "yes", false, "write a key out without asking, where a runtime can take no reference")
 	addNoCheckFlag(command, &in.SkipsCheck)
@@ -62,7 +64,8 @@ func addNoCheckFlag(command *cobra.Command, skipsCheck *bool) {
 	command.Flags().BoolVar(skipsCheck, "no-check", false, "keep the server without starting or reaching it")
 }
 
-// readAddArguments tells which of its forms "ambit add" was typed in. dash is the number of arguments before "--", or -1.
+// readAddArguments tells which of its forms "ambit add" was typed in.
+// dash is the number of arguments before "--", or -1.
 func readAddArguments(in *ops.AddInput, args []string, dash int, transport string) error {
 	isURL := func(word string) bool {
 		return strings.HasPrefix(word, "http://") || strings.HasPrefix(word, "https://")
@@ -183,16 +186,19 @@ func (p *page) changeHeadline(change api.Change) {
 	case change.DryRun:
 		p.Paragraph(bold("%s.", change.Title), plain("This would change %s. Nothing was written.", files))
 	case len(change.Unchecked) > 0:
-		p.Paragraph(bold("%s: done, but unchecked.", change.Title), plain("The check was interrupted, so it may not work."))
+		p.Paragraph(bold("%s: done, but unchecked.", change.Title),
+			plain("The check was interrupted, so it may not work."))
 	default:
-		p.Paragraph(bold("%s: done.", change.Title), plain("%s changed.", files), listSentence("That reaches", change.Changed))
+		reached := listSentence("That reaches", change.Changed)
+		p.Paragraph(bold("%s: done.", change.Title), plain("%s changed.", files), reached)
 	}
 }
 
 func (p *page) howToUndo(change api.Change) {
 	if change.Proposal != "" {
 		p.BlankLine()
-		p.Paragraph(dim(`An agent that is running sees this once it restarts. "ambit rollback %s" undoes it.`, change.Proposal))
+		const advice = `An agent that is running sees this once it restarts. "ambit rollback %s" undoes it.`
+		p.Paragraph(dim(advice, change.Proposal))
 	}
 }
 

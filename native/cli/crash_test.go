@@ -46,7 +46,8 @@ func (h testHome) configs() map[string]string {
 	return files
 }
 
-// killBeforeCodex runs a command until it has changed Claude Code's file and waits for Codex's folder, and kills it there.
+// killBeforeCodex runs a command until it has changed Claude
+// Code's file and waits for Codex's folder, and kills it there.
 func (h testHome) killBeforeCodex(args ...string) {
 	folder, err := os.Open(h.path(".codex"))
 	must(h.t, err)

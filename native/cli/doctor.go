@@ -91,7 +91,9 @@ func (a *app) showProblems(command *cobra.Command, options doctorOptions) error 
 func (p *page) doctor(answer api.Doctor, options doctorOptions) {
 	p.doctorHeadline(answer, options.All)
 	for i, problem := range answer.Problems {
-		isFirstOfKind := i == 0 || answer.Problems[i-1].Code != problem.Code || answer.Problems[i-1].Severity != problem.Severity
+		isFirstOfKind := i == 0 ||
+			answer.Problems[i-1].Code != problem.Code ||
+			answer.Problems[i-1].Severity != problem.Severity
 		if isFirstOfKind {
 			p.BlankLine()
 			p.Paragraph(severityStyle(problem.Severity).Of(string(problem.Severity)),

@@ -31,11 +31,13 @@ func newQuestion(input string, args ...string) question { return question{args: 
 
 // questions has inputs for each operation that every surface offers, by its name.
 var questions = map[string][]question{
-	"readout":     {newQuestion(`{}`)},
-	"status":      {newQuestion(`{}`, "status")},
-	"setup":       {newQuestion(`{}`, "setup")},
-	"doctor":      {newQuestion(`{}`, "doctor"), newQuestion(`{"all": true}`, "doctor", "--all")},
-	"diff":        {{args: []string{"diff", "-"}, stdin: emptyManifest, input: fmt.Sprintf(`{"setup": %q}`, emptyManifest)}},
+	"readout": {newQuestion(`{}`)},
+	"status":  {newQuestion(`{}`, "status")},
+	"setup":   {newQuestion(`{}`, "setup")},
+	"doctor":  {newQuestion(`{}`, "doctor"), newQuestion(`{"all": true}`, "doctor", "--all")},
+	"diff": {
+		{args: []string{"diff", "-"}, stdin: emptyManifest, input: fmt.Sprintf(`{"setup": %q}`, emptyManifest)},
+	},
 	"compare":     {newQuestion(`{}`, "compare")},
 	"graph":       {newQuestion(`{}`, "graph")},
 	"combos":      {newQuestion(`{}`, "graph", "combos")},

@@ -62,7 +62,8 @@ func (p *page) exported(file string, written manifest.Manifest) {
 func (a *app) readManifest(name string) (ops.ManifestInput, error) {
 	given := discover.ReadConfig(name, a.stdin)
 	if given.Err != nil {
-		return ops.ManifestInput{}, failure{fmt.Errorf("%s: %s", name, scan.Unreadable(name, given.Err).Problem.Message)}
+		cause := scan.Unreadable(name, given.Err).Problem.Message
+		return ops.ManifestInput{}, failure{fmt.Errorf("%s: %s", name, cause)}
 	}
 	return ops.ManifestInput{Text: string(given.Data), File: name}, nil
 }
@@ -78,7 +79,9 @@ func (a *app) diffCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			diff, err := callAndShow(a, command, ops.Diff, in, func(p *page, diff api.Diff) { p.differences(in.File, diff) })
+			diff, err := callAndShow(a, command, ops.Diff, in, func(p *page, diff api.Diff) {
+				p.differences(in.File, diff)
+			})
 			if err == nil && failsIfDifferent && len(diff.Differences) > 0 {
 				return errReported
 			}
@@ -95,7 +98,11 @@ func (p *page) differences(file string, diff api.Diff) {
 		return
 	}
 	p.Paragraph(bold("%s from %s.", words.Count(len(diff.Differences), "difference"), file))
-	styles := map[manifest.Kind]term.Style{manifest.Missing: term.Red, manifest.Changed: term.Yellow, manifest.Extra: term.Dim}
+	styles := map[manifest.Kind]term.Style{
+		manifest.Missing: term.Red,
+		manifest.Changed: term.Yellow,
+		manifest.Extra:   term.Dim,
+	}
 	for i, difference := range diff.Differences {
 		if i == 0 || diff.Differences[i-1].Runtime != difference.Runtime {
 			p.Heading("In " + difference.RuntimeName)
@@ -106,7 +113,8 @@ func (p *page) differences(file string, diff api.Diff) {
 			p.Indented(4, plain("That costs %s.", words.List(mapStrings(difference.Costs, refName), "and")))
 		}
 	}
-	if slices.ContainsFunc(diff.Differences, func(difference api.Difference) bool { return difference.Kind != manifest.Extra }) {
+	canBeImported := func(difference api.Difference) bool { return difference.Kind != manifest.Extra }
+	if slices.ContainsFunc(diff.Differences, canBeImported) {
 		p.suggestCommand("import", file)
 	}
 }
@@ -136,7 +144,8 @@ func (p *page) imported(answer api.Import) {
 	case answer.DryRun:
 		p.Paragraph(bold("This would draft %s.", count), plain("Nothing was stored."))
 	default:
-		p.Paragraph(bold("Drafted %s.", count), plain("Read each command before you approve it, since your agents will run it."))
+		p.Paragraph(bold("Drafted %s.", count),
+			plain("Read each command before you approve it, since your agents will run it."))
 	}
 	for _, view := range answer.Proposals {
 		p.BlankLine()

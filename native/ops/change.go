@@ -186,7 +186,8 @@ func applyChange(ctx context.Context, c *Call, approved proposal.Proposal, in Ap
 	return checkChange(ctx, c, answer, approved.Change.Added, in.SkipsCheck)
 }
 
-// withDraftedDiffs shows the diffs that the person approved. A change that is made again knows no longer which values to hide.
+// withDraftedDiffs shows the diffs that the person approved.
+// A change that is made again knows no longer which values to hide.
 func withDraftedDiffs(answer api.ApplyResult, approved proposal.Proposal) api.ApplyResult {
 	for i, written := range answer.Edits.Edits {
 		index := slices.IndexFunc(approved.Steps, func(step proposal.Step) bool { return step.File == written.File })
@@ -244,5 +245,7 @@ func keepTrust(before *Call, added []proposal.AddedServer) error {
 	if len(seals) == trustedBefore {
 		return nil
 	}
-	return before.Source.WithStore(func(db *store.Store) error { return db.SetTrusted(after.ProjectRoot, seals, time.Now()) })
+	return before.Source.WithStore(func(db *store.Store) error {
+		return db.SetTrusted(after.ProjectRoot, seals, time.Now())
+	})
 }

@@ -76,7 +76,8 @@ func loadContents(c *Call, hash string) ([]configedit.StoredChange, error) {
 	case !isThere:
 		return nil, fmt.Errorf("the proposal's files are gone from %s, and nothing was changed", dir)
 	case hashOfContents(key, set.Changes) != hash:
-		return nil, fmt.Errorf("the proposal's files in %s are not those that it was drafted with, and nothing was changed", dir)
+		const message = "the proposal's files in %s are not those that it was drafted with, and nothing was changed"
+		return nil, fmt.Errorf(message, dir)
 	}
 	return set.Changes, nil
 }

@@ -82,7 +82,8 @@ func recoverFrom(s *Session, journal files.ChangeSet) error {
 	return nil
 }
 
-// lockAfterCrash does not wait long for a lock that the killed process may have left. A runtime holds one for milliseconds.
+// lockAfterCrash does not wait long for a lock that the killed process may have left.
+// A runtime holds one for milliseconds.
 func lockAfterCrash(s *Session, change configedit.StoredChange) (unlock func(), err error) {
 	lock := configedit.New(s.Source.Machine, change.Runtime).Lock()
 	lock.FolderExpiry = min(lock.FolderExpiry, time.Second)

@@ -106,14 +106,17 @@ func targetsOf(c *Call, list string) ([]setup.RuntimeID, error) {
 	return targets, nil
 }
 
-// ServerInput is the input of Remove, Enable and Disable. They act on the runtime that the session is narrowed to, or on all.
+// ServerInput is the input of Remove, Enable and Disable.
+// They act on the runtime that the session is narrowed to, or on all.
 type ServerInput struct {
 	// Server is a server's name or id. For Enable and Disable it may be "server/tool".
 	Server string `json:"server"`
 	DryRun bool   `json:"dry_run,omitempty"`
 }
 
-func serverOperation(name string, step func(*plan.Plan, string, setup.RuntimeID) error) *Operation[ServerInput, api.Change] {
+func serverOperation(
+	name string, step func(*plan.Plan, string, setup.RuntimeID) error,
+) *Operation[ServerInput, api.Change] {
 	return &Operation[ServerInput, api.Change]{
 		Info: changeInfo(name),
 		Run: func(ctx context.Context, c *Call, in ServerInput) (api.Change, error) {

@@ -89,7 +89,12 @@ var Import = &Operation[ImportInput, api.Import]{
 		if err != nil {
 			return api.Import{}, err
 		}
-		answer := api.Import{Origin: diff.Origin, DryRun: in.DryRun, Proposals: []api.ProposalView{}, ManualSteps: []string{}}
+		answer := api.Import{
+			Origin:      diff.Origin,
+			DryRun:      in.DryRun,
+			Proposals:   []api.ProposalView{},
+			ManualSteps: []string{},
+		}
 		for _, group := range groupByEntry(diff.Differences) {
 			if err := importEntry(c, group, &answer); err != nil {
 				return answer, err
@@ -104,7 +109,8 @@ func groupByEntry(differences []api.Difference) [][]manifest.Difference {
 	var groups [][]manifest.Difference
 	for _, difference := range differences {
 		index := slices.IndexFunc(groups, func(group []manifest.Difference) bool {
-			return group[0].ID == difference.ID && (group[0].Kind == manifest.Extra) == (difference.Kind == manifest.Extra)
+			areBothOrNeitherExtra := (group[0].Kind == manifest.Extra) == (difference.Kind == manifest.Extra)
+			return group[0].ID == difference.ID && areBothOrNeitherExtra
 		})
 		if index < 0 {
 			index = len(groups)
@@ -121,7 +127,8 @@ func importEntry(c *Call, differences []manifest.Difference, answer *api.Import)
 	if differences[0].Kind == manifest.Extra {
 		step := fmt.Sprintf("%s is not in the file, and stays.", id)
 		if id.Kind() == node.Server {
-			step += fmt.Sprintf(` "ambit remove %s --in %s" takes it out.`, words.ShellQuote(id.Name()), differences[0].Runtime)
+			step += fmt.Sprintf(` "ambit remove %s --in %s" takes it out.`,
+				words.ShellQuote(id.Name()), differences[0].Runtime)
 		}
 		answer.ManualSteps = append(answer.ManualSteps, step)
 		return nil

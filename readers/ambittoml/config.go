@@ -42,7 +42,8 @@ func (r fileReader) silences(root *doc.Node) []setup.Silence {
 		for _, item := range itemsOf(subject.Value) {
 			code := setup.ProblemCode(item.Text())
 			if code.Kind().Code == "" {
-				hint := cmp.Or(words.DidYouMean(item.Text(), setup.ProblemCodes()), `; "ambit doctor" shows each problem's code`)
+				nearest := words.DidYouMean(item.Text(), setup.ProblemCodes())
+				hint := cmp.Or(nearest, `; "ambit doctor" shows each problem's code`)
 				r.reportError(item.Line(), "no problem has the code %q%s", item.Text(), hint)
 				continue
 			}

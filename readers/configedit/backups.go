@@ -185,7 +185,8 @@ func ReportBackupsBeside(s *scan.Scan, files []string) {
 			if s.GitStateOf(backup) >= host.Untracked {
 				message += ", where git does not ignore it"
 			}
-			problem := setup.NewProblem(setup.BackupLeft, backup, 1, message+"; move it to Ambit's private folder, or delete it")
+			message += "; move it to Ambit's private folder, or delete it"
+			problem := setup.NewProblem(setup.BackupLeft, backup, 1, message)
 			if BackupsDir(s.Machine) != "" {
 				const title = "Move the backup to Ambit's private folder"
 				problem = problem.WithRepair(&setup.Repair{Title: title, MoveTo: movedBackup(s.Machine, file, backup)})

@@ -82,7 +82,8 @@ func (e *Editor) ReplaceEntry(declared *setup.Declaration, old, wanted portable.
 	entry := e.runtime.ServerEntry(wanted, key).Node()
 	// Fields cannot be changed one by one where the entry spells them in another way.
 	actual := config.Root.At(entryPath...)
-	isSpelledAlike := !slices.ContainsFunc([]string{"command", "cmd", "url", "httpUrl", "serverUrl", "uri"}, func(field string) bool {
+	startFields := []string{"command", "cmd", "url", "httpUrl", "serverUrl", "uri"}
+	isSpelledAlike := !slices.ContainsFunc(startFields, func(field string) bool {
 		return actual.Get(field).Kind() != base.Get(field).Kind()
 	})
 	if !isSpelledAlike || old.Transport != wanted.Transport {
@@ -148,7 +149,9 @@ func (e *Editor) RemoveEntry(declared *setup.Declaration, otherFiles []string) e
 		return err
 	}
 	key := entryPath[:len(entryPath)-1]
-	original := e.backupWithout(declared.File, func(root *doc.Node) []string { return serverPath(root, key, declared.Name) })
+	original := e.backupWithout(declared.File, func(root *doc.Node) []string {
+		return serverPath(root, key, declared.Name)
+	})
 	if original.Data == nil && !e.hasAddition(declared.File, "server", declared.Name) {
 		// The file is the person's own, so it stays, with its key for servers.
 		original, err = e.parse(declared.File)
@@ -165,7 +168,8 @@ func (e *Editor) RemoveEntry(declared *setup.Declaration, otherFiles []string) e
 		e.noteUndone(declared.File, pathTo(entryPath, field)...)
 	}
 	for _, tool := range declared.Launch.ExcludeTools {
-		e.noteUndone(declared.File, append([]string{tool}, pathTo(entryPath, e.runtime.Servers.ExcludeToolsField)...)...)
+		listPath := pathTo(entryPath, e.runtime.Servers.ExcludeToolsField)
+		e.noteUndone(declared.File, append([]string{tool}, listPath...)...)
 	}
 	return e.removeHalfEntries(declared.Name, otherFiles)
 }
@@ -202,7 +206,8 @@ func (e *Editor) removeHalfEntries(name string, files []string) error {
 		if half == nil || engine.IsEntry(half) {
 			continue
 		}
-		if err := e.edit(file, func(config *edit.File) (*edit.File, error) { return config.Remove(halfPath) }); err != nil {
+		remove := func(config *edit.File) (*edit.File, error) { return config.Remove(halfPath) }
+		if err := e.edit(file, remove); err != nil {
 			return err
 		}
 	}

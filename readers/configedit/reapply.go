@@ -154,15 +154,12 @@ func (m merger) merge(path []string, base, wanted *doc.Node) error {
 			return !value.IsEmpty() && value.Kind() != kind
 		})
 	}
-	// A server is added or removed whole, and a command's words are in an order.
-	isWholeEntry := engine.IsEntry(base) != engine.IsEntry(wanted) || engine.IsEntry(base) && current == nil
-	isOrdered := len(path) > 0 && (path[len(path)-1] == "args" || path[len(path)-1] == "command")
 	switch {
 	case doc.Equal(current, wanted):
 		return nil
-	case allAre(doc.Object) && (len(path) == 0 || !isWholeEntry):
+	case allAre(doc.Object) && (len(path) == 0 || !isWholeEntry(base, wanted, current)):
 		return m.mergeMembers(path, base, wanted)
-	case allAre(doc.List) && !isOrdered:
+	case allAre(doc.List) && !isCommandLine(path):
 		return m.mergeItems(path, base, wanted)
 	case !m.overrules && !doc.Equal(current, base) && (wanted != nil || !isSameServer(current, base)):
 		return m.conflictAt(path, current)
@@ -173,6 +170,16 @@ func (m merger) merge(path []string, base, wanted *doc.Node) error {
 		}
 		return config.Set(path, wanted)
 	})
+}
+
+// isWholeEntry reports whether a change adds or removes a server, which is never merged field by field.
+func isWholeEntry(base, wanted, current *doc.Node) bool {
+	return engine.IsEntry(base) != engine.IsEntry(wanted) || engine.IsEntry(base) && current == nil
+}
+
+// isCommandLine reports whether the list at a path holds a command's words, whose order matters.
+func isCommandLine(path []string) bool {
+	return len(path) > 0 && (path[len(path)-1] == "args" || path[len(path)-1] == "command")
 }
 
 func isSameServer(a, b *doc.Node) bool {
@@ -202,7 +209,8 @@ func (m merger) mergeItems(path []string, base, wanted *doc.Node) error {
 		err := m.edit(m.file, func(config *edit.File) (*edit.File, error) {
 			list := config.Root.At(path...)
 			index := indexOfItem(list, item)
-			if namesake := indexOfNamesake(list, item); index < 0 && namesake >= 0 && isSameServer(list.Items()[namesake], item) {
+			namesake := indexOfNamesake(list, item)
+			if index < 0 && namesake >= 0 && isSameServer(list.Items()[namesake], item) {
 				index = namesake
 			}
 			if index < 0 {

@@ -34,7 +34,8 @@ func (e *Editor) HideTool(declared *setup.Declaration, tool string, allTools []s
 		return err
 	}
 	if syntax.ExcludeToolsField != "" {
-		return e.addToOffList(setup.NameList{File: declared.File, Key: pathTo(entryPath, syntax.ExcludeToolsField)}, tool)
+		list := setup.NameList{File: declared.File, Key: pathTo(entryPath, syntax.ExcludeToolsField)}
+		return e.addToOffList(list, tool)
 	}
 	included := setup.NameList{File: declared.File, Key: pathTo(entryPath, syntax.IncludeToolsField)}
 	kept := slices.DeleteFunc(slices.Clone(allTools), func(other string) bool { return other == tool })
@@ -58,7 +59,8 @@ func (e *Editor) ShowTool(declared *setup.Declaration, tool string, allTools, fi
 		return err
 	}
 	launch := declared.Launch
-	isLeftOut := launch.IncludeTools != nil && !slices.Contains(launch.IncludeTools, tool) && !slices.Contains(launch.IncludeTools, "*")
+	includesAll := launch.IncludeTools == nil || slices.Contains(launch.IncludeTools, "*")
+	isLeftOut := !includesAll && !slices.Contains(launch.IncludeTools, tool)
 	if !isLeftOut && !slices.Contains(launch.ExcludeTools, tool) {
 		return nil
 	}
@@ -88,7 +90,13 @@ func (e *Editor) hiddenToolEdit(declared *setup.Declaration, tool, file string) 
 	if hidden.Value == "" {
 		return permission.Edit{File: file, Key: hidden.Key, IsList: true, Value: doc.NodeOf(name).JSON("", "")}
 	}
-	return permission.Edit{File: file, Key: pathTo(hidden.Key, name), Value: hidden.Value, WordKey: "*", Overwrites: true}
+	return permission.Edit{
+		File:       file,
+		Key:        pathTo(hidden.Key, name),
+		Value:      hidden.Value,
+		WordKey:    "*",
+		Overwrites: true,
+	}
 }
 
 func (e *Editor) addToHiddenTools(declared *setup.Declaration, tool string) error {

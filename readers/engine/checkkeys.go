@@ -123,7 +123,8 @@ func (r *Reading) checkKeysUnder(src *Source, name string, value *doc.Node) {
 		mistake := Mistake{Source: src, Line: value.Line(), Message: fmt.Sprintf("a key is written out in %q", name)}
 		r.addKey(mistake, writtenKey{setting, key}, nil)
 	} else if placeholder := secret.PlaceholderIn(value.Text()); placeholder != "" && secret.IsSecretName(name) {
-		r.Warn(setup.Placeholder, src, value.Line(), "%q has the placeholder %s; put your own value there", name, placeholder)
+		r.Warn(setup.Placeholder, src, value.Line(),
+			"%q has the placeholder %s; put your own value there", name, placeholder)
 	}
 }
 
@@ -175,7 +176,8 @@ func (r *Reading) withReference(mistake Mistake, written writtenKey, server *Ser
 	case r.Servers.UnsetHint != "":
 		return mistake, fmt.Sprintf("write %s in its place, and %s", reference, r.Servers.UnsetHint)
 	case r.Behavior.Desktop:
-		return mistake, fmt.Sprintf("write %s in its place, and set %s where %s gets it, since that need not start from your shell",
+		const advice = "write %s in its place, and set %s where %s gets it, since that need not start from your shell"
+		return mistake, fmt.Sprintf(advice,
 			reference, variable, r.Name)
 	case !r.mayRepair(mistake.Source):
 		return mistake, fmt.Sprintf("export it as %s in your shell's profile, and refer to that in its place", variable)

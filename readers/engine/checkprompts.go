@@ -56,7 +56,9 @@ func (r *Reading) checkPrompt(kind node.Kind, name string, src Source, parsed pr
 // addPromptMistake leaves out a plugin's file, and one that another runtime has already loaded or complained of.
 func (r *Reading) addPromptMistake(mistake Mistake) {
 	src := mistake.Source
-	isReported := slices.ContainsFunc(r.Found.Problems, func(problem setup.Problem) bool { return problem.File == src.Path })
+	isReported := slices.ContainsFunc(r.Found.Problems, func(problem setup.Problem) bool {
+		return problem.File == src.Path
+	})
 	isOthers := src.Borrowed && slices.ContainsFunc(r.Found.Declarations, func(other setup.Declaration) bool {
 		return other.File == src.Path && other.Enabled()
 	})
@@ -100,7 +102,8 @@ func (rules PromptRules) objectionToFields(fields *doc.Node) string {
 	return ""
 }
 
-// checkMisnamedSkill reports a skill that is not in a file called SKILL.md in a folder of its own. file is in a folder of skills.
+// checkMisnamedSkill reports a skill that is not in a file called SKILL.md in a folder of its own.
+// file is in a folder of skills.
 func (r *Reading) checkMisnamedSkill(file string, src Source) {
 	if _, isKnown := r.Strictness.Prompts[node.Skill]; !isKnown || !r.IsThorough() {
 		return
@@ -123,7 +126,8 @@ func (r *Reading) checkMisnamedSkill(file string, src Source) {
 		Code:   setup.NotLoaded,
 		Source: &src,
 		Entry:  node.Skill.ID(name),
-		Message: fmt.Sprintf("%s does not load the skill %q, because it reads only files called SKILL.md; move it to %s",
+		Message: fmt.Sprintf(
+			"%s does not load the skill %q, because it reads only files called SKILL.md; move it to %s",
 			r.Name, name, path.Join(path.Dir(file), name, "SKILL.md")),
 	})
 }

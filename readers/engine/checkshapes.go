@@ -69,7 +69,11 @@ func (m misfit) describe() string {
 		return subject + " has a value that it does not take; write " + words.List(choices, "or")
 	}
 	nouns := map[doc.Kind]string{
-		doc.Bool: "true or false", doc.Number: "a number", doc.String: "a text", doc.List: "a list", doc.Object: "a table",
+		doc.Bool:   "true or false",
+		doc.Number: "a number",
+		doc.String: "a text",
+		doc.List:   "a list",
+		doc.Object: "a table",
 	}
 	fix := "write it as " + nouns[m.Kind]
 	switch {
@@ -123,7 +127,8 @@ func (r *Reading) checkEntryShapes(server *Server) {
 			code = setup.WontStart
 			outcome = "does not start, because in " + server.quotedName() + ","
 		}
-		r.AddMistake(wrong.withRepair(r.MistakeOf(code, server, wrong.value, "%s %s %s", r.Name, outcome, wrong.describe())))
+		mistake := r.MistakeOf(code, server, wrong.value, "%s %s %s", r.Name, outcome, wrong.describe())
+		r.AddMistake(wrong.withRepair(mistake))
 	}
 }
 

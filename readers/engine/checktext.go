@@ -60,7 +60,8 @@ func (r *Reading) checkTildes(server *Server) {
 	for i, value := range values {
 		isCommand := i == 0 && value.isArgument
 		before, after, hasTilde := strings.Cut(value.Text(), "~/")
-		startsPath := before == "" || value.isArgument && isFlag(strings.TrimSuffix(before, "=")) && before[len(before)-1] == '='
+		flag, hasEquals := strings.CutSuffix(before, "=")
+		startsPath := before == "" || value.isArgument && hasEquals && isFlag(flag)
 		if !hasTilde || !startsPath || isReadLater && !isCommand && value.label != `"cwd"` {
 			continue
 		}
@@ -68,7 +69,8 @@ func (r *Reading) checkTildes(server *Server) {
 			`%s passes on the "~" in %s of %q as it is; write the whole path`, r.Name, value.label, server.Name)
 		// One person's home is no answer in a file that a team shares.
 		if mistake.Source.Scope != setup.Project && r.Home != "" {
-			mistake = mistake.WithEdits(`Write the home folder in place of "~"`, value.Node, SetTo(before+r.Home+"/"+after))
+			expanded := before + r.Home + "/" + after
+			mistake = mistake.WithEdits(`Write the home folder in place of "~"`, value.Node, SetTo(expanded))
 		}
 		r.AddMistake(mistake)
 	}
@@ -107,7 +109,8 @@ func findExpression(text string) (start, end int, variable string) {
 		before, after, isFound := strings.Cut(text, form[0])
 		name := after[:len(after)-len(strings.TrimLeft(after, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"))]
 		isWholeValue := before == "" || before == "Bearer "
-		if isFound && IsVariableName(name) && strings.HasPrefix(after[len(name):], form[1]) && (form[1] != "" || isWholeValue) {
+		isClosedName := IsVariableName(name) && strings.HasPrefix(after[len(name):], form[1])
+		if isFound && isClosedName && (form[1] != "" || isWholeValue) {
 			return len(before), len(before) + len(form[0]) + len(name) + len(form[1]), name
 		}
 	}
@@ -116,7 +119,8 @@ func findExpression(text string) (start, end int, variable string) {
 
 func hasCommandSubstitution(text string) bool {
 	before, after, isFound := strings.Cut(text, "$(")
-	return isFound && strings.Contains(after, ")") && (before == "" || strings.ContainsAny(before[len(before)-1:], " ="))
+	startsWord := before == "" || strings.ContainsAny(before[len(before)-1:], " =")
+	return isFound && strings.Contains(after, ")") && startsWord
 }
 
 // checkOthersReferences finds an editor's own variables, and arguments in another runtime's syntax.

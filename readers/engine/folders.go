@@ -40,7 +40,11 @@ func (r *Reading) ReadFolders(folders []Folder, owner *Source) {
 	slices.SortStableFunc(placed, func(a, b placedFolder) int { return cmp.Compare(b.Scope, a.Scope) })
 	for _, folder := range placed {
 		r.listedFolders[folder.Path] = true
-		src := Source{File: File{Scope: folder.Scope, Borrowed: folder.Borrowed}, Via: owner.Via, Off: cmp.Or(owner.Off, folder.Off)}
+		src := Source{
+			File: File{Scope: folder.Scope, Borrowed: folder.Borrowed},
+			Via:  owner.Via,
+			Off:  cmp.Or(owner.Off, folder.Off),
+		}
 		switch {
 		case folder.Kind != node.Skill:
 			r.readPrompts(folder.Folder, folder.Path, "", src)

@@ -63,7 +63,8 @@ func (r *Reading) readPermissions() *permission.Settings {
 	onceTrusted := Permissions{Reading: r, Settings: new(*settings), AssumesTrust: true}
 	onceTrusted.Settings.Servers = slices.Clone(settings.Servers)
 	r.ReadPermissions(Permissions{Reading: r, Settings: settings})
-	if r.IsThorough() && slices.ContainsFunc(settings.Problems, func(p permission.Problem) bool { return p.WaitsForTrust }) {
+	waitsForTrust := func(p permission.Problem) bool { return p.WaitsForTrust }
+	if r.IsThorough() && slices.ContainsFunc(settings.Problems, waitsForTrust) {
 		r.ReadPermissions(onceTrusted)
 		settings.OnceTrusted = onceTrusted.Settings
 	}

@@ -46,7 +46,10 @@ func (r *Reading) AddMistake(mistake Mistake) {
 
 // isOwnedElsewhere reports whether another runtime owns a file, or has borrowed it first.
 func (r *Reading) isOwnedElsewhere(src *Source) bool {
-	return r.isBorrowedFromOwner(src) || src.Borrowed && slices.ContainsFunc(r.Found.Runtimes, func(other setup.Runtime) bool {
+	if r.isBorrowedFromOwner(src) {
+		return true
+	}
+	return src.Borrowed && slices.ContainsFunc(r.Found.Runtimes, func(other setup.Runtime) bool {
 		return slices.Contains(other.Files, src.Path)
 	})
 }

@@ -9,7 +9,8 @@ import (
 // Strictness is what a runtime is known to reject, ignore or leave as it is. What it
 // leaves out raises no alarm, so it holds only what the client or its source has shown.
 type Strictness struct {
-	// EntryShapes are the shapes that the fields of a server's entry must have, and OnBadEntry is what happens otherwise.
+	// EntryShapes are the shapes that the fields of a server's
+	// entry must have, and OnBadEntry is what happens otherwise.
 	EntryShapes []Shape
 	OnBadEntry  Rejection
 	// SettingShapes are the shapes of the settings without which the runtime does not start.

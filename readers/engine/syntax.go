@@ -21,9 +21,17 @@ func (r *Reading) checkSyntax(src *Source) bool {
 		return false
 	}
 	for _, liberty := range src.parsed.Document.Liberties {
-		mistake := Mistake{Code: setup.FileRejected, Source: src, Line: liberty.Line, Message: r.objectionTo(src, liberty)}
+		mistake := Mistake{
+			Code:    setup.FileRejected,
+			Source:  src,
+			Line:    liberty.Line,
+			Message: r.objectionTo(src, liberty),
+		}
 		if liberty.Kind == doc.TrailingComma {
-			mistake.Repair = &setup.Repair{Title: "Remove each comma before a closing bracket", RemovesTrailingCommas: true}
+			mistake.Repair = &setup.Repair{
+				Title:                 "Remove each comma before a closing bracket",
+				RemovesTrailingCommas: true,
+			}
 		}
 		if mistake.Message != "" {
 			r.AddMistake(mistake)

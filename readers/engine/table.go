@@ -23,7 +23,8 @@ type Table struct {
 	// Behavior is how it treats every server that it starts.
 	Behavior setup.ServerBehavior
 	Servers  ServerSyntax
-	// NewStrictness, if set, returns what it is known to reject or ignore. It is a function so that the gate does not pay for it.
+	// NewStrictness, if set, returns what it is known to reject or ignore.
+	// It is a function so that the gate does not pay for it.
 	NewStrictness func() Strictness
 
 	// Files come in order of precedence, highest first.

@@ -84,7 +84,8 @@ func (r *Reading) referencesIn(server *Server, value *doc.Node) []vars.Ref {
 func (r *Reading) checkSettingReference(server *Server, value *doc.Node, ref vars.Ref) {
 	switch {
 	case ref.Syntax != vars.Percent && !r.fills(server, value, ref):
-		r.WarnOf(setup.VariableUnexpanded, server, value, "%s does not fill in %s here, so %q gets it as plain text; %s",
+		r.WarnOf(setup.VariableUnexpanded, server, value,
+			"%s does not fill in %s here, so %q gets it as plain text; %s",
 			r.Name, ref.Name, server.Name, r.variableHint())
 	case ref.Syntax&r.VariableSyntax != 0:
 		if !ref.HasDefault {
@@ -106,8 +107,10 @@ func (r *Reading) warnOfWrongSyntax(server *Server, value *doc.Node, ref vars.Re
 	reference := r.VariableSyntax.FormatRef(ref.Name)
 	if reference == "" || !r.fills(server, value, ref) {
 		mistake := r.MistakeOf(setup.VariableUnexpanded, server, value,
-			"%s fills in no variables, so %q gets %s as plain text; %s", r.Name, server.Name, ref.Name, r.variableHint())
-		edits := r.referenceEdits(writtenKey{entryValue{Node: value}, value.Text()[ref.Start:ref.End]}, server, ref.Name)
+			"%s fills in no variables, so %q gets %s as plain text; %s",
+			r.Name, server.Name, ref.Name, r.variableHint())
+		written := writtenKey{entryValue{Node: value}, value.Text()[ref.Start:ref.End]}
+		edits := r.referenceEdits(written, server, ref.Name)
 		r.AddMistake(mistake.WithEdits("Pass "+ref.Name+" on by its name", server.Entry, edits...))
 		return
 	}

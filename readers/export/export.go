@@ -77,7 +77,8 @@ func (e *exporter) serversOf(runtime setup.Runtime) []manifest.Server {
 			if d.Kind != node.Server || !isOwn || !d.Enabled() || runtimes.IsAmbitProgram(d.Launch.Command.Reveal()) {
 				continue
 			}
-			if slices.ContainsFunc(servers, func(other manifest.Server) bool { return other.Name == d.Name && other.Scope == d.Scope }) {
+			isNamesake := func(other manifest.Server) bool { return other.Name == d.Name && other.Scope == d.Scope }
+			if slices.ContainsFunc(servers, isNamesake) {
 				e.leaveOut("a second server called %s in %s", d.Name, runtime.Name)
 				continue
 			}
@@ -107,7 +108,9 @@ func (e *exporter) addModelSettings(exported *manifest.Runtime) {
 	}
 	exported.ModelSettings = []byte(settings.JSON("", ""))
 	for _, entry := range e.setup.Entries {
-		isSetHere := func(d *setup.Declaration) bool { return d.Runtime == runtime.ID && d.File == file && !d.Model.Implied }
+		isSetHere := func(d *setup.Declaration) bool {
+			return d.Runtime == runtime.ID && d.File == file && !d.Model.Implied
+		}
 		if entry.ID.Kind() == node.Model && slices.ContainsFunc(entry.Declarations, isSetHere) {
 			exported.ModelsProvide = append(exported.ModelsProvide, providedBy(entry)...)
 		}
@@ -159,7 +162,9 @@ func (e *exporter) withoutKeys(runtime *runtimes.Runtime, name string, value *do
 	case doc.Null:
 		return nil
 	}
-	if value.Kind() == doc.String && !isShareable(name, value.Text()) || e.describer.WithoutFolders(value.Text()) != value.Text() {
+	holdsKey := value.Kind() == doc.String && !isShareable(name, value.Text())
+	holdsPath := e.describer.WithoutFolders(value.Text()) != value.Text()
+	if holdsKey || holdsPath {
 		e.leaveOut("%q in the model settings of %s, which holds a key or a path", name, runtime.Name)
 		return nil
 	}

@@ -92,7 +92,9 @@ func (e *exporter) addFiles(files map[string][]string, dir, file string) error {
 	switch {
 	case err != nil:
 		return errors.New("one of its files cannot be read")
-	case len(files) >= maxFiles, info.Size() > maxFileSize && !info.IsDir(), strings.Count(filetree.Relative(dir, file), "/") > maxDepth:
+	case len(files) >= maxFiles,
+		info.Size() > maxFileSize && !info.IsDir(),
+		strings.Count(filetree.Relative(dir, file), "/") > maxDepth:
 		return errors.New("it is too large")
 	case !info.IsDir():
 		return e.addFile(files, dir, file)

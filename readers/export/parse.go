@@ -28,17 +28,21 @@ func Parse(name string, data []byte) (manifest.Manifest, error) {
 	version := root.Get("ambit_setup")
 	switch {
 	case version.Kind() != doc.Number:
-		return parsed, fmt.Errorf(`%s:1: this is not a setup that "ambit export" wrote, since it has no "ambit_setup"`, name)
+		const message = `%s:1: this is not a setup that "ambit export" wrote, since it has no "ambit_setup"`
+		return parsed, fmt.Errorf(message, name)
 	case version.Text() != fmt.Sprint(manifest.Version):
 		return parsed, fmt.Errorf("%s:%d: a newer Ambit wrote this file; upgrade Ambit", name, version.Line())
 	case root.Get("runtimes").Kind() != doc.List:
-		return parsed, fmt.Errorf(`%s:%d: "runtimes" should be a list`, name, cmp.Or(root.Get("runtimes"), version).Line())
+		line := cmp.Or(root.Get("runtimes"), version).Line()
+		return parsed, fmt.Errorf(`%s:%d: "runtimes" should be a list`, name, line)
 	}
 	parsed.Version = manifest.Version
 	for _, written := range root.Get("runtimes").Items() {
 		runtime, mistake := parseRuntime(written)
-		if mistake == nil && slices.ContainsFunc(parsed.Runtimes, func(other manifest.Runtime) bool { return other.ID == runtime.ID }) {
-			mistake = &doc.Error{Line: written.Line(), Cause: fmt.Sprintf("%s is listed twice; join the two", runtime.ID)}
+		hasSameID := func(other manifest.Runtime) bool { return other.ID == runtime.ID }
+		if mistake == nil && slices.ContainsFunc(parsed.Runtimes, hasSameID) {
+			cause := fmt.Sprintf("%s is listed twice; join the two", runtime.ID)
+			mistake = &doc.Error{Line: written.Line(), Cause: cause}
 		}
 		if mistake != nil {
 			return parsed, doc.ErrorInFile(name, mistake)
@@ -90,7 +94,8 @@ func parseRuntime(written *doc.Node) (manifest.Runtime, *doc.Error) {
 
 func checkServer(server manifest.Server) error {
 	hasCommand := server.Transport == setup.Stdio && server.Command != "" && server.URL == ""
-	hasURL := (server.Transport == setup.HTTP || server.Transport == setup.SSE) && server.URL != "" && server.Command == ""
+	isRemote := server.Transport == setup.HTTP || server.Transport == setup.SSE
+	hasURL := isRemote && server.URL != "" && server.Command == ""
 	switch {
 	case server.Name == "":
 		return errors.New(`this server has no "name"`)

@@ -24,8 +24,16 @@ import (
 
 // typedServers are a server of each transport.
 var typedServers = []plan.Typed{
-	{Name: "plough", Argv: []string{"plough-mcp", "--deep", `a "b" \ c`}, Env: []string{"PLOUGH_TOKEN", "MODE=fast", "NONE="}},
-	{Name: "almanac", URL: "https://almanac.example/mcp", Headers: []string{"Authorization: Bearer ${PLOUGH_TOKEN}", "X-Farm: 7"}},
+	{
+		Name: "plough",
+		Argv: []string{"plough-mcp", "--deep", `a "b" \ c`},
+		Env:  []string{"PLOUGH_TOKEN", "MODE=fast", "NONE="},
+	},
+	{
+		Name:    "almanac",
+		URL:     "https://almanac.example/mcp",
+		Headers: []string{"Authorization: Bearer ${PLOUGH_TOKEN}", "X-Farm: 7"},
+	},
 	{Name: "bell", URL: "https://bell.example/sse", Headers: []string{"X-Api-Key: ${PLOUGH_TOKEN}"}},
 }
 
@@ -47,7 +55,9 @@ func change(t *testing.T, m host.Machine, fill func(*plan.Plan) error) []confige
 	return stored
 }
 
-func add(t *testing.T, m host.Machine, typed plan.Typed, scope setup.Scope, to ...setup.RuntimeID) []configedit.StoredChange {
+func add(
+	t *testing.T, m host.Machine, typed plan.Typed, scope setup.Scope, to ...setup.RuntimeID,
+) []configedit.StoredChange {
 	t.Helper()
 	m.Env["PLOUGH_TOKEN"] = "PLANTED0'plough1"
 	return change(t, m, func(p *plan.Plan) error {
@@ -122,7 +132,8 @@ func TestEveryRuntimeReadsBackTheSameServer(t *testing.T) {
 		other := exported.Runtime(id)
 		other.ID = first.ID
 		for _, difference := range manifest.Compare(
-			manifest.Manifest{Runtimes: []manifest.Runtime{other}}, manifest.Manifest{Runtimes: []manifest.Runtime{first}},
+			manifest.Manifest{Runtimes: []manifest.Runtime{other}},
+			manifest.Manifest{Runtimes: []manifest.Runtime{first}},
 		) {
 			t.Errorf("in %s, %s is %s: %s", id, difference.ID, difference.Kind, difference.Detail)
 		}
@@ -203,7 +214,9 @@ func TestARollbackKeepsLaterEdits(t *testing.T) {
 }
 
 func TestARemovedEntryComesBackWithItsComments(t *testing.T) {
-	const config = "model = 'a'\n\n[mcp_servers.rake]\n# Keep this.\ncommand = 'rake'\n\n[mcp_servers.hoe]\ncommand = 'hoe'\n"
+	const config = "model = 'a'\n\n" +
+		"[mcp_servers.rake]\n# Keep this.\ncommand = 'rake'\n\n" +
+		"[mcp_servers.hoe]\ncommand = 'hoe'\n"
 	m := fixture.Parse("", "-- home/u/.codex/config.toml --\n"+config).Machine
 	disk := m.FS.(fstest.MapFS)
 	removed := change(t, m, func(p *plan.Plan) error { return p.Remove("rake", "") })
@@ -228,24 +241,36 @@ func TestAnImportedSetupHasNoDifference(t *testing.T) {
 				t.Fatal(err)
 			}
 			second := fixture.Parse("", "home /home/second\ndir /work/other\n-- work/other/.git/HEAD --\n").Machine
-			refused := map[string]bool{}
-			for _, difference := range manifest.Compare(exportOf(second), file) {
-				change(t, second, func(p *plan.Plan) error {
-					err := p.Import([]manifest.Difference{difference})
-					if err != nil && !strings.Contains(err.Error(), "by hand, because") && !strings.Contains(err.Error(), "did not get") {
-						return err
-					}
-					refused[string(difference.Runtime)+string(difference.ID)] = err != nil
-					return nil
-				})
-			}
+			refused := importAll(t, second, file)
 			for _, difference := range manifest.Compare(exportOf(second), file) {
 				if !refused[string(difference.Runtime)+string(difference.ID)] {
-					t.Errorf("in %s, %s is %s: %s", difference.Runtime, difference.ID, difference.Kind, difference.Detail)
+					t.Errorf("in %s, %s is %s: %s",
+						difference.Runtime, difference.ID, difference.Kind, difference.Detail)
 				}
 			}
 		})
 	}
+}
+
+// importAll returns the differences that were left to the person, by their runtime and id.
+func importAll(t *testing.T, second host.Machine, file manifest.Manifest) map[string]bool {
+	refused := map[string]bool{}
+	for _, difference := range manifest.Compare(exportOf(second), file) {
+		change(t, second, func(p *plan.Plan) error {
+			err := p.Import([]manifest.Difference{difference})
+			if err != nil && !isRefusal(err) {
+				return err
+			}
+			refused[string(difference.Runtime)+string(difference.ID)] = err != nil
+			return nil
+		})
+	}
+	return refused
+}
+
+// isRefusal reports whether an import has said why it leaves something to the person.
+func isRefusal(err error) bool {
+	return strings.Contains(err.Error(), "by hand, because") || strings.Contains(err.Error(), "did not get")
 }
 
 func encodeManifest(t *testing.T, exported manifest.Manifest) []byte {

@@ -63,7 +63,8 @@ func listing(m *api.Map, home string) string {
 		lines = append(lines, fmt.Sprintf("%s used by %s", credential.ID, users))
 	}
 	for _, problem := range answer.Problems {
-		line := fmt.Sprintf("%s %s %s:%d: %s", problem.Severity, problem.Code, problem.File, problem.Line, problem.Message)
+		line := fmt.Sprintf("%s %s %s:%d: %s",
+			problem.Severity, problem.Code, problem.File, problem.Line, problem.Message)
 		lines = append(lines, line)
 	}
 	return strings.ReplaceAll(strings.Join(lines, "\n"), home+"/", "~/") + "\n"

@@ -29,7 +29,8 @@ type Addition struct {
 // Add adds a server to some runtimes, as each of them writes it.
 func (p *Plan) Add(source Source, addition Addition) error {
 	if !isUsableName(source.Name) {
-		return fmt.Errorf(`not every agent takes the name %q; give another with --name, of letters, digits, "-" and "_"`, source.Name)
+		const message = `not every agent takes the name %q; give another with --name, of letters, digits, "-" and "_"`
+		return fmt.Errorf(message, source.Name)
 	}
 	changed, err := forEach(p, addition.To, func(id setup.RuntimeID) (setup.RuntimeID, error) {
 		return p.addTo(p.all.Find(id), source, addition)
@@ -66,13 +67,15 @@ func (p *Plan) addTo(runtime *runtimes.Runtime, source Source, addition Addition
 		return "", nil
 	case addition.Replaces:
 		return runtime.ID, p.replace(runtime, existing.Declaration, source, addition)
-	case existing.entry.Identity != source.Identity() && (source.copied == nil || existing.entry != source.copied.entry):
+	case !source.isSameEntry(existing.entry):
 		return "", fmt.Errorf("%s:%d: another server is called %q; choose a name with --name, or write --replace",
 			existing.File, existing.Line, existing.Name)
 	case !existing.Enabled():
-		p.Leave(fmt.Sprintf(`%s has %s already, and it is off; "ambit enable" turns it on.`, runtime.Name, existing.Name))
+		p.Leave(fmt.Sprintf(`%s has %s already, and it is off; "ambit enable" turns it on.`,
+			runtime.Name, existing.Name))
 	case len(p.differencesOf(existing.Declaration, source.Server)) > 0:
-		p.Leave(fmt.Sprintf("%s has a different copy of %s already; --replace changes it.", runtime.Name, existing.Name))
+		p.Leave(fmt.Sprintf("%s has a different copy of %s already; --replace changes it.",
+			runtime.Name, existing.Name))
 	}
 	return "", nil
 }
@@ -115,18 +118,28 @@ func (p *Plan) addNew(runtime *runtimes.Runtime, source Source, addition Additio
 	editor := p.For(runtime.ID)
 	place, hasPlace := editor.PlaceFor(addition.Scope)
 	if !hasPlace {
-		return "", unsupported("%s did not get %s, because it has no %s scope", runtime.Name, source.Name, addition.Scope)
+		return "", unsupported("%s did not get %s, because it has no %s scope",
+			runtime.Name, source.Name, addition.Scope)
 	}
 	adapted, isWhole := p.adapt(runtime, source, addition)
 	isAdded, err := editor.AddEntry(place, adapted)
 	if err != nil {
 		return "", err
 	}
-	isSharedFile := slices.ContainsFunc(p.Added, func(added proposal.AddedServer) bool { return added.File == place.File })
+	isSharedFile := slices.ContainsFunc(p.Added, func(added proposal.AddedServer) bool {
+		return added.File == place.File
+	})
 	if !isAdded && !isSharedFile {
-		return "", fmt.Errorf("%s has an entry %q that starts nothing; correct or remove it first", place.File, source.Name)
+		return "", fmt.Errorf("%s has an entry %q that starts nothing; correct or remove it first",
+			place.File, source.Name)
 	}
-	added := &setup.Declaration{Kind: node.Server, Runtime: runtime.ID, File: place.File, Name: source.Name, Scope: addition.Scope}
+	added := &setup.Declaration{
+		Kind:    node.Server,
+		Runtime: runtime.ID,
+		File:    place.File,
+		Name:    source.Name,
+		Scope:   addition.Scope,
+	}
 	if p.state().find(added) == nil {
 		return "", unsupported("%s did not get %s, because it would not read %s", runtime.Name, source.Name, place.File)
 	}
@@ -135,7 +148,12 @@ func (p *Plan) addNew(runtime *runtimes.Runtime, source Source, addition Additio
 }
 
 func (p *Plan) noteAdded(d *setup.Declaration, server portable.Server, isWhole bool) {
-	p.Added = append(p.Added, proposal.AddedServer{Runtime: d.Runtime, File: d.File, Name: d.Name, LacksValue: !isWhole})
+	p.Added = append(p.Added, proposal.AddedServer{
+		Runtime:    d.Runtime,
+		File:       d.File,
+		Name:       d.Name,
+		LacksValue: !isWhole,
+	})
 	if slices.Contains(p.all.Find(d.Runtime).Writing.Bridges, server.Transport) {
 		server = server.Bridged()
 	}
@@ -147,7 +165,8 @@ func (p *Plan) noteAdded(d *setup.Declaration, server portable.Server, isWhole b
 // carryToolFilter hides in a copy the tools that its source hides.
 func (p *Plan) carryToolFilter(runtime *runtimes.Runtime, added *setup.Declaration, source portable.Server) error {
 	if source.OnlyTools != nil && runtime.Servers.IncludeToolsField == "" {
-		p.Leave(fmt.Sprintf("%s offers every tool of %s, since it takes no list of the tools to keep.", runtime.Name, added.Name))
+		p.Leave(fmt.Sprintf("%s offers every tool of %s, since it takes no list of the tools to keep.",
+			runtime.Name, added.Name))
 	}
 	// The tools are hidden where the runtime can do that, and the server is added either way.
 	_, err := forEach(p, append([]string{""}, source.HiddenTools...), func(tool string) (setup.RuntimeID, error) {
@@ -173,7 +192,9 @@ func (p *Plan) replace(runtime *runtimes.Runtime, like *setup.Declaration, sourc
 	base := runtime.Adapt(old.Server, runtimes.Substitutes{Home: p.machine.Home, IsSet: p.isSet, Value: keep})
 	unchanged := slices.DeleteFunc(old.Variables(), func(name string) bool {
 		key, isWrittenOut := source.Keys[name]
-		return isWrittenOut && key.Reveal() != old.Keys[name].Reveal() || !slices.Equal(old.Args, source.Args) && hasRef(old.Args, name)
+		hasOtherKey := isWrittenOut && key.Reveal() != old.Keys[name].Reveal()
+		isInChangedArgs := !slices.Equal(old.Args, source.Args) && hasRef(old.Args, name)
+		return hasOtherKey || isInChangedArgs
 	})
 	// A key that the copy has written out stays so, and is not lost.
 	source.Keys = withKeys(source.Keys, old.Keys)
@@ -214,7 +235,8 @@ func keepingVariablesOf(old, wanted portable.Server, keys map[string]secret.Text
 			}
 		}
 		index := slices.IndexFunc(oldValues, func(other portable.Value) bool {
-			return other.Part == value.Part && other.Name == value.Name && portable.SameButForVariables(other.Text, value.Text)
+			isSamePlace := other.Part == value.Part && other.Name == value.Name
+			return isSamePlace && portable.SameButForVariables(other.Text, value.Text)
 		})
 		if index < 0 {
 			return value.Text
@@ -228,7 +250,9 @@ func keepingVariablesOf(old, wanted portable.Server, keys map[string]secret.Text
 func (p *Plan) isSet(variable string) bool { return p.machine.Env[variable] != "" }
 
 // adapt returns a server as a runtime can take it. isWhole is false if a mark stands where a value is needed.
-func (p *Plan) adapt(runtime *runtimes.Runtime, source Source, addition Addition) (adapted portable.Server, isWhole bool) {
+func (p *Plan) adapt(
+	runtime *runtimes.Runtime, source Source, addition Addition,
+) (adapted portable.Server, isWhole bool) {
 	return p.adaptExcept(runtime, source, addition, nil)
 }
 
@@ -245,7 +269,8 @@ func (p *Plan) adaptExcept(
 		isWhole = isWhole && isWritten
 		return text
 	}
-	adapted = runtime.Adapt(source.Server, runtimes.Substitutes{Home: p.machine.Home, IsSet: p.isSet, Value: substitute})
+	substitutes := runtimes.Substitutes{Home: p.machine.Home, IsSet: p.isSet, Value: substitute}
+	adapted = runtime.Adapt(source.Server, substitutes)
 	for _, variable := range adapted.Variables() {
 		if !p.isSet(variable) && !slices.Contains(unchanged, variable) {
 			p.Leave(source.howToSet(variable))
@@ -258,9 +283,11 @@ func (s Source) howToSet(variable string) string {
 	_, isKey := s.Keys[variable]
 	switch {
 	case isKey && s.copied != nil:
-		return fmt.Sprintf("Export %s with the key at %s:%d. The copies refer to it.", variable, s.copied.File, s.copied.Line)
+		return fmt.Sprintf("Export %s with the key at %s:%d. The copies refer to it.",
+			variable, s.copied.File, s.copied.Line)
 	case isKey:
-		return fmt.Sprintf("Export %s with the key that you gave. The entries refer to it, and do not hold it.", variable)
+		return fmt.Sprintf("Export %s with the key that you gave. The entries refer to it, and do not hold it.",
+			variable)
 	}
 	return fmt.Sprintf("Export %s, which %s needs.", variable, s.Name)
 }
@@ -271,7 +298,8 @@ func (p *Plan) valueFor(
 ) (text string, isWritten bool) {
 	key, isKey := source.Keys[variable]
 	text = cmp.Or(key.Reveal(), p.machine.Env[variable])
-	isKey = isKey || secret.IsSecretName(variable) || secret.IsSecretName(in.Name) || secret.MaskSetting(variable, text) != text
+	hasKeyName := secret.IsSecretName(variable) || secret.IsSecretName(in.Name)
+	isKey = isKey || hasKeyName || secret.MaskSetting(variable, text) != text
 	if text != "" && isKey {
 		need := api.KeyNeed{Runtime: runtime.ID, RuntimeName: runtime.Name, Variable: variable}
 		if !slices.Contains(p.KeysNeeded, need) {

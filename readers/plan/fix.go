@@ -16,7 +16,8 @@ func (p *Plan) Fix(problems []setup.Problem) error {
 		err := p.Try(func() error { return p.Repair(problem) })
 		switch {
 		case errors.Is(err, configedit.ErrOvertaken):
-			p.Leave(fmt.Sprintf(`%s:%d was not fixed, because %s; run "ambit doctor --fix" again.`, problem.File, problem.Line, err))
+			p.Leave(fmt.Sprintf(`%s:%d was not fixed, because %s; run "ambit doctor --fix" again.`,
+				problem.File, problem.Line, err))
 		case err != nil:
 			return err
 		default:

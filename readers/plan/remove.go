@@ -15,7 +15,8 @@ func (p *Plan) Remove(name string, in setup.RuntimeID) error {
 	}
 	changed, err := forEach(p, servers, func(one server) (setup.RuntimeID, error) {
 		if one.IsBorrowed && in != "" {
-			return "", unsupported("%s also reads %s in %s, which is another agent's file; leave out --in to remove it there",
+			return "", unsupported(
+				"%s also reads %s in %s, which is another agent's file; leave out --in to remove it there",
 				p.nameOf(in), one.Name, one.File)
 		}
 		return one.Runtime, p.removeServer(one.Declaration)

@@ -27,6 +27,11 @@ type Source struct {
 	note string
 }
 
+// isSameEntry reports whether an entry of the map is the source's server, however its copies may differ.
+func (s Source) isSameEntry(entry *setup.Entry) bool {
+	return entry.Identity == s.Identity() || s.copied != nil && entry == s.copied.entry
+}
+
 func (p *Plan) describer(scope setup.Scope) portable.Describer {
 	return portable.Describer{
 		Home:        p.machine.Home,
@@ -37,7 +42,8 @@ func (p *Plan) describer(scope setup.Scope) portable.Describer {
 	}
 }
 
-// Named returns the server on the map that has a name, or else the one in the catalog. from, if set, picks a runtime's copy.
+// Named returns the server on the map that has a name, or else the one in the catalog.
+// from, if set, picks a runtime's copy.
 func (p *Plan) Named(name string, from setup.RuntimeID, scope setup.Scope) (Source, error) {
 	if servers := p.serversNamed(name, from); len(servers) > 0 {
 		return p.copyOf(servers, scope)
@@ -57,7 +63,8 @@ func (p *Plan) Named(name string, from setup.RuntimeID, scope setup.Scope) (Sour
 	}
 	way := catalog.WayToAdd(catalog.Successor(listed))
 	if way.Server == nil {
-		return Source{}, fmt.Errorf(`%s was not added. %s Then write "ambit add NAME -- COMMAND"`, listed.Name, way.Note)
+		return Source{}, fmt.Errorf(`%s was not added. %s Then write "ambit add NAME -- COMMAND"`,
+			listed.Name, way.Note)
 	}
 	source := Source{note: way.Note}
 	source.Server = portable.FromCatalog(way.Server.InHome(p.machine.Home))
@@ -71,14 +78,16 @@ func (p *Plan) copyOf(servers []server, scope setup.Scope) (Source, error) {
 	bestRank := 0
 	for _, one := range servers {
 		source := Source{copied: &one}
-		source.Described = p.describer(scope).Describe(one.Declaration, p.setup.RuntimeOf(one.Declaration).ServerBehavior)
+		behavior := p.setup.RuntimeOf(one.Declaration).ServerBehavior
+		source.Described = p.describer(scope).Describe(one.Declaration, behavior)
 		rank := 1
 		if one.Enabled() {
 			rank++
 		}
 		switch {
 		case one.FromProject && !p.setup.Trusts(one.Declaration):
-			refusal = fmt.Errorf(`%s comes from this project, which is not trusted; read it, and run "ambit trust"`, one.Name)
+			const message = `%s comes from this project, which is not trusted; read it, and run "ambit trust"`
+			refusal = fmt.Errorf(message, one.Name)
 		case source.Err != nil:
 			refusal = fmt.Errorf("%s at %s:%d cannot be copied, because %w", one.Name, one.File, one.Line, source.Err)
 		case rank > bestRank:
@@ -102,7 +111,8 @@ func (p *Plan) outsideProject(server portable.Server) portable.Server {
 		text := strings.ReplaceAll(value.Text, portable.Project, root)
 		isRelative := strings.Contains(text, "/") || path.Ext(text) != "" || value.Part == portable.InDir && text != ""
 		isFromRoot := value.Part == portable.InDir || server.Dir == ""
-		if isRelative && isFromRoot && text != "." && !words.IsAbsolutePath(text) && p.machine.Exists(path.Join(root, text)) {
+		isInRoot := text != "." && !words.IsAbsolutePath(text) && p.machine.Exists(path.Join(root, text))
+		if isRelative && isFromRoot && isInRoot {
 			return path.Join(root, text)
 		}
 		return text

@@ -118,13 +118,15 @@ func (p *Plan) setServer(like *setup.Declaration, on bool) (setup.RuntimeID, err
 	case on:
 		return "", unsupported("%s stays off in %s: %s", d.Name, runtime.Name, d.DisabledReason)
 	case !runtime.Servers.Switch.Exists():
-		return "", unsupported(`%s has no switch in its files; turn %s off in its own settings, or run "ambit remove %s --in %s"`,
+		return "", unsupported(
+			`%s has no switch in its files; turn %s off in its own settings, or run "ambit remove %s --in %s"`,
 			runtime.Name, d.Name, words.ShellQuote(d.Name), runtime.ID)
 	default:
 		return "", cmp.Or(p.checkIsOwn(d), fmt.Errorf("%s is read-only, and nothing was changed", d.File))
 	}
 	if !on && slices.Contains(d.Switch.OffList.Key, before.ProjectRoot) && !isInProject(d.Scope) {
-		p.Leave(fmt.Sprintf("%s turns a server off for one project, so %s stays on in your other projects.", runtime.Name, d.Name))
+		p.Leave(fmt.Sprintf("%s turns a server off for one project, so %s stays on in your other projects.",
+			runtime.Name, d.Name))
 	}
 	return d.Runtime, p.switchServer(before, d, on)
 }
@@ -184,7 +186,8 @@ func (p *Plan) setTool(like *setup.Declaration, tool string, allTools []string, 
 	}
 	after := p.state()
 	if changed := after.find(d); changed == nil || after.runtime(d.Runtime).OffersTool(changed, tool) != on {
-		return "", unsupported("%s of %s was not switched in %s, because another of its settings decides", tool, d.Name, runtime.Name)
+		return "", unsupported("%s of %s was not switched in %s, because another of its settings decides",
+			tool, d.Name, runtime.Name)
 	}
 	return d.Runtime, nil
 }

@@ -132,7 +132,8 @@ func readAmnessSwitches(r *engine.Reading, dir string) {
 		if !r.Discovering || src.Scope != setup.Local || r.GitStateOf(src.Path) != host.Tracked {
 			continue
 		}
-		r.Warn(setup.FileRejected, src, 1, `Amness ignores this file because git tracks it; run "git rm --cached" on it`)
+		r.Warn(setup.FileRejected, src, 1,
+			`Amness ignores this file because git tracks it; run "git rm --cached" on it`)
 		src.Root = nil
 		for _, server := range r.Listed {
 			if server.Source == src && server.Off == "" {

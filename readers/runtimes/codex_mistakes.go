@@ -122,7 +122,8 @@ func checkCodexProviders(r *engine.Reading) {
 	}
 	src, chosen := r.Setting("model_provider")
 	isBuiltIn := words.InList(codexReservedProviders, chosen.Text()) || strings.Contains(chosen.Text(), "bedrock")
-	if chosen != nil && r.Discovering && !r.Found.IsProjectAlone && !isBuiltIn && r.Value("model_providers", chosen.Text()) == nil {
+	hasEveryFile := r.Discovering && !r.Found.IsProjectAlone
+	if chosen != nil && hasEveryFile && !isBuiltIn && r.Value("model_providers", chosen.Text()) == nil {
 		r.Warn(setup.WontStart, src, chosen.Line(),
 			"Codex does not start, because it has no provider %q; define it under [model_providers]", chosen.Text())
 	}

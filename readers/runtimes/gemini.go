@@ -279,9 +279,11 @@ func geminiHooks(m *host.Machine, dir string) *Hooks {
 			Notification PreCompress SessionStart SessionEnd`,
 		NeedsGroups: true,
 		Gate:        []HookEvent{{"BeforeTool", "*"}},
-		Taint:       []HookEvent{{"AfterTool", "run_shell_command|web_fetch|google_web_search|read_mcp_resource|mcp_.*"}},
-		Ledger:      []HookEvent{{"AfterTool", "*"}, {"Notification", ""}, {"SessionEnd", ""}},
-		Start:       []HookEvent{{"SessionStart", ""}},
+		Taint: []HookEvent{
+			{"AfterTool", "run_shell_command|web_fetch|google_web_search|read_mcp_resource|mcp_.*"},
+		},
+		Ledger: []HookEvent{{"AfterTool", "*"}, {"Notification", ""}, {"SessionEnd", ""}},
+		Start:  []HookEvent{{"SessionStart", ""}},
 		// Gemini CLI takes the timeout in milliseconds.
 		Entry: groupedEntry(m, hookTimeoutSeconds*1000),
 		Guard: authority.HookGuard{

@@ -73,12 +73,14 @@ func goose(m *host.Machine) *Runtime {
 		ClientNames:   []string{"goose"},
 		ShellVariable: "GOOSE_TERMINAL",
 		Writing: Writing{
-			Entry:         gooseEntry,
-			Bridges:       []setup.Transport{setup.SSE},
-			CanRefer:      gooseCanRefer,
-			TakesDir:      true,
-			ModelSettings: ModelSettings{Keys: []string{"active_provider", "providers", "GOOSE_PROVIDER", "GOOSE_MODEL"}},
-			HostedModel:   Setting{File: dir + "/config.yaml", Text: gooseHostedModel},
+			Entry:    gooseEntry,
+			Bridges:  []setup.Transport{setup.SSE},
+			CanRefer: gooseCanRefer,
+			TakesDir: true,
+			ModelSettings: ModelSettings{
+				Keys: []string{"active_provider", "providers", "GOOSE_PROVIDER", "GOOSE_MODEL"},
+			},
+			HostedModel: Setting{File: dir + "/config.yaml", Text: gooseHostedModel},
 		},
 		KeyFiles: []string{
 			dir + "/secrets.yaml",

@@ -32,7 +32,8 @@ func (r *Runtime) checkHooks(p engine.Permissions, src *engine.Source) {
 		case isComment, words.InList(hookSettings, event.Key), event.Value.IsEmpty():
 		case !words.InList(r.Hooks.KnownEvents, event.Key) && r.checkEvent(p, src, event):
 		case event.Value.Kind() != doc.List:
-			p.Warn(setup.HookNeverRuns, src, event.Line, "%s skips %q, which is not a list; write it as one", p.Name, event.Key)
+			p.Warn(setup.HookNeverRuns, src, event.Line,
+				"%s skips %q, which is not a list; write it as one", p.Name, event.Key)
 		default:
 			for _, item := range event.Value.Items() {
 				r.checkHookItem(p, src, event.Key, item)
@@ -125,8 +126,8 @@ func (r *Runtime) missingFromHook(p engine.Permissions, src *engine.Source, line
 }
 
 // shellBuiltins are the commands that a shell runs without a program.
-const shellBuiltins = `. : [ [[ alias builtin cd command declare echo eval exec exit export false hash kill let local printf
-	pushd pwd read readonly return set shift shopt source test trap true type ulimit umask unset wait`
+const shellBuiltins = `. : [ [[ alias builtin cd command declare echo eval exec exit export false hash kill
+	let local printf pushd pwd read readonly return set shift shopt source test trap true type ulimit umask unset wait`
 
 func missingFromCommand(p engine.Permissions, src *engine.Source, command *shell.Command) string {
 	isMissing := func(written string) bool {
@@ -148,11 +149,20 @@ func missingFromCommand(p engine.Permissions, src *engine.Source, command *shell
 	case hasFolder && p.Exists(file) && !p.IsProgram(file):
 		return secret.MaskCommand(file) + `, which is not executable; run "chmod +x" on it`
 	}
-	operands := slices.DeleteFunc(slices.Clone(command.Argv[1:]), func(word string) bool { return word == "run" })
-	isScript := len(operands) > 0 && words.InList(engine.Interpreters, command.Name()) && engine.IsScript(operands[0])
-	if isScript && command.Name() != "npx" && isMissing(operands[0]) {
-		script := shell.AbsolutePath(command.Dir, operands[0])
-		return secret.MaskCommand(script) + ", which is not there; restore it, or remove the hook"
+	script := scriptOf(command)
+	if script != "" && isMissing(script) {
+		file = shell.AbsolutePath(command.Dir, script)
+		return secret.MaskCommand(file) + ", which is not there; restore it, or remove the hook"
 	}
 	return ""
+}
+
+// scriptOf returns the script that an interpreter is to run, or "".
+func scriptOf(command *shell.Command) string {
+	isInterpreter := words.InList(engine.Interpreters, command.Name()) && command.Name() != "npx"
+	operands := slices.DeleteFunc(slices.Clone(command.Argv[1:]), func(word string) bool { return word == "run" })
+	if !isInterpreter || len(operands) == 0 || !engine.IsScript(operands[0]) {
+		return ""
+	}
+	return operands[0]
 }

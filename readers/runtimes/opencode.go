@@ -268,7 +268,8 @@ func readOpenCodeAdditions(r *engine.Reading, src *engine.Source) {
 	rules := src.Root.Get("permission").Members()
 	for i, rule := range rules {
 		overrules := func(later doc.Member) bool { return words.MatchWildcard(later.Key, rule.Key) }
-		if rule.Value.Text() == "deny" && !strings.Contains(rule.Key, "*") && !slices.ContainsFunc(rules[i+1:], overrules) {
+		deniesOneTool := rule.Value.Text() == "deny" && !strings.Contains(rule.Key, "*")
+		if deniesOneTool && !slices.ContainsFunc(rules[i+1:], overrules) {
 			r.Behavior.HiddenTools = append(r.Behavior.HiddenTools, rule.Key)
 		}
 	}
@@ -373,7 +374,11 @@ func lastOpenCodeRule(rules *doc.Node, tool engine.BuiltIn) *doc.Node {
 
 func openCodeEntry(server Recipe) Fields {
 	if server.URL != "" {
-		return Fields{{"type", "remote"}, {"url", server.spell(server.URL)}, {"headers", server.spelled(server.Headers)}}
+		return Fields{
+			{"type", "remote"},
+			{"url", server.spell(server.URL)},
+			{"headers", server.spelled(server.Headers)},
+		}
 	}
 	return Fields{
 		{"type", "local"},
