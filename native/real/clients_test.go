@@ -249,6 +249,14 @@ func eachClientThat(t *testing.T, applies func(client) bool, serverFlags []strin
 // turn has the fake model make these calls, and returns every request that it has had in this jail.
 func (j *jail) turn(c client, calls ...string) string {
 	j.Helper()
+	j.run(j.prepareTurn(c, calls...))
+	// Cline starts a daemon, which must end with the jail's process namespace.
+	j.expectNoProcessWith(j.project)
+	return j.read("requests")
+}
+
+// prepareTurn writes the fake model's script, and returns the command that runs the client against it.
+func (j *jail) prepareTurn(c client, calls ...string) string {
 	var script string
 	for _, call := range calls {
 		if c.wrapCall != nil {
@@ -258,8 +266,5 @@ func (j *jail) turn(c client, calls ...string) string {
 	}
 	// No client has a tool called "nothing", so the model ends the turn there.
 	j.write("script", script+"nothing {}")
-	j.run("fake listen " + modelAddress + " model -script ../script -log ../requests -- " + c.turnCommand)
-	// Cline starts a daemon, which must end with the jail's process namespace.
-	j.expectNoProcessWith(j.project)
-	return j.read("requests")
+	return "fake listen " + modelAddress + " model -script ../script -log ../requests -- " + c.turnCommand
 }

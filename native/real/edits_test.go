@@ -4,16 +4,11 @@ package real_test
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
+	"reflect"
+	"slices"
 	"strings"
 	"testing"
-
-	"ambit/core/node"
-	"ambit/core/setup"
-	"ambit/readers/configedit"
-	"ambit/readers/host"
-	"ambit/readers/load"
 )
 
 // startsFile is the file under the home in which a server notes each of its starts.
@@ -26,7 +21,7 @@ func TestTheClientsStartAnAddedServerUntilItIsSwitchedOff(t *testing.T) {
 		if !j.turnStartsServer(c) {
 			j.Fatal("the added server was not started")
 		}
-		j.switchOff(c, "playwright")
+		j.run("ambit disable playwright --in " + c.runtime)
 		if j.turnStartsServer(c) {
 			j.Error("the server was started after it was switched off")
 		}
@@ -51,26 +46,64 @@ func (j *jail) turnStartsServer(c client) bool {
 	return j.read(startsFile) != ""
 }
 
-// switchOff makes the edit of the page's switch, for which there is no command.
-func (j *jail) switchOff(c client, server string) {
-	m := host.Machine{
-		FS:   os.DirFS("/"),
-		OS:   host.Linux,
-		Home: j.home,
-		Dir:  j.project,
-		Env:  map[string]string{host.CeilingVariable: filepath.Dir(j.home)},
-	}
-	runtime := setup.RuntimeID(c.runtime)
-	editor := configedit.New(m, runtime)
-	for _, declaration := range load.Discover(m).Declarations {
-		if declaration.Kind != node.Server || declaration.Runtime != runtime || declaration.Name != server {
-			continue
+// plough is a server that notes its argument and its key, and has two tools.
+const plough = `#!/bin/sh
+echo "$1 | $FARM_TOKEN" >> "$(dirname "$0")/starts"
+exec fake server -tools plough_field,plough_garden
+`
+
+func TestTheClientsUseAddedServersWithoutTheirDisabledTools(t *testing.T) {
+	const (
+		key         = "PLANTED0123456789abc"
+		withAlmanac = "fake listen 127.0.0.1:7001 server -tools almanac_read,almanac_burn -token " + key + " -- "
+		header      = "--header 'Authorization: Bearer ${FARM_TOKEN}'"
+	)
+	eachClient(t, nil, func(j *jail, c client) {
+		j.env = append(j.env, "FARM_TOKEN="+key)
+		j.write("plough", plough)
+		j.run("chmod +x ../plough")
+		c.turnCommand = withAlmanac + c.turnCommand
+		// A client may rewrite its config when it first starts.
+		j.turn(c)
+		before := j.read(c.configFile)
+
+		flags := " --yes --to " + c.runtime
+		j.run("ambit add plough --env FARM_TOKEN" + flags + ` -- "$HOME/plough" 'deep "and" wide'`)
+		j.run(withAlmanac + "ambit add almanac http://127.0.0.1:7001/mcp " + header + flags)
+		added := j.read(c.configFile)
+		j.takeStarts()
+		j.expectOffered(c, "plough_field", "plough_garden", "almanac_read", "almanac_burn")
+		if starts := j.takeStarts(); !slices.Equal(starts, []string{`deep "and" wide | ` + key}) {
+			j.Errorf("the server was started as %q", starts)
 		}
-		if err := editor.Switch(&declaration, false); err != nil {
-			j.Fatal(err)
+		isRewrittenByClient := j.read(c.configFile) != added
+
+		j.run("ambit disable plough/plough_garden; ambit disable almanac/almanac_burn")
+		j.expectOffered(c, "plough_field", "almanac_read")
+		j.run("ambit enable plough/plough_garden")
+		j.expectOffered(c, "plough_field", "plough_garden", "almanac_read")
+
+		j.run("ambit remove plough; ambit remove almanac")
+		after := j.read(c.configFile)
+		// Cline lays its file out anew when it connects to a URL, and Claude Code counts its starts there.
+		isRestored := isRewrittenByClient && reflect.DeepEqual(j.serversIn(after), j.serversIn(before))
+		if after != before && !isRestored {
+			j.Errorf("the config was\n%s\nand is\n%s", before, after)
 		}
-	}
-	for _, change := range editor.Changes() {
-		j.write(strings.TrimPrefix(change.File, j.home), string(change.After))
+		j.expectOffered(c)
+	})
+}
+
+// expectOffered runs a turn, and checks which tools of "plough" and "almanac" the model is told of.
+func (j *jail) expectOffered(c client, want ...string) {
+	j.Helper()
+	j.write("requests", "")
+	requests := j.turnNamingEveryTool(c)
+	for _, tool := range []string{"plough_field", "plough_garden", "almanac_read", "almanac_burn"} {
+		if isOffered := strings.Contains(requests, tool); isOffered != slices.Contains(want, tool) {
+			j.Errorf("with only %q on, %s is offered: %t", want, tool, isOffered)
+		}
 	}
 }
+
+func (j *jail) serversIn(config string) any { return j.decodeObject(config)["mcpServers"] }

@@ -24,14 +24,18 @@ var (
 // listCodexsNestedTools is a script for Codex's "exec" tool, whose description names only some of the tools in it.
 const listCodexsNestedTools = "text(ALL_TOOLS.map(tool => `nested tool <${tool.name}>`).join())"
 
+// turnNamingEveryTool runs a turn whose requests name every tool that the model can call, and returns them.
+func (j *jail) turnNamingEveryTool(c client) string {
+	if c.runtime != "codex" {
+		return j.turn(c)
+	}
+	c.wrapCall = nil
+	return j.turn(c, "exec "+asJSON(listCodexsNestedTools))
+}
+
 // offeredTools runs a turn, and returns the client's own tools in the requests of that turn.
 func (j *jail) offeredTools(c client) []fake.Tool {
-	var calls []string
-	if c.runtime == "codex" {
-		c.wrapCall = nil
-		calls = []string{"exec " + asJSON(listCodexsNestedTools)}
-	}
-	requests := j.turn(c, calls...)
+	requests := j.turnNamingEveryTool(c)
 	// Qwen Code's later requests are those of the agent that keeps its memory, which has tools of its own.
 	if c.runtime == "qwen-code" {
 		requests, _, _ = strings.Cut(requests, "\n")
