@@ -81,6 +81,7 @@ test-real: build fake $(CLIENTS) .tools/newer-node
 	@scripts/need.sh podman podman
 	@scripts/need.sh runc runc
 	@scripts/need.sh busybox busybox-static
+	@scripts/need.sh pre-commit pre-commit
 	go test -count=1 -timeout 30m -tags real ./native/real
 
 test-dist: dist

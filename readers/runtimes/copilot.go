@@ -90,7 +90,7 @@ func copilotTable(dir string) engine.Table {
 			},
 		},
 		Folders: slices.Concat(
-			engine.OwnFolders(skillsOnly(), dir),
+			[]engine.Folder{{Kind: node.Skill, Pattern: dir + "/skills", Deep: true}},
 			engine.BorrowedSkills(".agents", "./.github", "./.claude"),
 			[]engine.Folder{
 				{Kind: node.Agent, Pattern: dir + "/agents", Ending: ".agent.md"},
