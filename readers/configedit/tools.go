@@ -15,7 +15,7 @@ import (
 // This file keeps one tool of a server from the model, with the runtime's own filter, and lets it through again.
 
 // ErrNoToolFilter is the error for a runtime whose files have no way to hide one tool.
-var ErrNoToolFilter = errors.New("it has no filter for single tools in its files")
+var ErrNoToolFilter = errors.New("no file has a filter for single tools")
 
 // ErrToolsUnknown is the error for a filter that must list the other tools, where those are not known.
 var ErrToolsUnknown = errors.New(`its filter lists the tools to keep, and they are not known; run "ambit verify" first`)

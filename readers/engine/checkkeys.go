@@ -171,14 +171,15 @@ func (r *Reading) withReference(mistake Mistake, written writtenKey, server *Ser
 		return mistake, "take it out of the file, and export it in your shell if it is still needed"
 	case edits == nil && r.Behavior.HasSecretStore:
 		return mistake, "store it as a secret of " + r.Name + ", " + r.Servers.VariableHint
+	case edits == nil && server.Launch.Transport != setup.Stdio:
+		return mistake, "sign in instead if the server offers that, or else keep the file private"
 	case edits == nil:
 		return mistake, "start the server with a script that gets the key from your password manager"
 	case r.Servers.UnsetHint != "":
 		return mistake, fmt.Sprintf("write %s in its place, and %s", reference, r.Servers.UnsetHint)
 	case r.Behavior.Desktop:
 		const advice = "write %s in its place, and set %s where %s gets it, since that need not start from your shell"
-		return mistake, fmt.Sprintf(advice,
-			reference, variable, r.Name)
+		return mistake, fmt.Sprintf(advice, reference, variable, r.Name)
 	case !r.mayRepair(mistake.Source):
 		return mistake, fmt.Sprintf("export it as %s in your shell's profile, and refer to that in its place", variable)
 	case holder == "":

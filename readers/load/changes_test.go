@@ -270,7 +270,7 @@ func importAll(t *testing.T, second host.Machine, file manifest.Manifest) map[st
 
 // isRefusal reports whether an import has said why it leaves something to the person.
 func isRefusal(err error) bool {
-	return strings.Contains(err.Error(), "by hand, because") || strings.Contains(err.Error(), "did not get")
+	return strings.Contains(err.Error(), "by hand, because") || strings.Contains(err.Error(), "was not added")
 }
 
 func encodeManifest(t *testing.T, exported manifest.Manifest) []byte {

@@ -12,7 +12,6 @@ import (
 	"ambit/core/proposal"
 	"ambit/core/secret"
 	"ambit/core/setup"
-	"ambit/core/words"
 	"ambit/readers/runtimes"
 )
 
@@ -57,7 +56,7 @@ func isUsableName(name string) bool {
 // addTo returns the runtime's id if it has changed something.
 func (p *Plan) addTo(runtime *runtimes.Runtime, source Source, addition Addition) (setup.RuntimeID, error) {
 	if source.Dir != "" && !runtime.Writing.TakesDir {
-		return "", unsupported(`%s did not get %s, because it has no "cwd" to start it in`, runtime.Name, source.Name)
+		return "", unsupportedIn(runtime.Name, `%s was not added, because an entry cannot have a "cwd"`, source.Name)
 	}
 	existing := p.existingCopy(runtime.ID, source, addition)
 	switch {
@@ -118,8 +117,8 @@ func (p *Plan) addNew(runtime *runtimes.Runtime, source Source, addition Additio
 	editor := p.For(runtime.ID)
 	place, hasPlace := editor.PlaceFor(addition.Scope)
 	if !hasPlace {
-		return "", unsupported("%s did not get %s, because it has no %s scope",
-			runtime.Name, source.Name, addition.Scope)
+		return "", unsupportedIn(runtime.Name, "%s was not added, because there is no %s scope",
+			source.Name, addition.Scope)
 	}
 	adapted, isWhole := p.adapt(runtime, source, addition)
 	isAdded, err := editor.AddEntry(place, adapted)
@@ -141,7 +140,7 @@ func (p *Plan) addNew(runtime *runtimes.Runtime, source Source, addition Additio
 		Scope:   addition.Scope,
 	}
 	if p.state().find(added) == nil {
-		return "", unsupported("%s did not get %s, because it would not read %s", runtime.Name, source.Name, place.File)
+		return "", unsupportedIn(runtime.Name, "%s was not added, because %s is not read", source.Name, place.File)
 	}
 	p.noteAdded(added, source.Server, isWhole)
 	return runtime.ID, p.carryToolFilter(runtime, added, source.Server)
@@ -165,8 +164,7 @@ func (p *Plan) noteAdded(d *setup.Declaration, server portable.Server, isWhole b
 // carryToolFilter hides in a copy the tools that its source hides.
 func (p *Plan) carryToolFilter(runtime *runtimes.Runtime, added *setup.Declaration, source portable.Server) error {
 	if source.OnlyTools != nil && runtime.Servers.IncludeToolsField == "" {
-		p.Leave(fmt.Sprintf("%s offers every tool of %s, since it takes no list of the tools to keep.",
-			runtime.Name, added.Name))
+		p.leaveIn(runtime.Name, added.Name+" offers every tool, because an entry cannot list the tools to keep")
 	}
 	// The tools are hidden where the runtime can do that, and the server is added either way.
 	_, err := forEach(p, append([]string{""}, source.HiddenTools...), func(tool string) (setup.RuntimeID, error) {
@@ -310,7 +308,7 @@ func (p *Plan) valueFor(
 		p.Hide(text)
 		return text, true
 	}
-	p.Leave(fmt.Sprintf("%s cannot take %s from a variable here, so put its value where the entry of %s says %s.",
-		runtime.Name, variable, words.ShellQuote(source.Name), portable.MarkFor(variable)))
+	p.leaveIn(runtime.Name, fmt.Sprintf("%s cannot refer to %s, so put the value where its entry says %s",
+		source.Name, variable, portable.MarkFor(variable)))
 	return portable.MarkFor(variable), false
 }

@@ -2,9 +2,12 @@ package plan
 
 import (
 	"errors"
+	"fmt"
+	"slices"
 	"strings"
 
 	"ambit/core/setup"
+	"ambit/core/words"
 	"ambit/readers/configedit"
 )
 
@@ -34,7 +37,41 @@ func forEach[T any](p *Plan, items []T, step func(T) (changed setup.RuntimeID, e
 		return nil, errors.Join(refusals...)
 	}
 	for _, refusal := range refusals {
-		p.Leave(strings.TrimSuffix(refusal.Error(), ".") + ".")
+		if limit, isLimit := errors.AsType[runtimeLimit](refusal); isLimit {
+			p.leaveIn(limit.runtime, limit.consequence)
+		} else {
+			p.Leave(strings.TrimSuffix(refusal.Error(), ".") + ".")
+		}
 	}
 	return changed, nil
+}
+
+// unsupportedError says why a runtime cannot take part in a change. The other runtimes still do.
+type unsupportedError struct{ error }
+
+func (e unsupportedError) Unwrap() error { return e.error }
+
+func unsupported(format string, args ...any) error {
+	return unsupportedError{fmt.Errorf(format, args...)}
+}
+
+// runtimeLimit is a reason for an unsupportedError that many runtimes may share.
+type runtimeLimit struct{ runtime, consequence string }
+
+func (l runtimeLimit) Error() string { return "in " + l.runtime + ", " + l.consequence }
+
+func unsupportedIn(runtimeName, format string, args ...any) error {
+	return unsupportedError{runtimeLimit{runtime: runtimeName, consequence: fmt.Sprintf(format, args...)}}
+}
+
+// leaveIn leaves a step for the person in one runtime. Runtimes with the same step share one sentence.
+func (p *Plan) leaveIn(runtimeName, step string) {
+	sentence := func() string { return fmt.Sprintf("In %s, %s.", words.List(p.leftIn[step], "and"), step) }
+	if slices.Contains(p.leftIn[step], runtimeName) {
+		return
+	}
+	earlier := sentence()
+	p.ManualSteps = slices.DeleteFunc(slices.Clone(p.ManualSteps), func(other string) bool { return other == earlier })
+	p.leftIn[step] = append(p.leftIn[step], runtimeName)
+	p.Leave(sentence())
 }

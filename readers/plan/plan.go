@@ -34,11 +34,19 @@ type Plan struct {
 	// setup is the whole setup before the change.
 	setup *setup.Setup
 	all   runtimes.Runtimes
+	// leftIn holds, for a step that is left to the person, the names of the runtimes that need it.
+	leftIn map[string][]string
 }
 
 // New returns a plan with no edits yet.
 func New(m host.Machine, whole *setup.Setup) *Plan {
-	return &Plan{Editor: configedit.New(m, ""), machine: m, setup: whole, all: runtimes.All(&m)}
+	return &Plan{
+		Editor:  configedit.New(m, ""),
+		machine: m,
+		setup:   whole,
+		all:     runtimes.All(&m),
+		leftIn:  map[string][]string{},
+	}
 }
 
 func (p *Plan) nameOf(id setup.RuntimeID) string {
@@ -61,13 +69,6 @@ func (p *Plan) listOf(ids []setup.RuntimeID) string {
 		return words.Count(len(names), "agent")
 	}
 	return words.List(names, "and")
-}
-
-// unsupportedError says why a runtime cannot take part in a change. The other runtimes still do.
-type unsupportedError struct{ error }
-
-func unsupported(format string, args ...any) error {
-	return unsupportedError{fmt.Errorf(format, args...)}
 }
 
 // ServerName tells one declared server from all others.

@@ -118,9 +118,8 @@ func (p *Plan) setServer(like *setup.Declaration, on bool) (setup.RuntimeID, err
 	case on:
 		return "", unsupported("%s stays off in %s: %s", d.Name, runtime.Name, d.DisabledReason)
 	case !runtime.Servers.Switch.Exists():
-		return "", unsupported(
-			`%s has no switch in its files; turn %s off in its own settings, or run "ambit remove %s --in %s"`,
-			runtime.Name, d.Name, words.ShellQuote(d.Name), runtime.ID)
+		return "", unsupportedIn(runtime.Name,
+			`%s stays on, because no file has a switch for it; use the agent's own settings, or "ambit remove"`, d.Name)
 	default:
 		return "", cmp.Or(p.checkIsOwn(d), fmt.Errorf("%s is read-only, and nothing was changed", d.File))
 	}
@@ -179,7 +178,7 @@ func (p *Plan) setTool(like *setup.Declaration, tool string, allTools []string, 
 		err = p.For(d.Runtime).HideTool(d, tool, allTools)
 	}
 	if errors.Is(err, configedit.ErrNoToolFilter) || errors.Is(err, configedit.ErrToolsUnknown) {
-		return "", unsupported("%s still offers %s, because %w", runtime.Name, tool, err)
+		return "", unsupportedIn(runtime.Name, "%s is still offered, because %s", tool, err)
 	}
 	if err != nil {
 		return "", err
