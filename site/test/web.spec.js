@@ -1,5 +1,5 @@
 // What only "ambit web" can do, against the real binary on a scratch home.
-import { readFileSync, rmSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { test as base, configs, expectAccessibleAndFitting, pressKeys } from "./page.js";
@@ -59,6 +59,23 @@ test("proposals are decided together by keyboard, and none is applied", async ({
   await page.getByRole("link", { name: "Audit" }).click();
   await page.getByLabel("Search the audit trail").fill("action:approve");
   await expect(page.locator("tbody tr")).toHaveCount(2);
+});
+
+test("an imported server's card has its whole command, and a step for each file", async ({ page, home }) => {
+  const script = "echo '<b>hi</b>' && exec notes-mcp";
+  const env = { NOTES_TOKEN: `\${env:NOTES_TOKEN}` };
+  const servers = [{ name: "notes", transport: "stdio", command: "sh", args: ["-c", script], env, scope: "user" }];
+  const runtimes = ["codex", "zed"].map((id) => ({ id, servers }));
+  const file = join(home.dir, "agents.json");
+  writeFileSync(file, JSON.stringify({ ambit_setup: 1, runtimes }));
+  home.ambit(["import", file]);
+  await home.open("proposals");
+  const card = page.getByRole("article", { name: "p1:" });
+  await expect(card.locator(".diff").first()).toContainText(/^NOTES_TOKEN=.* sh -c .*<b>hi<\/b>.* && exec notes-mcp/);
+  await expect(card).toContainText(/1\. Edit ~\/.codex\/config.toml.*2\. Create .*zed\/settings.json/s);
+  await expect(card).toContainText("In Zed, notes cannot refer to NOTES_TOKEN");
+  await page.setViewportSize({ width: 390, height: 800 });
+  await expectAccessibleAndFitting(page);
 });
 
 test("a call that the gate holds is approved on the page, and then passes once", async ({ page, home }) => {
