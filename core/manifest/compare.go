@@ -82,6 +82,9 @@ func compareServers(have, want Runtime) []Difference {
 		if index < 0 {
 			difference.Kind = Missing
 			difference.Detail = "the file has " + wanted.Line()
+			if wanted.ByHand != "" {
+				difference.Detail = "only the file has it"
+			}
 			differences = append(differences, difference)
 			continue
 		}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -65,7 +66,7 @@ func (a *app) readManifest(name string) (ops.ManifestInput, error) {
 		cause := scan.Unreadable(name, given.Err).Problem.Message
 		return ops.ManifestInput{}, failure{fmt.Errorf("%s: %s", name, cause)}
 	}
-	return ops.ManifestInput{Text: string(given.Data), File: name}, nil
+	return ops.ManifestInput{Text: string(given.Data), File: cmp.Or(given.Path, "(stdin)")}, nil
 }
 
 func (a *app) diffCommand() *cobra.Command {
@@ -80,7 +81,7 @@ func (a *app) diffCommand() *cobra.Command {
 				return err
 			}
 			diff, err := callAndShow(a, command, ops.Diff, in, func(p *page, diff api.Diff) {
-				p.differences(in.File, diff)
+				p.differences(diff, in.File, args[0])
 			})
 			if err == nil && failsIfDifferent && len(diff.Differences) > 0 {
 				return errReported
@@ -92,7 +93,8 @@ func (a *app) diffCommand() *cobra.Command {
 	return declareOperations(command, ops.Diff)
 }
 
-func (p *page) differences(file string, diff api.Diff) {
+// differences calls the exported setup by the name of its file. argument is how the person gave it, which may be "-".
+func (p *page) differences(diff api.Diff, file, argument string) {
 	if len(diff.Differences) == 0 {
 		p.Paragraph(bold("This machine has the same setup as %s.", file))
 		return
@@ -115,7 +117,7 @@ func (p *page) differences(file string, diff api.Diff) {
 	}
 	canBeImported := func(difference api.Difference) bool { return difference.Kind != manifest.Extra }
 	if slices.ContainsFunc(diff.Differences, canBeImported) {
-		p.suggestCommand("import", file)
+		p.suggestCommand("import", argument)
 	}
 }
 

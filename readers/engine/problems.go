@@ -135,10 +135,10 @@ func (s *Server) quotedName() string { return strconv.Quote(s.Name) }
 func (r *Reading) IsThorough() bool { return !r.serversOnly && !r.SkipsPermissions }
 
 // checkEntry looks for the mistakes in a server's entry that do not change the map.
-func (r *Reading) checkEntry(server *Server) {
+func (r *Reading) checkEntry(server *Server, isMeantToRun bool) {
 	r.checkKeysInEntry(server)
 	// A plugin's entry is not the person's to correct.
-	if server.Off != "" || server.Source.PluginDir != "" {
+	if !isMeantToRun || server.Source.PluginDir != "" {
 		return
 	}
 	r.checkForeignFields(server)

@@ -36,6 +36,8 @@ func (r *Reading) declareServer(server *Server) {
 	if wasOn && r.Servers.Check != nil {
 		r.Servers.Check(r, server)
 	}
+	// A server that only a value of the wrong shape keeps off is checked too, so that one round of fixes is enough.
+	isMeantToRun := server.Off == ""
 	r.checkEntryShapes(server)
 	if wasOn {
 		fixedReason = server.Off
@@ -43,13 +45,13 @@ func (r *Reading) declareServer(server *Server) {
 	if fixedReason == "" && !nameless {
 		movable = r.switchOf(server)
 	}
-	if server.Off == "" {
+	if isMeantToRun {
 		r.checkVariables(server)
 	}
 	r.readStartSettings(server)
 	fromProject := r.fillRuntimeEnv(server)
 	if r.IsThorough() {
-		r.checkEntry(server)
+		r.checkEntry(server, isMeantToRun)
 	}
 	r.Declare(setup.Declaration{
 		Kind:           node.Server,

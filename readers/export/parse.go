@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+	"strconv"
 	"strings"
 
 	"ambit/core/manifest"
@@ -26,12 +27,15 @@ func Parse(name string, data []byte) (manifest.Manifest, error) {
 	}
 	root := document.Root
 	version := root.Get("ambit_setup")
+	number, _ := strconv.ParseFloat(version.Text(), 64) // any other value counts as 0
 	switch {
-	case version.Kind() != doc.Number:
+	case version == nil:
 		const message = `%s:1: this is not a setup that "ambit export" wrote, since it has no "ambit_setup"`
 		return parsed, fmt.Errorf(message, name)
-	case version.Text() != fmt.Sprint(manifest.Version):
+	case number > manifest.Version:
 		return parsed, fmt.Errorf("%s:%d: a newer Ambit wrote this file; upgrade Ambit", name, version.Line())
+	case number != manifest.Version:
+		return parsed, fmt.Errorf(`%s:%d: "ambit_setup" should be %d`, name, version.Line(), manifest.Version)
 	case root.Get("runtimes").Kind() != doc.List:
 		line := cmp.Or(root.Get("runtimes"), version).Line()
 		return parsed, fmt.Errorf(`%s:%d: "runtimes" should be a list`, name, line)
