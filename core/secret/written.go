@@ -25,7 +25,7 @@ func WrittenKey(name, value string) string {
 	if strings.Contains(value, "://") {
 		return keyInURL(value)
 	}
-	if !IsSecretName(name) || isCommandName(name) || namesVariable(name) {
+	if !holdsKeyByItsName(name) {
 		return ""
 	}
 	token := withoutScheme(strings.TrimSpace(value))
@@ -37,6 +37,22 @@ func WrittenKey(name, value string) string {
 		return ""
 	}
 	return token
+}
+
+// holdsKeyByItsName is IsSecretName without the names that only say something about a key, or about data.
+func holdsKeyByItsName(name string) bool {
+	const (
+		switchVerbs  = "use ask enable disable require skip allow show"
+		otherEndings = "address addr prompt field header format source provider"
+	)
+	if !IsSecretName(name) || isCommandName(name) || namesVariable(name) {
+		return false
+	}
+	parts := words.SplitIdentifier(name)
+	last := parts[len(parts)-1]
+	isDataKey := last == "key" && len(parts) > 1 && !isSurelySecretName(name)
+	isAuthHeader := last == "header" && hasAnyWord(parts, "auth", "authorization")
+	return !isDataKey && !words.InList(switchVerbs, parts[0]) && (isAuthHeader || !words.InList(otherEndings, last))
 }
 
 // WrittenKeyInCommand is WrittenKey for a command line, or for a rule about one such as "Bash(TOKEN=abc make)".
@@ -86,7 +102,10 @@ func keyInURL(url string) string {
 			return password
 		}
 	}
-	_, query, _ := strings.Cut(rest, "?")
+	address, query, _ := strings.Cut(rest, "?")
+	if key := keyInPath(address); key != "" {
+		return key
+	}
 	for parameter := range strings.SplitSeq(query, "&") {
 		name, value, _ := strings.Cut(parameter, "=")
 		if key := WrittenKey(name, strings.ReplaceAll(value, "://", "")); key != "" {
@@ -94,6 +113,31 @@ func keyInURL(url string) string {
 		}
 	}
 	return ""
+}
+
+// keyInPath returns the key in an address of one of the services whose addresses are keys, or "".
+func keyInPath(address string) string {
+	starts := []string{
+		"hooks.slack.com/services/", "discord.com/api/webhooks/", "discordapp.com/api/webhooks/",
+		"mcp.zapier.com/api/mcp/s/", "actions.zapier.com/mcp/",
+	}
+	for _, start := range starts {
+		path, isOfService := strings.CutPrefix(address, start)
+		if !isOfService {
+			continue
+		}
+		longest := slices.MaxFunc(strings.Split(path, "/"), func(a, b string) int { return len(a) - len(b) })
+		if isLongAndMixed(longest) && !isStandIn(longest) && !strings.HasSuffix(longest, "00000000") {
+			return longest
+		}
+	}
+	return ""
+}
+
+// isStoreReference reports whether a value only says where a password manager or a vault has the secret.
+func isStoreReference(value string) bool {
+	store, _, hasColon := strings.Cut(value, ":")
+	return hasColon && words.InList("op keychain keyring vault ssm env file cmd bws arn", store)
 }
 
 func withoutScheme(value string) string {
@@ -119,14 +163,14 @@ func isLongAndMixed(value string) bool {
 	return len(value) >= minLength && isOneWord && hasDigit(value) && hasLetter(value)
 }
 
+// stockPasswords are those of examples, and those that a database's image starts with.
+const stockPasswords = "password passwd pass pwd secret postgres mysql root admin guest test dev example changeme " +
+	"neo4j redis mongo default minioadmin mysecretpassword mypassword demo local"
+
 // isOwnPassword reports whether a password is someone's own, and not that of an example or of a stock image.
 func isOwnPassword(value string) bool {
-	const (
-		minLength = 6
-		stock     = "password passwd pass pwd secret postgres mysql root admin guest test dev example changeme " +
-			"neo4j redis mongo default minioadmin mysecretpassword mypassword demo local"
-	)
-	isStock := func(word string) bool { return words.InList(stock, strings.TrimRight(word, "0123456789")) }
+	const minLength = 6
+	isStock := func(word string) bool { return words.InList(stockPasswords, strings.TrimRight(word, "0123456789")) }
 	isOneWord := !strings.ContainsAny(value, " \t\n")
 	hasStockWord := slices.ContainsFunc(words.Split(value), isStock)
 	return len(value) >= minLength && isOneWord && !isStandIn(value) && !hasStockWord
@@ -135,12 +179,19 @@ func isOwnPassword(value string) bool {
 // isStandIn reports whether a value is a placeholder, a reference, a path or the like, where a key could stand.
 func isStandIn(value string) bool {
 	isReference := strings.ContainsAny(value[:min(1, len(value))], "$%`") || strings.ContainsAny(value, "{}<>")
-	isPath := strings.HasPrefix(value, "/") && strings.Count(value, "/") > 1 || words.StartsWithDrive(value)
-	isFile := strings.HasSuffix(value, ".json") || strings.HasSuffix(value, ".pem")
 	isCode := strings.HasPrefix(value, "process.env") || strings.HasPrefix(value, "os.environ")
 	isExample := hasAnyWord(words.Split(value), "dummy", "example", "fake", "sample", "needed")
-	return isReference || isPath || isFile || isCode || isExample ||
+	isSwitch := words.InList("enabled disabled always never prompt", strings.ToLower(value))
+	return isReference || isStoreReference(value) || isSwitch || namesFile(value) || isCode || isExample ||
 		IsPlaceholder(value) || PlaceholderIn(value) != "" || holdsNoSecret(value)
+}
+
+func namesFile(value string) bool {
+	isPath := strings.HasPrefix(value, "/") && strings.Count(value, "/") > 1 || words.StartsWithDrive(value)
+	// A key in base64 may have a slash too, but has capitals.
+	isLowerCasePath := strings.Contains(value, "/") && value == strings.ToLower(value)
+	isFile := strings.HasSuffix(value, ".json") || strings.HasSuffix(value, ".pem") || isLowerCasePath
+	return isPath || isFile
 }
 
 // PlaceholderIn returns the part of a value that a README shows for the reader to replace, or "".
@@ -196,8 +247,10 @@ func isPlaceholderWord(part string) bool {
 	if len(parts) < 2 || len(parts) > maxWords || slices.ContainsFunc(parts, isLongWithScatteredDigits) {
 		return false
 	}
-	namesThing := words.AnyInList(things, parts)
+	last := parts[len(parts)-1]
+	isProse := strings.Contains(part, " ") && last != "here" && !words.InList(things, last)
+	namesThing := words.AnyInList(things, parts) && !isProse
 	isInstruction := words.InList("insert replace paste", parts[0]) && words.AnyInList("me with this", parts)
-	return namesThing && (slices.Contains(parts, "your") || parts[len(parts)-1] == "here") ||
+	return namesThing && (slices.Contains(parts, "your") || last == "here") ||
 		isInstruction || words.InList("yourusername yourname", strings.Join(parts, ""))
 }

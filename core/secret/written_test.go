@@ -17,7 +17,14 @@ func TestWrittenKey(t *testing.T) {
 		{"", "postgres://farm:plough77@db.example/farm", "plough77"},
 		{"", "https://farm.example/mcp?team=a&apiKey=" + key, key},
 		{"HEADERS", `{"Authorization": "Bearer ` + key + `"}`, key},
+		{"", "https://hooks.slack.com/services/T1/B2/" + key, key},
 
+		{"SSH_PRIVATE_KEY", "keys/id_ed25519", ""},
+		{"USE_PASSWORD", "disabled", ""},
+		{"PASSWORD_PROMPT", "terminal", ""},
+		{"TOKEN_ADDRESS", "0x" + key + key, ""},
+		{"PARTITION_KEY", "tenant_id_2024v1", ""},
+		{"DB_PASSWORD", "keychain:farm", ""},
 		{"BUILD_ID", key, ""},
 		{"SUPABASE_ANON_KEY", key, ""},
 		{"API_KEY", "${API_KEY}", ""},
@@ -65,6 +72,7 @@ func TestPlaceholderIn(t *testing.T) {
 		"${YOUR_API_KEY}":                "",
 		"<b>bold</b>":                    "",
 		"sort < in > out":                "",
+		"your project assistant":         "",
 		"mind-your-step":                 "",
 		"<k7Qp2mZx9Lw4Rt8Vb3Nc>":         "",
 	} {

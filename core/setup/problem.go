@@ -131,6 +131,7 @@ const (
 	ServersMisplaced   ProblemCode = "servers-misplaced"
 	CommandMissing     ProblemCode = "command-missing"
 	PathMissing        ProblemCode = "path-missing"
+	ArgumentsWrong     ProblemCode = "arguments-wrong"
 	Placeholder        ProblemCode = "placeholder"
 	VariableUnset      ProblemCode = "variable-unset"
 	VariableUnexpanded ProblemCode = "variable-not-expanded"
@@ -194,6 +195,7 @@ func ProblemKinds() []ProblemKind {
 		{ServersMisplaced, Warning, "Servers are in the wrong place", "The agent never starts them."},
 		{CommandMissing, Warning, "A command is not installed", "The server does not start."},
 		{PathMissing, Warning, "A script or folder is not there", "The server or plugin does not start."},
+		{ArgumentsWrong, Warning, "A command has the wrong arguments", "The server does not start."},
 		{Placeholder, Warning, "A placeholder was left in", "The example's text is used as if it were your value."},
 		{VariableUnset, Warning, "A variable is not set", "The server does not start, or starts without the value."},
 		{VariableUnexpanded, Warning, "A variable is not filled in", "The server gets the name, and not the value."},

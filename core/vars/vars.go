@@ -198,3 +198,11 @@ func NameFor(parts ...string) string {
 	}
 	return name
 }
+
+// NameForServer is NameFor for a variable of one server. It does not repeat a name that the label starts with.
+func NameForServer(server, label string) string {
+	if strings.HasPrefix(NameFor(label), NameFor(server)+"_") {
+		return NameFor(label)
+	}
+	return NameFor(server, label)
+}

@@ -136,3 +136,9 @@ func (x *Index[T]) Find(words []string) []T {
 func startsWith(words, prefix []string) bool {
 	return len(words) >= len(prefix) && slices.Equal(words[:len(prefix)], prefix)
 }
+
+// IsAlphanumericWith reports whether text has nothing but ASCII letters, digits and some marks.
+func IsAlphanumericWith(text, marks string) bool {
+	const lettersAndDigits = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+	return strings.Trim(text, lettersAndDigits+marks) == ""
+}

@@ -99,12 +99,16 @@ func hookCases() []mistakeCase {
 	withHook := func(name string, c client, file, event, list string, code setup.ProblemCode) mistakeCase {
 		return mistakeCase{name, c, file, `{"hooks": {"` + event + `": ` + list + `}}`, code}
 	}
+	matching := func(matcher string) string { return `[{"matcher": "` + matcher + `", "hooks": [` + handler + `]}]` }
 	const ofClaude, ofCodex, ofGemini = ".claude/settings.json", ".codex/hooks.json", "app/.gemini/settings.json"
 	return []mistakeCase{
 		withHook("hook", claudeCode(), ofClaude, "SessionStart", group, ""),
 		withHook("unknown event", claudeCode(), ofClaude, "sessionStart", group, setup.HookUnknownEvent),
 		withHook("no group", claudeCode(), ofClaude, "SessionStart", "["+handler+"]", setup.HookNeverRuns),
 		withHook("no script", claudeCode(), ofClaude, "SessionStart", noScript, setup.HookProgramMissing),
+		withHook("matcher", claudeCode(), ofClaude, "PreToolUse", matching("Bash"), ""),
+		withHook("lower case", claudeCode(), ofClaude, "PreToolUse", matching("bash"), setup.HookNeverRuns),
+		withHook("rule", claudeCode(), ofClaude, "PreToolUse", matching("Bash(echo:*)"), setup.HookNeverRuns),
 		withHook("hook", codex(), ofCodex, "SessionStart", group, ""),
 		withHook("unknown event", codex(), ofCodex, "sessionStart", group, setup.HookUnknownEvent),
 		withHook("no group", codex(), ofCodex, "SessionStart", "["+handler+"]", setup.HookNeverRuns),
@@ -157,7 +161,7 @@ func TestTheDoctorsProblemsAreTheClientsOwn(t *testing.T) {
 				t.Errorf("the doctor finds %v, want %q", doctor.Problems, test.code)
 			}
 
-			output, err := j.try(j.prepareTurn(test.client))
+			output, err := j.try(j.prepareTurn(test.client, test.client.shellCall("echo hi")))
 			works := strings.Contains(j.read(startsFile)+j.read("requests"), probeMark)
 			hasStarted := err == nil && j.read("requests") != ""
 			if works != (test.code == "") || test.code == setup.WontStart && hasStarted {

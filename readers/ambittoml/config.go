@@ -47,7 +47,7 @@ func (r fileReader) silences(root *doc.Node) []setup.Silence {
 				r.reportError(item.Line(), "no problem has the code %q%s", item.Text(), hint)
 				continue
 			}
-			silences = append(silences, setup.Silence{Subject: subject.Key, Code: code})
+			silences = append(silences, setup.Silence{Subject: strings.TrimPrefix(subject.Key, "./"), Code: code})
 		}
 	}
 	return silences

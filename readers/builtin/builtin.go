@@ -69,6 +69,16 @@ func (k Kind) Capability() node.ID {
 // Tools are the names of a runtime's built-in tools, as its hooks and logs give them.
 type Tools map[Kind][]string
 
+// Spelling returns the name of the tool with this name in any case, or "".
+func (t Tools) Spelling(name string) string {
+	for _, known := range t[t.KindOf(name)] {
+		if strings.EqualFold(known, name) {
+			return known
+		}
+	}
+	return ""
+}
+
 // KindOf returns the kind of the tool with this name in any case, or 0.
 func (t Tools) KindOf(name string) Kind {
 	for kind, names := range t {

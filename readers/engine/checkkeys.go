@@ -157,24 +157,21 @@ func (r *Reading) addKey(mistake Mistake, written writtenKey, server *Server) {
 
 // withReference says how to take a key out of its file. It adds a repair if a variable holds that key already.
 func (r *Reading) withReference(mistake Mistake, written writtenKey, server *Server) (Mistake, string) {
-	holder := r.variableHolding(written)
+	holder := r.variableHolding(written, server)
 	// A variable such as DATABASE_URL is exported whole, and not just the password in it.
 	if holder == "" && server != nil && written.label == written.name && IsVariableName(written.name) {
 		written.key = written.Text()
-		holder = r.variableHolding(written)
+		holder = r.variableHolding(written, server)
 	}
-	variable := cmp.Or(holder, suggestedVariable(written, server))
+	variable := holder
+	if holder == "" {
+		variable = r.suggestVariable(written, server)
+	}
 	edits := r.referenceEdits(written, server, variable)
 	reference := r.VariableSyntax.FormatRef(variable)
 	switch {
-	case edits == nil && server == nil:
-		return mistake, "take it out of the file, and export it in your shell if it is still needed"
-	case edits == nil && r.Behavior.HasSecretStore:
-		return mistake, "store it as a secret of " + r.Name + ", " + r.Servers.VariableHint
-	case edits == nil && server.Launch.Transport != setup.Stdio:
-		return mistake, "sign in instead if the server offers that, or else keep the file private"
 	case edits == nil:
-		return mistake, "start the server with a script that gets the key from your password manager"
+		return mistake, r.adviceWithoutReference(server)
 	case r.Servers.UnsetHint != "":
 		return mistake, fmt.Sprintf("write %s in its place, and %s", reference, r.Servers.UnsetHint)
 	case r.Behavior.Desktop:
@@ -196,6 +193,19 @@ func (r *Reading) withReference(mistake Mistake, written writtenKey, server *Ser
 	return mistake, "refer to " + variable + ", which holds the same key"
 }
 
+// adviceWithoutReference says what to do with a key in a place that takes no reference. server may be nil.
+func (r *Reading) adviceWithoutReference(server *Server) string {
+	switch {
+	case server == nil:
+		return "take it out of the file, and export it in your shell if it is still needed"
+	case r.Behavior.HasSecretStore:
+		return "store it as a secret of " + r.Name + ", " + r.Servers.VariableHint
+	case server.Launch.Transport != setup.Stdio:
+		return "sign in instead if the server offers that, or else keep the file private"
+	}
+	return "start the server with a script that gets the key from your password manager"
+}
+
 // referenceEdits returns the edits that put a reference to a variable in a key's place, or nil if none would work.
 func (r *Reading) referenceEdits(written writtenKey, server *Server, variable string) []setup.ValueEdit {
 	if server != nil && r.Strictness.PassVariable != nil {
@@ -215,27 +225,53 @@ func (r *Reading) referenceEdits(written writtenKey, server *Server, variable st
 	if reference == "" || !isFilled || strings.Contains(written.Text(), "{"+written.key) {
 		return nil
 	}
-	return []setup.ValueEdit{SetTo(strings.ReplaceAll(written.Text(), written.key, reference))}
+	// A URL's password may also be part of its user's name, its host or its path.
+	start := strings.Index(written.Text(), written.key)
+	if colon := strings.Index(written.Text(), ":"+written.key+"@"); colon >= 0 {
+		start = colon + len(":")
+	}
+	if start < 0 {
+		return nil
+	}
+	return []setup.ValueEdit{SetTo(written.Text()[:start] + reference + written.Text()[start+len(written.key):])}
 }
 
-// variableHolding returns the name of a variable of the environment whose value is the key, or "".
-func (r *Reading) variableHolding(written writtenKey) string {
+// variableHolding returns the name of a variable of the environment that holds the key, or "".
+func (r *Reading) variableHolding(written writtenKey, server *Server) string {
 	for _, name := range slices.Concat([]string{written.name}, slices.Sorted(maps.Keys(r.Env))) {
-		// The runtime's own settings may export the very line that holds the key.
-		_, isRuntimes := r.runtimeEnv[name]
-		if r.Env[name] == written.key && IsVariableName(name) && !isRuntimes {
+		// Ambit may run under the runtime, and have the variable only from the line that is to go, or from a project.
+		exported, isExportedByRuntime := r.runtimeEnv[name]
+		mayBeLost := isExportedByRuntime && (server == nil || exported.fromProject)
+		// A variable may have a short password's value by chance.
+		isMeant := name == written.name || secret.IsSecretName(name) || secret.IsDistinctive(written.key)
+		if r.Env[name] == written.key && IsVariableName(name) && isMeant && !mayBeLost {
 			return name
 		}
 	}
 	return ""
 }
 
-func suggestedVariable(written writtenKey, server *Server) string {
-	if IsVariableName(written.name) {
-		return written.name
+// suggestVariable returns a variable to export a key in: one that has no other value, and is suggested for no other.
+func (r *Reading) suggestVariable(written writtenKey, server *Server) string {
+	name := vars.NameFor(written.name)
+	derived := name
+	switch {
+	case IsVariableName(written.name) && server != nil:
+		name = written.name
+		derived = vars.NameForServer(server.Name, written.name)
+	case server != nil:
+		name = vars.NameFor(server.Name, "token")
+		derived = name
 	}
-	if server == nil {
-		return vars.NameFor(written.name)
+	isTaken := func(name string) bool {
+		return cmp.Or(r.suggestedKeys[name].Reveal(), r.Env[name], written.key) != written.key
 	}
-	return vars.NameFor(server.Name, "token")
+	if isTaken(name) {
+		name = derived
+	}
+	for number := 2; isTaken(name); number++ {
+		name = fmt.Sprintf("%s_%d", derived, number)
+	}
+	r.suggestedKeys[name] = secret.Hide(written.key)
+	return name
 }

@@ -141,7 +141,9 @@ func (p entryPaths) checkCommand(value *doc.Node) {
 	case !strings.Contains(filled, "/"):
 		launch := p.server.Launch
 		searchPath := cmp.Or(launch.Env["PATH"].Reveal(), p.runtimeEnv["PATH"].text.Reveal())
-		why = OffIf(p.IsNotOnPath(filled, searchPath), "is not on your PATH; install it, or write its whole path")
+		if p.IsNotOnPath(filled, searchPath) {
+			why = "is not on your PATH; install it, or write its whole path"
+		}
 	case p.IsSurelyMissing(file):
 		why = "is not there; install it, or correct the path"
 	case file != "" && p.OS != host.Windows && p.Exists(file) && !p.IsProgram(file):
@@ -155,21 +157,33 @@ func (p entryPaths) checkCommand(value *doc.Node) {
 
 // checkScript checks the first script among the arguments, and the folder that uv is told to work in.
 func (p entryPaths) checkScript(commandWords []*doc.Node) {
-	isInterpreter := words.InList(Interpreters, programName(commandWords[0].Text()))
+	program := programName(commandWords[0].Text())
+	// A relative name is a script only before any other operand. After a package's name, it is the server's to read.
+	expectsScript := words.InList(Interpreters, program) && program != "npx"
 	for i, word := range commandWords[1:] {
+		text := word.Text()
 		previous := commandWords[i].Text()
+		dir, isDir := strings.CutPrefix(text, "--directory=")
 		switch {
-		case previous == "--directory" && programName(commandWords[0].Text()) == "uv":
-			p.dir = p.resolve(word.Text())
+		case program == "uv" && (isDir || previous == "--directory"):
+			p.dir = p.resolve(dir)
 			if p.check(word, "starts in", p.dir) {
 				return
 			}
-		case slices.Contains([]string{"-c", "-e", "-m", "--cwd", "--project", "--prefix", "-C"}, previous):
+		case changesWhatRuns(text):
 			return
-		case !IsScript(word.Text()) || strings.ContainsAny(word.Text(), "=@") || isFlag(previous) && previous != "-jar":
-		case isInterpreter && previous != "npx" || words.IsAbsolutePath(p.fill(word.Text())):
-			p.check(word, "runs", p.resolve(word.Text()))
+		case strings.HasPrefix(text, "-"), isFlag(previous) && !words.InList("-jar -y", previous):
+		case !IsScript(text) || strings.ContainsAny(text, "=@"):
+			expectsScript = words.InList(Interpreters+" run", text)
+		case expectsScript || words.IsAbsolutePath(p.fill(text)):
+			p.check(word, "runs", p.resolve(text))
 			return
 		}
 	}
+}
+
+// changesWhatRuns reports whether an interpreter's flag gives it code, a module or another folder.
+func changesWhatRuns(argument string) bool {
+	flag, _, _ := strings.Cut(argument, "=")
+	return slices.Contains([]string{"-c", "-e", "-m", "--cwd", "--project", "--prefix", "-C"}, flag)
 }

@@ -10,6 +10,7 @@ import (
 
 	"ambit/core/node"
 	"ambit/core/setup"
+	"ambit/core/words"
 	"ambit/readers/doc"
 )
 
@@ -59,10 +60,10 @@ func (r *Reading) addPromptMistake(mistake Mistake) {
 	isReported := slices.ContainsFunc(r.Found.Problems, func(problem setup.Problem) bool {
 		return problem.File == src.Path
 	})
-	isOthers := src.Borrowed && slices.ContainsFunc(r.Found.Declarations, func(other setup.Declaration) bool {
+	isLoadedByOwner := src.Borrowed && slices.ContainsFunc(r.Found.Declarations, func(other setup.Declaration) bool {
 		return other.File == src.Path && other.Enabled()
 	})
-	if src.Via == "" && !isReported && !isOthers {
+	if src.Via == "" && !isReported && !isLoadedByOwner {
 		r.AddMistake(mistake)
 	}
 }
@@ -93,7 +94,9 @@ func (rules PromptRules) objectionToFields(fields *doc.Node) string {
 			return fmt.Sprintf("it has no %q; add one", field)
 		}
 	}
-	if rules.NeedsSlug && strings.Trim(fields.Get("name").Text(), "abcdefghijklmnopqrstuvwxyz0123456789-_") != "" {
+	name := fields.Get("name").Text()
+	isSlug := name == strings.ToLower(name) && words.IsAlphanumericWith(name, "-_")
+	if rules.NeedsSlug && !isSlug {
 		return `its name is not one word; use only lower-case letters, digits, "-" and "_"`
 	}
 	if rules.MaxDescription > 0 && utf8.RuneCountInString(fields.Get("description").Text()) > rules.MaxDescription {

@@ -26,13 +26,13 @@ type misfit struct {
 func misfitsIn(root *doc.Node, shapes []Shape) []misfit {
 	var misfits []misfit
 	for _, shape := range shapes {
-		misfits = append(misfits, misfit{Shape: shape, value: root}.below(strings.Split(shape.Path, "."))...)
+		misfits = append(misfits, misfit{Shape: shape, value: root}.findAlong(strings.Split(shape.Path, "."))...)
 	}
 	return misfits
 }
 
-// below follows the rest of a shape's path from m's value.
-func (m misfit) below(path []string) []misfit {
+// findAlong follows the rest of a shape's path from m's value.
+func (m misfit) findAlong(path []string) []misfit {
 	if m.value.Kind() == doc.Null {
 		return nil
 	}
@@ -43,14 +43,15 @@ func (m misfit) below(path []string) []misfit {
 		return []misfit{m}
 	}
 	if path[0] != "*" {
-		return misfit{Shape: m.Shape, value: m.value.Get(path[0]), name: path[0]}.below(path[1:])
+		return misfit{Shape: m.Shape, value: m.value.Get(path[0]), name: path[0]}.findAlong(path[1:])
 	}
 	var misfits []misfit
 	for _, member := range m.value.Members() {
-		misfits = append(misfits, misfit{Shape: m.Shape, value: member.Value, name: member.Key}.below(path[1:])...)
+		misfits = append(misfits, misfit{Shape: m.Shape, value: member.Value, name: member.Key}.findAlong(path[1:])...)
 	}
 	for _, item := range m.value.Items() {
-		misfits = append(misfits, misfit{Shape: m.Shape, value: item, name: m.name, isItem: true}.below(path[1:])...)
+		inList := misfit{Shape: m.Shape, value: item, name: m.name, isItem: true}
+		misfits = append(misfits, inList.findAlong(path[1:])...)
 	}
 	return misfits
 }

@@ -19,7 +19,8 @@ func (r *Reading) checkPlaceholders(server *Server) {
 		placeholder := secret.PlaceholderIn(value.Text())
 		// In a script, angle brackets are redirects.
 		isScript := value.isArgument && strings.HasPrefix(placeholder, "<") && strings.ContainsAny(value.Text(), "|;")
-		if placeholder != "" && !isScript {
+		isTemplate := words.AnyInList("format template pattern prompt regex", words.SplitIdentifier(value.name))
+		if placeholder != "" && !isScript && !isTemplate {
 			r.WarnOf(setup.Placeholder, server, value.Node, "%s of %q has the placeholder %s; put your own value there",
 				value.label, server.Name, placeholder)
 		}
@@ -42,7 +43,7 @@ func runsThrough(server *Server, programs string) bool {
 }
 
 // expandingPrograms fill in the variables and the "~" of their arguments, or hand them to a shell.
-const expandingPrograms = "sh bash zsh dash fish nu cmd powershell pwsh wsl ssh -s env-cmd cross-env dotenv " +
+const expandingPrograms = "sh bash zsh dash fish nu cmd powershell pwsh wsl ssh env-cmd cross-env dotenv " +
 	"dotenv-cli dotenvx envmcp op doppler infisical mcp-remote supergateway"
 
 // tildeReaders are the servers that are known to read a "~" as the home folder.
@@ -128,11 +129,11 @@ func hasCommandSubstitution(text string) bool {
 func (r *Reading) checkOthersReferences(server *Server, value entryValue) {
 	for _, ref := range vars.Find(value.Text()) {
 		_, isSetByEntry := server.Launch.Env[ref.Name]
-		isEditors := words.InList("workspaceFolder workspaceRoot workspaceFolderBasename userHome", ref.Name) ||
+		isEditorVariable := words.InList("workspaceFolder workspaceRoot workspaceFolderBasename userHome", ref.Name) ||
 			strings.HasPrefix(ref.Name, "input:")
 		isFilled := ref.Syntax&r.VariableSyntax != 0
 		switch {
-		case isEditors && r.VariableSyntax&vars.EnvPrefix == 0 && !ref.HasDefault && server.Source.Via == "":
+		case isEditorVariable && r.VariableSyntax&vars.EnvPrefix == 0 && !ref.HasDefault && server.Source.Via == "":
 			r.WarnOf(setup.VariableUnexpanded, server, value.Node,
 				"%s does not know ${%s}, which is an editor's variable; write its value in %s of %q",
 				r.Name, ref.Name, value.label, server.Name)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"ambit/core/node"
+	"ambit/core/secret"
 	"ambit/core/setup"
 	"ambit/core/words"
 	"ambit/readers/doc"
@@ -30,6 +31,8 @@ type Engine struct {
 	// checkedValues and filesCheckedForKeys have been searched for keys, so that each key is reported once.
 	checkedValues       map[*doc.Node]bool
 	filesCheckedForKeys map[string]bool
+	// suggestedKeys holds, by variable, the key that a problem's fix says to export in it.
+	suggestedKeys map[string]secret.Text
 	// ownedFiles are the files that an installed runtime reads as its own.
 	ownedFiles map[string]bool
 	// listedFolders are the folders that some installed runtime reads.
@@ -45,6 +48,7 @@ func New(s *scan.Scan, tables []*Table) *Engine {
 		skills:              map[string]prompt{},
 		checkedValues:       map[*doc.Node]bool{},
 		filesCheckedForKeys: map[string]bool{},
+		suggestedKeys:       map[string]secret.Text{},
 		ownedFiles:          map[string]bool{},
 		listedFolders:       map[string]bool{},
 	}

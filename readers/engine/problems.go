@@ -145,6 +145,7 @@ func (r *Reading) checkEntry(server *Server, isMeantToRun bool) {
 	r.checkPlaceholders(server)
 	r.checkTildes(server)
 	r.checkExpressions(server)
+	r.checkArguments(server)
 	r.checkPaths(server)
 }
 

@@ -691,6 +691,8 @@ func claudeCodeHooks(m *host.Machine, dir string) *Hooks {
 		DisableKey:  []string{"disableAllHooks"},
 		KnownEvents: claudeCodeEvents,
 		NeedsGroups: true,
+
+		MatchesToolNamesExactly: true,
 		Guard: authority.HookGuard{
 			SettingsFiles:  []string{"./.claude/settings.json", "./.claude/settings.local.json"},
 			OffSwitches:    []string{"disableAllHooks"},

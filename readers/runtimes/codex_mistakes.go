@@ -92,7 +92,7 @@ func checkCodexServer(r *engine.Reading, server *engine.Server) {
 		r.WarnOf(setup.WontStart, server, nil,
 			"Codex rejects %q, which mixes the fields of a command with those of a url; keep one set", server.Name)
 	}
-	if !hasOnly(server.Name, "_:@/.-") {
+	if !words.IsAlphanumericWith(server.Name, "_:@/.-") {
 		server.Off = "Codex rejects its name"
 		r.WarnOf(setup.ValueRejected, server, nil,
 			`Codex skips %q, because of its name; use only letters, digits, "_" and "-"`, server.Name)
@@ -100,11 +100,6 @@ func checkCodexServer(r *engine.Reading, server *engine.Server) {
 	for _, variable := range server.Launch.ForwardedEnv {
 		r.CheckIsSet(server, nil, variable)
 	}
-}
-
-// hasOnly reports whether a name has nothing but ASCII letters, digits and some marks.
-func hasOnly(name, marks string) bool {
-	return strings.Trim(strings.ToLower(name), "abcdefghijklmnopqrstuvwxyz0123456789"+marks) == ""
 }
 
 func checkCodexProviders(r *engine.Reading) {

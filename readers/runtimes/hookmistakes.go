@@ -22,15 +22,16 @@ import (
 const hookSettings = "enabled disabled notifications state managed_dir windows_managed_dir"
 
 func (r *Runtime) checkHooks(p engine.Permissions, src *engine.Source) {
-	isPlugins := slices.ContainsFunc(p.PluginDirs, func(dir string) bool { return words.IsWithin(src.Path, dir) })
-	if !p.IsThorough() || p.AssumesTrust || isPlugins || src.PluginDir != "" {
+	isInPlugin := slices.ContainsFunc(p.PluginDirs, func(dir string) bool { return words.IsWithin(src.Path, dir) })
+	if !p.IsThorough() || p.AssumesTrust || isInPlugin || src.PluginDir != "" {
 		return
 	}
 	for _, event := range src.Parsed().Get("hooks").Members() {
 		isComment := strings.IndexAny(event.Key, "_/$#") == 0
 		switch {
 		case isComment, words.InList(hookSettings, event.Key), event.Value.IsEmpty():
-		case !words.InList(r.Hooks.KnownEvents, event.Key) && r.checkEvent(p, src, event):
+		case r.isUnknownEvent(event.Key):
+			r.reportUnknownEvent(p, src, event)
 		case event.Value.Kind() != doc.List:
 			p.Warn(setup.HookNeverRuns, src, event.Line,
 				"%s skips %q, which is not a list; write it as one", p.Name, event.Key)
@@ -42,13 +43,17 @@ func (r *Runtime) checkHooks(p engine.Permissions, src *engine.Source) {
 	}
 }
 
-// checkEvent reports an event that is not among the known ones, and returns whether it did.
-func (r *Runtime) checkEvent(p engine.Permissions, src *engine.Source, event doc.Member) bool {
-	known := strings.Fields(r.Hooks.KnownEvents)
-	nearest := words.Nearest(event.Key, known)
-	if r.Hooks.MayHaveOtherEvents && len(nearest) == 0 {
+// isUnknownEvent reports whether the runtime surely has no event of a name.
+func (r *Runtime) isUnknownEvent(name string) bool {
+	if words.InList(r.Hooks.KnownEvents, name) {
 		return false
 	}
+	return !r.Hooks.MayHaveOtherEvents || len(words.Nearest(name, strings.Fields(r.Hooks.KnownEvents))) > 0
+}
+
+func (r *Runtime) reportUnknownEvent(p engine.Permissions, src *engine.Source, event doc.Member) {
+	known := strings.Fields(r.Hooks.KnownEvents)
+	nearest := words.Nearest(event.Key, known)
 	advice := words.DidYouMean(event.Key, known)
 	if advice == "" {
 		advice = "; use one such as " + words.List([]string{r.Hooks.Gate[0].Name, r.Hooks.Start[0].Name}, "or")
@@ -65,11 +70,31 @@ func (r *Runtime) checkEvent(p engine.Permissions, src *engine.Source, event doc
 		mistake = mistake.WithEdits("Rename the event to "+nearest[0], event.Value, engine.RenameTo(nearest[0]))
 	}
 	p.AddMistake(mistake)
-	return true
+}
+
+// checkMatcher reports a matcher that names a built-in tool in the wrong case, or as a permission rule would.
+func (r *Runtime) checkMatcher(p engine.Permissions, src *engine.Source, event string, matcher *doc.Node) {
+	if !r.Hooks.MatchesToolNamesExactly || !strings.Contains(event, "Tool") {
+		return
+	}
+	name, inside, isRule := strings.Cut(matcher.Text(), "(")
+	// In a regular expression such as "Bash(Output)?", the brackets have no colon, space or wildcard.
+	isRule = isRule && strings.HasSuffix(inside, ")") && strings.ContainsAny(inside, ": *") && inside[0] != '?'
+	tool := r.Tools.Spelling(name)
+	switch {
+	case tool == "":
+	case isRule && inside != ".*)":
+		p.Warn(setup.HookNeverRuns, src, matcher.Line(),
+			"a matcher takes only a tool's name, so this hook on %s never runs; write %q", event, tool)
+	case name == matcher.Text() && name != tool:
+		p.Warn(setup.HookNeverRuns, src, matcher.Line(),
+			"no tool is called %q, so this hook on %s never runs; write %q", name, event, tool)
+	}
 }
 
 // checkHookItem checks an item of an event's list, which is a handler or a group of them.
 func (r *Runtime) checkHookItem(p engine.Permissions, src *engine.Source, event string, item *doc.Node) {
+	r.checkMatcher(p, src, event, item.Get("matcher"))
 	handlers := item.Get("hooks").Items()
 	if item.Get("hooks") == nil && r.Hooks.NeedsGroups {
 		p.Warn(setup.HookNeverRuns, src, cmp.Or(item.Get("command"), item).Line(),

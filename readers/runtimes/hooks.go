@@ -28,6 +28,8 @@ type Hooks struct {
 	MayHaveOtherEvents bool
 	// NeedsGroups is set where it skips a handler that has no "type", or is not in the "hooks" list of a group.
 	NeedsGroups bool
+	// MatchesToolNamesExactly is set where a group's matcher is known to go by a tool's name alone, and by its case.
+	MatchesToolNamesExactly bool
 
 	// Gate are the events before a tool call.
 	Gate []HookEvent

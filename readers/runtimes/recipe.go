@@ -59,6 +59,11 @@ func (r *Runtime) Adapt(server portable.Server, substitutes Substitutes) portabl
 	})
 }
 
+// KnowsProject reports whether the runtime fills in portable.Project, or starts the user's servers in that folder.
+func (r *Runtime) KnowsProject() bool {
+	return r.VariableSyntax&vars.EnvPrefix != 0 || !r.Behavior.Desktop
+}
+
 func (r *Runtime) canRefer(value portable.Value) bool {
 	if r.Writing.CanRefer != nil {
 		return r.Writing.CanRefer(value)

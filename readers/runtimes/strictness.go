@@ -17,7 +17,14 @@ func textEntryShapes() []engine.Shape {
 
 // usualForeignFields are the ForeignFields of a runtime that reads "env" and "headers".
 func usualForeignFields() map[string]string {
-	return map[string]string{"environment": "env", "envs": "env", "http_headers": "headers", "arguments": "args"}
+	return map[string]string{
+		"environment":  "env",
+		"envs":         "env",
+		"http_headers": "headers",
+		"header":       "headers",
+		"arguments":    "args",
+		"arg":          "args",
+	}
 }
 
 func withField(foreignFields map[string]string, foreign, own string) map[string]string {
