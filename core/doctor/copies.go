@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -51,29 +52,21 @@ func differingCopies(s *setup.Setup, home string) []setup.Problem {
 	return problems
 }
 
-// groupCopies groups the declarations that are one entry, or that run one program under one name.
-// A project's copy is not held against the user's, since it is there to differ.
+// groupCopies groups the declarations that run one program under one name. One with another name, such as
+// "db-prod" beside "db-dev", is there to differ. So is a project's copy, which is not held against the user's.
 func groupCopies(s *setup.Setup) [][]serverCopy {
 	var groups [][]serverCopy
 	indexByKey := map[string]int{}
 	for _, entry := range s.Entries {
 		for _, d := range ownDeclarations(entry) {
-			level := "user"
-			if d.Scope == setup.Project || d.Scope == setup.Local {
-				level = "project"
-			}
-			byEntry := level + "\x00" + string(entry.ID)
-			byName := level + "\x00" + string(entry.Identity) + "\x00" + d.Name
-			index, isKnown := indexByKey[byEntry]
-			if !isKnown {
-				index, isKnown = indexByKey[byName]
-			}
+			isInProject := d.Scope == setup.Project || d.Scope == setup.Local
+			key := fmt.Sprintf("%t %q %q", isInProject, entry.Identity, portable.PlainName(d.Name))
+			index, isKnown := indexByKey[key]
 			if !isKnown {
 				index = len(groups)
+				indexByKey[key] = index
 				groups = append(groups, nil)
 			}
-			indexByKey[byEntry] = index
-			indexByKey[byName] = index
 			groups[index] = append(groups[index], serverCopy{entry: entry, declared: d})
 		}
 	}

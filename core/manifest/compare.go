@@ -41,6 +41,12 @@ type Difference struct {
 	ModelSettings json.RawMessage `json:"-"`
 }
 
+// CanBeImported reports whether the file has all that it takes to close the difference.
+func (d Difference) CanBeImported() bool {
+	isByHand := d.Server != nil && d.Server.ByHand != "" || d.Item != nil && d.Item.ByHand != ""
+	return d.Kind != Extra && !isByHand
+}
+
 // Compare lists what is missing, extra or changed here.
 func Compare(here, file Manifest) []Difference {
 	var ids []setup.RuntimeID

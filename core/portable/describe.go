@@ -1,11 +1,9 @@
 package portable
 
 import (
-	"cmp"
 	"errors"
-	"maps"
+	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"ambit/core/identity"
@@ -22,6 +20,8 @@ type Describer struct {
 	ProjectRoot string
 	// Env, if set, is searched for a variable that already holds a key.
 	Env map[string]secret.Text
+	// Uses has the variables of the other servers, which must not get this one's keys.
+	Uses VariableUses
 	// Shares is set for a description that others may read. Whatever has only the look of a key is then taken out too.
 	Shares bool
 }
@@ -42,7 +42,14 @@ func (d Describer) Describe(declared *setup.Declaration, behavior setup.ServerBe
 	launch := declared.Launch
 	server := serverOf(declared.Name, launch, behavior)
 	described := Described{Err: whyNotPortable(launch)}
+	isEditor := behavior.VariableSyntax&vars.EnvPrefix != 0
 	server = server.WithValues(func(value Value) string {
+		if isEditor {
+			value.Text = strings.NewReplacer("${pathSeparator}", "/", "${/}", "/").Replace(value.Text)
+		}
+		if isEditor && hasEditorsSetting(value.Text) {
+			described.Err = errors.New("it has a variable that only its editor knows")
+		}
 		return vars.Replace(value.Text, func(ref vars.Ref) string {
 			if strings.HasPrefix(ref.Name, "file:") {
 				described.Err = errors.New("it reads a value from a file")
@@ -114,6 +121,12 @@ func whyNotPortable(launch *setup.Launch) error {
 	return nil
 }
 
+// hasEditorsSetting reports whether text refers to something of an editor's, other than its folder and the home.
+func hasEditorsSetting(text string) bool {
+	starts := []string{"${workspaceFolderBasename}", "${workspaceFolder:", "${config:", "${command:"}
+	return slices.ContainsFunc(starts, func(start string) bool { return strings.Contains(text, start) })
+}
+
 // portableRef rewrites one reference of an entry. One in another runtime's syntax counts
 // too, since the person meant it. But in a command it may be there for a shell or a bridge.
 func portableRef(value Value, ref vars.Ref, launch *setup.Launch, behavior setup.ServerBehavior) string {
@@ -121,6 +134,9 @@ func portableRef(value Value, ref vars.Ref, launch *setup.Launch, behavior setup
 	isFilled := ref.Syntax&behavior.VariableSyntax != 0
 	input, isInput := strings.CutPrefix(ref.Name, "input:")
 	switch {
+	case value.Part == InCommand && ref.Syntax == vars.Bare && isShell(launch):
+		// The shell fills it in, whether or not the runtime has.
+		return written
 	case isInput:
 		return RefTo(vars.NameFor(input))
 	case ref.Name == "userHome", ref.Name == "HOME" && isFilled:
@@ -137,6 +153,10 @@ func portableRef(value Value, ref vars.Ref, launch *setup.Launch, behavior setup
 	}
 	isDefaultSecret := secret.MaskSetting(ref.Name, ref.Default) != ref.Default
 	return Ref{Name: ref.Name, Default: ref.Default, HasDefault: ref.HasDefault && !isDefaultSecret}.String()
+}
+
+func isShell(launch *setup.Launch) bool {
+	return words.InList("sh bash zsh dash", path.Base(launch.Command.Reveal()))
 }
 
 func isProjectVariable(name string, behavior setup.ServerBehavior) bool {
@@ -221,49 +241,4 @@ func replaceFolder(text, folder, replacement string) string {
 		}
 	}
 	return text
-}
-
-// keyring names the keys that are taken out of one server.
-type keyring struct {
-	Describer
-	server string
-	keys   map[string]secret.Text
-}
-
-func (k keyring) replacer(value Value) secret.Replacer {
-	return func(found string, isSure bool) string {
-		if !isSure && !k.Shares {
-			return found
-		}
-		name := k.nameFor(value, found)
-		k.keys[name] = secret.Hide(found)
-		return RefTo(name)
-	}
-}
-
-// nameFor returns a variable that holds a key already, or else one that holds nothing yet.
-func (k keyring) nameFor(value Value, key string) string {
-	holds := func(name string) bool { return cmp.Or(k.keys[name].Reveal(), k.Env[name].Reveal()) == key }
-	isFree := func(name string) bool { return k.keys[name].Reveal() == "" && k.Env[name].Reveal() == "" }
-	var wanted []string
-	if value.Part == InEnv && value.Text == key && vars.IsName(value.Name) {
-		wanted = append(wanted, value.Name)
-	}
-	candidates := slices.Concat(wanted, slices.Sorted(maps.Keys(k.keys)))
-	if secret.IsDistinctive(key) {
-		candidates = append(candidates, slices.Sorted(maps.Keys(k.Env))...)
-	}
-	if i := slices.IndexFunc(candidates, holds); i >= 0 {
-		return candidates[i]
-	}
-	label := strings.TrimPrefix(strings.ToLower(value.Name), "x-")
-	if label == "" || label == "authorization" {
-		label = "token"
-	}
-	derived := vars.NameFor(k.server, label)
-	wanted = append(wanted, derived)
-	for number := 2; !slices.ContainsFunc(wanted, isFree); number++ {
-		wanted = append(wanted, derived+"_"+strconv.Itoa(number))
-	}
-	return wanted[slices.IndexFunc(wanted, isFree)]
 }

@@ -12,6 +12,7 @@ import (
 	"ambit/core/setup"
 	"ambit/core/shell"
 	"ambit/core/tree"
+	"ambit/core/words"
 )
 
 // Server says how a server is started or reached. Its values may hold
@@ -74,6 +75,45 @@ func (s Server) WithValues(change func(Value) string) Server {
 	}
 	return s
 }
+
+// WithKeys returns the server with some keys in place of the references to them.
+func (s Server) WithKeys(keys map[string]secret.Text) Server {
+	return s.WithValues(func(value Value) string { return FillRefs(value.Text, keys) })
+}
+
+// WithSettingIfAbsent adds a variable or a header that the server lacks. It adds no other kind of value.
+func (s Server) WithSettingIfAbsent(value Value) Server {
+	with := func(settings map[string]string) map[string]string {
+		all := map[string]string{value.Name: value.Text}
+		maps.Copy(all, settings)
+		return all
+	}
+	switch value.Part {
+	case InEnv:
+		s.Env = with(s.Env)
+	case InHeader:
+		s.Headers = with(s.Headers)
+	}
+	return s
+}
+
+// NeedsProject reports whether any of the server's values has Project.
+func (s Server) NeedsProject() (needs bool) {
+	s.WithValues(func(value Value) string {
+		needs = needs || strings.Contains(value.Text, Project)
+		return value.Text
+	})
+	return needs
+}
+
+// PlainName returns a server's name without what tells "GitHub" from "github-mcp".
+func PlainName(name string) string {
+	isFiller := func(word string) bool { return word == "mcp" || word == "server" }
+	return strings.Join(slices.DeleteFunc(words.Split(name), isFiller), "")
+}
+
+// IsSameName reports whether two servers have the same PlainName.
+func IsSameName(one, other string) bool { return PlainName(one) == PlainName(other) }
 
 // Variables returns the names of the variables that the server needs, in order.
 func (s Server) Variables() []string {

@@ -1,8 +1,10 @@
 package portable
 
 import (
+	"cmp"
 	"strings"
 
+	"ambit/core/secret"
 	"ambit/core/vars"
 )
 
@@ -45,6 +47,11 @@ func ReplaceRefs(text string, replace func(Ref) string) string {
 		}
 		text = rest
 	}
+}
+
+// FillRefs returns text with some values in place of the references to them.
+func FillRefs(text string, values map[string]secret.Text) string {
+	return ReplaceRefs(text, func(ref Ref) string { return cmp.Or(values[ref.Name].Reveal(), ref.String()) })
 }
 
 // VariableOf returns the variable that all of text refers to, with no default, or "".

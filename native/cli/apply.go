@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 
 	"github.com/spf13/cobra"
 
@@ -14,23 +15,16 @@ import (
 func (a *app) applyCommand() *cobra.Command {
 	var in ops.ApplyInput
 	command := &cobra.Command{
-		Use:   "apply <id>",
+		Use:   "apply <id>…",
 		Short: "Write an approved proposal, check it, and undo it if the server is broken",
-		Args:  cobra.ExactArgs(1),
-		RunE: func(command *cobra.Command, args []string) error {
-			in.ID = args[0]
+		Args:  cobra.MinimumNArgs(1),
+		RunE: func(command *cobra.Command, ids []string) error {
+			if a.json && len(ids) > 1 {
+				return errors.New("with --json, apply takes one id")
+			}
 			in.To = cmp.Or(in.To, a.runtime)
 			ignoreBrokenPipe(command)
-			return a.warnIfInterrupted(command, "Interrupted.", func() error {
-				result, err := callAndShow(a, command, ops.Apply, in, (*page).applyResult)
-				if err != nil {
-					return err
-				}
-				if result.State != proposal.Applied && !in.DryRun {
-					return errReported
-				}
-				return nil
-			})
+			return a.warnIfInterrupted(command, "Interrupted.", func() error { return a.applyEach(command, in, ids) })
 		},
 	}
 	command.Flags().StringVar((*string)(&in.To), "to", "",
@@ -38,6 +32,26 @@ func (a *app) applyCommand() *cobra.Command {
 	addNoCheckFlag(command, &in.SkipsCheck)
 	addDryRunFlag(command, &in.DryRun)
 	return declareOperations(command, ops.Apply)
+}
+
+// applyEach stops at the first proposal that is not applied, since a later one may need it.
+func (a *app) applyEach(command *cobra.Command, in ops.ApplyInput, ids []string) error {
+	for i, id := range ids {
+		in.ID = id
+		result, err := callAndShow(a, command, ops.Apply, in, func(p *page, result api.ApplyResult) {
+			p.applyResult(result, i == len(ids)-1)
+		})
+		if err != nil {
+			return err
+		}
+		if result.State != proposal.Applied && !in.DryRun {
+			return errReported
+		}
+		if err := command.Context().Err(); err != nil && i < len(ids)-1 {
+			return err
+		}
+	}
+	return nil
 }
 
 func (a *app) rollbackCommand() *cobra.Command {
@@ -49,10 +63,13 @@ func (a *app) rollbackCommand() *cobra.Command {
 	}
 	addDryRunFlag(command, &dryRun)
 	input := func(args []string) ops.RollbackInput { return ops.RollbackInput{ID: args[0], DryRun: dryRun} }
-	return bind(a, command, ops.Rollback, input, (*page).applyResult)
+	return bind(a, command, ops.Rollback, input, func(p *page, result api.ApplyResult) {
+		p.applyResult(result, true)
+	})
 }
 
-func (p *page) applyResult(result api.ApplyResult) {
+// applyResult suggests the next command only after the last proposal.
+func (p *page) applyResult(result api.ApplyResult, isLast bool) {
 	switch {
 	case result.DryRun:
 		p.dryRunHeadline(result.Edits)
@@ -73,7 +90,7 @@ func (p *page) applyResult(result api.ApplyResult) {
 	p.BlankLine()
 	p.checks(result.Checks)
 	p.manualSteps(result.ManualSteps)
-	if !result.DryRun {
+	if !result.DryRun && isLast {
 		p.suggestCommand("history")
 	}
 }

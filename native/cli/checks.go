@@ -38,13 +38,34 @@ func (p *page) checkRows(check api.Check) []term.Row {
 	if check.Fix != "" {
 		rows = append(rows, term.Row{nil, p.fixText(check.Fix)})
 	}
-	for _, finding := range check.Findings {
+	for _, alike := range groupSameFailures(check.Findings) {
+		finding := alike[0]
 		rows = append(rows,
 			term.Row{nil, spaced(term.Yellow.Of("But"), term.Plain.Of(p.AbbreviateHome(finding.Detail)))},
 			term.Row{nil, p.fixText(finding.Fix)},
 		)
+		if len(alike) > 1 {
+			others := mapStrings(alike[1:], func(other health.Finding) string { return other.Runtime })
+			rows = append(rows, term.Row{nil, plain("It fails in the same way in %s.", words.List(others, "and"))})
+		}
 	}
 	return rows
+}
+
+// groupSameFailures puts together the findings of one failure in several runtimes. Any other stands alone.
+func groupSameFailures(findings []health.Finding) [][]health.Finding {
+	var groups [][]health.Finding
+	for _, finding := range findings {
+		index := slices.IndexFunc(groups, func(group []health.Finding) bool {
+			return finding.Kind == health.FailsElsewhere && group[0].Failure == finding.Failure
+		})
+		if index < 0 {
+			groups = append(groups, []health.Finding{finding})
+		} else {
+			groups[index] = append(groups[index], finding)
+		}
+	}
+	return groups
 }
 
 func (p *page) checkDetail(check api.Check) term.Text {

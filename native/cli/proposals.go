@@ -99,7 +99,17 @@ func (p *page) decided(decided api.Proposals) {
 			p.Indented(2, plain("%s", view.Purpose), dim(`"ambit reject %s" takes the approval back.`, view.ID))
 		}
 	}
-	p.proposalNextStep(decided.Proposals[0])
+	var toApply []string
+	for _, view := range decided.Proposals {
+		if view.State == proposal.Approved && view.Command == nil {
+			toApply = append(toApply, view.ID)
+		}
+	}
+	if len(toApply) > 0 {
+		p.suggestChange(append([]string{"apply"}, toApply...)...)
+	} else {
+		p.proposalNextStep(decided.Proposals[0])
+	}
 }
 
 func (p *page) proposalTable(views []api.ProposalView) {

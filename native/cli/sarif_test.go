@@ -43,7 +43,7 @@ func TestTheSARIFIsValid(t *testing.T) {
 		`write ${{TOKEN}}`,
 	} {
 		if !strings.Contains(log, want) {
-			t.Errorf("the log lacks %s:\n%s", want, log[strings.Index(log, `"results"`):])
+			t.Errorf("the log lacks %s:\n%s", want, log)
 		}
 	}
 	if validate(strings.ReplaceAll(log, `"level": "note"`, `"level": "notice"`)) == nil {

@@ -3,23 +3,19 @@ package ops
 import (
 	"cmp"
 	"context"
-	"slices"
 	"time"
 
 	"ambit/core/api"
 	"ambit/core/proposal"
-	"ambit/core/setup"
 	"ambit/core/words"
-	"ambit/native/files"
-	"ambit/native/source"
 	"ambit/native/store"
 	"ambit/readers/configedit"
 	"ambit/readers/plan"
 )
 
-// This file takes a plan into the files as a proposal, which a person approves by typing its command or later.
+// This file takes a plan into the files as a proposal, which a person approves by typing its command.
 
-// changeInfo is the Info of an operation that makes such a change.
+// changeInfo is the Info of an operation that calls runChange.
 func changeInfo(name string) Info {
 	return Info{Name: name, Effect: ChangesConfig, OwnSetupOnly: true, MayBeNarrowed: true, NeedsNoConfig: true}
 }
@@ -140,64 +136,6 @@ func shownDraftOf(planned *plan.Plan) proposal.Draft {
 	return draft
 }
 
-// fileChange stores a plan as a proposal that waits for a person.
-func fileChange(c *Call, planned *plan.Plan, purpose string) (api.ProposalView, error) {
-	if c.DatabaseErr != nil {
-		return api.ProposalView{}, c.DatabaseErr
-	}
-	unlock := files.LockBackups(planned.BackupsDir())
-	defer unlock()
-	draft, err := draftOf(c, planned)
-	if err != nil {
-		return api.ProposalView{}, err
-	}
-	draft.Purpose = api.SanitizeText(purpose)
-	for _, reached := range c.WithChanges(planned.Changes()).Whole().ReachedOnlyHere(c.Whole()) {
-		draft.Unlocks = append(draft.Unlocks, reached.Name)
-	}
-	return fileDraft(c, draft)
-}
-
-// applyChange writes an approved proposal.Change.
-func applyChange(ctx context.Context, c *Call, approved proposal.Proposal, in ApplyInput) (api.ApplyResult, error) {
-	changes, err := loadContents(c, approved.Change.Contents)
-	if err != nil {
-		return api.ApplyResult{}, err
-	}
-	edit, err := beginEdit(c, editKind{isDryRun: in.DryRun, isRecorded: true}, reapplying(c, changes))
-	defer edit.end()
-	if err != nil {
-		return api.ApplyResult{}, err
-	}
-	edit.manualSteps = approved.Change.ManualSteps
-	if in.DryRun || len(edit.changes) == 0 {
-		return withDraftedDiffs(newApplyResult(approved, edit), approved), nil
-	}
-	written, err := saveContents(c, storedChanges(edit.changes))
-	if err != nil {
-		return api.ApplyResult{}, err
-	}
-	err = commitApproved(c, edit, approved, func(stored *proposal.Proposal) { stored.Contents = written })
-	if err != nil {
-		return api.ApplyResult{}, err
-	}
-	edit.end()
-	answer := withDraftedDiffs(newApplyResult(approved, edit), approved)
-	return checkChange(ctx, c, answer, approved.Change.Added, in.SkipsCheck)
-}
-
-// withDraftedDiffs shows the diffs that the person approved.
-// A change that is made again knows no longer which values to hide.
-func withDraftedDiffs(answer api.ApplyResult, approved proposal.Proposal) api.ApplyResult {
-	for i, written := range answer.Edits.Edits {
-		index := slices.IndexFunc(approved.Steps, func(step proposal.Step) bool { return step.File == written.File })
-		if index >= 0 {
-			answer.Edits.Edits[i].Diff = approved.Steps[index].Diff
-		}
-	}
-	return answer
-}
-
 // checkChange follows a change that is written: it keeps the project's trust, and checks the servers that were added.
 func checkChange(
 	ctx context.Context, before *Call, answer api.ApplyResult, added []proposal.AddedServer, skipsCheck bool,
@@ -207,45 +145,4 @@ func checkChange(
 		added = nil
 	}
 	return checkAdded(ctx, before, answer, added)
-}
-
-// keepTrust trusts the project's entries that the person has just written, and those that were trusted before
-// Ambit changed them. Otherwise an edit of the person's own would leave the whole project untrusted.
-func keepTrust(before *Call, added []proposal.AddedServer) error {
-	after := before.Source.Load(source.WithoutWrites).Whole().AssembledSetup()
-	if after.Trusted {
-		return nil
-	}
-	key, err := EnsureKey(before.Source)
-	if err != nil {
-		return err
-	}
-	type place struct{ file, name string }
-	var seals []string
-	isOwn := map[place]bool{}
-	for _, server := range added {
-		isOwn[place{server.File, server.Name}] = words.IsWithin(server.File, after.ProjectRoot)
-	}
-	for _, item := range before.Whole().AssembledSetup().TrustItems {
-		if item.Trusted {
-			seals = append(seals, item.Seal(key.Seal))
-		}
-		// What the person's own entry is merged with, or replaces, is trusted only if it was.
-		if item.Declaration != nil {
-			isOwn[place{item.File, item.Declaration.Name}] = item.Trusted
-		}
-	}
-	trustedBefore := len(seals)
-	for _, item := range after.TrustItems {
-		d := item.Declaration
-		if d != nil && !item.Trusted && d.Scope != setup.User && isOwn[place{item.File, d.Name}] {
-			seals = append(seals, item.Seal(key.Seal))
-		}
-	}
-	if len(seals) == trustedBefore {
-		return nil
-	}
-	return before.Source.WithStore(func(db *store.Store) error {
-		return db.SetTrusted(after.ProjectRoot, seals, time.Now())
-	})
 }

@@ -69,6 +69,7 @@ func (in AddInput) fill(c *Call, p *plan.Plan) error {
 	if in.Server != "" {
 		source, err = p.Named(in.Server, in.From, addition.Scope)
 	} else {
+		in.Typed.Name = cmp.Or(in.Name, in.Typed.Name)
 		source, err = p.FromTyped(in.Typed, addition.Scope)
 	}
 	if err != nil {

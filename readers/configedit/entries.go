@@ -217,10 +217,15 @@ func (e *Editor) removeHalfEntries(name string, files []string) error {
 // WriteFile puts text in a file that is no config, such as a skill's.
 func (e *Editor) WriteFile(file, text string) error {
 	change, err := e.open(file)
-	if err == nil {
-		change.setContent([]byte(text))
+	if err != nil {
+		return err
 	}
-	return err
+	// Going through an empty file makes the diff show all of the new text, and not just the bytes that differ.
+	if len(change.After) > 0 && string(change.After) != text {
+		change.setContent([]byte{})
+	}
+	change.setContent([]byte(text))
+	return nil
 }
 
 // SetValues writes every value of an object into a config, and leaves the config's other values.

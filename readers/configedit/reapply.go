@@ -2,7 +2,6 @@ package configedit
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -46,7 +45,10 @@ func (s StoredChange) Inverse() StoredChange {
 	inverse := s
 	inverse.Before = s.After
 	inverse.After = s.Before
-	inverse.Addition = cmp.Or(s.Undone...)
+	inverse.Addition = ""
+	if len(s.Undone) > 0 {
+		inverse.Addition = s.Undone[0]
+	}
 	inverse.Undone = nil
 	if s.Addition != "" {
 		inverse.Undone = []string{s.Addition}

@@ -11,6 +11,7 @@ import (
 	"ambit/core/portable"
 	"ambit/core/secret"
 	"ambit/core/setup"
+	"ambit/core/words"
 	"ambit/readers/configedit"
 	"ambit/readers/doc"
 	"ambit/readers/engine"
@@ -38,6 +39,12 @@ func Export(m host.Machine, whole *setup.Setup, in setup.RuntimeID) manifest.Man
 		all:       runtimes.All(&m),
 		describer: portable.Describer{Home: m.Home, ProjectRoot: whole.ProjectRoot, Shares: true},
 	}
+	e.describer.Uses = portable.UsesOfVariables(whole)
+	for _, problem := range whole.Problems {
+		if problem.Unread && problem.Code != setup.InvalidSetting {
+			e.leaveOut("what Ambit could not read at %s:%d", e.describer.WithoutFolders(problem.File), problem.Line)
+		}
+	}
 	for _, runtime := range slices.Concat(whole.Runtimes, []setup.Runtime{{ID: setup.SharedRuntime}}) {
 		if in != "" && runtime.ID != in {
 			continue
@@ -57,7 +64,7 @@ func (e *exporter) leaveOut(format string, args ...any) {
 	}
 }
 
-// providedBy leaves out what every entry of its kind provides.
+// providedBy returns the capabilities that an entry provides, but for the one that every server does.
 func providedBy(entry *setup.Entry) []node.ID {
 	var ids []node.ID
 	for _, provision := range entry.Provides {
@@ -140,7 +147,7 @@ func PickModelSettings(runtime *runtimes.Runtime, root *doc.Node) *doc.Node {
 	return picked
 }
 
-// withoutKeys returns a setting without the values that hold a key or the home folder. It is nil if it is one.
+// withoutKeys returns a setting without the values that hold a key or the home folder. For such a value it returns nil.
 func (e *exporter) withoutKeys(runtime *runtimes.Runtime, name string, value *doc.Node) *doc.Node {
 	switch value.Kind() {
 	case doc.Object:
@@ -178,7 +185,8 @@ func isShareable(name, text string) bool {
 	if isReference && !strings.Contains(text, ":-") || namesVariable {
 		return secret.MaskKeys(text) == text
 	}
-	if strings.Contains(strings.ToLower(name), "model") || name == "name" || name == "id" {
+	namesModel := strings.HasSuffix(strings.ToLower(name), "model") || words.InList("models name id", name)
+	if namesModel && !secret.IsSecretName(name) {
 		return secret.Mask(text) == text
 	}
 	return secret.MaskSetting(name, text) == text

@@ -66,17 +66,23 @@ func decode(value *doc.Node, into any) error {
 	return err
 }
 
+func decodeAndCheck[T any](value *doc.Node, check func(T) error) error {
+	var decoded T
+	if err := decode(value, &decoded); err != nil {
+		return err
+	}
+	return check(decoded)
+}
+
 func parseRuntime(written *doc.Node) (manifest.Runtime, *doc.Error) {
 	var runtime manifest.Runtime
 	for _, item := range written.Get("servers").Items() {
-		var server manifest.Server
-		if err := cmp.Or(decode(item, &server), checkServer(server)); err != nil {
+		if err := decodeAndCheck(item, checkServer); err != nil {
 			return runtime, &doc.Error{Line: item.Line(), Cause: err.Error()}
 		}
 	}
 	for _, value := range written.Get("items").Items() {
-		var item manifest.Item
-		if err := cmp.Or(decode(value, &item), checkItem(item)); err != nil {
+		if err := decodeAndCheck(value, checkItem); err != nil {
 			return runtime, &doc.Error{Line: value.Line(), Cause: err.Error()}
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"ambit/core/api"
 	"ambit/core/node"
@@ -12,6 +11,7 @@ import (
 	"ambit/core/proposal"
 	"ambit/core/secret"
 	"ambit/core/setup"
+	"ambit/core/words"
 	"ambit/readers/runtimes"
 )
 
@@ -21,6 +21,8 @@ type Addition struct {
 	Scope setup.Scope
 	// Replaces is set to change a copy that a runtime has already.
 	Replaces bool
+	// KeepsKeys is set to change no copy that would lose a key by it.
+	KeepsKeys bool
 	// WritesKeys is set if the person agrees to a key being written out, where a runtime can take no reference.
 	WritesKeys bool
 }
@@ -49,14 +51,16 @@ func (p *Plan) Add(source Source, addition Addition) error {
 
 func isUsableName(name string) bool {
 	const longest = 40
-	return name != "" && len(name) <= longest &&
-		strings.Trim(strings.ToLower(name), "abcdefghijklmnopqrstuvwxyz0123456789-_.") == ""
+	return name != "" && len(name) <= longest && words.IsAlphanumericWith(name, "-_.")
 }
 
 // addTo returns the runtime's id if it has changed something.
 func (p *Plan) addTo(runtime *runtimes.Runtime, source Source, addition Addition) (setup.RuntimeID, error) {
 	if source.Dir != "" && !runtime.Writing.TakesDir {
 		return "", unsupportedIn(runtime.Name, `%s was not added, because an entry cannot have a "cwd"`, source.Name)
+	}
+	if source.NeedsProject() && addition.Scope == setup.User && !runtime.KnowsProject() {
+		return "", unsupportedIn(runtime.Name, "%s was not added, because it needs a project's folder", source.Name)
 	}
 	existing := p.existingCopy(runtime.ID, source, addition)
 	switch {
@@ -167,82 +171,11 @@ func (p *Plan) carryToolFilter(runtime *runtimes.Runtime, added *setup.Declarati
 		p.leaveIn(runtime.Name, added.Name+" offers every tool, because an entry cannot list the tools to keep")
 	}
 	// The tools are hidden where the runtime can do that, and the server is added either way.
-	_, err := forEach(p, append([]string{""}, source.HiddenTools...), func(tool string) (setup.RuntimeID, error) {
-		if tool == "" {
-			return "", nil
-		}
+	_, refusals, err := tryEach(p, source.HiddenTools, func(tool string) (setup.RuntimeID, error) {
 		return p.setTool(added, tool, nil, false)
 	})
+	p.leaveRefusals(refusals)
 	return err
-}
-
-func (p *Plan) replace(runtime *runtimes.Runtime, like *setup.Declaration, source Source, addition Addition) error {
-	if err := p.checkIsOwn(like); err != nil {
-		return err
-	}
-	d := p.state().find(like)
-	old := p.describer(d.Scope).Describe(d, p.setup.RuntimeOf(d).ServerBehavior)
-	asked := source.Server
-	source.Name = d.Name
-	source.Server = keepingVariablesOf(old.Server, source.Server, source.Keys)
-	// What the two copies have in common is not written again, so its keys are never needed.
-	keep := func(_ portable.Value, ref portable.Ref) string { return portable.MarkFor(ref.Name) }
-	base := runtime.Adapt(old.Server, runtimes.Substitutes{Home: p.machine.Home, IsSet: p.isSet, Value: keep})
-	unchanged := slices.DeleteFunc(old.Variables(), func(name string) bool {
-		key, isWrittenOut := source.Keys[name]
-		hasOtherKey := isWrittenOut && key.Reveal() != old.Keys[name].Reveal()
-		isInChangedArgs := !slices.Equal(old.Args, source.Args) && hasRef(old.Args, name)
-		return hasOtherKey || isInChangedArgs
-	})
-	// A key that the copy has written out stays so, and is not lost.
-	source.Keys = withKeys(source.Keys, old.Keys)
-	wanted, isWhole := p.adaptExcept(runtime, source, addition, unchanged)
-	if err := p.For(runtime.ID).ReplaceEntry(d, base, wanted); err != nil {
-		return err
-	}
-	p.noteAdded(d, asked, isWhole)
-	return p.carryToolFilter(runtime, d, source.Server)
-}
-
-func hasRef(args []string, variable string) bool {
-	return slices.ContainsFunc(args, func(word string) bool { return strings.Contains(word, portable.RefTo(variable)) })
-}
-
-func withKeys(keys, others map[string]secret.Text) map[string]secret.Text {
-	all := map[string]secret.Text{}
-	for _, some := range []map[string]secret.Text{others, keys} {
-		for name, key := range some {
-			all[name] = key
-		}
-	}
-	return all
-}
-
-// keepingVariablesOf returns wanted with the values of old, where the two differ only in the names of variables
-// whose values are not known. keys are those that wanted had written out.
-func keepingVariablesOf(old, wanted portable.Server, keys map[string]secret.Text) portable.Server {
-	var oldValues []portable.Value
-	old.WithValues(func(value portable.Value) string {
-		oldValues = append(oldValues, value)
-		return value.Text
-	})
-	return wanted.WithValues(func(value portable.Value) string {
-		for name := range keys {
-			if strings.Contains(value.Text, portable.RefTo(name)) {
-				return value.Text
-			}
-		}
-		index := slices.IndexFunc(oldValues, func(other portable.Value) bool {
-			isSamePlace := other.Part == value.Part && other.Name == value.Name
-			return isSamePlace && portable.SameButForVariables(other.Text, value.Text)
-		})
-		if index < 0 {
-			return value.Text
-		}
-		kept := oldValues[index].Text
-		oldValues = slices.Delete(oldValues, index, index+1)
-		return kept
-	})
 }
 
 func (p *Plan) isSet(variable string) bool { return p.machine.Env[variable] != "" }
@@ -251,18 +184,9 @@ func (p *Plan) isSet(variable string) bool { return p.machine.Env[variable] != "
 func (p *Plan) adapt(
 	runtime *runtimes.Runtime, source Source, addition Addition,
 ) (adapted portable.Server, isWhole bool) {
-	return p.adaptExcept(runtime, source, addition, nil)
-}
-
-// adaptExcept is adapt for an entry in which the values of some variables will stay as they are.
-func (p *Plan) adaptExcept(
-	runtime *runtimes.Runtime, source Source, addition Addition, unchanged []string,
-) (adapted portable.Server, isWhole bool) {
+	p.hideWhatLooksLikeAKey(source.Server)
 	isWhole = true
 	substitute := func(value portable.Value, ref portable.Ref) string {
-		if slices.Contains(unchanged, ref.Name) {
-			return portable.MarkFor(ref.Name)
-		}
 		text, isWritten := p.valueFor(runtime, source, addition, value, ref.Name)
 		isWhole = isWhole && isWritten
 		return text
@@ -270,11 +194,19 @@ func (p *Plan) adaptExcept(
 	substitutes := runtimes.Substitutes{Home: p.machine.Home, IsSet: p.isSet, Value: substitute}
 	adapted = runtime.Adapt(source.Server, substitutes)
 	for _, variable := range adapted.Variables() {
-		if !p.isSet(variable) && !slices.Contains(unchanged, variable) {
+		if !p.isSet(variable) {
 			p.Leave(source.howToSet(variable))
 		}
 	}
 	return adapted, isWhole
+}
+
+// hideWhatLooksLikeAKey keeps out of the diffs, and so out of the proposal, what is copied only because it may be none.
+func (p *Plan) hideWhatLooksLikeAKey(server portable.Server) {
+	_, suspected := portable.Describer{Shares: true}.WithoutKeys(server)
+	for _, text := range suspected {
+		p.Hide(text.Reveal())
+	}
 }
 
 func (s Source) howToSet(variable string) string {
@@ -298,17 +230,24 @@ func (p *Plan) valueFor(
 	text = cmp.Or(key.Reveal(), p.machine.Env[variable])
 	hasKeyName := secret.IsSecretName(variable) || secret.IsSecretName(in.Name)
 	isKey = isKey || hasKeyName || secret.MaskSetting(variable, text) != text
-	if text != "" && isKey {
-		need := api.KeyNeed{Runtime: runtime.ID, RuntimeName: runtime.Name, Variable: variable}
-		if !slices.Contains(p.KeysNeeded, need) {
-			p.KeysNeeded = append(p.KeysNeeded, need)
-		}
+	mark := portable.MarkFor(variable)
+	if isKey && addition.Scope == setup.Project {
+		const step = "%s cannot refer to %s, and no key belongs in a project's shared file; add it in the user scope"
+		p.leaveIn(runtime.Name, fmt.Sprintf(step, source.Name, variable))
+		return mark, false
 	}
-	if text != "" && (!isKey || addition.WritesKeys) {
-		p.Hide(text)
-		return text, true
+	need := api.KeyNeed{Runtime: runtime.ID, RuntimeName: runtime.Name, Variable: variable}
+	if text != "" && isKey && !slices.Contains(p.KeysNeeded, need) {
+		p.KeysNeeded = append(p.KeysNeeded, need)
 	}
-	p.leaveIn(runtime.Name, fmt.Sprintf("%s cannot refer to %s, so put the value where its entry says %s",
-		source.Name, variable, portable.MarkFor(variable)))
-	return portable.MarkFor(variable), false
+	if text == "" || isKey && !addition.WritesKeys {
+		const step = "%s cannot refer to %s, so put the value where its entry says %s"
+		p.leaveIn(runtime.Name, fmt.Sprintf(step, source.Name, variable, mark))
+		return mark, false
+	}
+	if isKey {
+		p.leaveIn(runtime.Name, fmt.Sprintf("the config has the key of %s written out, so keep it private", variable))
+	}
+	p.Hide(text)
+	return text, true
 }

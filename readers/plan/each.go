@@ -15,8 +15,24 @@ import (
 // that a runtime does not support is left for the person, and is an error only if no step is supported.
 // Any other error ends the plan, so that a change is made in all files or in none.
 func forEach[T any](p *Plan, items []T, step func(T) (changed setup.RuntimeID, err error)) ([]setup.RuntimeID, error) {
-	var changed []setup.RuntimeID
-	var refusals []error
+	changed, refusals, err := tryEach(p, items, step)
+	if err != nil && len(items) > 1 && !strings.Contains(err.Error(), "changed") {
+		return nil, errors.Join(err, errors.New("nothing was changed, since a change is made in all files or in none"))
+	}
+	if err != nil {
+		return nil, err
+	}
+	if len(refusals) == len(items) {
+		return nil, errors.Join(refusals...)
+	}
+	p.leaveRefusals(refusals)
+	return changed, nil
+}
+
+// tryEach is forEach for a caller that decides what to make of the steps that are not supported.
+func tryEach[T any](
+	p *Plan, items []T, step func(T) (setup.RuntimeID, error),
+) (changed []setup.RuntimeID, refusals []error, err error) {
 	for _, item := range items {
 		var runtime setup.RuntimeID
 		err := p.Try(func() (err error) {
@@ -28,14 +44,15 @@ func forEach[T any](p *Plan, items []T, step func(T) (changed setup.RuntimeID, e
 		case isUnsupported, errors.Is(err, configedit.ErrNotAnEntry):
 			refusals = append(refusals, err)
 		case err != nil:
-			return nil, err
+			return nil, nil, err
 		case runtime != "":
 			changed = append(changed, runtime)
 		}
 	}
-	if len(refusals) == len(items) {
-		return nil, errors.Join(refusals...)
-	}
+	return changed, refusals, nil
+}
+
+func (p *Plan) leaveRefusals(refusals []error) {
 	for _, refusal := range refusals {
 		if limit, isLimit := errors.AsType[runtimeLimit](refusal); isLimit {
 			p.leaveIn(limit.runtime, limit.consequence)
@@ -43,7 +60,6 @@ func forEach[T any](p *Plan, items []T, step func(T) (changed setup.RuntimeID, e
 			p.Leave(strings.TrimSuffix(refusal.Error(), ".") + ".")
 		}
 	}
-	return changed, nil
 }
 
 // unsupportedError says why a runtime cannot take part in a change. The other runtimes still do.

@@ -45,7 +45,7 @@ func (p *Plan) importServer(id setup.RuntimeID, wanted manifest.Server) error {
 	var source Source
 	// Someone may have edited a key into the file.
 	source.Server, source.Keys = p.describer(setup.User).WithoutKeys(wanted.Server)
-	addition := Addition{Scope: wanted.Scope, Replaces: true}
+	addition := Addition{Scope: wanted.Scope, Replaces: true, KeepsKeys: true}
 	existing := p.existingCopy(id, source, addition)
 	if _, err := p.addTo(runtime, source, addition); err != nil || existing == nil {
 		return err

@@ -4,12 +4,12 @@
 package plan
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"ambit/core/api"
 	"ambit/core/node"
+	"ambit/core/portable"
 	"ambit/core/proposal"
 	"ambit/core/setup"
 	"ambit/core/words"
@@ -34,6 +34,8 @@ type Plan struct {
 	// setup is the whole setup before the change.
 	setup *setup.Setup
 	all   runtimes.Runtimes
+	// variableUses is nil until a server is described.
+	variableUses portable.VariableUses
 	// leftIn holds, for a step that is left to the person, the names of the runtimes that need it.
 	leftIn map[string][]string
 }
@@ -87,12 +89,12 @@ type state struct{ *setup.Findings }
 
 func (p *Plan) state() state { return state{load.DiscoverServersAfter(p.machine, p.Changes())} }
 
-// find returns the declaration that is like one from before the changes, or nil.
-func (s state) find(like *setup.Declaration) *setup.Declaration {
+// find returns what has become of a declaration from before the changes, or nil.
+func (s state) find(declared *setup.Declaration) *setup.Declaration {
 	for i := range s.Declarations {
 		d := &s.Declarations[i]
 		// Claude Code's one file may hold a name twice, for the user and for the project.
-		if d.Kind == node.Server && nameOf(d) == nameOf(like) && d.Scope == like.Scope {
+		if d.Kind == node.Server && nameOf(d) == nameOf(declared) && d.Scope == declared.Scope {
 			return d
 		}
 	}
@@ -107,49 +109,6 @@ func (s state) runtime(id setup.RuntimeID) setup.Runtime {
 		}
 	}
 	return setup.Runtime{}
-}
-
-// server is a declaration with its entry on the map.
-type server struct {
-	*setup.Declaration
-	entry *setup.Entry
-}
-
-// serversNamed returns the declarations of the entry with an id. A bare name also takes every other declaration
-// of that name, since a copy that has drifted may be an entry of its own. in, if set, picks one runtime's.
-func (p *Plan) serversNamed(name string, in setup.RuntimeID) []server {
-	var servers []server
-	for _, entry := range p.setup.Entries {
-		isEntry := string(entry.ID) == name || entry.ID.Name() == name
-		for _, d := range entry.Declarations {
-			if d.Kind == node.Server && (isEntry || d.Name == name) && (in == "" || d.Runtime == in) {
-				servers = append(servers, server{Declaration: d, entry: entry})
-			}
-		}
-	}
-	return servers
-}
-
-// noServerError is the error for a name that serversNamed finds nothing for.
-func (p *Plan) noServerError(name string, in setup.RuntimeID) error {
-	if in != "" && len(p.serversNamed(name, "")) > 0 {
-		return fmt.Errorf(`%s has no server %q; "ambit compare" shows who has it`, p.nameOf(in), name)
-	}
-	hint := words.DidYouMean(strings.TrimPrefix(name, "mcp:"), p.serverNames())
-	if hint == "" {
-		hint = `; "ambit setup" lists them`
-	}
-	return fmt.Errorf("no server %q%s", name, hint)
-}
-
-func (p *Plan) serverNames() []string {
-	var names []string
-	for _, entry := range p.setup.Entries {
-		if entry.ID.Kind() == node.Server {
-			names = append(names, entry.ID.Name())
-		}
-	}
-	return names
 }
 
 func isInProject(scope setup.Scope) bool { return scope == setup.Project || scope == setup.Local }

@@ -13,6 +13,7 @@ func (p *Plan) Remove(name string, in setup.RuntimeID) error {
 	if len(servers) == 0 {
 		return p.noServerError(name, in)
 	}
+	p.noteOtherNames(name, in)
 	changed, err := forEach(p, servers, func(one server) (setup.RuntimeID, error) {
 		if one.IsBorrowed && in != "" {
 			return "", unsupported(
@@ -25,18 +26,18 @@ func (p *Plan) Remove(name string, in setup.RuntimeID) error {
 	return err
 }
 
-func (p *Plan) removeServer(like *setup.Declaration) error {
-	if err := p.checkIsOwn(like); err != nil {
+func (p *Plan) removeServer(declared *setup.Declaration) error {
+	if err := p.checkIsOwn(declared); err != nil {
 		return err
 	}
-	editor := p.For(like.Runtime)
-	runtime := p.setup.RuntimeOf(like)
+	editor := p.For(declared.Runtime)
+	runtime := p.setup.RuntimeOf(declared)
 	// The entry in a borrowed file is removed for its owner.
-	if err := editor.ForgetSwitches(like, runtime); err != nil || like.IsBorrowed {
+	if err := editor.ForgetSwitches(declared, runtime); err != nil || declared.IsBorrowed {
 		return err
 	}
 	before := p.state()
-	for d := before.find(like); d != nil; d = p.uncovered(before, d) {
+	for d := before.find(declared); d != nil; d = p.nextOfSameName(before, d) {
 		if err := editor.RemoveEntry(d, runtime.Files); err != nil {
 			return err
 		}
@@ -44,9 +45,8 @@ func (p *Plan) removeServer(like *setup.Declaration) error {
 	return nil
 }
 
-// uncovered returns the entry that has come to light now that one of the same name is gone, or nil.
-// A runtime that merges the two has them as one declaration.
-func (p *Plan) uncovered(before state, removed *setup.Declaration) *setup.Declaration {
+// nextOfSameName returns the entry that a removed one had overridden or been merged with, or nil.
+func (p *Plan) nextOfSameName(before state, removed *setup.Declaration) *setup.Declaration {
 	after := p.state().serversOf(removed.Runtime)
 	index := slices.IndexFunc(after, func(d setup.Declaration) bool {
 		return d.Name == removed.Name && before.find(&d) == nil && p.checkIsOwn(&d) == nil

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"slices"
 	"strings"
 
 	"ambit/core/identity"
@@ -33,7 +32,11 @@ func (s Source) isSameEntry(entry *setup.Entry) bool {
 }
 
 func (p *Plan) describer(scope setup.Scope) portable.Describer {
+	if p.variableUses == nil {
+		p.variableUses = portable.UsesOfVariables(p.setup)
+	}
 	return portable.Describer{
+		Uses:        p.variableUses,
 		Home:        p.machine.Home,
 		ProjectRoot: p.setup.ProjectRoot,
 		Env:         p.setup.Variables,
@@ -133,6 +136,9 @@ type Typed struct {
 
 // FromTyped returns the server that a person has typed.
 func (p *Plan) FromTyped(typed Typed, scope setup.Scope) (Source, error) {
+	if err := typed.check(); err != nil {
+		return Source{}, err
+	}
 	launch := &setup.Launch{Transport: setup.HTTP, URL: secret.Hide(typed.URL)}
 	address, _, _ := strings.Cut(typed.URL, "?")
 	switch {
@@ -165,10 +171,24 @@ func (p *Plan) wholeIfRelative(word string, scope setup.Scope) string {
 	return word
 }
 
-func (t Typed) settings() (env, headers map[string]secret.Text, err error) {
-	if t.URL != "" && len(t.Env) > 0 || t.URL == "" && len(t.Headers) > 0 {
-		return nil, nil, errors.New("--env goes with a command, and --header with a URL")
+func (t Typed) check() error {
+	_, address, isURL := strings.Cut(t.URL, "://")
+	switch {
+	case isURL && len(t.Env) > 0, !isURL && len(t.Headers) > 0:
+		return errors.New("--env goes with a command, and --header with a URL")
+	case isURL && (address == "" || address[0] == '/'):
+		return errors.New("the URL has no host")
+	case isURL:
+		return nil
 	}
+	firstWord, _, hasSpace := strings.Cut(t.Argv[0], " ")
+	if hasSpace && !strings.ContainsAny(firstWord, `/\`) {
+		return errors.New("the command is one word with spaces in it; write it without the quotes around it")
+	}
+	return nil
+}
+
+func (t Typed) settings() (env, headers map[string]secret.Text, err error) {
 	env = map[string]secret.Text{}
 	for _, variable := range t.Env {
 		name, value, hasValue := strings.Cut(variable, "=")
@@ -198,8 +218,12 @@ func (p *Plan) nameForURL(launch *setup.Launch) string {
 	}
 	hostName, _, _ := strings.Cut(identity.Host(launch.URL), ":")
 	labels := strings.Split(hostName, ".")
-	labels = slices.DeleteFunc(labels[:max(1, len(labels)-1)], func(label string) bool {
-		return words.InList("mcp api www", label) || strings.Trim(label, "0123456789[]") == ""
-	})
-	return cmp.Or(append(labels, "remote")...)
+	withoutTopLevel := labels[:max(1, len(labels)-1)]
+	for _, label := range withoutTopLevel {
+		isAddress := strings.Trim(label, "0123456789[]") == ""
+		if !isAddress && !words.InList("mcp api www", label) {
+			return label
+		}
+	}
+	return "remote"
 }

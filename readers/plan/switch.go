@@ -88,6 +88,7 @@ func (p *Plan) SetEnabled(name string, in setup.RuntimeID, on bool) error {
 	if len(servers) == 0 {
 		return p.noServerError(serverName, in)
 	}
+	p.noteOtherNames(serverName, in)
 	step := func(one server) (setup.RuntimeID, error) { return p.setServer(one.Declaration, on) }
 	if serverName != name {
 		if err := p.checkTool(servers, tool, on); err != nil {
@@ -104,12 +105,12 @@ func (p *Plan) SetEnabled(name string, in setup.RuntimeID, on bool) error {
 	return err
 }
 
-func (p *Plan) setServer(like *setup.Declaration, on bool) (setup.RuntimeID, error) {
+func (p *Plan) setServer(declared *setup.Declaration, on bool) (setup.RuntimeID, error) {
 	before := p.state()
-	d := before.find(like)
-	runtime := p.all.Find(like.Runtime)
-	hasNamesakeOn := slices.ContainsFunc(before.serversOf(like.Runtime), func(other setup.Declaration) bool {
-		return other.Name == like.Name && other.Enabled()
+	d := before.find(declared)
+	runtime := p.all.Find(declared.Runtime)
+	hasNamesakeOn := slices.ContainsFunc(before.serversOf(declared.Runtime), func(other setup.Declaration) bool {
+		return other.Name == declared.Name && other.Enabled()
 	})
 	switch {
 	case d == nil, d.Enabled() == on, on && hasNamesakeOn:
@@ -159,10 +160,10 @@ func (p *Plan) checkTool(servers []server, tool string, on bool) error {
 	return fmt.Errorf("%s listed no tool %q at its last check%s", id, tool, hint)
 }
 
-func (p *Plan) setTool(like *setup.Declaration, tool string, allTools []string, on bool) (setup.RuntimeID, error) {
+func (p *Plan) setTool(declared *setup.Declaration, tool string, allTools []string, on bool) (setup.RuntimeID, error) {
 	before := p.state()
-	d := before.find(like)
-	runtime := before.runtime(like.Runtime)
+	d := before.find(declared)
+	runtime := before.runtime(declared.Runtime)
 	if d == nil || runtime.OffersTool(d, tool) == on {
 		return "", nil
 	}

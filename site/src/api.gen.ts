@@ -358,7 +358,7 @@ export interface Problem {
   fixable: boolean;
 }
 
-export type ProblemCode = "secret-in-git" | "runtime-wont-start" | "file-unreadable" | "entry-invalid" | "ambit-toml-invalid" | "secret-written-out" | "secret-sent-elsewhere" | "backup-left" | "file-rejected" | "value-rejected" | "servers-misplaced" | "command-missing" | "path-missing" | "placeholder" | "variable-unset" | "variable-not-expanded" | "tilde-not-expanded" | "key-ignored" | "hook-unknown-event" | "hook-program-missing" | "hook-never-runs" | "not-loaded" | "server-retired" | "copies-differ" | "entry-unknown" | "project-not-trusted" | "version-unpinned";
+export type ProblemCode = "secret-in-git" | "runtime-wont-start" | "file-unreadable" | "entry-invalid" | "ambit-toml-invalid" | "secret-written-out" | "secret-sent-elsewhere" | "backup-left" | "file-rejected" | "value-rejected" | "servers-misplaced" | "command-missing" | "path-missing" | "arguments-wrong" | "placeholder" | "variable-unset" | "variable-not-expanded" | "tilde-not-expanded" | "key-ignored" | "hook-unknown-event" | "hook-program-missing" | "hook-never-runs" | "not-loaded" | "server-retired" | "copies-differ" | "entry-unknown" | "project-not-trusted" | "version-unpinned";
 
 export interface Project {
   folder: string;
