@@ -223,10 +223,13 @@ func bracketedPlaceholderIn(value string) string {
 	const maxLength = 60
 	_, after, _ := strings.Cut(value, "<")
 	inside, rest, isClosed := strings.Cut(after, ">")
+	if !isClosed {
+		return ""
+	}
 	name := strings.NewReplacer(" ", "", "-", "_", "/", "_").Replace(inside)
 	isTagOrRedirect := strings.Contains(rest, "</") || inside != strings.TrimSpace(inside)
 	looksRandom := digitRuns(name) > 4 && hasDigit(name)
-	if !isClosed || !isName(name) || isTagOrRedirect || len(inside) > maxLength || looksRandom {
+	if !isName(name) || isTagOrRedirect || len(inside) > maxLength || looksRandom {
 		return ""
 	}
 	return "<" + inside + ">"

@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -238,13 +237,23 @@ func (r *Reading) referenceEdits(written writtenKey, server *Server, variable st
 
 // variableHolding returns the name of a variable of the environment that holds the key, or "".
 func (r *Reading) variableHolding(written writtenKey, server *Server) string {
-	for _, name := range slices.Concat([]string{written.name}, slices.Sorted(maps.Keys(r.Env))) {
+	var holders []string
+	for name, value := range r.Env {
+		if value == written.key && IsVariableName(name) {
+			holders = append(holders, name)
+		}
+	}
+	slices.Sort(holders)
+	if slices.Contains(holders, written.name) {
+		holders = slices.Insert(holders, 0, written.name)
+	}
+	for _, name := range holders {
 		// Ambit may run under the runtime, and have the variable only from the line that is to go, or from a project.
 		exported, isExportedByRuntime := r.runtimeEnv[name]
 		mayBeLost := isExportedByRuntime && (server == nil || exported.fromProject)
 		// A variable may have a short password's value by chance.
 		isMeant := name == written.name || secret.IsSecretName(name) || secret.IsDistinctive(written.key)
-		if r.Env[name] == written.key && IsVariableName(name) && isMeant && !mayBeLost {
+		if isMeant && !mayBeLost {
 			return name
 		}
 	}

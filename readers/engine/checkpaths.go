@@ -126,8 +126,20 @@ func (r *Reading) IsSurelyMissing(file string) bool {
 func (r *Reading) IsNotOnPath(command, searchPath string) bool {
 	searchPath = cmp.Or(searchPath, r.Env["PATH"])
 	isFixed := searchPath != "" && !r.Found.IsProjectAlone && !strings.ContainsAny(searchPath, "$%")
-	return isFixed && r.FindProgram(r.SearchPath(searchPath), command) == ""
+	if !isFixed {
+		return false
+	}
+	search := programSearch{command: command, searchPath: searchPath}
+	isMissing, isKnown := r.missingPrograms[search]
+	if !isKnown {
+		isMissing = r.FindProgram(r.SearchPath(searchPath), command) == ""
+		r.missingPrograms[search] = isMissing
+	}
+	return isMissing
 }
+
+// programSearch is a command's name, and the PATH that it is looked for on.
+type programSearch struct{ command, searchPath string }
 
 func (p entryPaths) checkCommand(value *doc.Node) {
 	command := value.Text()

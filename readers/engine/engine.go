@@ -33,6 +33,8 @@ type Engine struct {
 	filesCheckedForKeys map[string]bool
 	// suggestedKeys holds, by variable, the key that a problem's fix says to export in it.
 	suggestedKeys map[string]secret.Text
+	// missingPrograms holds the outcome of each search, since many servers have the same command.
+	missingPrograms map[programSearch]bool
 	// ownedFiles are the files that an installed runtime reads as its own.
 	ownedFiles map[string]bool
 	// listedFolders are the folders that some installed runtime reads.
@@ -49,6 +51,7 @@ func New(s *scan.Scan, tables []*Table) *Engine {
 		checkedValues:       map[*doc.Node]bool{},
 		filesCheckedForKeys: map[string]bool{},
 		suggestedKeys:       map[string]secret.Text{},
+		missingPrograms:     map[programSearch]bool{},
 		ownedFiles:          map[string]bool{},
 		listedFolders:       map[string]bool{},
 	}
