@@ -131,7 +131,12 @@ func (r *Reading) gitStateOf(src *Source) host.GitState {
 	if src.Pasted || r.FS == nil {
 		return host.OutsideGit
 	}
-	return r.GitStateOf(r.Absolute(src.Path))
+	state, isKnown := r.gitStates[src.Path]
+	if !isKnown {
+		state = r.GitStateOf(r.Absolute(src.Path))
+		r.gitStates[src.Path] = state
+	}
+	return state
 }
 
 // addKey completes and reports the mistake of a key that is written out. server is nil for a key outside any entry.

@@ -12,6 +12,7 @@ import (
 	"ambit/core/setup"
 	"ambit/core/words"
 	"ambit/readers/doc"
+	"ambit/readers/host"
 	"ambit/readers/scan"
 )
 
@@ -35,6 +36,8 @@ type Engine struct {
 	suggestedKeys map[string]secret.Text
 	// missingPrograms holds the outcome of each search, since many servers have the same command.
 	missingPrograms map[programSearch]bool
+	// gitStates holds how git treats each file with a key, since finding out reads the whole index.
+	gitStates map[string]host.GitState
 	// ownedFiles are the files that an installed runtime reads as its own.
 	ownedFiles map[string]bool
 	// listedFolders are the folders that some installed runtime reads.
@@ -52,6 +55,7 @@ func New(s *scan.Scan, tables []*Table) *Engine {
 		filesCheckedForKeys: map[string]bool{},
 		suggestedKeys:       map[string]secret.Text{},
 		missingPrograms:     map[programSearch]bool{},
+		gitStates:           map[string]host.GitState{},
 		ownedFiles:          map[string]bool{},
 		listedFolders:       map[string]bool{},
 	}
