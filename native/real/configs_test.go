@@ -40,26 +40,26 @@ func TestWhatTheClientsWriteIsRead(t *testing.T) {
 		additions: []string{
 			"-s user a -- npx -y @acme/a",
 			"-s user --transport http b https://b.example/mcp",
-			"c -- c-mcp",
+			"c -- fake",
 			"-s project --transport sse d https://d.example/sse",
 		},
-		want: []string{commandServer, remoteServer, "c local stdio exec:c-mcp", "d project sse url:d.example"},
+		want: []string{commandServer, remoteServer, "c local stdio exec:fake", "d project sse url:d.example"},
 	}, {
 		client:    codex(),
 		additions: []string{"a --env K=V -- npx -y @acme/a", "b --url https://b.example/mcp"},
 		want:      []string{commandServer, remoteServer},
 	}, {
 		client:    geminiCLI(),
-		additions: []string{"-s user a npx @acme/a", "-s user -t http b https://b.example/mcp", "c c-mcp"},
-		want:      []string{commandServer, remoteServer, "c project stdio exec:c-mcp"},
+		additions: []string{"-s user a npx @acme/a", "-s user -t http b https://b.example/mcp", "c fake"},
+		want:      []string{commandServer, remoteServer, "c project stdio exec:fake"},
 	}, {
 		client:    openCode(),
 		additions: []string{"a -- npx -y @acme/a", "b --url https://b.example/mcp"},
 		want:      []string{commandServer, remoteServer},
 	}, {
 		client:    qwenCode(),
-		additions: []string{"a npx -- -y @acme/a", "-t http b https://b.example/mcp", "-s project c c-mcp"},
-		want:      []string{commandServer, remoteServer, "c project stdio exec:c-mcp"},
+		additions: []string{"a npx -- -y @acme/a", "-t http b https://b.example/mcp", "-s project c fake"},
+		want:      []string{commandServer, remoteServer, "c project stdio exec:fake"},
 	}, {
 		client:    copilotCLI(),
 		additions: []string{"a --env K=V -- npx -y @acme/a", "--transport http b https://b.example/mcp"},
