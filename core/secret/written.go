@@ -136,8 +136,15 @@ func keyInPath(address string) string {
 
 // isStoreReference reports whether a value only says where a password manager or a vault has the secret.
 func isStoreReference(value string) bool {
-	store, _, hasColon := strings.Cut(value, ":")
-	return hasColon && words.InList("op keychain keyring vault ssm env file cmd bws arn", store)
+	store, place, hasColon := strings.Cut(value, ":")
+	if !hasColon || !words.InList("op keychain keyring vault ssm env file cmd bws arn", store) {
+		return false
+	}
+	// A value such as "file:app.db?authToken=…" starts in the same way, and holds the secret itself.
+	hasSettingOrLogin := strings.ContainsAny(place, "=@")
+	// 1Password's references may name an item by a random id.
+	mayBeKey := len(findKeys(place)) > 0 || store != "op" && LooksLikeKey(place)
+	return !hasSettingOrLogin && !mayBeKey
 }
 
 func withoutScheme(value string) string {
