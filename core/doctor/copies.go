@@ -59,8 +59,7 @@ func groupCopies(s *setup.Setup) [][]serverCopy {
 	indexByKey := map[string]int{}
 	for _, entry := range s.Entries {
 		for _, d := range ownDeclarations(entry) {
-			isInProject := d.Scope == setup.Project || d.Scope == setup.Local
-			key := fmt.Sprintf("%t %q %q", isInProject, entry.Identity, portable.PlainName(d.Name))
+			key := fmt.Sprintf("%t %q %q", d.Scope.IsInProject(), entry.Identity, portable.PlainName(d.Name))
 			index, isKnown := indexByKey[key]
 			if !isKnown {
 				index = len(groups)

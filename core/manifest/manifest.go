@@ -3,6 +3,7 @@ package manifest
 
 import (
 	"encoding/json"
+	"slices"
 
 	"ambit/core/node"
 	"ambit/core/portable"
@@ -49,6 +50,11 @@ type Item struct {
 	Files map[string][]string `json:"files,omitempty"`
 	// ByHand, if set, says why there are no Files.
 	ByHand string `json:"by_hand,omitempty"`
+}
+
+// IsItemKind reports whether an Item may be of a kind.
+func IsItemKind(kind node.Kind) bool {
+	return slices.Contains([]node.Kind{node.Skill, node.Agent, node.Command, node.Plugin}, kind)
 }
 
 // Runtime returns what a runtime has, which may be nothing.

@@ -61,7 +61,7 @@ func (d Describer) Describe(declared *setup.Declaration, behavior setup.ServerBe
 	if launch.OAuth != nil {
 		described.Uncarried = append(described.Uncarried, "its OAuth settings")
 	}
-	if declared.Scope != setup.Project && declared.Scope != setup.Local {
+	if !declared.Scope.IsInProject() {
 		d.ProjectRoot = ""
 	}
 	described.Server, described.Keys = d.WithoutKeys(server.unbridged())
@@ -227,7 +227,7 @@ func replaceFolder(text, folder, replacement string) string {
 	if len(folder) <= len("/") {
 		return text
 	}
-	isInName := func(r byte) bool { return vars.IsName("_"+string(r)) || r == '-' || r == '.' }
+	isInName := func(r byte) bool { return words.IsAlphanumericWith(string(r), "_-.") }
 	for _, spelling := range []string{folder, strings.ReplaceAll(folder, "/", `\`)} {
 		parts := strings.Split(text, spelling)
 		text = parts[0]

@@ -33,7 +33,7 @@ func UsesOfVariables(s *setup.Setup) VariableUses {
 			}
 			server := serverOf(d.Name, d.Launch, setup.ServerBehavior{})
 			server.addForwarded(d.Launch)
-			server.WithValues(func(value Value) string {
+			for _, value := range server.Values() {
 				refs := vars.Find(value.Text)
 				for _, ref := range refs {
 					uses[ref.Name] = append(uses[ref.Name], variableUse{server: d.Name})
@@ -41,8 +41,7 @@ func UsesOfVariables(s *setup.Setup) VariableUses {
 				if value.Part == InEnv && refs == nil {
 					uses[value.Name] = append(uses[value.Name], variableUse{d.Name, secret.Hide(value.Text)})
 				}
-				return value.Text
-			})
+			}
 		}
 	}
 	return uses

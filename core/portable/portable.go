@@ -76,6 +76,21 @@ func (s Server) WithValues(change func(Value) string) Server {
 	return s
 }
 
+// Values returns the server's values, in the order of WithValues.
+func (s Server) Values() []Value {
+	var values []Value
+	s.WithValues(func(value Value) string {
+		values = append(values, value)
+		return value.Text
+	})
+	return values
+}
+
+// Contains reports whether any of the server's values has some text in it.
+func (s Server) Contains(text string) bool {
+	return slices.ContainsFunc(s.Values(), func(value Value) bool { return strings.Contains(value.Text, text) })
+}
+
 // WithKeys returns the server with some keys in place of the references to them.
 func (s Server) WithKeys(keys map[string]secret.Text) Server {
 	return s.WithValues(func(value Value) string { return FillRefs(value.Text, keys) })
@@ -95,15 +110,6 @@ func (s Server) WithSettingIfAbsent(value Value) Server {
 		s.Headers = with(s.Headers)
 	}
 	return s
-}
-
-// NeedsProject reports whether any of the server's values has Project.
-func (s Server) NeedsProject() (needs bool) {
-	s.WithValues(func(value Value) string {
-		needs = needs || strings.Contains(value.Text, Project)
-		return value.Text
-	})
-	return needs
 }
 
 // PlainName returns a server's name without what tells "GitHub" from "github-mcp".

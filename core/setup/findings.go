@@ -80,6 +80,9 @@ const (
 	Local   Scope = "local" // one user in one project
 )
 
+// IsInProject reports whether what has this scope holds only in one project.
+func (s Scope) IsInProject() bool { return s == Project || s == Local }
+
 // Declaration is one place where a config declares a server, model, skill or the like.
 type Declaration struct {
 	Kind node.Kind

@@ -88,7 +88,7 @@ func (h ServerBehavior) OffersTool(d *Declaration, tool string) bool {
 // ToolNameInRules is FullToolName with "_" for each character that a model provider does not take in a name.
 func (h ServerBehavior) ToolNameInRules(server, tool string) string {
 	return strings.Map(func(r rune) rune {
-		if r == '-' || r == '*' || vars.IsName("_"+string(r)) {
+		if words.IsAlphanumericWith(string(r), "_-*") {
 			return r
 		}
 		return '_'

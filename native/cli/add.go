@@ -96,11 +96,7 @@ func (a *app) add(command *cobra.Command, in ops.AddInput) error {
 	if !in.WritesKeys && !in.DryRun {
 		trial := in
 		trial.DryRun = true
-		loaded, err := ops.Add.Load(a.session(), trial)
-		if err != nil {
-			return err
-		}
-		planned, err := callOn(a, command, ops.Add, loaded, trial)
+		planned, err := loadAndCall(a, command, ops.Add, trial)
 		if err != nil {
 			return err
 		}

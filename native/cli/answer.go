@@ -91,6 +91,16 @@ func callAndShow[In, Out any](
 	return answer, nil
 }
 
+// loadAndCall calls an operation on a map of its own, and shows nothing.
+func loadAndCall[In, Out any](a *app, command *cobra.Command, op *ops.Operation[In, Out], in In) (Out, error) {
+	loaded, err := op.Load(a.session(), in)
+	if err != nil {
+		var noAnswer Out
+		return noAnswer, err
+	}
+	return callOn(a, command, op, loaded, in)
+}
+
 // callOn calls an operation on a map that is already loaded. The command must have declared the operation.
 func callOn[In, Out any](
 	a *app, command *cobra.Command, op *ops.Operation[In, Out], loaded *source.Loaded, in In,

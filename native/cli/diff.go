@@ -69,7 +69,7 @@ func (p *page) differences(diff api.Diff, file, argument string) {
 		p.Indented(2, styles[difference.Kind].Of(string(difference.Kind)), term.Bold.Of(string(difference.ID)))
 		p.Indented(4, term.Plain.Of(difference.Detail))
 		if len(difference.Costs) > 0 {
-			p.Indented(4, plain("That costs %s.", words.List(mapStrings(difference.Costs, refName), "and")))
+			p.Indented(4, plain("That costs %s.", listNames(difference.Costs)))
 		}
 	}
 	canBeImported := func(difference api.Difference) bool { return difference.CanBeImported() }

@@ -17,7 +17,7 @@ func (a *app) fixProblems(command *cobra.Command, options doctorOptions) error {
 	if a.json {
 		in.DryRun = options.isDryRun || !options.yes
 	}
-	answer, err := a.callFix(command, in)
+	answer, err := loadAndCall(a, command, ops.Fix, in)
 	if err != nil {
 		return err
 	}
@@ -26,7 +26,7 @@ func (a *app) fixProblems(command *cobra.Command, options doctorOptions) error {
 	}
 	if err == nil && len(in.IDs) > 0 {
 		in.DryRun = false
-		answer, err = a.callFix(command, in)
+		answer, err = loadAndCall(a, command, ops.Fix, in)
 	}
 	if err != nil {
 		return err
@@ -35,14 +35,6 @@ func (a *app) fixProblems(command *cobra.Command, options doctorOptions) error {
 		return err
 	}
 	return errReported
-}
-
-func (a *app) callFix(command *cobra.Command, in ops.FixInput) (api.Fixes, error) {
-	loaded, err := ops.Fix.Load(a.session(), in)
-	if err != nil {
-		return api.Fixes{}, err
-	}
-	return callOn(a, command, ops.Fix, loaded, in)
 }
 
 // chooseFixes shows each fix, and returns the ids of those to make.

@@ -134,22 +134,25 @@ func (c *Change) nextBackup(backups []backupName) (next backupName, isNeeded boo
 	return next, !c.WrittenByAmbit && (c.Before != nil || c.addition != "")
 }
 
+// additionID is what a backup's name has of the words that describe an addition.
+func additionID(words []string) string { return shortHash(strings.Join(words, "\x00")) }
+
 // noteAddition keeps a file's next backup until noteUndone is called with the same words.
 func (e *Editor) noteAddition(file string, words ...string) {
 	if change := e.changeOf(file); change != nil && change.addition == "" {
-		change.addition = shortHash(strings.Join(words, "\x00"))
+		change.addition = additionID(words)
 	}
 }
 
 // hasAddition reports whether a file has a backup that noteAddition has kept with these words.
 func (e *Editor) hasAddition(file string, words ...string) bool {
-	addition := shortHash(strings.Join(words, "\x00"))
+	addition := additionID(words)
 	return slices.ContainsFunc(e.backupNames(file), func(name backupName) bool { return name.addition == addition })
 }
 
 func (e *Editor) noteUndone(file string, words ...string) {
 	if change := e.changeOf(file); change != nil {
-		change.undone = append(change.undone, shortHash(strings.Join(words, "\x00")))
+		change.undone = append(change.undone, additionID(words))
 	}
 }
 

@@ -43,7 +43,7 @@ func (r *Reading) checkPaths(server *Server) {
 		return
 	}
 	paths := entryPaths{Reading: r, server: server}
-	if server.Source.isInProject() {
+	if server.Source.Scope.IsInProject() {
 		paths.dir = r.Project.Root()
 	}
 	if written := server.Launch.Dir.Reveal(); written != "" {
@@ -67,7 +67,7 @@ func (p entryPaths) fill(text string) string {
 		switch {
 		case isEditor && ref.Name == "userHome":
 			value = p.Home
-		case isEditor && ref.Name == "workspaceFolder" && p.server.Source.isInProject():
+		case isEditor && ref.Name == "workspaceFolder" && p.server.Source.Scope.IsInProject():
 			value = p.Project.Root()
 		case ref.Syntax&p.VariableSyntax != 0 && !p.server.Launch.Literal:
 			value = p.Env[ref.Name]

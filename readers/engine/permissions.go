@@ -103,7 +103,7 @@ func (p Permissions) Start() permission.Folders { return p.Settings.Folders }
 // PlaceOf returns the place of a line in one of the runtime's files.
 func (p Permissions) PlaceOf(src *Source, line int) permission.Place {
 	place := permission.Place{File: src.Path, Line: max(1, line)}
-	if src.isInProject() {
+	if src.Scope.IsInProject() {
 		place.Project = p.Start().Root
 	}
 	return place

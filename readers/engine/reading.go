@@ -72,9 +72,6 @@ type Source struct {
 	parsed *scan.File
 }
 
-// isInProject reports whether the file holds only in this project.
-func (src *Source) isInProject() bool { return src.Scope == setup.Project || src.Scope == setup.Local }
-
 func (e *Engine) newReading(table *Table) *Reading {
 	reading := &Reading{
 		Engine:          e,
@@ -213,7 +210,7 @@ func (r *Reading) readFiles() {
 		r.Strictness = r.NewStrictness()
 	}
 	for _, src := range r.Sources {
-		if src.isInProject() {
+		if src.Scope.IsInProject() {
 			r.NoteProject()
 		}
 		if r.checkSyntax(src) {
@@ -340,7 +337,7 @@ func (r *Reading) TurnOff(list *doc.Node, reason string) {
 // serverFileFor returns the file that servers belong in, for those that src
 // holds in vain. A project's servers stay in the project if the runtime has a file there.
 func (r *Reading) serverFileFor(src *Source) string {
-	if src.isInProject() {
+	if src.Scope.IsInProject() {
 		for _, file := range r.Files {
 			if !scan.IsInProject(file.Pattern) || file.Role == SettingsOnly || file.Scope == setup.Local {
 				continue

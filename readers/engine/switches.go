@@ -79,7 +79,7 @@ func (r *Reading) offListFor(server *Server) setup.NameList {
 	own := r.Servers.Switch
 	file := r.Absolute(cmp.Or(own.ListFile, r.MainFile().Pattern))
 	switch {
-	case own.ProjectListFile == "" || !server.Source.isInProject():
+	case own.ProjectListFile == "" || !server.Source.Scope.IsInProject():
 	case server.Source.Pattern == own.ProjectListFile:
 		file = server.Source.Path
 	default:

@@ -42,7 +42,7 @@ func foldersOf(runtime *runtimes.Runtime, kind node.Kind) []engine.Folder {
 func (e *exporter) itemsOf(id setup.RuntimeID) []manifest.Item {
 	var items []manifest.Item
 	for _, entry := range e.setup.Entries {
-		if !slices.Contains([]node.Kind{node.Skill, node.Agent, node.Command, node.Plugin}, entry.ID.Kind()) {
+		if !manifest.IsItemKind(entry.ID.Kind()) {
 			continue
 		}
 		for _, d := range entry.Declarations {

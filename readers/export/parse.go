@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"ambit/core/manifest"
-	"ambit/core/node"
 	"ambit/core/setup"
 	"ambit/readers/doc"
 	"ambit/readers/engine"
@@ -119,7 +118,7 @@ func checkServer(server manifest.Server) error {
 
 // checkItem keeps a file from being written outside its folder, or as a script.
 func checkItem(item manifest.Item) error {
-	if item.Name == "" || !slices.Contains([]node.Kind{node.Skill, node.Agent, node.Command, node.Plugin}, item.Kind) {
+	if item.Name == "" || !manifest.IsItemKind(item.Kind) {
 		return errors.New(`an item needs a "name", and the "kind" skill, agent, command or plugin`)
 	}
 	for file := range item.Files {

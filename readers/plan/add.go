@@ -59,7 +59,7 @@ func (p *Plan) addTo(runtime *runtimes.Runtime, source Source, addition Addition
 	if source.Dir != "" && !runtime.Writing.TakesDir {
 		return "", unsupportedIn(runtime.Name, `%s was not added, because an entry cannot have a "cwd"`, source.Name)
 	}
-	if source.NeedsProject() && addition.Scope == setup.User && !runtime.KnowsProject() {
+	if source.Contains(portable.Project) && addition.Scope == setup.User && !runtime.KnowsProject() {
 		return "", unsupportedIn(runtime.Name, "%s was not added, because it needs a project's folder", source.Name)
 	}
 	existing := p.existingCopy(runtime.ID, source, addition)
@@ -98,7 +98,7 @@ func (p *Plan) existingCopy(runtime setup.RuntimeID, source Source, addition Add
 	for _, one := range candidates {
 		counts := one.Enabled() || one.Switch != nil || one.File == place.File
 		// What the runtime reads from another's file is not its own copy, but a project's file is meant to be shared.
-		isBorrowed := one.IsBorrowed && (!isInProject(scope) || addition.Replaces && one.File != place.File)
+		isBorrowed := one.IsBorrowed && (!scope.IsInProject() || addition.Replaces && one.File != place.File)
 		if counts && !isBorrowed && one.Via == "" && one.Scope == scope {
 			return &one
 		}

@@ -111,8 +111,6 @@ func (s state) runtime(id setup.RuntimeID) setup.Runtime {
 	return setup.Runtime{}
 }
 
-func isInProject(scope setup.Scope) bool { return scope == setup.Project || scope == setup.Local }
-
 // checkIsOwn returns an unsupportedError for a server that is not the person's to edit.
 func (p *Plan) checkIsOwn(d *setup.Declaration) error {
 	switch {

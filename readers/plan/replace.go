@@ -2,9 +2,7 @@ package plan
 
 import (
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
 
 	"ambit/core/portable"
 	"ambit/core/secret"
@@ -38,8 +36,7 @@ func (p *Plan) replace(runtime *runtimes.Runtime, declared *setup.Declaration, s
 		p.Hide(key.Reveal())
 	}
 	// Where a runtime can take no reference, the old entry has a mark for each of its variables.
-	mark := func(_ portable.Value, ref portable.Ref) string { return portable.MarkFor(ref.Name) }
-	substitutes := runtimes.Substitutes{Home: p.machine.Home, IsSet: p.isSet, Value: mark}
+	substitutes := runtimes.Substitutes{Home: p.machine.Home, IsSet: p.isSet, Value: runtimes.AsMark}
 	before := runtime.Adapt(old.WithKeys(old.Keys), substitutes)
 	after, isWhole := p.adapt(runtime, wanted, addition)
 	if err := p.For(runtime.ID).ReplaceEntry(d, before, after); err != nil {
@@ -52,11 +49,7 @@ func (p *Plan) replace(runtime *runtimes.Runtime, declared *setup.Declaration, s
 // keepingValuesOf returns the wanted server with the old one's values, where the two differ only in which variable or
 // key they have. A key of the old one stays written out. With keepsKeys, so does one that wanted has no place for.
 func keepingValuesOf(old portable.Described, wanted Source, keepsKeys bool) portable.Server {
-	var unused []portable.Value
-	old.WithValues(func(value portable.Value) string {
-		unused = append(unused, value)
-		return value.Text
-	})
+	unused := old.Values()
 	kept := wanted.WithValues(func(value portable.Value) string {
 		index := slices.IndexFunc(unused, func(other portable.Value) bool {
 			isSamePlace := other.Part == value.Part && other.Name == value.Name
@@ -86,12 +79,10 @@ func keepingValuesOf(old portable.Described, wanted Source, keepsKeys bool) port
 
 // hasAllKeys reports whether each of some keys is written out in a value of a server.
 func hasAllKeys(server portable.Server, keys map[string]secret.Text) bool {
-	missing := slices.Sorted(maps.Keys(keys))
-	server.WithValues(func(value portable.Value) string {
-		missing = slices.DeleteFunc(missing, func(name string) bool {
-			return strings.Contains(value.Text, keys[name].Reveal())
-		})
-		return value.Text
-	})
-	return len(missing) == 0
+	for _, key := range keys {
+		if !server.Contains(key.Reveal()) {
+			return false
+		}
+	}
+	return true
 }

@@ -101,7 +101,7 @@ func (p *Plan) copyOf(servers []server, scope setup.Scope) (Source, error) {
 	if bestRank == 0 {
 		return Source{}, refusal
 	}
-	if isInProject(best.copied.Scope) && !isInProject(scope) {
+	if best.copied.Scope.IsInProject() && !scope.IsInProject() {
 		best.Server = p.outsideProject(best.Server)
 	}
 	return best, nil
@@ -165,7 +165,7 @@ func (p *Plan) FromTyped(typed Typed, scope setup.Scope) (Source, error) {
 // wholeIfRelative writes a path such as "./server.js" whole, unless the entry is the project's.
 func (p *Plan) wholeIfRelative(word string, scope setup.Scope) string {
 	isRelative := strings.HasPrefix(word, "./") || strings.HasPrefix(word, "../")
-	if isRelative && (!isInProject(scope) || p.machine.Dir != p.setup.ProjectRoot) {
+	if isRelative && (!scope.IsInProject() || p.machine.Dir != p.setup.ProjectRoot) {
 		return p.machine.Absolute(word)
 	}
 	return word

@@ -124,7 +124,7 @@ func (p *Plan) setServer(declared *setup.Declaration, on bool) (setup.RuntimeID,
 	default:
 		return "", cmp.Or(p.checkIsOwn(d), fmt.Errorf("%s is read-only, and nothing was changed", d.File))
 	}
-	if !on && slices.Contains(d.Switch.OffList.Key, before.ProjectRoot) && !isInProject(d.Scope) {
+	if !on && slices.Contains(d.Switch.OffList.Key, before.ProjectRoot) && !d.Scope.IsInProject() {
 		p.Leave(fmt.Sprintf("%s turns a server off for one project, so %s stays on in your other projects.",
 			runtime.Name, d.Name))
 	}

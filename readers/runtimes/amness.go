@@ -18,6 +18,7 @@ import (
 	"ambit/core/secret"
 	"ambit/core/setup"
 	"ambit/core/vars"
+	"ambit/core/words"
 	"ambit/readers/doc"
 	"ambit/readers/engine"
 	"ambit/readers/host"
@@ -102,8 +103,7 @@ func isAmnessSettings(root *doc.Node) bool {
 
 func checkAmnessServer(r *engine.Reading, server *engine.Server) {
 	const longestName = 40
-	withoutMarks := strings.NewReplacer(".", "", "-", "").Replace(server.Name)
-	if len(server.Name) > longestName || !vars.IsName("_"+withoutMarks) {
+	if len(server.Name) > longestName || !words.IsAlphanumericWith(server.Name, "_.-") {
 		r.WarnOf(setup.ValueRejected, server, nil,
 			`Amness rejects the name %q; use at most 40 letters, digits, "_", "." and "-"`, server.Name)
 	}

@@ -130,7 +130,7 @@ func (r *Runtime) missingFromHook(p engine.Permissions, src *engine.Source, line
 	}
 	// A user's hook runs in every project, and a path into the project need not be there in this one.
 	project := shell.RemoteDir
-	if src.Scope == setup.Project || src.Scope == setup.Local {
+	if src.Scope.IsInProject() {
 		project = p.Start().Root
 	}
 	environment := shell.Environment{

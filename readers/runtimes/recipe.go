@@ -31,6 +31,9 @@ type Substitutes struct {
 	Value func(portable.Value, portable.Ref) string
 }
 
+// AsMark is the Substitutes.Value that leaves every value for the person to put in.
+func AsMark(_ portable.Value, ref portable.Ref) string { return portable.MarkFor(ref.Name) }
+
 // Adapt returns a server as the runtime can take it: behind a bridge if need be, and
 // with substitutes for the references and folders that the runtime would not fill in.
 func (r *Runtime) Adapt(server portable.Server, substitutes Substitutes) portable.Server {
@@ -73,8 +76,7 @@ func (r *Runtime) canRefer(value portable.Value) bool {
 
 // FromCatalog adapts a server of the catalog. A key that the runtime cannot refer to gets a mark.
 func (r *Runtime) FromCatalog(server tree.Server) portable.Server {
-	mark := func(_ portable.Value, ref portable.Ref) string { return portable.MarkFor(ref.Name) }
-	return r.Adapt(portable.FromCatalog(server), Substitutes{Value: mark})
+	return r.Adapt(portable.FromCatalog(server), Substitutes{Value: AsMark})
 }
 
 // PassesVariables reports whether an entry of the runtime can take a key from the environment.

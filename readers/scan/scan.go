@@ -127,7 +127,7 @@ func (s *Scan) AddProblem(problem setup.Problem) {
 func (s *Scan) Declare(declaration setup.Declaration) {
 	declaration.Line = max(declaration.Line, 1)
 	declaration.Name = secret.MaskKeys(declaration.Name)
-	if declaration.Scope == setup.Project || declaration.Scope == setup.Local {
+	if declaration.Scope.IsInProject() {
 		s.NoteProject()
 	}
 	s.Found.Declarations = append(s.Found.Declarations, declaration)
