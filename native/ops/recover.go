@@ -71,12 +71,13 @@ func recoverFrom(s *Session, journal files.ChangeSet) error {
 			return err
 		}
 	}
-	for _, change := range editor.Changes() {
+	undone := editor.Changes()
+	for _, change := range undone {
 		if err := replaceFile(s, change); err != nil {
 			return err
 		}
 	}
-	if len(editor.Changes()) > 0 {
+	if len(undone) > 0 {
 		s.warn(errors.New("an earlier change was interrupted, and is now undone in every file; run its command again"))
 	}
 	return nil

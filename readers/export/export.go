@@ -105,7 +105,7 @@ func (e *exporter) serversOf(runtime setup.Runtime) []manifest.Server {
 
 func (e *exporter) addModelSettings(exported *manifest.Runtime) {
 	runtime := e.all.Find(exported.ID)
-	if runtime == nil {
+	if runtime == nil || runtime.Writing.ModelSettings.Keys == nil {
 		return
 	}
 	file := ModelSettingsFile(*e.Machine, runtime)

@@ -35,7 +35,10 @@ func (p *Plan) switchServer(before state, server *setup.Declaration, on bool) er
 	}
 	editor := p.For(server.Runtime)
 	err := p.Try(func() error {
-		return cmp.Or(editor.SwitchBack(server, on), checkSwitched(before, p.state(), server))
+		if err := editor.SwitchBack(server, on); err != nil {
+			return err
+		}
+		return checkSwitched(before, p.state(), server)
 	})
 	if err == nil {
 		return nil
