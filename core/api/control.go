@@ -51,3 +51,21 @@ type RunResult struct {
 	// Steps has a receipt for each step, without the step's output.
 	Steps []Receipt `json:"steps"`
 }
+
+// LiveEntries answers the live view of an agent: what has happened since it last asked.
+type LiveEntries struct {
+	Entries []LiveEntry `json:"entries"`
+	// Next is the number from which to ask the next time.
+	Next int `json:"next"`
+}
+
+// LiveEntry is a message or a step in the live view. Secrets in its texts are masked.
+type LiveEntry struct {
+	// Label is who wrote a message, or the outcome of a step.
+	Label string `json:"label"`
+	Text  string `json:"text"`
+	// Reason, Output and Diff are for a step, and may be empty.
+	Reason string `json:"reason"`
+	Output string `json:"output"`
+	Diff   string `json:"diff"`
+}

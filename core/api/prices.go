@@ -54,8 +54,8 @@ func (l PriceList) RepricedIn(later PriceList) []string {
 	return each(repriced, func(price ModelPrice) string { return price.Model })
 }
 
-// newPricer goes by the shipped and the imported prices, and those in ambit.toml.
-func (m *Map) newPricer() *ledger.Pricer {
+// Pricer returns a new pricer, which goes by the shipped and the imported prices, and those in ambit.toml.
+func (m *Map) Pricer() *ledger.Pricer {
 	prices := m.records.Prices
 	prices.Configured = m.graph.Config.Prices
 	return ledger.NewPricer(prices)
@@ -89,7 +89,7 @@ func (m *Map) priceList(models []string) PriceList {
 		Similar:  []string{},
 		Sources:  map[string]string{},
 	}
-	pricer := m.newPricer()
+	pricer := m.Pricer()
 	for _, model := range models {
 		price := pricer.PriceOf(model)
 		if price == nil {

@@ -17,12 +17,12 @@ type Trust struct {
 	Project string `json:"project"`
 	// Trusted is true if the project has parts that need trust, and the user has trusted them all.
 	Trusted bool `json:"trusted"`
-	// OnlyProgramsWait is true if all that lacks trust is a program, such as the test runner.
+	// OnlyProgramsWait is true if all that lacks trust is a chat command or a program, such as the test runner.
 	OnlyProgramsWait bool        `json:"only_programs_wait"`
 	Items            []TrustItem `json:"claims"`
 }
 
-// TrustItem is a part of a project that needs trust: a server, a program, a model or its ambit.toml.
+// TrustItem is a part of a project that needs trust: a server, a program, a model, a chat command or its ambit.toml.
 type TrustItem struct {
 	Name string `json:"name"`
 	File string `json:"file"`
@@ -57,7 +57,7 @@ func (c TrustItem) looksLike(other TrustItem) bool {
 }
 
 func (m *Map) describeTrustItem(item setup.TrustItem) TrustItem {
-	name, lines := m.trustItemContents(item.Declaration)
+	name, lines := m.trustItemContents(item)
 	return TrustItem{
 		Name:        name,
 		File:        item.File,
@@ -67,9 +67,12 @@ func (m *Map) describeTrustItem(item setup.TrustItem) TrustItem {
 	}
 }
 
-// trustItemContents returns the name of a server, program or model, and masked lines that
-// describe it. For a nil d it returns the name and the lines of the project's ambit.toml.
-func (m *Map) trustItemContents(d *setup.Declaration) (name string, lines []string) {
+// trustItemContents returns the name of a part of the project, and masked lines that describe it.
+func (m *Map) trustItemContents(item setup.TrustItem) (name string, lines []string) {
+	if item.Command != nil {
+		return "/" + item.Command.Name, nonBlankLines(secret.Mask(item.Command.Prompt.Reveal()))
+	}
+	d := item.Declaration
 	if d == nil {
 		return "ambit.toml", each(nonBlankLines(m.graph.ProjectConfig.Text.Reveal()), secret.MaskConfigLine)
 	}

@@ -25,7 +25,7 @@ type usageSum struct {
 
 // sumUsage sums uses by the name that groupOf gives each, in the order of each group's first use.
 func (m *Map) sumUsage(uses []ledger.TokenUsage, groupOf func(*ledger.TokenUsage) string) []*usageSum {
-	pricer := m.newPricer()
+	pricer := m.Pricer()
 	var sums []*usageSum
 	byName := map[string]*usageSum{}
 	for i := range uses {

@@ -121,7 +121,7 @@ func (m *Map) isActiveServer(entry *setup.Entry) bool {
 func (m *Map) weigh(only *setup.Entry) Weights {
 	isAskedAbout := func(id node.ID) bool { return only == nil || id == only.ID }
 	uses := m.useByRuntime()
-	pricer := m.newPricer()
+	pricer := m.Pricer()
 	weights := Weights{
 		Origin:      m.origin(),
 		Estimate:    true,

@@ -152,6 +152,8 @@ type OwnFiles struct {
 	StateDir string
 	// BackupsDir is the folder with the backups of configs, which may hold keys.
 	BackupsDir string
+	// AgentDir is the folder with the saved keys, chats and notes of Ambit's own agent. An agent may not read it.
+	AgentDir string
 	// Database is the file that holds the grants and other records.
 	Database string
 	// KeyFile is the file with the key that seals those records. An agent may not even read it.

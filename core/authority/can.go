@@ -46,6 +46,8 @@ type Request struct {
 	Tool permission.Call
 	// Spend is what it would cost, in dollars.
 	Spend float64
+	// IsOwnTool is set for a step of Ambit's own agent whose tool comes with the chat, and so is on no map.
+	IsOwnTool bool
 }
 
 // targets returns what the scopes of grants are compared with.
@@ -112,6 +114,10 @@ func (j Judge) Can(request Request) Ruling {
 	if request.Action != "" && !j.Graph.Performs(capability, capability.WorkingProviders, request.ID()) {
 		return j.actionNotReached(capability, request.ID())
 	}
+	return j.authorizedWithinBudget(capability, request)
+}
+
+func (j Judge) authorizedWithinBudget(capability *graph.Capability, request Request) Ruling {
 	authorized := j.authorized(request)
 	// A budget only narrows, so what is forbidden anyway is refused for that reason.
 	if authorized.Decision != Deny && j.exceedsBudget(request) {
@@ -257,12 +263,15 @@ func (j Judge) CanRun(request Request) Verdict {
 	capability := j.Graph.Capability(request.Capability)
 	verdict := Verdict{Decision: Deny, Layer: CapabilityLayer, Rule: unverified, Use: request.ID()}
 	ruling := j.Can(request)
+	if request.IsOwnTool {
+		ruling = j.authorizedWithinBudget(capability, request)
+	}
 	switch {
 	case ruling.Decision == Deny:
 		verdict.Rule = string(ruling.Ground)
 		verdict.Reason = ruling.Reason
 		verdict.Remedy = ruling.Remedy
-	case capability.Lifecycle == health.Verified, capability.Lifecycle == health.Recovering:
+	case request.IsOwnTool, capability.Lifecycle == health.Verified, capability.Lifecycle == health.Recovering:
 		return Verdict{Decision: Silent}
 	case j.Graph.Provable(capability):
 		verdict.Reason = capability.Name + " has not passed a check"

@@ -18,6 +18,9 @@ func isRefusedCommand(command, verb string) bool {
 		return true
 	case "add", "remove", "enable", "disable", "import":
 		return true
+	case "chat":
+		// Whoever types into a chat answers its questions, and can write rules.
+		return true
 	case "authority":
 		return verb == "grant" || verb == "revoke"
 	case "permissions":

@@ -36,6 +36,7 @@ func (p *Policy) denyByFloor(call *analysis) *Verdict {
 		{"git-folder", "would change git's own files with a file tool", editsGitFolder},
 		{"own-files", "would change Ambit's files, which hold an agent's limits", anyAccess(p.changesOwnFile)},
 		{"own-key", "would read Ambit's key", anyAccess(p.readsKey)},
+		{"own-key", "would read the keys and chats that Ambit has saved", anyAccess(p.readsAgentDir)},
 		{"own-hook", "would remove or switch off Ambit's hook", p.removesHook},
 		{"own-command", "changes an agent's limits, which only a person may do", changesLimits},
 	}

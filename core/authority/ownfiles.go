@@ -53,6 +53,12 @@ func (p *Policy) readsKey(access fileAccess) bool {
 	return mayReadWholeFolder && p.reaches(access, dedicatedFolder(p.OwnFiles.KeyFile))
 }
 
+func (p *Policy) readsAgentDir(access fileAccess) bool {
+	own := p.OwnFiles
+	searchesStateDir := access.Recursive && access.Effect == shell.Reads && slices.Contains(access.paths, own.StateDir)
+	return searchesStateDir || p.reaches(access, own.AgentDir)
+}
+
 // dedicatedFolder returns the folder of one of Ambit's files if that is named "ambit", and otherwise "".
 // The user may keep the database in a folder that also holds other files, which an agent is free to use.
 func dedicatedFolder(file string) string {

@@ -39,6 +39,8 @@ const (
 	CapabilityLayer Layer = "capability"
 	// AdapterLayer refuses a step that Ambit runs itself, if the step's adapter cannot run it.
 	AdapterLayer Layer = "adapter"
+	// HookLayer refuses a step of Ambit's own agent, if one of the person's hooks objects to it.
+	HookLayer Layer = "hook"
 )
 
 // Verdict is a decision with its reason. Secrets are masked in what it quotes from the call.

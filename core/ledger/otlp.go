@@ -1,6 +1,8 @@
 package ledger
 
 import (
+	"maps"
+	"slices"
 	"strconv"
 	"time"
 )
@@ -15,6 +17,8 @@ type Span struct {
 	// Micros is the span's duration in microseconds. It starts at the event's time.
 	Micros int64 `json:"micros"`
 	Failed bool  `json:"failed"`
+	// Attributes are further attributes of a span that is exported at once, and never stored.
+	Attributes map[string]string `json:"-"`
 }
 
 // Traces is the body of an OTLP/HTTP export request, in its JSON form.
@@ -59,6 +63,15 @@ func encodeSpan(event Event) object {
 	if span.Failed {
 		statusCode = statusCodeError
 	}
+	attributes := []object{
+		stringAttribute("ambit.adapter", span.Adapter),
+		stringAttribute("ambit.actor", event.Actor),
+		stringAttribute("ambit.capability", event.Target),
+		stringAttribute("ambit.detail", event.Detail),
+	}
+	for _, key := range slices.Sorted(maps.Keys(span.Attributes)) {
+		attributes = append(attributes, stringAttribute(key, span.Attributes[key]))
+	}
 	return object{
 		"traceId":           span.Trace,
 		"spanId":            span.ID,
@@ -68,12 +81,7 @@ func encodeSpan(event Event) object {
 		"startTimeUnixNano": strconv.FormatInt(startNanos, 10),
 		"endTimeUnixNano":   strconv.FormatInt(endNanos, 10),
 		"status":            object{"code": statusCode},
-		"attributes": []object{
-			stringAttribute("ambit.adapter", span.Adapter),
-			stringAttribute("ambit.actor", event.Actor),
-			stringAttribute("ambit.capability", event.Target),
-			stringAttribute("ambit.detail", event.Detail),
-		},
+		"attributes":        attributes,
 	}
 }
 

@@ -1,7 +1,6 @@
 package setup
 
 import (
-	"cmp"
 	"time"
 
 	"ambit/core/ledger"
@@ -20,6 +19,7 @@ type Config struct {
 	Prices             map[string]ledger.Price
 	People             []Person
 	Agent              AgentSettings
+	Hooks              []ToolHook
 	Rules              rule.Set
 	Silences           []Silence
 
@@ -89,53 +89,4 @@ type Person struct {
 	Name string
 	// HourlyRate is the price of an hour, in dollars.
 	HourlyRate float64
-}
-
-// AgentSettings holds the settings of "ambit run". Any of them may be empty.
-type AgentSettings struct {
-	Provider string
-	Model    string
-	API      string
-	Effort   string
-	Mode     string
-	Sandbox  string
-	Fallback string
-	BaseURL  secret.Text
-	Key      secret.Text
-	// KeyVariable is the environment variable that holds the key of a custom provider.
-	KeyVariable string
-	MaxTokens   int
-}
-
-// WithDefaults returns a with its empty settings filled in from defaults. A model, an
-// address and a key only make sense with their provider, so they are not taken
-// from defaults that name another provider.
-func (a AgentSettings) WithDefaults(defaults AgentSettings) AgentSettings {
-	providersDiffer := a.Provider != "" && defaults.Provider != "" && a.Provider != defaults.Provider
-	if providersDiffer {
-		defaults = AgentSettings{
-			Effort:    defaults.Effort,
-			Mode:      defaults.Mode,
-			Sandbox:   defaults.Sandbox,
-			MaxTokens: defaults.MaxTokens,
-		}
-	}
-	// The default key belongs to the default address, and must not be sent to another.
-	if a.BaseURL.Reveal() == "" {
-		a.BaseURL = defaults.BaseURL
-		a.Key = secret.Hide(cmp.Or(a.Key.Reveal(), defaults.Key.Reveal()))
-	}
-	return AgentSettings{
-		Provider:    cmp.Or(a.Provider, defaults.Provider),
-		Model:       cmp.Or(a.Model, defaults.Model),
-		API:         cmp.Or(a.API, defaults.API),
-		Effort:      cmp.Or(a.Effort, defaults.Effort),
-		Mode:        cmp.Or(a.Mode, defaults.Mode),
-		Sandbox:     cmp.Or(a.Sandbox, defaults.Sandbox),
-		Fallback:    cmp.Or(a.Fallback, defaults.Fallback),
-		BaseURL:     a.BaseURL,
-		Key:         a.Key,
-		KeyVariable: cmp.Or(a.KeyVariable, defaults.KeyVariable),
-		MaxTokens:   cmp.Or(a.MaxTokens, defaults.MaxTokens),
-	}
 }

@@ -23,6 +23,8 @@ type Findings struct {
 	UserConfig Config
 	// ProjectConfig is the project's ambit.toml.
 	ProjectConfig Config
+	// ChatCommands lists the user's chat commands, and then the project's.
+	ChatCommands []ChatCommand
 	// Evidence holds the stored check results and trust records. The readers
 	// leave it empty, and a caller that has the database fills it in.
 	Evidence health.Evidence

@@ -54,6 +54,8 @@ type Setup struct {
 	Config Config
 	// ProjectConfig is the project's whole ambit.toml, whether or not it is in effect.
 	ProjectConfig Config
+	// ChatCommands lists the user's chat commands, and then the project's, trusted or not.
+	ChatCommands []ChatCommand
 
 	entryByID map[node.ID]*Entry
 	checkByID map[node.ID]*Check

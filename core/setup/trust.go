@@ -10,10 +10,11 @@ import (
 )
 
 // TrustItem is a part of a project that needs the user's trust: a server or a program
-// that Ambit would start, a model that it would call, or the project's ambit.toml.
+// that Ambit would start, a model that it would call, a chat command, or the project's ambit.toml.
 type TrustItem struct {
-	// Declaration is the server, program or model. It is nil for the project's ambit.toml.
+	// Declaration is the server, program or model. It and Command are nil for the project's ambit.toml.
 	Declaration *Declaration
+	Command     *ChatCommand
 	File        string
 	Line        int
 	// Trusted is true if the user has trusted this part exactly as it is now.
@@ -39,8 +40,15 @@ func (s *Setup) Trusts(d *Declaration) bool {
 	})
 }
 
-// decideTrust lists the parts of the project that need trust. The project is trusted only if every
-// one of them is, apart from its programs: an edit of a test script must not void the project's rules.
+// TrustsCommand reports whether a chat command is the user's own, or is trusted as it is now.
+func (s *Setup) TrustsCommand(command ChatCommand) bool {
+	return !command.FromProject || slices.ContainsFunc(s.TrustItems, func(item TrustItem) bool {
+		return item.Trusted && item.Command != nil && item.Command.File == command.File
+	})
+}
+
+// decideTrust lists the parts of the project that need trust. The project is trusted only if every one of them
+// is, apart from its programs and chat commands: an edit of a test script must not void the project's rules.
 func (b *builder) decideTrust() {
 	b.TrustItems = trustItemsOf(b.found)
 	evidence := &b.found.Evidence
@@ -50,7 +58,7 @@ func (b *builder) decideTrust() {
 		// The hash function may be nil when nothing has been trusted.
 		item.Trusted = evidence.Trusted != nil && slices.Contains(evidence.Trusted, item.Seal(evidence.Seal))
 		isProgram := item.Declaration != nil && item.Declaration.Program != nil
-		if !item.Trusted && !isProgram {
+		if !item.Trusted && !isProgram && item.Command == nil {
 			b.Trusted = false
 		}
 	}
@@ -65,6 +73,12 @@ func trustItemsOf(found *Findings) []TrustItem {
 		}
 		text := fmt.Sprintf("%q %q %s", d.File, d.Name, d.sealText())
 		items = append(items, TrustItem{Declaration: d, File: d.File, Line: d.Line, sealText: secret.Hide(text)})
+	}
+	for _, command := range found.ChatCommands {
+		if command.FromProject {
+			text := secret.Hide(fmt.Sprintf("%q %q", command.File, command.Prompt.Reveal()))
+			items = append(items, TrustItem{Command: &command, File: command.File, Line: 1, sealText: text})
+		}
 	}
 	if config := found.ProjectConfig; config.File != "" {
 		items = append(items, TrustItem{File: config.File, Line: 1, sealText: config.Text})
@@ -88,6 +102,7 @@ func (b *builder) mergeConfigs() {
 	user := b.found.UserConfig
 	project := b.found.ProjectConfig
 	b.ProjectConfig = project
+	b.ChatCommands = b.found.ChatCommands
 	if b.Trusted {
 		b.Config = mergeTrusted(user, project)
 		return
@@ -118,6 +133,7 @@ func mergeTrusted(user, project Config) Config {
 		Prices:             prices,
 		People:             slices.Concat(user.People, project.People),
 		Agent:              project.Agent.WithDefaults(user.Agent),
+		Hooks:              slices.Concat(user.Hooks, project.Hooks),
 		Rules:              user.Rules.WithProject(project.Rules, true),
 		// The project's silences hold only in the project, so they stay apart.
 		Silences: user.Silences,

@@ -20,7 +20,7 @@ type Adapter interface {
 	String() string
 	// Ready returns the reason why the adapter cannot run argv, or nil. Call it before Run.
 	Ready(ctx context.Context, argv []string) error
-	// Run returns the step's exit status. No process of the step is left when it returns.
+	// Run returns the step's exit status, and ends the processes that the step started.
 	Run(ctx context.Context, argv []string, stdout, stderr io.Writer) (int, error)
 }
 

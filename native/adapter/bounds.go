@@ -51,7 +51,7 @@ func NewBounds(world authority.World, keyVariables ...string) Bounds {
 	hidden := slices.Concat(
 		joinAll(world.Home, credentialFiles()),
 		world.KeyFiles(),
-		[]string{own.KeyFile, own.BackupsDir},
+		[]string{own.KeyFile, own.BackupsDir, own.AgentDir},
 	)
 	return Bounds{
 		Home:     world.Resolve(world.Home),

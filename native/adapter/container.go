@@ -68,8 +68,15 @@ func (c *container) Ready(ctx context.Context, _ []string) error {
 	if err != nil {
 		return err
 	}
-	c.engine = engine
+	// A step in the background may be reading the field.
+	if c.engine != engine {
+		c.engine = engine
+	}
 	return nil
+}
+
+func (c *container) program(argv ...string) program {
+	return program{argv: argv, env: c.Env, dir: c.Dir}
 }
 
 func (c *container) checkSettings() error {
@@ -93,13 +100,13 @@ func (c *container) checkSettings() error {
 func (c *container) findEngine(ctx context.Context) (string, error) {
 	var reasons []string
 	for _, name := range []string{"docker", "podman"} {
-		program, err := c.findTrustedProgram(name)
+		engine, err := c.findTrustedProgram(name)
 		if err != nil {
 			continue
 		}
-		err = runQuietly(ctx, []string{program, "image", "inspect", c.image}, c.Env, c.Dir)
+		err = c.program(engine, "image", "inspect", c.image).runQuietly(ctx)
 		if err == nil {
-			return program, nil
+			return engine, nil
 		}
 		reasons = append(reasons, fmt.Sprintf("%s says %q", name, err))
 	}
@@ -112,7 +119,7 @@ func (c *container) findEngine(ctx context.Context) (string, error) {
 
 func (c *container) Run(ctx context.Context, argv []string, stdout, stderr io.Writer) (int, error) {
 	name := "ambit-" + strings.ToLower(rand.Text())
-	status, err := runProgram(ctx, c.runCommand(name, argv), c.Env, c.Dir, stdout, stderr)
+	status, err := c.program(c.runCommand(name, argv)...).run(ctx, stdout, stderr)
 	if err != nil || status == statusEngineFailed {
 		// Ending the engine's client does not stop the container that it started.
 		c.remove(ctx, name)
@@ -154,5 +161,5 @@ func (c *container) remove(ctx context.Context, name string) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), removalTimeout)
 	defer cancel()
 	// The error is ignored because the container may never have been created.
-	_ = runQuietly(ctx, []string{c.engine, "rm", "--force", name}, c.Env, c.Dir)
+	_ = c.program(c.engine, "rm", "--force", name).runQuietly(ctx)
 }

@@ -15,19 +15,28 @@ import (
 // statusNotFound is the exit status of a step whose program does not exist, as in a shell.
 const statusNotFound = 127
 
-// runProgram runs argv with no input and returns its exit status. It ends every process that argv started.
-func runProgram(
-	ctx context.Context, argv []string, env map[string]string, dir string, stdout, stderr io.Writer,
-) (int, error) {
-	candidates, err := process.FindExecutables(argv[0], env, dir)
+// program is a process to run.
+type program struct {
+	argv  []string
+	env   map[string]string
+	dir   string
+	input []byte
+}
+
+// run returns the program's exit status. It ends every process that the program started.
+func (p program) run(ctx context.Context, stdout, stderr io.Writer) (int, error) {
+	candidates, err := process.FindExecutables(p.argv[0], p.env, p.dir)
 	if err != nil {
 		return statusNotFound, err
 	}
-	child, err := process.Start(candidates[0], argv, env, dir)
+	child, err := process.Start(candidates[0], p.argv, p.env, p.dir)
 	if err != nil {
 		return statusNotFound, err
 	}
-	_ = child.Stdin.Close()
+	go func() {
+		_, _ = child.Stdin.Write(p.input) // a program need not read its input
+		_ = child.Stdin.Close()
+	}()
 	var copying sync.WaitGroup
 	copying.Go(func() { _, _ = io.Copy(stdout, child.Stdout) })
 	copying.Go(func() { _, _ = io.Copy(stderr, child.Stderr) })
@@ -44,16 +53,16 @@ func runProgram(
 	return child.ExitCode(), nil
 }
 
-// runQuietly runs argv and discards its output. If argv fails, the error is the last line of its stderr.
-func runQuietly(ctx context.Context, argv []string, env map[string]string, dir string) error {
+// runQuietly discards the program's output. If the program fails, the error is the last line of its stderr.
+func (p program) runQuietly(ctx context.Context) error {
 	var stderr strings.Builder
-	status, err := runProgram(ctx, argv, env, dir, io.Discard, &stderr)
+	status, err := p.run(ctx, io.Discard, &stderr)
 	if err != nil || status == 0 {
 		return err
 	}
 	text := strings.TrimSpace(stderr.String())
 	if text == "" {
-		return fmt.Errorf("%s ended with status %d", argv[0], status)
+		return fmt.Errorf("%s ended with status %d", p.argv[0], status)
 	}
 	lastLine := text[strings.LastIndexByte(text, '\n')+1:]
 	return errors.New(lastLine)

@@ -1,11 +1,13 @@
 package adapter
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"slices"
 
 	"ambit/native/process"
@@ -16,6 +18,21 @@ type sandbox struct {
 	Bounds
 	level SandboxLevel
 	goos  string
+	// input is the step's stdin. Only a hook has any.
+	input []byte
+}
+
+func (s sandbox) program(argv []string, env map[string]string) program {
+	return program{argv: argv, env: env, dir: s.Dir, input: s.input}
+}
+
+// RunHook runs a hook's command at a level of the sandbox, with no variable that looks like a secret.
+func RunHook(
+	ctx context.Context, bounds Bounds, level SandboxLevel, argv []string, input []byte, output io.Writer,
+) (int, error) {
+	bounds.Env = withoutSecrets(bounds.Env)
+	hook := sandbox{Bounds: bounds, level: cmp.Or(level, Workspace), goos: runtime.GOOS, input: input}
+	return hook.Run(ctx, argv, output, output)
 }
 
 func (s sandbox) String() string { return fmt.Sprintf("%s (%s)", Sandbox, s.level) }
@@ -29,14 +46,12 @@ func (s sandbox) Ready(ctx context.Context, _ []string) error {
 	if err != nil {
 		return err
 	}
-	return runQuietly(ctx, argv, env, s.Dir)
+	return s.program(argv, env).runQuietly(ctx)
 }
 
 func (s sandbox) Run(ctx context.Context, argv []string, stdout, stderr io.Writer) (int, error) {
-	killOrphans := process.AdoptOrphans()
-	defer killOrphans()
 	if s.level == Off {
-		return runProgram(ctx, argv, s.Env, s.Dir, stdout, stderr)
+		return s.program(argv, s.Env).run(ctx, stdout, stderr)
 	}
 	if _, err := process.FindExecutables(argv[0], s.Env, s.Dir); err != nil {
 		return statusNotFound, err
@@ -45,7 +60,7 @@ func (s sandbox) Run(ctx context.Context, argv []string, stdout, stderr io.Write
 	if err != nil {
 		return 0, err
 	}
-	return runProgram(ctx, wrapped, env, s.Dir, stdout, stderr)
+	return s.program(wrapped, env).run(ctx, stdout, stderr)
 }
 
 // wrap returns the command line and the environment that run argv inside the sandbox.
@@ -65,7 +80,7 @@ func (s sandbox) wrap(argv []string) ([]string, map[string]string, error) {
 		}
 		return slices.Concat([]string{bwrap}, s.bubblewrapArgs(), []string{"--chdir", s.Dir, "--"}, argv), env, nil
 	default:
-		return nil, nil, fmt.Errorf("there is no sandbox on %s; choose --adapter docker or wasi", s.goos)
+		return nil, nil, fmt.Errorf("there is no sandbox on %s; choose --adapter docker or wasi, or --sandbox off", s.goos)
 	}
 }
 

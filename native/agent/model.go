@@ -5,192 +5,213 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"math/rand/v2"
-	"net/http"
+	"net"
+	"net/url"
+	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"ambit/core/health"
 	"ambit/core/identity"
+	"ambit/core/probe"
 	"ambit/core/secret"
 	"ambit/core/setup"
 	"ambit/core/words"
+	"ambit/native/keys"
 	"ambit/native/llm"
 	"ambit/native/verify"
+	"ambit/readers/host"
 )
 
-// Model is the language model that the agent calls, and the fallback for when that one cannot answer.
-type Model struct {
-	// Secrets are the API key, and any secret in the provider's address.
-	Secrets []secret.Text
-	// Hosted is false for a model that this machine serves at no cost.
-	Hosted bool
+// Providers lists the values of the setting "provider".
+func Providers() []string {
+	return []string{"anthropic", "openai", "openrouter", "ollama", "lmstudio", "custom"}
+}
 
+// Efforts lists the values of the setting "effort".
+func Efforts() []string { return []string{"none", "minimal", "low", "medium", "high", "xhigh", "max"} }
+
+// APIs lists the values of the setting "api".
+func APIs() []string { return []string{"auto", "messages", "chat", "responses"} }
+
+// Endpoint is a provider at an address.
+type Endpoint struct {
+	setup.Vendor
+	Provider string
+	// Address is the base URL, which may hold a secret.
+	Address string
+}
+
+// EndpointOf returns where settings have the agent send its requests.
+func EndpointOf(settings setup.AgentSettings, env map[string]string) Endpoint {
+	provider := cmp.Or(settings.Provider, "openai")
+	vendor := setup.VendorOf(provider)
+	if provider == "custom" {
+		vendor.ID = provider
+		vendor.BaseURL = "http://localhost:8000/v1"
+	}
+	return Endpoint{Vendor: vendor, Provider: provider, Address: vendor.ResolveBaseURL(settings.BaseURL.Reveal(), env)}
+}
+
+// Host returns the address's host with any port, which is fit to show.
+func (e Endpoint) Host() string {
+	host := identity.Host(secret.Hide(e.Address))
+	if parsed, err := url.Parse(e.Address); err == nil && parsed.Port() != "" {
+		return net.JoinHostPort(host, parsed.Port())
+	}
+	return host
+}
+
+// IsLocal reports whether the address is on this machine.
+func (e Endpoint) IsLocal() bool { return identity.IsLoopback(identity.Host(secret.Hide(e.Address))) }
+
+// KeyVariableFor returns the variable whose key may be sent to the endpoint, or "".
+// The key in a vendor's own variable goes only to that vendor, or to a proxy on this machine.
+func (e Endpoint) KeyVariableFor(settings setup.AgentSettings) string {
+	mayGetVendorKey := settings.BaseURL.Reveal() == "" || e.IsOwnOrLocalAddress(e.Address)
+	if settings.KeyVariable == "" && mayGetVendorKey {
+		return e.KeyVariable
+	}
+	return settings.KeyVariable
+}
+
+// Model is a language model at a provider.
+type Model struct {
+	Endpoint
+	// KeySource says where the key came from. It is empty if there is no key.
+	KeySource string
+
+	key    string
 	client *llm.Client
-	// fallback is nil if none was chosen, or once it has taken the place of client.
-	fallback *llm.Client
-	effort   string
+	effort string
+	// givenWindow is the context window that the settings give, and servedWindow the one that the server does.
+	givenWindow  int
+	servedWindow int
+	// hasAskedWindow is set once the server has been asked for servedWindow.
+	hasAskedWindow bool
 }
 
 // NewModel returns the model that settings choose, or an error that says which setting to correct.
-func NewModel(settings setup.AgentSettings, env map[string]string) (*Model, error) {
-	settings.Provider = cmp.Or(settings.Provider, "openai")
-	if err := checkChoices(settings); err != nil {
+// With a key, it uses that one, and looks for no other.
+func NewModel(settings setup.AgentSettings, machine host.Machine, key string) (*Model, error) {
+	if err := CheckChoices(settings); err != nil {
 		return nil, err
-	}
-	vendor := setup.VendorOf(settings.Provider)
-	if settings.Provider == "custom" {
-		vendor.BaseURL = "http://localhost:8000/v1"
-	}
-	name := cmp.Or(settings.Model, vendor.DefaultModel)
-	if name == "" {
-		return nil, errors.New("the provider custom has no default model; name one with --model")
-	}
-	address := vendor.ResolveBaseURL(settings.BaseURL.Reveal(), env)
-	key, err := findKey(settings, vendor, address, env)
-	if err != nil {
-		return nil, err
-	}
-
-	var secrets secret.Finder
-	secrets.AddFromURL(address)
-	secrets.AddFromSetting("key", key)
-	newClient := func(model string) *llm.Client {
-		return llm.New(verify.NewHTTPClient(nil), vendor.ID, address, key, model).WithAPI(settings.API)
 	}
 	model := &Model{
-		Secrets: secrets.Found,
-		Hosted:  !isLocal(address) || vendor.KeyVariable != "",
-		client:  newClient(name),
-		effort:  settings.Effort,
+		Endpoint:    EndpointOf(settings, machine.Env),
+		key:         key,
+		effort:      settings.Effort,
+		givenWindow: settings.ContextWindow,
 	}
-	if settings.Fallback != "" {
-		model.fallback = newClient(settings.Fallback)
+	name := cmp.Or(settings.Model, model.DefaultModel)
+	if name == "" {
+		return nil, fmt.Errorf("the provider %s has no default model; name one with --model", model.Provider)
 	}
+	if key == "" {
+		if err := model.findKey(settings, machine); err != nil {
+			return nil, err
+		}
+	}
+	model.client = llm.New(verify.NewHTTPClient(nil), model.ID, model.Address, model.key, name).WithAPI(settings.API)
 	return model, nil
 }
 
-// checkChoices checks the settings that take one of a fixed list of words.
-func checkChoices(settings setup.AgentSettings) error {
+// CheckChoices checks the settings that take one of a fixed list of words.
+func CheckChoices(settings setup.AgentSettings) error {
 	switch {
-	case !words.InList("anthropic openai openrouter ollama custom", settings.Provider):
-		return fmt.Errorf("no provider %q; write anthropic, openai, openrouter, ollama or custom", settings.Provider)
-	case settings.API != "" && !words.InList("auto messages chat responses", settings.API):
+	case settings.Provider != "" && !slices.Contains(Providers(), settings.Provider):
+		return fmt.Errorf("no provider %q; write %s", settings.Provider, words.List(Providers(), "or"))
+	case settings.API != "" && !slices.Contains(APIs(), settings.API):
 		return fmt.Errorf("no API %q; write messages, chat or responses", settings.API)
-	case settings.Effort != "" && !words.InList("none minimal low medium high xhigh max", settings.Effort):
-		return fmt.Errorf("no effort %q; write none, minimal, low, medium, high, xhigh or max", settings.Effort)
+	case settings.Effort != "" && !slices.Contains(Efforts(), settings.Effort):
+		return fmt.Errorf("no effort %q; write %s", settings.Effort, words.List(Efforts(), "or"))
 	}
 	return nil
 }
 
-// findKey returns the API key for address, or "" if it needs none. The key in a vendor's own
-// variable goes only to that vendor, or to a proxy on this machine.
-func findKey(settings setup.AgentSettings, vendor setup.Vendor, address string, env map[string]string) (string, error) {
-	mayGetVendorKey := settings.BaseURL.Reveal() == "" || vendor.IsOwnOrLocalAddress(address)
-	key := cmp.Or(env[settings.KeyVariable], settings.Key.Reveal())
-	if mayGetVendorKey && settings.KeyVariable == "" {
-		key = cmp.Or(env[vendor.KeyVariable], key)
-	}
+// MissingKeyError is the error for a provider that needs a key, where a person could type one.
+type MissingKeyError struct{ error }
+
+// findKey takes the key from the environment, or else the one that was saved for this very address, or else that
+// of another runtime's config.
+func (m *Model) findKey(settings setup.AgentSettings, machine host.Machine) error {
+	variable := m.KeyVariableFor(settings)
+	saved, err := keys.Open(machine).Find(m.Provider, m.Address)
 	switch {
-	case key != "":
-		return key, nil
+	case machine.Env[variable] != "":
+		m.useKey(machine.Env[variable], variable)
+	case err != nil:
+		return err
+	case saved != "":
+		m.useKey(saved, "the saved key")
+	case settings.Key.Reveal() != "":
+		m.useKey(settings.Key.Reveal(), "another runtime's config")
 	case settings.KeyVariable != "":
-		return "", fmt.Errorf("%s is not set, and [agent] in ambit.toml names it as the key", settings.KeyVariable)
-	case vendor.KeyVariable == "":
-		return "", nil
-	case !mayGetVendorKey:
-		return "", fmt.Errorf(
+		return fmt.Errorf("%s is not set, and [agent] in ambit.toml names it as the key", settings.KeyVariable)
+	case m.KeyVariable == "":
+	case variable == "":
+		return MissingKeyError{fmt.Errorf(
 			"%s goes only to %s itself; name this address's key with api_key_env under [agent] in ambit.toml",
-			vendor.KeyVariable, settings.Provider)
-	case !isLocal(address):
-		return "", fmt.Errorf("%s is not set; set it, or choose another --provider", vendor.KeyVariable)
+			m.KeyVariable, m.Provider)}
+	case !m.IsLocal():
+		return MissingKeyError{fmt.Errorf(
+			`%s is not set; set it, choose another --provider, or run "ambit chat --setup"`, m.KeyVariable)}
 	}
-	return "", nil
+	return nil
 }
 
-func isLocal(address string) bool { return identity.IsLoopback(identity.Host(secret.Hide(address))) }
+func (m *Model) useKey(key, source string) {
+	m.key = key
+	m.KeySource = source
+}
 
-// Name returns the name of the model that is now in use.
+// Name returns the model's name.
 func (m *Model) Name() string { return m.client.Model() }
 
-// send gets one reply. It tries again while the server is overloaded. If that does not help, or the
-// model is unknown, the fallback takes over for the rest of the run. notify is told of each of these.
-func (m *Model) send(ctx context.Context, request llm.Request, notify func(string)) (llm.Reply, error) {
-	const maxRetries = 4
-	request.Effort = m.effort
-	retries := 0
-	for {
-		reply, err := m.sendOnce(ctx, request)
-		if ctx.Err() != nil {
-			return reply, ctx.Err()
-		}
-		if err == nil {
-			return reply, nil
-		}
-		refusal, isRefusal := asRefusal(err)
-		if !isRefusal {
-			return reply, fmt.Errorf("%s cannot be reached: %s", m.Name(), verify.DescribeNetworkError(err))
-		}
+func (m *Model) isSameAs(other *Model) bool {
+	return m.Address == other.Address && m.Name() == other.Name()
+}
 
-		failure := fmt.Sprintf("%s answered %s", m.Name(), strings.TrimSuffix(refusal.Error(), "."))
-		fallbackMayHelp := isOverload(refusal) || refusal.Cause() == health.UnknownModel
-		switch {
-		case isOverload(refusal) && retries < maxRetries:
-			delay := retryDelay(refusal, retries)
-			notify(fmt.Sprintf("%s. Trying again in %.1f s.", failure, delay.Seconds()))
-			sleep(ctx, delay)
-			retries++
-		case fallbackMayHelp && m.fallback != nil:
-			m.client = m.fallback
-			m.fallback = nil
-			retries = 0
-			notify(fmt.Sprintf("%s. Going on with %s.", failure, m.Name()))
-		default:
-			return reply, errors.New(failure)
-		}
+// ListOffered asks the model's provider for the names of all its models.
+func (m *Model) ListOffered(ctx context.Context) ([]string, error) {
+	names, err := m.client.ListModels(ctx)
+	if err != nil {
+		return nil, errors.New(secret.Mask(verify.DescribeNetworkError(err), m.secrets()...))
 	}
+	return names, nil
 }
 
-func (m *Model) sendOnce(ctx context.Context, request llm.Request) (llm.Reply, error) {
-	const timeout = 15 * time.Minute
-	ctx, cancel := context.WithTimeout(ctx, timeout)
-	defer cancel()
-	return m.client.Send(ctx, request)
+// IsHosted is false for a model that this machine serves at no cost.
+func (m *Model) IsHosted() bool { return !m.IsLocal() || m.KeyVariable != "" }
+
+// secrets returns the key, and any secret in the provider's address.
+func (m *Model) secrets() []secret.Text {
+	var secrets secret.Finder
+	secrets.AddFromURL(m.Address)
+	secrets.AddFromSetting("key", m.key)
+	return secrets.Found
 }
 
-// asRefusal returns the server's refusal that err holds. A connection that broke off counts
-// as a bad gateway, so that the request is tried again.
-func asRefusal(err error) (*llm.Error, bool) {
-	brokeOff := errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, syscall.ECONNRESET)
-	if brokeOff {
-		return &llm.Error{Status: http.StatusBadGateway, Message: "its connection was lost"}, true
+// Try makes the two test calls of "ambit verify". It reports whether the model called a tool when asked to.
+func (m *Model) Try(ctx context.Context) (callsTools bool, err error) {
+	const timeout = 2 * time.Minute
+	checked := &probe.Model{Vendor: m.ID, BaseURL: m.Address, Key: m.key, Name: m.Name(), Timeout: timeout}
+	observed := verify.TryModel(ctx, checked)
+	if ctx.Err() != nil {
+		return false, errors.New("the test calls were interrupted")
 	}
-	return errors.AsType[*llm.Error](err)
-}
-
-func isOverload(refusal *llm.Error) bool {
-	return refusal.Status == http.StatusTooManyRequests || refusal.Status >= http.StatusInternalServerError
-}
-
-// retryDelay is the delay that the server asks for, or else one that doubles with each retry.
-func retryDelay(refusal *llm.Error, retries int) time.Duration {
-	const (
-		firstDelay = 500 * time.Millisecond
-		maxDelay   = time.Minute
-	)
-	if refusal.RetryAfter != nil {
-		return min(*refusal.RetryAfter, maxDelay)
+	reason := secret.Mask(strings.TrimSuffix(observed.Error, "."), m.secrets()...)
+	switch observed.Cause {
+	case "":
+		return observed.CalledTool, nil
+	case health.CredentialRejected:
+		return false, fmt.Errorf("%s refused the key: %s", m.Host(), reason)
+	case health.Timeout:
+		return false, fmt.Errorf("%s did not reply in %s", m.Host(), timeout)
+	case health.Redirected:
+		return false, errors.New(m.Host() + " redirects to another address, which Ambit does not follow")
+	case health.Unreachable:
+		return false, fmt.Errorf("%s cannot be reached: %s", m.Host(), reason)
 	}
-	jitter := rand.N(firstDelay)
-	return firstDelay<<retries + jitter
-}
-
-// sleep waits for delay, or until ctx ends.
-func sleep(ctx context.Context, delay time.Duration) {
-	select {
-	case <-time.After(delay):
-	case <-ctx.Done():
-	}
+	return false, fmt.Errorf("%s answered %s", m.Host(), reason)
 }

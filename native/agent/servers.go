@@ -1,58 +1,140 @@
 package agent
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
-
-	"github.com/tidwall/gjson"
+	"time"
 
 	"ambit/core/authority"
-	"ambit/core/grant"
 	"ambit/core/health"
 	"ambit/core/node"
 	"ambit/core/probe"
+	"ambit/core/secret"
+	"ambit/core/setup"
 	"ambit/core/words"
-	"ambit/native/control"
-	"ambit/native/llm"
 	"ambit/native/verify"
-	"ambit/readers/hook"
+	"ambit/readers/engine"
 )
 
-// openServers starts the MCP servers that were asked for, and adds their tools.
-func (a *Agent) openServers(ctx context.Context) error {
+// This file starts and ends the MCP servers whose tools the model gets.
+
+// server is an MCP server that is attached to the agent.
+type server struct {
+	// id is the entry's on the map, or a new one for a server that a person started by its command.
+	id node.ID
+	// name is what the gate knows the server by.
+	name      string
+	isCommand bool
+	session   *verify.Session
+}
+
+// ServerStatus is a server that is attached, or that could be.
+type ServerStatus struct {
+	Name       string
+	IsAttached bool
+	// Tools counts the tools of an attached server.
+	Tools int
+}
+
+// Servers lists the attached servers, and then the others whose last check passed.
+func (a *Agent) Servers() []ServerStatus {
+	var all []ServerStatus
+	for _, attached := range a.servers {
+		all = append(all, ServerStatus{Name: attached.id.Name(), IsAttached: true, Tools: len(attached.session.Tools)})
+	}
+	for _, id := range slices.Sorted(maps.Keys(a.verifiedServers())) {
+		if a.indexOfServer(id) < 0 {
+			all = append(all, ServerStatus{Name: id.Name()})
+		}
+	}
+	return all
+}
+
+func (a *Agent) indexOfServer(id node.ID) int {
+	return slices.IndexFunc(a.servers, func(attached *server) bool { return attached.id == id })
+}
+
+// AttachServers starts verified servers by their names. "all" is every server whose last check passed.
+func (a *Agent) AttachServers(ctx context.Context, names []string) error {
+	if len(names) == 0 {
+		return nil
+	}
 	attempts := a.verifiedServers()
-	ids, err := a.selectServers(attempts)
+	ids, err := a.selectServers(names, attempts)
 	if err != nil {
 		return err
 	}
 	for _, id := range ids {
-		attempt := attempts[id]
-		session, err := verify.OpenSession(ctx, &attempt)
-		a.Plane.Secrets = append(a.Plane.Secrets, attempt.Secrets...)
-		if err != nil {
-			return fmt.Errorf("%s did not start: %s", id, a.Plane.Mask(err.Error()))
+		if a.indexOfServer(id) >= 0 {
+			continue
 		}
-		a.sessions = append(a.sessions, session)
-		entry := a.Plane.Loaded.AssembledSetup().Check(id).Entry
-		for _, listed := range session.Tools {
-			a.tools = append(a.tools, a.serverTool(entry.Declarations[0].Name, session, gjson.ParseBytes(listed)))
+		name := a.Plane.Loaded.AssembledSetup().Check(id).Entry.Declarations[0].Name
+		if err := a.startServer(ctx, &server{id: id, name: name}, attempts[id]); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-func (a *Agent) closeServers() {
-	for _, session := range a.sessions {
-		session.Close()
+// AttachCommand starts a server that no config has.
+func (a *Agent) AttachCommand(ctx context.Context, argv []string) error {
+	const timeToStart = 2 * time.Minute
+	launch := &setup.Launch{Transport: setup.Stdio, Command: secret.Hide(argv[0]), Args: secret.HideAll(argv[1:])}
+	name := a.unusedServerName(strings.Map(toToolNameChar, engine.NameAfter(launch)))
+	var secrets secret.Finder
+	secrets.AddFromArguments(argv)
+	program := probe.Program{Argv: argv, Env: a.Plane.Bounds.Env, Dir: a.Plane.Bounds.Dir}
+	attempt := probe.Attempt{
+		Secrets: secrets.Found,
+		Server:  &probe.Server{Transport: setup.Stdio, Program: program, Timeout: timeToStart},
 	}
+	return a.startServer(ctx, &server{id: node.Server.ID(name), name: name, isCommand: true}, attempt)
+}
+
+// unusedServerName keeps a new server from getting the rules and grants that are meant for another.
+func (a *Agent) unusedServerName(wanted string) string {
+	name := wanted
+	for number := 2; a.indexOfServer(node.Server.ID(name)) >= 0 || a.IsConfigured(name); number++ {
+		name = fmt.Sprint(wanted, "-", number)
+	}
+	return name
+}
+
+// IsConfigured reports whether any config has a server of this name, verified or not.
+func (a *Agent) IsConfigured(name string) bool {
+	call := authority.Call{Server: name}
+	entry, _ := authority.MatchServer(a.Plane.Loaded.AssembledSetup().Entries, setup.AmbitRuntime, call)
+	return entry != nil || a.Plane.Loaded.AssembledSetup().Check(node.Server.ID(name)) != nil
+}
+
+func (a *Agent) startServer(ctx context.Context, started *server, attempt probe.Attempt) error {
+	a.adoptOrphans()
+	// The session must outlive ctx, which can end only its start.
+	sessionCtx, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	stopWatching := context.AfterFunc(ctx, cancel)
+	defer stopWatching()
+	session, err := verify.OpenSession(sessionCtx, &attempt)
+	a.Plane.Secrets = append(a.Plane.Secrets, attempt.Secrets...)
+	if err != nil {
+		return fmt.Errorf("%s did not start: %s", started.id, a.Plane.Mask(err.Error()))
+	}
+	started.session = session
+	a.servers = append(a.servers, started)
+	return nil
+}
+
+// DetachServer ends an attached server.
+func (a *Agent) DetachServer(name string) error {
+	index := a.indexOfServer(node.Server.ID(name))
+	if index < 0 {
+		return fmt.Errorf("no server %s is attached", name)
+	}
+	a.servers[index].session.Close()
+	a.servers = slices.Delete(a.servers, index, index+1)
+	return nil
 }
 
 // verifiedServers returns how to reach each server whose last check passed, by its id.
@@ -79,9 +161,9 @@ func (a *Agent) verifiedServers() map[node.ID]probe.Attempt {
 }
 
 // selectServers returns the ids of the servers that were asked for, sorted. Each must be among verified.
-func (a *Agent) selectServers(verified map[node.ID]probe.Attempt) ([]node.ID, error) {
+func (a *Agent) selectServers(names []string, verified map[node.ID]probe.Attempt) ([]node.ID, error) {
 	var ids []node.ID
-	for _, name := range a.Servers {
+	for _, name := range names {
 		if name == "all" {
 			ids = slices.AppendSeq(ids, maps.Keys(verified))
 			continue
@@ -99,104 +181,4 @@ func (a *Agent) selectServers(verified map[node.ID]probe.Attempt) ([]node.ID, er
 	}
 	slices.Sort(ids)
 	return slices.Compact(ids), nil
-}
-
-// serverTool offers the model one tool of a server. listed is the tool's entry in the server's list.
-func (a *Agent) serverTool(server string, session *verify.Session, listed gjson.Result) tool {
-	name := listed.Get("name").Str
-	schema := cmp.Or(listed.Get("inputSchema").Raw, `{"type":"object"}`)
-	return tool{
-		Tool: llm.Tool{
-			Name:        a.uniqueToolName(server, name),
-			Description: listed.Get("description").Str,
-			Schema:      json.RawMessage(schema),
-		},
-		makeStep: func(arguments json.RawMessage) (control.Step, error) {
-			return a.serverStep(server, session, name, arguments)
-		},
-		untrustedOutput: true,
-	}
-}
-
-// uniqueToolName returns a name for a server's tool that every model provider accepts, and no other tool has.
-func (a *Agent) uniqueToolName(server, name string) string {
-	const maxLength = 60
-	fullName := strings.Map(toToolNameChar, "mcp__"+server+"__"+name)
-	_, isTaken := a.findTool(fullName)
-	if len(fullName) <= maxLength && !isTaken {
-		return fullName
-	}
-	shortened := fullName[:min(len(fullName), maxLength)]
-	return shortened + strconv.Itoa(len(a.tools))
-}
-
-func toToolNameChar(char rune) rune {
-	isLetter := 'a' <= char && char <= 'z' || 'A' <= char && char <= 'Z'
-	isDigit := '0' <= char && char <= '9'
-	if isLetter || isDigit || char == '-' {
-		return char
-	}
-	return '_'
-}
-
-func (a *Agent) serverStep(
-	server string, session *verify.Session, toolName string, encoded json.RawMessage,
-) (control.Step, error) {
-	var arguments map[string]any
-	decoder := json.NewDecoder(strings.NewReader(cmp.Or(string(encoded), "{}")))
-	decoder.UseNumber()
-	if err := decoder.Decode(&arguments); err != nil {
-		return control.Step{}, errors.New("its arguments are not a JSON object")
-	}
-	// The server gets the parsed arguments and not the model's text. If the text had a key twice,
-	// the server could otherwise act on one value after the gate had judged the other.
-	sent, _ := json.Marshal(arguments) // they were just decoded
-	call := authority.Call{Server: server, Tool: toolName, Arguments: hook.Arguments(arguments)}
-	use, err := a.useOfServerCall(call)
-	if err != nil {
-		return control.Step{}, err
-	}
-	return control.Step{
-		Use:         use,
-		Target:      server,
-		Call:        call,
-		Description: fmt.Sprintf("%s/%s %s", server, toolName, sent),
-		Do: func(ctx context.Context, out io.Writer) error {
-			return a.callServer(ctx, session, call, sent, out)
-		},
-	}, nil
-}
-
-// useOfServerCall returns the capability that a call is judged as: the last one that the gate
-// finds for it, or else Tool Protocol.
-func (a *Agent) useOfServerCall(call authority.Call) (grant.Use, error) {
-	use := grant.Use{Capability: node.ToolProtocol}
-	uses := a.Plane.Gate.FindServer(call).Uses
-	if len(uses) > 0 {
-		use = uses[len(uses)-1]
-	}
-	return a.Plane.Loaded.Use(use.ID().Name())
-}
-
-func (a *Agent) callServer(
-	ctx context.Context, session *verify.Session, call authority.Call, arguments json.RawMessage, out io.Writer,
-) error {
-	texts, toolFailed, callErr := session.CallTool(ctx, call.Tool, arguments)
-	// The taint check must know of every text that a server sent, whatever became of the call.
-	recordErr := a.Plane.Gate.RecordResult(a.Plane.Session, call, texts)
-	switch {
-	case ctx.Err() != nil:
-		return ctx.Err()
-	case callErr != nil:
-		return callErr
-	case recordErr != nil:
-		return recordErr
-	}
-	if _, err := io.WriteString(out, strings.Join(texts, "\n")); err != nil {
-		return err
-	}
-	if toolFailed {
-		return errors.New("the server reported an error")
-	}
-	return nil
 }

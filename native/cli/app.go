@@ -121,7 +121,12 @@ func (a *app) warnError(err error) {
 }
 
 // confirm asks a question on stderr, and reports whether the next line of stdin says yes.
-func (a *app) confirm(question string) bool {
+func (a *app) confirm(question string) bool { return isYes(a.askYesOrNo(question)) }
+
+func isYes(answer string) bool { return answer == "y" || answer == "yes" }
+
+// askYesOrNo is confirm for a caller that also takes other answers. It returns the answer in lower case.
+func (a *app) askYesOrNo(question string) string {
 	fmt.Fprint(a.stderr, question+" [y/N] ")
 	if a.answers == nil {
 		a.answers = bufio.NewReader(a.stdin)
@@ -131,6 +136,5 @@ func (a *app) confirm(question string) bool {
 	if !term.IsTerminal(a.stdin) {
 		fmt.Fprintln(a.stderr)
 	}
-	answer := strings.ToLower(strings.TrimSpace(line))
-	return answer == "y" || answer == "yes"
+	return strings.ToLower(strings.TrimSpace(line))
 }

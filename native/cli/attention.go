@@ -34,7 +34,7 @@ func (p *page) attention(attention api.Attention) {
 	} else {
 		p.Paragraph(
 			bold("%s took %s,", interruptions, formatSeconds(attention.Seconds)),
-			plain("worth %s", formatMoney(attention.Cost)),
+			plain("worth %s", term.FormatMoney(attention.Cost)),
 		)
 	}
 	p.BlankLine()
@@ -60,7 +60,7 @@ func (p *page) topSuggestions(suggestions []api.Suggestion) {
 func (p *page) promptSources(sources []api.PromptSource) {
 	var rows []term.Row
 	for _, source := range sources {
-		timeAndCost := plain("%8s %8s", formatSeconds(source.Seconds), formatMoney(source.Cost))
+		timeAndCost := plain("%8s %8s", formatSeconds(source.Seconds), term.FormatMoney(source.Cost))
 		if source.Unanswered == source.Interruptions {
 			timeAndCost = dim("%17s", "no answer seen")
 		}

@@ -76,9 +76,9 @@ func budgetSpending(budget api.BudgetStatus) term.Text {
 	isOver := budget.Spent > budget.Amount
 	if budget.CannotTell && !isOver {
 		return spaced(term.Yellow.Of("cannot tell"),
-			plain("how much of %s is spent %s", formatMoney(budget.Amount), period))
+			plain("how much of %s is spent %s", term.FormatMoney(budget.Amount), period))
 	}
-	spending := plain("%s of %s %s", formatMoney(budget.Spent), formatMoney(budget.Amount), period)
+	spending := plain("%s of %s %s", term.FormatMoney(budget.Spent), term.FormatMoney(budget.Amount), period)
 	if budget.CannotTell {
 		spending = spaced(plain("at least"), spending)
 	}

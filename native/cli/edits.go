@@ -38,7 +38,7 @@ func (p *page) editDiffs(edits api.Edits) {
 
 func (p *page) diff(diff string) {
 	for line := range strings.Lines(diff) {
-		text := expandTabs(strings.TrimSuffix(line, "\n"))
+		text := term.ExpandTabs(strings.TrimSuffix(line, "\n"))
 		p.CodeBlock(3, text, diffLineStyle(line))
 	}
 }
@@ -54,9 +54,6 @@ func diffLineStyle(line string) term.Style {
 	}
 	return term.Plain
 }
-
-// expandTabs replaces tabs with spaces, since a page shows a tab as a control character.
-func expandTabs(code string) string { return strings.ReplaceAll(code, "\t", "    ") }
 
 // manualSteps lists what the person must still do by hand.
 func (p *page) manualSteps(steps []string) {

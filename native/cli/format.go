@@ -9,6 +9,7 @@ import (
 	"ambit/core/node"
 	"ambit/core/setup"
 	"ambit/core/words"
+	"ambit/native/term"
 )
 
 const timeLayout = "2006-01-02 15:04"
@@ -36,21 +37,12 @@ func formatSeconds(seconds int) string {
 	return formatMinutes((seconds + 30) / 60)
 }
 
-// formatMoney writes dollars to the nearest cent. An amount above zero is never written as $0.00.
-func formatMoney(amount float64) string {
-	if amount > 0 && amount < 0.005 {
-		return "<$0.01"
-	}
-	cents := int(amount*100 + 0.5)
-	return fmt.Sprintf("$%s.%02d", formatThousands(cents/100), cents%100)
-}
-
 // formatCost is formatMoney for an amount that is nil if no price is known.
 func formatCost(amount *float64) string {
 	if amount == nil {
 		return "unpriced"
 	}
-	return formatMoney(*amount)
+	return term.FormatMoney(*amount)
 }
 
 // formatPartialCost is formatCost with a "+" after an amount that leaves out something unpriced.
@@ -61,29 +53,9 @@ func formatPartialCost(amount *float64, unpriced []string) string {
 	return formatCost(amount)
 }
 
-// formatThousands writes 12345 as 12,345.
-func formatThousands(n int) string {
-	if n < 1000 {
-		return strconv.Itoa(n)
-	}
-	return fmt.Sprintf("%s,%03d", formatThousands(n/1000), n%1000)
-}
-
 // formatCount writes a number and its noun, as in "12,345 responses".
 func formatCount(n int, noun string) string {
-	return strings.Replace(words.Count(n, noun), strconv.Itoa(n), formatThousands(n), 1)
-}
-
-// formatCompact writes 1234567 as 1.23M.
-func formatCompact(n int64) string {
-	size := float64(n)
-	for _, unit := range []string{"", "k", "M"} {
-		if size < 999.5 {
-			return fmt.Sprintf("%.3g%s", size, unit)
-		}
-		size /= 1000
-	}
-	return fmt.Sprintf("%.3gB", size)
+	return strings.Replace(words.Count(n, noun), strconv.Itoa(n), term.FormatThousands(n), 1)
 }
 
 // formatPosition writes file:line, or only the file if the line is not known.

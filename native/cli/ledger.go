@@ -15,9 +15,9 @@ func (p *page) noData(noData api.NoData) {
 func (p *page) hourlyRate(rate api.HourlyRate) {
 	p.BlankLine()
 	if rate.RateDeclared {
-		p.Paragraph(dim("An hour is priced at your %s.", formatMoney(rate.Hourly)))
+		p.Paragraph(dim("An hour is priced at your %s.", term.FormatMoney(rate.Hourly)))
 		return
 	}
 	p.Paragraph(dim("An hour is priced at the default of %s. Set hourly_value under [people.me] in ambit.toml.",
-		formatMoney(rate.Hourly)))
+		term.FormatMoney(rate.Hourly)))
 }

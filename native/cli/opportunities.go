@@ -24,7 +24,7 @@ func (p *page) opportunities(answer api.Opportunities) {
 	for i, fix := range firstN(answer.Opportunities, maxShown) {
 		p.BlankLine()
 		p.Paragraph(dim("%d.", i+1), term.Bold.Of(fix.Title))
-		p.Indented(3, plain("%s, worth %s: %s.", formatSeconds(fix.Seconds), formatMoney(fix.Value), fix.Evidence))
+		p.Indented(3, plain("%s, worth %s: %s.", formatSeconds(fix.Seconds), term.FormatMoney(fix.Value), fix.Evidence))
 		p.Indented(3, dim("How:"), term.Cyan.Of(fix.How))
 	}
 	p.hourlyRate(answer.HourlyRate)

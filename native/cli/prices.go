@@ -98,7 +98,7 @@ func priceRows(price api.ModelPrice) []term.Row {
 	}
 	rows := []term.Row{{term.Plain.Of(price.Model), formatRates(price.Rates), term.Dim.Of(source)}}
 	for _, tier := range price.Tiers {
-		rows = append(rows, term.Row{dim("  over %s", formatCompact(tier.Above)), formatRates(tier.Rates)})
+		rows = append(rows, term.Row{dim("  over %s", term.FormatCompact(tier.Above)), formatRates(tier.Rates)})
 	}
 	var extras []string
 	for _, mode := range ledger.ModeNames() {

@@ -106,6 +106,7 @@ var answers = map[string]any{
 	"budget clear":        api.Budgets{},
 	"exec":                api.Receipt{},
 	"run":                 api.RunResult{},
+	"chat":                nil,
 }
 
 func TestEveryCommandHasItsAnswerPinned(t *testing.T) {

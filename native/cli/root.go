@@ -120,7 +120,7 @@ func (a *app) commandGroups() []commandGroup {
 			a.attentionCommand(), a.opportunitiesCommand(), a.roiCommand(),
 		),
 		group("Run a command or an agent",
-			a.execCommand(), a.runCommand(),
+			a.chatCommand(), a.runCommand(), a.execCommand(),
 		),
 		group("For agents and their hooks",
 			a.mcpCommand(), a.gateCommand(), a.hookCommand(), a.briefingCommand(),

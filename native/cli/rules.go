@@ -62,7 +62,7 @@ func (p *page) suggestions(answer api.Suggestions) {
 	var asked term.Text
 	if answer.Calls > 0 {
 		asked = plain("Of %s in the last 30 days, %s would ask with your rules as they are.",
-			formatCount(answer.Calls, "call"), formatThousands(answer.Prompts))
+			formatCount(answer.Calls, "call"), term.FormatThousands(answer.Prompts))
 	}
 	rules := words.Count(len(answer.Suggestions), "rule")
 	switch {

@@ -111,7 +111,10 @@ func (p *page) trust(trust api.Trust) {
 		p.Paragraph(bold("%s is trusted,", project), plain("until one of these changes."))
 		p.suggestCommand("verify")
 	case trust.OnlyProgramsWait:
-		p.Paragraph(bold("Not all of %s is trusted.", project), plain("Its test runner and programs are not run."))
+		p.Paragraph(
+			bold("Not all of %s is trusted.", project),
+			plain("Its test runner and programs are not run, and its chat commands wait."),
+		)
 		p.suggestChange("trust")
 	default:
 		p.Paragraph(bold("%s is not trusted.", project), plain("Its servers and checks do not run."))

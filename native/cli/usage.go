@@ -71,7 +71,7 @@ func (p *page) usage(usage api.Usage) {
 func (p *page) tokenUsage(usage api.Usage) {
 	totals := usage.Totals
 	p.Paragraph(
-		bold("%s tokens in %s,", formatCompact(totals.Total), formatCount(totals.Responses, "response")),
+		bold("%s tokens in %s,", term.FormatCompact(totals.Total), formatCount(totals.Responses, "response")),
 		describeTotalCost(totals),
 	)
 	if usage.By == api.BySession {
@@ -86,13 +86,13 @@ func (p *page) tokenUsage(usage api.Usage) {
 		p.usageTable(usage, headings, p.tokenRow)
 	}
 	if totals.Reasoning > 0 {
-		reasoning := formatCompact(totals.Reasoning)
+		reasoning := term.FormatCompact(totals.Reasoning)
 		p.Paragraph(dim("%s tokens of reasoning are counted apart, and priced as output.", reasoning))
 	}
 	if totals.SideTokens > 0 {
 		p.Paragraph(dim("%s of the tokens are known only from a session's closing totals. "+
 			"They are those of searches, of compaction, or of an agent that logs no single response.",
-			formatCompact(totals.SideTokens)))
+			term.FormatCompact(totals.SideTokens)))
 	}
 	if totals.Searches > 0 {
 		p.Paragraph(dim("The providers also bill for %s.", formatCount(int(totals.Searches), "web search")))
@@ -134,7 +134,7 @@ func formatTokens(count int64) string {
 	if count == 1 {
 		return "1 token"
 	}
-	return formatCompact(count) + " tokens"
+	return term.FormatCompact(count) + " tokens"
 }
 
 // These align the figures of a row to the right, which a term table cannot do.
@@ -164,10 +164,10 @@ func (p *page) usageTable(usage api.Usage, headings term.Row, rowOf func(api.Usa
 
 func (p *page) tokenRow(sum api.UsageRow) term.Row {
 	figures := plain(tokenColumns,
-		formatCompact(sum.Input),
-		formatCompact(sum.Output),
-		formatCompact(sum.CacheRead),
-		formatCompact(sum.CacheWrite),
+		term.FormatCompact(sum.Input),
+		term.FormatCompact(sum.Output),
+		term.FormatCompact(sum.CacheRead),
+		term.FormatCompact(sum.CacheWrite),
 		formatPartialCost(sum.Cost, sum.Unpriced),
 	)
 	return term.Row{term.Plain.Of(p.AbbreviateHome(sum.Name)), figures}
@@ -177,7 +177,7 @@ func (p *page) sessionRow(sum api.UsageRow) term.Row {
 	const idLength = 8
 	cost := formatPartialCost(sum.Cost, sum.Unpriced)
 	if sum.SessionSpan == nil {
-		return term.Row{term.Plain.Of(sum.Name), plain(sessionColumns, "", formatCompact(sum.Total), cost)}
+		return term.Row{term.Plain.Of(sum.Name), plain(sessionColumns, "", term.FormatCompact(sum.Total), cost)}
 	}
 	length := "<1 min"
 	if sum.Minutes > 0 {
@@ -185,17 +185,17 @@ func (p *page) sessionRow(sum api.UsageRow) term.Row {
 	}
 	return term.Row{
 		term.Plain.Of(formatTime(sum.First)),
-		plain(sessionColumns, length, formatCompact(sum.Total), cost),
+		plain(sessionColumns, length, term.FormatCompact(sum.Total), cost),
 		spaced(term.Plain.Of(p.AbbreviateHome(sum.Project)), term.Dim.Of(string(firstN([]rune(sum.Name), idLength)))),
 	}
 }
 
 func (p *page) callRow(sum api.UsageRow) term.Row {
 	figures := plain(callColumns,
-		formatThousands(sum.Calls),
-		formatThousands(sum.Failures),
-		formatCompact(sum.ResultTokens),
-		formatCompact(sum.ResultTokens/int64(max(1, sum.Calls))),
+		term.FormatThousands(sum.Calls),
+		term.FormatThousands(sum.Failures),
+		term.FormatCompact(sum.ResultTokens),
+		term.FormatCompact(sum.ResultTokens/int64(max(1, sum.Calls))),
 	)
 	return term.Row{term.Plain.Of(sum.Name), figures}
 }

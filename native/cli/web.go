@@ -51,13 +51,19 @@ func (a *app) servePage(ctx context.Context, port int, openBrowser bool) error {
 		return err
 	}
 	if openBrowser {
-		cleanUp, err := server.Open()
+		cleanUp := a.openInBrowser(server.Loopback)
 		defer cleanUp()
-		if err != nil {
-			a.warn("No browser could be opened; open the link yourself.")
-		}
 	}
 	return asFailure(server.Serve(ctx))
+}
+
+// openInBrowser opens a page, and returns the function to call once it is no longer served.
+func (a *app) openInBrowser(page *web.Loopback) (cleanUp func()) {
+	cleanUp, err := page.Open()
+	if err != nil {
+		a.warn("No browser could be opened; open the link yourself.")
+	}
+	return cleanUp
 }
 
 // pageDataCommand is hidden, because its answer is of use only to someone who works on the page.

@@ -110,7 +110,7 @@ func (p *page) saving(weights api.Weights) {
 func (p *page) runtimeWeight(runtime api.RuntimeWeight, showsAll bool) {
 	const maxShown = 8
 	p.BlankLine()
-	p.Paragraph(bold("%s: about %s", runtime.Name, formatThousands(runtime.Total)), describeWindowShare(runtime))
+	p.Paragraph(bold("%s: about %s", runtime.Name, term.FormatThousands(runtime.Total)), describeWindowShare(runtime))
 	if runtime.Requests > 0 {
 		p.Indented(2, describeRecentCost(runtime))
 	}
@@ -137,7 +137,7 @@ func describeWindowShare(runtime api.RuntimeWeight) term.Text {
 	if share == "0.0%" {
 		share = "under 0.1%"
 	}
-	return plain("(%s of the %s window of %s)", share, formatCompact(int64(runtime.Window)), runtime.Model)
+	return plain("(%s of the %s window of %s)", share, term.FormatCompact(int64(runtime.Window)), runtime.Model)
 }
 
 func describeRecentCost(runtime api.RuntimeWeight) term.Text {
@@ -148,7 +148,7 @@ func describeRecentCost(runtime api.RuntimeWeight) term.Text {
 	}
 	if runtime.RequestsHere < runtime.Requests {
 		return plain("That cost %s in the %s of the last 30 days, of which %s had this project's files.",
-			formatCost(runtime.Cost), requests, formatThousands(runtime.RequestsHere))
+			formatCost(runtime.Cost), requests, term.FormatThousands(runtime.RequestsHere))
 	}
 	return plain("That cost %s in the %s of the last 30 days.", formatCost(runtime.Cost), requests)
 }
@@ -168,7 +168,7 @@ func (p *page) partRow(part api.PartWeight, runtime api.RuntimeWeight) term.Row 
 	if part.ID.Kind() == node.Command {
 		kind = string(node.Command)
 	}
-	return term.Row{bold("%7s", formatThousands(part.Tokens)), term.Dim.Of(kind), name}
+	return term.Row{bold("%7s", term.FormatThousands(part.Tokens)), term.Dim.Of(kind), name}
 }
 
 func describeServerWeight(server api.ServerWeight) string {
@@ -177,10 +177,10 @@ func describeServerWeight(server api.ServerWeight) string {
 		toolCount = fmt.Sprintf("%d of %d tools", server.Tools, server.Tools+server.Filtered)
 	}
 	if server.NameTokens > 0 {
-		toolCount += fmt.Sprintf(", loaded when needed, %s in full", formatThousands(server.Tokens))
+		toolCount += fmt.Sprintf(", loaded when needed, %s in full", term.FormatThousands(server.Tokens))
 	}
 	heaviest := mapStrings(server.Heaviest, func(tool api.ToolWeight) string {
-		return tool.Name + " " + formatThousands(tool.Tokens)
+		return tool.Name + " " + term.FormatThousands(tool.Tokens)
 	})
 	if len(heaviest) == 0 {
 		return toolCount
@@ -200,7 +200,7 @@ func otherPartRows(parts []api.PartWeight) []term.Row {
 			}
 		}
 		if count > 0 {
-			size := bold("%7s", formatThousands(tokens))
+			size := bold("%7s", term.FormatThousands(tokens))
 			rows = append(rows, term.Row{size, dim("%s", kind), dim("%d more, in --all", count)})
 		}
 	}

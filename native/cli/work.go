@@ -29,7 +29,7 @@ func (p *page) work(work api.Work) {
 	}
 	p.Paragraph(
 		bold("%s,", words.Count(len(work.Sessions), "run")),
-		plain("with %s, of which %s failed", formatCount(work.Calls, "tool call"), formatThousands(work.Failures)),
+		plain("with %s, of which %s failed", formatCount(work.Calls, "tool call"), term.FormatThousands(work.Failures)),
 	)
 	p.latestRuns(work.Sessions)
 	p.mostUsedTools(work.Tools)
@@ -68,8 +68,8 @@ func (p *page) mostUsedTools(tools []api.ToolSummary) {
 	for _, tool := range firstN(tools, maxWorkRows) {
 		rows = append(rows, term.Row{
 			term.Plain.Of(tool.Name),
-			plain("%6s", formatThousands(tool.Calls)),
-			dim("%4s failed", formatThousands(tool.Failures)),
+			plain("%6s", term.FormatThousands(tool.Calls)),
+			dim("%4s failed", term.FormatThousands(tool.Failures)),
 			term.Dim.Of(tool.Capability.Name()),
 		})
 	}

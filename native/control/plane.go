@@ -6,6 +6,8 @@ package control
 import (
 	"context"
 	"fmt"
+	"slices"
+	"sync/atomic"
 	"time"
 
 	"ambit/core/authority"
@@ -15,15 +17,18 @@ import (
 	"ambit/native/adapter"
 	"ambit/native/files"
 	"ambit/native/gate"
+	"ambit/native/keys"
 	"ambit/native/ops"
 	"ambit/native/source"
 	"ambit/native/store"
 	"ambit/readers/configedit"
+	"ambit/readers/host"
 )
 
 // Options are the settings of a Plane that a person chooses.
 type Options struct {
 	adapter.Choice
+	// Mode is the mode at the start.
 	Mode authority.Mode
 	// Rules apply in addition to those of ambit.toml.
 	Rules rule.Set
@@ -33,6 +38,8 @@ type Options struct {
 	MaxOutput int
 	// Secrets are masked in addition to those found in the environment.
 	Secrets []secret.Text
+	// TrustsProject takes the project, as it is when the plane starts, to be trusted. Nothing is recorded.
+	TrustsProject bool
 }
 
 // Plane runs the steps of one conversation, one at a time.
@@ -50,6 +57,10 @@ type Plane struct {
 	key    store.Key
 	// readyPrograms has the programs that the adapter has said it can run.
 	readyPrograms map[string]bool
+	// mode is the one thing that a person can change while a step runs.
+	mode atomic.Pointer[authority.Mode]
+	// assumedTrust has the seals of the project's parts, if TrustsProject is set.
+	assumedTrust []string
 }
 
 // Operations returns the operations that a plane calls.
@@ -81,32 +92,90 @@ func New(ctx context.Context, caller *ops.Session, loaded *source.Loaded, option
 	}
 
 	machine := caller.Source.Machine
-	// So must the folder of the backups, in which one may be made while a step runs.
-	if dir := configedit.BackupsDir(&machine); dir != "" {
-		if err := files.MakeBackupsDir(dir); err != nil {
-			return nil, err
-		}
+	if err := makeHiddenDirs(machine); err != nil {
+		return nil, err
+	}
+	savedKeys, err := keys.Open(machine).All()
+	if err != nil {
+		return nil, err
 	}
 	keyVariable := loaded.AgentSettings().KeyVariable
 	var secrets secret.Finder
 	secrets.AddFromEnvironment(machine.Env)
 	secrets.AddFromSetting("key", machine.Env[keyVariable])
-	options.Secrets = append(options.Secrets, secrets.Found...)
+	options.Secrets = slices.Concat(options.Secrets, secrets.Found, savedKeys)
 
 	plane := &Plane{
 		Options: options,
-		Loaded:  ops.WithOwnTools(ctx, caller, loaded),
 		Gate:    gate.New(caller.Source.Loader, machine, setup.AmbitRuntime),
-		Session: randomID(traceIDBytes),
+		Session: NewSessionID(),
 		caller:  caller,
 		key:     key,
-
-		readyPrograms: map[string]bool{},
 	}
-	plane.Gate.Setup = plane.Loaded.AssembledSetup()
+	if options.TrustsProject {
+		for _, item := range loaded.AssembledSetup().TrustItems {
+			plane.assumedTrust = append(plane.assumedTrust, item.Seal(key.Seal))
+		}
+	}
+	plane.useMap(ctx, loaded)
 	plane.Bounds = adapter.NewBounds(plane.Gate.World(), keyVariable)
-	plane.Adapter = adapter.New(options.Choice, plane.Bounds)
+	plane.SetMode(options.Mode)
+	plane.SetSandbox(options.Level)
 	return plane, nil
+}
+
+// makeHiddenDirs makes the folders that a sandbox hides. A backup or a key may be saved in one while a step runs.
+func makeHiddenDirs(machine host.Machine) error {
+	if machine.StateDir() == "" {
+		return nil
+	}
+	if err := files.MakeBackupsDir(configedit.BackupsDir(&machine)); err != nil {
+		return err
+	}
+	return files.MakePrivateDir(machine.AgentDir())
+}
+
+// NewSessionID returns an id for a new conversation.
+func NewSessionID() string { return randomID(traceIDBytes) }
+
+func (p *Plane) useMap(ctx context.Context, loaded *source.Loaded) {
+	if p.TrustsProject {
+		loaded = loaded.WithTrust(p.key, p.assumedTrust)
+	}
+	p.Loaded = ops.WithOwnTools(ctx, p.caller, loaded)
+	p.Gate.Setup = p.Loaded.AssembledSetup()
+}
+
+// Reload reads the configs and records again, so that a long conversation follows their changes.
+func (p *Plane) Reload(ctx context.Context) error {
+	loaded := p.caller.Source.Load(source.WithoutSnapshot)
+	if loaded.DatabaseErr != nil {
+		return loaded.DatabaseErr
+	}
+	// An interrupt would make the checks of Ambit's own tools fail, and every later step with them.
+	p.useMap(context.WithoutCancel(ctx), loaded)
+	return nil
+}
+
+// CurrentMode returns the mode in which the next step is judged.
+func (p *Plane) CurrentMode() authority.Mode { return *p.mode.Load() }
+
+// SetMode changes the mode. Unlike the other methods, it may be called while a step runs.
+func (p *Plane) SetMode(mode authority.Mode) { p.mode.Store(&mode) }
+
+// SetSandbox changes the sandbox's level for the steps that have not started.
+func (p *Plane) SetSandbox(level adapter.SandboxLevel) {
+	p.Level = level
+	p.Adapter = adapter.New(p.Choice, p.Bounds)
+	p.readyPrograms = map[string]bool{}
+}
+
+// Policy returns the rules and grants as they are now, in the current mode.
+func (p *Plane) Policy() *authority.Policy {
+	policy := p.Gate.Policy(p.CurrentMode(), p.Session)
+	policy.Rules = policy.Rules.WithProject(p.Rules, true)
+	policy.Git = p.Gate.Git()
+	return policy
 }
 
 // Call calls one of Operations in a plane's conversation, on the plane's map.

@@ -27,10 +27,12 @@ type spanRecorder struct {
 	target   string
 	parentID string
 	start    time.Time
+	// isUnsandboxed is as in the Step.
+	isUnsandboxed bool
 }
 
 func (p *Plane) startSpans(step Step) *spanRecorder {
-	return &spanRecorder{plane: p, target: string(step.Use.ID()), start: time.Now()}
+	return &spanRecorder{plane: p, target: string(step.Use.ID()), start: time.Now(), isUnsandboxed: step.Unsandboxed}
 }
 
 func (r *spanRecorder) recordEvaluation(ctx context.Context, verdict authority.Verdict) error {
@@ -47,6 +49,9 @@ func (r *spanRecorder) recordChallenge(ctx context.Context, receipt api.Receipt)
 	if refused {
 		detail = "refused"
 	}
+	if r.isUnsandboxed {
+		detail += " outside the sandbox"
+	}
 	detail += parenthesised(receipt.Proposal) + parenthesised(receipt.Reason)
 	return r.record(ctx, ledger.Challenge, refused, detail)
 }
@@ -59,7 +64,7 @@ func (r *spanRecorder) recordReceipt(ctx context.Context, receipt api.Receipt) e
 func (r *spanRecorder) record(ctx context.Context, action ledger.Action, failed bool, detail string) error {
 	span := &ledger.Span{
 		Trace:   r.plane.Session,
-		ID:      randomID(spanIDBytes),
+		ID:      NewSpanID(),
 		Parent:  r.parentID,
 		Adapter: adapter.NameOf(r.plane.Adapter),
 		Micros:  time.Since(r.start).Microseconds(),
@@ -88,6 +93,9 @@ func parenthesised(text string) string {
 	}
 	return " (" + text + ")"
 }
+
+// NewSpanID returns an id for a new span.
+func NewSpanID() string { return randomID(spanIDBytes) }
 
 // randomID returns size random bytes in hexadecimal.
 func randomID(size int) string {

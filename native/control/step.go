@@ -15,6 +15,7 @@ import (
 	"ambit/core/tree"
 	"ambit/native/adapter"
 	"ambit/native/ops"
+	"ambit/native/process"
 )
 
 // Step is one action that an agent asks for.
@@ -33,6 +34,24 @@ type Step struct {
 	OutOfBounds string
 	// AlwaysChallenge makes the challenge even if the gate allows the step.
 	AlwaysChallenge bool
+	// IsOwnTool is as in an authority.Request.
+	IsOwnTool bool
+	// Failure is why the step cannot succeed, if that is known beforehand. Nobody is then asked about it.
+	Failure error
+	// Veto, if set, can refuse a step that nothing else has refused.
+	Veto func(context.Context) error
+	// Unsandboxed runs Argv with no sandbox. The challenge is then always made.
+	Unsandboxed bool
+	// OnJob, if set, has Argv run in the background. It gets the job, and returns the step's output.
+	OnJob func(*Job) string
+}
+
+// adapterFor returns the adapter that runs a step.
+func (p *Plane) adapterFor(step Step) adapter.Adapter {
+	if step.Unsandboxed {
+		return adapter.New(adapter.Choice{Level: adapter.Off}, p.Bounds)
+	}
+	return p.Adapter
 }
 
 // Challenge asks for a person's approval of a step, and returns nil if they give it.
@@ -46,13 +65,14 @@ func (p *Plane) Run(ctx context.Context, step Step, challenge Challenge) (api.Re
 	receipt := api.Receipt{
 		Capability: step.Use.ID().Name(),
 		Command:    p.maskDescription(step),
-		Adapter:    p.Adapter.String(),
+		Adapter:    p.adapterFor(step).String(),
 		Trace:      p.Session,
 	}
 	spans := p.startSpans(step)
 
 	verdict, err := p.evaluate(ctx, step)
 	if err == nil {
+		verdict = applyVeto(ctx, step, verdict)
 		err = spans.recordEvaluation(ctx, verdict)
 	}
 	receipt.Remedy = verdict.Remedy
@@ -61,7 +81,14 @@ func (p *Plane) Run(ctx context.Context, step Step, challenge Challenge) (api.Re
 		return receipt, err
 	}
 
-	if verdict.Decision != authority.Allow || step.AlwaysChallenge {
+	if step.Failure != nil {
+		receipt.Outcome = api.StepFailed
+		receipt.Reason = p.Mask(step.Failure.Error())
+		receipt.Remedy = ""
+		return receipt, spans.recordReceipt(ctx, receipt)
+	}
+
+	if verdict.Decision != authority.Allow || step.AlwaysChallenge || step.Unsandboxed {
 		refusal := challenge(verdict, &receipt)
 		if refusal != nil {
 			p.refuse(&receipt, refusal.Error())
@@ -104,14 +131,13 @@ func (p *Plane) refuse(receipt *api.Receipt, reason string) {
 // evaluate consults the step's capability, then the gate, then the adapter. The first denial wins.
 // If none denies the step, the verdict is the gate's.
 func (p *Plane) evaluate(ctx context.Context, step Step) (authority.Verdict, error) {
-	verdict, err := Call(ctx, p, ops.JudgeStep, authority.Request{Use: step.Use, Target: step.Target})
+	request := authority.Request{Use: step.Use, Target: step.Target, IsOwnTool: step.IsOwnTool}
+	verdict, err := Call(ctx, p, ops.JudgeStep, request)
 	if err != nil || verdict.Decision == authority.Deny {
 		return verdict, err
 	}
 
-	policy := p.Gate.Policy(p.Mode, p.Session)
-	policy.Rules = policy.Rules.WithProject(p.Rules, true)
-	policy.Git = p.Gate.Git()
+	policy := p.Policy()
 	verdict = policy.Decide(step.Call)
 	if verdict.Decision == authority.Deny {
 		return verdict, nil
@@ -130,6 +156,16 @@ func (p *Plane) evaluate(ctx context.Context, step Step) (authority.Verdict, err
 		return adapterDenial(err.Error()), nil
 	}
 	return verdict, nil
+}
+
+func applyVeto(ctx context.Context, step Step, verdict authority.Verdict) authority.Verdict {
+	if step.Veto == nil || step.Failure != nil || verdict.Decision == authority.Deny {
+		return verdict
+	}
+	if err := step.Veto(ctx); err != nil {
+		return authority.Verdict{Decision: authority.Deny, Layer: authority.HookLayer, Reason: err.Error()}
+	}
+	return verdict
 }
 
 func adapterDenial(reason string) authority.Verdict {
@@ -158,6 +194,11 @@ func (p *Plane) execute(ctx context.Context, step Step, receipt *api.Receipt) {
 		receipt.Reason = "the step was recorded, and nothing ran"
 		return
 	}
+	if step.OnJob != nil {
+		receipt.Outcome = api.StepRan
+		receipt.Stdout = step.OnJob(p.startJob(step, receipt.Command))
+		return
+	}
 	ctx, cancel := context.WithTimeout(ctx, p.Timeout)
 	defer cancel()
 
@@ -169,7 +210,9 @@ func (p *Plane) execute(ctx context.Context, step Step, receipt *api.Receipt) {
 	if step.Do != nil {
 		err = step.Do(ctx, stdout)
 	} else {
-		status, err = p.Adapter.Run(ctx, step.Argv, stdout, stderr)
+		killOrphans := process.AdoptOrphans()
+		status, err = p.adapterFor(step).Run(ctx, step.Argv, stdout, stderr)
+		killOrphans()
 		hasStatus := err == nil || status != 0
 		if hasStatus {
 			receipt.ExitCode = &status

@@ -25,6 +25,7 @@ var toolResultPattern = regexp.MustCompile(
 // Each field up to requestCount is set by a flag, which newModel describes.
 type model struct {
 	scriptFile     string
+	turnsFile      string
 	usageFile      string
 	logFile        string
 	apiKey         string
@@ -45,6 +46,7 @@ func newModel(args []string) *model {
 	flags := flag.NewFlagSet("model", flag.ExitOnError)
 	flags.StringVar(&m.scriptFile, "script", "",
 		"a file with a line for each call: the end of a tool's name, then its arguments")
+	flags.StringVar(&m.turnsFile, "turns", "", "in place of a script, a file with a line for each request; see turns.go")
 	flags.StringVar(&m.usageFile, "usage", "",
 		"a JSON file with a list: the usage that Anthropic's API reports at each line of the script")
 	flags.StringVar(&m.logFile, "log", "", "a file to log each request in")
@@ -88,9 +90,17 @@ type turn struct {
 	arguments  json.RawMessage
 	// usage, if set, is reported in place of the usual counts.
 	usage object
+	// text, if set, takes the place of replyText.
+	text string
+	// ending, if set, is how the turn ends in place of the usual way.
+	ending ending
+	// extraInput is added to the prompt's tokens.
+	extraInput int
 }
 
 func (t turn) isToolCall() bool { return t.toolName != "" }
+
+func (t turn) replyText() string { return cmp.Or(t.text, replyText) }
 
 // apiError is a refusal, in the fields that OpenAI's API gives one.
 type apiError struct {
@@ -105,6 +115,10 @@ type apiError struct {
 func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	request := readModelRequest(r)
 	appendLine(m.logFile, "%s key=%s %s", r.URL.Path, request.apiKey, request.body)
+	if answer, isServed := serviceAnswer(request); isServed {
+		reply{whole: answer}.writeWhole(w)
+		return
+	}
 	request.number = m.requestCount.Add(1)
 
 	encode := encoderFor(request.route)
@@ -121,7 +135,11 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	answer.model = request.Model
 	answer.usage = m.usageFor(request)
 	if request.Stream || strings.Contains(request.route, ":stream") {
-		encode(answer).writeStream(w)
+		encode(answer).endedAs(answer.ending, request.route).writeStream(w)
+		if answer.ending == hangs {
+			_ = http.NewResponseController(w).Flush()
+			<-r.Context().Done()
+		}
 		return
 	}
 	encode(answer).writeWhole(w)
@@ -184,6 +202,9 @@ func (e apiError) write(w http.ResponseWriter) {
 func (m *model) nextTurn(request modelRequest) turn {
 	if m.chooseTurn != nil {
 		return m.chooseTurn(request)
+	}
+	if m.turnsFile != "" {
+		return m.turnFromFile(request)
 	}
 	script := m.scriptLines()
 	if request.linesDone() >= len(script) || m.noTools {

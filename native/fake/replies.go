@@ -6,6 +6,7 @@ import (
 	"maps"
 	"net/http"
 	"strings"
+	"unicode/utf8"
 )
 
 // The usage that every reply reports.
@@ -79,14 +80,17 @@ func withFields(base, fields object) object {
 // splitInHalf cuts text in two, so that a client has to join the pieces of a stream.
 func splitInHalf(text string) (first, second string) {
 	middle := len(text) / 2
+	for middle > 0 && !utf8.RuneStart(text[middle]) {
+		middle--
+	}
 	return text[:middle], text[middle:]
 }
 
 // anthropicReply encodes a turn for Anthropic's Messages API.
 func anthropicReply(t turn) reply {
-	block := object{"type": "text", "text": replyText}
+	block := object{"type": "text", "text": t.replyText()}
 	emptyBlock := withFields(block, object{"text": ""})
-	first, second := splitInHalf(replyText)
+	first, second := splitInHalf(t.replyText())
 	delta := func(piece string) object { return object{"type": "text_delta", "text": piece} }
 	stopReason := "end_turn"
 	if t.isToolCall() {
@@ -97,7 +101,7 @@ func anthropicReply(t turn) reply {
 		stopReason = "tool_use"
 	}
 	finalUsage := withFields(object{"output_tokens": outputTokens}, t.usage)
-	promptUsage := object{"input_tokens": uncachedTokens, "cache_read_input_tokens": cachedTokens}
+	promptUsage := object{"input_tokens": uncachedTokens + t.extraInput, "cache_read_input_tokens": cachedTokens}
 	whole := object{
 		"id":          "msg_" + t.id,
 		"type":        "message",
@@ -125,8 +129,8 @@ func anthropicReply(t turn) reply {
 
 // chatCompletionsReply encodes a turn for OpenAI's Chat Completions API.
 func chatCompletionsReply(t turn) reply {
-	message := object{"role": "assistant", "content": replyText}
-	first, second := splitInHalf(replyText)
+	message := object{"role": "assistant", "content": t.replyText()}
+	first, second := splitInHalf(t.replyText())
 	firstDelta := object{"content": first}
 	secondDelta := object{"content": second}
 	finishReason := "stop"
@@ -138,7 +142,7 @@ func chatCompletionsReply(t turn) reply {
 		finishReason = "tool_calls"
 	}
 	usage := object{
-		"prompt_tokens":         promptTokens,
+		"prompt_tokens":         promptTokens + t.extraInput,
 		"prompt_tokens_details": object{"cached_tokens": cachedTokens},
 		"completion_tokens":     outputTokens,
 	}
@@ -176,7 +180,7 @@ func responsesReply(t turn) reply {
 		"status": "completed",
 		"output": []object{reasoning, item},
 		"usage": object{
-			"input_tokens":         promptTokens,
+			"input_tokens":         promptTokens + t.extraInput,
 			"input_tokens_details": object{"cached_tokens": cachedTokens},
 			"output_tokens":        outputTokens,
 			"total_tokens":         totalTokens,
@@ -187,7 +191,7 @@ func responsesReply(t turn) reply {
 		{"type": "response.output_item.done", "item": reasoning},
 	}
 	if !t.isToolCall() {
-		first, second := splitInHalf(replyText)
+		first, second := splitInHalf(t.replyText())
 		events = append(events,
 			object{"type": "response.output_item.added", "item": withFields(item, object{"content": []object{}})},
 			object{"type": "response.output_text.delta", "delta": first},
@@ -207,7 +211,7 @@ func responsesItem(t turn) object {
 			"type":    "message",
 			"id":      "msg_" + t.id,
 			"role":    "assistant",
-			"content": []object{{"type": "output_text", "text": replyText}},
+			"content": []object{{"type": "output_text", "text": t.replyText()}},
 		}
 	}
 	item := object{

@@ -10,7 +10,7 @@ import (
 // MakeBackupsDir makes the folder of all backups. Backups hold keys, and some people keep
 // their home folder in a repository, so it tells git to ignore all that is in it.
 func MakeBackupsDir(dir string) error {
-	if err := makePrivateDir(dir); err != nil {
+	if err := MakePrivateDir(dir); err != nil {
 		return err
 	}
 	ignoreFile := filepath.Join(dir, ".gitignore")
@@ -20,13 +20,13 @@ func MakeBackupsDir(dir string) error {
 	return os.WriteFile(ignoreFile, []byte("*\n"), privateFileMode)
 }
 
-// makePrivateDir makes a folder and any above it. Each belongs to the owner of
+// MakePrivateDir makes a folder and any above it. Each belongs to the owner of
 // the folder that it is in, so that a run under sudo leaves none that is root's.
-func makePrivateDir(dir string) error {
+func MakePrivateDir(dir string) error {
 	if _, err := os.Stat(dir); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	if err := makePrivateDir(filepath.Dir(dir)); err != nil {
+	if err := MakePrivateDir(filepath.Dir(dir)); err != nil {
 		return err
 	}
 	if err := os.Mkdir(dir, privateDirMode); err != nil && !errors.Is(err, fs.ErrExist) {
@@ -57,7 +57,7 @@ func LockBackups(dir string) (unlock func()) {
 
 // WriteBackup writes a new file that only its owner can read. Its error names no file.
 func WriteBackup(name string, data []byte) error {
-	if err := makePrivateDir(filepath.Dir(name)); err != nil {
+	if err := MakePrivateDir(filepath.Dir(name)); err != nil {
 		return rootCause(err)
 	}
 	file, err := os.OpenFile(name, os.O_CREATE|os.O_EXCL|os.O_WRONLY, privateFileMode)

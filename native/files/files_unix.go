@@ -33,8 +33,8 @@ func lockDir(dir string) (unlock func()) {
 
 func lockBackupsDir(dir string) (unlock func()) { return lockDir(dir) }
 
-// tryLockFile takes a runtime's flock on a file. The runtime makes that file, and without it there is no lock.
-func tryLockFile(name string) (unlock func(), err error) {
+// TryLockFile takes the flock on a file, or fails if another process has it. Without the file there is no lock.
+func TryLockFile(name string) (unlock func(), err error) {
 	file, err := os.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if errors.Is(err, fs.ErrNotExist) {
 		return func() {}, nil

@@ -24,5 +24,5 @@ func lockBackupsDir(dir string) (unlock func()) {
 	return func() { _ = file.Close() }
 }
 
-// tryLockFile does nothing on Windows, which has no flock.
-func tryLockFile(string) (unlock func(), err error) { return func() {}, nil }
+// TryLockFile does nothing on Windows, which has no flock.
+func TryLockFile(string) (unlock func(), err error) { return func() {}, nil }

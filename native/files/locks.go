@@ -29,7 +29,7 @@ func tryLock(name string, lock runtimes.Lock) (unlock func(), err error) {
 		return tryLockFolder(name+".lock", lock)
 	}
 	if lockFile := lock.Files[filepath.Base(name)]; lockFile != "" {
-		return tryLockFile(filepath.Join(filepath.Dir(name), lockFile))
+		return TryLockFile(filepath.Join(filepath.Dir(name), lockFile))
 	}
 	return func() {}, nil
 }

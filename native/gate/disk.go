@@ -28,6 +28,9 @@ type listing struct {
 	isComplete bool
 }
 
+// NewDisk returns a machine's files for one search. It lists each folder once, and a limited number of names in all.
+func NewDisk(m *host.Machine) filetree.Disk { return newDisk(m) }
+
 func newDisk(m *host.Machine) *disk { return &disk{machine: m, folders: map[string]listing{}} }
 
 // Stat describes a file. One that cannot be looked at counts as missing, since the agent could not change it either.

@@ -66,7 +66,7 @@ func (g *Gate) policyWithoutGrants(mode authority.Mode, session string) *authori
 	projectWidens := rules.Project.HasSettings() || mode != "" && rules.Project.Allow != nil
 	policy := &authority.Policy{
 		World:       g.cachingWorld(),
-		Rules:       rules.User.WithProject(rules.Project, projectWidens && g.isTrusted()),
+		Rules:       rules.User.WithProject(rules.Project, projectWidens && g.trusts(rules.Project)),
 		Mode:        mode,
 		LoadProblem: rules.Problem,
 		FindTainted: g.taintStore(session).Among,
@@ -75,7 +75,7 @@ func (g *Gate) policyWithoutGrants(mode authority.Mode, session string) *authori
 	}
 	if !projectWidens && rules.Project.Allow != nil {
 		policy.TrustedAllowRules = sync.OnceValue(func() []rule.Rule {
-			return rule.Set{}.WithProject(rules.Project, g.isTrusted()).Allow
+			return rule.Set{}.WithProject(rules.Project, g.trusts(rules.Project)).Allow
 		})
 	}
 	return policy

@@ -1,11 +1,13 @@
 package gate
 
 import (
+	"slices"
 	"time"
 
 	"ambit/core/authority"
 	"ambit/core/health"
 	"ambit/core/node"
+	"ambit/core/rule"
 	"ambit/core/setup"
 	"ambit/native/discover"
 	"ambit/native/store"
@@ -43,11 +45,16 @@ func (g *Gate) setupOfServer(call authority.Call) *setup.Setup {
 	return servers.Complete(entry, g.loader.Tree(), g.readEvidence(entry.ID))
 }
 
-func (g *Gate) isTrusted() bool {
-	if g.Setup != nil {
-		return g.Setup.Trusted
+// trusts reports whether the project's rules, as they were just read, are trusted.
+func (g *Gate) trusts(project rule.Set) bool {
+	if g.Setup == nil {
+		return setup.IsTrusted(g.findings(), g.readEvidence(""))
 	}
-	return setup.IsTrusted(g.findings(), g.readEvidence(""))
+	// A step may have written rules since the setup was assembled, and nobody has trusted those.
+	known := g.Setup.ProjectConfig.Rules
+	hasSameText := func(a, b rule.Rule) bool { return a.Text == b.Text }
+	hasSameSettings := project.Taint == known.Taint && project.Guard == known.Guard
+	return g.Setup.Trusted && hasSameSettings && slices.EqualFunc(project.Allow, known.Allow, hasSameText)
 }
 
 // readEvidence reads the project's trust, and the check results of one subject.

@@ -41,6 +41,7 @@ func (g *Gate) World() authority.World {
 			ConfigDir:  path.Dir(ambittoml.UserFile(&m)),
 			StateDir:   m.StateDir(),
 			BackupsDir: configedit.BackupsDir(&m),
+			AgentDir:   m.AgentDir(),
 			Database:   filepath.ToSlash(database),
 			KeyFile:    filepath.ToSlash(store.KeyFile(database)),
 			Programs:   []string{programs.Ambit, programs.Hook},

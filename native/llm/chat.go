@@ -16,9 +16,12 @@ func encodeChat(client *Client, request Request) object {
 	if request.System != "" {
 		messages = append(messages, object{"role": "system", "content": request.System})
 	}
-	messages = append(messages, object{"role": "user", "content": request.Prompt})
-	for _, turn := range request.Turns {
-		messages = append(messages, encodeChatTurn(turn, client.ownReasoning(turn))...)
+	for _, message := range client.history(request) {
+		if message.Role == User {
+			messages = append(messages, object{"role": "user", "content": encodeChatPrompt(message)})
+		} else {
+			messages = append(messages, encodeChatReply(message)...)
+		}
 	}
 
 	body := object{"model": client.model, "store": false, "messages": messages}
@@ -33,7 +36,8 @@ func encodeChat(client *Client, request Request) object {
 	case request.Effort != "":
 		body["reasoning_effort"] = request.Effort
 	}
-	if request.OnText != nil {
+	client.setCacheKey(body, request)
+	if request.OnDelta != nil {
 		body["stream_options"] = object{"include_usage": true}
 	}
 	setTools(body, request.Tools, func(tool Tool) object {
@@ -43,25 +47,34 @@ func encodeChat(client *Client, request Request) object {
 	return body
 }
 
-// encodeChatTurn returns the assistant's message, followed by a message for the result of each call.
-func encodeChatTurn(turn Turn, reasoning []any) []object {
+func encodeChatPrompt(message Message) any {
+	if message.Images == nil {
+		return message.Text
+	}
+	content := []object{textBlock(message.Text)}
+	for _, image := range message.Images {
+		content = append(content, object{"type": "image_url", "image_url": object{"url": image.dataURL()}})
+	}
+	return content
+}
+
+// encodeChatReply returns the assistant's message, followed by a message for the result of each call.
+func encodeChatReply(message Message) []object {
 	var calls, results []object
-	for i, call := range turn.Calls {
-		function := object{"name": call.Name, "arguments": string(call.validArguments())}
+	for _, call := range message.Calls {
+		function := object{"name": call.Name, "arguments": call.validArguments()}
 		calls = append(calls, object{"id": call.ID, "type": "function", "function": function})
-		results = append(results, object{"role": "tool", "tool_call_id": call.ID, "content": turn.Results[i].Text})
+		results = append(results, object{"role": "tool", "tool_call_id": call.ID, "content": call.Result.Text})
 	}
-	assistant := object{"role": "assistant", "content": turn.Text, "tool_calls": calls}
-	var details []any
-	for _, item := range reasoning {
-		if text, isText := item.(string); isText {
-			assistant["reasoning_content"] = text
-		} else {
-			details = append(details, item)
+	assistant := object{"role": "assistant", "content": message.Text}
+	if calls != nil {
+		assistant["tool_calls"] = calls
+	}
+	// Here the native part of a message is an object with its fields of reasoning.
+	for _, fields := range message.native {
+		for key, value := range gjson.ParseBytes(fields).Map() {
+			assistant[key] = json.RawMessage(value.Raw)
 		}
-	}
-	if len(details) > 0 {
-		assistant["reasoning_details"] = details
 	}
 	return append([]object{assistant}, results...)
 }
@@ -79,9 +92,14 @@ func openAITokens(usage gjson.Result, inputKey, outputKey string) ledger.Tokens 
 
 // chatDecoder decodes a reply from the Chat Completions API.
 type chatDecoder struct {
-	reply         Reply
-	reasoningText string
-	finishReason  string
+	reply Reply
+	// reasoningKey is the field in which the server sends reasoningText. Ollama and
+	// OpenRouter use "reasoning", and llama-server and DeepSeek "reasoning_content".
+	reasoningKey     string
+	reasoningText    string
+	reasoningDetails []json.RawMessage
+	refusal          string
+	finishReason     string
 	// callAtIndex maps an index in the stream to the position in reply.Calls of the latest call with that index.
 	callAtIndex map[int64]int
 }
@@ -94,7 +112,7 @@ func (d *chatDecoder) readBody(body gjson.Result) {
 	}
 }
 
-func (d *chatDecoder) readEvent(event gjson.Result) string {
+func (d *chatDecoder) readEvent(event gjson.Result) Delta {
 	if usage := event.Get("usage"); usage.IsObject() {
 		d.reply.Tokens = openAITokens(usage, "prompt_tokens", "completion_tokens")
 	}
@@ -109,12 +127,19 @@ func (d *chatDecoder) readEvent(event gjson.Result) string {
 		d.readCallFragment(fragment)
 	}
 	for _, detail := range delta.Get("reasoning_details").Array() {
-		d.reply.reasoning = append(d.reply.reasoning, json.RawMessage(detail.Raw))
+		d.reasoningDetails = append(d.reasoningDetails, json.RawMessage(detail.Raw))
 	}
-	d.reasoningText += delta.Get("reasoning_content").Str
-	text := delta.Get("content").Str
-	d.reply.Text += text
-	return text
+	d.refusal += delta.Get("refusal").Str
+	added := Delta{Text: delta.Get("content").Str}
+	for _, key := range []string{"reasoning", "reasoning_content"} {
+		if text := delta.Get(key).Str; text != "" {
+			d.reasoningKey = key
+			added.Reasoning = text
+		}
+	}
+	d.reasoningText += added.Reasoning
+	d.reply.Text += added.Text
+	return added
 }
 
 // readCallFragment starts a tool call, or adds to the one that the fragment continues.
@@ -134,14 +159,39 @@ func (d *chatDecoder) readCallFragment(fragment gjson.Result) {
 	}
 	call := &d.reply.Calls[position]
 	call.Name = cmp.Or(call.Name, fragment.Get("function.name").Str)
-	call.Arguments = append(call.Arguments, fragment.Get("function.arguments").String()...)
+	call.Arguments += fragment.Get("function.arguments").String()
 }
 
 func (d *chatDecoder) finish() (Reply, bool) {
 	reply := d.reply
-	reply.Truncated = d.finishReason == "length"
+	reply.Stop = d.stop()
+	reply.StopDetail = d.refusal
+	reasoning := object{}
 	if d.reasoningText != "" {
-		reply.reasoning = append(reply.reasoning, d.reasoningText)
+		reasoning[d.reasoningKey] = d.reasoningText
+	}
+	if d.reasoningDetails != nil {
+		reasoning["reasoning_details"] = d.reasoningDetails
+	}
+	if encoded, err := json.Marshal(reasoning); err == nil {
+		reply.native = []json.RawMessage{encoded}
 	}
 	return reply, d.finishReason != ""
+}
+
+// stop takes an unknown reason for a normal end, since servers have their own words for that, such as "eos".
+func (d *chatDecoder) stop() Stop {
+	switch {
+	case d.refusal != "":
+		return Refused
+	case d.finishReason == "length":
+		return Truncated
+	case d.finishReason == "content_filter":
+		return Filtered
+	case d.finishReason == "model_length":
+		return WindowFull
+	case d.finishReason == "error":
+		return Aborted
+	}
+	return Finished
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"slices"
 	"strings"
 )
 
@@ -26,6 +25,10 @@ type Client struct {
 	noReasoningOnChat bool
 	// refusedOptions are the keys that are left out of every later request.
 	refusedOptions map[string]bool
+	// refusesImages is set once the server has said that the model takes no pictures.
+	refusesImages bool
+	// isLlamaServer is set once a response has come from llama.cpp's server.
+	isLlamaServer bool
 }
 
 // New returns a client for a model. vendor is the id of a setup.Vendor.
@@ -70,35 +73,43 @@ func (c *Client) settleOn(final *api) {
 // Model returns the name of the model.
 func (c *Client) Model() string { return c.model }
 
+// RefusesImages reports whether the server has refused a picture, so that the client now leaves them out.
+func (c *Client) RefusesImages() bool { return c.refusesImages }
+
 // Send asks the model for its next reply. If the server's refusal says what to
 // change, Send changes that and tries again.
 func (c *Client) Send(ctx context.Context, request Request) (Reply, error) {
 	for {
 		body := c.api.encode(c, request)
 		for option := range c.refusedOptions {
-			delete(body, option)
+			dropOption(body, option)
 		}
-		onText := func(string) {}
-		if request.OnText != nil {
+		onDelta := func(Delta) {}
+		if request.OnDelta != nil {
 			body["stream"] = true
-			onText = request.OnText
+			onDelta = request.OnDelta
 		}
-		reply, err := c.post(ctx, body, onText)
-		reply.author = c.author()
+		reply, err := c.exchange(ctx, body, onDelta)
+		reply.Role = Assistant
+		reply.origin = c.originOf(request)
 		var refusal *Error
 		if !errors.As(err, &refusal) {
 			return reply, err
 		}
-		if adapted := c.adaptTo(refusal, body); !adapted {
+		if adapted := c.adaptTo(refusal, request, body); !adapted {
 			return reply, err
 		}
 	}
 }
 
-// adaptTo changes one thing that the refusal of body objects to, and reports whether it could.
-func (c *Client) adaptTo(refusal *Error, body object) bool {
+// adaptTo changes one thing that the refusal of a request's body objects to, and reports whether it could.
+func (c *Client) adaptTo(refusal *Error, request Request, body object) bool {
 	if refusal.Status < http.StatusBadRequest {
 		return false
+	}
+	if !c.refusesImages && hasImages(request.Messages) && refusal.isAboutImages() {
+		c.refusesImages = true
+		return true
 	}
 	if adapted := c.adaptAPI(refusal); adapted {
 		return true
@@ -140,41 +151,12 @@ func (c *Client) findRefusedOption(refusal *Error, body object) (option string, 
 	if refusal.Status != http.StatusBadRequest && refusal.Status != http.StatusUnprocessableEntity {
 		return "", false
 	}
-	for _, option := range c.droppableOptions() {
-		if _, sent := body[option]; sent && refusal.blames(option) {
+	for _, option := range c.api.droppableOptions {
+		if hasOption(body, option) && refusal.blames(option) {
 			return option, true
 		}
 	}
 	return "", false
-}
-
-// droppableOptions returns the keys that a request in the current API can do
-// without. Of two that a refusal blames, the earlier is dropped first.
-func (c *Client) droppableOptions() []string {
-	switch c.api {
-	case messagesAPI:
-		return []string{"cache_control", "thinking", "output_config"}
-	case chatAPI:
-		return []string{"max_tokens", "max_completion_tokens", "reasoning_effort", "store", "stream_options"}
-	}
-	// Responses stores a conversation unless it is told not to, so there "store" is never dropped.
-	return []string{"max_output_tokens", "reasoning", "include"}
-}
-
-// author is a model together with the API over which it replied.
-type author struct {
-	model string
-	api   *api
-}
-
-func (c *Client) author() author { return author{model: c.model, api: c.api} }
-
-// ownReasoning returns a copy of a turn's reasoning if this model wrote it over this API, and otherwise nil.
-func (c *Client) ownReasoning(turn Turn) []any {
-	if turn.author != c.author() {
-		return nil
-	}
-	return slices.Clone(turn.reasoning)
 }
 
 // isOpenAIReasoningModel reports whether the model is GPT-5 or later, of the o series, or a Codex model.
@@ -193,4 +175,11 @@ func isGPT5OrLater(model string) bool {
 	}
 	isNumber := major != "" && strings.Trim(major, "0123456789") == ""
 	return isGPT && isNumber && (len(major) > 1 || major >= "5")
+}
+
+// setCacheKey adds the conversation's key for OpenAI's prompt cache. Other servers have no use for it.
+func (c *Client) setCacheKey(body object, request Request) {
+	if c.vendor == "openai" && request.CacheKey != "" {
+		body["prompt_cache_key"] = request.CacheKey
+	}
 }

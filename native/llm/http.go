@@ -19,22 +19,19 @@ import (
 
 const maxResponseBytes = 32 << 20
 
-// post sends one request, and passes the text of the reply to onText as it arrives.
-func (c *Client) post(ctx context.Context, body object, onText func(string)) (Reply, error) {
-	request, err := c.newRequest(ctx, body)
-	if err != nil {
-		return Reply{}, err
-	}
-	response, err := c.http.Do(request)
+// exchange sends one request, and passes the reply to onDelta as it arrives.
+func (c *Client) exchange(ctx context.Context, body object, onDelta func(Delta)) (Reply, error) {
+	response, err := c.call(ctx, c.endpoint(c.api.path), body)
 	if err != nil {
 		return Reply{}, err
 	}
 	defer response.Body.Close()
 
+	c.isLlamaServer = response.Header.Get("Server") == "llama.cpp"
 	limitedBody := io.LimitReader(response.Body, maxResponseBytes)
 	isStream := strings.HasPrefix(response.Header.Get("Content-Type"), "text/event-stream")
 	if response.StatusCode == http.StatusOK && isStream {
-		return readEvents(limitedBody, c.api.newDecoder(), onText)
+		return readEvents(limitedBody, c.api.newDecoder(), onDelta)
 	}
 	data, err := io.ReadAll(limitedBody)
 	if err != nil {
@@ -44,7 +41,7 @@ func (c *Client) post(ctx context.Context, body object, onText func(string)) (Re
 		decoder := c.api.newDecoder()
 		decoder.readBody(gjson.ParseBytes(data))
 		if reply, ok := decoder.finish(); ok {
-			onText(reply.Text)
+			onDelta(Delta{Text: reply.Text})
 			return reply, nil
 		}
 	}
@@ -55,12 +52,36 @@ func (c *Client) post(ctx context.Context, body object, onText func(string)) (Re
 	return Reply{}, refusal
 }
 
-func (c *Client) newRequest(ctx context.Context, body object) (*http.Request, error) {
-	data, err := json.Marshal(body)
+// callForJSON is call for an answer that is one JSON document. Any status but 200 is an *Error.
+func (c *Client) callForJSON(ctx context.Context, address string, body object) (gjson.Result, error) {
+	response, err := c.call(ctx, address, body)
 	if err != nil {
-		return nil, err
+		return gjson.Result{}, err
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.endpoint(), bytes.NewReader(data))
+	defer response.Body.Close()
+	data, err := io.ReadAll(io.LimitReader(response.Body, maxResponseBytes))
+	if err != nil {
+		return gjson.Result{}, err
+	}
+	if response.StatusCode != http.StatusOK {
+		return gjson.Result{}, parseError(response.StatusCode, data)
+	}
+	return gjson.ParseBytes(data), nil
+}
+
+// call posts body to an address with the client's key. With a nil body it makes a GET request.
+func (c *Client) call(ctx context.Context, address string, body object) (*http.Response, error) {
+	method := http.MethodGet
+	var payload io.Reader
+	if body != nil {
+		data, err := json.Marshal(body)
+		if err != nil {
+			return nil, err
+		}
+		method = http.MethodPost
+		payload = bytes.NewReader(data)
+	}
+	request, err := http.NewRequestWithContext(ctx, method, address, payload)
 	if err != nil {
 		// The original error quotes the URL, which may hold a key.
 		return nil, &url.Error{Err: errors.New("its base URL is not a URL")}
@@ -73,24 +94,29 @@ func (c *Client) newRequest(ctx context.Context, body object) (*http.Request, er
 	case c.key != "":
 		request.Header.Set("Authorization", "Bearer "+c.key)
 	}
-	return request, nil
+	if hasOption(body, "fallbacks") {
+		request.Header.Set("Anthropic-Beta", fallbackBeta)
+	}
+	return c.http.Do(request)
 }
 
-// endpoint returns the base URL with the API's path inserted before any query.
-func (c *Client) endpoint() string {
+// endpoint returns the base URL with a path inserted before any query. A path with a
+// leading slash starts above the "/v1" that the base may end in.
+func (c *Client) endpoint(path string) string {
 	base, query, _ := strings.Cut(c.baseURL, "?")
-	if c.api == messagesAPI {
-		// The path of Messages has its own "/v1".
+	if strings.HasPrefix(path, "/") {
 		base = strings.TrimSuffix(base, "/v1")
+	} else {
+		base += "/"
 	}
 	if query == "" {
-		return base + c.api.path
+		return base + path
 	}
-	return base + c.api.path + "?" + query
+	return base + path + "?" + query
 }
 
 // readEvents reads a streamed reply. A stream that breaks off counts as a failure of the server.
-func readEvents(body io.Reader, decoder decoder, onText func(string)) (Reply, error) {
+func readEvents(body io.Reader, decoder decoder, onDelta func(Delta)) (Reply, error) {
 	scanner := bufio.NewScanner(body)
 	scanner.Buffer(nil, maxResponseBytes)
 	for scanner.Scan() {
@@ -102,9 +128,9 @@ func readEvents(body io.Reader, decoder decoder, onText func(string)) (Reply, er
 		if isErrorEvent(event) {
 			// Responses wraps the error in a "response" object.
 			errorBody := cmp.Or(event.Get("response").Raw, event.Raw)
-			return Reply{}, parseError(http.StatusServiceUnavailable, []byte(errorBody))
+			return Reply{}, parseStreamError([]byte(errorBody))
 		}
-		onText(decoder.readEvent(event))
+		onDelta(decoder.readEvent(event))
 	}
 	reply, ok := decoder.finish()
 	if !ok {

@@ -103,7 +103,7 @@ func runSetRule(_ context.Context, c *Call, in SetRuleInput) (api.Permissions, e
 	if err != nil {
 		return api.Permissions{}, err
 	}
-	err = changeRules(c, ambittoml.UserFile(new(c.machine())), func(text []byte) ([]byte, error) {
+	err = changeOwnConfig(c, ambittoml.UserFile(new(c.machine())), func(text []byte) ([]byte, error) {
 		return ambittoml.WithRule(text, in.List, parsed)
 	})
 	if err != nil {
@@ -115,8 +115,8 @@ func runSetRule(_ context.Context, c *Call, in SetRuleInput) (api.Permissions, e
 	return listPermissions(c.Source, changed.Map), nil
 }
 
-// changeRules replaces an ambit.toml with what change makes of its text.
-func changeRules(c *Call, file string, change func(text []byte) ([]byte, error)) error {
+// changeOwnConfig replaces an ambit.toml with what change makes of its text.
+func changeOwnConfig(c *Call, file string, change func(text []byte) ([]byte, error)) error {
 	// A new file at the end of a broken link would pass for the rules that are lost.
 	if err := new(c.machine()).CheckLinks(file); err != nil {
 		return fmt.Errorf("%s: %w; restore that file, or remove the link", file, err)

@@ -115,7 +115,7 @@ func runImportRules(_ context.Context, c *Call, in ImportRulesInput) (api.RuleIm
 	}
 	for _, file := range files {
 		addRules := func(text []byte) ([]byte, error) { return withImported(text, file, answer.Imported) }
-		if err := changeRules(c, file, addRules); err != nil {
+		if err := changeOwnConfig(c, file, addRules); err != nil {
 			return answer, err
 		}
 	}

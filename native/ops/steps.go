@@ -18,7 +18,7 @@ import (
 )
 
 // This file has the operations that the control plane calls for a step of
-// "ambit exec" or "ambit run". No other surface offers them.
+// "ambit exec" or of Ambit's own agent. No other surface offers them.
 
 // Done is the answer of an operation that has nothing to tell.
 type Done struct{}

@@ -17,7 +17,7 @@ func All() []Any {
 		Fix, Add, Remove, Enable, Disable, Export, Diff, Import,
 		// The ledger.
 		Usage, Work, Attention, Opportunities, ROI, Audit, BeginRun, RecordWork, EndRun,
-		// The steps of "ambit exec" and "ambit run".
-		JudgeStep, DraftStep, SpendApproval, RecordSpan, RecordEntry, RecordTokens,
+		// The steps of "ambit exec", and Ambit's own agent.
+		JudgeStep, DraftStep, SpendApproval, RecordSpan, RecordEntry, RecordTokens, SaveModels,
 	}
 }

@@ -19,6 +19,11 @@ var (
 	// Style is the page's style sheet, built in the same way.
 	//go:embed assets/app.css
 	Style string
+	// LiveScript and LiveStyle are those of the live view of an agent.
+	//go:embed assets/live.js
+	LiveScript string
+	//go:embed assets/live.css
+	LiveStyle string
 	//go:embed index.html
 	htmlTemplate string
 )

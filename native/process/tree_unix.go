@@ -46,9 +46,11 @@ func killAll(pids []int) {
 	}
 }
 
-func descendantsOf(root int) []int {
+// descendantsOf leaves out the spared processes, and all that they have started.
+func descendantsOf(root int, spared ...int) []int {
 	children := childrenByParent()
-	descendants := slices.Clone(children[root])
+	isSpared := func(pid int) bool { return slices.Contains(spared, pid) }
+	descendants := slices.DeleteFunc(children[root], isSpared)
 	// The list is its own queue: it grows while it is walked.
 	for i := 0; i < len(descendants); i++ {
 		descendants = append(descendants, children[descendants[i]]...)
@@ -56,9 +58,9 @@ func descendantsOf(root int) []int {
 	return descendants
 }
 
-// AdoptOrphans makes this process the parent of its children's orphans, where the
-// system allows that. The function that it returns kills every descendant that
-// was started in between, so call it only when every Process has ended.
+// AdoptOrphans makes this process the parent of its children's orphans, where the system allows that.
+// The function that it returns kills every descendant that was started in between, unless by a process
+// that already ran, such as a server. Call it only when every Process that was started since has ended.
 func AdoptOrphans() (killLeftovers func()) {
 	adoptOrphans()
 	existing := descendantsOf(os.Getpid())
@@ -71,9 +73,8 @@ func killDescendantsExcept(spared []int) {
 		maxRounds  = 100
 		timeToExit = 2 * time.Millisecond
 	)
-	isSpared := func(pid int) bool { return slices.Contains(spared, pid) }
 	for range maxRounds {
-		leftovers := slices.DeleteFunc(descendantsOf(os.Getpid()), isSpared)
+		leftovers := descendantsOf(os.Getpid(), spared...)
 		if len(leftovers) == 0 {
 			return
 		}

@@ -110,6 +110,17 @@ func (l *Loaded) With(ctx context.Context, needs Needs, observer LogObserver) (l
 	return loaded, nil
 }
 
+// WithPrices loads the models' prices and, unlike the ledger, reads no log.
+func (l *Loaded) WithPrices() (*Loaded, error) {
+	records := l.records
+	records.Prices = curated.Prices()
+	err := l.source.WithStore(func(db *store.Store) (err error) {
+		records.Prices.Imported, err = db.ImportedPrices()
+		return err
+	})
+	return l.withRecords(records), err
+}
+
 func (l *Loaded) withShippedPrices(needs Needs) *Loaded {
 	if needs.Ledger == nil {
 		return l

@@ -35,14 +35,34 @@ func NewPage(out io.Writer, env map[string]string, home string) *Page {
 	page := &Page{out: out, home: home}
 	var width int
 	if file, ok := out.(*os.File); ok && IsTerminal(file) {
-		wantsColour := env["NO_COLOR"] == "" && env["TERM"] != "dumb"
-		page.useColour = wantsColour && enableColour(file)
+		page.useColour = WantsColour(env) && enableColour(file)
 		width = terminalWidth(file)
 	} else {
 		width = environmentWidth(env)
 	}
 	page.Width = max(minWidth, min(width, maxWidth))
 	return page
+}
+
+// WantsColour reports whether the environment lets a terminal have colour.
+func WantsColour(env map[string]string) bool { return env["NO_COLOR"] == "" && env["TERM"] != "dumb" }
+
+// Canvas is a part of a terminal that a program draws by itself.
+type Canvas struct {
+	Width     int
+	UseColour bool
+	// Home is the folder that may be shown as "~".
+	Home string
+}
+
+// Lines returns what render puts on a page as wide as the canvas. A line that cannot be wrapped may be wider.
+func (c Canvas) Lines(render func(*Page)) []string {
+	page := &Page{Width: min(c.Width, maxWidth), useColour: c.UseColour, home: c.Home}
+	render(page)
+	if page.buffer.Len() == 0 {
+		return nil
+	}
+	return strings.Split(strings.TrimSuffix(page.buffer.String(), "\n"), "\n")
 }
 
 func terminalWidth(terminal *os.File) int {
@@ -67,12 +87,15 @@ func (p *Page) Flush() error {
 	return err
 }
 
+// AbbreviateHome returns text with "~" in place of the page's home folder.
+func (p *Page) AbbreviateHome(text string) string { return AbbreviateHome(text, p.home) }
+
 // AbbreviateHome returns text with "~" in place of the home folder, wherever a word starts with that folder.
-func (p *Page) AbbreviateHome(text string) string {
-	if len(p.home) <= 1 {
+func AbbreviateHome(text, home string) string {
+	if len(home) <= 1 {
 		return text
 	}
-	prefix := p.home + "/"
+	prefix := home + "/"
 	if rest, ok := strings.CutPrefix(text, prefix); ok {
 		text = "~/" + rest
 	}
@@ -96,7 +119,7 @@ func (p *Page) Indented(column int, texts ...Text) {
 func (p *Page) ListItem(bullet Text, texts ...Text) {
 	p.write(bullet)
 	p.writeSpaces(1)
-	p.writeWrapped(bullet.width()+1, Join(" ", texts...))
+	p.writeWrapped(bullet.Width()+1, Join(" ", texts...))
 }
 
 // Line writes texts on one line, however long.
@@ -150,7 +173,7 @@ func (p *Page) writeSpaces(count int) { p.buffer.WriteString(strings.Repeat(" ",
 // writeWrapped finishes the current line, which has reached column, with text.
 // What does not fit goes on further lines that start at the same column.
 func (p *Page) writeWrapped(column int, text Text) {
-	for i, line := range text.wrap(p.Width - column) {
+	for i, line := range text.Wrap(p.Width - column) {
 		if i > 0 {
 			p.writeSpaces(column)
 		}

@@ -20,9 +20,9 @@ func (p *Page) ShowProgress(text Text) {
 	p.buffer.WriteString("\r")
 	// Writing to the last column may move the cursor to the next line, which could not be overwritten.
 	usableWidth := p.Width - 1
-	line := text.wrap(usableWidth)[0]
-	p.progressWidth = min(line.width(), usableWidth)
-	if line.width() <= usableWidth {
+	line := text.Wrap(usableWidth)[0]
+	p.progressWidth = min(line.Width(), usableWidth)
+	if line.Width() <= usableWidth {
 		p.write(line)
 	}
 	_ = p.Flush() // a command does not fail because its progress cannot be shown

@@ -26,7 +26,7 @@ func (p *Page) columnWidths(rows []Row) []int {
 			if i == len(widths) {
 				widths = append(widths, 0)
 			}
-			if width := cell.width(); width <= p.MaxColumnWidth() {
+			if width := cell.Width(); width <= p.MaxColumnWidth() {
 				widths[i] = max(widths[i], width)
 			}
 		}
@@ -53,7 +53,7 @@ func (p *Page) writeRow(row Row, widths []int) {
 	for i, cell := range row[:last] {
 		p.write(cell)
 		column += widths[i] + gutter
-		spare := widths[i] - cell.width()
+		spare := widths[i] - cell.Width()
 		if spare >= 0 {
 			p.writeSpaces(spare + gutter)
 		} else {

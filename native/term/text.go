@@ -19,6 +19,7 @@ const (
 	Plain  Style = ""
 	Bold   Style = "1"
 	Dim    Style = "2"
+	Italic Style = "3"
 	Red    Style = "31"
 	Green  Style = "32"
 	Yellow Style = "33"
@@ -41,6 +42,17 @@ func (s Style) Of(text string) Text {
 	return Text{{text: words.Printable(text), style: s}}
 }
 
+// And returns a style that is both styles.
+func (s Style) And(other Style) Style {
+	if s == Plain || other == Plain {
+		return s + other
+	}
+	return s + ";" + other
+}
+
+// ExpandTabs replaces each tab with spaces, since a Text takes a tab for a control character.
+func ExpandTabs(text string) string { return strings.ReplaceAll(text, "\t", "    ") }
+
 // Join puts texts together, with separator between those that are not empty.
 func Join(separator string, texts ...Text) Text {
 	var joined Text
@@ -53,8 +65,8 @@ func Join(separator string, texts ...Text) Text {
 	return joined
 }
 
-// width returns the number of columns that the text takes.
-func (t Text) width() int {
+// Width returns the number of columns that the text takes.
+func (t Text) Width() int {
 	total := 0
 	for _, span := range t {
 		total += displayWidth(span.text)
@@ -70,16 +82,16 @@ func displayWidth(text string) int {
 	return uniseg.StringWidth(text)
 }
 
-// wrap breaks the text at spaces into lines of at most width columns. A longer
+// Wrap breaks the text at spaces into lines of at most width columns. A longer
 // word, which is usually a path, stays whole so that it can be copied.
-func (t Text) wrap(width int) []Text {
-	if t.width() <= width {
+func (t Text) Wrap(width int) []Text {
+	if t.Width() <= width {
 		return []Text{t}
 	}
 	var lines []Text
 	var line Text
 	for _, word := range t.splitWords() {
-		if len(line) > 0 && line.width()+word.spacesBefore+word.text.width() > width {
+		if len(line) > 0 && line.Width()+word.spacesBefore+word.text.Width() > width {
 			lines = append(lines, line)
 			line = nil
 		}

@@ -10,8 +10,8 @@ import (
 	"ambit/native/llm"
 )
 
-// tryModel makes the two test calls: a plain prompt, and a request to call a tool.
-func tryModel(ctx context.Context, model *probe.Model) probe.ModelObservation {
+// TryModel makes the two test calls: a plain prompt, and a request to call a tool.
+func TryModel(ctx context.Context, model *probe.Model) probe.ModelObservation {
 	// This leaves room for a model that reasons before it answers. Only what it uses is billed.
 	const maxTokens = 1024
 	ctx, cancel := context.WithTimeout(ctx, model.Timeout)
@@ -19,14 +19,14 @@ func tryModel(ctx context.Context, model *probe.Model) probe.ModelObservation {
 	recorder := &responseRecorder{}
 	client := llm.New(NewHTTPClient(recorder), model.Vendor, model.BaseURL, model.Key, model.Name)
 
-	plainRequest := llm.Request{Prompt: "Reply with the word: ready", MaxTokens: maxTokens}
+	plainRequest := llm.Request{Messages: []llm.Message{llm.Prompt("Reply with the word: ready")}, MaxTokens: maxTokens}
 	if _, err := client.Send(ctx, plainRequest); err != nil {
 		return failedReply(ctx, err, recorder.last())
 	}
 
 	const schema = `{"type":"object","properties":{"word":{"type":"string"}},"required":["word"]}`
 	toolRequest := llm.Request{
-		Prompt:    `Call the ping tool with the word "ready".`,
+		Messages:  []llm.Message{llm.Prompt(`Call the ping tool with the word "ready".`)},
 		MaxTokens: maxTokens,
 		Tools: []llm.Tool{{
 			Name:        "ping",

@@ -138,7 +138,7 @@ func (r *jobRunner) tryModelInTurn(ctx context.Context, model *probe.Model) prob
 	serverMutex := stored.(*sync.Mutex)
 	serverMutex.Lock()
 	defer serverMutex.Unlock()
-	return tryModel(ctx, model)
+	return TryModel(ctx, model)
 }
 
 func (r *jobRunner) tryCommand(ctx context.Context, job probe.Job, command *probe.Command) probe.Observation {

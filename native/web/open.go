@@ -10,7 +10,7 @@ import (
 
 // Open shows the page in the person's browser. Other users can read a command's arguments, so the
 // browser is given a private file that redirects to the link. cleanUp removes that file, and is never nil.
-func (s *Server) Open() (cleanUp func(), err error) {
+func (s *Loopback) Open() (cleanUp func(), err error) {
 	dir, err := os.MkdirTemp("", "ambit-web")
 	if err != nil {
 		return func() {}, err

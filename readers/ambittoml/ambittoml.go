@@ -20,7 +20,7 @@ const ProjectFile = "./.ambit/" + FileName
 
 // tablesNeedingTrust have no effect in a project's file until the project is trusted.
 var tablesNeedingTrust = []string{
-	"credentials", "provides", "combos", "devices", "services", "prices", "people", "agent", "doctor",
+	"credentials", "provides", "combos", "devices", "services", "prices", "people", "agent", "hooks", "doctor",
 }
 
 // UserFile returns the path of the user's ambit.toml.

@@ -21,12 +21,13 @@ func (r fileReader) readConfig(config *setup.Config, file *scan.File) {
 	config.Rules = r.rules(root)
 	r.checkKeys(root,
 		"credentials", "provides", "combos", "checks", "permissions",
-		"people", "prices", "devices", "services", "agent", "doctor")
+		"people", "prices", "devices", "services", "agent", "hooks", "doctor")
 	config.Silences = r.silences(root)
 	config.Provides = append(config.Provides, r.provides(root)...)
 	config.Prices = r.prices(root)
 	config.People = r.people(root)
 	config.Agent = r.agentSettings(root)
+	config.Hooks = append(config.Hooks, r.hooks(root)...)
 	config.Credentials = append(config.Credentials, r.credentials(root)...)
 	config.Combos = append(config.Combos, r.combos(root)...)
 	config.Checks = append(config.Checks, r.commandChecks(root)...)
@@ -90,22 +91,22 @@ func (r fileReader) combos(root *doc.Node) []setup.Combo {
 func (r fileReader) commandChecks(root *doc.Node) []setup.CommandCheck {
 	var checks []setup.CommandCheck
 	for _, member := range sortedMembers(r.table(root, "checks")) {
-		if check, ok := r.commandCheck(member); ok {
+		r.checkKeys(member.Value, "command", "timeout")
+		if check, ok := r.command("check", member); ok {
 			checks = append(checks, check)
 		}
 	}
 	return checks
 }
 
-// commandCheck reads one check. It returns false for a check that has a mistake in its command or timeout.
-func (r fileReader) commandCheck(member doc.Member) (setup.CommandCheck, bool) {
-	r.checkKeys(member.Value, "command", "timeout")
+// command reads the command and the timeout of a check or a hook. It returns false if either has a mistake.
+func (r fileReader) command(noun string, member doc.Member) (setup.CommandCheck, bool) {
 	command := member.Value.Get("command")
 	argv := command.Strings()
 	isListOfWords := command.Kind() == doc.List && len(argv) > 0 && len(argv) == len(command.Items())
 	if !isListOfWords {
 		r.reportError(cmp.Or(command.Line(), member.Line),
-			`the check %q needs its command as a list of words, such as command = ["make", "test"]`, member.Key)
+			`the %s %q needs its command as a list of words, such as command = ["make", "test"]`, noun, member.Key)
 		return setup.CommandCheck{}, false
 	}
 	check := setup.CommandCheck{Mention: r.mention(member), Argv: secret.HideAll(argv), FromProject: r.isFromProject()}

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"ambit/core/ledger"
-	"ambit/core/secret"
 	"ambit/core/setup"
 	"ambit/readers/doc"
 )
@@ -88,24 +87,4 @@ func (r fileReader) people(root *doc.Node) []setup.Person {
 		}
 	}
 	return people
-}
-
-func (r fileReader) agentSettings(root *doc.Node) setup.AgentSettings {
-	table := r.table(root, "agent")
-	r.checkKeys(table,
-		"provider", "model", "base_url", "api_key_env", "api",
-		"effort", "mode", "sandbox", "max_tokens", "fallback_model")
-	maxTokens, _ := r.amount(table, "max_tokens")
-	return setup.AgentSettings{
-		Provider:    table.Get("provider").Text(),
-		Model:       table.Get("model").Text(),
-		API:         table.Get("api").Text(),
-		Effort:      table.Get("effort").Text(),
-		Mode:        table.Get("mode").Text(),
-		Sandbox:     table.Get("sandbox").Text(),
-		Fallback:    table.Get("fallback_model").Text(),
-		BaseURL:     secret.Hide(table.Get("base_url").Text()),
-		KeyVariable: table.Get("api_key_env").Text(),
-		MaxTokens:   int(min(maxTokens, math.MaxInt32)),
-	}
 }

@@ -27,7 +27,7 @@ func (r *Reading) declareServers() {
 func (r *Reading) declareServer(server *Server) {
 	nameless := server.Name == ""
 	if nameless {
-		server.Name = nameAfter(server.Launch)
+		server.Name = NameAfter(server.Launch)
 	}
 	var movable *setup.Switch
 	fixedReason := r.fixedOffReason(server)
@@ -160,9 +160,9 @@ func (r *Reading) readEntrySwitch(server *Server) string {
 	return OffInEntry
 }
 
-// nameAfter names a nameless server after what it runs. A package such as
+// NameAfter names a nameless server after what it runs. A package such as
 // "@playwright/mcp" is named after its scope.
-func nameAfter(launch *setup.Launch) string {
+func NameAfter(launch *setup.Launch) string {
 	_, name := launch.Identify().ID.Split()
 	base := path.Base(name)
 	isGeneric := base == "mcp" || base == "mcp-server"

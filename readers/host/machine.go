@@ -118,6 +118,14 @@ func (m *Machine) StateDir() string {
 	return ""
 }
 
+// AgentDir is the folder of the saved keys, chats and notes of Ambit's own agent, or "" where there is no StateDir.
+func (m *Machine) AgentDir() string {
+	if m.StateDir() == "" {
+		return ""
+	}
+	return m.StateDir() + "/agent"
+}
+
 // AppData is the Windows folder for a user's settings.
 func (m *Machine) AppData() string { return m.EnvPath("APPDATA", "~/AppData/Roaming") }
 

@@ -32,6 +32,7 @@ func DiscoverAfter(m host.Machine, changes []configedit.Change) *setup.Findings 
 	project.FindServices(s, curated.Services())
 	all := runtimes.All(s.Machine)
 	discoverProviders(engine.New(s, all.Tables()), func() { programs.Discover(s, curated.Programs()) })
+	ambittoml.DiscoverCommands(s)
 	configedit.ReportBackupsBeside(s, editableFiles(s, all))
 	return s.Findings()
 }

@@ -241,7 +241,7 @@ func amnessAgent(config *doc.Node, env map[string]string) setup.AgentSettings {
 	// A fallback at another provider would need that provider's key.
 	fallback := config.Get("fallback")
 	if cmp.Or(fallback.Get("provider").Text(), agent.Provider) == agent.Provider && fallback.Get("baseUrl") == nil {
-		agent.Fallback = amnessModelName(fallback).Text()
+		agent = agent.WithJobModel(setup.FallbackJob, amnessModelName(fallback).Text())
 	}
 	return agent
 }

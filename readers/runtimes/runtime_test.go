@@ -205,18 +205,19 @@ func TestNoOtherPackageNamesARuntime(t *testing.T) {
 	// These make up data about particular runtimes, as a fixture does.
 	madeUp := []string{"readers/runtimes/", "readers/load/samplerecords.go", "native/fake/"}
 	// These ids are also ordinary words, or the names of a vendor's models.
-	otherUses := map[string]string{"codex": "native/llm/", "continue": "core/shell/"}
+	otherUses := map[string][]string{"codex": {"native/llm/"}, "continue": {"core/shell/", "native/cli/agent.go"}}
 	project := os.DirFS("../..")
 	for _, top := range []string{"core", "readers", "native", "wasm"} {
 		err := fs.WalkDir(project, top, func(name string, _ fs.DirEntry, err error) error {
 			isSource := strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go")
-			isMadeUp := slices.ContainsFunc(madeUp, func(start string) bool { return strings.HasPrefix(name, start) })
+			startsName := func(start string) bool { return strings.HasPrefix(name, start) }
+			isMadeUp := slices.ContainsFunc(madeUp, startsName)
 			if !isSource || isMadeUp {
 				return err
 			}
 			source, err := fs.ReadFile(project, name)
 			for _, id := range IDs() {
-				isOtherUse := otherUses[id] != "" && strings.HasPrefix(name, otherUses[id])
+				isOtherUse := slices.ContainsFunc(otherUses[id], startsName)
 				if !isOtherUse && hasLiteral(source, id) {
 					t.Errorf("%s names %s; put what it knows of that runtime into the table", name, id)
 				}

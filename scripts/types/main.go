@@ -24,7 +24,9 @@ import (
 type declarations map[string]string
 
 func main() {
-	roots := []any{load.Start{}, load.Request{}, load.Failure{}, api.DecideRequest{}, api.ToggleRequest{}}
+	roots := []any{
+		load.Start{}, load.Request{}, load.Failure{}, api.DecideRequest{}, api.ToggleRequest{}, api.LiveEntries{},
+	}
 	declared := declarations{}
 	for _, root := range roots {
 		declared.translate(reflect.TypeOf(root))

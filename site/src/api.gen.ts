@@ -294,6 +294,19 @@ export interface LedgerSummary {
 
 export type Lifecycle = "absent" | "configured" | "verified" | "broken" | "recovering";
 
+export interface LiveEntries {
+  entries: LiveEntry[];
+  next: number;
+}
+
+export interface LiveEntry {
+  label: string;
+  text: string;
+  reason: string;
+  output: string;
+  diff: string;
+}
+
 export type Mode = "autonomous" | "confirm" | "forbidden";
 
 export interface Needs {

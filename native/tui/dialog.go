@@ -1,0 +1,211 @@
+package tui
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"ambit/core/words"
+	"ambit/native/term"
+)
+
+// dialog takes the place of the input until it is answered.
+type dialog interface {
+	// press reports whether the key answers the dialog.
+	press(tea.KeyPressMsg) bool
+	paste(string)
+	// draw takes at most maxRows rows, if it can.
+	draw(p *term.Page, maxRows int)
+	// isApproval is as in a Menu.
+	isApproval() bool
+}
+
+// Menu is a choice among options.
+type Menu struct {
+	Title string
+	// Notes are paragraphs under the title.
+	Notes   []term.Text
+	Options []Option
+	// Selected is the index of the option that Enter takes at first.
+	Selected int
+	// IsApproval is set for a question about a step. Its options have keys, and backing out interrupts the work.
+	// In any other menu, typing narrows the options.
+	IsApproval bool
+}
+
+// Option is one line of a Menu.
+type Option struct {
+	// Key, if set, chooses the option at once.
+	Key    string
+	Label  string
+	Detail string
+}
+
+type menuDialog struct {
+	Menu
+	// filter is what the person has typed. Selected counts among the options that have it.
+	filter string
+	chosen int
+}
+
+func (d *menuDialog) isApproval() bool { return d.IsApproval }
+
+func (d *menuDialog) paste(string) {}
+
+// matching returns the indexes of the options whose labels have the filter.
+func (d *menuDialog) matching() []int {
+	var indexes []int
+	for i, option := range d.Options {
+		if strings.Contains(strings.ToLower(option.Label), strings.ToLower(d.filter)) {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
+}
+
+func (d *menuDialog) press(key tea.KeyPressMsg) bool {
+	matching := d.matching()
+	switch {
+	case key.Code == tea.KeyUp:
+		d.Selected = max(0, d.Selected-1)
+	case key.Code == tea.KeyDown:
+		d.Selected = max(0, min(len(matching)-1, d.Selected+1))
+	case key.Code == tea.KeyEnter && len(matching) > 0:
+		d.chosen = matching[d.Selected]
+		return true
+	case d.IsApproval:
+		pressed := strings.ToLower(key.Text)
+		d.chosen = slices.IndexFunc(d.Options, func(option Option) bool { return option.Key == pressed })
+		return d.chosen >= 0
+	default:
+		d.filter = edited(d.filter, key)
+		d.Selected = 0
+	}
+	return false
+}
+
+// edited returns a line after a key: a character, Backspace, or Ctrl+U, which empties it.
+func edited(line string, key tea.KeyPressMsg) string {
+	characters := []rune(line)
+	switch key.String() {
+	case "backspace":
+		return string(characters[:max(0, len(characters)-1)])
+	case "ctrl+u":
+		return ""
+	}
+	return line + key.Text
+}
+
+func (d *menuDialog) draw(p *term.Page, maxRows int) {
+	const (
+		maxShown = 10
+		// These are the title, the line that counts further options, and the hint.
+		otherRows = 3
+	)
+	p.Paragraph(term.Bold.Of(d.Title), term.Cyan.Of(d.filter))
+	for _, note := range d.Notes {
+		p.Paragraph(note)
+	}
+	var options []Option
+	for _, i := range d.matching() {
+		options = append(options, d.Options[i])
+	}
+	if d.IsApproval {
+		drawAnswers(p, options, d.Selected)
+		return
+	}
+	if options == nil {
+		p.Line(term.Dim.Of("  Nothing matches."))
+	}
+	drawOptions(p, options, d.Selected, max(1, min(maxShown, maxRows-otherRows-len(d.Notes))))
+	p.Paragraph(term.Dim.Of("Arrows choose · typing narrows · Enter takes it · Esc backs out"))
+}
+
+// drawAnswers wraps each option, since a person must see all that an answer would allow.
+func drawAnswers(p *term.Page, options []Option, selected int) {
+	labelWidth := widestLabel(options)
+	for i, option := range options {
+		marker, style := selectionMark(i == selected)
+		label := style.Of(fmt.Sprintf(" %-*s ", labelWidth, option.Label))
+		p.ListItem(term.Join(" ", marker, term.Bold.Of(option.Key), label), term.Dim.Of(option.Detail))
+	}
+}
+
+// drawOptions draws up to maxShown options around the selected one, a row each.
+func drawOptions(p *term.Page, options []Option, selected, maxShown int) {
+	labelWidth := min(widestLabel(options), p.Width/2)
+	first := max(0, selected-maxShown+1)
+	end := min(len(options), first+maxShown)
+	for i, option := range options[first:end] {
+		marker, style := selectionMark(first+i == selected)
+		label := style.Of(words.Shorten(option.Label, max(1, p.Width-len("> …"))))
+		var detail term.Text
+		if room := p.Width - max(labelWidth, label.Width()) - len(">   …"); room > 0 && option.Detail != "" {
+			padding := strings.Repeat(" ", max(0, labelWidth-label.Width())+1)
+			detail = term.Dim.Of(padding + words.Shorten(option.Detail, room))
+		}
+		p.Line(marker, label, detail)
+	}
+	if end < len(options) {
+		p.Line(term.Dim.Of(fmt.Sprintf("  and %d more", len(options)-end)))
+	}
+}
+
+func widestLabel(options []Option) int {
+	width := 0
+	for _, option := range options {
+		width = max(width, term.Plain.Of(option.Label).Width())
+	}
+	return width
+}
+
+func selectionMark(isSelected bool) (term.Text, term.Style) {
+	if isSelected {
+		return term.Cyan.Of("›"), term.Cyan
+	}
+	return term.Plain.Of(" "), term.Plain
+}
+
+// Field asks for one line of text.
+type Field struct {
+	Title string
+	Note  string
+	// Default is the answer if the person types nothing.
+	Default string
+	// IsHidden shows a dot for each character.
+	IsHidden bool
+}
+
+type fieldDialog struct {
+	Field
+	typed string
+}
+
+func (d *fieldDialog) isApproval() bool { return false }
+
+func (d *fieldDialog) text() string { return cmp.Or(strings.TrimSpace(d.typed), d.Default) }
+
+func (d *fieldDialog) paste(text string) { d.typed += strings.TrimSpace(text) }
+
+func (d *fieldDialog) press(key tea.KeyPressMsg) bool {
+	d.typed = edited(d.typed, key)
+	return key.Code == tea.KeyEnter
+}
+
+func (d *fieldDialog) draw(p *term.Page, _ int) {
+	const maxDots = 40
+	p.Paragraph(term.Bold.Of(d.Title))
+	p.Paragraph(term.Dim.Of(p.AbbreviateHome(d.Note)))
+	shown := d.typed
+	if d.IsHidden {
+		shown = strings.Repeat("•", min(len(d.typed), maxDots))
+	}
+	var placeholder term.Text
+	if d.typed == "" {
+		placeholder = term.Dim.Of(d.Default)
+	}
+	p.Line(term.Cyan.Of("›"), term.Join("", term.Plain.Of(shown+"▏"), placeholder))
+}
