@@ -40,8 +40,9 @@ bundle: $(SITE)
 commands:
 	go run ./scripts/manual -page docs/commands.md
 
-picture: build site browser
-	cd site && node picture.js
+picture: build fake site browser
+	@scripts/need.sh tmux tmux
+	cd site && node picture.js && node chat-picture.js
 
 dist: build .tools/goreleaser-$(GORELEASER_VERSION) | node
 	packaging/dist.sh .tools/goreleaser-$(GORELEASER_VERSION)
@@ -52,7 +53,7 @@ test-go: $(SERVERS)
 	@scripts/need.sh cc gcc libc6-dev
 	go test -race ./...
 
-test-page: build site browser
+test-page: build fake site browser
 	cd site && npx playwright test
 
 drift:
@@ -76,7 +77,8 @@ cross:
 # Cline's install script would otherwise set aside the record of a Cline daemon that the developer is running.
 $(CLIENTS): export CLINE_HUB_DISCOVERY_PATH := $(CURDIR)/dist/no-cline-daemon.json
 
-test-real: build fake $(CLIENTS) $(SERVERS) .tools/newer-node
+test-real: build fake $(CLIENTS) $(SERVERS) .tools/newer-node .tools/llama-server
+	@scripts/need.sh curl curl
 	@scripts/need.sh ip iproute2
 	@scripts/need.sh bwrap bubblewrap
 	@scripts/need.sh podman podman
@@ -104,6 +106,9 @@ clean:
 # The MCP conformance suite needs Node 22 or later.
 .tools/newer-node: | node
 	scripts/link-tool.sh $@ node 'nodejs>=22' -e 'process.exit(parseInt(process.versions.node) < 22 ? 1 : 0)'
+
+.tools/llama-server:
+	scripts/link-tool.sh $@ llama-server 'llama.cpp=*=cpu*'
 
 .tools/goreleaser-$(GORELEASER_VERSION):
 	scripts/link-tool.sh $@ goreleaser goreleaser=$(GORELEASER_VERSION)

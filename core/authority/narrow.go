@@ -21,7 +21,7 @@ func (p *Policy) NarrowRules(call Call) []rule.Rule {
 		if p.runsUnasked(analyzed, part) || part.isPassThrough() {
 			continue
 		}
-		exact, ok := exactRule(part)
+		exact, ok := p.exactRule(part)
 		if !ok {
 			return nil
 		}
@@ -38,7 +38,7 @@ func (p *Policy) NarrowRules(call Call) []rule.Rule {
 }
 
 // exactRule returns the rule that covers a part and nothing else, if one can be written.
-func exactRule(part part) (exact rule.Rule, ok bool) {
+func (p *Policy) exactRule(part part) (exact rule.Rule, ok bool) {
 	const maxLength = 200
 	wildcards := "*"
 	switch {
@@ -47,7 +47,11 @@ func exactRule(part part) (exact rule.Rule, ok bool) {
 	case part.runsProgram():
 		exact = rule.New(rule.Shell, part.spellings[0])
 	case len(part.accesses) == 1:
-		exact = rule.New(rule.Edit, part.accesses[0].realPath)
+		file := part.accesses[0].realPath
+		if rest, isInHome := strings.CutPrefix(file, p.Home+"/"); isInHome && p.Home != "" {
+			file = "~/" + rest
+		}
+		exact = rule.New(rule.Edit, file)
 		wildcards = `*?[{\`
 	default:
 		return exact, false

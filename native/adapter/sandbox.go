@@ -80,7 +80,8 @@ func (s sandbox) wrap(argv []string) ([]string, map[string]string, error) {
 		}
 		return slices.Concat([]string{bwrap}, s.bubblewrapArgs(), []string{"--chdir", s.Dir, "--"}, argv), env, nil
 	default:
-		return nil, nil, fmt.Errorf("there is no sandbox on %s; choose --adapter docker or wasi, or --sandbox off", s.goos)
+		return nil, nil, fmt.Errorf(
+			"there is no sandbox on %s; choose --adapter docker or wasi, or --sandbox off", s.goos)
 	}
 }
 

@@ -29,10 +29,10 @@ func (s *session) commands() []command {
 		{"models", "[JOB MODEL|off]", "give a job its own model", s.modelsCommand},
 		{"effort", "[LEVEL]", "set how much the model reasons", s.effortCommand},
 		{"api", "[NAME]", "choose the API to speak", s.apiCommand},
-		{"save", "", "make this provider and these models the default", s.saveCommand},
+		{"save", "", "make these models the default", s.saveCommand},
 		{"mode", "[MODE]", "choose what runs without a question", s.modeCommand},
 		{"sandbox", "[LEVEL]", "choose what commands can reach", s.sandboxCommand},
-		{"permissions", "[LIST RULE]", "list, add or remove your rules", s.permissionsCommand},
+		{"permissions", "[allow RULE]", "list, add or remove your rules", s.permissionsCommand},
 		{"web", "[on|off]", "let the model search and fetch the web", s.webCommand},
 		{"mcp", "[SERVER|COMMAND]", "attach a verified server, or start one", s.mcpCommand},
 		{"shell", "[NAME]", "choose the shell for commands", s.shellCommand},
@@ -109,6 +109,7 @@ func (s *session) helpCommand(context.Context, string) error {
 		s.row("Ctrl+J", `start a new line, as do Alt+Enter and a "\" before Enter`),
 		s.row("Up, Down", "recall earlier messages"),
 		s.row("Tab", "complete a /command or a @file"),
+		s.row("PgUp, PgDn", "scroll, with AMBIT_UI=full"),
 		s.row("Ctrl+D", "leave"),
 	}, "")
 	return nil

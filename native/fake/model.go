@@ -46,7 +46,7 @@ func newModel(args []string) *model {
 	flags := flag.NewFlagSet("model", flag.ExitOnError)
 	flags.StringVar(&m.scriptFile, "script", "",
 		"a file with a line for each call: the end of a tool's name, then its arguments")
-	flags.StringVar(&m.turnsFile, "turns", "", "in place of a script, a file with a line for each request; see turns.go")
+	flags.StringVar(&m.turnsFile, "turns", "", "a file with a line for each request, as turns.go describes")
 	flags.StringVar(&m.usageFile, "usage", "",
 		"a JSON file with a list: the usage that Anthropic's API reports at each line of the script")
 	flags.StringVar(&m.logFile, "log", "", "a file to log each request in")

@@ -15,11 +15,11 @@ import (
 	"ambit/native/term"
 )
 
-// Write writes Markdown to a page, starting at a column.
-func Write(p *term.Page, column int, text string) {
+// Write writes Markdown to a page.
+func Write(p *term.Page, text string) {
 	r := renderer{source: []byte(strings.ReplaceAll(text, "\r", ""))}
-	document := parser.New(parser.WithExtensions(extension.TableParser)).Parse(r.source)
-	for _, line := range indented(r.children(document, p.Width-column, true), spaces(column), spaces(column)) {
+	document := parser.New(parser.WithExtensions(extension.NewTableParser())).Parse(r.source)
+	for _, line := range r.children(document, p.Width, true) {
 		p.Line(line)
 	}
 }

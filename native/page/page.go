@@ -19,9 +19,10 @@ var (
 	// Style is the page's style sheet, built in the same way.
 	//go:embed assets/app.css
 	Style string
-	// LiveScript and LiveStyle are those of the live view of an agent.
+	// LiveScript is the bundle of the live view of an agent.
 	//go:embed assets/live.js
 	LiveScript string
+	// LiveStyle is the style sheet of that view.
 	//go:embed assets/live.css
 	LiveStyle string
 	//go:embed index.html

@@ -148,5 +148,5 @@ func (m *model) addMarkdown(text string) {
 
 // Markdown returns the block for a model's reply.
 func Markdown(text string) Block {
-	return func(p *term.Page) { markdown.Write(p, 0, text) }
+	return func(p *term.Page) { markdown.Write(p, text) }
 }

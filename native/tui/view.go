@@ -100,6 +100,8 @@ func (m *model) drawFooter(p *term.Page) {
 		p.Paragraph(term.Yellow.Of("Press Ctrl+C again to leave."))
 	case m.dialog == nil && m.input.completions != nil:
 		m.input.drawCompletions(p)
+	case m.isFullScreen && m.transcript.scrolledUp > 0:
+		p.Paragraph(term.Yellow.Of("There is more below. PgDn scrolls down."))
 	case m.prompt.Status != nil:
 		drawStatus(p, m.prompt.Status())
 	}

@@ -3,7 +3,9 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
+	"io"
 	"log"
 	"os"
 	"os/exec"
@@ -13,6 +15,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"github.com/creack/pty"
 )
 
 // process is a command to measure. It runs in home, with no variable of the caller's but PATH.
@@ -24,6 +28,32 @@ type process struct {
 	stdin string
 	// before, if set, runs ahead of each start, and is not timed.
 	before func()
+	// shows, if set, has the process run on a terminal, and timed until it shows this text.
+	shows string
+}
+
+// time runs the process, and returns how long it took and how it ended.
+func (p process) time() (time.Duration, *os.ProcessState) {
+	command := p.prepare()
+	start := time.Now()
+	if p.shows == "" {
+		check(command.Run())
+		return time.Since(start), command.ProcessState
+	}
+	command.Env = append(command.Env, "TERM=xterm-256color")
+	terminal := must(pty.StartWithSize(command, &pty.Winsize{Cols: 120, Rows: 40}))
+	defer terminal.Close()
+	var shown []byte
+	buffer := make([]byte, 4096)
+	for !bytes.Contains(shown, []byte(p.shows)) {
+		count := must(terminal.Read(buffer))
+		shown = append(shown, buffer[:count]...)
+	}
+	elapsed := time.Since(start)
+	check(command.Process.Signal(syscall.SIGTERM))
+	_, _ = io.Copy(io.Discard, terminal) // reading fails once the process has ended
+	_ = command.Wait()                   // a signal has ended it
+	return elapsed, command.ProcessState
 }
 
 func (p process) prepare() *exec.Cmd {
@@ -72,13 +102,11 @@ func measure(rounds int, trials ...trial) {
 	times := make([][]time.Duration, len(trials))
 	for round := range rounds + 1 {
 		for i, t := range trials {
-			command := t.process.prepare()
-			start := time.Now()
-			check(command.Run())
+			elapsed, state := t.process.time()
 			if round > 0 {
-				times[i] = append(times[i], time.Since(start))
+				times[i] = append(times[i], elapsed)
 			}
-			t.result.peakMiB = max(t.result.peakMiB, peakMiBOf(command.ProcessState))
+			t.result.peakMiB = max(t.result.peakMiB, peakMiBOf(state))
 		}
 	}
 	for i, t := range trials {

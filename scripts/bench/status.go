@@ -18,14 +18,20 @@ func (b *bench) status() {
 	setupInProject.expect("What this project uses")
 	statusInProject := b.command(home, "status")
 	statusInProject.dir = project
-	var status, inProject, emptyNode measurement
+	chat := b.command(home, "chat", "--provider", "ollama")
+	chat.dir = project
+	// The status line is the last part of the prompt to be drawn, once the agent is ready for a message.
+	chat.shows = "mode default"
+	var status, inProject, prompt, emptyNode measurement
 	measure(41,
 		trial{b.command(home, "status"), &status},
 		trial{statusInProject, &inProject},
+		trial{chat, &prompt},
 		trial{process{home: home, argv: []string{node, "-e", "0"}}, &emptyNode},
 	)
 	b.compare("status on 40 servers, over node -e 0", 1, status, emptyNode)
 	b.compare("the same in a project of 100,000 files", 1, inProject, emptyNode)
+	b.compare("the prompt of chat in that project, over the same", 2, prompt, emptyNode)
 	b.report("status on 40 servers, peak memory", status.peakMiB, 50, " MiB", "")
 }
 

@@ -36,5 +36,13 @@ export function scratchHome(files = {}) {
     write,
     ambit: (args, input) => execFileSync(binary, args, { ...options, input, encoding: "utf8" }),
     web: (...args) => listening(binary, ["web", "--no-open", ...args], options),
+    /** Starts "ambit run --live" in a folder of the home, against a mock model whose replies are in a file. */
+    runLive(folder, turnsFile, task) {
+      const address = `127.0.0.1:${20000 + (process.pid % 10000)}`;
+      const run = `run --provider custom --model small --base-url http://${address} --sandbox off --yes --live --no-open`;
+      const script = `"$0" listen ${address} model -turns "$1" -- "$2" ${run} "$3" 2>&1`;
+      const args = ["-c", script, join(root, ".tools/fake"), turnsFile, binary, task];
+      return listening("/bin/sh", args, { ...options, cwd: join(dir, folder) });
+    },
   };
 }
