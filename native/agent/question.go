@@ -85,8 +85,7 @@ func (a *Agent) questionFor(ctx context.Context, asked step, verdict authority.V
 		question.Review = a.review(ctx, description, question.Reason)
 	}
 	if asked.Unsandboxed {
-		question.Reason = "It runs again from its start, with all your rights, " +
-			"and so does any script or git hook of the project that it calls"
+		question.Reason = unsandboxedReason(verdict, question.Reason)
 		return question
 	}
 	holdsKey := func(always rule.Rule) bool { return a.maskKeys(always.Text) != always.Text }
@@ -94,6 +93,16 @@ func (a *Agent) questionFor(ctx context.Context, asked step, verdict authority.V
 		question.Always = always
 	}
 	return question
+}
+
+// unsandboxedReason keeps the gate's own objection, which --yes may have answered unseen for the first run.
+func unsandboxedReason(verdict authority.Verdict, gateReason string) string {
+	const reason = "It runs again from its start, with all your rights, " +
+		"and so does any script or git hook of the project that it calls"
+	if verdict.Decision == authority.Ask && verdict.Layer != authority.ModeLayer {
+		return gateReason + ". " + reason
+	}
+	return reason
 }
 
 const reviewerPrompt = `A person is asked whether a coding agent may run a shell command. You only advise them.

@@ -128,6 +128,13 @@ func (a *Agent) sendOnce(ctx context.Context, model *Model, request llm.Request)
 	if model.client.RefusesImages() && !refusedBefore {
 		a.warn("%s refused a picture, so pictures are left out for it.", model.Name())
 	}
+	// A reply that broke off, or was interrupted, is billed all the same.
+	if err != nil && reply.Total() > 0 {
+		unfinished := llm.Attempt{Model: model.Name(), Tokens: reply.Tokens}
+		if recordErr := a.recordTokens(ctx, unfinished, model.IsHosted()); recordErr != nil {
+			a.warn("The tokens of an unfinished reply were not recorded: %s.", recordErr)
+		}
+	}
 	return reply, err
 }
 

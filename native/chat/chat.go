@@ -63,7 +63,11 @@ func Run(ctx context.Context, terminal tui.Terminal, launch Launch) error {
 			machine:    launch.Person.Source.Machine,
 			byProvider: map[string]setup.AgentSettings{},
 		}
-		if err := s.startAgent(ctx); err != nil {
+		err := s.startAgent(ctx)
+		if errors.Is(err, ErrBackedOut) {
+			s.showError(err)
+		}
+		if err != nil {
 			return err
 		}
 		s.prepare(ctx)
@@ -85,8 +89,8 @@ func (s *session) startAgent(ctx context.Context) error {
 func (s *session) prepare(ctx context.Context) {
 	s.greet()
 	s.listFilesAnew()
-	s.updatePrompt()
 	s.loadHistory()
+	s.updatePrompt()
 	if s.Continues {
 		s.showError(s.resumeLatest(ctx))
 	}

@@ -116,6 +116,7 @@ func (c *Client) endpoint(path string) string {
 }
 
 // readEvents reads a streamed reply. A stream that breaks off counts as a failure of the server.
+// With an error, the reply has only the tokens that the server had reported by then.
 func readEvents(body io.Reader, decoder decoder, onDelta func(Delta)) (Reply, error) {
 	scanner := bufio.NewScanner(body)
 	scanner.Buffer(nil, maxResponseBytes)
@@ -128,13 +129,15 @@ func readEvents(body io.Reader, decoder decoder, onDelta func(Delta)) (Reply, er
 		if isErrorEvent(event) {
 			// Responses wraps the error in a "response" object.
 			errorBody := cmp.Or(event.Get("response").Raw, event.Raw)
-			return Reply{}, parseStreamError([]byte(errorBody))
+			partial, _ := decoder.finish()
+			return Reply{Tokens: partial.Tokens}, parseStreamError([]byte(errorBody))
 		}
 		onDelta(decoder.readEvent(event))
 	}
 	reply, ok := decoder.finish()
 	if !ok {
-		return Reply{}, &Error{Status: http.StatusBadGateway, Message: "its reply ended before it was complete"}
+		brokeOff := &Error{Status: http.StatusBadGateway, Message: "its reply ended before it was complete"}
+		return Reply{Tokens: reply.Tokens}, brokeOff
 	}
 	return reply, nil
 }

@@ -120,6 +120,12 @@ func (m *model) interrupt() {
 
 func (m *model) openDialog(shown dialog, closed chan<- bool) {
 	m.endStream()
+	// Before there is a prompt, whatever was typed is unseen, and was not meant as a message. It may be a key.
+	if m.prompt.Status == nil {
+		m.input.clear()
+		m.queued = nil
+		m.lastTyped = time.Time{}
+	}
 	m.dialog = shown
 	m.dialogClosed = closed
 	m.dialogOpened = time.Now()
