@@ -30,7 +30,7 @@ function tmux(...args) {
 async function captureChat() {
   const model = [join(root, ".tools/fake"), "listen", address, "model", "-turns", "../turns", "--"];
   const chat = [join(root, "bin/ambit"), "chat", "--provider", "anthropic", "--base-url", `http://${address}`];
-  const window = ["-x", "84", "-y", "32", "-c", join(home.dir, "shop")];
+  const window = ["-x", "84", "-y", "34", "-c", join(home.dir, "shop")];
   tmux("new-session", "-d", ...window, ...model, ...chat, "the total is wrong; fix it");
   try {
     while (!tmux("capture-pane", "-p").includes("Allow this?")) await setTimeout(100);

@@ -2,6 +2,7 @@ package api
 
 import (
 	"slices"
+	"strings"
 
 	"ambit/core/ledger"
 	"ambit/core/node"
@@ -36,7 +37,9 @@ func (m *Map) budgetStatus(budget ledger.Budget) BudgetStatus {
 	if budget.Capability == node.HostedInference {
 		inPeriod := where(m.records.TokenUsage, func(use ledger.TokenUsage) bool { return !use.At.Before(start) })
 		_, total := m.sumTokens(inPeriod, ByModel)
-		unpriced := slices.DeleteFunc(total.Unpriced, m.isDownloadedModel)
+		unpriced := slices.DeleteFunc(total.Unpriced, func(model string) bool {
+			return strings.HasPrefix(model, ledger.LocalModelPrefix) || m.isDownloadedModel(model)
+		})
 		return BudgetStatus{
 			Budget:     budget,
 			Spent:      total.costOrZero(),

@@ -7,6 +7,9 @@ import (
 	"strings"
 )
 
+// LocalModelPrefix starts the name of a model with no price that this machine served to Ambit's own agent.
+const LocalModelPrefix = "local/"
+
 // Prices is every price that Ambit knows.
 type Prices struct {
 	// Dated is the day on which the prices in Models were gathered.

@@ -31,6 +31,30 @@ type AgentSettings struct {
 	MemoryEmbeddings bool
 }
 
+// AgentProviders lists the values of the setting "provider".
+func AgentProviders() []string {
+	return []string{"anthropic", "openai", "openrouter", "ollama", "lmstudio", "custom"}
+}
+
+// AgentEfforts lists the values of the setting "effort".
+func AgentEfforts() []string {
+	return []string{"none", "minimal", "low", "medium", "high", "xhigh", "max"}
+}
+
+// AgentAPIs lists the values of the setting "api".
+func AgentAPIs() []string { return []string{"auto", "messages", "chat", "responses"} }
+
+// AgentTools lists the names of the agent's own tools. That of a server's tool starts with ServerToolPrefix.
+func AgentTools() []string {
+	return []string{
+		"read", "edit", "shell", "search", "glob", "process", "explore",
+		"remember", "recall", "fetch_url", "web_search",
+	}
+}
+
+// ServerToolPrefix starts the name under which the agent offers a server's tool, as in "mcp__github__create_issue".
+const ServerToolPrefix = "mcp__"
+
 // Job is a part of the agent's work that can have a model of its own.
 type Job string
 

@@ -5,19 +5,13 @@ package agent
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
-	"errors"
 	"fmt"
-	"path"
 	"strings"
 
 	"ambit/core/api"
 	"ambit/core/authority"
 	"ambit/core/ledger"
-	"ambit/core/secret"
 	"ambit/core/setup"
-	"ambit/core/words"
 	"ambit/native/chatlog"
 	"ambit/native/control"
 	"ambit/native/internet"
@@ -36,6 +30,8 @@ type Options struct {
 	AskPerson func(context.Context, Question) bool
 	// Observe gets each event.
 	Observe func(Event)
+	// MayLeaveSandbox is set where a person surely sees a question, and so can be offered to run a step outside.
+	MayLeaveSandbox bool
 }
 
 // Agent holds one conversation at a time. Only one goroutine may call its methods.
@@ -49,6 +45,8 @@ type Agent struct {
 	pricer       *ledger.Pricer
 	pricedModels func() []string
 	shell        Shell
+	// maxOutput is the plane's own limit, which a small window lowers.
+	maxOutput int
 	// instructions and hints are the parts of the system prompt that come from files.
 	instructions []Instructions
 	hints        string
@@ -90,6 +88,7 @@ func New(plane *control.Plane, models *Models, options Options) (*Agent, error) 
 		Internet: internet.New(plane.Gate.Machine.Env),
 		pricer:   priced.Pricer(),
 
+		maxOutput:    plane.MaxOutput,
 		pricedModels: priced.PricedModels,
 	}
 	a.UseModels(models)
@@ -128,8 +127,9 @@ func (a *Agent) Send(ctx context.Context, prompt Prompt) (api.RunResult, error) 
 	a.addMessage(a.main, a.composeMessage(prompt))
 
 	const maxTurns = 200
+	defer a.models.endFallback()
 	reply, err := a.converse(ctx, a.main, maxTurns)
-	a.result.Reply = reply
+	a.result.Reply = a.maskKeys(reply)
 	a.result.Model = a.models.main.Name()
 	a.result.Done = err == nil
 	switch {
@@ -138,6 +138,8 @@ func (a *Agent) Send(ctx context.Context, prompt Prompt) (api.RunResult, error) 
 		a.tellModel("The person interrupted your last turn.")
 	case err != nil:
 		a.result.Reason = a.Plane.Mask(err.Error())
+	case strings.TrimSpace(reply) == "":
+		a.warn("The model ended its turn without a word.")
 	}
 	a.emit(Event{Kind: Ended, Text: a.result.Reason})
 	return a.result, nil
@@ -158,8 +160,12 @@ func (a *Agent) begin(ctx context.Context, firstPrompt string) error {
 	return nil
 }
 
-// endConversation records the end of the conversation, if it had begun, and lets go of its saved chat.
+// endConversation stops the conversation's background commands, lets go of its saved chat, and records its end.
 func (a *Agent) endConversation(ctx context.Context) error {
+	for _, job := range a.jobs {
+		job.Stop()
+	}
+	a.jobs = nil
 	if a.log != nil {
 		a.log.Close()
 		a.log = nil
@@ -181,16 +187,14 @@ func (a *Agent) Clear(ctx context.Context) error {
 
 // Close ends the conversation, and every server and background command.
 func (a *Agent) Close(ctx context.Context) error {
-	for _, job := range a.jobs {
-		job.Stop()
-	}
+	err := a.endConversation(ctx)
 	for _, attached := range a.servers {
 		attached.session.Close()
 	}
 	if a.killLeftovers != nil {
 		a.killLeftovers()
 	}
-	return a.endConversation(ctx)
+	return err
 }
 
 // adoptOrphans must be called before a process is started that outlives its step.
@@ -210,26 +214,6 @@ func (a *Agent) recordEntry(ctx context.Context, entry ledger.SpoolEntry) error 
 	entry.Session = a.Plane.Session
 	_, err := control.Call(ctx, a.Plane, ops.RecordEntry, entry)
 	return err
-}
-
-var errNoHome = errors.New("there is no home folder to keep it in")
-
-// ProjectDir returns the private folder in which this project's chats and notes are kept.
-func (a *Agent) ProjectDir() (string, error) {
-	agentDir := a.Plane.Gate.Machine.AgentDir()
-	if agentDir == "" {
-		return "", errNoHome
-	}
-	project := a.Plane.Bounds.Project
-	hash := sha256.Sum256([]byte(project))
-	name := strings.Map(toToolNameChar, words.Shorten(path.Base(project), 40))
-	return path.Join(agentDir, "projects", name+"-"+hex.EncodeToString(hash[:8])), nil
-}
-
-// maskKeys hides the keys that Ambit knows, and those of a known format. Unlike
-// Plane.Mask it guesses at nothing, and so suits what a person or a model wrote for the other.
-func (a *Agent) maskKeys(text string) string {
-	return secret.MaskKeys(secret.MaskKnown(text, a.Plane.Secrets...))
 }
 
 // Messages returns the conversation so far.

@@ -114,19 +114,22 @@ func (a *Agent) recordTokens(ctx context.Context, attempt llm.Attempt, isHosted 
 	a.usedTokens += attempt.Total()
 	a.spend.Tokens = a.spend.AddScaled(attempt.Tokens, 1)
 	price := a.PriceOf(attempt.Model)
+	name := logs.Name(attempt.Model)
 	switch {
 	case price != nil:
 		dollars, _ := price.Cost(&ledger.TokenUsage{Responses: 1, Tokens: attempt.Tokens})
 		a.spend.Dollars += dollars
-	case isHosted && !slices.Contains(a.spend.Unpriced, logs.Name(attempt.Model)):
-		a.spend.Unpriced = append(a.spend.Unpriced, logs.Name(attempt.Model))
+	case !isHosted:
+		name = ledger.LocalModelPrefix + name
+	case !slices.Contains(a.spend.Unpriced, name):
+		a.spend.Unpriced = append(a.spend.Unpriced, name)
 	}
 	a.save(chatlog.Record{Spend: &a.spend})
 
 	response := ledger.Response{
 		Key:    logs.Key(a.Plane.Session, rand.Text()),
 		At:     time.Now(),
-		Model:  logs.Name(attempt.Model),
+		Model:  name,
 		Tokens: attempt.Tokens,
 		Source: ledger.Source{
 			Runtime: string(setup.AmbitRuntime),

@@ -13,7 +13,6 @@ import (
 	"ambit/core/ledger"
 	"ambit/core/setup"
 	"ambit/core/tokens"
-	"ambit/native/adapter"
 	"ambit/native/chatlog"
 	"ambit/native/llm"
 	"ambit/readers/logs"
@@ -23,6 +22,7 @@ import (
 func (a *Agent) answerCalls(ctx context.Context, c *conversation, tools []tool, calls []llm.ToolCall) error {
 	kept := c.messages[len(c.messages)-1].Calls
 	for i, call := range calls {
+		a.fitOutputToWindow(c)
 		result, err := a.answerCall(ctx, c, tools, call)
 		if result.Text != "" {
 			kept[i].Result = result
@@ -100,13 +100,13 @@ func (a *Agent) runStep(ctx context.Context, call *runningCall) (api.Receipt, er
 		return receipt, err
 	}
 	a.emit(Event{
-		Kind:     StepEnded,
-		Job:      call.job,
-		Millis:   receipt.Millis,
-		Tool:     call.Name,
-		Receipt:  &receipt,
-		Diff:     call.step.diff,
-		WasAsked: call.wasAsked,
+		Kind:        StepEnded,
+		Job:         call.job,
+		Millis:      receipt.Millis,
+		Tool:        call.Name,
+		Receipt:     &receipt,
+		PersonsDiff: call.step.diff,
+		WasAsked:    call.wasAsked,
 
 		LeftSandbox: call.step.Unsandboxed,
 	})
@@ -117,42 +117,6 @@ func (a *Agent) runStep(ctx context.Context, call *runningCall) (api.Receipt, er
 	withoutOutput.Stderr = ""
 	a.result.Steps = append(a.result.Steps, withoutOutput)
 	return receipt, a.recordCall(ctx, call.Name, receipt)
-}
-
-// offerToLeaveSandbox says so where the sandbox made a command fail, and lets a person run it once more
-// without. It returns the receipt that stands, and a note on all this for the model.
-func (a *Agent) offerToLeaveSandbox(
-	ctx context.Context, call *runningCall, failed api.Receipt,
-) (receipt api.Receipt, note string, err error) {
-	cause := adapter.Blame(a.Plane.Adapter, failed.Stdout+failed.Stderr)
-	if failed.Outcome != api.StepFailed || failed.ExitCode == nil || cause == "" {
-		return failed, "", nil
-	}
-	note = "\n[It seems to have failed because " + cause + ". "
-	if a.AskPerson == nil {
-		a.warn("That seems to have failed because %s. Only a person at a terminal can run a step outside it.", cause)
-		return failed, note + "Nobody is here to allow it outside. Do not work around that, and say so.]", nil
-	}
-	a.warn("That seems to have failed because %s.", cause)
-	call.step.Unsandboxed = true
-	receipt, err = a.runStep(ctx, call)
-	if receipt.Outcome == api.StepRefused {
-		return failed, note + "It may not run outside: " + receipt.Reason + ". Do not work around that.]", err
-	}
-	return receipt, "\n[The sandbox stopped it at first, and the person let it run outside, this once.]", err
-}
-
-// runHooksAfter runs the hooks after a call that ran, and returns a note for the model if any failed.
-func (a *Agent) runHooksAfter(ctx context.Context, call llm.ToolCall, receipt api.Receipt) string {
-	if receipt.Outcome == api.StepRefused || ctx.Err() != nil {
-		return ""
-	}
-	err := a.runHooks(ctx, setup.AfterTool, call, receipt)
-	if err == nil {
-		return ""
-	}
-	a.warn("After that step, %s", err)
-	return "\n[After this call, " + err.Error() + "]"
 }
 
 // markAsData puts foreign text between tags. The tags hold part of a hash of the session's

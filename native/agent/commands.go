@@ -21,6 +21,11 @@ func (a *Agent) Commands() []setup.ChatCommand {
 	return commands
 }
 
+// Trusts reports whether a chat command may be used.
+func (a *Agent) Trusts(command setup.ChatCommand) bool {
+	return a.Plane.Loaded.AssembledSetup().TrustsCommand(command)
+}
+
 // SplitCommand takes apart a line such as "/model gpt-5". name is empty for any other text, such as a path.
 func SplitCommand(line string) (name, arguments string) {
 	rest, hasSlash := strings.CutPrefix(strings.TrimSpace(line), "/")
@@ -31,17 +36,17 @@ func SplitCommand(line string) (name, arguments string) {
 	return rest[:end], strings.TrimSpace(rest[end:])
 }
 
-// ExpandCommand returns the prompt for a line that names one of Commands. For any other line, isCommand is false.
-func (a *Agent) ExpandCommand(line string) (prompt Prompt, isCommand bool, err error) {
+// ExpandCommand returns the prompt that one of Commands stands for. For any other message, isCommand is false.
+func (a *Agent) ExpandCommand(message Prompt) (prompt Prompt, isCommand bool, err error) {
 	const placeholder = "$ARGUMENTS"
-	name, arguments := SplitCommand(line)
+	name, arguments := SplitCommand(message.Text)
 	commands := a.Commands()
 	index := slices.IndexFunc(commands, func(command setup.ChatCommand) bool { return command.Name == name })
 	if name == "" || index < 0 {
 		return Prompt{}, false, nil
 	}
 	command := commands[index]
-	if !a.Plane.Loaded.AssembledSetup().TrustsCommand(command) {
+	if !a.Trusts(command) {
 		const untrusted = `/%s comes with this project, and is not trusted; read it, and run "ambit trust"`
 		return Prompt{}, true, fmt.Errorf(untrusted, name)
 	}
@@ -53,7 +58,7 @@ func (a *Agent) ExpandCommand(line string) (prompt Prompt, isCommand bool, err e
 	if text == "" {
 		return Prompt{}, true, fmt.Errorf("%s has no prompt in it", command.File)
 	}
-	return Prompt{Text: text, Typed: arguments}, true, nil
+	return Prompt{Text: text, Typed: message.Typed}, true, nil
 }
 
 // DescribeUntrusted returns a sentence on the project's hooks, commands and allow rules that wait for trust, or "".

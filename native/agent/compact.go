@@ -24,23 +24,41 @@ var errNothingToCompact = errors.New("there is nothing earlier to compact")
 const assumedWindow = 64_000
 
 // isNearlyFull reports whether a conversation fills four fifths of its model's window, and compacting it would help.
-func (a *Agent) isNearlyFull(c *conversation, request llm.Request) bool {
+func (a *Agent) isNearlyFull(c *conversation) bool {
 	window := a.windowOf(a.models.forJob(c.job))
 	if window == 0 || c.size < window*4/5 {
 		return false
 	}
-	fixed := tokens.Estimate(fmt.Sprintf("%s %s", request.System, request.Tools))
-	return c.size-fixed > window/4
+	return c.size-a.fixedSize(c) > window/4
+}
+
+// fixedSize estimates the tokens of the system prompt and the tools, which no compaction saves.
+func (a *Agent) fixedSize(c *conversation) int {
+	size := tokens.Estimate(a.systemPrompt(c))
+	for _, offered := range a.toolsFor(c) {
+		size += tokens.Estimate(offered.Name + offered.Description + string(offered.Schema))
+	}
+	return size
+}
+
+// fitOutputToWindow keeps one step's output to about a fifth of a small window.
+func (a *Agent) fitOutputToWindow(c *conversation) {
+	const minBytes = 2000
+	a.Plane.MaxOutput = a.maxOutput
+	if window := a.windowOf(a.models.forJob(c.job)); window > 0 {
+		a.Plane.MaxOutput = min(a.maxOutput, max(minBytes, window*2/3))
+	}
 }
 
 // Compact replaces all but the latest messages with a summary. focus, if set, says what the summary must keep.
 func (a *Agent) Compact(ctx context.Context, focus string) error {
+	defer a.models.endFallback()
 	return a.compact(ctx, a.main, a.maskKeys(focus))
 }
 
 func (a *Agent) compact(ctx context.Context, c *conversation, focus string) error {
 	window := cmp.Or(a.windowOf(a.models.forJob(c.job)), assumedWindow)
-	older, recent := splitRecent(c.messages, window/8)
+	older, recent := splitRecent(c.messages, window)
 	if len(older) == 0 {
 		return errNothingToCompact
 	}
@@ -53,7 +71,7 @@ func (a *Agent) compact(ctx context.Context, c *conversation, focus string) erro
 		// A model's reasoning is valid only after the very messages that it followed.
 		compacted = append(compacted, message.WithoutReasoning())
 	}
-	c.replaceMessages(compacted)
+	a.replaceMessages(c, compacted)
 	if c == a.main {
 		var saved []llm.Message
 		for _, message := range compacted {
@@ -65,14 +83,17 @@ func (a *Agent) compact(ctx context.Context, c *conversation, focus string) erro
 	return nil
 }
 
-// splitRecent sets apart the latest messages, which stay as they are: at most half of
-// all, and at most maxTokens. A person's message that has no answer yet always stays.
-func splitRecent(messages []llm.Message, maxTokens int) (older, recent []llm.Message) {
+// splitRecent sets apart the latest messages, which stay as they are: at most half of all, and an eighth
+// of the window. What the model has not seen yet also stays: a person's message, or results that can fit.
+func splitRecent(messages []llm.Message, window int) (older, recent []llm.Message) {
 	start := len(messages)
-	if start > 0 && messages[start-1].Role == llm.User {
-		start--
+	if start > 0 {
+		last := messages[start-1]
+		if last.Role == llm.User || last.Calls != nil && estimateMessages(last) <= window/2 {
+			start--
+		}
 	}
-	for start > (len(messages)+1)/2 && estimateMessages(messages[start-1:]...) <= maxTokens {
+	for start > (len(messages)+1)/2 && estimateMessages(messages[start-1:]...) <= window/8 {
 		start--
 	}
 	return messages[:start], messages[start:]

@@ -30,9 +30,9 @@ func newConversation(job setup.Job) *conversation {
 }
 
 // replaceMessages also forgets which files the model has seen, since it no longer sees them.
-func (c *conversation) replaceMessages(messages []llm.Message) {
+func (a *Agent) replaceMessages(c *conversation, messages []llm.Message) {
 	c.messages = messages
-	c.size = estimateMessages(messages...)
+	c.size = a.fixedSize(c) + estimateMessages(messages...)
 	clear(c.knownFiles)
 }
 
@@ -111,7 +111,7 @@ func (a *Agent) nextReply(ctx context.Context, c *conversation, tools []tool) (l
 	for _, offered := range tools {
 		request.Tools = append(request.Tools, offered.Tool)
 	}
-	if a.isNearlyFull(c, request) {
+	if a.isNearlyFull(c) {
 		if err := a.compact(ctx, c, ""); err != nil && !errors.Is(err, errNothingToCompact) {
 			return llm.Reply{}, err
 		}

@@ -85,8 +85,7 @@ func prefixLines(prefix, text string) string {
 	return lines.String()
 }
 
-// diffOfEdit masks the file's secrets, and of the new text only keys. A model could
-// otherwise hide code from the person who approves it, by making it look like a secret.
+// diffOfEdit masks the file's secrets, and of the new text only keys, as a Question needs it.
 func (a *Agent) diffOfEdit(before, after []byte, oldText, newText string) string {
 	shownBefore := a.maskedText(before)
 	shownAfter, err := edit.ReplaceText([]byte(shownBefore), oldText, a.maskKeys(newText))

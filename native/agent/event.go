@@ -53,14 +53,16 @@ type Event struct {
 	Tool    string       `json:"tool,omitempty"`
 	Receipt *api.Receipt `json:"receipt,omitempty"`
 	Diff    string       `json:"diff,omitempty"`
+	// PersonsDiff is Diff as in a Question. It is only for the terminal.
+	PersonsDiff string `json:"-"`
 	// WasAsked is set for a step that a person has seen in a question.
 	WasAsked bool `json:"asked,omitempty"`
 	// LeftSandbox is set for a step that was to run outside the sandbox, after it had failed inside.
 	LeftSandbox bool `json:"outside_sandbox,omitempty"`
 }
 
-// IsPiece reports whether the event is part of a streamed reply. A secret may
-// span two pieces, so a piece cannot be masked, and is only for the person's terminal.
+// IsPiece reports whether the event is part of a streamed reply. Only keys are masked in a
+// piece, since any other secret is known by the text around it. A piece is not for a record.
 func (e Event) IsPiece() bool { return e.Kind == TextArrived || e.Kind == ReasoningArrived }
 
 func (a *Agent) emit(event Event) {
@@ -68,7 +70,7 @@ func (a *Agent) emit(event Event) {
 	event.Session = a.Plane.Session
 	if !event.IsPiece() {
 		event.Text = a.Plane.Mask(event.Text)
-		event.Diff = a.Plane.Mask(event.Diff)
+		event.Diff = a.Plane.Mask(event.PersonsDiff)
 	}
 	a.Observe(event)
 }

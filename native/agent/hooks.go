@@ -56,3 +56,16 @@ func (a *Agent) runHooks(ctx context.Context, when setup.HookTime, call llm.Tool
 	}
 	return errors.Join(failures...)
 }
+
+// runHooksAfter runs the hooks after a call that ran, and returns a note for the model if any failed.
+func (a *Agent) runHooksAfter(ctx context.Context, call llm.ToolCall, receipt api.Receipt) string {
+	if receipt.Outcome == api.StepRefused || ctx.Err() != nil {
+		return ""
+	}
+	err := a.runHooks(ctx, setup.AfterTool, call, receipt)
+	if err == nil {
+		return ""
+	}
+	a.warn("After that step, %s", err)
+	return "\n[After this call, " + err.Error() + "]"
+}

@@ -23,17 +23,6 @@ import (
 	"ambit/readers/host"
 )
 
-// Providers lists the values of the setting "provider".
-func Providers() []string {
-	return []string{"anthropic", "openai", "openrouter", "ollama", "lmstudio", "custom"}
-}
-
-// Efforts lists the values of the setting "effort".
-func Efforts() []string { return []string{"none", "minimal", "low", "medium", "high", "xhigh", "max"} }
-
-// APIs lists the values of the setting "api".
-func APIs() []string { return []string{"auto", "messages", "chat", "responses"} }
-
 // Endpoint is a provider at an address.
 type Endpoint struct {
 	setup.Vendor
@@ -81,9 +70,10 @@ type Model struct {
 	// KeySource says where the key came from. It is empty if there is no key.
 	KeySource string
 
-	key    string
-	client *llm.Client
-	effort string
+	isKeyFromVariable bool
+	key               string
+	client            *llm.Client
+	effort            string
 	// givenWindow is the context window that the settings give, and servedWindow the one that the server does.
 	givenWindow  int
 	servedWindow int
@@ -119,12 +109,12 @@ func NewModel(settings setup.AgentSettings, machine host.Machine, key string) (*
 // CheckChoices checks the settings that take one of a fixed list of words.
 func CheckChoices(settings setup.AgentSettings) error {
 	switch {
-	case settings.Provider != "" && !slices.Contains(Providers(), settings.Provider):
-		return fmt.Errorf("no provider %q; write %s", settings.Provider, words.List(Providers(), "or"))
-	case settings.API != "" && !slices.Contains(APIs(), settings.API):
+	case settings.Provider != "" && !slices.Contains(setup.AgentProviders(), settings.Provider):
+		return fmt.Errorf("no provider %q; write %s", settings.Provider, words.List(setup.AgentProviders(), "or"))
+	case settings.API != "" && !slices.Contains(setup.AgentAPIs(), settings.API):
 		return fmt.Errorf("no API %q; write messages, chat or responses", settings.API)
-	case settings.Effort != "" && !slices.Contains(Efforts(), settings.Effort):
-		return fmt.Errorf("no effort %q; write %s", settings.Effort, words.List(Efforts(), "or"))
+	case settings.Effort != "" && !slices.Contains(setup.AgentEfforts(), settings.Effort):
+		return fmt.Errorf("no effort %q; write %s", settings.Effort, words.List(setup.AgentEfforts(), "or"))
 	}
 	return nil
 }
@@ -140,12 +130,13 @@ func (m *Model) findKey(settings setup.AgentSettings, machine host.Machine) erro
 	switch {
 	case machine.Env[variable] != "":
 		m.useKey(machine.Env[variable], variable)
+		m.isKeyFromVariable = true
 	case err != nil:
 		return err
 	case saved != "":
 		m.useKey(saved, "the saved key")
 	case settings.Key.Reveal() != "":
-		m.useKey(settings.Key.Reveal(), "another runtime's config")
+		m.useKey(settings.Key.Reveal(), "the key in another runtime's config")
 	case settings.KeyVariable != "":
 		return fmt.Errorf("%s is not set, and [agent] in ambit.toml names it as the key", settings.KeyVariable)
 	case m.KeyVariable == "":

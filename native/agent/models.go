@@ -15,8 +15,10 @@ import (
 // Models are the agent's main model, and those of the jobs that have their own.
 type Models struct {
 	settings setup.AgentSettings
-	main     *Model
-	byJob    map[setup.Job]*Model
+	// chosen is the model of the settings. main is that one, or the fallback once it has taken over.
+	chosen *Model
+	main   *Model
+	byJob  map[setup.Job]*Model
 }
 
 // NewModels returns the models that settings choose, or an error that says which setting to correct.
@@ -25,7 +27,7 @@ func NewModels(settings setup.AgentSettings, machine host.Machine) (*Models, err
 	if err != nil {
 		return nil, err
 	}
-	models := &Models{settings: settings, main: main, byJob: map[setup.Job]*Model{}}
+	models := &Models{settings: settings, chosen: main, main: main, byJob: map[setup.Job]*Model{}}
 	for job, name := range settings.JobModels {
 		if name == "" {
 			continue
@@ -41,7 +43,7 @@ func NewModels(settings setup.AgentSettings, machine host.Machine) (*Models, err
 // settingsForJob returns the settings for a job's model. One at another provider is named as in "ollama:qwen3:4b".
 func settingsForJob(settings setup.AgentSettings, name string) setup.AgentSettings {
 	provider, model, _ := strings.Cut(name, ":")
-	if model == "" || !slices.Contains(Providers(), provider) {
+	if model == "" || !slices.Contains(setup.AgentProviders(), provider) {
 		provider = settings.Provider
 		model = name
 	}
@@ -71,6 +73,9 @@ func (m *Models) fallBackFrom(failed *Model) bool {
 	m.main = fallback
 	return true
 }
+
+// endFallback gives the chosen model the next message again.
+func (m *Models) endFallback() { m.main = m.chosen }
 
 // UseModels has the conversation go on with other models.
 func (a *Agent) UseModels(models *Models) {

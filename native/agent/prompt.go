@@ -19,12 +19,9 @@ import (
 // Prompt is a person's message.
 type Prompt struct {
 	Text string
-	// Typed is the part of Text that the person typed, if a chat command gave the rest. Only it can attach a file.
+	// Typed is the part of Text that is from no paste, pipe or chat command. Only it can attach a file.
 	Typed string
 }
-
-// TypedPrompt returns the prompt for a text that is all the person's own.
-func TypedPrompt(text string) Prompt { return Prompt{Text: text, Typed: text} }
 
 // NotePreface starts what Ambit adds to a person's message.
 const NotePreface = "\n\n[Ambit: "
@@ -42,6 +39,7 @@ func (a *Agent) composeMessage(prompt Prompt) llm.Message {
 		message.Text += NotePreface + note + "]"
 	}
 	a.pendingNotes = nil
+	a.fitOutputToWindow(a.main)
 	for _, name := range a.mentionedFiles(prompt.Typed) {
 		if err := a.attach(&message, name); err != nil {
 			a.warn("%s was not attached: %s.", name, err)
@@ -67,14 +65,27 @@ func (a *Agent) mentionedFiles(text string) []string {
 	var names []string
 	for _, mention := range regexp.MustCompile(`(?:^|\s)@(?:"([^"\n]+)"|(\S+))`).FindAllStringSubmatch(text, -1) {
 		written := mention[1] + mention[2]
-		for _, name := range []string{written, strings.TrimRight(written, ".,;:!?)")} {
-			info, err := os.Stat(a.realPathOfMention(name))
-			if err == nil && info.Mode().IsRegular() && !slices.Contains(names, name) {
-				names = append(names, name)
-			}
+		name := a.fileMeantBy(written)
+		switch {
+		case name == "" && strings.ContainsAny(strings.TrimRight(written, "."), "./"):
+			a.inform("%s is no file, so nothing was attached for it.", written)
+		case name != "" && !slices.Contains(names, name):
+			names = append(names, name)
 		}
 	}
 	return names
+}
+
+// fileMeantBy returns the name of the file that a mention is, less any punctuation or line number after it, or "".
+func (a *Agent) fileMeantBy(written string) string {
+	withoutPunctuation := strings.TrimRight(written, ".,;:!?)")
+	withoutLine, _, _ := strings.Cut(withoutPunctuation, ":")
+	for _, name := range []string{written, withoutPunctuation, withoutLine} {
+		if info, err := os.Stat(a.realPathOfMention(name)); err == nil && info.Mode().IsRegular() {
+			return name
+		}
+	}
+	return ""
 }
 
 func (a *Agent) realPathOfMention(name string) string {

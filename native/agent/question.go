@@ -18,7 +18,8 @@ import (
 	"ambit/readers/logs"
 )
 
-// Question asks a person whether a step may run. Its texts are masked.
+// Question asks a person whether a step may run. Of what the model wrote, only keys are masked:
+// it could otherwise hide code from the person by making that look like a secret.
 type Question struct {
 	// Step is the whole command or call. For an edit it names the file, and Diff has the change.
 	Step string
@@ -35,9 +36,6 @@ type Question struct {
 	IsRisky bool
 }
 
-// ErrPersonRefused is the reason in the receipt of a step that a person did not allow.
-var ErrPersonRefused = errors.New("the person said no")
-
 // challenge returns nil if a step that needs a person's yes may run.
 func (a *Agent) challenge(
 	ctx context.Context, call *runningCall, verdict authority.Verdict, receipt *api.Receipt,
@@ -53,7 +51,7 @@ func (a *Agent) challenge(
 		return fmt.Errorf("%s, and there is nobody to ask", verdict.Reason)
 	}
 
-	question := a.questionFor(ctx, call.step, verdict, receipt.Command)
+	question := a.questionFor(ctx, call.step, verdict)
 	call.wasAsked = true
 	start := time.Now()
 	allowed := ctx.Err() == nil && a.AskPerson(ctx, question)
@@ -65,12 +63,13 @@ func (a *Agent) challenge(
 	})
 	receipt.Remedy = ""
 	if !allowed {
-		return ErrPersonRefused
+		return errors.New("the person said no")
 	}
 	return err
 }
 
-func (a *Agent) questionFor(ctx context.Context, asked step, verdict authority.Verdict, description string) Question {
+func (a *Agent) questionFor(ctx context.Context, asked step, verdict authority.Verdict) Question {
+	description := a.maskKeys(asked.Description)
 	question := Question{
 		Step:          description,
 		Diff:          asked.diff,

@@ -124,5 +124,8 @@ func (a *Agent) excerptForModel(text string, firstLine int) string {
 			return fmt.Sprintf("%s[There is more, from line %d.]", kept.String(), number)
 		}
 	}
+	if number < firstLine && number > 0 {
+		return fmt.Sprintf("[The last line is %d.]", number)
+	}
 	return kept.String()
 }

@@ -101,7 +101,7 @@ func (a *Agent) sendWithRetries(ctx context.Context, model *Model, request llm.R
 			return reply, fmt.Errorf("%s cannot be reached: %s", model.Name(), verify.DescribeNetworkError(err))
 		}
 
-		failure := fmt.Errorf("%s answered %s", model.Name(), strings.TrimSuffix(refusal.Error(), "."))
+		failure := describeRefusal(model, refusal)
 		switch {
 		case refusal.IsOverflow():
 			model.servedWindow = cmp.Or(refusal.Window, model.servedWindow)
@@ -118,13 +118,35 @@ func (a *Agent) sendWithRetries(ctx context.Context, model *Model, request llm.R
 	}
 }
 
+func describeRefusal(model *Model, refusal *llm.Error) error {
+	if refusal.BrokeOff {
+		return fmt.Errorf("%s broke off, since %s", model.Name(), refusal.Message)
+	}
+	answered := fmt.Sprintf("%s answered %s", model.Name(), strings.TrimSuffix(refusal.Error(), "."))
+	const remedy = `/key in a chat, or "ambit chat --setup", takes one`
+	switch {
+	case refusal.Status != http.StatusUnauthorized:
+		return errors.New(answered)
+	case model.KeySource == "":
+		return fmt.Errorf("%s. No key was sent; %s", answered, remedy)
+	case model.isKeyFromVariable:
+		return fmt.Errorf("%s. Correct the key in %s", answered, model.KeySource)
+	}
+	return fmt.Errorf("%s. That was %s; %s", answered, model.KeySource, remedy)
+}
+
 func (a *Agent) sendOnce(ctx context.Context, model *Model, request llm.Request) (llm.Reply, error) {
 	const timeout = 15 * time.Minute
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	request.Effort = model.effort
 	refusedBefore := model.client.RefusesImages()
+	flush := func() {}
+	if request.OnDelta != nil {
+		request.OnDelta, flush = a.maskingKeys(request.OnDelta)
+	}
 	reply, err := model.client.Send(ctx, request)
+	flush()
 	if model.client.RefusesImages() && !refusedBefore {
 		a.warn("%s refused a picture, so pictures are left out for it.", model.Name())
 	}
@@ -143,7 +165,7 @@ func (a *Agent) sendOnce(ctx context.Context, model *Model, request llm.Request)
 func asRefusal(err error) (*llm.Error, bool) {
 	brokeOff := errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, syscall.ECONNRESET)
 	if brokeOff {
-		return &llm.Error{Status: http.StatusBadGateway, Message: "its connection was lost"}, true
+		return &llm.Error{Status: http.StatusBadGateway, Message: "its connection was lost", BrokeOff: true}, true
 	}
 	return errors.AsType[*llm.Error](err)
 }

@@ -2,11 +2,12 @@ package agent
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
+	"path"
 	"slices"
 	"strings"
-
-	"github.com/tidwall/gjson"
 
 	"ambit/core/words"
 	"ambit/native/chatlog"
@@ -14,6 +15,20 @@ import (
 )
 
 // This file saves the person's conversation as it goes, and resumes a saved one.
+
+var errNoHome = errors.New("there is no home folder to keep it in")
+
+// ProjectDir returns the private folder in which this project's chats and notes are kept.
+func (a *Agent) ProjectDir() (string, error) {
+	agentDir := a.Plane.Gate.Machine.AgentDir()
+	if agentDir == "" {
+		return "", errNoHome
+	}
+	project := a.Plane.Bounds.Project
+	hash := sha256.Sum256([]byte(project))
+	name := strings.Map(toToolNameChar, words.Shorten(path.Base(project), 40))
+	return path.Join(agentDir, "projects", name+"-"+hex.EncodeToString(hash[:8])), nil
+}
 
 func (a *Agent) chatStore() (chatlog.Store, error) {
 	dir, err := a.ProjectDir()
@@ -60,34 +75,6 @@ func (a *Agent) maskForSaving(message llm.Message) llm.Message {
 	return message
 }
 
-// maskJSON masks each string in a JSON text, and then the whole, which catches a value under a secret's name.
-// The result is still JSON. A text with no secret is returned as it is.
-func maskJSON(text string, mask func(string) string) string {
-	if !gjson.Valid(text) {
-		return mask(text)
-	}
-	text = maskStrings(text, gjson.Parse(text), mask)
-	if whole := mask(text); gjson.Valid(whole) {
-		return whole
-	}
-	return text
-}
-
-// maskStrings masks in text each string that is part of value.
-func maskStrings(text string, value gjson.Result, mask func(string) string) string {
-	if value.IsObject() || value.IsArray() {
-		value.ForEach(func(_, inner gjson.Result) bool {
-			text = maskStrings(text, inner, mask)
-			return true
-		})
-		return text
-	}
-	if masked := mask(value.Str); masked != value.Str {
-		return strings.ReplaceAll(text, value.Raw, string(gjson.AppendJSONString(nil, masked)))
-	}
-	return text
-}
-
 // SavedChats lists this project's saved chats but the current one, the latest first.
 func (a *Agent) SavedChats() ([]chatlog.Summary, error) {
 	store, err := a.chatStore()
@@ -98,9 +85,6 @@ func (a *Agent) SavedChats() ([]chatlog.Summary, error) {
 	return slices.DeleteFunc(saved, func(chat chatlog.Summary) bool { return chat.ID == a.Plane.Session }), err
 }
 
-// ErrNoSavedChat is the error of ResumeLatest in a project that has none.
-var ErrNoSavedChat = errors.New("this project has no saved chat to continue")
-
 // ResumeLatest goes on with the project's latest saved chat.
 func (a *Agent) ResumeLatest(ctx context.Context) error {
 	saved, err := a.SavedChats()
@@ -108,7 +92,7 @@ func (a *Agent) ResumeLatest(ctx context.Context) error {
 		return err
 	}
 	if len(saved) == 0 {
-		return ErrNoSavedChat
+		return errors.New("this project has no saved chat to continue")
 	}
 	return a.Resume(ctx, saved[0].ID)
 }
@@ -132,10 +116,10 @@ func (a *Agent) Resume(ctx context.Context, id string) error {
 	}
 	a.Plane.Session = id
 	a.log = log
-	a.main.replaceMessages(saved.Messages)
+	a.replaceMessages(a.main, saved.Messages)
 	a.checkpoints = saved.Checkpoints
 	a.spend = saved.Spend
 	a.toldMode = ""
-	a.tellModel("This chat was resumed. Its background commands have ended, and files may have changed.")
+	a.tellModel("This chat was resumed. Its background processes can no longer be read, and files may have changed.")
 	return nil
 }

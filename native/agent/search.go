@@ -36,7 +36,7 @@ func (a *Agent) searchTool() tool {
 		`"required":["pattern"]}`
 	definition := llm.Tool{
 		Name: "search",
-		Description: "Find the lines that match a regular expression (RE2; (?i) ignores case), in the files " +
+		Description: "Find the single lines that match a regular expression (RE2; (?i) ignores case), in the files " +
 			"under path that git does not ignore. glob, such as *.go, narrows the files.",
 		Schema: json.RawMessage(schema),
 	}

@@ -15,6 +15,7 @@ import (
 	"ambit/core/authority"
 	"ambit/core/grant"
 	"ambit/core/node"
+	"ambit/core/setup"
 	"ambit/native/control"
 	"ambit/native/llm"
 	"ambit/native/verify"
@@ -43,7 +44,7 @@ func (a *Agent) withServerTools(tools []tool, attached *server) []tool {
 // uniqueToolName returns a name for a server's tool that every model provider accepts, and no other tool has.
 func uniqueToolName(tools []tool, server, name string) string {
 	const maxLength = 60
-	fullName := strings.Map(toToolNameChar, "mcp__"+server+"__"+name)
+	fullName := strings.Map(toToolNameChar, setup.ServerToolPrefix+server+"__"+name)
 	_, isTaken := findTool(tools, fullName)
 	if len(fullName) <= maxLength && !isTaken {
 		return fullName

@@ -39,13 +39,10 @@ type Undone struct {
 	IsRemoved bool
 }
 
-// ErrNothingToUndo is the error of Undo once no edit is left.
-var ErrNothingToUndo = errors.New("there is no edit to undo; what a command changes has no checkpoint")
-
 // Undo takes back the latest edit. If that would lose a later change, it leaves the file alone and gives the edit up.
 func (a *Agent) Undo() (Undone, error) {
 	if len(a.checkpoints) == 0 {
-		return Undone{}, ErrNothingToUndo
+		return Undone{}, errors.New("there is no edit to undo; what a command changes has no checkpoint")
 	}
 	last := len(a.checkpoints) - 1
 	checkpoint := a.checkpoints[last]

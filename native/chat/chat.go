@@ -81,7 +81,8 @@ func (s *session) startAgent(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	s.agent, err = s.NewAgent(ctx, models, agent.Options{AskPerson: s.askAboutStep, Observe: s.showEvent})
+	options := agent.Options{AskPerson: s.askAboutStep, Observe: s.showEvent, MayLeaveSandbox: true}
+	s.agent, err = s.NewAgent(ctx, models, options)
 	return err
 }
 
@@ -127,27 +128,27 @@ func (s *session) greet() {
 
 func (s *session) converse(ctx context.Context) {
 	if s.FirstMessage != "" {
-		s.handle(ctx, s.FirstMessage)
+		s.handle(ctx, tui.Message{Text: s.FirstMessage, Typed: s.FirstMessage})
 	}
 	for !s.hasLeft {
 		s.updatePrompt()
-		line, ok := s.screen.ReadLine(ctx)
+		message, ok := s.screen.ReadMessage(ctx)
 		if !ok {
 			return
 		}
-		s.saveToHistory(line)
-		s.handle(ctx, line)
+		s.saveToHistory(message.Text)
+		s.handle(ctx, message)
 	}
 }
 
 // handle carries out one message or command of the person's.
-func (s *session) handle(ctx context.Context, line string) {
-	s.screen.Print(personsMessage(line))
+func (s *session) handle(ctx context.Context, message tui.Message) {
+	s.screen.Print(personsMessage(message.Text))
 	s.screen.Work(ctx, func(ctx context.Context) {
 		// Each message sees the trust, budgets and checks that were recorded since the one before.
 		err := s.agent.Plane.Reload(ctx)
 		if err == nil {
-			err = s.dispatch(ctx, line)
+			err = s.dispatch(ctx, agent.Prompt(message))
 		}
 		if ctx.Err() != nil && err != nil {
 			s.inform("Interrupted.")
@@ -158,15 +159,15 @@ func (s *session) handle(ctx context.Context, line string) {
 	s.listFilesAnew()
 }
 
-func (s *session) dispatch(ctx context.Context, line string) error {
-	name, arguments := agent.SplitCommand(line)
+func (s *session) dispatch(ctx context.Context, prompt agent.Prompt) error {
+	name, arguments := agent.SplitCommand(prompt.Text)
 	if name == "" {
-		return s.send(ctx, agent.TypedPrompt(line))
+		return s.send(ctx, prompt)
 	}
 	if builtIn, isBuiltIn := s.findCommand(name); isBuiltIn {
 		return builtIn.run(ctx, arguments)
 	}
-	prompt, isCommand, err := s.agent.ExpandCommand(line)
+	prompt, isCommand, err := s.agent.ExpandCommand(prompt)
 	switch {
 	case err != nil:
 		return err
@@ -181,13 +182,11 @@ func (s *session) send(ctx context.Context, prompt agent.Prompt) error {
 	result, err := s.agent.Send(ctx, prompt)
 	switch {
 	case ctx.Err() != nil:
-		s.inform("Interrupted. The conversation is kept: say what to do instead, or ask it to go on.")
+		s.inform("Interrupted. The conversation is kept.")
 	case err != nil:
 		return err
 	case !result.Done:
 		return errors.New("the agent stopped: " + result.Reason)
-	case result.Reply == "":
-		s.inform("The model ended its turn without a word.")
 	}
 	return nil
 }

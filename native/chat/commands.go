@@ -25,6 +25,7 @@ type command struct {
 func (s *session) commands() []command {
 	return []command{
 		{"provider", "[NAME [MODEL] [URL]]", "go on with another provider", s.providerCommand},
+		{"key", "", "type a new key for this provider", s.keyCommand},
 		{"model", "[NAME]", "choose a model, with its price", s.modelCommand},
 		{"models", "[JOB MODEL|off]", "give a job its own model", s.modelsCommand},
 		{"effort", "[LEVEL]", "set how much the model reasons", s.effortCommand},
@@ -77,7 +78,7 @@ func (s *session) ownCommands() []tui.Completion {
 			continue
 		}
 		detail := cmp.Or(found.Description, term.AbbreviateHome(found.File, s.machine.Home))
-		if !s.agent.Plane.Loaded.AssembledSetup().TrustsCommand(found) {
+		if !s.agent.Trusts(found) {
 			detail = `waits for "ambit trust"`
 		}
 		own = append(own, tui.Completion{Text: "/" + found.Name, Detail: detail})

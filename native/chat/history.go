@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"slices"
 
+	"ambit/native/agent"
 	"ambit/native/files"
 )
 
@@ -52,6 +53,10 @@ func (s *session) readHistory() ([]string, error) {
 }
 
 func (s *session) saveToHistory(message string) {
+	// What follows /key may be a key that no mask would know.
+	if name, _ := agent.SplitCommand(message); name == "key" {
+		return
+	}
 	file, err := s.historyFile()
 	if err != nil {
 		return // loadHistory has said so

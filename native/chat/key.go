@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,25 @@ import (
 	"ambit/native/keys"
 	"ambit/native/tui"
 )
+
+func (s *session) keyCommand(ctx context.Context, arguments string) error {
+	if arguments != "" {
+		return errors.New("write /key alone, so that the key is typed unseen; this line was shown, and is not saved")
+	}
+	settings := s.agent.Settings()
+	key, err := s.askForKey(ctx, settings)
+	if err != nil {
+		return err
+	}
+	if key == "" {
+		s.say("The key stays as it is: %s.", cmp.Or(s.agent.Model().KeySource, "none"))
+		return nil
+	}
+	if err := s.tryAndSaveKey(ctx, settings, key); err != nil {
+		return err
+	}
+	return s.useSettings(settings)
+}
 
 // askForMissingKey asks for a key if the provider needs one and none is found, and tries it.
 func (s *session) askForMissingKey(ctx context.Context, settings setup.AgentSettings) error {

@@ -76,7 +76,7 @@ func (s *session) providerFrom(ctx context.Context, typed []string) (setup.Agent
 	if len(typed) == 0 {
 		return s.chooseProvider(ctx, current)
 	}
-	provider, err := s.chooseWord(ctx, "provider", typed[0], current.Provider, plainOptions(agent.Providers()))
+	provider, err := s.chooseWord(ctx, "provider", typed[0], current.Provider, plainOptions(setup.AgentProviders()))
 	if err != nil {
 		return current, err
 	}
@@ -204,7 +204,7 @@ func (s *session) showJobs() {
 func (s *session) effortCommand(ctx context.Context, typed string) error {
 	const unset = "default"
 	settings := s.agent.Settings()
-	options := plainOptions(append([]string{unset}, agent.Efforts()...))
+	options := plainOptions(append([]string{unset}, setup.AgentEfforts()...))
 	effort, err := s.chooseWord(ctx, "effort", typed, cmp.Or(settings.Effort, unset), options)
 	if err != nil {
 		return err
@@ -218,7 +218,7 @@ func (s *session) effortCommand(ctx context.Context, typed string) error {
 
 func (s *session) apiCommand(ctx context.Context, typed string) error {
 	settings := s.agent.Settings()
-	name, err := s.chooseWord(ctx, "API", typed, cmp.Or(settings.API, "auto"), plainOptions(agent.APIs()))
+	name, err := s.chooseWord(ctx, "API", typed, cmp.Or(settings.API, "auto"), plainOptions(setup.AgentAPIs()))
 	if err != nil {
 		return err
 	}

@@ -27,7 +27,7 @@ func (s *session) askAboutStep(ctx context.Context, question agent.Question) boo
 		ShowStep(p, question)
 	})
 	menu := menuFor(question, s.machine.Home)
-	index, ok := s.screen.Choose(ctx, menu)
+	index, ok := s.screen.Approve(ctx, menu)
 	if !ok {
 		return false
 	}
@@ -54,10 +54,9 @@ func menuFor(question agent.Question, home string) tui.Menu {
 	// More lines than this may have pushed the start off the screen.
 	const fewLines = 8
 	menu := tui.Menu{
-		Title:      "Allow this?",
-		Notes:      []term.Text{term.Plain.Of(term.AbbreviateHome(question.Reason, home) + ".")},
-		Options:    []tui.Option{{Key: onceKey, Label: "once"}},
-		IsApproval: true,
+		Title:   "Allow this?",
+		Notes:   []term.Text{term.Plain.Of(term.AbbreviateHome(question.Reason, home) + ".")},
+		Options: []tui.Option{{Key: onceKey, Label: "once"}},
 	}
 	if question.LeavesSandbox {
 		menu.Title = "Run this one step outside the sandbox?"

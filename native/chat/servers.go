@@ -90,14 +90,13 @@ func (s *session) startServer(ctx context.Context, line string) error {
 	if err != nil || len(argv) == 0 {
 		return errors.New("write the server's command as plain words, as in /mcp npx -y @playwright/mcp")
 	}
-	index, ok := s.screen.Choose(ctx, tui.Menu{
+	index, ok := s.screen.Approve(ctx, tui.Menu{
 		Title: "Start this as an MCP server?",
 		Notes: []term.Text{
 			term.Cyan.Of(secret.MaskCommand(line)),
 			term.Plain.Of("It is not one of your servers. It runs outside the sandbox, until you leave."),
 		},
-		Options:    []tui.Option{{Key: onceKey, Label: "start it"}, {Key: noKey, Label: "no"}},
-		IsApproval: true,
+		Options: []tui.Option{{Key: onceKey, Label: "start it"}, {Key: noKey, Label: "no"}},
 	})
 	if !ok || index != 0 {
 		return ErrBackedOut

@@ -124,7 +124,7 @@ func (s *session) localModels() []localModel {
 func (s *session) chooseProvider(ctx context.Context, current setup.AgentSettings) (setup.AgentSettings, error) {
 	menu := tui.Menu{Title: "Which provider?"}
 	var choices []setup.AgentSettings
-	for _, provider := range agent.Providers() {
+	for _, provider := range setup.AgentProviders() {
 		if provider == current.Provider {
 			menu.Selected = len(choices)
 		}

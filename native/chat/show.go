@@ -73,15 +73,15 @@ func stepBlock(event agent.Event) tui.Block {
 	return func(p *term.Page) {
 		title := p.AbbreviateHome(titleOf(event.Tool, receipt.Command))
 		p.ListItem(stepMark(event), outcomeWord(receipt), term.Plain.Of(title), sandboxWord(event))
-		if event.Diff != "" && !event.WasAsked && receipt.Outcome == api.StepRan {
-			showDiff(p, event.Diff)
+		if event.PersonsDiff != "" && !event.WasAsked && receipt.Outcome == api.StepRan {
+			showDiff(p, event.PersonsDiff)
 		}
 		if event.Tool == "shell" || event.Tool == "process" {
 			showOutput(p, receipt.Stdout+receipt.Stderr, maxOutputLines)
 		}
 		if receipt.Reason != "" {
 			reason := strings.Join(strings.Fields(receipt.Reason), " ")
-			if reason == agent.ErrPersonRefused.Error() {
+			if event.WasAsked && receipt.Outcome == api.StepRefused {
 				reason = "You said no"
 			}
 			p.Indented(detailColumn, term.Dim.Of(asSentence(p.AbbreviateHome(reason))))

@@ -38,54 +38,54 @@ type agentFlags struct {
 
 func addAgentFlags(command *cobra.Command) *agentFlags {
 	const maxOutput = 32 << 10
-	given := &agentFlags{options: control.Options{MaxOutput: maxOutput}}
-	addPlaneFlags(command, &given.options)
-	addModeFlag(command, &given.options.Mode, "the `MODE` that decides what no rule does")
-	settings := &given.settings
+	chosen := &agentFlags{options: control.Options{MaxOutput: maxOutput}}
+	addPlaneFlags(command, &chosen.options)
+	addModeFlag(command, &chosen.options.Mode, "the `MODE` that decides what no rule does")
+	settings := &chosen.settings
 	flags := command.Flags()
-	flags.StringVar(&settings.Provider, "provider", "", "the `PROVIDER`: "+words.List(agent.Providers(), "or"))
+	flags.StringVar(&settings.Provider, "provider", "", "the `PROVIDER`: "+words.List(setup.AgentProviders(), "or"))
 	flags.StringVar(&settings.Model, "model", "", "the `MODEL`, if not the provider's default")
-	flags.StringVar(&given.fallbackModel, "fallback-model", "",
+	flags.StringVar(&chosen.fallbackModel, "fallback-model", "",
 		"the `MODEL` to go on with when the first stays overloaded")
-	flags.StringVar(&given.reviewModel, "review-model", "", "a `MODEL` to comment on each command that asks")
-	flags.StringVar(&given.baseURL, "base-url", "", "the provider's `URL`")
+	flags.StringVar(&chosen.reviewModel, "review-model", "", "a `MODEL` to comment on each command that asks")
+	flags.StringVar(&chosen.baseURL, "base-url", "", "the provider's `URL`")
 	flags.StringVar(&settings.API, "api", "", "the `API` to speak: messages, chat or responses")
 	flags.StringVar(&settings.Effort, "effort", "", "the `EFFORT` of its reasoning, such as low or high")
 	flags.IntVar(&settings.MaxTokens, "max-tokens", 0, "stop once the agent has used `N` tokens")
 	flags.IntVar(&settings.ContextWindow, "context-window", 0, "take the model's window to be `N` tokens")
-	flags.StringArrayVar(&given.servers, "mcp", nil,
+	flags.StringArrayVar(&chosen.servers, "mcp", nil,
 		"offer the tools of this verified `SERVER`, or of all; may be repeated")
 	flags.BoolVar(&settings.Web, "web", false, "let the model search and fetch the web")
-	flags.BoolVar(&given.assumeYes, "yes", false, "answer yes, except to the floor and to leaving the sandbox")
-	flags.BoolVar(&given.options.TrustsProject, "trust-project", false,
+	flags.BoolVar(&chosen.assumeYes, "yes", false, "answer yes, except to the floor and to leaving the sandbox")
+	flags.BoolVar(&chosen.options.TrustsProject, "trust-project", false,
 		"use this project's hooks, commands and allow rules, this once")
-	flags.BoolVar(&given.noMemory, "no-memory", false, "neither show the agent its notes, nor let it keep any")
-	flags.BoolVar(&given.continues, "continue", false, "go on with this project's latest saved chat")
-	flags.StringVar(&given.traceFile, "trace", "", "append each message and step to `FILE`, as lines of JSON")
-	flags.BoolVar(&given.live, "live", false, "show the steps and diffs in your browser too")
-	flags.BoolVar(&given.noOpen, "no-open", false, "with --live, print the link and open no browser")
-	return given
+	flags.BoolVar(&chosen.noMemory, "no-memory", false, "neither show the agent its notes, nor let it keep any")
+	flags.BoolVar(&chosen.continues, "continue", false, "go on with this project's latest saved chat")
+	flags.StringVar(&chosen.traceFile, "trace", "", "append each message and step to `FILE`, as lines of JSON")
+	flags.BoolVar(&chosen.live, "live", false, "show the steps and diffs in your browser too")
+	flags.BoolVar(&chosen.noOpen, "no-open", false, "with --live, print the link and open no browser")
+	return chosen
 }
 
-func (a *app) checkAgentFlags(given *agentFlags) error {
-	if err := a.checkPlaneFlags(&given.options); err != nil {
+func (a *app) checkAgentFlags(chosen *agentFlags) error {
+	if err := a.checkPlaneFlags(&chosen.options); err != nil {
 		return err
 	}
 	switch {
-	case given.options.Name == adapter.WASI:
+	case chosen.options.Name == adapter.WASI:
 		return errors.New("the adapter wasi has no shell for an agent; choose another")
-	case given.settings.MaxTokens < 0:
+	case chosen.settings.MaxTokens < 0:
 		return errors.New("--max-tokens takes a number of tokens")
-	case given.settings.ContextWindow < 0:
+	case chosen.settings.ContextWindow < 0:
 		return errors.New("--context-window takes a number of tokens")
 	}
-	return ops.CheckMode(given.options.Mode)
+	return ops.CheckMode(chosen.options.Mode)
 }
 
 // agentPlan is all that an agent is made from, but its models.
 type agentPlan struct {
 	app      *app
-	given    *agentFlags
+	chosen   *agentFlags
 	loaded   *source.Loaded
 	settings setup.AgentSettings
 	options  control.Options
@@ -94,34 +94,34 @@ type agentPlan struct {
 }
 
 // planAgent takes each setting from the flags, or else from ambit.toml, or else from another runtime's config.
-func (a *app) planAgent(given *agentFlags) (*agentPlan, error) {
+func (a *app) planAgent(chosen *agentFlags) (*agentPlan, error) {
 	loaded := a.loadForSteps()
 	fromOtherRuntimes, rules, err := load.AgentDefaults(a.machine)
 	if err != nil {
 		return nil, failure{err}
 	}
 	fromFiles := loaded.AgentSettings().WithDefaults(fromOtherRuntimes)
-	fromFlags := given.settings.
-		WithJobModel(setup.FallbackJob, given.fallbackModel).
-		WithJobModel(setup.ReviewJob, given.reviewModel)
-	fromFlags.BaseURL = secret.Hide(given.baseURL)
-	fromFlags.Mode = string(given.options.Mode)
+	fromFlags := chosen.settings.
+		WithJobModel(setup.FallbackJob, chosen.fallbackModel).
+		WithJobModel(setup.ReviewJob, chosen.reviewModel)
+	fromFlags.BaseURL = secret.Hide(chosen.baseURL)
+	fromFlags.Mode = string(chosen.options.Mode)
 	settings := fromFlags.WithDefaults(fromFiles)
 
-	options := given.options
+	options := chosen.options
 	options.Mode = cmp.Or(authority.Mode(settings.Mode), authority.Default)
 	if err := cmp.Or(agent.CheckChoices(settings), ops.CheckMode(options.Mode)); err != nil {
 		return nil, err
 	}
 	options.Level = a.sandboxLevel(options.Level, settings.Sandbox)
 	options.Rules = rules
-	recorders, err := a.startRecorders(given)
+	recorders, err := a.startRecorders(chosen)
 	if err != nil {
 		return nil, err
 	}
 	return &agentPlan{
 		app:       a,
-		given:     given,
+		chosen:    chosen,
 		loaded:    loaded,
 		settings:  settings,
 		options:   options,
@@ -136,8 +136,8 @@ func (p *agentPlan) newAgent(ctx context.Context, models *agent.Models, options 
 	if err != nil {
 		return nil, err
 	}
-	options.AssumeYes = p.given.assumeYes
-	options.NoMemory = p.given.noMemory
+	options.AssumeYes = p.chosen.assumeYes
+	options.NoMemory = p.chosen.noMemory
 	options.Observe = p.recorders.around(options.Observe)
 	return agent.New(plane, models, options)
 }

@@ -23,14 +23,14 @@ func (a *app) chatCommand() *cobra.Command {
 		Short:   "Talk to a coding agent that keeps to your rules, servers and budget",
 		Example: "ambit chat --continue",
 	}
-	given := addAgentFlags(command)
+	chosen := addAgentFlags(command)
 	command.Flags().BoolVar(&forcesSetup, "setup", false, "choose the provider, its key and the model again")
 	command.RunE = func(command *cobra.Command, args []string) error {
-		if err := cmp.Or(a.checkAgentFlags(given), a.checkChatTerminal()); err != nil {
+		if err := cmp.Or(a.checkAgentFlags(chosen), a.checkChatTerminal()); err != nil {
 			return err
 		}
 		launch := chat.Launch{ForcesSetup: forcesSetup, FirstMessage: strings.TrimSpace(joinArgs(args))}
-		return untilSignal(command, func(ctx context.Context) error { return a.holdChat(ctx, given, launch) })
+		return untilSignal(command, func(ctx context.Context) error { return a.holdChat(ctx, chosen, launch) })
 	}
 	declareOperations(command, ops.SetRule, ops.SetBudget, ops.ClearBudget, ops.SaveModels)
 	return declareOperations(command, control.Operations()...)
@@ -48,8 +48,8 @@ func (a *app) checkChatTerminal() error {
 	return nil
 }
 
-func (a *app) holdChat(ctx context.Context, given *agentFlags, launch chat.Launch) error {
-	plan, err := a.planAgent(given)
+func (a *app) holdChat(ctx context.Context, chosen *agentFlags, launch chat.Launch) error {
+	plan, err := a.planAgent(chosen)
 	if err != nil {
 		return err
 	}
@@ -58,8 +58,8 @@ func (a *app) holdChat(ctx context.Context, given *agentFlags, launch chat.Launc
 	launch.Loaded = plan.loaded
 	launch.Settings = plan.settings
 	launch.NewAgent = plan.newAgent
-	launch.Servers = given.servers
-	launch.Continues = given.continues
+	launch.Servers = chosen.servers
+	launch.Continues = chosen.continues
 	launch.LiveLink = plan.recorders.liveLink
 	terminal := tui.Terminal{
 		In:           a.stdin,

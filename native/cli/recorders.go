@@ -20,10 +20,10 @@ type recorders struct {
 	cleanUps []func()
 }
 
-func (a *app) startRecorders(given *agentFlags) (*recorders, error) {
+func (a *app) startRecorders(chosen *agentFlags) (*recorders, error) {
 	started := &recorders{}
-	if given.traceFile != "" {
-		file, err := trace.OpenFile(given.traceFile)
+	if chosen.traceFile != "" {
+		file, err := trace.OpenFile(chosen.traceFile)
 		if err != nil {
 			return nil, failure{err}
 		}
@@ -37,8 +37,8 @@ func (a *app) startRecorders(given *agentFlags) (*recorders, error) {
 		started.record = append(started.record, collector.Record)
 		started.cleanUps = append(started.cleanUps, func() { a.warnError(collector.Flush()) })
 	}
-	if given.live {
-		return started, a.startLiveView(started, !given.noOpen)
+	if chosen.live {
+		return started, a.startLiveView(started, !chosen.noOpen)
 	}
 	return started, nil
 }

@@ -17,43 +17,46 @@ import (
 
 func (a *app) runCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:     `run "task" | -`,
-		Short:   "Have the agent of chat do one task, which - reads from stdin",
+		Use:     `run ["task"] [-]`,
+		Short:   "Have the agent of chat do one task; - adds stdin to the task",
 		Example: `ambit run --provider anthropic --mode acceptEdits "make the tests pass"`,
 		Args:    requireArgument("a task"),
 	}
-	given := addAgentFlags(command)
+	chosen := addAgentFlags(command)
 	command.RunE = func(command *cobra.Command, args []string) error {
-		if err := a.checkAgentFlags(given); err != nil {
+		if err := a.checkAgentFlags(chosen); err != nil {
 			return err
 		}
-		task, err := a.readTask(joinArgs(args))
+		task, err := a.readTask(args)
 		if err != nil {
 			return err
 		}
-		return untilSignal(command, func(ctx context.Context) error { return a.runTask(ctx, given, task) })
+		return untilSignal(command, func(ctx context.Context) error { return a.runTask(ctx, chosen, task) })
 	}
 	return declareOperations(command, control.Operations()...)
 }
 
-// readTask lets no task from stdin attach a file. It is often text that somebody else wrote.
-func (a *app) readTask(argument string) (agent.Prompt, error) {
-	if argument != "-" {
-		return agent.TypedPrompt(argument), nil
+// readTask adds stdin to the task if the last argument is "-". That text is often
+// somebody else's, so it can neither attach a file nor name a command.
+func (a *app) readTask(args []string) (agent.Prompt, error) {
+	last := len(args) - 1
+	if args[last] != "-" {
+		return agent.Prompt{Text: joinArgs(args), Typed: joinArgs(args)}, nil
 	}
 	text, _, err := a.readFileArgument("-")
 	if err != nil {
 		return agent.Prompt{}, err
 	}
-	task := strings.TrimSpace(string(doc.Decode([]byte(text))))
-	if task == "" {
-		return agent.Prompt{}, errors.New("run needs a task, and stdin is empty")
+	piped := strings.TrimSpace(string(doc.Decode([]byte(text))))
+	if piped == "" {
+		return agent.Prompt{}, errors.New("run was told to read stdin, and stdin is empty")
 	}
-	return agent.Prompt{Text: task}, nil
+	typed := joinArgs(args[:last])
+	return agent.Prompt{Text: strings.TrimSpace(typed + "\n\n" + piped), Typed: typed}, nil
 }
 
-func (a *app) runTask(ctx context.Context, given *agentFlags, task agent.Prompt) error {
-	plan, err := a.planAgent(given)
+func (a *app) runTask(ctx context.Context, chosen *agentFlags, task agent.Prompt) error {
+	plan, err := a.planAgent(chosen)
 	if err != nil {
 		return err
 	}
@@ -69,6 +72,7 @@ func (a *app) runTask(ctx context.Context, given *agentFlags, task agent.Prompt)
 	options := agent.Options{Observe: console.showEvent}
 	if term.IsTerminal(a.stdin) {
 		options.AskPerson = console.ask
+		options.MayLeaveSandbox = term.IsTerminal(a.stderr)
 	}
 	runner, err := plan.newAgent(ctx, models, options)
 	if err != nil {
@@ -78,7 +82,7 @@ func (a *app) runTask(ctx context.Context, given *agentFlags, task agent.Prompt)
 		console.printNotice(term.Yellow, untrusted+` Run "ambit trust", or add --trust-project.`)
 	}
 
-	result, err := doTask(ctx, runner, given, task)
+	result, err := a.doTask(ctx, runner, chosen, task)
 	err = errors.Join(err, runner.Close(ctx))
 	if ctx.Err() != nil {
 		console.printNotice(term.Yellow, "Interrupted.")
@@ -96,23 +100,36 @@ func (a *app) runTask(ctx context.Context, given *agentFlags, task agent.Prompt)
 	return nil
 }
 
-func doTask(ctx context.Context, runner *agent.Agent, given *agentFlags, task agent.Prompt) (api.RunResult, error) {
+// expandTask returns the prompt of the person's own command, if the task names one.
+func (a *app) expandTask(runner *agent.Agent, task agent.Prompt) (agent.Prompt, error) {
+	name, _ := agent.SplitCommand(task.Typed)
+	if name == "" {
+		return task, nil
+	}
+	expanded, isCommand, err := runner.ExpandCommand(task)
+	if isCommand {
+		return expanded, err
+	}
+	a.warn("/" + name + " is none of your own commands, so the model gets it as text.")
+	return task, nil
+}
+
+func (a *app) doTask(
+	ctx context.Context, runner *agent.Agent, chosen *agentFlags, task agent.Prompt,
+) (api.RunResult, error) {
 	if err := runner.CheckAdapter(ctx); err != nil {
 		return api.RunResult{}, err
 	}
-	expanded, isCommand, err := runner.ExpandCommand(task.Typed)
+	task, err := a.expandTask(runner, task)
 	if err != nil {
 		return api.RunResult{}, err
 	}
-	if isCommand {
-		task = expanded
-	}
-	if given.continues {
+	if chosen.continues {
 		if err := runner.ResumeLatest(ctx); err != nil {
 			return api.RunResult{}, err
 		}
 	}
-	if err := runner.AttachServers(ctx, given.servers); err != nil {
+	if err := runner.AttachServers(ctx, chosen.servers); err != nil {
 		return api.RunResult{}, err
 	}
 	return runner.Send(ctx, task)

@@ -50,6 +50,7 @@ func (j *Job) finish(status int, err error) {
 	j.mutex.Lock()
 	defer j.mutex.Unlock()
 	_, _ = j.unread.Write(j.partialLine) // it never fails
+	j.partialLine = nil
 	switch {
 	case errors.Is(err, context.Canceled):
 		j.ending = "was stopped"
@@ -60,7 +61,7 @@ func (j *Job) finish(status int, err error) {
 	}
 }
 
-// Write takes the job's output. It holds back a line until its end, since half of a secret would not be masked.
+// Write takes the job's output. It keeps a line together, since the second half of a secret would not be masked.
 func (j *Job) Write(data []byte) (int, error) {
 	j.mutex.Lock()
 	defer j.mutex.Unlock()
@@ -75,10 +76,11 @@ func (j *Job) Write(data []byte) (int, error) {
 }
 
 // TakeOutput returns what the job has printed since the last call, masked.
+// A line that has not ended is included, and comes again with its rest.
 func (j *Job) TakeOutput() string {
 	j.mutex.Lock()
 	defer j.mutex.Unlock()
-	text := j.unread.maskedText(j.mask)
+	text := j.unread.maskedText(j.mask) + j.mask(toValidUTF8(string(j.partialLine)))
 	j.unread = &cappedBuffer{limit: j.limit}
 	return text
 }

@@ -20,6 +20,8 @@ type Error struct {
 	// RetryAfter is how long the server asks a client to wait, or nil if it does not say.
 	RetryAfter *time.Duration
 
+	// BrokeOff is set where the server refused nothing, and the reply ended early. Status then only stands for that.
+	BrokeOff bool
 	// Window is the size of the model's context window, if the error gives it.
 	Window int
 

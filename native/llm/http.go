@@ -136,7 +136,7 @@ func readEvents(body io.Reader, decoder decoder, onDelta func(Delta)) (Reply, er
 	}
 	reply, ok := decoder.finish()
 	if !ok {
-		brokeOff := &Error{Status: http.StatusBadGateway, Message: "its reply ended before it was complete"}
+		brokeOff := &Error{Status: http.StatusBadGateway, Message: "its reply is incomplete", BrokeOff: true}
 		return Reply{Tokens: reply.Tokens}, brokeOff
 	}
 	return reply, nil

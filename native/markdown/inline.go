@@ -5,6 +5,7 @@ import (
 
 	"github.com/yuin/goldmark/v2/ast"
 
+	"ambit/core/words"
 	"ambit/native/term"
 )
 
@@ -41,9 +42,9 @@ func (w *inlineWriter) write(node ast.Node, style term.Style) {
 	case *ast.CodeSpan:
 		w.add(node.Value.Value(w.source), style.And(term.Cyan))
 	case *ast.Strong:
-		w.writeChildren(node, style.And(term.Bold))
+		w.writeMarked(node, 2, style, term.Bold)
 	case *ast.Emphasis:
-		w.writeChildren(node, style.And(term.Italic))
+		w.writeMarked(node, 1, style, term.Italic)
 	case *ast.Link:
 		w.writeLink(node, node.Destination.Value(w.source), style)
 	case *ast.Image:
@@ -56,6 +57,21 @@ func (w *inlineWriter) write(node ast.Node, style term.Style) {
 	default:
 		w.writeChildren(node, style)
 	}
+}
+
+// writeMarked writes text between marks in an added style. The marks stay where they are likelier to be
+// code, as in __init__.py and 2*3*4.
+func (w *inlineWriter) writeMarked(node ast.Node, markLength int, style, added term.Style) {
+	start := max(0, node.Pos())
+	marks := string(w.source[start:min(len(w.source), start+markLength)])
+	followsWord := start > 0 && words.IsAlphanumericWith(string(w.source[start-1]), "")
+	if marks != "__" && !followsWord {
+		w.writeChildren(node, style.And(added))
+		return
+	}
+	w.add(marks, style)
+	w.writeChildren(node, style)
+	w.add(marks, style)
 }
 
 // writeLink always shows the address, so that a link's text cannot hide where it leads.

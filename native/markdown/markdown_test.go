@@ -40,6 +40,12 @@ func TestLayout(t *testing.T) {
 	}
 }
 
+func TestCodeOutsideBackticksKeepsItsMarks(t *testing.T) {
+	if got := render("__init__.py has *one* ***2***, and 2*3*4"); got != "__init__.py has one 2, and 2*3*4" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestAStreamLooksLikeTheWhole(t *testing.T) {
 	for size := 1; size < 40; size++ {
 		var blocks []string

@@ -89,6 +89,31 @@ func TestASavedKeyLosesToTheEnvironmentAndStaysWithItsProvider(t *testing.T) {
 	own.expectInLast("key=variable-key-1 ")
 }
 
+func TestARefusedKeyCanBeReplacedInTheChat(t *testing.T) {
+	const key = "plain-words-of-a-key"
+	d := newDesk(t)
+	turns := []string{"say unused", "say ready", `ping {"word": "ready"}`, "say " + key + " is it."}
+	m := d.serveModel("model", turns, "-key", key)
+	chat := d.chat("--provider", "custom", "--model", "small", "--base-url", m.url)
+	chat.send("hi", "HTTP 401.*No key was sent; /key")
+	chat.send("/key", "What is your key")
+	chat.press(key + enter)
+	chat.expect("The key is saved")
+	// The mock sends the key back in two pieces.
+	chat.send("again", `\[REDACTED:secret\] is it`)
+}
+
+func TestAFallbackTakesOverForOneMessage(t *testing.T) {
+	d := newDesk(t)
+	m := d.serveModel("model", []string{"say unused", "say Spared."}, "-known", "spare")
+	chat := d.chat("--provider", "custom", "--model", "gone", "--base-url", m.url, "--fallback-model", "spare")
+	chat.send("hi", "Going on with spare. Spared. > gone · mode")
+	chat.send("/save", "now the default")
+	if saved := d.read(".config/ambit/ambit.toml"); !strings.Contains(saved, `model = "gone"`) {
+		t.Errorf("ambit.toml is:\n%s", saved)
+	}
+}
+
 func TestChatFixesAFailingTest(t *testing.T) {
 	overEachAPI(t, func(d desk, api string) {
 		d.write("app/AGENTS.md", "Prefer small changes.\n")
@@ -97,11 +122,11 @@ func TestChatFixesAFailingTest(t *testing.T) {
 		})
 		chat := d.chat(m.flags(api)...)
 		chat.press("fix the test" + enter)
-		chat.answer(`the mode default asks first.*always allows sh\(sh test.sh\)`, "a")
+		chat.answer(`the mode default asks first.*always allows sh\(sh test.sh\)`, "a"+enter)
 		chat.expect(`failed \$ sh test.sh.*-echo \$\(\(\$1 - \$2\)\) \+echo \$\(\(\$1 \+ \$2\)\) Allow this`)
 		d.expectFile("app/sum.sh", brokenSum)
-		chat.press("y")
-		chat.answer("touch unwanted Allow this", "n")
+		chat.press("y" + enter)
+		chat.answer("touch unwanted Allow this", "n"+enter)
 		// The rule has ended the questions about the test.
 		chat.expect(`refused \$ touch unwanted.*PASSED It passes now.*context <1% · <?\$0.0[1-9]`)
 		chat.leave()
@@ -121,7 +146,7 @@ func TestChatKeepsTheConversationAfterAnInterrupt(t *testing.T) {
 			"hang Half a thought", `shell {"command": "sleep 601.5"}`, runTest, "say Back.",
 		})
 		chat := d.chat(m.flags(api)...)
-		chat.send("first", "Half a thought.*Weighing the options")
+		chat.send("first", "Half a.*Weighing the")
 		chat.press(escape)
 		chat.expect("Half a thought Interrupted")
 

@@ -7,11 +7,10 @@ import (
 	"regexp"
 	"strings"
 	"testing"
-	"time"
 )
 
 func TestOnlyAPersonLetsAStepLeaveTheSandbox(t *testing.T) {
-	const commit = `shell {"command": "git commit --allow-empty --message second"}`
+	const commit = `shell {"command": "git commit --allow-empty --message second 2>&1 | tail -3"}`
 	d := newDesk(t)
 	d.write(".config/ambit/ambit.toml", "[permissions]\nallow = ['sh(git commit*)']\n")
 	m := d.serveModel("model", []string{commit, "say No one.", commit, commit, commit, "say Done."})
@@ -28,11 +27,11 @@ func TestOnlyAPersonLetsAStepLeaveTheSandbox(t *testing.T) {
 	}
 
 	chat := d.chat(flags...)
-	chat.send("commit", `keeps .git read-only.*outside the sandbox\?.* y once › n no`)
-	chat.press("an")
-	chat.answer(`You said no.*outside the sandbox\?`, "y")
+	chat.send("commit", `keeps .git read-only.*outside the sandbox\?.* y once › n no.*Type y or n`)
+	chat.press("n" + enter)
+	chat.answer(`You said no.*outside the sandbox\?`, "y"+enter)
 	// A yes holds for one step.
-	chat.answer(`\(outside the sandbox\) \[main.*outside the sandbox\?`, "n")
+	chat.answer(`\(outside the sandbox\) \[main.*outside the sandbox\?`, "n"+enter)
 	chat.expect("Done.")
 	if commits() != "2" {
 		t.Errorf("there are %s commits", commits())
@@ -45,24 +44,34 @@ func TestAReviewerOnlyComments(t *testing.T) {
 	chat := d.chat(append(m.flags("chat"), "--review-model", "second")...)
 	chat.send("tidy up", "Allow this.*second says: y ALLOW: it is safe")
 	m.expectInLast(`"model":"second"`, "rm sum.sh", `!"tools"|tidy up`)
-	chat.press("n")
+	chat.press("n" + enter)
 	chat.expect("Kept.")
 	d.expectFile("app/sum.sh", brokenSum)
 }
 
-func TestWhatIsBeingTypedAnswersNoQuestion(t *testing.T) {
+func TestOrdinaryTypingAnswersNoQuestion(t *testing.T) {
 	d := newDesk(t)
-	m := d.serveModel("model", []string{`shell {"command": "sleep 0.3"}`, `shell {"command": "rm sum.sh"}`})
+	m := d.serveModel("model", []string{`shell {"command": "touch one"}`, "say Stopped."})
 	chat := d.chat(m.flags("chat")...)
-	chat.press("go" + enter)
-	for presses := 0; presses < 1000 && !strings.Contains(chat.text(), "Allow this"); presses++ {
-		chat.press("y")
-		time.Sleep(20 * time.Millisecond)
+	chat.send("go", "Allow this")
+	chat.press("ay, why? wait" + enter)
+	chat.expect(`You said no.*> ay, why\? wait Stopped.`)
+	m.expectInLast(`said no.*ay, why\? wait`)
+	if status := d.run("git status --short"); status != "" || d.read(".config/ambit/ambit.toml") != "" {
+		t.Errorf("the step ran, or a rule was written: %s", status)
 	}
-	chat.press("yay")
-	chat.press(escape)
-	chat.expect("You said no.*> y+yay")
-	d.expectFile("app/sum.sh", brokenSum)
+}
+
+func TestAQuestionHidesNothingThatTheModelWrote(t *testing.T) {
+	d := newDesk(t)
+	m := d.serveModel("model", []string{
+		`shell {"command": "API_KEY='touch hidden'; $API_KEY"}`,
+		`edit {"path": "new.sh", "new_text": "password='touch unseen'"}`,
+	})
+	chat := d.chat(m.flags("chat")...)
+	chat.send("go", "API_KEY='touch hidden'.*Allow this")
+	chat.press("n" + enter)
+	chat.expect(`\+password='touch unseen'.*Allow this`)
 }
 
 func TestNoTextSendsTheTerminalAControlSequence(t *testing.T) {
@@ -77,8 +86,8 @@ func TestNoTextSendsTheTerminalAControlSequence(t *testing.T) {
 	chat := d.chat(m.flags("messages")...)
 	chat.press("see @odd")
 	chat.press(enter)
-	chat.answer("touch x.*Allow this", "y")
-	chat.answer("edit new.*Allow this", "y")
+	chat.answer("touch x.*Allow this", "y"+enter)
+	chat.answer("edit new.*Allow this", "y"+enter)
 	chat.expect("End.")
 	chat.leave()
 	unwanted := regexp.MustCompile("\x1b]0;owned|\u009d|\u202e|\x1b\\[([0-9;]*;)?[349][0-8][;m]")

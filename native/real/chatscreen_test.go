@@ -15,10 +15,11 @@ func TestTheInputOfAChat(t *testing.T) {
 	m := d.serveModel("model", []string{"say One.", "say Two.", "say Three.", "say Four."})
 	chat := d.chat(m.flags("messages")...)
 
-	chat.press("two" + ctrlJ + "lines \x1b[200~all:\r\tmake\x1b[201~")
+	chat.press("two" + ctrlJ + "lines \x1b[200~all:\r\tmake @sum.sh\x1b[201~")
+	chat.press("\x1b[200~erased\t\x1b[201~" + backspace)
 	chat.answer(`lines \[paste 1: 2 lines\]`, enter)
 	chat.expect("One.")
-	m.expectInLast(`two\\nlines all:\\n\\tmake`)
+	m.expectInLast(`two\\nlines all:\\n\\tmake @sum.sh"`)
 
 	chat.press("/expl")
 	chat.answer("/explain Explain a file", tab+"@su")
@@ -96,7 +97,7 @@ func TestTheCommandsOfAChat(t *testing.T) {
 	d.start("verify", "notes").expectExit(0)
 	chat.send("/mcp all", `notes \(1 tool\)`)
 	chat.send("/mcp fake server -tools echo", "Start this as an MCP server")
-	chat.press("y")
+	chat.press("y" + enter)
 	chat.expect(`notes \(1 tool\), fake \(1 tool\)`)
 	chat.send("go", "● fake/echo.*One.")
 	m.expectInLast("claude-haiku-4-5", `"effort":"high"`, `The shell is sh\.`, "fetch_url", "mcp__notes__list")

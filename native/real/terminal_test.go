@@ -25,13 +25,14 @@ import (
 
 // Keys, as a terminal sends them.
 const (
-	enter    = "\r"
-	escape   = "\x1b"
-	tab      = "\t"
-	shiftTab = "\x1b[Z"
-	up       = "\x1b[A"
-	ctrlD    = "\x04"
-	ctrlJ    = "\n"
+	enter     = "\r"
+	escape    = "\x1b"
+	tab       = "\t"
+	shiftTab  = "\x1b[Z"
+	up        = "\x1b[A"
+	backspace = "\x7f"
+	ctrlD     = "\x04"
+	ctrlJ     = "\n"
 )
 
 // desk is a scratch home with a small project in a repository, whose one test fails.

@@ -1,9 +1,7 @@
 package tui
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
@@ -12,15 +10,10 @@ import (
 	"ambit/native/term"
 )
 
-// dialog takes the place of the input until it is answered.
+// dialog is a question to the person. It takes the place of the input, unless it is an approval.
 type dialog interface {
-	// press reports whether the key answers the dialog.
-	press(tea.KeyPressMsg) bool
-	paste(string)
 	// draw takes at most maxRows rows, if it can.
 	draw(p *term.Page, maxRows int)
-	// isApproval is as in a Menu.
-	isApproval() bool
 }
 
 // Menu is a choice among options.
@@ -31,14 +24,11 @@ type Menu struct {
 	Options []Option
 	// Selected is the index of the option that Enter takes at first.
 	Selected int
-	// IsApproval is set for a question about a step. Its options have keys, and backing out interrupts the work.
-	// In any other menu, typing narrows the options.
-	IsApproval bool
 }
 
 // Option is one line of a Menu.
 type Option struct {
-	// Key, if set, chooses the option at once.
+	// Key is a letter that stands for the option in an approval.
 	Key    string
 	Label  string
 	Detail string
@@ -51,10 +41,6 @@ type menuDialog struct {
 	chosen int
 }
 
-func (d *menuDialog) isApproval() bool { return d.IsApproval }
-
-func (d *menuDialog) paste(string) {}
-
 // matching returns the indexes of the options whose labels have the filter.
 func (d *menuDialog) matching() []int {
 	var indexes []int
@@ -66,6 +52,7 @@ func (d *menuDialog) matching() []int {
 	return indexes
 }
 
+// press reports whether the key answers the dialog.
 func (d *menuDialog) press(key tea.KeyPressMsg) bool {
 	matching := d.matching()
 	switch {
@@ -76,10 +63,6 @@ func (d *menuDialog) press(key tea.KeyPressMsg) bool {
 	case key.Code == tea.KeyEnter && len(matching) > 0:
 		d.chosen = matching[d.Selected]
 		return true
-	case d.IsApproval:
-		pressed := strings.ToLower(key.Text)
-		d.chosen = slices.IndexFunc(d.Options, func(option Option) bool { return option.Key == pressed })
-		return d.chosen >= 0
 	default:
 		d.filter = edited(d.filter, key)
 		d.Selected = 0
@@ -113,25 +96,11 @@ func (d *menuDialog) draw(p *term.Page, maxRows int) {
 	for _, i := range d.matching() {
 		options = append(options, d.Options[i])
 	}
-	if d.IsApproval {
-		drawAnswers(p, options, d.Selected)
-		return
-	}
 	if options == nil {
 		p.Line(term.Dim.Of("  Nothing matches."))
 	}
 	drawOptions(p, options, d.Selected, max(1, min(maxShown, maxRows-otherRows-len(d.Notes))))
 	p.Paragraph(term.Dim.Of("Arrows choose · typing narrows · Enter takes it · Esc backs out"))
-}
-
-// drawAnswers wraps each option, since a person must see all that an answer would allow.
-func drawAnswers(p *term.Page, options []Option, selected int) {
-	labelWidth := widestLabel(options)
-	for i, option := range options {
-		marker, style := selectionMark(i == selected)
-		label := style.Of(fmt.Sprintf(" %-*s ", labelWidth, option.Label))
-		p.ListItem(term.Join(" ", marker, term.Bold.Of(option.Key), label), term.Dim.Of(option.Detail))
-	}
 }
 
 // drawOptions draws up to maxShown options around the selected one, a row each.
@@ -167,45 +136,4 @@ func selectionMark(isSelected bool) (term.Text, term.Style) {
 		return term.Cyan.Of("›"), term.Cyan
 	}
 	return term.Plain.Of(" "), term.Plain
-}
-
-// Field asks for one line of text.
-type Field struct {
-	Title string
-	Note  string
-	// Default is the answer if the person types nothing.
-	Default string
-	// IsHidden shows a dot for each character.
-	IsHidden bool
-}
-
-type fieldDialog struct {
-	Field
-	typed string
-}
-
-func (d *fieldDialog) isApproval() bool { return false }
-
-func (d *fieldDialog) text() string { return cmp.Or(strings.TrimSpace(d.typed), d.Default) }
-
-func (d *fieldDialog) paste(text string) { d.typed += strings.TrimSpace(text) }
-
-func (d *fieldDialog) press(key tea.KeyPressMsg) bool {
-	d.typed = edited(d.typed, key)
-	return key.Code == tea.KeyEnter
-}
-
-func (d *fieldDialog) draw(p *term.Page, _ int) {
-	const maxDots = 40
-	p.Paragraph(term.Bold.Of(d.Title))
-	p.Paragraph(term.Dim.Of(p.AbbreviateHome(d.Note)))
-	shown := d.typed
-	if d.IsHidden {
-		shown = strings.Repeat("•", min(len(d.typed), maxDots))
-	}
-	var placeholder term.Text
-	if d.typed == "" {
-		placeholder = term.Dim.Of(d.Default)
-	}
-	p.Line(term.Cyan.Of("›"), term.Join("", term.Plain.Of(shown+"▏"), placeholder))
 }

@@ -3,6 +3,7 @@ package tui
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -94,43 +95,46 @@ func (in *input) setHistory(lines []string) {
 }
 
 // press handles a key, and returns the message if the key sends it.
-func (in *input) press(key tea.KeyPressMsg, complete func(string, bool) []Completion) (line string, isSent bool) {
+func (in *input) press(key tea.KeyPressMsg, complete func(string, bool) []Completion) (sent Message, isSent bool) {
 	if in.completions != nil && in.pressInCompletions(key) {
-		return "", false
+		return Message{}, false
 	}
 	switch key.String() {
 	case "enter":
 		return in.pressEnter()
 	case "shift+enter", "alt+enter", "ctrl+j":
 		in.area.InsertString("\n")
+	case "backspace":
+		in.erase(in.erasedByBackspace())
 	case "up":
 		in.moveOrRecall(key, -1)
-		return "", false
+		return Message{}, false
 	case "down":
 		in.moveOrRecall(key, 1)
-		return "", false
+		return Message{}, false
 	default:
 		in.area, _ = in.area.Update(key) // its commands are for a cursor that blinks, and the clipboard
 	}
 	in.offerCompletions(complete)
-	return "", false
+	return Message{}, false
 }
 
-func (in *input) pressEnter() (line string, isSent bool) {
+func (in *input) pressEnter() (sent Message, isSent bool) {
 	if continued, hasBackslash := strings.CutSuffix(in.area.Value(), `\`); hasBackslash {
 		in.area.SetValue(continued + "\n")
-		return "", false
+		return Message{}, false
 	}
-	line = strings.TrimSpace(in.text())
+	line := strings.TrimSpace(in.text())
+	typed := in.area.Value()
 	in.clear()
 	if line == "" {
-		return "", false
+		return Message{}, false
 	}
 	if len(in.history) == 0 || in.history[len(in.history)-1] != line {
 		in.history = append(in.history, line)
 	}
 	in.recalled = len(in.history)
-	return line, true
+	return Message{Text: line, Typed: typed}, true
 }
 
 // moveOrRecall moves the cursor a row up or down. From the first or last row, it goes through the history.
@@ -156,10 +160,31 @@ func (in *input) moveOrRecall(key tea.KeyPressMsg, direction int) {
 	}
 }
 
+// beforeCursor returns the cursor's line up to the cursor.
+func (in *input) beforeCursor() string {
+	line := []rune(strings.Split(in.area.Value(), "\n")[in.area.Line()])
+	return string(line[:min(in.area.Column(), len(line))])
+}
+
+// erasedByBackspace counts the characters of a paste's label, since part of one stands for nothing. Otherwise it is 1.
+func (in *input) erasedByBackspace() int {
+	for pair := range slices.Chunk(in.pasted, 2) {
+		if label := pair[0]; strings.HasSuffix(in.beforeCursor(), label) {
+			return len(label)
+		}
+	}
+	return 1
+}
+
+func (in *input) erase(characters int) {
+	for range characters {
+		in.area, _ = in.area.Update(tea.KeyPressMsg{Code: tea.KeyBackspace})
+	}
+}
+
 // wordAtCursor returns the part of a word that is before the cursor.
 func (in *input) wordAtCursor() string {
-	line := []rune(strings.Split(in.area.Value(), "\n")[in.area.Line()])
-	before := string(line[:min(in.area.Column(), len(line))])
+	before := in.beforeCursor()
 	return before[len(strings.TrimRightFunc(before, func(char rune) bool { return !unicode.IsSpace(char) })):]
 }
 
@@ -193,9 +218,7 @@ func (in *input) pressInCompletions(key tea.KeyPressMsg) bool {
 }
 
 func (in *input) replaceWord(text string) {
-	for range utf8.RuneCountInString(in.wordAtCursor()) {
-		in.area, _ = in.area.Update(tea.KeyPressMsg{Code: tea.KeyBackspace})
-	}
+	in.erase(utf8.RuneCountInString(in.wordAtCursor()))
 	in.area.InsertString(text + " ")
 	in.completions = nil
 }

@@ -33,28 +33,58 @@ func (m *model) press(key tea.KeyPressMsg) tea.Cmd {
 		}
 		return nil
 	}
-	if m.dialog != nil && !m.isStillTyping() {
-		m.pressInDialog(key)
-		return nil
-	}
-	m.pressInInput(key)
+	m.pressInFront(key)
 	return nil
 }
 
-// isStillTyping reports whether the person was writing a message when the dialog opened, and
-// has not paused since. The next letter of that message must not be taken for an answer.
-func (m *model) isStillTyping() bool {
-	const pause = time.Second
-	return time.Since(m.lastTyped) < pause
+// pressInFront gives a key to the dialog, or else to the input.
+func (m *model) pressInFront(key tea.KeyPressMsg) {
+	isAnswered := false
+	switch shown := m.dialog.(type) {
+	case *approvalDialog:
+		m.pressInApproval(shown, key)
+	case *menuDialog:
+		isAnswered = shown.press(key)
+	case *fieldDialog:
+		isAnswered = shown.press(key)
+	default:
+		m.pressInInput(key)
+	}
+	if isAnswered {
+		m.closeDialog(true)
+	}
 }
 
-func (m *model) pressInDialog(key tea.KeyPressMsg) {
+func (m *model) showsApproval() bool {
+	_, isApproval := m.dialog.(*approvalDialog)
+	return isApproval
+}
+
+// pressInApproval lets no single key answer, since the person may be in the middle of a message. What
+// they type goes into the input. If Enter finds no answer there, the text is what to do instead.
+func (m *model) pressInApproval(approval *approvalDialog, key tea.KeyPressMsg) {
 	// An Enter that comes this soon was meant for what was on the screen before.
-	const timeToRead = 250 * time.Millisecond
-	if key.Code == tea.KeyEnter && m.dialog.isApproval() && time.Since(m.dialogOpened) < timeToRead {
+	const timeToRead = 400 * time.Millisecond
+	if approval.move(key) {
 		return
 	}
-	if isAnswered := m.dialog.press(key); isAnswered {
+	if key.String() != "enter" {
+		m.input.press(key, nil)
+		approval.follow(m.input.text())
+		return
+	}
+	switch {
+	case approval.wasMoved:
+		m.closeDialog(true)
+	case approval.follow(m.input.text()):
+		m.input.clear()
+		m.closeDialog(true)
+	case !m.input.isEmpty():
+		if message, isSent := m.input.pressEnter(); isSent {
+			m.closeDialog(false)
+			m.queued = append(m.queued, message)
+		}
+	case time.Since(m.dialogOpened) >= timeToRead:
 		m.closeDialog(true)
 	}
 }
@@ -64,20 +94,18 @@ func (m *model) pressInInput(key tea.KeyPressMsg) {
 		m.leave()
 		return
 	}
-	m.lastTyped = time.Now()
-	if line, isSent := m.input.press(key, m.prompt.Complete); isSent {
-		m.queued = append(m.queued, line)
-		m.lastTyped = time.Time{}
+	if message, isSent := m.input.press(key, m.prompt.Complete); isSent {
+		m.queued = append(m.queued, message)
 		m.transcript.scrolledUp = 0
 	}
 }
 
 func (m *model) paste(text string) {
-	if m.dialog != nil {
-		m.dialog.paste(text)
-		return
+	if field, isField := m.dialog.(*fieldDialog); isField {
+		field.paste(text)
+	} else if m.dialog == nil || m.showsApproval() {
+		m.input.paste(text)
 	}
-	m.input.paste(text)
 }
 
 func (m *model) pressEscape() {
@@ -106,15 +134,25 @@ func (m *model) pressCtrlC(wasAboutToLeave bool) {
 	}
 }
 
-// interrupt ends the session's work. Messages that wait for it go back into the input, since they may no longer fit.
+// interrupt ends the session's work. Messages that wait for it go back into the input,
+// since they may no longer fit. Commands that wait stay in the queue.
 func (m *model) interrupt() {
 	if !m.activity.isBusy() {
 		return
 	}
 	m.activity.interrupt()
-	if len(m.queued) > 0 {
-		m.input.setText(strings.TrimSpace(strings.Join(append(m.queued, m.input.text()), "\n")))
-		m.queued = nil
+	var takenBack []string
+	var commands []Message
+	for _, message := range m.queued {
+		if strings.HasPrefix(message.Text, "/") {
+			commands = append(commands, message)
+		} else {
+			takenBack = append(takenBack, message.Text)
+		}
+	}
+	m.queued = commands
+	if takenBack != nil {
+		m.input.setText(strings.TrimSpace(strings.Join(append(takenBack, m.input.text()), "\n")))
 	}
 }
 
@@ -124,8 +162,8 @@ func (m *model) openDialog(shown dialog, closed chan<- bool) {
 	if m.prompt.Status == nil {
 		m.input.clear()
 		m.queued = nil
-		m.lastTyped = time.Time{}
 	}
+	m.input.completions = nil
 	m.dialog = shown
 	m.dialogClosed = closed
 	m.dialogOpened = time.Now()
@@ -134,7 +172,7 @@ func (m *model) openDialog(shown dialog, closed chan<- bool) {
 
 // closeDialog also interrupts the work behind an approval that the person backs out of.
 func (m *model) closeDialog(isAnswered bool) {
-	if !isAnswered && m.dialog.isApproval() {
+	if !isAnswered && m.showsApproval() {
 		m.interrupt()
 	}
 	m.dialog = nil

@@ -28,14 +28,12 @@ type model struct {
 	input    input
 
 	// reader is set while the session waits for a message. queued has those that were sent meanwhile.
-	reader chan<- string
-	queued []string
+	reader chan<- Message
+	queued []Message
 
 	dialog       dialog
 	dialogClosed chan<- bool
 	dialogOpened time.Time
-	// lastTyped is when a key last went into a message that is not yet sent.
-	lastTyped time.Time
 
 	// isAboutToLeave is set after one Ctrl+C on an empty input.
 	isAboutToLeave bool

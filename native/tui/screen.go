@@ -114,16 +114,33 @@ func (s *Screen) SetPrompt(prompt Prompt) { s.change(func(m *model) { m.prompt =
 // SetHistory gives the lines of earlier sessions, oldest first.
 func (s *Screen) SetHistory(lines []string) { s.change(func(m *model) { m.input.setHistory(lines) }) }
 
-// ReadLine waits for the person's next message. ok is false if they have left.
-func (s *Screen) ReadLine(ctx context.Context) (line string, ok bool) {
-	answer := make(chan string, 1)
+// Message is what the person has sent.
+type Message struct {
+	Text string
+	// Typed is Text as it was in the input, with a label in place of each long paste.
+	Typed string
+}
+
+// ReadMessage waits for the person's next message. ok is false if they have left.
+func (s *Screen) ReadMessage(ctx context.Context) (message Message, ok bool) {
+	answer := make(chan Message, 1)
 	s.change(func(m *model) { m.reader = answer })
 	select {
-	case line = <-answer:
-		return line, true
+	case message = <-answer:
+		return message, true
 	case <-ctx.Done():
-		return "", false
+		return Message{}, false
 	}
+}
+
+// Approve is Choose for a question about a step, whose options have keys. If the person
+// backs out, or writes a message in place of an answer, that also interrupts the Work.
+func (s *Screen) Approve(ctx context.Context, menu Menu) (index int, ok bool) {
+	shown := &approvalDialog{Menu: menu, initial: menu.Selected}
+	if !s.await(ctx, shown) {
+		return 0, false
+	}
+	return shown.Selected, true
 }
 
 // Choose shows a menu, and returns the index of the chosen option. ok is false if the person backed out.

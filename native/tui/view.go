@@ -55,8 +55,8 @@ func (m *model) activityRows() []string {
 		if m.activity.isBusy() && m.dialog == nil {
 			m.activity.draw(p)
 		}
-		for _, line := range m.queued {
-			oneLine := strings.Join(strings.Fields(line), " ")
+		for _, message := range m.queued {
+			oneLine := strings.Join(strings.Fields(message.Typed), " ")
 			p.Line(term.Dim.Of(words.Shorten("Next: "+oneLine, max(1, p.Width-2))))
 		}
 	})
@@ -66,26 +66,28 @@ func (m *model) activityRows() []string {
 	return append([]string{""}, rows...)
 }
 
-// entryRows returns the dialog or else the input, and the cursor within those rows.
+// entryRows returns the dialog and the input, as far as each is shown, and the cursor within those rows.
 func (m *model) entryRows() ([]string, *tea.Cursor) {
-	switch {
-	case m.dialog != nil:
-		return m.dialogRows(), nil
-	case m.prompt.Status == nil:
-		return nil, nil
-	}
 	var rows []string
+	if m.dialog != nil {
+		rows = m.dialogRows()
+	}
+	if m.prompt.Status == nil || m.dialog != nil && !m.showsApproval() {
+		return rows, nil
+	}
+	cursor := m.input.area.Cursor()
+	cursor.Y += len(rows)
 	for row := range strings.SplitSeq(m.input.area.View(), "\n") {
 		rows = append(rows, strings.TrimRight(row, " "))
 	}
-	return rows, m.input.area.Cursor()
+	return rows, cursor
 }
 
 func (m *model) dialogRows() []string {
 	// These are the blank row above a dialog, and the status line.
 	const otherRows = 2
 	frame := lipgloss.NewStyle().Border(lipgloss.ThickBorder(), false, false, false, true).PaddingLeft(1)
-	if m.canvas.UseColour && m.dialog.isApproval() {
+	if m.canvas.UseColour && m.showsApproval() {
 		frame = frame.BorderForeground(lipgloss.Yellow)
 	}
 	inside := m.canvas

@@ -8,8 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"ambit/core/authority"
 	"ambit/core/secret"
 	"ambit/core/setup"
+	"ambit/core/words"
 	"ambit/readers/doc"
 	"ambit/readers/edit"
 	"ambit/readers/scan"
@@ -46,7 +48,22 @@ func (r fileReader) agentSettings(root *doc.Node) setup.AgentSettings {
 		}
 	}
 	r.checkKeys(table, keys...)
+	r.checkChoice(table, "provider", setup.AgentProviders())
+	r.checkChoice(table, "api", setup.AgentAPIs())
+	r.checkChoice(table, "effort", setup.AgentEfforts())
+	var modes []string
+	for _, mode := range authority.Modes() {
+		modes = append(modes, string(mode))
+	}
+	r.checkChoice(table, "mode", modes)
 	return settings
+}
+
+// checkChoice reports a value that is none of some words.
+func (r fileReader) checkChoice(table *doc.Node, key string, choices []string) {
+	if value := table.Get(key); value.Text() != "" && !slices.Contains(choices, value.Text()) {
+		r.reportError(value.Line(), "%s is %s", key, words.List(choices, "or"))
+	}
 }
 
 // WithModelSettings returns the text of an ambit.toml whose [agent] has the provider and the models of settings.
@@ -96,23 +113,41 @@ func withAgentSetting(file *edit.File, key string, value any) (*edit.File, error
 func (r fileReader) hooks(root *doc.Node) []setup.ToolHook {
 	var hooks []setup.ToolHook
 	for _, member := range r.table(root, "hooks").Members() {
-		r.checkKeys(member.Value, "when", "tools", "command", "timeout")
-		when := member.Value.Get("when")
-		hook := setup.ToolHook{When: setup.HookTime(when.Text()), Tools: member.Value.Get("tools").Strings()}
-		command, isValid := r.command("hook", member)
-		if hook.When != setup.BeforeTool && hook.When != setup.AfterTool {
-			r.reportError(cmp.Or(when.Line(), member.Line),
-				`the hook %q needs when = "before" or when = "after"`, member.Key)
-			hook.When = setup.BeforeTool
-			isValid = false
-		}
-		if !isValid {
-			command = setup.CommandCheck{Mention: r.mention(member), FromProject: r.isFromProject()}
-		}
-		hook.CommandCheck = command
-		hooks = append(hooks, hook)
+		hooks = append(hooks, r.hook(member))
 	}
 	return hooks
+}
+
+// hook returns a hook with no command, before every tool, if the table has a mistake.
+func (r fileReader) hook(member doc.Member) setup.ToolHook {
+	problemsBefore := len(r.Found.Problems)
+	r.checkKeys(member.Value, "when", "tools", "command", "timeout")
+	command, _ := r.command("hook", member)
+	when := member.Value.Get("when")
+	tools := member.Value.Get("tools")
+	hook := setup.ToolHook{CommandCheck: command, When: setup.HookTime(when.Text()), Tools: tools.Strings()}
+	if hook.When != setup.BeforeTool && hook.When != setup.AfterTool {
+		r.reportError(cmp.Or(when.Line(), member.Line),
+			`the hook %q needs when = "before" or when = "after"`, member.Key)
+	}
+	for _, pattern := range hook.Tools {
+		if !namesATool(pattern) {
+			r.reportError(tools.Line(), "the agent has no tool %q; its tools are %s, and %sSERVER__TOOL",
+				pattern, strings.Join(setup.AgentTools(), ", "), setup.ServerToolPrefix)
+		}
+	}
+	if len(r.Found.Problems) > problemsBefore {
+		broken := setup.CommandCheck{Mention: r.mention(member), FromProject: r.isFromProject()}
+		return setup.ToolHook{CommandCheck: broken, When: setup.BeforeTool}
+	}
+	return hook
+}
+
+func namesATool(pattern string) bool {
+	matches := func(name string) bool { return words.MatchWildcard(pattern, name) }
+	mayMatchAServer := strings.HasPrefix(pattern, setup.ServerToolPrefix) || strings.HasPrefix(pattern, "*") ||
+		matches(setup.ServerToolPrefix)
+	return mayMatchAServer || slices.ContainsFunc(setup.AgentTools(), matches)
 }
 
 // DiscoverCommands reads the chat commands beside the user's ambit.toml, and then those of the project.
