@@ -22,8 +22,12 @@ const (
 
 // askAboutStep prints the whole command or diff into the transcript, where none of it can be cut off, and asks.
 func (s *session) askAboutStep(ctx context.Context, question agent.Question) bool {
+	heading := "The agent asks for this step:"
+	if question.LeavesSandbox {
+		heading = "Ambit can run it again with no sandbox:"
+	}
 	s.screen.Print(func(p *term.Page) {
-		p.Paragraph(term.Dim.Of("The agent asks for this step:"))
+		p.Paragraph(term.Dim.Of(heading))
 		ShowStep(p, question)
 	})
 	menu := menuFor(question, s.machine.Home)

@@ -86,6 +86,9 @@ func liveEntryOf(event agent.Event) api.LiveEntry {
 		if entry.Diff != "" {
 			entry.Text, _, _ = strings.Cut(entry.Text, "\n")
 		}
+		if event.LeftSandbox {
+			entry.Text += "\n(outside the sandbox)"
+		}
 		if receipt.ExitCode != nil {
 			entry.Output = receipt.Stdout + receipt.Stderr
 		}
