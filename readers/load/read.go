@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"sync"
 
 	"ambit/core/health"
 	"ambit/core/rule"
@@ -29,12 +30,29 @@ func Discover(m host.Machine) *setup.Findings { return DiscoverAfter(m, nil) }
 // DiscoverAfter is Discover with the files as they would be after some changes.
 func DiscoverAfter(m host.Machine, changes []configedit.Change) *setup.Findings {
 	s := scanAfter(m, changes)
-	project.FindServices(s, curated.Services())
+	addServices := startFindingServices(s, scanAfter(m, changes))
 	all := runtimes.All(s.Machine)
-	discoverProviders(engine.New(s, all.Tables()), func() { programs.Discover(s, curated.Programs()) })
+	discoverProviders(engine.New(s, all.Tables()), func() {
+		// Which programs matter depends on the project's services.
+		addServices()
+		programs.Discover(s, curated.Programs())
+	})
+	addServices()
 	ambittoml.DiscoverCommands(s)
 	configedit.ReportBackupsBeside(s, editableFiles(s, all))
 	return s.Findings()
+}
+
+// startFindingServices looks for the project's services in a pass of its own, beside the reading of the configs.
+// In a large project either takes milliseconds. addServices waits for that pass, and adds its findings to s once.
+func startFindingServices(s, own *scan.Scan) (addServices func()) {
+	var finding sync.WaitGroup
+	finding.Go(func() { project.FindServices(own, curated.Services()) })
+	return sync.OnceFunc(func() {
+		finding.Wait()
+		s.Found.Services = own.Found.Services
+		s.Found.Problems = slices.Concat(own.Found.Problems, s.Found.Problems)
+	})
 }
 
 // DiscoverServersAfter is a faster DiscoverAfter, for a caller that needs only the servers and their switches.
