@@ -17,7 +17,7 @@ import (
 
 // Write writes Markdown to a page.
 func Write(p *term.Page, text string) {
-	r := renderer{source: []byte(strings.ReplaceAll(text, "\r", ""))}
+	r := renderer{source: []byte(escapePipesInCells(strings.ReplaceAll(text, "\r", "")))}
 	document := parser.New(parser.WithExtensions(extension.NewTableParser())).Parse(r.source)
 	for _, line := range r.children(document, p.Width, true) {
 		p.Line(line)

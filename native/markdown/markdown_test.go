@@ -46,6 +46,13 @@ func TestCodeOutsideBackticksKeepsItsMarks(t *testing.T) {
 	}
 }
 
+func TestAPipeInTheCodeOfACellLosesNothing(t *testing.T) {
+	got := render("| Type | Use |\n|---|---|\n| `a | b` | first |\n| `c \\| d` | second |\n\n```\n| `e | f`\n```")
+	if want := "Type   Use\na | b  first\nc | d  second\n\n  | `e | f`"; got != want {
+		t.Errorf("got:\n%s", got)
+	}
+}
+
 func TestAStreamLooksLikeTheWhole(t *testing.T) {
 	for size := 1; size < 40; size++ {
 		var blocks []string

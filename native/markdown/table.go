@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/yuin/goldmark/v2/ast"
 	extensionast "github.com/yuin/goldmark/v2/extension/ast"
@@ -11,6 +12,32 @@ import (
 
 // gutter is the number of spaces between two columns.
 const gutter = 2
+
+// escapePipesInCells escapes each "|" inside the code of a table's row. Models seldom do that themselves,
+// and the parser would end the cell there and drop the row's last cells.
+func escapePipesInCells(text string) string {
+	var escaped strings.Builder
+	fence := ""
+	for line := range strings.Lines(text) {
+		trimmed := strings.TrimSpace(line)
+		fence = fenceAfter(fence, trimmed)
+		if fence == "" && strings.HasPrefix(line, "|") {
+			line = escapePipesInCode(line)
+		}
+		escaped.WriteString(line)
+	}
+	return escaped.String()
+}
+
+func escapePipesInCode(row string) string {
+	// Every second part lies between two backticks.
+	parts := strings.Split(row, "`")
+	for i := 1; i < len(parts)-1; i += 2 {
+		unescaped := strings.ReplaceAll(parts[i], `\|`, "|")
+		parts[i] = strings.ReplaceAll(unescaped, "|", `\|`)
+	}
+	return strings.Join(parts, "`")
+}
 
 func (r renderer) table(table ast.Node, width int) []term.Text {
 	rows := r.rowsUnder(table)
