@@ -85,6 +85,8 @@ type runningCall struct {
 	job  setup.Job
 	// wasAsked is set once a person has seen the call in a question.
 	wasAsked bool
+	// wasDeclined is set if they said no to it.
+	wasDeclined bool
 }
 
 // runStep hands a call's step to the control plane, and adds its receipt to the result and the ledger.
@@ -107,7 +109,7 @@ func (a *Agent) runStep(ctx context.Context, call *runningCall) (api.Receipt, er
 		Receipt:     &receipt,
 		PersonsDiff: call.step.diff,
 		WasAsked:    call.wasAsked,
-
+		WasDeclined: call.wasDeclined,
 		LeftSandbox: call.step.Unsandboxed,
 	})
 

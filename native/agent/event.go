@@ -57,6 +57,8 @@ type Event struct {
 	PersonsDiff string `json:"-"`
 	// WasAsked is set for a step that a person has seen in a question.
 	WasAsked bool `json:"asked,omitempty"`
+	// WasDeclined is set if they said no to it.
+	WasDeclined bool `json:"declined,omitempty"`
 	// LeftSandbox is set for a step that was to run outside the sandbox, after it had failed inside.
 	LeftSandbox bool `json:"outside_sandbox,omitempty"`
 }

@@ -62,6 +62,7 @@ func (a *Agent) challenge(
 		Millis:     int(time.Since(start).Milliseconds()),
 	})
 	receipt.Remedy = ""
+	call.wasDeclined = !allowed
 	if !allowed {
 		return errors.New("the person said no")
 	}

@@ -81,7 +81,7 @@ func stepBlock(event agent.Event) tui.Block {
 		}
 		if receipt.Reason != "" {
 			reason := strings.Join(strings.Fields(receipt.Reason), " ")
-			if event.WasAsked && receipt.Outcome == api.StepRefused {
+			if event.WasDeclined {
 				reason = "You said no"
 			}
 			p.Indented(detailColumn, term.Dim.Of(asSentence(p.AbbreviateHome(reason))))

@@ -89,7 +89,7 @@ func (p *Plane) Run(ctx context.Context, step Step, challenge Challenge) (api.Re
 	}
 
 	if verdict.Decision != authority.Allow || step.AlwaysChallenge || step.Unsandboxed {
-		refusal := challenge(verdict, &receipt)
+		refusal := p.challengeInMode(step, challenge, verdict, &receipt)
 		if refusal != nil {
 			p.refuse(&receipt, refusal.Error())
 		}
@@ -106,6 +106,18 @@ func (p *Plane) Run(ctx context.Context, step Step, challenge Challenge) (api.Re
 		_ = p.Gate.RecordRun(p.Session, step.Call)
 	}
 	return receipt, spans.recordReceipt(ctx, receipt)
+}
+
+// challengeInMode also refuses a step that is denied by a mode which the person chose while the question was open.
+func (p *Plane) challengeInMode(step Step, challenge Challenge, verdict authority.Verdict, receipt *api.Receipt) error {
+	modeBefore := p.CurrentMode()
+	if err := challenge(verdict, receipt); err != nil || p.CurrentMode() == modeBefore {
+		return err
+	}
+	if now := p.Policy().Decide(step.Call); now.Decision == authority.Deny {
+		return errors.New(now.Reason)
+	}
+	return nil
 }
 
 func (p *Plane) maskDescription(step Step) string {

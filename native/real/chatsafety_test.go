@@ -62,6 +62,18 @@ func TestOrdinaryTypingAnswersNoQuestion(t *testing.T) {
 	}
 }
 
+func TestPlanModeChosenAtAQuestionRefusesItsStep(t *testing.T) {
+	d := newDesk(t)
+	m := d.serveModel("model", []string{`shell {"command": "touch one"}`, "say Stopped."})
+	chat := d.chat(m.flags("chat")...)
+	chat.send("go", "Allow this")
+	chat.press(shiftTab + shiftTab + "y" + enter)
+	chat.expect(`refused \$ touch one.*plan.*Stopped.`)
+	if status := d.run("git status --short"); status != "" {
+		t.Errorf("the step ran: %s", status)
+	}
+}
+
 func TestAQuestionHidesNothingThatTheModelWrote(t *testing.T) {
 	d := newDesk(t)
 	m := d.serveModel("model", []string{
