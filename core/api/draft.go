@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"ambit/core/advice"
 	"ambit/core/graph"
@@ -150,7 +149,7 @@ func SanitizeText(text string) string {
 		maxOutputRunes = 300
 	)
 	text = text[:min(len(text), maxInputBytes)]
-	text = strings.Join(strings.Fields(text), " ")
+	text = words.OneLine(text)
 	text = words.Printable(secret.Mask(text))
 	return string(atMost([]rune(text), maxOutputRunes))
 }

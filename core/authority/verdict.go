@@ -126,5 +126,5 @@ func displayText(text string) string {
 
 // oneLine replaces each run of white space with one space, and each unknown value with an ellipsis.
 func oneLine(text string) string {
-	return strings.Join(strings.Fields(shell.ReplaceMarks(text, ellipsis)), " ")
+	return words.OneLine(shell.ReplaceMarks(text, ellipsis))
 }

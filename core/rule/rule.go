@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"ambit/core/words"
 )
 
 // Kind says what a rule applies to.
@@ -62,7 +64,7 @@ func Parse(text string) (Rule, error) {
 		return parsed, fmt.Errorf("%q takes only a host, as in fetch(example.com) or fetch(*.example.com)", text)
 	}
 	if parsed.Kind == Shell {
-		parsed.Pattern = strings.Join(strings.Fields(parsed.Pattern), " ")
+		parsed.Pattern = words.OneLine(parsed.Pattern)
 	}
 	return parsed, nil
 }

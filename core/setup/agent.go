@@ -87,8 +87,8 @@ func (a AgentSettings) WithJobModel(job Job, model string) AgentSettings {
 	return a
 }
 
-// WithoutProvider returns only those of the settings that make sense with any provider.
-func (a AgentSettings) WithoutProvider() AgentSettings {
+// withoutProvider returns only those of the settings that make sense with any provider.
+func (a AgentSettings) withoutProvider() AgentSettings {
 	return AgentSettings{
 		Effort:           a.Effort,
 		Mode:             a.Mode,
@@ -99,13 +99,25 @@ func (a AgentSettings) WithoutProvider() AgentSettings {
 	}
 }
 
+// ProviderInUse returns the provider, which is openai where none is set.
+func (a AgentSettings) ProviderInUse() string { return cmp.Or(a.Provider, "openai") }
+
+// AtProvider returns the settings for a provider. Those that belong to another provider are dropped.
+func (a AgentSettings) AtProvider(provider string) AgentSettings {
+	if a.ProviderInUse() != provider {
+		a = a.withoutProvider()
+	}
+	a.Provider = provider
+	return a
+}
+
 // WithDefaults returns a with its empty settings filled in from defaults. A model, an
 // address and a key only make sense with their provider, so they are not taken
 // from defaults that name another provider.
 func (a AgentSettings) WithDefaults(defaults AgentSettings) AgentSettings {
 	providersDiffer := a.Provider != "" && defaults.Provider != "" && a.Provider != defaults.Provider
 	if providersDiffer {
-		defaults = defaults.WithoutProvider()
+		defaults = defaults.withoutProvider()
 	}
 	// The default key belongs to the default address, and must not be sent to another.
 	if a.BaseURL.Reveal() == "" {

@@ -56,3 +56,6 @@ func Shorten(text string, limit int) string {
 	}
 	return string(runes[:limit]) + "…"
 }
+
+// OneLine returns the words of a text with one space between them.
+func OneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -37,7 +37,7 @@ func (a *Agent) explore(ctx context.Context, encoded string) llm.ToolResult {
 		return failedResult("The call was not understood: it has no question.")
 	}
 	question := a.maskKeys(arguments.Question)
-	a.inform("Exploring: %s", words.Shorten(strings.Join(strings.Fields(a.Plane.Mask(question)), " "), maxShownLength))
+	a.inform("Exploring: %s", words.Shorten(words.OneLine(a.Plane.Mask(question)), maxShownLength))
 	explorer := newConversation(setup.ExploreJob)
 	a.addMessage(explorer, llm.Prompt(question))
 	answer, err := a.converse(ctx, explorer, maxTurns)

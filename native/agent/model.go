@@ -33,7 +33,7 @@ type Endpoint struct {
 
 // EndpointOf returns where settings have the agent send its requests.
 func EndpointOf(settings setup.AgentSettings, env map[string]string) Endpoint {
-	provider := cmp.Or(settings.Provider, "openai")
+	provider := settings.ProviderInUse()
 	vendor := setup.VendorOf(provider)
 	if provider == "custom" {
 		vendor.ID = provider

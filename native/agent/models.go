@@ -44,13 +44,10 @@ func NewModels(settings setup.AgentSettings, machine host.Machine) (*Models, err
 func settingsForJob(settings setup.AgentSettings, name string) setup.AgentSettings {
 	provider, model, _ := strings.Cut(name, ":")
 	if model == "" || !slices.Contains(setup.AgentProviders(), provider) {
-		provider = settings.Provider
+		provider = settings.ProviderInUse()
 		model = name
 	}
-	if cmp.Or(provider, "openai") != cmp.Or(settings.Provider, "openai") {
-		settings = settings.WithoutProvider()
-	}
-	settings.Provider = provider
+	settings = settings.AtProvider(provider)
 	settings.Model = model
 	settings.ContextWindow = 0
 	return settings

@@ -128,5 +128,5 @@ func (a *Agent) review(ctx context.Context, command, reason string) string {
 	if err != nil {
 		comment = "The reviewer gave no comment: " + err.Error() + "."
 	}
-	return words.Shorten(strings.Join(strings.Fields(a.Plane.Mask(comment)), " "), maxLength)
+	return words.Shorten(words.OneLine(a.Plane.Mask(comment)), maxLength)
 }

@@ -37,7 +37,7 @@ func (a *Agent) chatStore() (chatlog.Store, error) {
 
 func (a *Agent) createLog(firstPrompt string) {
 	const maxTitleLength = 80
-	title := words.Shorten(strings.Join(strings.Fields(a.Plane.Mask(firstPrompt)), " "), maxTitleLength)
+	title := words.Shorten(words.OneLine(a.Plane.Mask(firstPrompt)), maxTitleLength)
 	store, err := a.chatStore()
 	if err == nil {
 		a.log, err = store.Create(a.Plane.Session, title)

@@ -2,7 +2,6 @@ package agent
 
 import (
 	"fmt"
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -78,7 +77,7 @@ func (a *Agent) projectInstructionFiles() []string {
 	var found []string
 	for _, dir := range slices.Backward(a.Plane.Gate.Machine.Ancestors(bounds.Dir)) {
 		candidates := []string{path.Join(dir, "AGENTS.md"), path.Join(dir, "CLAUDE.md")}
-		index := slices.IndexFunc(candidates, exists)
+		index := slices.IndexFunc(candidates, a.Plane.Gate.Machine.Exists)
 		if index < 0 || !adapter.Within(dir, bounds.Project) {
 			continue
 		}
@@ -90,11 +89,6 @@ func (a *Agent) projectInstructionFiles() []string {
 		found = append(found, candidates[index])
 	}
 	return found
-}
-
-func exists(file string) bool {
-	_, err := os.Stat(file)
-	return err == nil
 }
 
 func (a *Agent) readInstructionFile(file string) (string, error) {

@@ -115,7 +115,7 @@ func (s *session) replayMessage(message llm.Message) {
 	}
 	for _, call := range message.Calls {
 		subject := gjson.Get(call.Arguments, "@values.0").String()
-		title := words.Shorten(call.Name+" "+strings.Join(strings.Fields(subject), " "), maxCallLength)
+		title := words.Shorten(call.Name+" "+words.OneLine(subject), maxCallLength)
 		if call.Result.Failed {
 			title += " (did not succeed)"
 		}

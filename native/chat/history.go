@@ -61,8 +61,7 @@ func (s *session) saveToHistory(message string) {
 	if err != nil {
 		return // loadHistory has said so
 	}
-	line, _ := json.Marshal(s.agent.Plane.Mask(message)) // a string can always be marshalled
-	if err := files.Append(file, append(line, '\n')); err != nil {
+	if err := files.AppendJSON(file, s.agent.Plane.Mask(message)); err != nil {
 		s.warn("This message was not added to the history: %s.", err)
 	}
 }

@@ -81,7 +81,7 @@ func (s *session) askForKey(ctx context.Context, settings setup.AgentSettings) (
 func (s *session) tryAndSaveKey(ctx context.Context, settings setup.AgentSettings, key string) error {
 	model, err := agent.NewModel(settings, s.machine, key)
 	if _, lacksKey := errors.AsType[agent.MissingKeyError](err); lacksKey {
-		return errors.New("the provider " + agent.EndpointOf(settings, s.machine.Env).Provider + " needs a key")
+		return errors.New("the provider " + settings.ProviderInUse() + " needs a key")
 	}
 	if err != nil {
 		return err

@@ -23,7 +23,7 @@ func (s *session) useSettings(settings setup.AgentSettings) error {
 		return err
 	}
 	provider := s.agent.Model().Provider
-	s.byProvider[provider] = atProvider(s.agent.Settings(), provider)
+	s.byProvider[provider] = s.agent.Settings().AtProvider(provider)
 	s.agent.UseModels(models)
 	return nil
 }
@@ -72,7 +72,7 @@ func (s *session) providerCommand(ctx context.Context, arguments string) error {
 
 // providerFrom reads a provider's name, and after it a model or an address. With no words, the person chooses.
 func (s *session) providerFrom(ctx context.Context, typed []string) (setup.AgentSettings, error) {
-	current := atProvider(s.agent.Settings(), s.agent.Model().Provider)
+	current := s.agent.Settings().AtProvider(s.agent.Model().Provider)
 	if len(typed) == 0 {
 		return s.chooseProvider(ctx, current)
 	}
@@ -235,5 +235,5 @@ func (s *session) useAndSay(settings setup.AgentSettings, message string) error 
 }
 
 func (s *session) saveCommand(ctx context.Context, _ string) error {
-	return s.saveDefaults(ctx, atProvider(s.agent.Settings(), s.agent.Model().Provider))
+	return s.saveDefaults(ctx, s.agent.Settings().AtProvider(s.agent.Model().Provider))
 }

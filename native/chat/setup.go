@@ -51,7 +51,7 @@ func (s *session) setUp(ctx context.Context) (setup.AgentSettings, error) {
 			continue
 		}
 		// Other flags of this one chat, such as --effort, do not become defaults.
-		defaults := atProvider(s.Loaded.AgentSettings(), chosen.Provider)
+		defaults := s.Loaded.AgentSettings().AtProvider(chosen.Provider)
 		defaults.Model = chosen.Model
 		defaults.BaseURL = chosen.BaseURL
 		s.showError(s.saveDefaults(ctx, defaults))
@@ -83,15 +83,6 @@ func (s *session) saveDefaults(ctx context.Context, settings setup.AgentSettings
 	}
 	s.inform(`This is now the default of "ambit chat" and "ambit run", under [agent] in %s.`, saved.File)
 	return nil
-}
-
-// atProvider returns settings for a provider. Those that belong to another provider are dropped.
-func atProvider(settings setup.AgentSettings, provider string) setup.AgentSettings {
-	if agent.EndpointOf(settings, nil).Provider != provider {
-		settings = settings.WithoutProvider()
-	}
-	settings.Provider = provider
-	return settings
 }
 
 // localModel is a chat model that Ollama or LM Studio has on this machine.
@@ -155,7 +146,7 @@ func (s *session) settingsAt(current setup.AgentSettings, provider string) setup
 			return keepingGeneral(earlier, current)
 		}
 	}
-	return atProvider(current, provider)
+	return current.AtProvider(provider)
 }
 
 // keepingGeneral returns the settings of one provider, with those of general that suit any.

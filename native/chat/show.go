@@ -80,7 +80,7 @@ func stepBlock(event agent.Event) tui.Block {
 			showOutput(p, receipt.Stdout+receipt.Stderr, maxOutputLines)
 		}
 		if receipt.Reason != "" {
-			reason := strings.Join(strings.Fields(receipt.Reason), " ")
+			reason := words.OneLine(receipt.Reason)
 			if event.WasDeclined {
 				reason = "You said no"
 			}

@@ -106,13 +106,7 @@ type Log struct {
 }
 
 // Append adds a record.
-func (l *Log) Append(record Record) error {
-	line, err := json.Marshal(record)
-	if err != nil {
-		return err
-	}
-	return files.Append(l.file, append(line, '\n'))
-}
+func (l *Log) Append(record Record) error { return files.AppendJSON(l.file, record) }
 
 // Close releases the file's lock.
 func (l *Log) Close() { l.unlock() }

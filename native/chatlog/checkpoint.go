@@ -5,8 +5,10 @@ import (
 	"crypto/rand"
 	"errors"
 	"slices"
+	"strings"
 
 	"ambit/core/proposal"
+	"ambit/readers/edit"
 )
 
 // Checkpoint is what it takes to undo one edit. It holds only the lines that changed,
@@ -39,19 +41,12 @@ func NewCheckpoint(file string, before, after []byte) Checkpoint {
 	if checkpoint.IsNewFile {
 		return checkpoint
 	}
-	oldLines := slices.Collect(bytes.Lines(before))
-	newLines := slices.Collect(bytes.Lines(after))
-	for len(oldLines) > 0 && len(newLines) > 0 && bytes.Equal(oldLines[0], newLines[0]) {
-		checkpoint.Offset += len(oldLines[0])
-		oldLines = oldLines[1:]
-		newLines = newLines[1:]
-	}
-	for len(oldLines) > 0 && len(newLines) > 0 && bytes.Equal(oldLines[len(oldLines)-1], newLines[len(newLines)-1]) {
-		oldLines = oldLines[:len(oldLines)-1]
-		newLines = newLines[:len(newLines)-1]
-	}
-	checkpoint.Removed = slices.Concat(oldLines...)
-	checkpoint.Inserted = slices.Concat(newLines...)
+	oldLines := slices.Collect(strings.Lines(string(before)))
+	newLines := slices.Collect(strings.Lines(string(after)))
+	head, tail := edit.CommonEnds(oldLines, newLines)
+	checkpoint.Offset = len(strings.Join(oldLines[:head], ""))
+	checkpoint.Removed = []byte(strings.Join(oldLines[head:len(oldLines)-tail], ""))
+	checkpoint.Inserted = []byte(strings.Join(newLines[head:len(newLines)-tail], ""))
 	return checkpoint
 }
 

@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"strings"
-
 	"ambit/core/api"
 	"ambit/core/words"
 	"ambit/native/term"
@@ -29,30 +27,11 @@ func (p *page) editDiffs(edits api.Edits) {
 	for _, edit := range edits.Edits {
 		p.BlankLine()
 		p.Line(term.Bold.Of(p.AbbreviateHome(edit.File)))
-		p.diff(edit.Diff)
+		p.Diff(3, edit.Diff)
 		if edit.Backup != "" {
 			p.Indented(3, dim("The old file is kept as %s.", p.AbbreviateHome(edit.Backup)))
 		}
 	}
-}
-
-func (p *page) diff(diff string) {
-	for line := range strings.Lines(diff) {
-		text := term.ExpandTabs(strings.TrimSuffix(line, "\n"))
-		p.CodeBlock(3, text, diffLineStyle(line))
-	}
-}
-
-func diffLineStyle(line string) term.Style {
-	switch line[0] {
-	case '+':
-		return term.Green
-	case '-':
-		return term.Red
-	case '@':
-		return term.Dim
-	}
-	return term.Plain
 }
 
 // manualSteps lists what the person must still do by hand.

@@ -59,7 +59,7 @@ func (p *page) fix(fix api.Fix) {
 	p.Line(plain(" "), term.Cyan.Of(p.AbbreviateHome(problemPosition(fix.Problem))))
 	p.Indented(4, term.Plain.Of(p.AbbreviateHome(fix.Problem.Message)))
 	for _, edit := range fix.Edits {
-		p.diff(edit.Diff)
+		p.Diff(3, edit.Diff)
 	}
 }
 

@@ -37,7 +37,7 @@ func formatSeconds(seconds int) string {
 	return formatMinutes((seconds + 30) / 60)
 }
 
-// formatCost is formatMoney for an amount that is nil if no price is known.
+// formatCost is term.FormatMoney for an amount that is nil if no price is known.
 func formatCost(amount *float64) string {
 	if amount == nil {
 		return "unpriced"

@@ -168,7 +168,7 @@ func (p *page) proposalSteps(view api.ProposalView) {
 	for i, step := range view.Steps {
 		p.BlankLine()
 		p.Paragraph(dim("%d.", i+1), term.Bold.Of(step.Title), term.Dim.Of(p.AbbreviateHome(step.File)))
-		p.diff(step.Diff)
+		p.Diff(3, step.Diff)
 		p.Indented(3, term.Plain.Of(p.AbbreviateHome(step.ManualAction)), term.Dim.Of(p.AbbreviateHome(step.Way.Note)))
 	}
 	if view.Change != nil {

@@ -3,6 +3,7 @@
 package files
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -70,6 +71,15 @@ func writeAndClose(file *os.File, data []byte) error {
 		return err
 	}
 	return file.Sync()
+}
+
+// AppendJSON is Append for a value, which it writes as one line of JSON.
+func AppendJSON(name string, value any) error {
+	line, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return Append(name, append(line, '\n'))
 }
 
 // Append adds data to one of Ambit's own files, which it creates if need be. It

@@ -61,7 +61,7 @@ func (g *Gate) draftOfCall(event hook.Event, verdict authority.Verdict, key stor
 	runtime := event.Dialect.Runtime
 	dir := g.Machine.Absolute(cmp.Or(event.Call.Dir, g.Machine.Dir))
 	described := g.describeCall(event)
-	line := words.Shorten(words.Printable(strings.Join(strings.Fields(described), " ")), proposal.LongestLineInTitle)
+	line := words.Shorten(words.Printable(words.OneLine(described)), proposal.LongestLineInTitle)
 	capability, _, _ := strings.Cut(verdict.Use.Name(), "/")
 	return proposal.Draft{
 		Capability:   node.Capability.ID(cmp.Or(capability, node.ShellExecution.Name())),

@@ -69,13 +69,11 @@ func (w *textWriter) suffixOf(node *html.Node) string {
 }
 
 func (w *textWriter) endLine() {
-	if line := oneLine(w.line.String()); line != "" {
+	if line := words.OneLine(w.line.String()); line != "" {
 		w.lines = append(w.lines, line)
 	}
 	w.line.Reset()
 }
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 func innerText(node *html.Node) string {
 	var text strings.Builder

@@ -11,6 +11,8 @@ import (
 	"net/http"
 	"net/url"
 
+	"ambit/core/words"
+
 	"golang.org/x/net/html"
 )
 
@@ -80,9 +82,10 @@ func duckDuckGoResults(document *html.Node) []Result {
 		switch {
 		case isInAdvertisement(node):
 		case hasClass(node, "result__a"):
-			results = append(results, Result{Title: oneLine(innerText(node)), URL: linkTarget(attribute(node, "href"))})
+			title := words.OneLine(innerText(node))
+			results = append(results, Result{Title: title, URL: linkTarget(attribute(node, "href"))})
 		case hasClass(node, "result__snippet") && results != nil:
-			results[len(results)-1].Snippet = oneLine(innerText(node))
+			results[len(results)-1].Snippet = words.OneLine(innerText(node))
 		}
 	}
 	return results

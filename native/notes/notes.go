@@ -34,7 +34,7 @@ func (b Book) All() ([]string, error) {
 // Add keeps a note, unless the book has it already. The caller masks it.
 func (b Book) Add(note string) error {
 	const maxLength = 500
-	note = strings.Join(strings.Fields(note), " ")
+	note = words.OneLine(note)
 	if len(note) > maxLength {
 		return fmt.Errorf("a note has at most %d characters", maxLength)
 	}

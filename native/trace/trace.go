@@ -3,7 +3,6 @@
 package trace
 
 import (
-	"encoding/json"
 	"fmt"
 
 	"ambit/native/agent"
@@ -25,11 +24,7 @@ func OpenFile(name string) (File, error) {
 
 // Record writes an event.
 func (f File) Record(event agent.Event) error {
-	line, err := json.Marshal(event)
-	if err == nil {
-		err = files.Append(f.name, append(line, '\n'))
-	}
-	if err != nil {
+	if err := files.AppendJSON(f.name, event); err != nil {
 		return fmt.Errorf("the trace is incomplete: %w", err)
 	}
 	return nil

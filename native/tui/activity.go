@@ -37,7 +37,7 @@ func (a *activity) start(cancel context.CancelFunc) {
 func (a *activity) stop() { a.cancel = nil }
 
 func (a *activity) describe(text string) {
-	a.text = strings.Join(strings.Fields(text), " ")
+	a.text = words.OneLine(text)
 	a.since = time.Now()
 	a.reasoning = ""
 }
@@ -75,7 +75,7 @@ func (a *activity) draw(p *term.Page) {
 	room := max(0, p.Width-hint.Width()-len("_ … _"))
 	p.Line(spinner, term.Plain.Of(words.Shorten(a.text, room)), hint)
 
-	reasoning := strings.Join(strings.Fields(strings.ReplaceAll(a.reasoning, "**", "")), " ")
+	reasoning := words.OneLine(strings.ReplaceAll(a.reasoning, "**", ""))
 	if reasoning == "" {
 		return
 	}

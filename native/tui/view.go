@@ -56,8 +56,7 @@ func (m *model) activityRows() []string {
 			m.activity.draw(p)
 		}
 		for _, message := range m.queued {
-			oneLine := strings.Join(strings.Fields(message.Typed), " ")
-			p.Line(term.Dim.Of(words.Shorten("Next: "+oneLine, max(1, p.Width-2))))
+			p.Line(term.Dim.Of(words.Shorten("Next: "+words.OneLine(message.Typed), max(1, p.Width-2))))
 		}
 	})
 	if rows != nil {

@@ -39,7 +39,7 @@ type changedRegions struct {
 
 // addEdit notes the one place in which two successive versions differ.
 func (c *changedRegions) addEdit(oldLines, newLines []string) {
-	head, tail := commonEnds(oldLines, newLines)
+	head, tail := CommonEnds(oldLines, newLines)
 	c.lines.replace(head, len(oldLines)-tail, len(newLines)-len(oldLines))
 
 	offset := byteCount(oldLines[:head])
@@ -51,7 +51,7 @@ func (c *changedRegions) addEdit(oldLines, newLines []string) {
 
 // replacedRange returns the range of bytes in oldText that newText does not keep.
 func replacedRange(oldText, newText string) (start, end int) {
-	start, tail := commonEnds([]byte(oldText), []byte(newText))
+	start, tail := CommonEnds([]byte(oldText), []byte(newText))
 	for start > 0 && start < len(oldText) && !utf8.RuneStart(oldText[start]) {
 		start--
 	}
@@ -121,8 +121,8 @@ func lineRange(linesBefore, count int) string {
 	return fmt.Sprintf("%d,%d", linesBefore+1, count)
 }
 
-// commonEnds counts what two lists have in common at their start, and then at their end.
-func commonEnds[T comparable](a, b []T) (head, tail int) {
+// CommonEnds counts what two lists have in common at their start, and then at their end.
+func CommonEnds[T comparable](a, b []T) (head, tail int) {
 	shorter := min(len(a), len(b))
 	for head < shorter && a[head] == b[head] {
 		head++

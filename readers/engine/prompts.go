@@ -6,6 +6,7 @@ import (
 
 	"ambit/core/node"
 	"ambit/core/setup"
+	"ambit/core/words"
 	"ambit/readers/doc"
 )
 
@@ -20,7 +21,7 @@ type Prompt struct {
 
 // Description returns the description in its header, on one line.
 func (p Prompt) Description() string {
-	return strings.Join(strings.Fields(p.Fields.Get("description").Text()), " ")
+	return words.OneLine(p.Fields.Get("description").Text())
 }
 
 // FolderName returns the name of a skill's folder, and otherwise the declared name.

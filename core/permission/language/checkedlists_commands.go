@@ -116,7 +116,7 @@ func matchesCommandPattern(pattern, text string) bool {
 		return pattern == text
 	}
 	if strings.Contains(text, "  ") {
-		text = strings.Join(strings.Fields(text), " ")
+		text = words.OneLine(text)
 	}
 	if prefix, isPrefix := strings.CutSuffix(pattern, ":*"); isPrefix {
 		return hasWordPrefix(text, prefix)
