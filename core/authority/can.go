@@ -262,9 +262,11 @@ func (j Judge) askForTarget(request Request) string {
 func (j Judge) CanRun(request Request) Verdict {
 	capability := j.Graph.Capability(request.Capability)
 	verdict := Verdict{Decision: Deny, Layer: CapabilityLayer, Rule: unverified, Use: request.ID()}
-	ruling := j.Can(request)
+	var ruling Ruling
 	if request.IsOwnTool {
 		ruling = j.authorizedWithinBudget(capability, request)
+	} else {
+		ruling = j.Can(request)
 	}
 	switch {
 	case ruling.Decision == Deny:

@@ -1,7 +1,6 @@
 package chat
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -40,7 +39,7 @@ func (s *session) sandboxCommand(ctx context.Context, typed string) error {
 	if name := adapter.NameOf(plane.Adapter); name != adapter.Sandbox {
 		return fmt.Errorf("this chat has the adapter %s, and no sandbox to change", name)
 	}
-	level, err := s.chooseWord(ctx, "sandbox", typed, string(cmp.Or(plane.Level, adapter.Workspace)), []tui.Option{
+	level, err := s.chooseWord(ctx, "sandbox", typed, string(plane.Level), []tui.Option{
 		{Label: string(adapter.Workspace), Detail: "commands write the project and caches, and use the network"},
 		{Label: string(adapter.Strict), Detail: "commands write the project, with no network"},
 		{Label: string(adapter.Off), Detail: "commands have all your rights"},

@@ -1,7 +1,6 @@
 package chat
 
 import (
-	"cmp"
 	"fmt"
 
 	"ambit/core/authority"
@@ -59,7 +58,7 @@ func sandboxStatus(plane *control.Plane) term.Text {
 	case plane.Level == adapter.Off:
 		return term.Red.Of("sandbox off")
 	}
-	return term.Dim.Of("sandbox " + string(cmp.Or(plane.Level, adapter.Workspace)))
+	return term.Dim.Of("sandbox " + string(plane.Level))
 }
 
 // formatContext gives a count of tokens where the window is not known.

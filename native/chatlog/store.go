@@ -43,7 +43,7 @@ func (s Store) Create(id, title string) (*Log, error) {
 	if err := log.Append(Record{Header: &header{Version: formatVersion, Title: title}}); err != nil {
 		return nil, err
 	}
-	saved, err := s.List()
+	saved, err := s.listWithoutTitles()
 	if err != nil {
 		return nil, err
 	}
@@ -84,6 +84,15 @@ func readAndMend(file string) (Chat, error) {
 
 // List returns the saved chats, the one that was last used first.
 func (s Store) List() ([]Summary, error) {
+	saved, err := s.listWithoutTitles()
+	for i, chat := range saved {
+		saved[i].Title = cmp.Or(readTitle(s.file(chat.ID)), "(no title)")
+	}
+	return saved, err
+}
+
+// listWithoutTitles opens no chat.
+func (s Store) listWithoutTitles() ([]Summary, error) {
 	entries, err := os.ReadDir(s.Dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
@@ -94,8 +103,7 @@ func (s Store) List() ([]Summary, error) {
 		info, err := entry.Info()
 		// Another Ambit may just have removed it.
 		if isChat && err == nil && info.Mode().IsRegular() {
-			title := cmp.Or(readTitle(s.file(id)), "(no title)")
-			saved = append(saved, Summary{ID: id, Title: title, LastUsed: info.ModTime()})
+			saved = append(saved, Summary{ID: id, LastUsed: info.ModTime()})
 		}
 	}
 	slices.SortFunc(saved, func(a, b Summary) int { return b.LastUsed.Compare(a.LastUsed) })

@@ -4,6 +4,7 @@
 package control
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -36,8 +37,6 @@ type Options struct {
 	Timeout time.Duration
 	// MaxOutput is how many bytes are kept of a step's stdout, and again of its stderr.
 	MaxOutput int
-	// Secrets are masked in addition to those found in the environment.
-	Secrets []secret.Text
 	// TrustsProject takes the project, as it is when the plane starts, to be trusted. Nothing is recorded.
 	TrustsProject bool
 }
@@ -52,6 +51,8 @@ type Plane struct {
 	Adapter adapter.Adapter
 	// Session names the conversation, and is the id of its trace.
 	Session string
+	// Secrets are what is masked wherever it appears. They start as the saved keys and those in the environment.
+	Secrets []secret.Text
 
 	caller *ops.Session
 	key    store.Key
@@ -103,12 +104,12 @@ func New(ctx context.Context, caller *ops.Session, loaded *source.Loaded, option
 	var secrets secret.Finder
 	secrets.AddFromEnvironment(machine.Env)
 	secrets.AddFromSetting("key", machine.Env[keyVariable])
-	options.Secrets = slices.Concat(options.Secrets, secrets.Found, savedKeys)
 
 	plane := &Plane{
 		Options: options,
 		Gate:    gate.New(caller.Source.Loader, machine, setup.AmbitRuntime),
 		Session: NewSessionID(),
+		Secrets: slices.Concat(secrets.Found, savedKeys),
 		caller:  caller,
 		key:     key,
 	}
@@ -165,7 +166,7 @@ func (p *Plane) SetMode(mode authority.Mode) { p.mode.Store(&mode) }
 
 // SetSandbox changes the sandbox's level for the steps that have not started.
 func (p *Plane) SetSandbox(level adapter.SandboxLevel) {
-	p.Level = level
+	p.Level = cmp.Or(level, adapter.Workspace)
 	p.Adapter = adapter.New(p.Choice, p.Bounds)
 	p.readyPrograms = map[string]bool{}
 }
