@@ -9,5 +9,6 @@ export default {
   timeout: 60_000,
   expect: { timeout: 15_000 },
   reporter: "line",
-  use: { launchOptions, viewport: { width: 1440, height: 900 } },
+  // The tests run the binary in UTC too.
+  use: { launchOptions, timezoneId: "UTC", viewport: { width: 1440, height: 900 } },
 };

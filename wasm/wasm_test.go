@@ -14,10 +14,10 @@ import (
 	"testing"
 
 	"ambit/core/api"
+	"ambit/readers/call"
 	"ambit/readers/doc"
 	"ambit/readers/fixture"
 	"ambit/readers/host"
-	"ambit/readers/load"
 )
 
 // questions has the question that each command line asks.
@@ -44,8 +44,8 @@ func TestWasmAnswersAsTheBinaryDoes(t *testing.T) {
 	c := &comparison{t: t, dir: t.TempDir()}
 	output(t, exec.Command("go", "build", "-o", c.binary(), "../native/ambit"))
 	for commandLine := range questions {
-		c.askBinary(commandLine, load.Request{Demo: true}, nil, "--demo")
-		c.askBinary(commandLine, load.Request{Demo: true, In: "codex"}, nil, "--demo", "--in", "codex")
+		c.askBinary(commandLine, call.Request{Demo: true}, nil, "--demo")
+		c.askBinary(commandLine, call.Request{Demo: true, In: "codex"}, nil, "--demo", "--in", "codex")
 	}
 	homes, err := fixture.All(os.DirFS("../testdata/homes"))
 	if err != nil || len(homes) == 0 {
@@ -68,7 +68,7 @@ func TestWasmAnswersAsTheBinaryDoes(t *testing.T) {
 type comparison struct {
 	t             *testing.T
 	dir           string
-	requests      []load.Request
+	requests      []call.Request
 	binaryAnswers []string
 }
 
@@ -76,19 +76,19 @@ func (c *comparison) binary() string { return filepath.Join(c.dir, "ambit") }
 
 // askAboutHome asks about each config of a fixture as a paste, and then about all of them as files.
 func (c *comparison) askAboutHome(home fixture.Home) {
-	var request load.Request
+	var request call.Request
 	var flags []string
 	for _, file := range home.Files {
 		if doc.SyntaxOf(file.Path) == doc.UnknownSyntax {
 			continue
 		}
-		paste := load.Request{Configs: []load.Config{{Text: string(file.Data)}}}
+		paste := call.Request{Configs: []call.Config{{Text: string(file.Data)}}}
 		c.askBinary("setup", paste, file.Data, "--config", "-")
 
 		path := filepath.Join(c.dir, home.Name, file.Path)
 		must(c.t, os.MkdirAll(filepath.Dir(path), 0o700))
 		must(c.t, os.WriteFile(path, file.Data, 0o600))
-		request.Configs = append(request.Configs, load.Config{Path: path, Bytes: file.Data})
+		request.Configs = append(request.Configs, call.Config{Path: path, Bytes: file.Data})
 		flags = append(flags, "--config", path)
 	}
 	if len(flags) == 0 {
@@ -102,7 +102,7 @@ func (c *comparison) askAboutHome(home fixture.Home) {
 }
 
 // askBinary runs a command line, and keeps its answer with the request that means the same.
-func (c *comparison) askBinary(commandLine string, request load.Request, stdin []byte, flags ...string) {
+func (c *comparison) askBinary(commandLine string, request call.Request, stdin []byte, flags ...string) {
 	home := filepath.Join(c.dir, "home")
 	request.Question = questions[commandLine]
 	request.OS = host.OS(runtime.GOOS)

@@ -12,7 +12,8 @@ type Audit struct {
 
 // Audit lists the events of the audit trail that match query.
 func (m *Map) Audit(query string) Audit {
-	events := where(m.records.Trail, func(event ledger.Event) bool { return event.Matches(query) })
+	search := ledger.Query{Text: query, Home: m.options.Home, Zone: m.records.Now.Location()}
+	events := where(m.records.Trail, search.Matches)
 	audit := Audit{Origin: m.origin(), Events: events}
 	if len(events) == 0 && query == "" {
 		audit.NoData = NoData{

@@ -33,6 +33,8 @@ type ComparisonRow struct {
 	Runtimes []setup.RuntimeID `json:"runtimes"`
 	// Presence has an item for each runtime of the Comparison.
 	Presence map[setup.RuntimeID]Presence `json:"by_runtime"`
+	// Drift says, for each runtime whose copy of a server differs from the usual one, how it does.
+	Drift map[setup.RuntimeID]string `json:"drift,omitempty"`
 }
 
 // Presence says whether a runtime has a capability or a server.
@@ -67,12 +69,30 @@ func (m *Map) Compare() Comparison {
 			comparison.Capabilities = append(comparison.Capabilities, row)
 		}
 	}
+	drift := whole.driftByServer()
 	for _, entry := range whole.graph.Entries {
 		if entry.ID.Kind() == node.Server {
-			comparison.Servers = append(comparison.Servers, compareRow(entryRef(entry), parts, (*Map).presenceOfEntry))
+			row := compareRow(entryRef(entry), parts, (*Map).presenceOfEntry)
+			row.Drift = drift[entry.ID]
+			comparison.Servers = append(comparison.Servers, row)
 		}
 	}
 	return comparison
+}
+
+// driftByServer returns the doctor's words on each copy of a server that differs from the usual one.
+func (m *Map) driftByServer() map[node.ID]map[setup.RuntimeID]string {
+	drift := map[node.ID]map[setup.RuntimeID]string{}
+	for _, problem := range m.problems() {
+		if problem.Code != setup.CopiesDiffer {
+			continue
+		}
+		if drift[problem.Entry] == nil {
+			drift[problem.Entry] = map[setup.RuntimeID]string{}
+		}
+		drift[problem.Entry][problem.Runtime] = problem.Message
+	}
+	return drift
 }
 
 func compareRow(ref Ref, parts []*Map, presenceIn func(*Map, node.ID) Presence) ComparisonRow {

@@ -29,6 +29,10 @@ type Page struct {
 	Proposals []ProposalView `json:"proposals"`
 	Briefing  string         `json:"briefing"`
 	Ledger    LedgerSummary  `json:"account"`
+	Rejected  Rejected       `json:"rejected"`
+	// Permissions and Comparison are the answers of those names.
+	Permissions Permissions `json:"permissions"`
+	Comparison  Comparison  `json:"comparison"`
 	// Writable is true if the page may decide proposals and turn servers on and off.
 	Writable bool `json:"changeable"`
 	// Modes counts, by mode, the actions of the capabilities that are reached or have a grant.
@@ -111,19 +115,22 @@ func (m *Map) Page(snapshots []history.Snapshot, home string) Page {
 		details[i].Authority = modes[index]
 	}
 	return Page{
-		Chart:     m.Chart(),
-		Setup:     m.Setup(),
-		Tally:     m.tally(),
-		Faults:    m.faults(),
-		Proposals: each(m.records.Proposals, m.ProposalView),
-		Briefing:  m.briefingWith(modes).Text,
-		Ledger:    m.ledgerSummary(snapshots),
-		Modes:     m.authorityOf(where(modes, isReachedOrGranted)).Modes,
-		Details:   details,
-		Timeline:  m.timeline(m.narrowSnapshots(snapshots)),
-		Project:   m.graph.ActiveProject,
-		Home:      home,
-		Warnings:  []string{},
+		Chart:       m.Chart(),
+		Setup:       m.Setup(),
+		Tally:       m.tally(),
+		Faults:      m.faults(),
+		Proposals:   each(m.records.Proposals, m.ProposalView),
+		Briefing:    m.briefingWith(modes).Text,
+		Ledger:      m.ledgerSummary(snapshots),
+		Rejected:    m.rejected(),
+		Permissions: m.Permissions(),
+		Comparison:  m.Compare(),
+		Modes:       m.authorityOf(where(modes, isReachedOrGranted)).Modes,
+		Details:     details,
+		Timeline:    m.timeline(m.narrowSnapshots(snapshots)),
+		Project:     m.graph.ActiveProject,
+		Home:        home,
+		Warnings:    []string{},
 	}
 }
 

@@ -24,6 +24,8 @@ type ProposalView struct {
 	proposal.Proposal
 	// EarlierDecisions describes the earlier proposals and the grants for the same capability.
 	EarlierDecisions []string `json:"earlier"`
+	// IsByHand is set if every step is the person's to do, so that "ambit apply" has nothing to write.
+	IsByHand bool `json:"by_hand,omitempty"`
 }
 
 // Proposals lists the proposals with the given ids. With no ids it lists all, newest first.
@@ -64,7 +66,7 @@ func (m *Map) waitingProposals() []proposal.Proposal {
 func (m *Map) ProposalView(p proposal.Proposal) ProposalView {
 	earlier := atMost(m.describeEarlierProposals(p), maxEarlierProposals)
 	earlier = append(earlier, m.describeGrantsOn(p.Capability)...)
-	view := ProposalView{Proposal: p.AsOf(m.records.Now), EarlierDecisions: earlier}
+	view := ProposalView{Proposal: p.AsOf(m.records.Now), EarlierDecisions: earlier, IsByHand: p.IsManual()}
 	view.Signature = ""
 	return view
 }

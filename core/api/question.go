@@ -34,6 +34,7 @@ const (
 var allTopics = []Topic{
 	AskReadout, AskStatus, AskSetup, AskDoctor, AskNext, AskGoal, AskImpact,
 	AskGraph, AskCombos, AskFragility, AskCredentials, AskCompare, AskPage, AskPermissions, AskPermissionTest,
+	AskReport, AskFix, AskConvert,
 }
 
 // DefaultSteps is how many next steps are given unless more are asked for.

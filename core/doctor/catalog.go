@@ -76,7 +76,7 @@ func retirementOf(s *setup.Setup, entry *setup.Entry, d *setup.Declaration) stri
 		return finding + ", naming no successor; remove it when you can do without it"
 	}
 	guide := s.Catalog.Guide(replacement.ID)
-	if guide.Add == nil {
+	if guide.Add == nil || d.Runtime == setup.UnknownRuntime {
 		return fmt.Sprintf("%s; replace it with the %s server of %s", finding, replacement.Name, guide.Source)
 	}
 	return fmt.Sprintf(`%s; replace it with the %s server of %s, by "ambit remove %s" and "ambit add %s --to %s"`,

@@ -43,10 +43,12 @@ func differingCopies(s *setup.Setup, home string) []setup.Problem {
 			}
 			const message = `%q differs from its copy in %s at %s:%d: %s; if that is not meant, ` +
 				`run "ambit add %s --from %s --to %s --replace"`
-			problems = append(problems, problemOf(setup.CopiesDiffer, one.entry, one.declared, message,
+			problem := problemOf(setup.CopiesDiffer, one.entry, one.declared, message,
 				one.declared.Name, s.RuntimeName(usual.declared.Runtime), usual.declared.File, usual.declared.Line,
 				strings.Join(differences, ", and "),
-				words.ShellQuote(usual.entry.ID.Name()), usual.declared.Runtime, one.declared.Runtime))
+				words.ShellQuote(usual.entry.ID.Name()), usual.declared.Runtime, one.declared.Runtime)
+			problem.Runtime = one.declared.Runtime
+			problems = append(problems, problem)
 		}
 	}
 	return problems

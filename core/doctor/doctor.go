@@ -99,10 +99,10 @@ func permissionProblems(s *setup.Setup, runtime setup.Runtime) []setup.Problem {
 	for settings := runtime.Permissions; settings != nil; settings = settings.OnceTrusted {
 		for _, found := range settings.Lint(!s.Partial) {
 			problem := fromPermission(found)
-			problem.Runtime = runtime.ID
 			if found.Message == settings.Failure.Value {
 				problem = setup.NewProblem(setup.WontStart, found.File, found.Line, problem.Message)
 			}
+			problem.Runtime = runtime.ID
 			if !isFileProblemKnown(s, found) && (!found.WaitsForTrust || !s.IsProjectAlone) {
 				problems = append(problems, problem)
 			}

@@ -7,14 +7,14 @@ import (
 	"ambit/core/setup"
 )
 
-// Outage is what follows from the loss of one entry, credential or capability.
+// Outage is what follows from the loss of some entries, credentials or capabilities.
 type Outage struct {
 	// Stops lists the capabilities that were available and no longer are.
 	Stops []*Capability
 	// Survives lists the capabilities that lose a provider and stay available.
 	Survives []*Capability
 
-	// lost holds the id that was lost, and the entries that stop working with it.
+	// lost holds the ids that were lost, and the entries that stop working with them.
 	lost map[node.ID]bool
 	// providersLost counts the providers that each capability loses, in the order of Graph.Capabilities.
 	providersLost []int
@@ -26,10 +26,10 @@ func (o *Outage) LosesProviderOf(c *Capability) bool { return o.providersLost[c.
 // LosesEntry reports whether the entry stops working in the outage.
 func (o *Outage) LosesEntry(entry *setup.Entry) bool { return o.lost[entry.ID] }
 
-// SimulateOutage simulates the loss of an entry, credential or capability. Its cost
+// SimulateOutage simulates the loss of some entries, credentials or capabilities. Its cost
 // grows with the number of entries that are lost, not with the size of the setup.
-func (g *Graph) SimulateOutage(id node.ID) *Outage {
-	outage := &Outage{lost: g.lostWith(g.withServersIfProtocol(id)...), providersLost: make([]int, len(g.Capabilities))}
+func (g *Graph) SimulateOutage(ids ...node.ID) *Outage {
+	outage := &Outage{lost: g.lostWith(g.withServersIfProtocol(ids)...), providersLost: make([]int, len(g.Capabilities))}
 	for lost := range outage.lost {
 		entry := g.Entry(lost)
 		if entry == nil {
@@ -43,7 +43,7 @@ func (g *Graph) SimulateOutage(id node.ID) *Outage {
 
 	states := g.states(func(c *Capability) bool {
 		providersLeft := len(c.WorkingProviders) - outage.providersLost[c.index]
-		return c.ID != id && c.worksWith(providersLeft)
+		return !slices.Contains(ids, c.ID) && c.worksWith(providersLeft)
 	})
 	for _, c := range g.Capabilities {
 		if !c.Available() {
@@ -59,15 +59,16 @@ func (g *Graph) SimulateOutage(id node.ID) *Outage {
 	return outage
 }
 
-// withServersIfProtocol returns id, and every server if id is Tool Protocol, without which no server is of use.
-func (g *Graph) withServersIfProtocol(id node.ID) []node.ID {
-	ids := []node.ID{id}
-	if id == node.ToolProtocol {
-		for _, server := range g.byID[id].Providers {
-			ids = append(ids, server.ID)
-		}
+// withServersIfProtocol returns ids, and every server if one is Tool Protocol, without which no server is of use.
+func (g *Graph) withServersIfProtocol(ids []node.ID) []node.ID {
+	if !slices.Contains(ids, node.ToolProtocol) {
+		return ids
 	}
-	return ids
+	all := slices.Clone(ids)
+	for _, server := range g.byID[node.ToolProtocol].Providers {
+		all = append(all, server.ID)
+	}
+	return all
 }
 
 // LostEntries returns the entries that stop working in an outage, sorted by id.

@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"hash/fnv"
+	"slices"
 	"time"
 
 	"ambit/core/node"
@@ -83,6 +84,22 @@ type StepRule struct {
 // ChangesRules reports whether the draft changes a runtime's permission rules.
 func (d Draft) ChangesRules() bool { return len(d.RuleEdits()) > 0 }
 
+// IsManual reports whether Ambit has nothing to write or run for the draft, so that there is nothing to apply.
+func (d Draft) IsManual() bool {
+	return d.Command == nil && d.Change == nil && !d.ChangesRules() && len(d.Files()) == 0
+}
+
+// Files lists the files that the steps change, each once.
+func (d Draft) Files() []string {
+	var files []string
+	for _, step := range d.Steps {
+		if step.File != "" && !slices.Contains(files, step.File) {
+			files = append(files, step.File)
+		}
+	}
+	return files
+}
+
 // RuleEdits returns the edits of all steps.
 func (d Draft) RuleEdits() []permission.Edit {
 	var edits []permission.Edit
@@ -147,6 +164,8 @@ type Progress struct {
 	Written   []UndoRecord `json:"written,omitempty"`
 	// Contents is, for a Change, the name of the folder with the files as they were before and after it was applied.
 	Contents string `json:"contents,omitempty"`
+	// Failure says why a proposal that was applied was undone again.
+	Failure string `json:"failure,omitempty"`
 	// Edit is the id of the last edit that was made for the proposal. Storing it is what completes that edit.
 	Edit string `json:"edit,omitempty"`
 }

@@ -32,6 +32,8 @@ type Findings struct {
 	// ambit.toml that matches no entry is then not reported, because the entry
 	// may be in a file that was not read.
 	Partial bool
+	// Given says what each file that the person named or pasted was read as, in their order.
+	Given []GivenFile
 	// IsProjectAlone is true when only the project's own files were read, and nothing of the machine that it is on.
 	IsProjectAlone bool
 	// ProjectRoot is the project's folder.

@@ -25,6 +25,8 @@ type Problem struct {
 	Cost string `json:"cost"`
 	// Unread is set if Ambit itself could not read or use something, so that the map lacks it.
 	Unread bool `json:"unread,omitempty"`
+	// VoidsFile is set if the runtime loads no server from the file, although Ambit could read it.
+	VoidsFile bool `json:"-"`
 	// Fixable is set if the problem has a Repair.
 	Fixable bool    `json:"fixable"`
 	Repair  *Repair `json:"-"`
@@ -87,6 +89,8 @@ type Repair struct {
 	// NeedsShell is set for a repair that refers to a variable
 	// of the shell, which every reader of the file must fill in.
 	NeedsShell bool
+	// ManualStep is what the person must do before the repaired file works, if anything.
+	ManualStep string
 	// MoveTo is set for a repair that moves the whole file there.
 	MoveTo string
 }

@@ -146,3 +146,15 @@ func IsAlphanumericWith(text, marks string) bool {
 	const lettersAndDigits = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
 	return strings.Trim(text, lettersAndDigits+marks) == ""
 }
+
+// AbbreviateHome returns text with "~" in place of the home folder, wherever a word starts with that folder.
+func AbbreviateHome(text, home string) string {
+	if len(home) <= 1 {
+		return text
+	}
+	prefix := home + "/"
+	if rest, ok := strings.CutPrefix(text, prefix); ok {
+		text = "~/" + rest
+	}
+	return strings.ReplaceAll(text, " "+prefix, " ~/")
+}

@@ -77,7 +77,7 @@ func (s *session) ownCommands() []tui.Completion {
 		if _, isTaken := s.findCommand(found.Name); isTaken || words.Printable(found.Name) != found.Name {
 			continue
 		}
-		detail := cmp.Or(found.Description, term.AbbreviateHome(found.File, s.machine.Home))
+		detail := cmp.Or(found.Description, words.AbbreviateHome(found.File, s.machine.Home))
 		if !s.agent.Trusts(found) {
 			detail = `waits for "ambit trust"`
 		}

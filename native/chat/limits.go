@@ -91,7 +91,7 @@ func (s *session) permissionsCommand(ctx context.Context, arguments string) erro
 func (s *session) ruleRows(list term.Text, rules []rule.Rule) []term.Row {
 	var rows []term.Row
 	for _, listed := range rules {
-		place := term.AbbreviateHome(fmt.Sprintf("%s:%d", listed.File, listed.Line), s.machine.Home)
+		place := words.AbbreviateHome(fmt.Sprintf("%s:%d", listed.File, listed.Line), s.machine.Home)
 		rows = append(rows, term.Row{list, term.Plain.Of(secret.MaskCommand(listed.Text)), term.Dim.Of(place)})
 	}
 	return rows

@@ -59,7 +59,7 @@ func menuFor(question agent.Question, home string) tui.Menu {
 	const fewLines = 8
 	menu := tui.Menu{
 		Title:   "Allow this?",
-		Notes:   []term.Text{term.Plain.Of(term.AbbreviateHome(question.Reason, home) + ".")},
+		Notes:   []term.Text{term.Plain.Of(words.AbbreviateHome(question.Reason, home) + ".")},
 		Options: []tui.Option{{Key: onceKey, Label: "once"}},
 	}
 	if question.LeavesSandbox {

@@ -231,5 +231,5 @@ func (s *session) showTable(heading string, rows []term.Row, hint string) {
 }
 
 func (s *session) row(label, text string) term.Row {
-	return term.Row{term.Dim.Of(label), term.Plain.Of(term.AbbreviateHome(text, s.machine.Home))}
+	return term.Row{term.Dim.Of(label), term.Plain.Of(words.AbbreviateHome(text, s.machine.Home))}
 }

@@ -91,6 +91,9 @@ func comparisonRows(
 		row := term.Row{term.Plain.Of(rowLabel(item))}
 		for _, runtime := range runtimes {
 			mark, _ := presenceMark(item.Presence[runtime.ID])
+			if item.Drift[runtime.ID] != "" {
+				mark = spaced(mark, driftMark())
+			}
 			row = append(row, mark)
 		}
 		rows = append(rows, row)
@@ -112,6 +115,8 @@ func presenceMark(presence api.Presence) (mark term.Text, meaning string) {
 	return dim("·"), "does not have it"
 }
 
+func driftMark() term.Text { return term.Yellow.Of("≠") }
+
 // presenceLegend explains the marks that the tables have.
 func presenceLegend(comparison api.Comparison) term.Text {
 	isShown := map[api.Presence]bool{}
@@ -125,6 +130,9 @@ func presenceLegend(comparison api.Comparison) term.Text {
 		if mark, meaning := presenceMark(presence); isShown[presence] {
 			items = append(items, spaced(mark, term.Dim.Of(meaning)))
 		}
+	}
+	if slices.ContainsFunc(comparison.Servers, func(row api.ComparisonRow) bool { return len(row.Drift) > 0 }) {
+		items = append(items, spaced(driftMark(), dim(`differs from another copy; "ambit doctor" says how`)))
 	}
 	return term.Join("  ", items...)
 }

@@ -101,7 +101,7 @@ func (p *page) decided(decided api.Proposals) {
 	}
 	var toApply []string
 	for _, view := range decided.Proposals {
-		if view.State == proposal.Approved && view.Command == nil {
+		if view.State == proposal.Approved && view.Command == nil && !view.IsByHand {
 			toApply = append(toApply, view.ID)
 		}
 	}
@@ -155,6 +155,7 @@ func (p *page) proposalBody(view api.ProposalView) {
 	p.proposalSteps(view)
 	p.BlankLine()
 	rows := slices.Concat(
+		labelledRows(dim("Failed"), term.Plain.Of(p.AbbreviateHome(view.Failure))),
 		labelledRows(dim("Purpose"), term.Plain.Of(view.Purpose)),
 		labelledRows(dim("Unlocks"), term.Plain.Of(words.List(view.Unlocks, "and"))),
 		labelledRows(dim("Cost"), term.Plain.Of(view.Cost)),
@@ -184,6 +185,10 @@ func (p *page) proposalNextStep(view api.ProposalView) {
 	case view.State == proposal.Approved && view.Command != nil:
 		p.BlankLine()
 		p.Paragraph(dim("Run the same step again, with --approval %s.", view.ID))
+	case view.State == proposal.Approved && view.IsByHand:
+		p.BlankLine()
+		p.Paragraph(dim("Ambit has nothing to write for %s. Do its steps yourself.", view.ID))
+		p.suggestCommand("goal", view.Capability.Name())
 	case view.State == proposal.Approved:
 		p.suggestChange("apply", view.ID)
 	case view.IsOpen():

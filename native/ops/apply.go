@@ -10,6 +10,7 @@ import (
 	"ambit/core/api"
 	"ambit/core/proposal"
 	"ambit/core/setup"
+	"ambit/core/words"
 	"ambit/native/store"
 	"ambit/readers/configedit"
 	"ambit/readers/runtimes"
@@ -165,8 +166,13 @@ func (a *application) write(c *Call, edit *edit) error {
 
 // commitApproved writes an edit, and spends the proposal's approval. addUndo adds to its record how to undo the edit.
 func commitApproved(c *Call, edit *edit, approved proposal.Proposal, addUndo func(stored *proposal.Proposal)) error {
+	var changedFiles []string
+	for _, change := range edit.changes {
+		changedFiles = append(changedFiles, change.File)
+	}
+	detail := words.List(changedFiles, "and")
 	return edit.commit(c, func(db *store.Store) error {
-		return spendApprovalIn(db, c.Actor, approved.ID, edit.changes[0].File, func(stored *proposal.Proposal) error {
+		return spendApprovalIn(db, c.Actor, approved.ID, detail, func(stored *proposal.Proposal) error {
 			if stored.Hash != approved.Hash {
 				return fmt.Errorf("%s changed while it was applied", approved.ID)
 			}

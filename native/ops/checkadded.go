@@ -78,7 +78,7 @@ func whyBroken(m *api.Map, checks []api.Check, added []proposal.AddedServer) str
 		result := checks[index].Result.In(string(server.Runtime))
 		needsKey := result.Cause == health.MissingVariable || result.Cause == health.CredentialRejected
 		if result.Outcome == health.Failed && !needsKey {
-			failures[server.Name] = fmt.Sprintf("%s failed its check: %s", entry.ID, result.Cause)
+			failures[server.Name] = fmt.Sprintf("%s failed its check: %s: %s", entry.ID, result.Cause, result.Detail)
 		} else {
 			works[server.Name] = true
 		}

@@ -2,11 +2,9 @@ package ops
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"ambit/core/api"
-	"ambit/core/proposal"
 	"ambit/core/setup"
 	"ambit/native/source"
 	"ambit/readers/configedit"
@@ -84,7 +82,7 @@ func problemsFor(c *Call, in FixInput) []setup.Problem {
 func fixesOf(c *Call, in FixInput, p *plan.Plan) []api.Fix {
 	fixes := []api.Fix{}
 	for _, problem := range problemsFor(c, in) {
-		id := proposal.Digest(fmt.Append(nil, problem.File, problem.Line, problem.Message))
+		id := api.FixID(problem)
 		if !problem.Fixable || in.IDs != nil && !slices.Contains(in.IDs, id) {
 			continue
 		}

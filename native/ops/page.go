@@ -36,6 +36,7 @@ func runPage(ctx context.Context, c *Call, _ NoInput) (api.Page, error) {
 		home = ""
 	}
 	answer := loaded.Page(loaded.Snapshots, home)
+	answer.Permissions.Trouble = rulesTrouble(c.Source)
 	answer.Writable = c.Source.IsOwnSetup()
 	answer.Warnings = append(loaded.RecordWarnings(), loaded.StockRuntimeWarnings()...)
 	if err != nil {

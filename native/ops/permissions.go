@@ -31,10 +31,16 @@ var Permissions = &Operation[NoInput, api.Permissions]{
 
 func listPermissions(s *source.Source, m *api.Map) api.Permissions {
 	permissions := m.Permissions()
-	if !s.Demo {
-		permissions.Trouble = ambittoml.ReadPermissions(s.Machine, s.Machine.Dir).Problem
-	}
+	permissions.Trouble = rulesTrouble(s)
 	return permissions
+}
+
+// rulesTrouble names a file of Ambit's own whose rules the gate cannot all read, or returns "".
+func rulesTrouble(s *source.Source) string {
+	if s.Demo {
+		return ""
+	}
+	return ambittoml.ReadPermissions(s.Machine, s.Machine.Dir).Problem
 }
 
 // TestPermissionInput is the input of TestPermission.

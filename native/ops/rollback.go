@@ -34,8 +34,8 @@ var Rollback = &Operation[RollbackInput, api.ApplyResult]{
 	},
 }
 
-// undo takes a proposal's writes out again, and leaves it in state. reason is for the audit trail.
-func undo(c *Call, in RollbackInput, state proposal.Stage, reason string) (api.ApplyResult, error) {
+// undo takes a proposal's writes out again, and leaves it in state. failure is the reason for the state Failed.
+func undo(c *Call, in RollbackInput, state proposal.Stage, failure string) (api.ApplyResult, error) {
 	if c.DatabaseErr != nil {
 		return api.ApplyResult{}, c.DatabaseErr
 	}
@@ -55,10 +55,11 @@ func undo(c *Call, in RollbackInput, state proposal.Stage, reason string) (api.A
 	if err != nil || in.DryRun {
 		return newApplyResult(applied, edit), err
 	}
-	event := ledger.Event{At: time.Now(), Actor: c.Actor, Action: ledger.RolledBack, Detail: reason}
+	event := ledger.Event{At: time.Now(), Actor: c.Actor, Action: ledger.RolledBack, Detail: failure}
 	err = edit.commit(c, func(db *store.Store) error {
 		return db.UpdateProposals([]string{applied.ID}, event, func(stored *proposal.Proposal) error {
 			stored.State = state
+			stored.Failure = failure
 			stored.Edit = edit.id
 			edit.forgetPrunedBackups(stored.Written)
 			return nil

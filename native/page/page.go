@@ -25,6 +25,11 @@ var (
 	// LiveStyle is the style sheet of that view.
 	//go:embed assets/live.css
 	LiveStyle string
+	// A snapshot has a bundle of its own, with only the map.
+	//go:embed assets/share.js
+	shareScript string
+	//go:embed assets/share.css
+	shareStyle string
 	//go:embed index.html
 	htmlTemplate string
 )
@@ -74,10 +79,10 @@ func Snapshot(chart api.Chart) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	policy := basePolicy + "script-src " + hashSource(Script) + "; style-src " + hashSource(Style)
-	styleTag := "<style>" + Style + "</style>"
+	policy := basePolicy + "script-src " + hashSource(shareScript) + "; style-src " + hashSource(shareStyle)
+	styleTag := "<style>" + shareStyle + "</style>"
 	dataTag := `<script type="application/json" id="chart">` + string(data) + "</script>"
-	scriptTag := "<script>" + Script + "</script>"
+	scriptTag := "<script>" + shareScript + "</script>"
 	return Share.fillTemplate(policy, styleTag, dataTag+"\n"+scriptTag), nil
 }
 

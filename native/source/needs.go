@@ -252,8 +252,9 @@ func (l *Loaded) withTrail(needs TrailNeeds) (*Loaded, error) {
 		return l, nil
 	}
 	records := l.records
+	query := ledger.Query{Text: needs.Query, Home: l.source.Machine.Home, Zone: time.Local}
 	matches := func(event ledger.Event) bool {
-		return event.Matches(needs.Query) && (l.in == "" || event.Concerns(string(l.in)))
+		return query.Matches(event) && (l.in == "" || event.Concerns(string(l.in)))
 	}
 	err := l.source.WithStore(func(db *store.Store) (err error) {
 		records.Trail, err = db.SearchEvents(needs.Since, needs.Limit, matches)

@@ -10,6 +10,7 @@ import (
 
 	"ambit/core/ledger"
 	"ambit/core/proposal"
+	"ambit/core/words"
 )
 
 // proposalPrefix and a row id make a proposal's id, such as "p12".
@@ -86,6 +87,10 @@ func (s *Store) insertProposal(draft proposal.Draft, progress proposal.Progress,
 		Action: action,
 		Target: id,
 		Detail: draft.Title,
+	}
+	// A search of the audit trail for a file is to find each change to it.
+	if action == ledger.Applied && len(draft.Files()) > 0 {
+		event.Detail += ", in " + words.List(draft.Files(), "and")
 	}
 	return id, s.insertEvent(event)
 }

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"ambit/core/words"
+
 	"golang.org/x/term"
 )
 
@@ -88,19 +90,7 @@ func (p *Page) Flush() error {
 }
 
 // AbbreviateHome returns text with "~" in place of the page's home folder.
-func (p *Page) AbbreviateHome(text string) string { return AbbreviateHome(text, p.home) }
-
-// AbbreviateHome returns text with "~" in place of the home folder, wherever a word starts with that folder.
-func AbbreviateHome(text, home string) string {
-	if len(home) <= 1 {
-		return text
-	}
-	prefix := home + "/"
-	if rest, ok := strings.CutPrefix(text, prefix); ok {
-		text = "~/" + rest
-	}
-	return strings.ReplaceAll(text, " "+prefix, " ~/")
-}
+func (p *Page) AbbreviateHome(text string) string { return words.AbbreviateHome(text, p.home) }
 
 // Paragraph writes texts as a paragraph, wrapped to the page.
 func (p *Page) Paragraph(texts ...Text) { p.Indented(0, texts...) }

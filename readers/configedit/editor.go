@@ -44,6 +44,11 @@ type Change struct {
 // Diff returns the unified diff from Before to After, without the person's values.
 func (c *Change) Diff() string { return c.masking.Diff(c.versions...) }
 
+// WholeLineDiff returns that diff with each changed line whole, as mask returns it.
+func (c *Change) WholeLineDiff(mask func(line string) string) string {
+	return edit.WholeLineDiff(mask, c.versions...)
+}
+
 func (c *Change) setContent(data []byte) {
 	if !bytes.Equal(c.After, data) {
 		c.versions = append(c.versions, data)

@@ -20,10 +20,13 @@ func explainJSON(text []byte, err error) *Error {
 		offset = len(trimTrailingSpace(text))
 	}
 	cause := badTokenCause(text[offset:], message)
-	if cause == "" {
-		cause = badStructureCause(text, offset, message)
+	if cause != "" {
+		return errorAt(text, offset, cause)
 	}
-	return errorAt(text, offset, cause)
+	if unclosed := explainUnclosed(text); unclosed != nil && unclosed.Line <= lineAt(text, offset) {
+		return unclosed
+	}
+	return errorAt(text, offset, badStructureCause(text, offset, message))
 }
 
 // offsetOf turns a line and a column in bytes, both counted from 1, into an offset.

@@ -13,7 +13,28 @@ import (
 // before it in one place. Any line of a person's config may hold a secret, so there are no context lines, and the
 // unchanged parts of a changed line are cut down to their punctuation. Following the versions, instead of comparing
 // the first with the last, ensures that text between two edits is never shown as added.
-func (m Masking) Diff(versions ...[]byte) string {
+func (m Masking) Diff(versions ...[]byte) string { return diffOf(versions, m.redactChange) }
+
+// WholeLineDiff is Diff for a reader who has the file before them, as on the page. It shows each changed line whole,
+// as mask returns it.
+func WholeLineDiff(mask func(line string) string, versions ...[]byte) string {
+	maskLines := func(text string) string {
+		var masked strings.Builder
+		for line := range strings.Lines(text) {
+			masked.WriteString(mask(strings.TrimSuffix(line, "\n")) + "\n")
+		}
+		return masked.String()
+	}
+	return diffOf(versions, func(oldText, newText string, _ []region) (removed, added string) {
+		return maskLines(oldText), maskLines(newText)
+	})
+}
+
+// redactor returns the lines that go and the lines that come, as they may be
+// shown. changed are the regions of bytes in which the two texts differ.
+type redactor func(oldText, newText string, changed []region) (removed, added string)
+
+func diffOf(versions [][]byte, redact redactor) string {
 	if len(versions) == 0 {
 		return ""
 	}
@@ -27,7 +48,7 @@ func (m Masking) Diff(versions ...[]byte) string {
 	}
 	var diff strings.Builder
 	for _, lines := range changed.lines {
-		diff.WriteString(changed.hunk(first, last, lines, m))
+		diff.WriteString(changed.hunk(first, last, lines, redact))
 	}
 	return diff.String()
 }
@@ -64,7 +85,7 @@ func replacedRange(oldText, newText string) (start, end int) {
 }
 
 // hunk writes the part of the diff for one region of lines.
-func (c *changedRegions) hunk(oldLines, newLines []string, lines region, masking Masking) string {
+func (c *changedRegions) hunk(oldLines, newLines []string, lines region, redact redactor) string {
 	oldText := strings.Join(oldLines[lines.oldStart:lines.oldEnd], "")
 	newText := strings.Join(newLines[lines.newStart:lines.newEnd], "")
 	if oldText == newText {
@@ -78,7 +99,7 @@ func (c *changedRegions) hunk(oldLines, newLines []string, lines region, masking
 		newStart: newOffset,
 		newEnd:   newOffset + len(newText),
 	})
-	removed, added := masking.redactChange(oldText, newText, changedBytes)
+	removed, added := redact(oldText, newText, changedBytes)
 
 	var hunk strings.Builder
 	oldRange := lineRange(lines.oldStart, lines.oldEnd-lines.oldStart)

@@ -33,8 +33,7 @@ func (m Masking) added(text string, isWholeLines bool) string {
 	return secret.Mask(text, m.Known...)
 }
 
-// redactChange returns the lines that go and the lines that come, as they may be
-// shown. changed are the regions of bytes in which the two texts differ.
+// redactChange is the redactor that shows only what has changed.
 func (m Masking) redactChange(oldText, newText string, changed []region) (removed, added string) {
 	if oldText == "" || newText == "" {
 		return m.removed(oldText), m.added(newText, true)

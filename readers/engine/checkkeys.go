@@ -159,7 +159,7 @@ func (r *Reading) addKey(mistake Mistake, written writtenKey, server *Server) {
 	r.AddMistake(mistake)
 }
 
-// withReference says how to take a key out of its file. It adds a repair if a variable holds that key already.
+// withReference says how to take a key out of its file. It adds a repair if that would lose no key.
 func (r *Reading) withReference(mistake Mistake, written writtenKey, server *Server) (Mistake, string) {
 	holder := r.variableHolding(written, server)
 	// A variable such as DATABASE_URL is exported whole, and not just the password in it.
@@ -172,29 +172,53 @@ func (r *Reading) withReference(mistake Mistake, written writtenKey, server *Ser
 		variable = r.suggestVariable(written, server)
 	}
 	edits := r.referenceEdits(written, server, variable)
-	reference := r.VariableSyntax.FormatRef(variable)
-	switch {
-	case edits == nil:
+	if edits == nil {
 		return mistake, r.adviceWithoutReference(server)
-	case r.Servers.UnsetHint != "":
-		return mistake, fmt.Sprintf("write %s in its place, and %s", reference, r.Servers.UnsetHint)
-	case r.Behavior.Desktop:
-		const advice = "write %s in its place, and set %s where %s gets it, since that need not start from your shell"
-		return mistake, fmt.Sprintf(advice, reference, variable, r.Name)
-	case !r.mayRepair(mistake.Source):
-		return mistake, fmt.Sprintf("export it as %s in your shell's profile, and refer to that in its place", variable)
-	case holder == "":
-		return mistake, fmt.Sprintf(`export it as %s in your shell's profile, and run "ambit doctor --fix"`, variable)
 	}
 	base := written.Node
-	if reference == "" {
+	if r.VariableSyntax.FormatRef(variable) == "" {
 		base = server.Entry
 	}
-	mistake = mistake.WithEdits("Refer to "+variable+" in place of the key", base, edits...)
-	if mistake.Repair != nil {
-		mistake.Repair.NeedsShell = true
+	repaired := mistake.WithEdits("Refer to "+variable+" in place of the key", base, edits...)
+	if repaired.Repair != nil {
+		repaired.Repair.NeedsShell = true
 	}
-	return mistake, "refer to " + variable + ", which holds the same key"
+	advice := r.adviceWithReference(mistake.Source, variable, holder != "")
+	switch {
+	case advice == "":
+		return repaired, "refer to " + variable + ", which holds the same key"
+	case r.RepairsGiven && repaired.Repair != nil:
+		// The person's own file keeps the key, so a copy can do without it before any variable has it.
+		const step = "The fixed file no longer has the key at %s:%d, so first %s."
+		repaired.Repair.ManualStep = fmt.Sprintf(step, mistake.Source.Path, mistake.Line, r.howToSet(variable))
+		return repaired, advice
+	}
+	return mistake, advice
+}
+
+// adviceWithReference says how to put a reference to a variable in a key's place. isHeld is set if the variable
+// has the key already. The advice is "" if nothing is left for the person to do.
+func (r *Reading) adviceWithReference(src *Source, variable string, isHeld bool) string {
+	switch {
+	case r.Servers.UnsetHint != "", r.Behavior.Desktop:
+		return fmt.Sprintf("write %s in its place, and %s", r.VariableSyntax.FormatRef(variable), r.howToSet(variable))
+	case !r.Discovering || !r.mayRepair(src):
+		return r.howToSet(variable) + ", and refer to that in its place"
+	case !isHeld:
+		return r.howToSet(variable) + `, and run "ambit doctor --fix"`
+	}
+	return ""
+}
+
+// howToSet says how to give the runtime a key in a variable.
+func (r *Reading) howToSet(variable string) string {
+	switch {
+	case r.Servers.UnsetHint != "":
+		return r.Servers.UnsetHint
+	case r.Behavior.Desktop:
+		return fmt.Sprintf("set %s where %s gets it, since that need not start from your shell", variable, r.Name)
+	}
+	return fmt.Sprintf("export it as %s in your shell's profile", variable)
 }
 
 // adviceWithoutReference says what to do with a key in a place that takes no reference. server may be nil.
@@ -202,6 +226,8 @@ func (r *Reading) adviceWithoutReference(server *Server) string {
 	switch {
 	case server == nil:
 		return "take it out of the file, and export it in your shell if it is still needed"
+	case r.ID == setup.UnknownRuntime:
+		return "refer to a variable in its place, in the way that your agent writes one"
 	case r.Behavior.HasSecretStore:
 		return "store it as a secret of " + r.Name + ", " + r.Servers.VariableHint
 	case server.Launch.Transport != setup.Stdio:

@@ -129,6 +129,7 @@ func (r *Reading) checkEntryShapes(server *Server) {
 			outcome = "does not start, because in " + server.quotedName() + ","
 		}
 		mistake := r.MistakeOf(code, server, wrong.value, "%s %s %s", r.Name, outcome, wrong.describe())
+		mistake.VoidsFile = onBadEntry == SkipsAllServers
 		r.AddMistake(wrong.withRepair(mistake))
 	}
 }

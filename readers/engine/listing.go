@@ -80,6 +80,13 @@ func (r *Reading) listMisplaced(src *Source, entries *doc.Node, key []string) {
 	switch {
 	case r.ID == setup.UnknownRuntime:
 		// Text that could be any runtime's may use any runtime's key.
+	case src.Given && !r.keepsServersAs(src.parsed.Document.Syntax):
+		// Renaming the key would not help, and would break the file for the runtime that it belongs to.
+		syntax := strings.ToUpper(string(src.parsed.Document.Syntax))
+		r.Warn(setup.ServersMisplaced, src, entries.Line(),
+			"%s keeps its servers in %s and reads none from %s; check which agent this file belongs to",
+			r.Name, r.firstPath(r.MainFile()), syntax)
+		off = r.Name + " reads no servers from " + syntax
 	case src.Role == SettingsOnly:
 		r.Warn(setup.ServersMisplaced, src, entries.Line(),
 			"%s ignores servers in this file; move them to %s", r.Name, r.serverFileFor(src))

@@ -22,6 +22,8 @@ type Mistake struct {
 	Entry node.ID
 	// Message ends with the fix.
 	Message string
+	// VoidsFile is set if the runtime loads no server from the file until the mistake is corrected.
+	VoidsFile bool
 	// Repair is nil unless the mistake has one right answer.
 	Repair *setup.Repair
 }
@@ -35,6 +37,7 @@ func (r *Reading) AddMistake(mistake Mistake) {
 	}
 	problem := setup.NewProblem(mistake.Code, src.Path, max(mistake.Line, 1), secret.MaskKeys(mistake.Message))
 	problem.Runtime = r.ID
+	problem.VoidsFile = mistake.VoidsFile
 	problem.Entry = node.ID(secret.MaskKeys(string(mistake.Entry)))
 	if mistake.Repair != nil && r.mayRepair(src) {
 		mistake.Repair.Runtime = r.ID
@@ -60,8 +63,9 @@ func (r *Reading) isBorrowedFromOwner(src *Source) bool {
 
 // mayRepair reports whether a file is the person's to change, and one that package edit takes.
 func (r *Reading) mayRepair(src *Source) bool {
-	return r.Discovering && !src.Borrowed && isUsersOwn(src) && !r.isReadOnly(src.Path) &&
-		src.parsed != nil && src.parsed.Document != nil && src.parsed.Document.IsEditable()
+	isWritable := r.RepairsGiven || r.Discovering && !r.isReadOnly(src.Path)
+	isEditable := src.parsed != nil && src.parsed.Document != nil && src.parsed.Document.IsEditable()
+	return isWritable && isEditable && !src.Borrowed && isUsersOwn(src)
 }
 
 // Warn is AddMistake for a mistake that is about no entry, and has no repair.

@@ -363,5 +363,5 @@ func (r *Reading) firstPath(file File) string {
 	if places := r.Expand(file.Pattern); len(places) > 0 {
 		return places[0].Path
 	}
-	return file.Pattern
+	return r.AsTyped(file.Pattern)
 }

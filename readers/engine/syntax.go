@@ -27,6 +27,7 @@ func (r *Reading) checkSyntax(src *Source) bool {
 			Line:    liberty.Line,
 			Message: r.objectionTo(src, liberty),
 		}
+		mistake.VoidsFile = liberty.Kind != doc.RepeatedKey || src.parsed.Document.Syntax != doc.JSON
 		if liberty.Kind == doc.TrailingComma {
 			mistake.Repair = &setup.Repair{
 				Title:                 "Remove each comma before a closing bracket",

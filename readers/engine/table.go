@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -81,6 +82,20 @@ func (t *Table) MainFile() File {
 		}
 	}
 	return File{}
+}
+
+// RulesFile returns the file in which a user's permission rules usually stand, or "" if that is the main file.
+func (t *Table) RulesFile() string {
+	if len(t.PermissionFiles) > 0 && !strings.Contains(t.PermissionFiles[0], "*") {
+		return t.PermissionFiles[0]
+	}
+	for _, file := range t.ConfigFiles() {
+		isUsers := strings.HasPrefix(file.Pattern, "~/")
+		if isUsers && file.Role == SettingsOnly && path.Base(file.Pattern) == "settings.json" {
+			return file.Pattern
+		}
+	}
+	return ""
 }
 
 // File is one config file of a runtime.

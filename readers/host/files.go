@@ -9,6 +9,8 @@ import (
 	"path"
 	"strings"
 
+	"golang.org/x/tools/txtar"
+
 	"ambit/core/words"
 	"ambit/readers/doc"
 )
@@ -17,6 +19,18 @@ var errNotRegular = errors.New("it is not a regular file")
 
 // fsName is a path as fs.FS takes it.
 func fsName(file string) string { return cmp.Or(strings.TrimPrefix(file, "/"), ".") }
+
+// InMemory returns a disk that has only some files, by their paths. A path that no disk could have is left out.
+func InMemory(contents map[string][]byte) fs.FS {
+	archive := &txtar.Archive{}
+	for file, data := range contents {
+		if name := fsName(file); name != "." && fs.ValidPath(name) {
+			archive.Files = append(archive.Files, txtar.File{Name: name, Data: data})
+		}
+	}
+	disk, _ := txtar.FS(archive) // it fails only for a path that is not valid
+	return disk
+}
 
 // Stat describes a file or folder.
 func (m *Machine) Stat(file string) (fs.FileInfo, error) {

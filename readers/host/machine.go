@@ -72,6 +72,21 @@ func (m *Machine) Absolute(file string) string {
 	return path.Join(m.Dir, file)
 }
 
+// AsTyped writes a path that starts with "~" as a person would type it. That differs only on a
+// Windows machine whose home is not known, as in a browser, since no Windows program fills in a "~".
+func (m *Machine) AsTyped(file string) string {
+	if m.OS != Windows || m.Home != "" || !strings.HasPrefix(file, "~/") {
+		return file
+	}
+	spelling := strings.NewReplacer(
+		"~/AppData/Roaming", "%APPDATA%",
+		"~/AppData/Local", "%LOCALAPPDATA%",
+		"~/", `%USERPROFILE%\`,
+		"/", `\`,
+	)
+	return spelling.Replace(file)
+}
+
 // SamePath reports whether a folder, as some runtime wrote it in a config, is dir.
 func (m *Machine) SamePath(written, dir string) bool {
 	written = strings.TrimRight(m.Slashed(written), "/")

@@ -61,13 +61,14 @@ func withFilesOf(m host.Machine, options api.Options) api.Options {
 func (l *Loader) mapWith(m host.Machine, found *setup.Findings, options api.Options) *api.Map {
 	all := sync.OnceValue(func() runtimes.Runtimes { return runtimes.All(&m) })
 	options.Home = m.Home
-	options.Runtimes = runtimeTables{all: all}
+	options.Runtimes = runtimeTables{all: all, machine: &m}
 	return api.New(setup.Assemble(found, l.Tree(), l.Catalog()), options)
 }
 
 // runtimeTables implements api.Runtimes. It builds the tables only if a question needs them.
 type runtimeTables struct {
-	all func() runtimes.Runtimes
+	all     func() runtimes.Runtimes
+	machine *host.Machine
 }
 
 func (t runtimeTables) Default() setup.RuntimeID { return t.all()[0].ID }
@@ -75,7 +76,9 @@ func (t runtimeTables) Default() setup.RuntimeID { return t.all()[0].ID }
 func (t runtimeTables) Name(id setup.RuntimeID) string { return t.all().Find(id).Name }
 
 func (t runtimeTables) Snippet(way tree.Way, preferred []setup.RuntimeID) (api.Snippet, bool) {
-	return configedit.Snippet(t.all(), way, preferred)
+	snippet, ok := configedit.Snippet(t.all(), way, preferred)
+	snippet.File = t.machine.AsTyped(snippet.File)
+	return snippet, ok
 }
 
 func (t runtimeTables) CapabilityOfTool(name string) node.ID {

@@ -1,9 +1,6 @@
 package load
 
 import (
-	"bytes"
-	"cmp"
-	"path"
 	"slices"
 	"sync"
 
@@ -139,63 +136,6 @@ func DiscoverServers(m host.Machine) *setup.Findings {
 }
 
 func newEngine(s *scan.Scan) *engine.Engine { return engine.New(s, runtimes.All(s.Machine).Tables()) }
-
-// Given is a file that the person named, or text that they pasted.
-type Given struct {
-	// Path is empty for pasted text.
-	Path string
-	Data []byte
-	// Err is why Data could not be read.
-	Err error
-	// Runtime, if set, is the runtime that the file belongs to.
-	Runtime setup.RuntimeID
-	// Likely is the runtime to assume, unless the file's path or keys point to another.
-	Likely setup.RuntimeID
-}
-
-// pastedName is the file name that is shown for pasted text.
-const pastedName = "(pasted)"
-
-// Read reads the given configs and the user's ambit.toml, and looks for nothing else.
-func Read(m host.Machine, given []Given) *setup.Findings {
-	s := scan.New(m)
-	s.Discovering = false
-	s.Found.Partial = true
-	var configs []engine.Given
-	hasAmbitToml := false
-	for _, config := range given {
-		name := cmp.Or(config.Path, pastedName)
-		file := parseGiven(s, name, config)
-		if path.Base(s.Slashed(name)) == ambittoml.FileName {
-			hasAmbitToml = true
-			ambittoml.ReadAsUserFile(s, name, file)
-			continue
-		}
-		configs = append(configs, engine.Given{
-			Name:    name,
-			Pasted:  config.Path == "",
-			File:    file,
-			Runtime: config.Runtime,
-			Likely:  config.Likely,
-		})
-	}
-	newEngine(s).ReadGiven(configs)
-	if !hasAmbitToml {
-		ambittoml.ReadUserFile(s)
-	}
-	s.Found.ActiveProject = ""
-	return s.Findings()
-}
-
-func parseGiven(s *scan.Scan, name string, given Given) *scan.File {
-	if given.Err != nil {
-		return scan.Unreadable(name, given.Err)
-	}
-	if given.Path == "" && len(bytes.TrimSpace(doc.Decode(given.Data))) == 0 {
-		return &scan.File{Problem: setup.NewProblem(setup.Unreadable, name, 1, "there is no text to read")}
-	}
-	return s.Parse(name, given.Data)
-}
 
 // WithStockRuntime returns the findings with a runtime as it is with no config, if none of its files was found.
 // id may be empty.

@@ -43,10 +43,14 @@ func (p *Plan) Add(source Source, addition Addition) error {
 	if source.note != "" {
 		p.Leave(source.note)
 	}
+	p.leaveUncarried(source)
+	return nil
+}
+
+func (p *Plan) leaveUncarried(source Source) {
 	for _, setting := range source.Uncarried {
 		p.Leave(fmt.Sprintf("The copies of %s lack %s.", source.Name, setting))
 	}
-	return nil
 }
 
 func isUsableName(name string) bool {
@@ -54,13 +58,21 @@ func isUsableName(name string) bool {
 	return name != "" && len(name) <= longest && words.IsAlphanumericWith(name, "-_.")
 }
 
+// checkCanTake returns an unsupportedError for a server that would not work in a scope of a runtime.
+func checkCanTake(runtime *runtimes.Runtime, source Source, scope setup.Scope) error {
+	if source.Dir != "" && !runtime.Writing.TakesDir {
+		return unsupportedIn(runtime.Name, `%s was not added, because an entry cannot have a "cwd"`, source.Name)
+	}
+	if source.Contains(portable.Project) && scope == setup.User && !runtime.KnowsProject() {
+		return unsupportedIn(runtime.Name, "%s was not added, because it needs a project's folder", source.Name)
+	}
+	return nil
+}
+
 // addTo returns the runtime's id if it has changed something.
 func (p *Plan) addTo(runtime *runtimes.Runtime, source Source, addition Addition) (setup.RuntimeID, error) {
-	if source.Dir != "" && !runtime.Writing.TakesDir {
-		return "", unsupportedIn(runtime.Name, `%s was not added, because an entry cannot have a "cwd"`, source.Name)
-	}
-	if source.Contains(portable.Project) && addition.Scope == setup.User && !runtime.KnowsProject() {
-		return "", unsupportedIn(runtime.Name, "%s was not added, because it needs a project's folder", source.Name)
+	if err := checkCanTake(runtime, source, addition.Scope); err != nil {
+		return "", err
 	}
 	existing := p.existingCopy(runtime.ID, source, addition)
 	switch {

@@ -43,6 +43,8 @@ type reader struct {
 	folders  []string
 	listings map[string]listing
 	clues    map[catalog.Sign][]clue
+	// hasFoundFile is set once any pattern has named a file that is there.
+	hasFoundFile bool
 }
 
 // listing is the sorted names in a folder.
@@ -65,8 +67,9 @@ func newReader(s *scan.Scan) *reader {
 }
 
 // FindServices adds those of the known services that the project uses to the findings.
-func FindServices(s *scan.Scan, known []catalog.Service) {
-	r := newReader(s)
+func FindServices(s *scan.Scan, known []catalog.Service) { newReader(s).findServices(known) }
+
+func (r *reader) findServices(known []catalog.Service) {
 	for i := 0; i < len(r.folders); i++ {
 		r.readFolder(r.folders[i])
 	}
@@ -74,7 +77,7 @@ func FindServices(s *scan.Scan, known []catalog.Service) {
 	for i := range known {
 		if found, isUsed := r.bestClue(&known[i]); isUsed {
 			used := setup.UsedService{Service: &known[i], File: found.file, Line: found.line}
-			s.Found.Services = append(s.Found.Services, used)
+			r.Found.Services = append(r.Found.Services, used)
 		}
 	}
 }
@@ -140,6 +143,7 @@ func (r *reader) find(dir, pattern string) []string {
 			found = append(found, r.find(path.Join(dir, name), rest)...)
 		} else {
 			found = append(found, path.Join(dir, name))
+			r.hasFoundFile = true
 		}
 	}
 	return found[:min(len(found), maxMatches)]

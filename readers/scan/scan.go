@@ -21,6 +21,8 @@ type Scan struct {
 	Found   setup.Findings
 	// Discovering is false where only given files are read, and no others are looked for.
 	Discovering bool
+	// RepairsGiven is set where the person gets a fixed copy of a given file, so that its problems can have repairs.
+	RepairsGiven bool
 	// Parser turns a file into a document. It is doc.Parse unless the caller sets a faster one.
 	Parser Parser
 	// Admits, if set, picks the files that Load reads. To it, any other is not there.

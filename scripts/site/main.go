@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 
 	"ambit/native/page"
+	"ambit/readers/call"
 	"ambit/readers/load"
 )
 
@@ -34,7 +35,7 @@ func main() {
 }
 
 func writeSite(dir string) error {
-	start, err := json.Marshal(load.New().Start())
+	start, err := json.Marshal(call.NewStart(load.New()))
 	if err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ package main
 
 import (
 	"cmp"
+	"encoding"
 	"fmt"
 	"go/ast"
 	"go/parser"
@@ -14,10 +15,9 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"time"
 
 	"ambit/core/api"
-	"ambit/readers/load"
+	"ambit/readers/call"
 )
 
 // declarations holds the TypeScript declaration of each named type, keyed by that name.
@@ -25,7 +25,8 @@ type declarations map[string]string
 
 func main() {
 	roots := []any{
-		load.Start{}, load.Request{}, load.Failure{}, api.DecideRequest{}, api.ToggleRequest{}, api.LiveEntries{},
+		call.Start{}, call.Request{}, call.Failure{}, api.Report{}, api.EditedFiles{}, api.PermissionTest{},
+		api.Weights{}, api.Suggestions{}, api.DecideRequest{}, api.ToggleRequest{}, api.LiveEntries{},
 	}
 	declared := declarations{}
 	for _, root := range roots {
@@ -39,7 +40,10 @@ func main() {
 
 // translate returns the TypeScript type for goType, and declares each named type that it refers to.
 func (d declarations) translate(goType reflect.Type) string {
-	if goType == reflect.TypeFor[time.Time]() || goType == reflect.TypeFor[[]byte]() {
+	if goType == reflect.TypeFor[[]byte]() {
+		return "string"
+	}
+	if goType.Implements(reflect.TypeFor[encoding.TextMarshaler]()) {
 		return "string"
 	}
 	name := nameOf(goType)
@@ -74,6 +78,10 @@ func nameOf(goType reflect.Type) string {
 		"outcome.Outcome":    "CallOutcome",
 		"permission.Edit":    "RuleEdit",
 		"proposal.Change":    "FileChange",
+		"permission.Setting": "PermissionSetting",
+		"rule.Setting":       "RuleSetting",
+		"rule.Rule":          "AmbitRule",
+		"api.Suggestions":    "RuleSuggestions",
 		"rule.Kind":          "CallKind",
 	}
 	return cmp.Or(renamed[goType.String()], goType.Name())
@@ -103,7 +111,11 @@ func (d declarations) translateFields(structType reflect.Type) string {
 			fmt.Fprintf(&body, "  %s?: %s;\n", name, d.translate(field.Type))
 			continue
 		}
-		if name != "" && name != "-" {
+		switch {
+		case name == "" || name == "-":
+		case field.Type.Kind() == reflect.Pointer && field.Type.Elem().Kind() == reflect.Struct:
+			fmt.Fprintf(&body, "  %s: %s | null;\n", name, d.translate(field.Type))
+		default:
 			fmt.Fprintf(&body, "  %s: %s;\n", name, d.translate(field.Type))
 		}
 	}

@@ -1,28 +1,21 @@
-import { useState } from "preact/hooks";
 import type { Audit, Event } from "./api.gen";
+import { searchEvents } from "./auditSearch";
 import type { Graph } from "./graph";
+import type { Scene } from "./scene";
 import { EmptyState, ViewHeader } from "./ViewParts";
 import { countOf, formatDateTime } from "./words";
 
 const actionPrefix = "action:";
-
-/** Matches one lower-case term as "ambit audit" does: in the field that its prefix names, or else in any field. */
-function matchesTerm(event: Event, term: string) {
-  for (const field of ["actor", "action", "target"] as const) {
-    const prefix = `${field}:`;
-    if (term.startsWith(prefix)) return event[field].toLowerCase().includes(term.slice(prefix.length));
-  }
-  const allFields = `${event.actor} ${event.action} ${event.target} ${event.detail}`;
-  return allFields.toLowerCase().includes(term);
-}
 
 function describeMatches(found: number, total: number) {
   if (found === 0) return `None of the last ${countOf(total, "event")} matches. `;
   return `Found ${found} of ${total}. `;
 }
 
-export function AuditView({ graph, audit }: { graph: Graph; audit: Audit }) {
-  const [query, setQuery] = useState("");
+export function AuditView({ scene, audit }: { scene: Scene; audit: Audit }) {
+  const { graph } = scene;
+  const query = scene.route.q ?? "";
+  const setQuery = (q: string) => scene.navigate({ q }, { replace: true });
   const sampleLabel = audit.sample && "Sample data";
   if (audit.missing) {
     return (
@@ -35,7 +28,7 @@ export function AuditView({ graph, audit }: { graph: Graph; audit: Audit }) {
 
   const { events } = audit;
   const terms = query.toLowerCase().split(/\s+/).filter(Boolean);
-  const found = events.filter((event) => terms.every((term) => matchesTerm(event, term)));
+  const found = searchEvents(graph, events, query);
   const actions = [...new Set(events.map(({ action }) => action))].sort();
   const isFilteredBy = (action: string) => terms.includes(actionPrefix + action);
   const toggleAction = (action: string) => {
@@ -50,7 +43,7 @@ export function AuditView({ graph, audit }: { graph: Graph; audit: Audit }) {
         <input
           type="search"
           aria-label="Search the audit trail"
-          placeholder="Words, or actor: action: target:"
+          placeholder="Words, a date, or actor: action: target:"
           autocomplete="off"
           spellcheck={false}
           value={query}
@@ -97,7 +90,8 @@ function EventTable({ graph, events }: { graph: Graph; events: Event[] }) {
             <td>{event.actor}</td>
             <th scope="row">{event.action}</th>
             <td>
-              <code>{event.target}</code> <span class="quiet">{graph.abbreviateHome(event.detail)}</span>
+              <code>{graph.abbreviateHome(event.target)}</code>{" "}
+              <span class="quiet">{graph.abbreviateHome(event.detail)}</span>
             </td>
           </tr>
         ))}

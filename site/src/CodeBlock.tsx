@@ -1,7 +1,6 @@
 import { useState } from "preact/hooks";
 
-/** Text with a caption and a button that copies it. */
-export function CodeBlock({ text, caption }: { text: string; caption: string }) {
+export function CopyButton({ text, label = "Copy" }: { text: string; label?: string }) {
   // The outcome is kept with the text that was copied, so that the button resets when the text changes.
   const [lastCopy, setLastCopy] = useState<{ text: string; outcome: string }>();
   const copy = async () => {
@@ -9,16 +8,23 @@ export function CodeBlock({ text, caption }: { text: string; caption: string }) 
       await navigator.clipboard.writeText(text);
       setLastCopy({ text, outcome: "Copied" });
     } catch {
-      setLastCopy({ text, outcome: "Select the text to copy it" });
+      setLastCopy({ text, outcome: "The browser would not copy it" });
     }
   };
+  return (
+    <button type="button" class="link" aria-live="polite" onClick={copy}>
+      {lastCopy?.text === text ? lastCopy.outcome : label}
+    </button>
+  );
+}
+
+/** Text with a caption and a button that copies it. */
+export function CodeBlock({ text, caption }: { text: string; caption: string }) {
   return (
     <figure class="code">
       <figcaption>
         <span>{caption}</span>
-        <button type="button" class="link" aria-live="polite" onClick={copy}>
-          {lastCopy?.text === text ? lastCopy.outcome : "Copy"}
-        </button>
+        <CopyButton text={text} />
       </figcaption>
       <pre>{text}</pre>
     </figure>

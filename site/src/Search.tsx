@@ -93,7 +93,7 @@ export function Search({ scene }: { scene: Scene }) {
           >
             {node.name}
             <small>
-              {kindName(node.kind)}, {describeState(node)}
+              {kindName(node.kind)}, {describeState(scene.graph, node)}
             </small>
           </div>
         ))}

@@ -1,5 +1,6 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Graph } from "./graph";
+import { useIsNarrow } from "./map/useIsNarrow";
 import type { Route } from "./route";
 import type { Scene } from "./scene";
 
@@ -9,12 +10,21 @@ interface TourStop {
 }
 
 /** Each stop starts from this route, so that nothing stays open from the stop before. */
-const blankRoute: Route = { view: "", node: "", sim: "", focus: "", at: "", lens: "", tour: "" };
+const blankRoute: Route = { view: "", in: "", node: "", sim: "", focus: "", at: "", lens: "", tour: "" };
 
-function tourStops(graph: Graph, canPaste: boolean): TourStop[] {
+function tourStops(graph: Graph, isList: boolean, canPaste: boolean): TourStop[] {
+  const era = isList
+    ? "Each group is an era, from the basics down"
+    : "Each column is an era, from the basics on the left";
   return [
     {
-      text: "The best next steps come from the project's own files. The panel shows the evidence for this one.",
+      text:
+        "Each box is a capability: one thing that an agent can do. It is filled if this setup has it. " +
+        `${era} to running a product.`,
+      route: {},
+    },
+    {
+      text: "A box with a ring is a next step. The best ones come from the project's own files, as the panel shows.",
       route: { node: graph.chart.best[0] },
     },
     {
@@ -26,64 +36,66 @@ function tourStops(graph: Graph, canPaste: boolean): TourStop[] {
       route: { node: graph.page?.faults[0]?.id },
     },
     {
+      text: "Each agent has its own rules for what runs without asking you. Type a command to see what each would do.",
+      route: { view: "permissions" },
+    },
+    {
       text: "An agent that lacks a capability drafts the change. Nothing is written until you approve and apply it.",
       route: { view: "proposals" },
     },
     {
       text: canPaste
-        ? "Now map your own setup. Your config is read in this tab and sent nowhere."
+        ? "Now try your own setup. Your config is read in this tab and sent nowhere."
         : "To map your own setup, run “ambit web” without --demo.",
       route: {},
     },
   ];
 }
 
+export function StartTour({ scene }: { scene: Scene }) {
+  if (scene.route.tour || scene.selected) return null;
+  return (
+    <button type="button" onClick={() => scene.navigate({ ...blankRoute, tour: "1" })}>
+      Take the tour
+    </button>
+  );
+}
+
 /** A guided tour of the sample, which ends by inviting the visitor to map their own setup. */
-export function Tour({ scene, openPasteDialog }: { scene: Scene; openPasteDialog?: () => void }) {
-  const stops = tourStops(scene.graph, Boolean(openPasteDialog));
+export function Tour({ scene, goToPasteBox }: { scene: Scene; goToPasteBox?: () => void }) {
+  const stops = tourStops(scene.graph, useIsNarrow(), goToPasteBox !== undefined);
   // Stops are numbered from 1 in the route.
   const number = Number(scene.route.tour ?? 0);
   const stop = stops[number - 1];
-  const nextNumber = stop ? number + 1 : 1;
-  const nextStop = stops[nextNumber - 1];
+  const nextStop = stops[number];
 
-  // A stop in another view mounts the tour again, and the button would lose the keyboard's focus.
-  const button = useRef<HTMLButtonElement>(null);
+  const nextButton = useRef<HTMLButtonElement>(null);
   useLayoutEffect(() => {
-    if (stop) button.current?.focus({ preventScroll: true });
-  }, []);
+    if (!stop) return;
+    scrollTo(0, 0);
+    nextButton.current?.focus({ preventScroll: true });
+  }, [number]);
 
+  if (!stop) return null;
   const advance = () => {
-    if (nextStop) {
-      scene.navigate({ ...blankRoute, ...nextStop.route, tour: String(nextNumber) });
-      return;
-    }
-    scene.navigate(blankRoute);
-    openPasteDialog?.();
+    scene.navigate({ ...blankRoute, ...nextStop?.route, tour: nextStop ? String(number + 1) : "" });
+    if (!nextStop) goToPasteBox?.();
   };
-  const buttonLabel = () => {
-    if (!stop) return "Take the tour";
-    if (nextStop) return "Next";
-    return openPasteDialog ? "Map mine" : "Done";
-  };
+  const lastLabel = goToPasteBox ? "Paste mine" : "Done";
   return (
-    <div class={stop ? "tour on" : "tour"}>
-      {stop && (
-        <p role="status">
-          <b>
-            {number} of {stops.length}
-          </b>{" "}
-          {stop.text}
-        </p>
-      )}
-      <button key="advance" ref={button} type="button" onClick={advance}>
-        {buttonLabel()}
+    <section class="tour" aria-label="Tour">
+      <p role="status">
+        <b>
+          {number} of {stops.length}
+        </b>{" "}
+        {stop.text}
+      </p>
+      <button ref={nextButton} type="button" class="primary" onClick={advance}>
+        {nextStop ? "Next" : lastLabel}
       </button>
-      {stop && (
-        <button type="button" class="round" aria-label="End the tour" onClick={() => scene.clearSelection()}>
-          ×
-        </button>
-      )}
-    </div>
+      <button type="button" class="round" aria-label="End the tour" onClick={() => scene.clearSelection()}>
+        ×
+      </button>
+    </section>
   );
 }

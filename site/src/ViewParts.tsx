@@ -6,23 +6,18 @@ interface ViewHeaderProps {
   /** The text of the badge that marks sample data, or false for the user's own data. */
   sampleLabel: string | false;
   title: string;
-  /** Drawn beside the title. */
-  children?: ComponentChildren;
 }
 
-export function ViewHeader({ sampleLabel, title, children }: ViewHeaderProps) {
+export function ViewHeader({ sampleLabel, title }: ViewHeaderProps) {
   return (
-    <div class="head">
-      <div>
-        {sampleLabel && (
-          <p class="tally">
-            <span class="badge">{sampleLabel}</span>
-            Nothing here comes from your machine.
-          </p>
-        )}
-        <h1>{title}</h1>
-      </div>
-      {children}
+    <div>
+      {sampleLabel && (
+        <p class="tally">
+          <span class="badge">{sampleLabel}</span>
+          Nothing here comes from your machine.
+        </p>
+      )}
+      <h1>{title}</h1>
     </div>
   );
 }
@@ -68,5 +63,15 @@ export function TermList({ terms }: { terms: Record<string, string> }) {
         </div>
       ))}
     </dl>
+  );
+}
+
+/** A table with a column for each agent. Where it is wider than the window, it scrolls under its first column. */
+export function WideTable({ label, children }: { label: string; children: ComponentChildren }) {
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard can scroll only what it can focus
+    <section class="wide-table" aria-label={label} tabIndex={0}>
+      <table class="figures">{children}</table>
+    </section>
   );
 }

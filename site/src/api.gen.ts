@@ -9,6 +9,12 @@ export interface AddedServer {
   lacks_value?: boolean;
 }
 
+export interface AmbitRule {
+  rule: string;
+  file: string;
+  line: number;
+}
+
 export interface Attention {
   sample: boolean;
   in?: string;
@@ -141,12 +147,57 @@ export interface Check {
   lifecycle: Lifecycle;
 }
 
+export type Code = "rule-never-applies" | "rule-shadowed" | "rule-voids-file" | "rule-too-wide" | "blanket-mode" | "rule-unknown-server";
+
 export interface Command {
   shown: string;
   adapter: string;
   dir: string;
   seal: string;
   held_by_gate?: boolean;
+}
+
+export interface ComparedRuntime {
+  id: string;
+  name: string;
+  files: string[];
+  reached: number;
+}
+
+export interface Comparison {
+  sample: boolean;
+  in?: string;
+  runtimes: ComparedRuntime[];
+  capabilities: ComparisonRow[];
+  servers: ComparisonRow[];
+}
+
+export interface ComparisonRow {
+  id: string;
+  name: string;
+  runtimes: string[];
+  by_runtime: Record<string, Presence>;
+  drift?: Record<string, string>;
+}
+
+export interface Concern {
+  id: string;
+  title: string;
+  server?: string;
+  runtime: string;
+  name: string;
+  call: string;
+  decision: Decision;
+  reason: string;
+  part: string;
+  rule: string;
+  file: string;
+  line: number;
+  stopped_by_sandbox: boolean;
+  from_documentation: boolean;
+  gate: GateDecision;
+  gate_condition?: string;
+  outcome: Decision;
 }
 
 export interface Config {
@@ -184,6 +235,19 @@ export interface Edge {
 }
 
 export type EdgeKind = "stops" | "weakens" | "sets-back" | "reaches" | "opens" | "requires" | "optional" | "provides" | "allows" | "brings" | "authenticates";
+
+export interface EditedFile {
+  file: string;
+  new: boolean;
+  base: string;
+  diff: string;
+  bytes: string;
+}
+
+export interface EditedFiles {
+  files: EditedFile[];
+  left: string[];
+}
 
 export interface Entry {
   id: string;
@@ -254,6 +318,8 @@ export interface FileChange {
   left: string[];
 }
 
+export type FileUse = "config" | "project" | "ambit" | "unread";
+
 export interface Finding {
   kind: FindingKind;
   detail: string;
@@ -267,6 +333,22 @@ export type FindingKind = "stdout-noise" | "version-manager" | "slow-start" | "t
 
 export type GateDecision = "allow" | "ask" | "deny" | "none";
 
+export interface GateState {
+  supported: boolean;
+  live: boolean;
+  off: string;
+  file: string;
+  line: number;
+  last_ran?: string;
+}
+
+export interface GivenFile {
+  name: string;
+  use: FileUse;
+  runtime?: string;
+  basis?: OwnerBasis;
+}
+
 export interface Grant {
   id: string;
   mode: Mode;
@@ -279,6 +361,8 @@ export interface Grant {
 export type Grouping = "day" | "week" | "month" | "window" | "model" | "project" | "session" | "runtime" | "server" | "tool" | "skill" | "agent";
 
 export type Kind = "combo" | "act" | "runtime" | "mcp" | "provider" | "model" | "agent" | "skill" | "command" | "plugin" | "tool" | "device" | "service" | "credential";
+
+export type Layer = "floor" | "deny" | "taint" | "ask" | "guard" | "allow" | "mode" | "capability" | "adapter" | "hook";
 
 export interface LedgerSummary {
   days: string[];
@@ -342,6 +426,8 @@ export interface Opportunity {
 
 export type Outcome = "passed" | "failed" | "skipped";
 
+export type OwnerBasis = "stated" | "path" | "content" | "likely" | "guess";
+
 export interface Page {
   chart: Chart;
   setup: Setup;
@@ -350,6 +436,9 @@ export interface Page {
   proposals: ProposalView[];
   briefing: string;
   account: LedgerSummary;
+  rejected: Rejected;
+  permissions: Permissions;
+  comparison: Comparison;
   changeable: boolean;
   modes: Record<string, number>;
   details: CapabilityDetail[];
@@ -359,6 +448,69 @@ export interface Page {
   warnings: string[];
   records_unread: boolean;
 }
+
+export type PartKind = "instructions" | "skill" | "agent" | "server";
+
+export interface PartWeight {
+  kind: PartKind;
+  name: string;
+  tokens: number;
+  id?: string;
+  file?: string;
+  scope?: Scope;
+  note?: string;
+  cost_usd: number;
+  never_used: boolean;
+  new: boolean;
+  unused_tools?: string[];
+}
+
+export interface PermissionProblem {
+  runtime: string;
+  code: Code;
+  file: string;
+  line: number;
+  message: string;
+  fix: string;
+}
+
+export interface PermissionSetting {
+  value: string;
+  file: string;
+  line: number;
+}
+
+export interface PermissionTest {
+  sample: boolean;
+  in?: string;
+  decision: GateDecision;
+  layer: Layer;
+  rule: string;
+  part: string;
+  reason: string;
+  lift: string;
+  capability?: string;
+  parts: string[];
+  condition?: string;
+  runtimes: CallOutcome[];
+}
+
+export interface Permissions {
+  sample: boolean;
+  in?: string;
+  runtimes: RuntimePermissions[];
+  problems: PermissionProblem[];
+  deny: AmbitRule[];
+  ask: AmbitRule[];
+  allow: AmbitRule[];
+  untrusted: AmbitRule[];
+  taint: RuleSetting;
+  guard: RuleSetting;
+  confirm_defaults: boolean;
+  trouble?: string;
+}
+
+export type Presence = "yes" | "partly" | "failing" | "off" | "no";
 
 export interface Problem {
   code: ProblemCode;
@@ -426,8 +578,10 @@ export interface ProposalView {
   applied?: string;
   written?: UndoRecord[];
   contents?: string;
+  failure?: string;
   edit?: string;
   earlier: string[];
+  by_hand?: boolean;
 }
 
 export interface Provider {
@@ -439,9 +593,45 @@ export interface Provider {
   built_in?: string[];
 }
 
+export interface QuotedLine {
+  number: number;
+  text: string;
+}
+
+export interface QuotedProblem {
+  code: ProblemCode;
+  severity: Severity;
+  file: string;
+  line: number;
+  column?: number;
+  entry?: string;
+  message: string;
+  cost: string;
+  unread?: boolean;
+  fixable: boolean;
+  id: string;
+  title: string;
+  fix?: string;
+  lines: QuotedLine[];
+}
+
 export interface Ref {
   id: string;
   name: string;
+}
+
+export interface Rejected {
+  problems: Problem[];
+  runtimes: Ref[];
+  files: string[];
+  entries: Ref[];
+  stops: Ref[];
+}
+
+export interface Report {
+  page: Page;
+  files: GivenFile[];
+  problems: QuotedProblem[];
 }
 
 export interface Request {
@@ -456,6 +646,9 @@ export interface Request {
   in?: string;
   os?: OS;
   home?: string;
+  as_report?: boolean;
+  skip?: string[];
+  to?: string;
   env?: Record<string, string>;
 }
 
@@ -476,6 +669,20 @@ export interface RuleEdit {
   removes?: string;
 }
 
+export type RuleSetting = "off" | "ask" | "deny";
+
+export interface RuleSuggestions {
+  sample: boolean;
+  in?: string;
+  missing?: string;
+  start?: string;
+  calls: number;
+  prompts: number;
+  saved: number;
+  suggestions: Suggestion[];
+  obstacles: string[];
+}
+
 export interface RunSummary {
   at: string;
   outcome: Outcome;
@@ -490,9 +697,19 @@ export interface Runtime {
 export interface RuntimeFiles {
   id: string;
   name: string;
-  linux: string;
-  darwin: string;
-  windows: string;
+  servers: Record<string, string>;
+  rules: Record<string, string>;
+}
+
+export interface RuntimePermissions {
+  runtime: string;
+  name: string;
+  from_documentation: boolean;
+  mode: PermissionSetting;
+  sandbox: PermissionSetting;
+  gate: GateState;
+  rules: RuntimeRule[];
+  calls: Concern[];
 }
 
 export interface RuntimeRule {
@@ -500,6 +717,35 @@ export interface RuntimeRule {
   rule: string;
   file: string;
   line: number;
+}
+
+export interface RuntimeWeight {
+  id: string;
+  name: string;
+  total_tokens: number;
+  parts: PartWeight[];
+  observed: boolean;
+  model: string;
+  window: number;
+  window_share: number;
+  requests: number;
+  requests_here: number;
+  cost_usd: number;
+  unpriced: string[];
+  evidence: UseEvidence | null;
+  tools: number;
+  tokens: number;
+  name_tokens?: number;
+  servers: ServerWeight[];
+}
+
+export interface Saving {
+  target: string;
+  runtimes: string[];
+  tokens: number;
+  never_used: boolean;
+  new: boolean;
+  command: string;
 }
 
 export type Scope = "system" | "user" | "project" | "local";
@@ -512,6 +758,16 @@ export interface Server {
   values?: Record<string, string>;
   url?: string;
   bearer?: string;
+}
+
+export interface ServerWeight {
+  id: string;
+  name: string;
+  tools: number;
+  tokens: number;
+  name_tokens?: number;
+  filtered: number;
+  heaviest: ToolWeight[];
 }
 
 export interface Setup {
@@ -617,7 +873,12 @@ export interface ToolSummary {
   capability: string;
 }
 
-export type Topic = "readout" | "status" | "setup" | "doctor" | "next" | "goal" | "impact" | "graph" | "combos" | "fragility" | "credentials" | "compare" | "page" | "permissions" | "permissions_test";
+export interface ToolWeight {
+  name: string;
+  tokens: number;
+}
+
+export type Topic = "readout" | "status" | "setup" | "doctor" | "next" | "goal" | "impact" | "graph" | "combos" | "fragility" | "credentials" | "compare" | "page" | "permissions" | "permissions_test" | "report" | "fix" | "convert";
 
 export type Transport = "stdio" | "http" | "sse";
 
@@ -665,6 +926,11 @@ export interface UsageRow {
   unpriced: string[];
 }
 
+export interface UseEvidence {
+  sessions: number;
+  since: string;
+}
+
 export interface UseMode {
   id: string;
   name: string;
@@ -694,4 +960,15 @@ export interface Way {
   agent?: Prompt;
   run?: string;
   hosted?: boolean;
+}
+
+export interface Weights {
+  sample: boolean;
+  in?: string;
+  estimate: boolean;
+  runtimes: RuntimeWeight[];
+  unweighed: Ref[];
+  never_called: Ref[];
+  unread: string[];
+  saving: Saving | null;
 }

@@ -5,6 +5,8 @@ export class Graph {
   readonly capabilities: ChartNode[];
   /** The ids of the reached capabilities that require a failing one. */
   readonly heldUp = new Set<string>();
+  /** The ids of the entries and capabilities that are configured, but only in files that an agent rejects. */
+  readonly notLoaded: Set<string>;
   private readonly nodesById: Map<string, ChartNode>;
   private readonly detailsById: Map<string, CapabilityDetail>;
   private readonly entriesById: Map<string, Entry>;
@@ -19,6 +21,8 @@ export class Graph {
     this.nodesById = indexById(chart.nodes);
     this.detailsById = indexById(page?.details ?? []);
     this.entriesById = indexById(page?.setup.entries ?? []);
+    const rejected = page ? [...page.rejected.entries, ...page.rejected.stops] : [];
+    this.notLoaded = new Set(rejected.map(({ id }) => id));
     for (const fault of page?.faults ?? []) {
       for (const { id } of fault.held) this.heldUp.add(id);
     }
@@ -73,7 +77,9 @@ export class Graph {
     if (home.length <= 1) return text;
     // The added space lets the first word match like any other.
     const padded = ` ${text}`;
-    return padded.replaceAll(` ${home}/`, " ~/").slice(1);
+    const abbreviated = padded.replaceAll(` ${home}/`, " ~/");
+    // Nobody knows the folders of Windows programs by a "~".
+    return abbreviated.replaceAll(" ~/AppData/", ` ${home}/AppData/`).slice(1);
   }
 }
 

@@ -1,6 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 
-const routeKeys = ["view", "section", "node", "sim", "focus", "lens", "at", "tour"] as const;
+const routeKeys = ["view", "section", "in", "node", "sim", "focus", "lens", "at", "q", "tour"] as const;
 
 /** What the page shows. All of it is in the URL's fragment, so that every state has a link. */
 export type Route = Partial<Record<(typeof routeKeys)[number], string>>;
@@ -8,8 +8,23 @@ export type Route = Partial<Record<(typeof routeKeys)[number], string>>;
 /** Changes some keys of the route; an empty value removes its key. With `replace`, Back skips the current route. */
 export type Navigate = (change: Route, options?: { replace: boolean }) => void;
 
-/** Marks a node in the URL as an index into the private ids. */
-const privatePrefix = "~";
+/** Marks a node in the URL as the alias of a private id. */
+const aliasPrefix = "~";
+
+/**
+ * The private ids that have been selected in this tab, by alias. An alias is random and never reused, so an old
+ * entry of the browser's history selects the node that it did, or none.
+ */
+const idsByAlias = new Map<string, string>();
+
+function aliasOf(id: string) {
+  for (const [alias, known] of idsByAlias) {
+    if (known === id) return alias;
+  }
+  const alias = aliasPrefix + Math.random().toString(36).slice(2, 10);
+  idsByAlias.set(alias, id);
+  return alias;
+}
 
 function readRoute(): Route {
   const query = new URLSearchParams(location.hash.slice(1));
@@ -32,10 +47,10 @@ export function hrefFor(route: Route) {
 }
 
 /**
- * Returns the current route and the function that changes it. `privateIds` are the node ids that came from a pasted
- * config. The URL holds only their index, because it is kept in the browser's history and may be passed on.
+ * Returns the current route and the function that changes it. `isPrivate` tells the node ids that came from a pasted
+ * config. The URL holds only an alias of those, because it is kept in the browser's history and may be passed on.
  */
-export function useRoute(privateIds: string[]): [Route, Navigate] {
+export function useRoute(isPrivate?: (id: string) => boolean): [Route, Navigate] {
   const [route, setRoute] = useState(readRoute);
   useEffect(() => {
     const onHashChange = () => setRoute(readRoute());
@@ -46,8 +61,7 @@ export function useRoute(privateIds: string[]): [Route, Navigate] {
   const navigate: Navigate = (change, options) => {
     const current = readRoute();
     const next = { ...current, ...change };
-    const privateIndex = privateIds.indexOf(change.node ?? "");
-    if (privateIndex >= 0) next.node = privatePrefix + privateIndex;
+    if (change.node && isPrivate?.(change.node)) next.node = aliasOf(change.node);
     const href = hrefFor(next);
     if (href === hrefFor(current)) return;
     if (options?.replace) {
@@ -58,7 +72,6 @@ export function useRoute(privateIds: string[]): [Route, Navigate] {
     setRoute(readRoute());
   };
 
-  if (!route.node?.startsWith(privatePrefix)) return [route, navigate];
-  const node = privateIds[Number(route.node.slice(privatePrefix.length))];
-  return [{ ...route, node }, navigate];
+  if (!route.node?.startsWith(aliasPrefix)) return [route, navigate];
+  return [{ ...route, node: idsByAlias.get(route.node) }, navigate];
 }

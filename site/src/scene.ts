@@ -1,7 +1,7 @@
 import type { ChartNode, EdgeKind, State, TimelinePoint } from "./api.gen";
 import type { Graph } from "./graph";
 import { type Lens, lenses } from "./lenses";
-import type { Navigate, Route } from "./route";
+import { hrefFor, type Navigate, type Route } from "./route";
 
 /** "outage" shows the map without the selected node, and "unlock" shows it with that node added. */
 export type Simulation = "outage" | "unlock";
@@ -95,6 +95,11 @@ export class Scene {
     return "blocked";
   }
 
+  /** The link to a route. It keeps the agent that the page is narrowed to. */
+  hrefTo(route: Route) {
+    return hrefFor({ in: this.route.in, ...route });
+  }
+
   /** Goes to the map of the present, with a node selected. */
   select(id: string, { simulation, replace = false }: { simulation?: Simulation; replace?: boolean } = {}) {
     this.navigate({ ...plainMap, node: id, sim: simulation ?? "" }, { replace });
@@ -107,7 +112,7 @@ export class Scene {
 }
 
 /** The change of route that returns to the map of the present. It keeps the lens and the focus. */
-const plainMap: Route = { view: "", section: "", node: "", sim: "", at: "", tour: "" };
+const plainMap: Route = { view: "", section: "", q: "", node: "", sim: "", at: "", tour: "" };
 
 function simulate(graph: Graph, subject: ChartNode, simulation: Simulation) {
   const effects = new Map<string, Effect>();

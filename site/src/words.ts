@@ -1,5 +1,5 @@
 // Names, lists, dates and short phrases that several views share.
-import type { ChartNode, Kind, Lifecycle, Mode, Problem, State } from "./api.gen";
+import type { ChartNode, Lifecycle, Mode, Problem, State } from "./api.gen";
 import type { Graph } from "./graph";
 
 export const stateNames: Record<State, string> = {
@@ -13,6 +13,9 @@ export const modeNames: Record<Mode, string> = {
   confirm: "asks",
   forbidden: "forbidden",
 };
+
+/** The state of what is configured only in a file that its agent rejects. */
+export const notLoadedName = "not loaded";
 
 export const noConfigFound = "No agent config was found. “ambit where” lists the places that Ambit reads.";
 
@@ -53,7 +56,7 @@ export function listNames(items: { name: string }[], limit?: number) {
   return listWords(names, limit);
 }
 
-export function kindName(kind: Kind) {
+export function kindName(kind: string) {
   if (kind === "mcp") return "server";
   if (kind === "combo") return "capability";
   return kind;
@@ -66,8 +69,9 @@ function stateName(node: ChartNode) {
 }
 
 /** A node's state, and the result of its check if it is reached: "on, failing". */
-export function describeState(node: ChartNode) {
+export function describeState(graph: Graph, node: ChartNode) {
   if (node.state !== "reached") return stateName(node);
+  if (graph.notLoaded.has(node.id)) return notLoadedName;
   const checkResult = node.lifecycle === "recovering" ? "recovering" : checkBadges[node.lifecycle]?.name;
   return joinPresent([stateName(node), checkResult], ", ");
 }
@@ -92,10 +96,15 @@ export function formatDay(date: string) {
 }
 
 /** "file:line:column", without the parts that are not known. */
-export function formatPosition({ file, line, column }: Problem) {
+export function formatPosition({ file, line, column }: Pick<Problem, "file" | "line" | "column">) {
   return joinPresent([file, line, column], ":");
 }
 
 export function errorMessage(thrown: unknown) {
   return thrown instanceof Error ? thrown.message : String(thrown);
+}
+
+/** What the page calls a file of the report. The core calls a paste "(pasted)" or "(pasted 2)". */
+export function shownName(file: string) {
+  return file.replace(/^\(pasted( \d+)?\)$/, "Pasted text$1");
 }

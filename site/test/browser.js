@@ -1,14 +1,22 @@
-// Finds a Chromium, or installs one.
+// Finds a Chromium, or installs one, and finds Firefox.
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { chromium } from "@playwright/test";
 
+function placesOnPath(names) {
+  return names.flatMap((name) => process.env.PATH.split(delimiter).map((dir) => join(dir, name)));
+}
+
+export function findFirefox() {
+  return [process.env.FIREFOX, ...placesOnPath(["firefox-esr", "firefox"])].find((path) => path && existsSync(path));
+}
+
 export function find() {
   const names = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
   return [
     process.env.CHROMIUM,
-    ...names.flatMap((name) => process.env.PATH.split(delimiter).map((dir) => join(dir, name))),
+    ...placesOnPath(names),
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
     chromium.executablePath(),
   ].find((path) => path && existsSync(path));

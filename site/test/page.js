@@ -1,4 +1,5 @@
 // Actions, assertions and sample configs that the page's tests share.
+import { readFileSync } from "node:fs";
 import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect } from "@playwright/test";
 
@@ -44,13 +45,34 @@ args = ["mcp-server-sqlite"]
 `,
 };
 
+/** A config of Claude Code's with three mistakes that have a fix, in CRLF and with odd spacing. */
+export const faultyConfig = [
+  "{",
+  '\t"mcpServers" :  {',
+  '\t\t"linear": {"url": "https://mcp.linear.app/mcp"},',
+  '\t\t"notes": {',
+  '\t\t\t"command": "sh",',
+  '\t\t\t"env": {"NOTES_TOKEN": "PLANTED123456789"}',
+  "\t\t},",
+  "\t}",
+  "}",
+].join("\r\n");
+
+export const claudeSettings = `{
+  "permissions": {
+    "defaultMode": "default",
+    "allow": ["Bash(npm test)", "Bash(git push:*)"],
+    "deny": ["Read(./.env)"]
+  }
+}`;
+
 export function capabilityBox(page, name) {
   return page.locator(`.box[data-id="combo:${name}"]`);
 }
 
 /** The ids of the boxes on the map that have a class, such as "reached". */
 export function boxIds(page, className) {
-  return page.locator(`.box.${className}`).evaluateAll((boxes) => boxes.map((box) => box.dataset.id));
+  return page.locator(`.box.${className}[data-id]`).evaluateAll((boxes) => boxes.map((box) => box.dataset.id));
 }
 
 export function idsOf(items) {
@@ -66,11 +88,30 @@ export async function openSite(page, hash = "") {
   await expect(page.locator("h1")).toBeVisible();
 }
 
+/** Pastes a text into the first box, with an agent chosen beforehand if one is given. */
 export async function paste(page, text, agent) {
-  await page.getByRole("button", { name: /your setup/ }).click();
   if (agent) await page.getByLabel("Your agent").selectOption(agent);
-  await page.getByLabel("Config").fill(text);
-  await page.getByRole("button", { name: "Map it" }).click();
+  await page.getByLabel("Config", { exact: true }).fill(text);
+}
+
+export function headline(page) {
+  return page.locator(".headline");
+}
+
+export function section(page, name) {
+  return page.getByRole("region", { name, exact: true });
+}
+
+/** Clicks a button, and returns the name and the bytes of the file that it saves. */
+export async function downloadWith(page, button) {
+  const [download] = await Promise.all([page.waitForEvent("download"), button.click()]);
+  return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
+}
+
+/** The word that the page has for an outcome that the binary prints as JSON. */
+export function outcomeWord({ outcome, stopped_by_sandbox }) {
+  if (outcome === "allow" && stopped_by_sandbox) return "sandboxed";
+  return { allow: "runs unasked", ask: "asks", deny: "refused", unknown: "unknown" }[outcome];
 }
 
 /** Drops files on the page. `files` maps each name to a string or a Buffer. */
@@ -92,7 +133,8 @@ export async function expectAccessibleAndFitting(page) {
   expect(pageWidth).toBeLessThanOrEqual(page.viewportSize().width);
 }
 
-/** Waits until the map of a pasted setup has replaced the sample. */
+/** Waits until the report on all that has been given has replaced the sample. */
 export async function expectOwnMap(page) {
-  await expect(page.getByRole("button", { name: "Change your setup" })).toBeVisible();
+  await expect(page.getByRole("link", { name: "Report" })).toBeVisible();
+  await expect(page.getByText("Reading…")).toHaveCount(0);
 }

@@ -1,12 +1,12 @@
-// The static site: pasting a config, the tour, links, the keyboard and saving the map.
-import { readFileSync } from "node:fs";
+// The static site: the first screen, the tour, links, the keyboard and saving the map.
 import { expect } from "@playwright/test";
 import {
   boxIds,
   capabilityBox,
   configs,
-  dropFiles,
+  downloadWith,
   expectOwnMap,
+  headline,
   idsOf,
   openSite,
   paste,
@@ -15,126 +15,13 @@ import {
 } from "./page.js";
 import { scratchHome } from "./programs.js";
 
-/**
- * Expects the page to show the same states, three next steps and snippets as the binary.
- * `ambit` runs a command on the config under test, and returns its JSON output.
- */
-async function expectSameAsBinary(page, ambit) {
-  await expectOwnMap(page);
-  const { nodes } = JSON.parse(ambit("graph"));
-  const capabilities = nodes.filter((node) => node.kind === "combo");
-  for (const state of ["reached", "next", "blocked"]) {
-    const inState = capabilities.filter((node) => node.state === state);
-    expect(await boxIds(page, state)).toEqual(idsOf(inState));
-  }
-  const steps = JSON.parse(ambit("next")).steps.slice(0, 3);
-  await expect(page.locator(".step h2 button")).toHaveText(steps.map(({ name }) => name));
-  expect(await page.locator(".step pre").allTextContents()).toEqual(steps.map(({ ways }) => ways[0].text));
-}
-
-function ambitWithConfig(text) {
-  return (command) => scratchHome().ambit([command, "--json", "--config", "-"], text);
-}
-
-for (const [name, text] of Object.entries(configs)) {
-  test(`a paste of ${name} gives the binary's answer`, async ({ page }) => {
-    await openSite(page);
-    await paste(page, text);
-    await expectSameAsBinary(page, ambitWithConfig(text));
-  });
-}
-
-test("dropped files, in any encoding, give the binary's answer", async ({ page }) => {
-  const utf16 = Buffer.from(`\uFEFF${configs["config.toml"]}`, "utf16le");
-  const files = { ...configs, "config.toml": utf16 };
-  await openSite(page);
-  await dropFiles(page, files);
-  const flags = Object.keys(files).flatMap((name) => ["--config", name]);
-  const home = scratchHome(files);
-  // The page does not know the home folder, and so has a variable where the binary has a path in it.
-  const withVariable = (output) => output.replaceAll(`${home.dir}/.agent-memory.jsonl`, `\${env:MEMORY_FILE_PATH}`);
-  await expectSameAsBinary(page, (command) => withVariable(home.ambit([command, "--json", ...flags])));
-  await expect(capabilityBox(page, "payments")).toHaveClass(/reached/);
-});
-
-test("ticked servers give what their config would", async ({ page }) => {
-  await openSite(page);
-  await page.getByRole("button", { name: "Map your setup" }).click();
-  await page.getByLabel("Your agent").selectOption("codex");
-  await page.getByLabel("Your system").selectOption("windows");
-  await expect(page.locator(".where")).toContainText("%USERPROFILE%\\.codex\\config.toml");
-  await page.getByText("Or tick servers").click();
-  for (const name of ["Stripe", "SQLite"]) {
-    await page.getByLabel("Filter the catalog").fill(name);
-    await page.getByRole("checkbox").first().check();
-  }
-  await page.getByRole("button", { name: "Map it" }).click();
-  await expectSameAsBinary(page, ambitWithConfig(configs["config.toml"]));
-});
-
-test("a bad paste shows the line and the cause, and keeps the text", async ({ page }) => {
-  const text = '{"mcpServers": {\n  "a": {"command": "x"}\n  "b": {"command": "y"}\n}}';
-  await openSite(page);
-  await paste(page, text);
-  await expect(page.getByRole("alert")).toHaveText('Line 3, column 3: expected "," after the "a" entry.');
-  await page.keyboard.press("Escape");
-  await page.getByRole("button", { name: "Map your setup" }).click();
-  await expect(page.getByLabel("Config")).toHaveValue(text);
-});
-
-test("a paste that holds nothing is refused, whichever agent is named", async ({ page }) => {
-  await openSite(page);
-  await paste(page, '{"name": "x"}', "claude-code");
-  await expect(page.getByRole("alert")).toContainText("this text lists no server or model");
-});
-
-test("the map warns of an unread file and of an unknown agent", async ({ page }) => {
-  const good = '{"mcpServers": {"a": {"command": "x"}}}';
-  await openSite(page);
-  await dropFiles(page, { "a.json": good, "b.json": "{,}" });
-  await expect(page.locator(".caveat")).toHaveText([/b.json:1:2 was not read/, /Name your agent/]);
-  await dropFiles(page, { "b.json": good });
-  await expect(page.locator(".caveat")).toHaveText([/Name your agent/]);
-});
-
-test("on a phone, a swipe over the map scrolls, and a selection stays in sight", async ({ browser }) => {
-  const page = await browser.newPage({ viewport: { width: 390, height: 700 }, hasTouch: true });
-  await openSite(page, "#node=combo:file-editing");
-  await expect(page.getByRole("button", { name: "Simulate an outage" })).toBeInViewport();
-  const input = await page.context().newCDPSession(page);
-  await input.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x: 200, y: 550 }] });
-  for (const y of [520, 480, 420, 350]) {
-    await input.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: [{ x: 200, y }] });
-  }
-  await expect.poll(() => page.evaluate(() => scrollY)).toBeGreaterThan(100);
-});
-
-test("a paste reaches no request, address or storage, and needs no network", async ({ page, context }) => {
-  const requests = [];
-  context.on("request", (request) => requests.push(request.url().replace(process.env.SITE, "")));
-  await page.goto(process.env.SITE, { waitUntil: "networkidle" });
-  const onLoad = [...requests].sort();
-  expect(onLoad).toEqual(["", "ambit.wasm", "app.css", "app.js", "start.json", "worker.js"]);
-
-  await context.setOffline(true);
-  await paste(page, configs["mcp.json"]);
-  await expectOwnMap(page);
-  await capabilityBox(page, "browser-automation").click();
-  await page.getByRole("button", { name: "hush-hush" }).click();
-  await page.getByRole("button", { name: "Simulate an outage" }).click();
-  await expect(page.locator("h1")).toContainText("Without hush-hush");
-  expect(page.url()).not.toContain("hush");
-  expect(await page.content()).not.toContain("PLANTED");
-  expect(await page.evaluate(() => localStorage.length)).toBe(0);
-  expect(await page.evaluate(() => sessionStorage.length)).toBe(0);
-  expect(await page.evaluate(() => document.cookie)).toBe("");
-  expect(await page.evaluate(() => history.state)).toBeNull();
-  expect(requests.sort()).toEqual(onLoad);
-});
-
-test("the sample is drawn while the wasm is still loading", async ({ page }) => {
+test("the first screen says what Ambit is, and has the paste box and the map, before the wasm", async ({ page }) => {
   await page.route("**/ambit.wasm", () => {});
   await openSite(page);
+  await expect(page.locator("h1")).toHaveText(/^See what your AI coding agents can do/);
+  await expect(page.getByText("Nothing is uploaded.")).toBeInViewport();
+  await expect(page.getByLabel("Config", { exact: true })).toBeInViewport({ ratio: 1 });
+  await expect(page.locator(".canvas")).toBeInViewport({ ratio: 1 });
   await expect(page.locator(".box")).toHaveCount(46);
   await expect(capabilityBox(page, "hosting")).toHaveClass(/lit/);
 });
@@ -144,6 +31,9 @@ test("each stop of the tour agrees with the binary", async ({ page }) => {
   const goToNextStop = () => page.getByRole("button", { name: "Next", exact: true }).click();
   await openSite(page);
   await page.getByRole("button", { name: "Take the tour" }).click();
+  await expect(page.getByRole("status")).toHaveText(/^1 of 7 Each box is a capability.* Each column is an era/);
+
+  await goToNextStop();
   const [step] = ambit("next").steps;
   await expect(page.locator(".about p")).toHaveText([step.description, ...step.evidence.map(({ text }) => text)]);
 
@@ -161,13 +51,16 @@ test("each stop of the tour agrees with the binary", async ({ page }) => {
   await expect(page.locator(".proof.proven")).toHaveCount(proven);
 
   await goToNextStop();
+  await expect(page.getByLabel("Command")).toBeVisible();
+
+  await goToNextStop();
   await expect(page.getByRole("article")).toContainText(ambit("proposals").proposals[0].title);
 
   // This stop is in another view. Enter works only if the tour's button kept the focus.
   await page.keyboard.press("Enter");
   await expect(capabilityBox(page, "hosting")).toBeVisible();
-  await page.getByRole("button", { name: "Map mine" }).click();
-  await expect(page.getByRole("dialog")).toBeVisible();
+  await page.getByRole("button", { name: "Paste mine" }).click();
+  await expect(page.getByLabel("Config", { exact: true })).toBeFocused();
 });
 
 for (const [name, capability, gain] of [
@@ -190,9 +83,51 @@ for (const [name, capability, gain] of [
 
 test("the headline names the failing server and what does not work because of it", async ({ page }) => {
   await openSite(page);
-  await expect(page.locator("h1")).toHaveText(
+  await expect(headline(page)).toHaveText(
     "The qdrant server failed its check, so Vector Store and Retrieval do not work.",
   );
+});
+
+test("the outage of a server that fails already says what does not work now", async ({ page }) => {
+  await openSite(page, "#node=mcp:qdrant&sim=outage");
+  await expect(headline(page)).toHaveText("qdrant is failing already, so Vector Store and Retrieval do not work now.");
+  await expect(capabilityBox(page, "vector-store")).not.toHaveClass(/faded/);
+});
+
+test("the timeline names the entries that changed", async ({ page }) => {
+  await openSite(page, "#at=2026-12-07T15:00:00Z");
+  await expect(headline(page)).toContainText("added the sentry server and the jev skill; ");
+});
+
+test("the switch narrows every view to one agent, as --in does", async ({ page }) => {
+  const inCodex = (...args) => scratchHome().json([...args, "--demo", "--in", "codex"]);
+  await openSite(page);
+  await page.getByLabel("Show one agent").selectOption("Codex");
+  await expect(page.locator(".tally")).toContainText("reached with Codex:");
+  const reached = inCodex("graph").nodes.filter(({ kind, state }) => kind === "combo" && state === "reached");
+  expect(await boxIds(page, "reached")).toEqual(idsOf(reached));
+
+  await page.getByRole("link", { name: "My Setup" }).click();
+  await page.reload();
+  await expect(page.locator("h1")).toContainText(`${inCodex("setup").entries.length} entries`);
+  await page.getByLabel("Show one agent").selectOption("All agents");
+  await expect(page.locator("h1")).toContainText(`${scratchHome().json(["setup", "--demo"]).entries.length} entries`);
+});
+
+test("the focus goes on to the selection, and back to the box", async ({ page }) => {
+  const selection = page.getByRole("region", { name: "Selection" });
+  await openSite(page);
+  await page.locator(".step").getByRole("button", { name: "Payments" }).press("Enter");
+  await expect(selection).toBeFocused();
+  await page.getByRole("button", { name: "Close the selection" }).press("Enter");
+  await expect(capabilityBox(page, "payments")).toBeFocused();
+
+  await page.getByRole("link", { name: "My Setup" }).click();
+  await page.getByRole("rowheader").getByRole("button", { name: "qdrant" }).press("Enter");
+  await expect(selection).toBeFocused();
+  await expect(capabilityBox(page, "vector-store")).toBeInViewport();
+  await page.keyboard.press("Escape");
+  await expect(page.locator(".box:focus")).toHaveCount(1);
 });
 
 test("any state is a link, and Back undoes a step", async ({ page }) => {
@@ -242,11 +177,8 @@ test("the page can be used with only the keyboard", async ({ page }) => {
 
 test("the map is saved as SVG and as PNG", async ({ page }) => {
   const save = async (format) => {
-    const [download] = await Promise.all([
-      page.waitForEvent("download"),
-      page.getByRole("button", { name: `Save as ${format}` }).click(),
-    ]);
-    return readFileSync(await download.path());
+    const { bytes } = await downloadWith(page, page.getByRole("button", { name: `Save as ${format}` }));
+    return bytes;
   };
   await openSite(page);
   const svg = String(await save("SVG"));
@@ -263,7 +195,7 @@ test("the Authority lens shows the binary's modes", async ({ page }) => {
   const { capabilities, modes } = JSON.parse(scratchHome().ambit(["authority", "--demo", "--json"]));
   await openSite(page);
   await page.getByRole("button", { name: "Authority" }).click();
-  await expect(page.locator("h1")).toContainText(`${modes.autonomous} actions run unattended, ${modes.confirm} ask`);
+  await expect(headline(page)).toContainText(`${modes.autonomous} actions run unattended, ${modes.confirm} ask`);
   const looser = capabilities.filter(({ actions }) => actions.some((action) => action.looser_in.length > 0));
   const asking = capabilities.filter((capability) => capability.mode === "confirm" && !looser.includes(capability));
   expect(await boxIds(page, "confirm")).toEqual(idsOf(asking));
@@ -275,6 +207,6 @@ test("the Authority lens shows the binary's modes", async ({ page }) => {
 test("the Authority lens marks where an agent is looser than what was granted", async ({ page }) => {
   await openSite(page, "#lens=authority&node=combo:shell-execution");
   const { looser } = JSON.parse(scratchHome().ambit(["authority", "--demo", "--json"]));
-  await expect(page.locator("h1")).toContainText(`Your agents let ${looser} get further.`);
+  await expect(headline(page)).toContainText(`Your agents let ${looser} get further.`);
   await expect(page.locator(".permits .looser")).toHaveText("looser: runs unasked in Codex");
 });

@@ -3,7 +3,17 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect } from "@playwright/test";
-import { boxIds, capabilityBox, configs, expectOwnMap, openSite, paste, test } from "./page.js";
+import {
+  boxIds,
+  capabilityBox,
+  configs,
+  expectAccessibleAndFitting,
+  expectOwnMap,
+  headline,
+  openSite,
+  paste,
+  test,
+} from "./page.js";
 import { scratchHome } from "./programs.js";
 
 // The name has no dot, with which a snapshot would take it for a host name and replace it.
@@ -23,7 +33,7 @@ async function expectNameShownAsText(page) {
   await capabilityBox(page, "browser-automation").click();
   await page.getByRole("button", { name: nameWithHTML }).click();
   await page.getByRole("button", { name: "Simulate an outage" }).click();
-  await expect(page.locator("h1")).toContainText(`Without ${nameWithHTML}`);
+  await expect(headline(page)).toContainText(`Without ${nameWithHTML}`);
   expect(await page.locator("img").count()).toBe(0);
   expect(await page.title()).toBe("Ambit");
 }
@@ -78,4 +88,15 @@ test("a redacted snapshot simulates offline and names nothing", async ({ page, c
   await expect(capabilityBox(page, "production-database")).toHaveClass(/opens/);
   expect(await boxIds(page, "reaches")).toEqual(["combo:data-access"]);
   expect(requests).toHaveLength(1);
+});
+
+test("a snapshot has no address or example of its own, and its help lists only what it has", async ({ page }) => {
+  const file = share(scratchHome({ ".cursor/mcp.json": configs["mcp.json"] }), "--redact");
+  expect(readFileSync(file, "utf8")).not.toMatch(/localhost|6333|qdrant|playwright|nas\.local|mcp\.json/i);
+  await page.goto(pathToFileURL(file).href);
+  await expectAccessibleAndFitting(page);
+  await page.keyboard.press("?");
+  await expect(page.getByRole("dialog")).toContainText("Search");
+  await expect(page.getByRole("dialog")).not.toContainText(/view|lens/i);
+  await expect(page.getByRole("link")).toHaveCount(0);
 });

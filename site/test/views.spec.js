@@ -1,12 +1,11 @@
 // Compares the sample's views with what the terminal prints for the same sample.
 import { expect } from "@playwright/test";
-import { boxIds, capabilityBox, configs, expectOwnMap, openSite, paste, test } from "./page.js";
+import { boxIds, capabilityBox, configs, expectOwnMap, openSite, paste, section, test } from "./page.js";
 import { scratchHome } from "./programs.js";
 
 const demoOutput = (...args) => scratchHome().ambit([...args, "--demo"]);
 const demoJSON = (...args) => JSON.parse(demoOutput(...args, "--json"));
 const firstMatch = (text, pattern) => text.match(pattern)[0].trim();
-const section = (page, name) => page.getByRole("region", { name });
 const cellsOf = (row) => row.trim().split(/\s+/);
 
 /** Runs in the page. Returns the total height of the bars in each of a chart's columns. */
@@ -84,7 +83,15 @@ test("a pasted setup says that it has no records, and shows no zeros", async ({ 
 test("the audit trail is searched as the terminal searches it", async ({ page }) => {
   await openSite(page, "#view=audit");
   const targets = page.locator("tbody code");
-  const queries = ["", "actor:agent", "action:refuse", "target:combo:hosting", "ACTOR:codex  forbidden"];
+  const queries = [
+    "",
+    "actor:agent",
+    "action:refuse",
+    "target:combo:hosting",
+    "ACTOR:codex  forbidden",
+    "2026-12-14",
+    "12-1",
+  ];
   const queryWithNoMatch = "actor:hosting";
   for (const query of [...queries, queryWithNoMatch]) {
     await page.getByLabel("Search the audit trail").fill(query);
@@ -94,6 +101,19 @@ test("the audit trail is searched as the terminal searches it", async ({ page })
   await page.getByLabel("Search the audit trail").clear();
   await page.getByRole("button", { name: "check" }).click();
   await expect(targets).toHaveText(["mcp:qdrant", "mcp:playwright"]);
+});
+
+test("the audit trail is searched by a date as the page shows it, and a reload keeps the search", async ({ page }) => {
+  const onTheDay = demoJSON("audit", "2026-12-14").events.map(({ target }) => target);
+  expect(onTheDay.length).toBeLessThan(demoJSON("audit").events.length);
+  await openSite(page, "#view=audit");
+  for (const date of ["14 Dec", "14 december 2026", "14 Dec 2026,"]) {
+    await page.getByLabel("Search the audit trail").fill(date);
+    await expect(page.locator("tbody code")).toHaveText(onTheDay);
+  }
+  await page.reload();
+  await expect(page.getByLabel("Search the audit trail")).toHaveValue("14 Dec 2026,");
+  await expect(page.locator("tbody code")).toHaveText(onTheDay);
 });
 
 test("the static site shows a proposal whole, and changes nothing", async ({ page }) => {
@@ -132,7 +152,7 @@ test("keys choose a lens and step through the views", async ({ page }) => {
   await page.keyboard.press("1");
 
   const currentTab = page.getByRole("navigation", { name: "Views" }).locator("[aria-current]");
-  for (const view of ["My Setup", "Time & cost", "Audit", "Proposals", "Map"]) {
+  for (const view of ["My Setup", "Permissions", "Time & cost", "Audit", "Proposals", "Map"]) {
     await page.keyboard.press("]");
     await expect(currentTab).toContainText(view);
   }

@@ -2,8 +2,17 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
-import { test as base, configs, expectAccessibleAndFitting, pressKeys } from "./page.js";
-import { scratchHome } from "./programs.js";
+import {
+  test as base,
+  capabilityBox,
+  claudeSettings,
+  configs,
+  expectAccessibleAndFitting,
+  headline,
+  pressKeys,
+  section,
+} from "./page.js";
+import { fakeProgram, scratchHome } from "./programs.js";
 
 const configPath = ".codex/config.toml";
 const originalConfig = `# Mine, with odd   spacing.\n${configs["config.toml"]}`;
@@ -20,8 +29,8 @@ const test = base.extend({
         const { proposals } = JSON.parse(home.ambit(["proposals", "--json"]));
         return proposals.map(({ id, state }) => `${id} ${state}`);
       },
-      async open(view) {
-        server = await home.web();
+      async open(view, ...flags) {
+        server = await home.web(...flags);
         await page.goto(`${server.url}&view=${view}`);
       },
     });
@@ -96,7 +105,7 @@ test("a call that the gate holds is approved on the page, and then passes once",
 test("a decision on a draft other than the one shown is refused, with the reason", async ({ page, home }) => {
   home.ambit(["propose", "hosting"]);
   // The page is given a hash that the stored draft does not have, as if the draft had changed since.
-  await page.route("**/api/page", async (route) => {
+  await page.route("**/api/page*", async (route) => {
     const headers = { ...route.request().headers(), "if-none-match": "" };
     const response = await route.fetch({ headers }).catch(() => undefined);
     if (!response) return;
@@ -193,4 +202,84 @@ test("a log that cannot be read is named", async ({ page, home }) => {
   home.write(".local/share/opencode/opencode.db", "This is no database. ".repeat(20));
   await home.open("cost");
   await expect(page.getByRole("alert")).toContainText("opencode.db was not read");
+});
+
+const brokenServer = (...args) => ({ command: fakeProgram, args: ["server", "-exit", "3", ...args] });
+
+test("the headline names each server that fails", async ({ page, home }) => {
+  rmSync(join(home.dir, configPath));
+  const mcpServers = { notes: brokenServer(), wiki: { command: "no-such-program" } };
+  home.write(".cursor/mcp.json", JSON.stringify({ mcpServers }));
+  home.json(["verify", "mcp:notes", "mcp:wiki"]);
+  await home.open("");
+  await expect(headline(page)).toContainText("The notes and wiki servers failed their checks");
+});
+
+test("a failed proposal says why, and one that is all by hand offers no apply", async ({ page, home }) => {
+  const { command, args } = brokenServer();
+  home.json(["add", "broken", "--to", "codex", "--yes", "--", command, ...args]);
+  expect(home.json(["propose", "local-runtime"]).by_hand).toBe(true);
+  expect(home.ambit(["approve", "p2"])).not.toContain("ambit apply");
+  await home.open("proposals");
+  const card = (id) => page.getByRole("article", { name: `${id}:` });
+  await expect(card("p1")).toContainText("undone, because mcp:broken failed its check: exited: it ended with status 3");
+  await expect(card("p2")).toContainText("Do its steps yourself");
+  await expect(card("p2")).not.toContainText("ambit apply");
+});
+
+test("the audit trail is searched by a path as the page shows it", async ({ page, home }) => {
+  home.write(".claude.json", "{}");
+  home.json(["add", "notes", "--to", "claude-code", "--yes", "--no-check", "--", "notes"]);
+  const { events } = home.json(["audit", "~/.claude.json"]);
+  expect(events).toHaveLength(1);
+  await home.open("audit");
+  await page.getByLabel("Search the audit trail").fill("~/.claude.json");
+  await expect(page.locator("tbody tr")).toHaveText([/apply.*~\/.claude.json/]);
+});
+
+test("the switch narrows the map, and starts from the agent that --in names", async ({ page, home }) => {
+  home.write(".cursor/mcp.json", configs["mcp.json"]);
+  await home.open("", "--in", "cursor");
+  await expect(page.getByLabel("Show one agent")).toHaveValue("cursor");
+  await expect(capabilityBox(page, "payments")).toHaveClass(/next/);
+  await page.getByLabel("Show one agent").selectOption("All agents");
+  await expect(capabilityBox(page, "payments")).toHaveClass(/reached/);
+  await page.getByLabel("Show one agent").selectOption("Codex");
+  await expect(capabilityBox(page, "browser-automation")).toHaveClass(/next/);
+  await page.reload();
+  await expect(page.locator(".tally")).toContainText("reached with Codex");
+});
+
+test("a typed command is judged by the files as they are now", async ({ page, home }) => {
+  home.write(".claude/settings.json", claudeSettings);
+  await home.open("permissions");
+  await page.getByLabel("Command").fill("npm test");
+  const verdict = page.locator(".tested .verdicts li").filter({ hasText: "Claude Code" });
+  await expect(verdict).toHaveText(/runs unasked.*Bash\(npm test\) ~\/.claude\/settings.json:4/);
+  home.write(".claude/settings.json", claudeSettings.replace("Read(./.env)", "Bash(npm:*)"));
+  await expect(verdict).toHaveText(/refused.*Bash\(npm:\*\) ~\/.claude\/settings.json:5/);
+});
+
+test("Weight has what “ambit weigh” has, and shows the command that saves most", async ({ page, home }) => {
+  home.write(".codex/AGENTS.md", "Write short functions, and test each of them.\n".repeat(200));
+  home.write(".codex/skills/notes/SKILL.md", "---\nname: notes\ndescription: Writes release notes.\n---\n");
+  const { runtimes, saving } = home.json(["weigh"]);
+  const [{ total_tokens, parts }] = runtimes;
+  await home.open("setup&section=weight");
+  const codex = section(page, `Codex: about ${total_tokens.toLocaleString("en")} tokens`);
+  await expect(codex.locator("td:last-child")).toHaveText(parts.map(({ tokens }) => tokens.toLocaleString("en")));
+  await expect(page.locator(".code pre")).toHaveText(saving.command);
+  await page.setViewportSize({ width: 390, height: 800 });
+  await expectAccessibleAndFitting(page);
+});
+
+test("the suggested rules are the binary's, with a command and no button that accepts one", async ({ page, home }) => {
+  const { suggestions, saved } = home.json(["permissions", "suggest", "--demo"]);
+  await home.open("permissions", "--demo");
+  const suggested = section(page, "Suggested rules");
+  await expect(suggested).toContainText(`would have saved ${saved} prompts`);
+  await expect(suggested.locator("p > code")).toHaveText(suggestions.map(({ rule }) => rule));
+  await expect(suggested.locator("pre")).toHaveText(suggestions.map(({ id }) => `ambit permissions accept ${id}`));
+  await expect(suggested.getByRole("button")).toHaveText(suggestions.map(() => "Copy"));
+  await expectAccessibleAndFitting(page);
 });

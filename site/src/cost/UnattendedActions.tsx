@@ -1,7 +1,7 @@
 import type { ChartNode, Page } from "../api.gen";
 import type { Graph } from "../graph";
 import { Chip } from "../panel/Chips";
-import { hrefFor } from "../route";
+import { runsUnasked } from "../permissions/outcomes";
 import type { Scene } from "../scene";
 import { countOf, listNames } from "../words";
 
@@ -10,7 +10,7 @@ function unattendedActionNames(graph: Graph, capability: ChartNode) {
   const actions = graph.detail(capability.id)?.authority.actions ?? [];
   return actions.flatMap(({ name, mode, runtimes }) => {
     if (mode === "autonomous") return [name];
-    const unasked = runtimes.filter(({ outcome, stopped_by_sandbox }) => outcome === "allow" && !stopped_by_sandbox);
+    const unasked = runtimes.filter(runsUnasked);
     return unasked.length > 0 ? [`${name} (in ${listNames(unasked)} without your grant)`] : [];
   });
 }
@@ -28,7 +28,7 @@ export function UnattendedActions({ scene, page }: { scene: Scene; page: Page })
     <>
       <p>
         The reached capabilities have {countOf(total, "action")}, and {autonomous} are granted to run unattended.{" "}
-        <a href={hrefFor({ lens: "authority" })}>See them on the map</a>
+        <a href={scene.hrefTo({ lens: "authority" })}>See them on the map</a>
       </p>
       <ul class="pairs">
         {rows.map(({ node, actionNames }) => (

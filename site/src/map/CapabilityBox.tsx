@@ -1,85 +1,11 @@
-import { formatMinutes } from "../amounts";
-import type { ChartNode } from "../api.gen";
-import type { Graph } from "../graph";
 import { selectAndFocus } from "../panel/SelectionBar";
-import { effectNames, moveKinds, type Scene } from "../scene";
-import { checkBadges, countOf, joinPresent, stateNames } from "../words";
+import type { Scene } from "../scene";
+import { appearanceOf } from "./appearance";
 import { boxPadding, boxSize, type Cell } from "./layout";
 import { wrapName } from "./wrapName";
 
 const badgeTransform = `translate(${boxSize.width - 2} 1)`;
 const keystonePath = `M${boxSize.width - 11},${boxSize.height - 16}l4.500,5-4.500,5-4.500-5z`;
-
-/** The small line under the name. It says in words what the box's colour means. */
-function noteFor(scene: Scene, node: ChartNode) {
-  const effect = scene.effects.get(node.id);
-  if (effect) return effectNames[effect];
-  if (!scene.moment) return presentNote(scene.graph, node);
-  const { change } = scene.moment;
-  return moveKinds.find((kind) => change[kind].some(({ id }) => id === node.id)) ?? "";
-}
-
-function presentNote(graph: Graph, node: ChartNode) {
-  if (node.state === "next") {
-    const minutes = graph.detail(node.id)?.minutes;
-    return minutes ? formatMinutes(minutes) : "next step";
-  }
-  const providerCount = graph.sources(node.id, "provides").length;
-  if (node.state === "blocked") return providerCount > 0 ? "has a provider" : "";
-  if (node.lifecycle === "broken") return "failing";
-  if (graph.heldUp.has(node.id)) return "held up";
-  return providerCount > 0 ? countOf(providerCount, "provider") : "composed";
-}
-
-/** A capability's place among the best next steps, from 1. It is 0 for no badge. */
-function rankOf(scene: Scene, node: ChartNode) {
-  if (scene.moment || scene.simulation || scene.lens) return 0;
-  return scene.graph.chart.best.indexOf(node.id) + 1;
-}
-
-function checkBadgeOf(scene: Scene, node: ChartNode) {
-  if (scene.moment || scene.lens || scene.effects.has(node.id) || node.state !== "reached") return undefined;
-  return checkBadges[node.lifecycle];
-}
-
-/** Everything about a box that depends on the scene. */
-function appearanceOf(scene: Scene, node: ChartNode) {
-  const lensStyle = scene.lens?.styleOf(scene.graph, node);
-  const state = scene.stateOf(node);
-  const effect = scene.effects.get(node.id);
-  const note = lensStyle?.note ?? noteFor(scene, node);
-  const rank = rankOf(scene, node);
-  const badge = checkBadgeOf(scene, node);
-  const isKeystone = !scene.lens && scene.graph.chart.keystones.includes(node.id);
-  const isBestStep = rank === 1 && !scene.selected;
-  const changedAtMoment = scene.moment !== undefined && note !== "";
-  const classes = [
-    "box",
-    state,
-    effect,
-    lensStyle?.className,
-    badge?.name === "failing" && "failing",
-    node === scene.selected && "selected",
-    (isBestStep || changedAtMoment) && "lit",
-  ];
-  // The label gives the state and the badge only where the note has not already given them.
-  const labelParts = [
-    node.name,
-    note,
-    rank,
-    note !== stateNames[state] && stateNames[state],
-    note !== badge?.name && badge?.name,
-    isKeystone && "keystone",
-  ];
-  return {
-    className: joinPresent(classes, " "),
-    label: joinPresent(labelParts, ", "),
-    note,
-    rank,
-    badge,
-    showsKeystone: isKeystone && !effect,
-  };
-}
 
 interface Props {
   scene: Scene;

@@ -1,5 +1,5 @@
 import { effectNames, type Scene, simulationEffects } from "../scene";
-import { checkBadges, stateNames } from "../words";
+import { checkBadges, notLoadedName, stateNames } from "../words";
 
 interface LegendItem {
   className: string;
@@ -22,6 +22,7 @@ function legendItems({ graph, simulation, lens }: Scene): LegendItem[] {
   if (anyIsChecked) {
     for (const { name, sign } of Object.values(checkBadges)) items.push({ className: name, label: name, sign });
   }
+  if (graph.notLoaded.size > 0) items.push({ className: "not-loaded", label: notLoadedName });
   items.push({ className: "keystone", label: "keystone" });
   return items;
 }

@@ -1,6 +1,8 @@
+import type { ComponentChildren } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
-import type { ChartNode, Era } from "../api.gen";
+import type { ChartNode, Era, Ref } from "../api.gen";
 import type { Scene } from "../scene";
+import { idsRelatedToSelection, isFadedByLens } from "./appearance";
 import { CapabilityBox } from "./CapabilityBox";
 import { Legend } from "./Legend";
 import { boxSize, columnX, headingHeight, layOut } from "./layout";
@@ -12,17 +14,15 @@ import { useArrowKeys } from "./useArrowKeys";
 import { useZoom } from "./useZoom";
 import { Wires } from "./Wires";
 
-/** The ids of the nodes that stand out because of the selection. It is undefined if all of them do. */
-function idsRelatedToSelection(scene: Scene) {
-  const { selected } = scene;
-  // Focus hides the unrelated nodes, so none needs to fade.
-  if (!selected || scene.focusedIds) return undefined;
-  if (scene.simulation) return new Set(scene.effects.keys());
-  const related = [selected, ...scene.neighbours(selected.id)];
-  return new Set(related.map(({ id }) => id));
+interface Props {
+  scene: Scene;
+  /** The capabilities that the headline is about. */
+  inHeadline: Ref[];
+  layoutButton: ComponentChildren;
 }
 
-export function MapView({ scene }: { scene: Scene }) {
+/** The map as a diagram, with a column for each era and a line for each prerequisite. */
+export function MapView({ scene, inHeadline, layoutButton }: Props) {
   const { graph, selected, lens } = scene;
   const layout = useMemo(() => layOut(graph), [graph]);
   const wires = useMemo(() => routeWires(graph, layout.cells), [graph, layout]);
@@ -32,18 +32,15 @@ export function MapView({ scene }: { scene: Scene }) {
   const cells = [...layout.cells.values()].filter(({ node }) => scene.isShown(node.id));
   const relatedIds = idsRelatedToSelection(scene);
   const isRelated = (node: ChartNode) => relatedIds?.has(node.id) ?? true;
-  const isFaded = (node: ChartNode) => {
-    if (lens && !selected) return !lens.styleOf(graph, node);
-    return !isRelated(node);
-  };
 
   const bestStepId = scene.moment || lens ? undefined : graph.chart.best[0];
   const subjectId = selected?.id ?? bestStepId;
   // The keyboard starts from this cell. A selected server or model has no cell, so one that it affects stands in.
   const currentCell = layout.cells.get(subjectId ?? "") ?? cells.find(({ node }) => isRelated(node)) ?? cells[0];
+  const cellToReveal = (!selected && layout.cells.get(inHeadline[0]?.id ?? "")) || currentCell;
   useEffect(() => {
-    if (currentCell) zoom.reveal(currentCell);
-  }, [currentCell?.node.id]);
+    if (cellToReveal) zoom.reveal(cellToReveal);
+  }, [cellToReveal?.node.id]);
   useArrowKeys(scene, zoom.svg, cells, currentCell);
 
   return (
@@ -60,7 +57,7 @@ export function MapView({ scene }: { scene: Scene }) {
               key={cell.node.id}
               scene={scene}
               cell={cell}
-              isFaded={isFaded(cell.node)}
+              isFaded={!isRelated(cell.node) || isFadedByLens(scene, cell.node)}
               isTabStop={cell === currentCell}
               onHover={setHoveredId}
             />
@@ -73,6 +70,7 @@ export function MapView({ scene }: { scene: Scene }) {
         <Timeline scene={scene} />
         <LensButtons scene={scene} />
         <ZoomAndSaveButtons zoom={zoom} layout={layout} />
+        {layoutButton}
       </div>
     </section>
   );

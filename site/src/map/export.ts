@@ -1,4 +1,5 @@
 // Saves the map as it is on screen, with its headline and legend, as an SVG or a PNG file.
+import { download } from "../download";
 import type { Layout } from "./layout";
 
 const svgNamespace = "http://www.w3.org/2000/svg";
@@ -9,8 +10,6 @@ const captionHeight = 76;
 const legendHeight = 26;
 const legendItemWidth = 125;
 const pngScale = 2;
-/** How long the browser has to start a download before its URL is released. */
-const downloadTimeoutMs = 10_000;
 
 function svgElement(name: string, attributes: Record<string, string | number>, text = "") {
   const element = document.createElementNS(svgNamespace, name);
@@ -82,7 +81,7 @@ function renderSVG(map: Element, width: number, height: number) {
   svg.append(
     svgElement("rect", { width, height, fill: backgroundColor }),
     svgElement("text", { x: margin, y: 30, fill: color, "font-size": 13 }, textOf(".tally > span")),
-    svgElement("text", { x: margin, y: 56, fill: color, "font-size": 19 }, textOf("h1")),
+    svgElement("text", { x: margin, y: 56, fill: color, "font-size": 19 }, textOf(".headline")),
     drawing,
     drawLegend(height - 20, color),
     svgElement("text", brandAttributes, "Ambit"),
@@ -97,14 +96,6 @@ async function renderPNG(svgSource: string, width: number, height: number) {
   const canvas = new OffscreenCanvas(pngScale * width, pngScale * height);
   canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
   return canvas.convertToBlob();
-}
-
-function download(file: Blob, name: string) {
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(file);
-  link.download = name;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), downloadTimeoutMs);
 }
 
 export async function saveMap(svg: SVGSVGElement | null, layout: Layout, format: "svg" | "png") {

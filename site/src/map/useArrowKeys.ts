@@ -1,6 +1,7 @@
 import type { RefObject } from "preact";
 import type { Scene } from "../scene";
 import { useKeys } from "../useKeys";
+import { findBox } from "./findBox";
 import type { Cell } from "./layout";
 
 type Direction = "left" | "right" | "up" | "down";
@@ -42,8 +43,7 @@ export function useArrowKeys(scene: Scene, svg: RefObject<SVGSVGElement | null>,
     // The first key from outside the map selects the current cell, and does not move past it.
     const next = hasSelection || mapHasFocus ? nearestCell(cells, current, direction) : current;
     scene.select(next.node.id, { replace: hasSelection });
-    const box = svg.current?.querySelector<SVGElement>(`[data-id="${CSS.escape(next.node.id)}"]`);
-    box?.focus({ preventScroll: true });
+    findBox(next.node.id)?.focus({ preventScroll: true });
     return true;
   }
 

@@ -1,5 +1,6 @@
-import type { CallOutcome, ChartNode, UseMode } from "../api.gen";
+import type { ChartNode, UseMode } from "../api.gen";
 import type { Graph } from "../graph";
+import { describeOutcome } from "../permissions/outcomes";
 import type { Scene } from "../scene";
 import { listNames, modeNames } from "../words";
 
@@ -11,12 +12,6 @@ function describePermit(graph: Graph, { mode, granted, grants }: UseMode) {
     if (grant.scope) phrases.push(`${modeNames[grant.mode]} in ${graph.abbreviateHome(grant.scope)}`);
   }
   return phrases.join(", ");
-}
-
-function describeOutcome({ outcome, stopped_by_sandbox }: CallOutcome) {
-  if (outcome === "allow") return stopped_by_sandbox ? "stopped by the sandbox" : "runs unasked";
-  if (outcome === "ask") return "asks";
-  return outcome === "deny" ? "refused" : "unknown";
 }
 
 /** A line for each thing that really happens to an action in some runtimes. */

@@ -12,10 +12,10 @@ export function Chip({ scene, node, note }: { scene: Scene; node: ChartNode; not
     <button
       type="button"
       class="chip"
-      title={`${kindName(node.kind)}, ${describeState(node)}`}
+      title={`${kindName(node.kind)}, ${describeState(scene.graph, node)}`}
       onClick={() => selectAndFocus(scene, node.id)}
     >
-      <StateMark node={node} effect={scene.effects.get(node.id)} />
+      <StateMark graph={scene.graph} node={node} effect={scene.effects.get(node.id)} />
       {node.name}
       {note && <small>{note}</small>}
     </button>

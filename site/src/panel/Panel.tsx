@@ -15,6 +15,7 @@ export function Panel({ scene }: { scene: Scene }) {
       {selected && <SelectionBar scene={scene} node={selected} />}
       <section class="panel" aria-label={selected ? "Details" : "Best next steps"}>
         {selected && <NodeDetails key={selected.id} scene={scene} node={selected} />}
+        {steps.length > 0 && <h2 class="panel-title">Best next steps</h2>}
         {steps.map((node, i) => (
           <NextStep key={node.id} scene={scene} node={node} rank={i + 1} />
         ))}
@@ -29,13 +30,13 @@ function NextStep({ scene, node, rank }: { scene: Scene; node: ChartNode; rank: 
   const simulation = node.state === "next" ? "unlock" : undefined;
   return (
     <article class="step">
-      <h2>
+      <h3>
         <span class="rank">{rank}</span>
         <button type="button" class="link" onClick={() => scene.select(node.id, { simulation })}>
           {node.name}
         </button>
         {detail && detail.minutes > 0 && <small>{formatMinutes(detail.minutes)}</small>}
-      </h2>
+      </h3>
       <p>{describeStep(scene.graph, node)}</p>
       {detail && <SetupSnippets graph={scene.graph} capabilityName={node.name} snippets={detail.ways} />}
     </article>

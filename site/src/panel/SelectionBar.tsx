@@ -24,8 +24,8 @@ export function SelectionBar({ scene, node }: { scene: Scene; node: ChartNode })
     <section id="selection" class="bar" tabIndex={-1} aria-label="Selection">
       <h2>{node.name}</h2>
       <p class="facts">
-        <StateMark node={node} />
-        {joinPresent([describeState(node), group, isKeystone && "keystone"], " · ")}
+        <StateMark graph={scene.graph} node={node} />
+        {joinPresent([describeState(scene.graph, node), group, isKeystone && "keystone"], " · ")}
       </p>
       <div class="actions">
         <SimulationButton scene={scene} node={node} />

@@ -19,7 +19,7 @@ export function CatalogPicker({ servers, tickedIds, setTickedIds }: Props) {
   };
   return (
     <details class="catalog" onToggle={(event) => setIsOpen(event.currentTarget.open)}>
-      <summary>Or tick servers from the catalog{tickedIds.length > 0 && ` (${tickedIds.length} ticked)`}</summary>
+      <summary>No config at hand? Tick servers{tickedIds.length > 0 && ` (${tickedIds.length} ticked)`}</summary>
       <input
         type="search"
         aria-label="Filter the catalog"

@@ -1,13 +1,19 @@
 import { useLayoutEffect } from "preact/hooks";
-import type { Config } from "../api.gen";
 import { errorMessage } from "../words";
+
+/** A file that the visitor has dropped or chosen. A browser gives only its name, and not its folder. */
+export interface ReadFile {
+  name: string;
+  /** In base64. */
+  bytes: string;
+}
 
 const maxFileMiB = 64;
 const bytesPerMiB = 1024 * 1024;
 
 /** Reads a file as base64 and not as text, so that the core detects its encoding just as the binary does. */
-function readConfig(file: File) {
-  return new Promise<Config>((resolve, reject) => {
+function readFile(file: File) {
+  return new Promise<ReadFile>((resolve, reject) => {
     if (file.size > maxFileMiB * bytesPerMiB) {
       reject(new Error(`${file.name} is larger than ${maxFileMiB} MiB, so it was not read.`));
       return;
@@ -15,7 +21,7 @@ function readConfig(file: File) {
     const reader = new FileReader();
     reader.onload = () => {
       const [, bytes = ""] = String(reader.result).split(";base64,");
-      resolve({ path: file.name, bytes });
+      resolve({ name: file.name, bytes });
     };
     reader.onerror = () => reject(new Error(`${file.name} could not be read. Drop a file, not a folder.`));
     reader.readAsDataURL(file);
@@ -23,26 +29,18 @@ function readConfig(file: File) {
 }
 
 /** Returns the files that could be read, and a message for each of the others. */
-export async function readConfigs(files: File[]) {
-  const configs: Config[] = [];
+export async function readFiles(files: File[]) {
+  const read: ReadFile[] = [];
   const errors: string[] = [];
-  const results = await Promise.allSettled(files.map(readConfig));
+  const results = await Promise.allSettled(files.map(readFile));
   for (const result of results) {
     if (result.status === "fulfilled") {
-      configs.push(result.value);
+      read.push(result.value);
     } else {
       errors.push(errorMessage(result.reason));
     }
   }
-  return { configs, errors };
-}
-
-/** Numbers repeated paths, as in "(2)/mcp.json". A browser gives only a file's name, and many configs share one. */
-export function withDistinctPaths(configs: Config[]) {
-  return configs.map((config, i) => {
-    const repeats = configs.slice(0, i).filter(({ path }) => path === config.path).length;
-    return repeats > 0 ? { ...config, path: `(${repeats + 1})/${config.path}` } : config;
-  });
+  return { read, errors };
 }
 
 /** Calls `onDrop` with the files that are dropped anywhere on the page. */

@@ -1,9 +1,9 @@
 import type { Command, ProposalView, Step } from "../api.gen";
 import { CodeBlock } from "../CodeBlock";
+import { Diff } from "../Diff";
 import type { Graph } from "../graph";
 import { TermList } from "../ViewParts";
 import { formatDateTime, listWords } from "../words";
-import { Diff } from "./Diff";
 
 const shownHashLength = 12;
 
@@ -54,6 +54,7 @@ export function ProposalCard({ graph, card, isTicked, onTick }: Props) {
           <code title={card.hash}>{card.hash.slice(0, shownHashLength)}</code>.
         </p>
       </header>
+      {card.state === "failed" && <Failure graph={graph} card={card} />}
       <div class="tasks">
         {card.command && <ProposedCommand graph={graph} command={card.command} />}
         {card.change && <AddedCommands graph={graph} commands={card.change.runs} />}
@@ -65,6 +66,16 @@ export function ProposalCard({ graph, card, isTicked, onTick }: Props) {
       {card.state === "approved" && <HowToApply card={card} />}
     </article>
   );
+}
+
+function Failure({ graph, card }: { graph: Graph; card: ProposalView }) {
+  // A proposal that an earlier version applied has its reason only in the audit trail.
+  const event = graph.page?.account.audit.events.find(
+    ({ action, target }) => action === "rollback" && target === card.id,
+  );
+  const reason =
+    card.failure ?? event?.detail ?? `its server failed its check; “ambit audit target:${card.id}” says how`;
+  return <p class="trouble">It was applied and then undone, because {graph.abbreviateHome(reason)}.</p>;
 }
 
 function ProposedCommand({ graph, command }: { graph: Graph; command: Command }) {
@@ -117,5 +128,6 @@ function ProposedStep({ graph, step, number }: { graph: Graph; step: Step; numbe
 function HowToApply({ card }: { card: ProposalView }) {
   if (card.command?.held_by_gate) return <p>Tell the agent to try the same call again. It passes once.</p>;
   if (card.command) return <CodeBlock caption="Run the same step again, with" text={`--approval ${card.id}`} />;
+  if (card.by_hand) return <p>Ambit has nothing to write for this proposal. Do its steps yourself.</p>;
   return <CodeBlock caption="Nothing is written until you run" text={`ambit apply ${card.id}`} />;
 }

@@ -2,7 +2,6 @@ import { useState } from "preact/hooks";
 import type { Page, ProposalView } from "../api.gen";
 import type { Scene } from "../scene";
 import type { WebServer } from "../sources/web";
-import { Tour } from "../Tour";
 import { useChange } from "../useChange";
 import { EmptyState, ErrorAlert, ViewHeader } from "../ViewParts";
 import { countOf, listWords } from "../words";
@@ -20,10 +19,9 @@ interface Props {
   scene: Scene;
   page: Page;
   server?: WebServer;
-  openPasteDialog?: () => void;
 }
 
-export function ProposalsView({ scene, page, server, openPasteDialog }: Props) {
+export function ProposalsView({ scene, page, server }: Props) {
   const { proposals, chart } = page;
   const sampleLabel = chart.sample && "Sample data";
   if (proposals.length === 0) {
@@ -41,9 +39,7 @@ export function ProposalsView({ scene, page, server, openPasteDialog }: Props) {
   const title = `${countOf(proposals.length, "proposal")}, ${waiting.length} waiting for a decision.`;
   return (
     <section class="view">
-      <ViewHeader sampleLabel={sampleLabel} title={title}>
-        {chart.sample && scene.route.tour && <Tour scene={scene} openPasteDialog={openPasteDialog} />}
-      </ViewHeader>
+      <ViewHeader sampleLabel={sampleLabel} title={title} />
       {!server && (
         <p class="caveat">This page is read-only. To approve or reject your own proposals, run “ambit web”.</p>
       )}

@@ -6,7 +6,7 @@ import { Chip } from "../panel/Chips";
 import { Declarations, EntryNotes } from "../panel/Declarations";
 import type { Scene } from "../scene";
 import type { WebServer } from "../sources/web";
-import { kindName } from "../words";
+import { kindName, notLoadedName } from "../words";
 import { ServerSwitch } from "./ServerSwitch";
 
 const checkableKinds: Kind[] = ["mcp", "model", "tool", "device", "service"];
@@ -61,14 +61,22 @@ function EntryRow({ scene, entry, server }: RowProps) {
         </button>
         {entry.kind === "mcp" && <code>{entry.identity}</code>}
       </th>
-      <td class="state">
-        <i class={entry.enabled ? "mark reached" : "mark blocked"} />
-        {entry.enabled ? "on" : "off"}
-      </td>
+      <StateCell scene={scene} entry={entry} />
       <ChecksCell scene={scene} entry={entry} />
       <ListedByCell scene={scene} entry={entry} server={server} />
       <ProvidesCell scene={scene} entry={entry} />
     </tr>
+  );
+}
+
+function StateCell({ scene, entry }: RowProps) {
+  let state = entry.enabled ? { mark: "reached", name: "on" } : { mark: "blocked", name: "off" };
+  if (scene.graph.notLoaded.has(entry.id)) state = { mark: "not-loaded", name: notLoadedName };
+  return (
+    <td class="state">
+      <i class={`mark ${state.mark}`} />
+      {state.name}
+    </td>
   );
 }
 

@@ -1,11 +1,21 @@
-import type { Failure, Page, Request, Start } from "../api.gen";
+import type { EditedFiles, Failure, Page, PermissionTest, Report, Request, Start } from "../api.gen";
 
-export type PageRequest = Omit<Request, "ask">;
+/** What a question is about: the sample, or the visitor's configs. */
+export type Subject = Omit<Request, "ask">;
+
+/** The core's answer to each question that the page asks. */
+interface Answers {
+  page: Page;
+  report: Report;
+  fix: EditedFiles;
+  convert: EditedFiles;
+  permissions_test: PermissionTest;
+}
 
 /** The static site's source of data: a prebuilt sample, and the Go core as wasm in a worker. */
 export interface Site {
   start: Start;
-  computePage(request: PageRequest): Promise<Page>;
+  ask<Topic extends keyof Answers>(topic: Topic, subject: Subject): Promise<Answers[Topic]>;
 }
 
 async function fetchFile(name: string) {
@@ -26,7 +36,7 @@ export async function openSite(): Promise<Site> {
   const worker = new Worker("worker.js");
   const wasmSent = sendWasm(worker);
   const workerFailed = new Promise<never>((_, reject) => worker.addEventListener("error", reject));
-  // The sample works without the worker, so its failure is reported only by computePage.
+  // The sample works without the worker, so its failure is reported only when it is asked something.
   Promise.all([wasmSent, workerFailed]).catch(() => {});
 
   async function callWorker(request: Request) {
@@ -38,21 +48,21 @@ export async function openSite(): Promise<Site> {
     });
   }
 
-  async function computePage(request: PageRequest) {
+  async function ask<Topic extends keyof Answers>(topic: Topic, subject: Subject) {
     let text: string;
     try {
-      text = await Promise.race([callWorker({ ...request, ask: "page" }), workerFailed]);
+      text = await Promise.race([callWorker({ ...subject, ask: topic }), workerFailed]);
     } catch {
       throw new Error("The part of the page that reads configs did not load. Reload the page while you are online.");
     }
     // The page's benchmark reads this mark.
-    performance.mark("answered");
-    const reply: Page | Failure = JSON.parse(text);
+    performance.mark(`answered ${topic}`);
+    const reply: Answers[Topic] | Failure = JSON.parse(text);
     if ("error" in reply) throw new Error(reply.error);
     return reply;
   }
 
   const startResponse = await startRequest;
   const start: Start = await startResponse.json();
-  return { start, computePage };
+  return { start, ask };
 }

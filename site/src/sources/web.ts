@@ -1,17 +1,26 @@
-import type { DecideRequest, Page, ToggleRequest } from "../api.gen";
+import type { DecideRequest, Page, PermissionTest, RuleSuggestions, ToggleRequest, Weights } from "../api.gen";
 import { accessToken, shareTokenBetweenTabs } from "./token";
 
+/** The answer to each question that the page asks beside its own data. */
+interface Answers {
+  permissions_test: PermissionTest;
+  permissions_suggest: RuleSuggestions;
+  weigh: Weights;
+}
+
 /**
- * Every change that the page can ask of "ambit web". Each promise settles once the page shows the result, and is
- * rejected with the server's reason if the change is refused.
+ * All that the page can ask of "ambit web". The promise of a change settles once the page shows the result. Any
+ * promise is rejected with the server's reason if the request is refused.
  */
 export interface WebServer {
+  /** Narrows the page and every later question to a runtime, or with "" to none. */
+  narrowTo(runtime: string): void;
+  ask<Name extends keyof Answers>(name: Name, input?: object): Promise<Answers[Name]>;
   decideProposals(verdicts: DecideRequest): Promise<void>;
   toggleServer(toggle: ToggleRequest): Promise<void>;
 }
 
-interface Update {
-  server: WebServer;
+export interface Update {
   /** The latest page that was received, if any was. */
   page?: Page;
   /** Why the page is not up to date. */
@@ -20,6 +29,7 @@ interface Update {
 
 const pollIntervalMs = 1000;
 const statusNotModified = 304;
+const statusBadRequest = 400;
 const statusUnauthorized = 401;
 
 /** Returns undefined if the server cannot be reached. */
@@ -28,22 +38,23 @@ function request(path: string, headers: Record<string, string>, options?: Reques
   return fetch(path, { ...options, headers: allHeaders }).catch(() => undefined);
 }
 
-async function post(path: string, change: DecideRequest | ToggleRequest) {
-  const body = JSON.stringify(change);
+async function post(path: string, input: object) {
+  const body = JSON.stringify(input);
   const response = await request(path, { "Content-Type": "application/json" }, { method: "POST", body });
   if (!response) throw new Error("“ambit web” did not answer. Start it again, and open its new link.");
-  if (response.ok) return;
+  if (response.ok) return response;
   const reason = await response.text();
   throw new Error(reason.trim());
 }
 
 /** Returns a new page with its ETag, or an error, or neither if the page with `etag` is still current. */
-async function fetchPage(etag: string): Promise<{ page?: Page; etag?: string; error?: string }> {
-  const response = await request("api/page", { "If-None-Match": etag });
+async function fetchPage(query: string, etag: string): Promise<{ page?: Page; etag?: string; error?: string }> {
+  const response = await request(`api/page${query}`, { "If-None-Match": etag });
   if (response?.status === statusNotModified) return {};
   if (response?.status === statusUnauthorized) {
     return { error: "This page needs its access token. Open the link that “ambit web” printed." };
   }
+  if (response?.status === statusBadRequest) return { error: await response.text() };
   if (response?.ok) {
     const page: Page | undefined = await response.json().catch(() => undefined);
     if (page) return { page, etag: response.headers.get("ETag") ?? "" };
@@ -58,19 +69,24 @@ async function waitForNextPoll() {
   } while (document.hidden);
 }
 
-/** Polls "ambit web" for ever, and calls `onUpdate` whenever the page or the state of the connection changes. */
-export async function pollServer(onUpdate: (update: Update) => void) {
+/**
+ * Polls "ambit web" for ever, and calls `onUpdate` whenever the page or the state of the connection changes.
+ * With no `firstRuntime`, the page is narrowed as the command line says.
+ */
+export function connectToServer(onUpdate: (update: Update) => void, firstRuntime?: string): WebServer {
   let page: Page | undefined;
   let error: string | undefined;
   let etag = "";
+  let runtime = firstRuntime;
+  const query = () => (runtime === undefined ? "" : `?in=${encodeURIComponent(runtime)}`);
 
   async function poll() {
-    const result = await fetchPage(etag);
+    const result = await fetchPage(query(), etag);
     if (!result.page && result.error === error) return;
     page = result.page ?? page;
     etag = result.etag ?? etag;
     error = result.error;
-    onUpdate({ server, page, error });
+    onUpdate({ page, error });
   }
 
   // Polls run one after another, so that a page from before a change is never drawn after it.
@@ -79,14 +95,28 @@ export async function pollServer(onUpdate: (update: Update) => void) {
     lastPoll = lastPoll.then(poll);
     return lastPoll;
   };
-  const server: WebServer = {
-    decideProposals: (verdicts) => post("api/decide", verdicts).finally(refresh),
-    toggleServer: (toggle) => post("api/switch", toggle).finally(refresh),
-  };
+  async function pollForEver() {
+    for (;;) {
+      await refresh();
+      await waitForNextPoll();
+    }
+  }
+  async function change(path: string, input: object) {
+    await post(path, input).finally(refresh);
+  }
 
   shareTokenBetweenTabs();
-  for (;;) {
-    await refresh();
-    await waitForNextPoll();
-  }
+  pollForEver();
+  return {
+    narrowTo(id) {
+      runtime = id;
+      refresh();
+    },
+    async ask(name, input = {}) {
+      const response = await post(`api/ask/${name}${query()}`, input);
+      return response.json();
+    },
+    decideProposals: (verdicts) => change("api/decide", verdicts),
+    toggleServer: (toggle) => change("api/switch", toggle),
+  };
 }

@@ -1,15 +1,16 @@
-package load
+// Package call answers the wasm's one call: a request in JSON goes in, and an answer in JSON comes out.
+// It also gathers what the static page shows before the wasm has arrived.
+package call
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 
 	"ambit/core/api"
-	"ambit/core/node"
 	"ambit/core/setup"
 	"ambit/readers/host"
+	"ambit/readers/load"
 	"ambit/readers/runtimes"
 )
 
@@ -29,6 +30,12 @@ type Request struct {
 	// OS and Home decide the paths in snippets.
 	OS   host.OS `json:"os,omitempty"`
 	Home string  `json:"home,omitempty"`
+	// AsReport reads the configs as AskReport does, so that another answer agrees with that one.
+	AsReport bool `json:"as_report,omitempty"`
+	// Skip lists the ids of the problems that AskFix is to leave as they are.
+	Skip []string `json:"skip,omitempty"`
+	// To is the runtime that AskConvert writes the servers for.
+	To setup.RuntimeID `json:"to,omitempty"`
 	// Env, where given, is the whole environment: any other variable is unset.
 	Env map[string]string `json:"env,omitempty"`
 }
@@ -46,9 +53,9 @@ type Failure struct {
 	Error string `json:"error"`
 }
 
-// Call answers a Request in JSON with the bytes that --json prints, or with a Failure.
-func (l *Loader) Call(request []byte) []byte {
-	answer, err := l.answer(request)
+// Answer answers a Request in JSON with the bytes that --json prints, or with a Failure.
+func Answer(loader *load.Loader, request []byte) []byte {
+	answer, err := answerRequest(loader, request)
 	if err != nil {
 		answer = Failure{Error: err.Error()}
 	}
@@ -59,7 +66,7 @@ func (l *Loader) Call(request []byte) []byte {
 	return reply
 }
 
-func (l *Loader) answer(data []byte) (any, error) {
+func answerRequest(loader *load.Loader, data []byte) (any, error) {
 	var request Request
 	if err := json.Unmarshal(data, &request); err != nil {
 		return nil, fmt.Errorf("the request is not the JSON that was expected: %w", err)
@@ -67,77 +74,45 @@ func (l *Loader) answer(data []byte) (any, error) {
 	if err := request.checkRuntimes(); err != nil {
 		return nil, err
 	}
-	if request.Demo {
-		return l.answerForSample(request)
+	isOnlyForGiven := request.Ask == api.AskReport || request.Ask == api.AskFix || request.Ask == api.AskConvert
+	switch {
+	case request.Demo && isOnlyForGiven:
+		return nil, fmt.Errorf("%q is about given configs, and not about the sample", request.Ask)
+	case request.Demo:
+		return answerForSample(loader, request)
 	}
-	ticked, err := l.tickedServers(request)
+	request.AsReport = request.AsReport || isOnlyForGiven
+	given, err := readGiven(loader, request)
 	if err != nil {
 		return nil, err
 	}
-	machine := host.Machine{OS: request.OS, Home: request.Home, Env: request.Env}
-	found := Read(machine, request.givenConfigs())
-	found.Declarations = append(found.Declarations, ticked...)
-	found = WithStockRuntime(machine, found, request.In)
-	return l.Map(machine, found, request.For).In(request.In).Answer(request.Question)
+	switch request.Ask {
+	case api.AskReport:
+		return given.report(), nil
+	case api.AskFix:
+		return given.fix(), nil
+	case api.AskConvert:
+		return given.convert()
+	}
+	return given.narrowed().Answer(request.Question)
 }
 
-func (l *Loader) answerForSample(request Request) (any, error) {
-	if err := l.CheckInSample(request.In); err != nil {
+func answerForSample(loader *load.Loader, request Request) (any, error) {
+	if err := loader.CheckInSample(request.In); err != nil {
 		return nil, err
 	}
-	sample := l.Sample(request.For).In(request.In)
+	sample := loader.Sample(request.For).In(request.In)
 	if request.Ask == api.AskPage {
-		return sample.Page(l.SampleHistory(), ""), nil
+		return sample.Page(loader.SampleHistory(), ""), nil
 	}
 	return sample.Answer(request.Question)
 }
 
 // checkRuntimes returns an error for each runtime in the request that Ambit does not know.
 func (r Request) checkRuntimes() error {
-	errs := []error{runtimes.Check(r.For), runtimes.Check(r.In)}
+	errs := []error{runtimes.Check(r.For), runtimes.Check(r.In), runtimes.Check(r.To)}
 	for _, config := range r.Configs {
 		errs = append(errs, runtimes.Check(config.Runtime))
 	}
 	return errors.Join(errs...)
-}
-
-// tickedFile is the file name that ticked servers are said to be declared in.
-const tickedFile = "(ticked)"
-
-func (r Request) givenConfigs() []Given {
-	var configs []Given
-	for _, config := range r.Configs {
-		configs = append(configs, Given{
-			Path:    config.Path,
-			Data:    append(config.Bytes, config.Text...),
-			Runtime: config.Runtime,
-			Likely:  cmp.Or(r.For, r.In),
-		})
-	}
-	// An empty config puts the runtime of the ticked servers on the map.
-	if len(r.Ticked) > 0 && r.For != "" {
-		configs = append(configs, Given{Path: tickedFile, Runtime: r.For})
-	}
-	return configs
-}
-
-// tickedServers returns a declaration for each of the request's ticked servers.
-func (l *Loader) tickedServers(request Request) ([]setup.Declaration, error) {
-	var declarations []setup.Declaration
-	for _, id := range request.Ticked {
-		server := l.Catalog().ServerByID(id)
-		if server == nil {
-			return nil, fmt.Errorf("the catalog has no server %q", id)
-		}
-		declarations = append(declarations, setup.Declaration{
-			Kind:    node.Server,
-			Name:    id,
-			Runtime: cmp.Or(request.For, setup.UnknownRuntime),
-			Scope:   setup.User,
-			File:    tickedFile,
-			Line:    1,
-			Launch:  &setup.Launch{Transport: setup.Stdio, Extension: server.Identities[0]},
-		})
-	}
-	return declarations, nil
 }
