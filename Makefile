@@ -23,7 +23,7 @@ fake:
 NO_INLINING = -gcflags='all=-l' -gcflags='runtime=' -gcflags='internal/...='
 site: $(SITE)
 	mkdir -p dist/site
-	GOOS=js GOARCH=wasm go build -trimpath $(NO_INLINING) -ldflags='-s -w' -o dist/site/ambit.wasm ./wasm
+	GOOS=js GOARCH=wasm go build -trimpath $(NO_INLINING) -ldflags='-s -w' -o dist/linked.wasm ./wasm
 	printf 'import "%s/lib/wasm/wasm_exec.js"; import "./site/src/sources/worker";' "$$(go env GOROOT)" | $(ESBUILD) --outfile=dist/site/worker.js
 	go run ./scripts/site
 

@@ -29,10 +29,10 @@ function largeConfig() {
 }
 
 /**
- * Runs in the page, and waits for the map to change. `took` is the time from the worker's answer to the end of the
- * frame that shows it, and `frame` is the length of one frame.
+ * Runs in the page, and waits for an element to appear. `took` is the time from the worker's answer on a topic to the
+ * end of the frame that shows it, `sinceInput` the time from the last input, and `frame` the length of one frame.
  */
-function measureNextPaint() {
+function measureNextPaint({ topic, selector }) {
   const nextFrame = () => new Promise(requestAnimationFrame);
   const nextTask = () => new Promise((resolve) => setTimeout(resolve));
 
@@ -47,52 +47,71 @@ function measureNextPaint() {
     return Math.min(...durations);
   }
 
+  let inputTime = 0;
+  addEventListener("input", (event) => {
+    inputTime = event.timeStamp;
+  });
   return new Promise((resolve) => {
     const observer = new MutationObserver(async () => {
+      if (!document.querySelector(selector)) return;
+      observer.disconnect();
       // A frame's callbacks run before it is painted, and the next task runs after.
       await nextFrame();
       await nextTask();
-      const [answered] = performance.getEntriesByName("answered");
-      const took = performance.now() - answered.startTime;
-      resolve({ took, frame: await shortestFrame() });
+      const now = performance.now();
+      const answered = performance.getEntriesByName(`answered ${topic}`).at(-1);
+      resolve({ took: now - answered.startTime, sinceInput: now - inputTime, frame: await shortestFrame() });
     });
-    observer.observe(document.querySelector(".canvas"), { subtree: true, attributeFilter: ["aria-label"] });
+    observer.observe(document.body, { subtree: true, childList: true, attributes: true });
   });
 }
 
-/** Returns the figures of measureNextPaint, and as `sample` the time at which the sample was drawn. */
+/** Does something in the page, and returns the figures of measureNextPaint for what it causes. */
+async function measure(page, target, act) {
+  const painted = page.evaluate(measureNextPaint, target);
+  await act();
+  return painted;
+}
+
 async function measureOneVisit(browser, url) {
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-  // The wasm is held back until the sample is drawn, so a page that waited for the wasm would time out.
+  // The wasm is held back until the first screen is drawn, so a page that waited for the wasm would time out.
   const wasmRequested = new Promise((resolve) => page.route("**/ambit.wasm", resolve));
   await page.goto(url);
   const lastBox = page.locator(".box").nth(sampleBoxCount - 1);
   await lastBox.waitFor();
-  const sample = await page.evaluate(() => performance.getEntriesByName("drawn")[0].startTime);
+  const firstScreen = await page.evaluate(() => performance.getEntriesByName("drawn")[0].startTime);
   const wasmRoute = await wasmRequested;
   await wasmRoute.continue();
 
-  await page.getByRole("button", { name: "Map your setup" }).click();
-  await page.getByLabel("Config").fill(largeConfig());
+  await page.getByLabel("Your agent").selectOption("claude-code");
   // A person takes longer to paste a config than the browser takes to compile the wasm.
   await page.waitForTimeout(1000);
-  const painted = page.evaluate(measureNextPaint);
-  await page.getByRole("button", { name: "Map it" }).click();
-  const { took, frame } = await painted;
+  const pasteBox = page.getByLabel("Config", { exact: true });
+  const report = await measure(page, { topic: "report", selector: ".report" }, () => pasteBox.fill(largeConfig()));
+
+  await page.getByRole("link", { name: "Permissions" }).click();
+  // The last key turns a command that is not known into one that only reads.
+  await page.getByLabel("Command").pressSequentially("git statu");
+  await page.locator('.tested[aria-busy="false"] .unknown').waitFor();
+  const target = { topic: "permissions_test", selector: ".tested .runs-unasked" };
+  const verdicts = await measure(page, target, () => page.keyboard.press("s"));
   await page.close();
-  return { sample, took, frame };
+  return {
+    firstScreen,
+    report: report.took,
+    verdicts: verdicts.took,
+    keystroke: verdicts.sinceInput,
+    frame: verdicts.frame,
+  };
 }
 
 const [site, browser] = await Promise.all([serveSite(), chromium.launch(launchOptions)]);
 try {
   const visits = [];
   for (let run = 0; run < runCount; run++) visits.push(await measureOneVisit(browser, site.url));
-  const medians = {
-    sample: median(visits.map(({ sample }) => sample)),
-    took: median(visits.map(({ took }) => took)),
-    frame: median(visits.map(({ frame }) => frame)),
-  };
-  console.log(JSON.stringify(medians));
+  const medians = Object.keys(visits[0]).map((figure) => [figure, median(visits.map((visit) => visit[figure]))]);
+  console.log(JSON.stringify(Object.fromEntries(medians)));
 } finally {
   await browser.close();
   site.stop();

@@ -48,6 +48,8 @@ const (
 	Failing Presence = "failing"
 	// TurnedOff is for a server that the runtime lists and does not load.
 	TurnedOff Presence = "off"
+	// NotLoaded is for a server in a file that the runtime rejects, or of a runtime that does not start.
+	NotLoaded Presence = "rejected"
 	Absent    Presence = "no"
 )
 
@@ -70,9 +72,11 @@ func (m *Map) Compare() Comparison {
 		}
 	}
 	drift := whole.driftByServer()
+	rejections := whole.rejectingProblems()
+	presenceOfEntry := func(part *Map, id node.ID) Presence { return part.presenceOfEntry(id, rejections) }
 	for _, entry := range whole.graph.Entries {
 		if entry.ID.Kind() == node.Server {
-			row := compareRow(entryRef(entry), parts, (*Map).presenceOfEntry)
+			row := compareRow(entryRef(entry), parts, presenceOfEntry)
 			row.Drift = drift[entry.ID]
 			comparison.Servers = append(comparison.Servers, row)
 		}
@@ -100,7 +104,7 @@ func compareRow(ref Ref, parts []*Map, presenceIn func(*Map, node.ID) Presence) 
 	for _, part := range parts {
 		presence := presenceIn(part, ref.ID)
 		row.Presence[part.in] = presence
-		if presence != Absent && presence != TurnedOff {
+		if presence != Absent && presence != TurnedOff && presence != NotLoaded {
 			row.Runtimes = append(row.Runtimes, part.in)
 		}
 	}
@@ -121,13 +125,15 @@ func (m *Map) presenceOfCapability(id node.ID) Presence {
 	return Present
 }
 
-func (m *Map) presenceOfEntry(id node.ID) Presence {
+func (m *Map) presenceOfEntry(id node.ID, rejections []setup.Problem) Presence {
 	entry := m.graph.Entry(id)
 	switch {
 	case entry == nil:
 		return Absent
 	case !m.graph.IsActive(entry):
 		return TurnedOff
+	case isRejectedEverywhere(entry, rejections):
+		return NotLoaded
 	case m.graph.EntryLifecycle(entry) == health.Broken:
 		return Failing
 	}

@@ -20,27 +20,26 @@ type Rejected struct {
 	Stops   []Ref `json:"stops"`
 }
 
+// rejectingProblems returns the mistakes for which a runtime rejects a file, or does not start.
+func (m *Map) rejectingProblems() []setup.Problem {
+	return where(m.problems(), func(problem setup.Problem) bool {
+		return problem.VoidsFile || problem.Code == setup.WontStart && m.graph.HasRuntime(problem.Runtime)
+	})
+}
+
 func (m *Map) rejected() Rejected {
-	rejected := Rejected{Problems: []setup.Problem{}, Runtimes: []Ref{}, Files: []string{}}
-	var stopped []node.ID
-	for _, problem := range m.problems() {
+	rejected := Rejected{Problems: m.rejectingProblems(), Runtimes: []Ref{}, Files: []string{}}
+	var lost []node.ID
+	for _, problem := range rejected.Problems {
 		runtime := problem.Runtime.Node()
 		switch {
-		case problem.Code == setup.WontStart && m.graph.Entry(runtime) != nil:
-			if !slices.Contains(stopped, runtime) {
-				stopped = append(stopped, runtime)
-				rejected.Runtimes = append(rejected.Runtimes, Ref{ID: runtime, Name: m.graph.RuntimeName(problem.Runtime)})
-			}
-		case problem.VoidsFile:
-			if !slices.Contains(rejected.Files, problem.File) {
-				rejected.Files = append(rejected.Files, problem.File)
-			}
-		default:
-			continue
+		case problem.Code == setup.WontStart && !slices.Contains(lost, runtime):
+			lost = append(lost, runtime)
+			rejected.Runtimes = append(rejected.Runtimes, Ref{ID: runtime, Name: m.graph.RuntimeName(problem.Runtime)})
+		case problem.VoidsFile && !slices.Contains(rejected.Files, problem.File):
+			rejected.Files = append(rejected.Files, problem.File)
 		}
-		rejected.Problems = append(rejected.Problems, problem)
 	}
-	lost := slices.Clone(stopped)
 	for _, entry := range m.graph.Entries {
 		if entry.ID.Kind() == node.Server && isRejectedEverywhere(entry, rejected.Problems) {
 			lost = append(lost, entry.ID)

@@ -29,7 +29,10 @@ func (o *Outage) LosesEntry(entry *setup.Entry) bool { return o.lost[entry.ID] }
 // SimulateOutage simulates the loss of some entries, credentials or capabilities. Its cost
 // grows with the number of entries that are lost, not with the size of the setup.
 func (g *Graph) SimulateOutage(ids ...node.ID) *Outage {
-	outage := &Outage{lost: g.lostWith(g.withServersIfProtocol(ids)...), providersLost: make([]int, len(g.Capabilities))}
+	outage := &Outage{
+		lost:          g.lostWith(g.withServersIfProtocol(ids)...),
+		providersLost: make([]int, len(g.Capabilities)),
+	}
 	for lost := range outage.lost {
 		entry := g.Entry(lost)
 		if entry == nil {

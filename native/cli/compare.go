@@ -109,6 +109,8 @@ func presenceMark(presence api.Presence) (mark term.Text, meaning string) {
 		return term.Yellow.Of("◐"), "lacks an action"
 	case api.Failing:
 		return term.Red.Of("!"), "failing"
+	case api.NotLoaded:
+		return term.Yellow.Of("x"), "in a rejected file"
 	case api.TurnedOff:
 		return dim("-"), "turned off"
 	}
@@ -126,13 +128,14 @@ func presenceLegend(comparison api.Comparison) term.Text {
 		}
 	}
 	var items []term.Text
-	for _, presence := range []api.Presence{api.Present, api.Partial, api.Failing, api.TurnedOff, api.Absent} {
+	inOrder := []api.Presence{api.Present, api.Partial, api.Failing, api.NotLoaded, api.TurnedOff, api.Absent}
+	for _, presence := range inOrder {
 		if mark, meaning := presenceMark(presence); isShown[presence] {
 			items = append(items, spaced(mark, term.Dim.Of(meaning)))
 		}
 	}
 	if slices.ContainsFunc(comparison.Servers, func(row api.ComparisonRow) bool { return len(row.Drift) > 0 }) {
-		items = append(items, spaced(driftMark(), dim(`differs from another copy; "ambit doctor" says how`)))
+		items = append(items, spaced(driftMark(), dim("differs from another copy")))
 	}
 	return term.Join("  ", items...)
 }

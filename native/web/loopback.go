@@ -94,7 +94,7 @@ func (s *Loopback) requireToken(next http.Handler) http.Handler {
 		expected := []byte("Bearer " + s.token)
 		if subtle.ConstantTimeCompare(given, expected) != 1 {
 			w.Header().Set("WWW-Authenticate", "Bearer")
-			http.Error(w, `Open the link that "ambit web" printed.`, http.StatusUnauthorized)
+			http.Error(w, "Open the link that Ambit printed.", http.StatusUnauthorized)
 			return
 		}
 		next.ServeHTTP(w, r)

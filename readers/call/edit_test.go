@@ -121,7 +121,10 @@ func TestConvertedServersGoIntoTheRuntimesOwnFile(t *testing.T) {
 	const own = "# Mine, with odd   spacing.\r\nmodel = \"gpt-5\"\r\n\r\n" +
 		"[mcp_servers.web]\r\ncommand = \"npx\"\r\nargs = [\"-y\", \"@playwright/mcp@1\"]\r\n" +
 		"[mcp_servers.errors]\r\ncommand = \"other\"\r\n"
-	request := configs(call.Config{Path: "mcp.json", Text: serversToConvert}, call.Config{Path: "config.toml", Text: own})
+	request := configs(
+		call.Config{Path: "mcp.json", Text: serversToConvert},
+		call.Config{Path: "config.toml", Text: own},
+	)
 	request.To = "codex"
 	converted := ask[api.EditedFiles](t, api.AskConvert, request)
 	const added = "\r\n[mcp_servers.notes]\r\ncommand = \"notes\"\r\nenv_vars = [\"NOTES_TOKEN\"]\r\n"
@@ -141,7 +144,8 @@ func TestServersDoNotGoIntoAFileOfSettings(t *testing.T) {
 	settings := call.Config{Path: "settings.json", Text: `{"permissions": {"deny": ["Bash(rm *)"]}}`}
 	request := configs(call.Config{Text: codexServers}, settings)
 	request.To = "claude-code"
-	if files := ask[api.EditedFiles](t, api.AskConvert, request).Files; len(files) != 1 || files[0].File != "~/.claude.json" {
+	files := ask[api.EditedFiles](t, api.AskConvert, request).Files
+	if len(files) != 1 || files[0].File != "~/.claude.json" {
 		t.Errorf("got %+v", files)
 	}
 }
@@ -171,9 +175,9 @@ func TestAServerThatIsOffByMistakeIsConverted(t *testing.T) {
 	for from, to := range map[setup.RuntimeID]setup.RuntimeID{"zed": "zed", "codex": "codex", "claude-code": "cursor"} {
 		request := configs(call.Config{Text: untyped, Runtime: from})
 		request.To = to
-		converted := ask[api.EditedFiles](t, api.AskConvert, request)
-		if len(converted.Files) != 1 || !converted.Files[0].IsNew || !strings.Contains(converted.Files[0].Diff, "linear") {
-			t.Errorf("from %s to %s: got %+v", from, to, converted)
+		files := ask[api.EditedFiles](t, api.AskConvert, request).Files
+		if len(files) != 1 || !files[0].IsNew || !strings.Contains(files[0].Diff, "linear") {
+			t.Errorf("from %s to %s: got %+v", from, to, files)
 		}
 	}
 }

@@ -45,7 +45,8 @@ func readGiven(loader *load.Loader, request Request) (*givenSetup, error) {
 		found = load.WithStockRuntime(machine, load.Read(machine, toRead), request.In)
 	}
 	found.Declarations = append(found.Declarations, ticked...)
-	return &givenSetup{request: request, files: files, found: found, whole: loader.Map(machine, found, request.For)}, nil
+	whole := loader.Map(machine, found, request.For)
+	return &givenSetup{request: request, files: files, found: found, whole: whole}, nil
 }
 
 // narrowed returns the map of the runtime that the request asks about, or the whole map if no file is that runtime's.

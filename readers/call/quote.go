@@ -82,6 +82,8 @@ func (q *quoter) mask(line string) string { return secret.Mask(line, q.secrets..
 
 // diffOf returns the diff of a change to a file, without the secrets that the file has before or after it.
 func diffOf(name string, change *configedit.Change) string {
-	both := quoter{secrets: slices.Concat(newQuoter(name, change.Before).secrets, newQuoter(name, change.After).secrets)}
+	before := newQuoter(name, change.Before)
+	after := newQuoter(name, change.After)
+	both := quoter{secrets: slices.Concat(before.secrets, after.secrets)}
 	return change.WholeLineDiff(both.mask)
 }

@@ -13,6 +13,7 @@ import (
 	"ambit/readers/call"
 	"ambit/readers/fixture"
 	"ambit/readers/host"
+	"ambit/readers/load"
 )
 
 const (
@@ -185,35 +186,43 @@ func TestAProblemHasItsLinesWithoutTheirSecrets(t *testing.T) {
 	}
 }
 
-// Each line of each fixture is made the line of a mistake in turn, so that every line is quoted.
+// variantsAroundSecrets returns a text, and for each line with a planted secret the text with a mistake after it.
+func variantsAroundSecrets(text string) []string {
+	variants := []string{text}
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		if strings.Contains(line, "PLANTED") {
+			variants = append(variants, strings.Join(slices.Insert(slices.Clone(lines), i+1, `: ] "`), "\n"))
+		}
+	}
+	return variants
+}
+
 func TestNoPlantedSecretIsQuoted(t *testing.T) {
 	homes, err := fixture.All(os.DirFS("../../testdata/homes"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	quotedLines := 0
+	var files []load.Given
 	for _, home := range homes {
-		for _, file := range home.Files {
-			lines := strings.Split(string(file.Data), "\n")
-			for i, line := range lines {
-				if !strings.Contains(line, "PLANTED") {
-					continue
-				}
-				broken := strings.Join(slices.Insert(slices.Clone(lines), i+1, `: ] "`), "\n")
-				for _, text := range []string{string(file.Data), broken} {
-					request := configs(call.Config{Path: path.Base(file.Path), Text: text})
-					for _, problem := range ask[api.Report](t, api.AskReport, request).Problems {
-						quotedLines += len(problem.Lines)
-						if quoted := fmt.Sprint(problem.Lines); strings.Contains(quoted, "PLANTED") {
-							t.Errorf("%s of %s: %s", file.Path, home.Name, quoted)
-						}
-					}
-				}
+		files = append(files, home.Files...)
+	}
+	maskedLines := 0
+	for _, file := range files {
+		if !strings.Contains(string(file.Data), "PLANTED") {
+			continue
+		}
+		for _, text := range variantsAroundSecrets(string(file.Data)) {
+			request := configs(call.Config{Path: path.Base(file.Path), Text: text})
+			quoted := fmt.Sprint(ask[api.Report](t, api.AskReport, request).Problems)
+			maskedLines += strings.Count(quoted, "REDACTED")
+			if strings.Contains(quoted, "PLANTED") {
+				t.Errorf("%s: %s", file.Path, quoted)
 			}
 		}
 	}
-	if quotedLines < 100 {
-		t.Errorf("only %d lines were quoted", quotedLines)
+	if maskedLines < 100 {
+		t.Errorf("only %d lines with a secret were quoted", maskedLines)
 	}
 }
 

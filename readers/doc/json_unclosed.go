@@ -27,18 +27,13 @@ func explainUnclosed(text []byte) *Error {
 	if missing == 0 {
 		return nil
 	}
-	tries := 0
-	for found := range gapsIn(text) {
+	for _, found := range gapsIn(text, maxTries) {
 		closer := closerOf(text[found.opener])
 		// Where several brackets are missing, putting one in cannot show that it was the right place.
 		if missing > 1 || parsesWithCloser(text, found, closer) {
 			const cause = `the %q on line %d is not closed; going by the indentation, a %q is missing after this line`
 			opener := string(text[found.opener])
 			return errorAt(text, found.end, fmt.Sprintf(cause, opener, lineAt(text, found.opener), closer))
-		}
-		tries++
-		if tries == maxTries {
-			break
 		}
 	}
 	return nil
@@ -59,40 +54,64 @@ func parsesWithCloser(text []byte, found gap, closer string) bool {
 	return err == nil
 }
 
-// gapsIn yields each place where a line is indented too little to be inside the innermost open bracket.
-func gapsIn(text []byte) iter.Seq[gap] {
-	type opener struct{ offset, indent int }
-	return func(yield func(gap) bool) {
-		var open []opener
-		indent := 0
-		isIndented := false
-		end := 0
-		for start := skipJSONSpace(text, 0); start < len(text); start = skipJSONSpace(text, end) {
-			token := text[start]
-			isCloser := token == '}' || token == ']'
-			startsLine := end == 0 || bytes.IndexByte(text[end:start], '\n') >= 0
-			if startsLine {
-				previousIndent := indent
-				indent = indentAt(text, start)
-				isIndented = isIndented || end > 0 && indent > previousIndent
+// token is a string, or any other byte that is no space and in no comment.
+type token struct {
+	start int
+	// previousEnd is the offset after the token before it.
+	previousEnd int
+	// indent is that of its line.
+	indent     int
+	startsLine bool
+}
+
+func tokensOf(text []byte) iter.Seq[token] {
+	return func(yield func(token) bool) {
+		var current token
+		for current.start = skipJSONSpace(text, 0); current.start < len(text); {
+			before := text[current.previousEnd:current.start]
+			current.startsLine = current.previousEnd == 0 || bytes.IndexByte(before, '\n') >= 0
+			if current.startsLine {
+				current.indent = indentAt(text, current.start)
 			}
-			// The outermost bracket is left out, since the parser's own error names it.
-			if startsLine && isIndented && len(open) > 1 {
-				innermost := open[len(open)-1]
-				isOutside := indent < innermost.indent || indent == innermost.indent && !isCloser
-				if isOutside && !yield(gap{opener: innermost.offset, end: end}) {
-					return
-				}
+			if !yield(current) {
+				return
 			}
-			end = tokenEnd(text, start)
-			switch {
-			case token == '{' || token == '[':
-				open = append(open, opener{offset: start, indent: indent})
-			case isCloser && len(open) > 0:
-				open = open[:len(open)-1]
-			}
+			current.previousEnd = tokenEnd(text, current.start)
+			current.start = skipJSONSpace(text, current.previousEnd)
 		}
 	}
+}
+
+// gapsIn returns the first places where a line is indented too little to be inside the innermost open bracket.
+func gapsIn(text []byte, limit int) []gap {
+	var gaps []gap
+	var open []token
+	isIndented := false
+	for next := range tokensOf(text) {
+		character := text[next.start]
+		isCloser := character == '}' || character == ']'
+		isIndented = isIndented || len(open) > 0 && next.indent > open[0].indent
+		// The outermost bracket is left out, since the parser's own error names it.
+		if next.startsLine && isIndented && len(open) > 1 && len(gaps) < limit {
+			innermost := open[len(open)-1]
+			if next.indent < innermost.indent || next.indent == innermost.indent && !isCloser {
+				gaps = append(gaps, gap{opener: innermost.start, end: next.previousEnd})
+			}
+		}
+		open = afterToken(open, next, character)
+	}
+	return gaps
+}
+
+// afterToken returns the brackets that are open after a token, which starts with character.
+func afterToken(open []token, next token, character byte) []token {
+	switch character {
+	case '{', '[':
+		return append(open, next)
+	case '}', ']':
+		return open[:max(0, len(open)-1)]
+	}
+	return open
 }
 
 // tokenEnd returns the offset after the string that opens at start, or else after that one byte.

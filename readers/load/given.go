@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 
 	"ambit/core/setup"
 	"ambit/curated"
@@ -120,6 +121,10 @@ func projectFileName(s *scan.Scan, given Given, file *scan.File) string {
 	if given.Path != "" && project.IsProjectFile(base, curated.Services()) {
 		return base
 	}
+	manifest := project.ManifestName(file)
 	// A second download of a file has another name, such as "package (1).json".
-	return project.ManifestName(file)
+	if given.Path == "" || strings.HasPrefix(base, strings.TrimSuffix(manifest, path.Ext(manifest))) {
+		return manifest
+	}
+	return ""
 }

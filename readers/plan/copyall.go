@@ -44,7 +44,8 @@ func (p *Plan) distinctServers(entry *setup.Entry, to setup.RuntimeID) [][]serve
 			}
 			group = append(group, one)
 			isGrouped[one.Declaration] = true
-			isOn = isOn || one.Enabled() || p.isOffBy(setup.ServersMisplaced, one) || p.isOffBy(setup.ValueRejected, one)
+			isOffByMistake := p.isOffBy(setup.ServersMisplaced, one) || p.isOffBy(setup.ValueRejected, one)
+			isOn = isOn || one.Enabled() || isOffByMistake
 			isThere = isThere || p.isListedIn(to, one)
 		}
 		switch {

@@ -40,7 +40,7 @@ func ManifestName(file *scan.File) string {
 		return "pyproject.toml"
 	case isTOML && (isTable("dependencies") || isTable("workspace", "dependencies")):
 		return "Cargo.toml"
-	case root == nil || file.Document.Syntax != doc.JSON:
+	case root == nil || file.Document.Syntax != doc.JSON || isTable("mcpServers"):
 		return ""
 	case isTable("dependencies") || isTable("devDependencies"):
 		return "package.json"

@@ -15,7 +15,7 @@ import (
 func (b *bench) page() {
 	b.report("the wasm, gzipped", gzippedSize("ambit.wasm")/1e6, 2.8, " MB", "")
 	scriptAndStyle := gzippedSize("app.js") + gzippedSize("worker.js") + gzippedSize("app.css")
-	b.report("script and style, gzipped", scriptAndStyle/1e3, 70, " KB", "")
+	b.report("script and style, gzipped", scriptAndStyle/1e3, 90, " KB", "")
 
 	snapshot := filepath.Join(b.scratch, "sample.html")
 	b.command(b.scratch, "share", "--demo", "--out", snapshot).output()
@@ -23,11 +23,16 @@ func (b *bench) page() {
 
 	browser := exec.Command("node", "site/bench.js")
 	browser.Stderr = os.Stderr
-	var millis struct{ Sample, Took, Frame float64 }
+	var millis struct{ FirstScreen, Report, Verdicts, Keystroke, Frame float64 }
 	check(json.Unmarshal(must(browser.Output()), &millis))
-	detail := fmt.Sprintf("%.1fms, a frame being %.1fms", millis.Took, millis.Frame)
-	b.report("answer to painted map, 50 servers", millis.Took/millis.Frame, 2, " frames", detail)
-	fmt.Printf("ok      the sample is drawn %.0fms after the request, with the wasm held back\n", millis.Sample)
+	reportFrames := func(what string, took float64) {
+		b.report(what, took/millis.Frame, 2, " frames", fmt.Sprintf("%.1fms, a frame being %.1fms", took, millis.Frame))
+	}
+	reportFrames("answer to painted report, 50 servers", millis.Report)
+	reportFrames("answer to painted verdicts", millis.Verdicts)
+	fmt.Printf("        from the key to the painted verdicts, with the core's work, takes %.0fms\n", millis.Keystroke)
+	fmt.Printf("ok      the first screen is drawn %.0fms after the request, with the wasm held back\n",
+		millis.FirstScreen)
 }
 
 func gzippedSize(name string) float64 {

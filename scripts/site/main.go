@@ -1,4 +1,4 @@
-// Command site writes the static site's page and starting data into a folder,
+// Command site writes the static site's page, wasm and starting data into a folder,
 // or with -serve serves that folder on loopback.
 package main
 
@@ -24,22 +24,32 @@ var llmsText string
 func main() {
 	log.SetFlags(0)
 	dir := flag.String("dir", "dist/site", "the site's folder")
+	wasm := flag.String("wasm", "dist/linked.wasm", "the wasm as Go has linked it")
 	port := flag.String("serve", "", "serve on this port of 127.0.0.1")
 	flag.Parse()
 	if *port != "" {
 		log.Fatal(serveUnderSubPath(*dir, *port))
 	}
-	if err := writeSite(*dir); err != nil {
+	if err := writeSite(*dir, *wasm); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func writeSite(dir string) error {
+func writeSite(dir, linkedWasm string) error {
 	start, err := json.Marshal(call.NewStart(load.New()))
 	if err != nil {
 		return err
 	}
+	linked, err := os.ReadFile(linkedWasm)
+	if err != nil {
+		return err
+	}
+	wasm, err := joinDataSegments(linked)
+	if err != nil {
+		return err
+	}
 	files := map[string]string{
+		"ambit.wasm": string(wasm),
 		"index.html": page.Site.HTML(),
 		"app.js":     page.Script,
 		"app.css":    page.Style,

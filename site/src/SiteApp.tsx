@@ -1,5 +1,4 @@
 import { useMemo } from "preact/hooks";
-import type { Page, Report } from "./api.gen";
 import { CurrentView } from "./CurrentView";
 import { Frame } from "./Frame";
 import { Graph } from "./graph";
@@ -7,9 +6,10 @@ import { MapSection } from "./map/MapSection";
 import { Navigation } from "./Navigation";
 import { useFileDrop } from "./paste/files";
 import { focusPasteBox, Intake } from "./paste/Intake";
-import { type Inputs, useInputs } from "./paste/useInputs";
+import { type Inputs, type Mapped, useInputs } from "./paste/useInputs";
 import type { TestCall } from "./permissions/CallTester";
-import { ReportSections } from "./report/ReportSections";
+import { ReportAboveMap, ReportBelowMap } from "./report/ReportSections";
+import { hasMap } from "./report/summary";
 import { useRoute } from "./route";
 import { Scene } from "./scene";
 import type { Site } from "./sources/site";
@@ -40,8 +40,8 @@ export function SiteApp({ site }: { site: Site }) {
   const [route, navigate] = useRoute((id) => inputs.given !== undefined && !builtInIds.has(id));
   const { answer: mapped, error: reportError, isBusy } = useReport(site, inputs, route.in);
   const sample = useSample(site, inputs.given ? undefined : route.in);
-  const report: Report | undefined = mapped?.report;
-  const page: Page = report?.page ?? sample.page;
+  const report = mapped?.report;
+  const page = report?.page ?? sample.page;
   const graph = useMemo(() => new Graph(page.chart, page), [page]);
   const scene = new Scene(graph, route, navigate);
 
@@ -75,12 +75,28 @@ export function SiteApp({ site }: { site: Site }) {
       {isTouring && <Tour scene={scene} goToPasteBox={goToPasteBox} />}
       <CurrentView scene={scene} page={page} testCall={testCall}>
         {!isTouring && <Intake site={site} inputs={inputs} mapped={mapped} isBusy={isBusy} />}
-        {mapped ? (
-          <ReportSections site={site} scene={scene} mapped={mapped} />
-        ) : (
-          <MapSection scene={scene} isUnderTitle={!isTouring} aside={<StartTour scene={scene} />} />
-        )}
+        <MapOrReport site={site} scene={scene} mapped={mapped} isUnderTitle={!isTouring} />
       </CurrentView>
     </Frame>
+  );
+}
+
+interface MapOrReportProps {
+  site: Site;
+  scene: Scene;
+  mapped?: Mapped;
+  isUnderTitle: boolean;
+}
+
+/** The sample's map, or the report around the visitor's. The map stays mounted from the one to the other. */
+function MapOrReport({ site, scene, mapped, isUnderTitle }: MapOrReportProps) {
+  const showsMap = !mapped || hasMap(mapped.report);
+  const tourButton = !mapped && <StartTour scene={scene} />;
+  return (
+    <>
+      {mapped && <ReportAboveMap site={site} scene={scene} mapped={mapped} />}
+      {showsMap && <MapSection scene={scene} isUnderTitle={isUnderTitle} aside={tourButton} />}
+      {mapped && <ReportBelowMap site={site} mapped={mapped} />}
+    </>
   );
 }

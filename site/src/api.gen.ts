@@ -510,7 +510,7 @@ export interface Permissions {
   trouble?: string;
 }
 
-export type Presence = "yes" | "partly" | "failing" | "off" | "no";
+export type Presence = "yes" | "partly" | "failing" | "off" | "rejected" | "no";
 
 export interface Problem {
   code: ProblemCode;

@@ -50,7 +50,8 @@ export function scratchHome(files = {}) {
     /** Starts "ambit run --live" in a folder of the home, against a mock model whose replies are in a file. */
     runLive(folder, turnsFile, task) {
       const address = `127.0.0.1:${20000 + (process.pid % 10000)}`;
-      const run = `run --provider custom --model small --base-url http://${address} --sandbox off --yes --live --no-open`;
+      const model = `--provider custom --model small --base-url http://${address}`;
+      const run = `run ${model} --sandbox off --yes --live --no-open`;
       const script = `"$0" listen ${address} model -turns "$1" -- "$2" ${run} "$3" 2>&1`;
       const args = ["-c", script, fakeProgram, turnsFile, binary, task];
       return listening("/bin/sh", args, { ...options, cwd: join(dir, folder) });

@@ -67,7 +67,9 @@ export class Corridors {
 
   /** This corridor is narrower than the gap and off its centre, to leave room for the arrowheads. */
   leftOf(column: number) {
-    this.vertical[column] ??= new Corridor(columnX(column) - columnGap / 2 - 2, columnGap - 14);
+    // The first column has only the map's margin beside it.
+    const gap = Math.min(columnGap, columnX(column));
+    this.vertical[column] ??= new Corridor(columnX(column) - gap / 2 - 2, gap - 14);
     return this.vertical[column];
   }
 

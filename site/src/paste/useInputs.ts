@@ -33,7 +33,7 @@ function detectOS(): OS {
 
 export type Inputs = ReturnType<typeof useInputs>;
 
-/** The visitor's pastes, files and choices. They are kept in memory alone. `given` is undefined while there are none. */
+/** The visitor's pastes, files and choices. They are only in memory. `given` is undefined while there are none. */
 export function useInputs(site: Site) {
   const [list, setList] = useState(() => [newPaste()]);
   const [tickedIds, setTickedIds] = useState<string[]>([]);

@@ -15,7 +15,7 @@ const kinds: Record<CallKind, { name: string; label: string; examples: string[] 
   mcp: { name: "Call", label: "Tool, as server/tool", examples: ["github/merge_pull_request"] },
 };
 
-/** A box for a command, with each agent's verdict as it is typed. The command may hold a key, so it is not in the URL. */
+/** A box for a command, with each agent's verdict as it is typed. It may hold a key, so it is not in the URL. */
 export function CallTester({ graph, testCall }: { graph: Graph; testCall: TestCall }) {
   const [kind, setKind] = useState<CallKind>("sh");
   const [subject, setSubject] = useState("");

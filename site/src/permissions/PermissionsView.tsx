@@ -33,6 +33,7 @@ export function PermissionsView({ scene, page, testCall, server }: Props) {
   return (
     <section class="view">
       <ViewHeader sampleLabel={page.chart.sample && "Sample setup"} title={titleOf(runtimes)} />
+      {runtimes.some(runsAnyCommand) && <p>An agent can do all that is listed below that way, whatever a row says.</p>}
       {isFromGivenFiles && (
         <p class="caveat">
           {runtimes.length === 0
@@ -100,7 +101,7 @@ function Notes({ graph, runtimes }: { graph: Graph; runtimes: RuntimePermissions
   }
   notes.add("A flag at launch, or a mode that you pick in a session, can change any of this.");
   return (
-    <ul class="quiet">
+    <ul class="notes quiet">
       {[...notes].map((note) => (
         <li key={note}>{graph.abbreviateHome(note)}</li>
       ))}

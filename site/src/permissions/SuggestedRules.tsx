@@ -12,7 +12,8 @@ function summarize({ suggestions, saved, calls, prompts }: RuleSuggestions) {
   let finding =
     saved > 0 ? `${rules} would have saved ${countOf(saved, "prompt")}.` : `${rules} would replace your one-off rules.`;
   if (suggestions.length === 0) finding = "There is no rule to suggest.";
-  const asked = `Of ${countOf(calls, "call")} in the last 30 days, ${formatNumber(prompts)} would ask with your rules as they are.`;
+  const recent = `Of ${countOf(calls, "call")} in the last 30 days`;
+  const asked = `${recent}, ${formatNumber(prompts)} would ask with your rules as they are.`;
   return joinPresent([finding, calls > 0 && asked], " ");
 }
 

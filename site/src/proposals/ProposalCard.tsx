@@ -74,7 +74,9 @@ function Failure({ graph, card }: { graph: Graph; card: ProposalView }) {
     ({ action, target }) => action === "rollback" && target === card.id,
   );
   const reason =
-    card.failure ?? event?.detail ?? `its server failed its check; “ambit audit target:${card.id}” says how`;
+    card.failure ??
+    event?.detail.replace(`${card.title}: `, "") ??
+    `its server failed its check; “ambit audit target:${card.id}” says how`;
   return <p class="trouble">It was applied and then undone, because {graph.abbreviateHome(reason)}.</p>;
 }
 

@@ -1,12 +1,13 @@
 import type { Comparison, ComparisonRow, Presence } from "../api.gen";
 import type { Scene } from "../scene";
 import { WideTable } from "../ViewParts";
-import { countOf } from "../words";
+import { countOf, notLoadedName } from "../words";
 
 const presences: Record<Presence, { mark: string; name: string }> = {
   yes: { mark: "reached", name: "on" },
   partly: { mark: "reached", name: "on" },
   failing: { mark: "failing", name: "failing" },
+  rejected: { mark: "not-loaded", name: notLoadedName },
   off: { mark: "blocked", name: "off" },
   no: { mark: "", name: "–" },
 };
@@ -22,7 +23,7 @@ export function ServersByAgent({ scene, comparison }: { scene: Scene; comparison
       <p>
         {drifts.length === 0
           ? "No copy of a server differs from its copy in another agent."
-          : `Drift in ${countOf(drifts.length, "copy")} of a server: it is started in another way than in another agent.`}
+          : `Drift marks ${countOf(drifts.length, "copy")} of a server that another agent starts differently.`}
       </p>
       <WideTable label="Servers by agent">
         <thead>
