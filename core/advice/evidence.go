@@ -52,7 +52,8 @@ func (a Advisor) serviceEvidence(services []setup.UsedService) []Evidence {
 
 // inProject returns a file's path from the project's root, or its last parts if it lies elsewhere.
 func (a Advisor) inProject(file string) string {
-	if relative, isInside := strings.CutPrefix(file, a.Graph.ProjectRoot+"/"); isInside {
+	relative, isInside := strings.CutPrefix(file, a.Graph.ProjectRoot+"/")
+	if isInside && a.Graph.ProjectRoot != "" {
 		return relative
 	}
 	return path.Join(path.Base(path.Dir(file)), path.Base(file))

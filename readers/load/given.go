@@ -114,7 +114,7 @@ func parseGiven(s *scan.Scan, name string, given Given) *scan.File {
 
 // projectFileName returns the name that a given file has in a project, if it is a file such as package.json.
 func projectFileName(s *scan.Scan, given Given, file *scan.File) string {
-	if given.Err != nil || len(given.Data) == 0 {
+	if given.Err != nil {
 		return ""
 	}
 	base := path.Base(s.Slashed(given.Path))
