@@ -19,6 +19,9 @@ func WrittenKey(name, value string) string {
 	if key := vendorKeyIn(value); key != "" {
 		return key
 	}
+	if isWholePrivateKey(value) {
+		return value
+	}
 	if strings.HasPrefix(strings.TrimLeft(value, `"'`), "{") {
 		return firstSureKey(value, findInText(value))
 	}
@@ -37,6 +40,13 @@ func WrittenKey(name, value string) string {
 		return ""
 	}
 	return token
+}
+
+// isWholePrivateKey reports whether a value is a private key in PEM. A README's example is cut far shorter.
+func isWholePrivateKey(value string) bool {
+	const shortestKey = 110
+	return len(value) >= shortestKey && strings.HasPrefix(value, "-----BEGIN ") &&
+		strings.Contains(value, "PRIVATE KEY-----") && !strings.Contains(value, "...")
 }
 
 // holdsKeyByItsName is IsSecretName without the names that only say something about a key, or about data.

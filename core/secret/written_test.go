@@ -6,6 +6,10 @@ import (
 	"ambit/core/secret"
 )
 
+func pem(body string) string {
+	return "-----BEGIN RSA PRIVATE KEY-----\n" + body + "\n-----END RSA PRIVATE KEY-----\n"
+}
+
 func TestWrittenKey(t *testing.T) {
 	const key = "k7Qp2mZx9Lw4Rt8Vb3Nc"
 	tests := []struct{ name, value, want string }{
@@ -18,7 +22,9 @@ func TestWrittenKey(t *testing.T) {
 		{"", "https://farm.example/mcp?team=a&apiKey=" + key, key},
 		{"HEADERS", `{"Authorization": "Bearer ` + key + `"}`, key},
 		{"", "https://hooks.slack.com/services/T1/B2/" + key, key},
+		{"APP_PEM", pem(key + key + key), pem(key + key + key)},
 
+		{"APP_PEM", pem("MIIE..."), ""},
 		{"SSH_PRIVATE_KEY", "keys/id_ed25519", ""},
 		{"USE_PASSWORD", "disabled", ""},
 		{"PASSWORD_PROMPT", "terminal", ""},
