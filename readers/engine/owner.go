@@ -56,13 +56,26 @@ func (e *Engine) ownerOf(config Given, candidates []*Reading) owner {
 	}
 	reading := candidates[0]
 	if stated < 0 {
-		reading, basis = ownerByContent(config, candidates)
+		reading, basis = ownerBySigns(config, candidates)
 	}
 	if reading == nil {
 		return owner{}
 	}
-	return owner{reading: reading, file: File{Grammar: reading.MainFile().Grammar}, basis: basis}
+	file := File{Grammar: reading.MainFile().Grammar}
+	if settings, hasOne := reading.settingsFile(); hasOne && config.Guesses && looksLikeSettings(config) {
+		file = File{Grammar: settings.Grammar, Role: SettingsOnly}
+	}
+	return owner{reading: reading, file: file, basis: basis}
 }
+
+// looksLikeSettings reports whether a config is a file of settings by its name or its keys.
+// People put servers there too, and a runtime that keeps its settings apart ignores those.
+func looksLikeSettings(config Given) bool {
+	hasName := strings.HasPrefix(baseName(config), "settings.")
+	return hasName || config.File.Root().GetFirst("permissions", "hooks") != nil
+}
+
+func baseName(config Given) string { return path.Base(strings.ReplaceAll(config.Name, `\`, "/")) }
 
 // ownerByPath matches the whole path as this machine has it, and failing that
 // the path's end as any machine might have it.
@@ -102,43 +115,73 @@ func endsAlike(pattern, name string) bool {
 	return isInAnyFolder || dir == path.Base(path.Dir(name))
 }
 
-// ownerByContent tries the surest sign first. It returns nil for a config that could be any runtime's.
-func ownerByContent(config Given, candidates []*Reading) (*Reading, setup.OwnerBasis) {
-	root := config.File.Root()
-	name := path.Base(strings.ReplaceAll(config.Name, `\`, "/"))
-	entries := slices.Concat(ValuesOf(root.Get("mcpServers")), ValuesOf(root), []*doc.Node{root})
-	entries = slices.DeleteFunc(entries, func(value *doc.Node) bool { return !IsEntry(value) })
-	isLikely := func(r *Reading) bool {
-		if len(entries) == 0 {
-			// Among several files, the settings of another runtime are as likely, and their keys tell.
-			return r.ID == config.Likely && !config.Guesses
-		}
-		return r.ID == config.Likely && r.keepsServersAs(config.File.Document.Syntax)
-	}
-	isNamesake := func(r *Reading) bool { return root.Get(r.Servers.Key...) != nil && r.keepsServersIn(name) }
-	ownsEntry := func(r *Reading) bool { return r.OwnsEntry != nil && slices.ContainsFunc(entries, r.OwnsEntry) }
+// ownerBySigns tries the surest sign first. It returns nil for a config that could be any runtime's.
+func ownerBySigns(config Given, candidates []*Reading) (*Reading, setup.OwnerBasis) {
+	c := newClues(config)
+	settingsOwner, settingsBasis := ownerOfSettings(config, candidates)
 	signs := []struct {
 		basis setup.OwnerBasis
 		fits  func(*Reading) bool
 	}{
-		{setup.OwnerByPath, func(r *Reading) bool { return slices.Contains(r.FileNames, name) }},
-		{setup.OwnerByContent, func(r *Reading) bool { return root.GetFirst(r.UniqueKeys...) != nil }},
-		{setup.OwnerByContent, func(r *Reading) bool { return r.OwnsDocument != nil && r.OwnsDocument(root) }},
-		{setup.OwnerLikely, func(r *Reading) bool { return isLikely(r) && (isNamesake(r) || !config.Guesses) }},
-		{setup.OwnerGuessed, func(r *Reading) bool { return isNamesake(r) && ownsEntry(r) }},
-		{setup.OwnerGuessed, func(r *Reading) bool { return isNamesake(r) && config.Guesses }},
-		{setup.OwnerLikely, isLikely},
-		{setup.OwnerGuessed, ownsEntry},
+		{setup.OwnerByPath, func(r *Reading) bool { return slices.Contains(r.FileNames, baseName(config)) }},
+		{setup.OwnerByContent, func(r *Reading) bool { return c.root.GetFirst(r.UniqueKeys...) != nil }},
+		{setup.OwnerByContent, func(r *Reading) bool { return r.OwnsDocument != nil && r.OwnsDocument(c.root) }},
+		{settingsBasis, func(r *Reading) bool { return r == settingsOwner && c.Guesses }},
+		{setup.OwnerLikely, func(r *Reading) bool { return c.isLikely(r) && (c.fitsItsFiles(r) || !c.Guesses) }},
+		{setup.OwnerGuessed, func(r *Reading) bool { return c.hasItsName(r) && c.hasItsEntry(r) }},
+		{setup.OwnerGuessed, func(r *Reading) bool { return c.hasItsName(r) && c.Guesses }},
+		{setup.OwnerLikely, c.isLikely},
+		{setup.OwnerGuessed, c.hasItsEntry},
 	}
 	for _, sign := range signs {
 		if i := slices.IndexFunc(candidates, sign.fits); i >= 0 {
 			return candidates[i], sign.basis
 		}
 	}
-	if len(entries) > 0 {
+	if len(c.entries) > 0 {
 		return nil, ""
 	}
-	return ownerOfSettings(config, candidates)
+	return settingsOwner, settingsBasis
+}
+
+// clues are what a config shows of whose it is.
+type clues struct {
+	Given
+	root *doc.Node
+	// entries are its servers, where they stand under the key that most runtimes have, or under none.
+	entries []*doc.Node
+}
+
+func newClues(config Given) clues {
+	root := config.File.Root()
+	values := slices.Concat(ValuesOf(root.Get("mcpServers")), ValuesOf(root), []*doc.Node{root})
+	entries := slices.DeleteFunc(values, func(value *doc.Node) bool { return !IsEntry(value) })
+	return clues{Given: config, root: root, entries: entries}
+}
+
+// isLikely reports whether a runtime is the person's own, and could read the config.
+func (c clues) isLikely(r *Reading) bool {
+	if len(c.entries) == 0 {
+		// Among several files, the settings of another runtime are as likely, and their keys tell.
+		return r.ID == c.Likely && !c.Guesses
+	}
+	return r.ID == c.Likely && r.keepsServersAs(c.File.Document.Syntax)
+}
+
+// hasItsName reports whether the config has the name and the key of one of a runtime's files of servers.
+func (c clues) hasItsName(r *Reading) bool {
+	return c.root.Get(r.Servers.Key...) != nil && r.keepsServersIn(baseName(c.Given))
+}
+
+// fitsItsFiles reports whether the config is like a runtime's file of servers, or like its file of settings.
+func (c clues) fitsItsFiles(r *Reading) bool {
+	_, hasSettingsFile := r.settingsFile()
+	return c.hasItsName(r) || hasSettingsFile && looksLikeSettings(c.Given)
+}
+
+// hasItsEntry reports whether one of the config's servers has a field that points to a runtime.
+func (c clues) hasItsEntry(r *Reading) bool {
+	return r.OwnsEntry != nil && slices.ContainsFunc(c.entries, r.OwnsEntry)
 }
 
 // keepsServersIn reports whether the runtime reads servers from a file of its own with that name.
@@ -156,7 +199,7 @@ func (r *Reading) keepsServersAs(syntax doc.Syntax) bool {
 	})
 }
 
-// ownerOfSettings is for a file with no servers. It goes by the file's folder, and then by its keys.
+// ownerOfSettings tells whose settings a file has. It goes by the file's folder, and then by its keys.
 func ownerOfSettings(config Given, candidates []*Reading) (*Reading, setup.OwnerBasis) {
 	root := config.File.Root()
 	var owners []*Reading

@@ -10,6 +10,7 @@ import (
 	"ambit/core/setup"
 	"ambit/core/vars"
 	"ambit/readers/doc"
+	"ambit/readers/scan"
 )
 
 // Table says where one runtime keeps its configs, and how to read them.
@@ -89,13 +90,19 @@ func (t *Table) RulesFile() string {
 	if len(t.PermissionFiles) > 0 && !strings.Contains(t.PermissionFiles[0], "*") {
 		return t.PermissionFiles[0]
 	}
+	settings, _ := t.settingsFile()
+	return settings.Pattern
+}
+
+// settingsFile returns the user's settings.json, if the runtime has one and reads no servers from it.
+func (t *Table) settingsFile() (File, bool) {
 	for _, file := range t.ConfigFiles() {
-		isUsers := strings.HasPrefix(file.Pattern, "~/")
+		isUsers := file.Scope == "" && !scan.IsInProject(file.Pattern)
 		if isUsers && file.Role == SettingsOnly && path.Base(file.Pattern) == "settings.json" {
-			return file.Pattern
+			return file, true
 		}
 	}
-	return ""
+	return File{}, false
 }
 
 // File is one config file of a runtime.
