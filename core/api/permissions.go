@@ -47,6 +47,8 @@ type RuntimePermissions struct {
 	Gate    GateState          `json:"gate"`
 	Rules   []RuntimeRule      `json:"rules"`
 	Calls   []outcome.Concern  `json:"calls"`
+	// RunsAnyCommand is set if every command runs unasked and in no sandbox, so that the agent can do all of Calls.
+	RunsAnyCommand bool `json:"runs_any_command"`
 }
 
 // GateState says whether a runtime runs Ambit's gate.
@@ -114,6 +116,10 @@ func (m *Map) runtimePermissions(runtime *setup.Runtime, predictor *outcome.Pred
 	if gate.File != "" {
 		gate.Off = settings.Gate.Off
 	}
+	calls := predictor.Concerns(runtime)
+	runsAnyCommand := slices.ContainsFunc(calls, func(concern outcome.Concern) bool {
+		return concern.ID == permission.AnyCommandID && concern.RunsUnasked()
+	})
 	return RuntimePermissions{
 		Runtime:      runtime.ID,
 		Name:         runtime.Name,
@@ -122,7 +128,9 @@ func (m *Map) runtimePermissions(runtime *setup.Runtime, predictor *outcome.Pred
 		Sandbox:      settings.Sandbox,
 		Gate:         gate,
 		Rules:        each(settings.Rules, runtimeRule),
-		Calls:        predictor.Concerns(runtime),
+		Calls:        calls,
+
+		RunsAnyCommand: runsAnyCommand && settings.Sandbox.Value == "",
 	}
 }
 

@@ -30,9 +30,11 @@ type QuotedProblem struct {
 	// ID names the problem in a request for its fix.
 	ID string `json:"id"`
 	// Title names its kind, and Fix says what its fix does, if it has one.
-	Title string       `json:"title"`
-	Fix   string       `json:"fix,omitempty"`
-	Lines []QuotedLine `json:"lines"`
+	Title string `json:"title"`
+	Fix   string `json:"fix,omitempty"`
+	// IsRejection is set if the runtime refuses the whole file for it.
+	IsRejection bool         `json:"rejects_file"`
+	Lines       []QuotedLine `json:"lines"`
 }
 
 // QuotedLine is one line of a file, with its secrets masked.

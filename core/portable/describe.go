@@ -197,7 +197,7 @@ func (s *Server) addForwarded(launch *setup.Launch) {
 func (d Describer) WithoutKeys(server Server) (Server, map[string]secret.Text) {
 	keys := keyring{Describer: d, server: server.Name, keys: map[string]secret.Text{}}
 	server = server.WithValues(func(value Value) string {
-		text := d.WithoutFolders(marksAsRefs(value.Text))
+		text := d.WithoutFolders(MarksAsRefs(value.Text))
 		if rest, isInHome := strings.CutPrefix(text, "~/"); isInHome {
 			text = Home + "/" + rest
 		}

@@ -72,12 +72,12 @@ const markStart, markEnd = "<your ", ">"
 // MarkFor returns the mark for a variable's value.
 func MarkFor(name string) string { return markStart + name + markEnd }
 
-// marksAsRefs turns each mark back into the reference that it stands for.
-func marksAsRefs(text string) string {
+// MarksAsRefs turns each mark back into the reference that it stands for.
+func MarksAsRefs(text string) string {
 	before, after, _ := strings.Cut(text, markStart)
 	name, rest, isClosed := strings.Cut(after, markEnd)
 	if !isClosed || !vars.IsUpperCaseName(name) {
 		return text
 	}
-	return before + RefTo(name) + marksAsRefs(rest)
+	return before + RefTo(name) + MarksAsRefs(rest)
 }

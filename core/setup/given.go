@@ -20,7 +20,7 @@ const (
 	// AsProjectFile is for a file such as package.json, which shows the services that a project uses.
 	AsProjectFile FileUse = "project"
 	AsAmbitToml   FileUse = "ambit"
-	// NotRead is for a file that does not parse.
+	// NotRead is for a file that does not parse, or is no config.
 	NotRead FileUse = "unread"
 )
 

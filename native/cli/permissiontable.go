@@ -30,10 +30,7 @@ func (p *page) runtimePermissions(runtimes []api.RuntimePermissions) {
 func (p *page) permissionsHeadline(runtimes []api.RuntimePermissions) {
 	var unasked []string
 	for _, runtime := range runtimes {
-		runsAnyCommand := slices.ContainsFunc(runtime.Calls, func(concern outcome.Concern) bool {
-			return concern.ID == permission.AnyCommandID && concern.RunsUnasked()
-		})
-		if runsAnyCommand && runtime.Sandbox.Value == "" {
+		if runtime.RunsAnyCommand {
 			unasked = append(unasked, runtime.Name)
 		}
 	}

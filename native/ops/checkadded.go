@@ -7,6 +7,7 @@ import (
 
 	"ambit/core/api"
 	"ambit/core/health"
+	"ambit/core/node"
 	"ambit/core/proposal"
 )
 
@@ -78,7 +79,8 @@ func whyBroken(m *api.Map, checks []api.Check, added []proposal.AddedServer) str
 		result := checks[index].Result.In(string(server.Runtime))
 		needsKey := result.Cause == health.MissingVariable || result.Cause == health.CredentialRejected
 		if result.Outcome == health.Failed && !needsKey {
-			failures[server.Name] = fmt.Sprintf("%s failed its check: %s: %s", entry.ID, result.Cause, result.Detail)
+			id := node.Server.ID(server.Name)
+			failures[server.Name] = fmt.Sprintf("%s failed its check: %s: %s", id, result.Cause, result.Detail)
 		} else {
 			works[server.Name] = true
 		}

@@ -25,9 +25,9 @@ func (g *givenSetup) convert() (api.EditedFiles, error) {
 	machine := host.Machine{OS: g.request.OS, Home: "~"}
 	mainFile := machine.Absolute(runtimes.All(&machine).Find(g.request.To).MainFile().Pattern)
 	contents := map[string][]byte{}
-	own := g.indexOfServerFile(doc.SyntaxOf(mainFile))
-	if own >= 0 {
-		contents[mainFile] = g.files[own].Data
+	targetIndex := g.indexOfServerFile(doc.SyntaxOf(mainFile))
+	if targetIndex >= 0 {
+		contents[mainFile] = g.files[targetIndex].Data
 	}
 	machine.FS = host.InMemory(contents)
 	conversion := plan.New(machine, g.whole.AssembledSetup())
@@ -36,15 +36,21 @@ func (g *givenSetup) convert() (api.EditedFiles, error) {
 	answer := api.EditedFiles{Files: []api.EditedFile{}, ManualSteps: []string{}}
 	shownAs := (&host.Machine{OS: g.request.OS}).AsTyped
 	mainName := shownAs(mainFile)
-	if own >= 0 {
-		mainName = g.found.Given[own].Name
+	if targetIndex >= 0 {
+		mainName = g.found.Given[targetIndex].Name
+	}
+	for _, file := range g.found.Given {
+		if file.Use == setup.NotRead {
+			step := file.Name + " could not be read, so no server is taken from it or added to it. Correct it first."
+			answer.ManualSteps = append(answer.ManualSteps, step)
+		}
 	}
 	for _, step := range conversion.ManualSteps {
 		answer.ManualSteps = append(answer.ManualSteps, strings.ReplaceAll(step, mainFile, mainName))
 	}
 	for _, change := range conversion.Changes() {
-		if change.File == mainFile && own >= 0 {
-			answer.Files = append(answer.Files, g.edited(own, &change))
+		if change.File == mainFile && targetIndex >= 0 {
+			answer.Files = append(answer.Files, g.edited(targetIndex, &change))
 			continue
 		}
 		answer.Files = append(answer.Files, api.EditedFile{

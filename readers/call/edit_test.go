@@ -109,6 +109,9 @@ func TestServersAreConvertedForEveryRuntime(t *testing.T) {
 			if !slices.Equal(names, []string{"browser", "errors", "notes"}) || len(problems) > 0 {
 				t.Errorf("%s reads %q with %+v from\n%s", runtime.ID, names, problems, file.Bytes)
 			}
+			if strings.Contains(file.Diff, "REDACTED") || strings.Contains(file.Diff, "…") {
+				t.Errorf("%s: the diff hides what is no secret:\n%s", runtime.ID, file.Diff)
+			}
 			steps := strings.Join(converted.ManualSteps, " ")
 			if bytes.Contains(file.Bytes, []byte("opensesame")) || !strings.Contains(steps, "NOTES_TOKEN") {
 				t.Errorf("%s: the key is copied, or no step names it: %s\n%s", runtime.ID, steps, file.Bytes)
@@ -133,7 +136,7 @@ func TestConvertedServersGoIntoTheRuntimesOwnFile(t *testing.T) {
 	}
 	want := []string{
 		"errors was left out, because another server has that name at config.toml:7.",
-		"Export NOTES_TOKEN with the key at mcp.json:4. The copies refer to it.",
+		"Export NOTES_TOKEN with the key in the entry at mcp.json:4. The copies refer to it.",
 	}
 	if !slices.Equal(converted.ManualSteps, want) {
 		t.Errorf("got %q", converted.ManualSteps)
@@ -179,5 +182,28 @@ func TestAServerThatIsOffByMistakeIsConverted(t *testing.T) {
 		if len(files) != 1 || !files[0].IsNew || !strings.Contains(files[0].Diff, "linear") {
 			t.Errorf("from %s to %s: got %+v", from, to, files)
 		}
+	}
+}
+
+func TestConvertingNamesAFileThatWasNotRead(t *testing.T) {
+	request := configs(call.Config{Text: plainServers}, call.Config{Path: "config.toml", Text: "[mcp_servers"})
+	request.To = "codex"
+	steps := ask[api.EditedFiles](t, api.AskConvert, request).ManualSteps
+	if len(steps) != 1 || !strings.HasPrefix(steps[0], "config.toml could not be read") {
+		t.Errorf("got %q", steps)
+	}
+}
+
+func TestAVeryLongLineIsNeitherQuotedNorShownInTheDiff(t *testing.T) {
+	history := strings.Repeat("opensesame ", 1000)
+	text := `{"mcpServers": {"linear": {"url": "https://mcp.linear.app/mcp"}}, "history": "` + history + `"}`
+	request := configs(call.Config{Path: ".claude.json", Text: text})
+	lines := ask[api.Report](t, api.AskReport, request).Problems[0].Lines
+	fixed := ask[api.EditedFiles](t, api.AskFix, request).Files[0]
+	if len(lines) != 1 || lines[0].Text != "(this line is too long to show)" {
+		t.Errorf("got %v", lines)
+	}
+	if !strings.Contains(fixed.Diff, `"type": "http"`) || strings.Contains(fixed.Diff, "opensesame") {
+		t.Errorf("got %s", fixed.Diff)
 	}
 }

@@ -17,7 +17,7 @@ import (
 // fix returns each given file with its problems repaired, but for those that the request skips.
 func (g *givenSetup) fix() api.EditedFiles {
 	answer := api.EditedFiles{Files: []api.EditedFile{}, ManualSteps: []string{}}
-	all := g.narrowed().Doctor(false).Problems
+	all := g.whole.Doctor(false).Problems
 	for i, file := range g.files {
 		name := g.found.Given[i].Name
 		problems := slices.DeleteFunc(slices.Clone(all), func(problem setup.Problem) bool {

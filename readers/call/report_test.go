@@ -47,7 +47,9 @@ func TestEachFileHasItsOwnRuntime(t *testing.T) {
 		{"", call.Config{Path: "settings.json", Text: claudeRules}, "config claude-code content"},
 		{"cursor", call.Config{Path: "settings.json", Text: claudeRules}, "config claude-code guess"},
 		{"claude-code", call.Config{Text: claudeRules}, "config claude-code likely"},
-		{"claude-code", call.Config{Text: `{"name": "x"}`}, "config  "},
+		{"claude-code", call.Config{Text: `{"name": "x"}`}, "unread  "},
+		{"", call.Config{Path: "CLAUDE.md", Text: "Write short functions."}, "unread  "},
+		{"claude-code", call.Config{Path: "settings.json", Text: plainServers}, "config claude-code likely"},
 		{"", call.Config{Path: "mcp.json", Text: "{"}, "unread  "},
 		{"cursor", call.Config{Path: "vercel.json", Text: "{}"}, "project  "},
 		{"cursor", call.Config{Text: `{"dependencies": {}}`}, "project  "},
@@ -77,6 +79,78 @@ func TestNarrowingTheReportChangesNoFilesRuntime(t *testing.T) {
 	request.In = "codex"
 	if in := ask[api.Report](t, api.AskReport, request).Page.Chart.In; in != "" {
 		t.Errorf("the report is narrowed to %q, of which it has no file", in)
+	}
+}
+
+func TestServersInClaudeCodesSettingsAreNotLoaded(t *testing.T) {
+	text := `{"permissions": {"defaultMode": "bypassPermissions"}, ` + strings.TrimPrefix(plainServers, "{")
+	for _, config := range []call.Config{{Path: "settings.json", Text: text}, {Text: text}} {
+		request := configs(config)
+		var codes []setup.ProblemCode
+		for _, problem := range ask[api.Report](t, api.AskReport, request).Problems {
+			codes = append(codes, problem.Code)
+		}
+		if !slices.Equal(codes, []setup.ProblemCode{"blanket-mode", setup.ServersMisplaced}) {
+			t.Errorf("%q: got %v", config.Path, codes)
+		}
+		request.To = "claude-code"
+		files := ask[api.EditedFiles](t, api.AskConvert, request).Files
+		if len(files) != 1 || files[0].File != "~/.claude.json" {
+			t.Errorf("%q: the servers go into %+v", config.Path, files)
+		}
+	}
+}
+
+func TestNarrowingTheReportHidesNoProblem(t *testing.T) {
+	request := configs(call.Config{Path: ".mcp.json", Text: faultyClaudeConfig}, call.Config{Text: codexServers})
+	request.In = "codex"
+	if problems := ask[api.Report](t, api.AskReport, request).Problems; len(problems) != 3 {
+		t.Errorf("got %+v", problems)
+	}
+}
+
+func TestASecretThatNoParserHasSeenIsNotQuoted(t *testing.T) {
+	const key = "3f9c1b7e-52ad-4c08-9e61-b7d40a8f2c15"
+	const inHeader = `{"mcpServers": {"a": {"url": "https://a.example", "headers": {"X-Id": "` + key + `"}}}}`
+	entry := func(lines string) string {
+		return "{\"mcpServers\": {\"a\": {\"command\": \"curl\", \"args\": [\n" + lines + "\n\"x\"]}}}"
+	}
+	for secret, config := range map[string]call.Config{
+		key:            {Path: ".mcp.json", Text: entry(`// "--api-key", "` + key + `",`)},
+		key[:13]:       {Text: "extensions:\n  a:\n    args:\n    - --api-key\n    - " + key + "\n   cmd: x\n"},
+		key[:18]:       {Text: "[mcp_servers.a]\nargs = [\"--api-key\",\n  " + key + "]\n"},
+		key[:23]:       {Path: ".env", Text: "SUPABASE_SERVICE_ROLE=" + key + "\n"},
+		key[9:]:        {Path: ".mcp.json", Text: inHeader},
+		"SEKRETpw":     {Text: entry(`"-u", "admin:SEKRETpw" "-s",`)},
+		"SEKRETparsed": {Path: ".mcp.json", Text: entry(`"-u", "admin:SEKRETparsed", // Mine.`)},
+		"SEKRET123":    {Text: entry(`"--password",` + "\n" + `"it'sSEKRET123" "-s",`)},
+		"qu/bk7Z":      {Text: "envs:\n  PEM: |\n    qu/bk7Z+PMGXt/A4veTIn97mU/r1\n   bad: [\n"},
+		"k7ZPM":        {Text: "envs:\n  PEM: |\n    k7ZPM==\n   bad: [\n"},
+		"sesame":       {Text: entry(`"--password", "sesame" "-s",`)},
+	} {
+		var lines []api.QuotedLine
+		for _, problem := range ask[api.Report](t, api.AskReport, configs(config)).Problems {
+			lines = append(lines, problem.Lines...)
+		}
+		if len(lines) == 0 || strings.Contains(fmt.Sprint(lines), secret) {
+			t.Errorf("%s: got %v", secret, lines)
+		}
+	}
+}
+
+func TestABrokenFileIsQuotedAsItIsWhereItHasNoSecret(t *testing.T) {
+	lines := []string{
+		`{"mcpServers": {"files": {"command": "npx", "disabled": false, "timeout": 3000,`,
+		`  "args": ["-y", "@modelcontextprotocol/server-filesystem", "C:\\Users\\ana", "https://a.example/mcp"]`,
+		`  "env": {"LOG_LEVEL": "debug"}}}}  // Only for my notes.`,
+	}
+	report := ask[api.Report](t, api.AskReport, configs(call.Config{Text: strings.Join(lines, "\n")}))
+	var got []string
+	for _, line := range report.Problems[0].Lines {
+		got = append(got, line.Text)
+	}
+	if !slices.Equal(got, lines) {
+		t.Errorf("got\n%s", strings.Join(got, "\n"))
 	}
 }
 

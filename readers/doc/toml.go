@@ -201,6 +201,8 @@ func explainTOML(text []byte, err error) *Error {
 		cause = loneBackslashCause
 	case mentions(cause, "at start of value", "expected keyword"):
 		cause = "expected a value here; text needs quotes in TOML"
+	case mentions(cause, "strings cannot have new lines"):
+		cause = "this string is not closed on its line"
 	case mentions(cause, "expected newline"):
 		cause = "expected the end of the line here"
 	case mentions(cause, "start of key"):

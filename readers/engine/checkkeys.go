@@ -120,6 +120,9 @@ func (r *Reading) checkKeysUnder(src *Source, name string, value *doc.Node) {
 	setting := entryValue{Node: value, name: name}
 	if key := keyIn(setting); key != "" {
 		mistake := Mistake{Source: src, Line: value.Line(), Message: fmt.Sprintf("a key is written out in %q", name)}
+		if name == "" {
+			mistake.Message = "a key is written out on this line"
+		}
 		r.addKey(mistake, writtenKey{setting, key}, nil)
 	} else if placeholder := secret.PlaceholderIn(value.Text()); placeholder != "" && secret.IsSecretName(name) {
 		r.Warn(setup.Placeholder, src, value.Line(),

@@ -225,7 +225,7 @@ func (s Source) howToSet(variable string) string {
 	_, isKey := s.Keys[variable]
 	switch {
 	case isKey && s.copied != nil:
-		return fmt.Sprintf("Export %s with the key at %s:%d. The copies refer to it.",
+		return fmt.Sprintf("Export %s with the key in the entry at %s:%d. The copies refer to it.",
 			variable, s.copied.File, s.copied.Line)
 	case isKey:
 		return fmt.Sprintf("Export %s with the key that you gave. The entries refer to it, and do not hold it.",

@@ -3,7 +3,6 @@ package plan
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"ambit/core/node"
 	"ambit/core/portable"
@@ -20,7 +19,7 @@ func (p *Plan) CopyServers(to setup.RuntimeID) {
 		}
 		for _, copies := range p.distinctServers(entry, to) {
 			if err := p.Try(func() error { return p.copyServer(copies, to) }); err != nil {
-				p.Leave(strings.TrimSuffix(err.Error(), ".") + ".")
+				p.leaveRefusals([]error{err})
 			}
 		}
 	}

@@ -1,4 +1,4 @@
-import { useMemo } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { CurrentView } from "./CurrentView";
 import { Frame } from "./Frame";
 import { Graph } from "./graph";
@@ -45,14 +45,24 @@ export function SiteApp({ site }: { site: Site }) {
   const graph = useMemo(() => new Graph(page.chart, page), [page]);
   const scene = new Scene(graph, route, navigate);
 
-  const startOver = () => navigate({ view: "", section: "", q: "", node: "", sim: "", focus: "", at: "", tour: "" });
+  // Other files have other agents, so the switch starts from all of them again.
+  const fileIds = inputs.given?.inputs.map(({ id }) => id).join() ?? "";
+  const lastFileIds = useRef(fileIds);
+  useLayoutEffect(() => {
+    if (fileIds !== lastFileIds.current) navigate({ in: "" }, { replace: true });
+    lastFileIds.current = fileIds;
+  }, [fileIds]);
+
+  const goToTop = () => {
+    navigate({ view: "", section: "", q: "", node: "", sim: "", focus: "", at: "", tour: "" });
+    scrollTo(0, 0);
+  };
   const goToPasteBox = () => {
-    startOver();
+    goToTop();
     focusPasteBox();
   };
   useFileDrop((files) => {
-    startOver();
-    scrollTo(0, 0);
+    goToTop();
     inputs.addFiles(files);
   });
   const subjectOfQuestions = mapped?.given.request ?? { demo: true };

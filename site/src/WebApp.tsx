@@ -6,7 +6,7 @@ import { Graph } from "./graph";
 import { MapSection } from "./map/MapSection";
 import { Navigation } from "./Navigation";
 import type { TestCall } from "./permissions/CallTester";
-import { type Navigate, type Route, useRoute } from "./route";
+import { hrefFor, type Navigate, type Route, useRoute } from "./route";
 import { Scene } from "./scene";
 import { connectToServer, type Update, type WebServer } from "./sources/web";
 import { StartTour, Tour } from "./Tour";
@@ -21,16 +21,23 @@ export function WebApp() {
 
   // The first page says which agent "ambit web --in" has named. From then on the route decides.
   const hasPage = page !== undefined;
-  const isFirstPage = useRef(true);
+  const hasAdoptedAgent = useRef(route.in !== undefined);
   useEffect(() => {
-    if (!hasPage) return;
-    const runtime = isFirstPage.current ? page.chart.in : route.in;
-    isFirstPage.current = false;
-    navigate({ in: runtime ?? "" }, { replace: true });
-    server.narrowTo(runtime ?? "");
+    if (hasAdoptedAgent.current) {
+      server.narrowTo(route.in ?? "");
+    } else if (hasPage) {
+      hasAdoptedAgent.current = true;
+      navigate({ in: page.chart.in ?? "" }, { replace: true });
+    }
   }, [route.in, hasPage]);
 
-  if (!page) return <main class="alone">{error}</main>;
+  if (!page) {
+    return (
+      <main class="alone">
+        {error} {error && route.in && <a href={hrefFor({})}>Show all agents</a>}
+      </main>
+    );
+  }
   return <Views page={page} error={error} server={server} route={route} navigate={navigate} />;
 }
 

@@ -612,6 +612,7 @@ export interface QuotedProblem {
   id: string;
   title: string;
   fix?: string;
+  rejects_file: boolean;
   lines: QuotedLine[];
 }
 
@@ -710,6 +711,7 @@ export interface RuntimePermissions {
   gate: GateState;
   rules: RuntimeRule[];
   calls: Concern[];
+  runs_any_command: boolean;
 }
 
 export interface RuntimeRule {

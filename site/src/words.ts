@@ -108,3 +108,11 @@ export function errorMessage(thrown: unknown) {
 export function shownName(file: string) {
   return file.replace(/^\(pasted( \d+)?\)$/, "Pasted text$1");
 }
+
+/** Rewrites each paste that a sentence of the core's names: "(pasted):4" as "line 4 of the pasted text". */
+export function withShownNames(sentence: string) {
+  return sentence.replace(/\(pasted( \d+)?\)(?::(\d+))?/g, (_, number?: string, line?: string) => {
+    const name = number ? `pasted text${number}` : "the pasted text";
+    return line ? `line ${line} of ${name}` : name;
+  });
+}

@@ -101,18 +101,18 @@ test("the fixed file is the one that “ambit doctor --fix” writes", async ({ 
   await expect(fixes(page)).toContainText("so first export it as NOTES_TOKEN");
   expect((await downloadIn(page, fixes(page))).bytes).toEqual(fixedByBinary);
 
+  await expect(fixes(page)).toContainText("Name it .claude.json again");
+
   await fixes(page).getByLabel("Refer to NOTES_TOKEN").uncheck();
   await expect(fixes(page).locator(".added")).toHaveCount(2);
   const withKey = String(fixedByBinary).replace(/\$\{NOTES_TOKEN\}/, "PLANTED123456789");
   expect(String((await downloadIn(page, fixes(page))).bytes)).toBe(withKey);
 });
 
-test("a paste is copied back fixed, with its own line ends", async ({ page, context }) => {
-  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+test("a paste is copied back fixed, with its own line ends", async ({ page }) => {
   await openSite(page);
   await page.getByLabel("Your agent").selectOption("Claude Code");
-  await page.evaluate((text) => navigator.clipboard.writeText(text), faultyConfig);
-  await page.getByLabel("Config", { exact: true }).press("ControlOrMeta+v");
+  await pasteFromClipboard(page, faultyConfig);
   await fixes(page).getByRole("button", { name: "Copy the file" }).click();
   await expect(fixes(page).getByRole("button", { name: "Copied" })).toBeVisible();
   const copied = await page.evaluate(() => navigator.clipboard.readText());
@@ -121,6 +121,45 @@ test("a paste is copied back fixed, with its own line ends", async ({ page, cont
 
   await paste(page, copied);
   await expect(page.locator("h1")).toContainText("Ambit found no problem.");
+});
+
+async function pasteFromClipboard(page, text) {
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  await page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
+  await page.getByLabel("Config", { exact: true }).press("ControlOrMeta+a");
+  await page.keyboard.press("ControlOrMeta+v");
+}
+
+test("an edit keeps a paste's line ends, and the fixes that were left out", async ({ page }) => {
+  await openSite(page);
+  await pasteFromClipboard(page, faultyConfig);
+  await page.getByLabel("Agent of Pasted text").selectOption("Claude Code");
+  await fixes(page).getByLabel("Refer to NOTES_TOKEN").uncheck();
+  await expect(fixes(page).locator(".added")).toHaveCount(2);
+  const before = String((await downloadIn(page, fixes(page))).bytes);
+
+  await page.getByLabel("Config", { exact: true }).press("ControlOrMeta+Home");
+  await page.keyboard.press("Enter");
+  await expect(fixes(page)).toContainText("@@ -4,1");
+  expect(String((await downloadIn(page, fixes(page))).bytes)).toBe(`\r\n${before}`);
+});
+
+test("another agent's config, pasted over the first, is not read as the first agent's", async ({ page }) => {
+  await openSite(page);
+  await pasteFromClipboard(page, faultyConfig);
+  await page.getByLabel("Agent of Pasted text").selectOption("Claude Code");
+  await pasteFromClipboard(page, 'sandbox_mode = "danger-full-access"\napproval_policy = "never"\n');
+  await expect(page.getByLabel("Agent of Pasted text")).toHaveValue("codex");
+  await expect(page.locator("h1")).toContainText("Any command runs unasked in Codex.");
+});
+
+test("the switch of agent hides no problem, and starts from all agents for new files", async ({ page }) => {
+  await openSite(page, "#in=codex");
+  await dropFiles(page, { ".mcp.json": faultyConfig, "config.toml": configs["config.toml"] });
+  await expect(page.locator(".tally")).toContainText("reached with Claude Code and Codex");
+  await page.getByLabel("Show one agent").selectOption("Codex");
+  await expect(page.locator("h1")).toHaveText(/^4 problems to fix.* unasked in Codex.$/);
+  await expect(problems(page).filter({ hasText: ".mcp.json" })).toHaveCount(3);
 });
 
 const servers = `{"mcpServers": {
@@ -141,7 +180,7 @@ for (const [agent, file, own] of [
     await dropFiles(page, { "mcp.json": servers, ...(own && { [base]: own }) });
     await page.getByLabel("Convert for").selectOption(agent);
     const converted = section(page, "Use these servers in another agent");
-    await expect(converted).toContainText("Export NOTES_TOKEN with the key at mcp.json:3");
+    await expect(converted).toContainText("Export NOTES_TOKEN with the key in the entry at mcp.json:3");
     await expect(converted.getByText("do not overwrite it")).toHaveCount(own ? 0 : 1);
     expect(await downloadIn(page, converted)).toEqual({ name: base, bytes: home.read(file) });
   });

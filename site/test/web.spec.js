@@ -250,6 +250,13 @@ test("the switch narrows the map, and starts from the agent that --in names", as
   await expect(page.locator(".tally")).toContainText("reached with Codex");
 });
 
+test("a link to an agent that there is none of leads back to all of them", async ({ page, home }) => {
+  await home.open("&in=nope");
+  await expect(page.locator("main")).toContainText('no runtime "nope"');
+  await page.getByRole("link", { name: "Show all agents" }).click();
+  await expect(capabilityBox(page, "payments")).toHaveClass(/reached/);
+});
+
 test("a typed command is judged by the files as they are now", async ({ page, home }) => {
   home.write(".claude/settings.json", claudeSettings);
   await home.open("permissions");

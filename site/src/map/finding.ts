@@ -12,7 +12,7 @@ import {
   listNames,
   listWords,
   noConfigFound,
-  shownName,
+  withShownNames,
 } from "../words";
 
 export interface Finding {
@@ -99,9 +99,7 @@ function describeRejected(graph: Graph, { rejected, setup }: Page): Finding[] {
   const causes = rejected.runtimes.map(({ name }) => `${name} does not start`);
   for (const file of rejected.files) {
     const owner = setup.runtimes.find(({ files }) => files.includes(file));
-    causes.push(
-      `${owner?.name ?? "An agent"} rejects ${shownName(graph.abbreviateHome(file)).replace(/^Pasted/, "the pasted")}`,
-    );
+    causes.push(`${owner?.name ?? "An agent"} rejects ${withShownNames(graph.abbreviateHome(file))}`);
   }
   // Tool Protocol only says that there are servers, so it goes last.
   const stops = rejected.stops.toSorted(

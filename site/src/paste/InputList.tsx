@@ -47,9 +47,9 @@ export function InputList({ runtimes, inputs, mapped }: Props) {
 
 /** Marks a file that was not read or that its agent rejects, and an agent that is a guess. */
 function StateBadge({ input, file, report }: { input: Input; file: GivenFile; report: Report }) {
-  const isUnread = report.problems.some((problem) => problem.file === file.name && problem.code === "file-unreadable");
-  if (file.use === "unread" || isUnread) return <span class="badge bad">not read</span>;
-  const isRejected = report.page.rejected.problems.some((problem) => problem.file === file.name);
+  const problems = report.problems.filter((problem) => problem.file === file.name);
+  if (problems.some(({ code }) => code === "file-unreadable")) return <span class="badge bad">not read</span>;
+  const isRejected = problems.some((problem) => problem.rejects_file);
   // The agent that the visitor named is no guess for their paste, but a file may be from any agent that they have.
   const isGuess = file.basis === "guess" || (file.basis === "likely" && !isPaste(input));
   return (

@@ -54,7 +54,8 @@ export function Intake({ site, inputs, mapped, isBusy }: Props) {
                 : "Paste another config, or your package.json"
             }
             takesFocus={i > 0 && isBlank(input)}
-            onText={(text) => inputs.change(input.id, { text })}
+            onEdit={(text) => inputs.change(input.id, { text })}
+            onReplace={(text) => inputs.replaceText(input, text)}
           />
         ))}
         <div class="choices">

@@ -1,14 +1,10 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { addUp } from "../amounts";
 import type { Input } from "./inputs";
+import { asInTextArea, withEdit } from "./lineEnds";
 
 function boxId(input: Input) {
   return `paste-${input.id}`;
-}
-
-/** A text area turns every line end into "\n". */
-function asInTextArea(text: string) {
-  return text.replace(/\r\n?/g, "\n");
 }
 
 /** Selects a line of a paste, counted from 1, and brings it into view. */
@@ -28,11 +24,13 @@ interface Props {
   label: string;
   placeholder: string;
   takesFocus: boolean;
-  onText: (text: string) => void;
+  onEdit: (text: string) => void;
+  /** Called when all of the text is deleted, or pasted over. */
+  onReplace: (text: string) => void;
 }
 
 /** A text area with line numbers. */
-export function PasteBox({ input, label, placeholder, takesFocus, onText }: Props) {
+export function PasteBox({ input, label, placeholder, takesFocus, onEdit, onReplace }: Props) {
   const box = useRef<HTMLTextAreaElement>(null);
   const gutter = useRef<HTMLDivElement>(null);
   const lastPasted = useRef("");
@@ -42,8 +40,15 @@ export function PasteBox({ input, label, placeholder, takesFocus, onText }: Prop
     if (takesFocus) box.current?.focus();
   }, []);
 
-  // A text that is all one paste keeps its own line ends, so that its fixed copy has them too.
-  const onInput = (value: string) => onText(value === asInTextArea(lastPasted.current) ? lastPasted.current : value);
+  const onInput = (value: string) => {
+    const pasted = lastPasted.current;
+    lastPasted.current = "";
+    if (value === asInTextArea(pasted)) {
+      onReplace(pasted);
+    } else {
+      onEdit(withEdit(input.config.text ?? "", value));
+    }
+  };
   return (
     <div class="paste-box">
       <div ref={gutter} class="gutter" aria-hidden="true">

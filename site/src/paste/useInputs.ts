@@ -84,6 +84,13 @@ export function useInputs(site: Site) {
     os,
     setOS,
     change: (id: number, config: Config) => update((inputs) => withChange(inputs, id, config)),
+    /** Keeps the agent that was chosen for the old text, unless the new one is empty or is surely another's. */
+    async replaceText({ id, config }: Input, text: string) {
+      update((inputs) => withChange(inputs, id, { text }));
+      if (!config.runtime) return;
+      const isOthers = text === "" || (await identify({ text }))?.basis === "content";
+      if (isOthers) update((inputs) => withChange(inputs, id, { runtime: undefined }));
+    },
     addPaste: () => update((inputs) => [...inputs, newPaste()]),
     addFiles(files: File[]) {
       const reading = readFiles(files);

@@ -5,7 +5,6 @@ import type { WebServer } from "../sources/web";
 import { ErrorAlert, Section, ViewHeader } from "../ViewParts";
 import { countOf, formatPosition, listNames } from "../words";
 import { CallTester, type TestCall } from "./CallTester";
-import { runsAnyCommand } from "./outcomes";
 import { PermissionTable } from "./PermissionTable";
 import { SuggestedRules } from "./SuggestedRules";
 import { DecidingLine } from "./Verdicts";
@@ -20,7 +19,7 @@ interface Props {
 
 function titleOf(runtimes: RuntimePermissions[]) {
   if (runtimes.length === 0) return "No agent is known, so Ambit cannot say what runs unasked.";
-  const unbounded = runtimes.filter(runsAnyCommand);
+  const unbounded = runtimes.filter((runtime) => runtime.runs_any_command);
   if (unbounded.length > 0) return `Any command runs unasked, with no sandbox, in ${listNames(unbounded, 4)}.`;
   return "What each agent would do without asking you.";
 }
@@ -33,7 +32,9 @@ export function PermissionsView({ scene, page, testCall, server }: Props) {
   return (
     <section class="view">
       <ViewHeader sampleLabel={page.chart.sample && "Sample setup"} title={titleOf(runtimes)} />
-      {runtimes.some(runsAnyCommand) && <p>An agent can do all that is listed below that way, whatever a row says.</p>}
+      {runtimes.some((runtime) => runtime.runs_any_command) && (
+        <p>An agent can do all that is listed below that way, whatever a row says.</p>
+      )}
       {isFromGivenFiles && (
         <p class="caveat">
           {runtimes.length === 0

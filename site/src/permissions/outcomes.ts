@@ -1,5 +1,5 @@
 // The words for what happens to a call in an agent.
-import type { CallOutcome, RuntimePermissions } from "../api.gen";
+import type { CallOutcome } from "../api.gen";
 
 export function runsUnasked({ outcome, stopped_by_sandbox }: CallOutcome) {
   return outcome === "allow" && !stopped_by_sandbox;
@@ -21,9 +21,4 @@ export function explainOutcome(predicted: CallOutcome) {
   if (gate_condition) return `by Ambit’s gate, if ${gate_condition}. Otherwise ${own}`;
   if (gate === "ask" && outcome === "deny") return `by Ambit’s gate, which cannot ask there. Without it, ${own}`;
   return `by Ambit’s gate. Without it, ${own}`;
-}
-
-/** Whether an agent runs every command without asking and outside any sandbox, which makes its other rules moot. */
-export function runsAnyCommand({ calls, sandbox }: RuntimePermissions) {
-  return sandbox.value === "" && calls.some((call) => call.id === "any-command" && runsUnasked(call));
 }

@@ -2,6 +2,7 @@ import type { EditedFile } from "../api.gen";
 import { CopyButton } from "../CodeBlock";
 import { Diff } from "../Diff";
 import { download } from "../download";
+import { withShownNames } from "../words";
 
 function bytesOf({ bytes }: EditedFile) {
   return Uint8Array.from(atob(bytes), (character) => character.charCodeAt(0));
@@ -29,6 +30,11 @@ export function EditedFileCard({ file, caption }: { file: EditedFile; caption: s
         </button>
       </figcaption>
       <Diff text={file.diff} />
+      {file.base.startsWith(".") && (
+        <p class="quiet">
+          A browser drops the dot from the name of a download. Name it <code>{file.base}</code> again.
+        </p>
+      )}
     </figure>
   );
 }
@@ -37,7 +43,7 @@ export function EditedFileCard({ file, caption }: { file: EditedFile; caption: s
 export function ManualSteps({ steps }: { steps: string[] }) {
   return steps.map((step) => (
     <p key={step} class="caveat">
-      {step}
+      {withShownNames(step)}
     </p>
   ));
 }

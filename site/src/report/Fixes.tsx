@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import type { QuotedProblem } from "../api.gen";
 import type { Mapped } from "../paste/useInputs";
 import type { Site } from "../sources/site";
 import { useAnswer } from "../useAnswer";
@@ -6,38 +7,45 @@ import { ErrorAlert } from "../ViewParts";
 import { shownName } from "../words";
 import { EditedFileCard, ManualSteps } from "./EditedFileCard";
 
+/** Names a fix without its line, so that one which was left out stays so when the file is edited. */
+function keyOf({ file, entry, fix }: QuotedProblem) {
+  return JSON.stringify([file, entry, fix]);
+}
+
 /** The fixes that have one right answer, each of which can be left out, and the files that they make. */
 export function Fixes({ site, mapped }: { site: Site; mapped: Mapped }) {
   const { given, report } = mapped;
-  const [skip, setSkip] = useState<string[]>([]);
+  const [skippedKeys, setSkippedKeys] = useState<string[]>([]);
   const fixable = report.problems.filter(({ fix }) => fix);
-  const ask = () => site.ask("fix", { ...given.request, in: report.page.chart.in, skip });
-  const { answer, error, isBusy } = useAnswer(fixable.length > 0 ? ask : undefined, [mapped, skip]);
+  const isSkipped = (problem: QuotedProblem) => skippedKeys.includes(keyOf(problem));
+  const ask = () => site.ask("fix", { ...given.request, skip: fixable.filter(isSkipped).map(({ id }) => id) });
+  const { answer, error, isBusy } = useAnswer(fixable.length > 0 ? ask : undefined, [mapped, skippedKeys]);
   if (fixable.length === 0) return null;
 
-  const setChosen = (id: string, isChosen: boolean) => {
-    setSkip(isChosen ? skip.filter((other) => other !== id) : [...skip, id]);
+  const setChosen = (problem: QuotedProblem, isChosen: boolean) => {
+    const others = skippedKeys.filter((key) => key !== keyOf(problem));
+    setSkippedKeys(isChosen ? others : [...others, keyOf(problem)]);
   };
   return (
     <div class="fixes">
       <div>
         <h3>Ambit can fix {fixable.length === 1 ? "this" : `these ${fixable.length}`}</h3>
-        {fixable.map(({ id, fix, file, line }) => (
-          <label key={id}>
+        {fixable.map((problem) => (
+          <label key={problem.id}>
             <input
               type="checkbox"
-              checked={!skip.includes(id)}
-              onChange={(event) => setChosen(id, event.currentTarget.checked)}
+              checked={!isSkipped(problem)}
+              onChange={(event) => setChosen(problem, event.currentTarget.checked)}
             />
             <span>
-              {fix}.{" "}
+              {problem.fix}.{" "}
               <small>
-                {shownName(file)}, line {line}
+                {shownName(problem.file)}, line {problem.line}
               </small>
             </span>
           </label>
         ))}
-        <p class="quiet">Every other byte of a file is kept. The diff hides your keys, and the file has them.</p>
+        <p class="quiet">Every other byte of a file is kept, including what the diff masks.</p>
       </div>
       {/* A file from before the last change must not be taken for the current one. */}
       <div inert={isBusy}>

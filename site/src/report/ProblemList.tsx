@@ -4,7 +4,7 @@ import type { QuotedProblem } from "../api.gen";
 import { isPaste } from "../paste/inputs";
 import { selectLine } from "../paste/PasteBox";
 import type { Mapped } from "../paste/useInputs";
-import { countOf, shownName } from "../words";
+import { countOf, shownName, withShownNames } from "../words";
 
 /** With more than this many, the rest of the report would be far down. */
 const shownAtFirst = 6;
@@ -62,7 +62,7 @@ function ProblemItem({ mapped, problem }: { mapped: Mapped; problem: QuotedProbl
     <li class={problem.severity}>
       <div>
         <h3>{problem.title}</h3>
-        <p class="message">{problem.message}.</p>
+        <p class="message">{withShownNames(problem.message)}.</p>
         <p class="quiet">
           {problem.cost} ({problem.code})
         </p>

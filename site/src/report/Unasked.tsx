@@ -1,6 +1,6 @@
 import type { Concern, OS, Report, RuntimeFiles, RuntimePermissions } from "../api.gen";
 import type { Graph } from "../graph";
-import { runsAnyCommand, runsUnasked } from "../permissions/outcomes";
+import { runsUnasked } from "../permissions/outcomes";
 import { DecidingLine } from "../permissions/Verdicts";
 import type { Scene } from "../scene";
 import { countOf } from "../words";
@@ -65,7 +65,12 @@ function UnaskedIn({ graph, runtime, rulesFile }: { graph: Graph; runtime: Runti
   return (
     <article aria-label={name}>
       <h3>{name}</h3>
-      {runsAnyCommand(runtime) && <p class="trouble">Any command runs unasked, with no sandbox.</p>}
+      {runtime.runs_any_command && (
+        <p class="trouble">
+          Any command runs unasked, with no sandbox.{" "}
+          {rules.some(({ decision }) => decision !== "allow") && "A script can do what your deny and ask rules name."}
+        </p>
+      )}
       {groups.length === 0 && unknown.length === 0 && <p>It asks first, or refuses, for every kind of call.</p>}
       {groups.map(({ cause, titles }) => (
         <p key={cause.id} class="chips">
