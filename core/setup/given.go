@@ -1,5 +1,8 @@
 package setup
 
+// TickedFile is the file that a server is said to be in if the person has only ticked it in the catalog.
+const TickedFile = "(ticked)"
+
 // GivenFile says what a file that the person named or pasted was read as.
 type GivenFile struct {
 	Name string  `json:"name"`

@@ -207,3 +207,11 @@ func TestAVeryLongLineIsNeitherQuotedNorShownInTheDiff(t *testing.T) {
 		t.Errorf("got %s", fixed.Diff)
 	}
 }
+
+func TestTickedServersAreWrittenAsTheCatalogHasThem(t *testing.T) {
+	request := call.Request{Ticked: []string{"stripe"}, For: "codex", To: "codex"}
+	files := ask[api.EditedFiles](t, api.AskConvert, request).Files
+	if len(files) != 1 || string(files[0].Bytes) != "[mcp_servers.stripe]\nurl = \"https://mcp.stripe.com\"\n" {
+		t.Errorf("got %+v", files)
+	}
+}

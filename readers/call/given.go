@@ -22,9 +22,6 @@ type givenSetup struct {
 	whole *api.Map
 }
 
-// tickedFile is the file name that ticked servers are said to be declared in.
-const tickedFile = "(ticked)"
-
 // readGiven maps a request's configs and ticked servers.
 func readGiven(loader *load.Loader, request Request) (*givenSetup, error) {
 	ticked, err := tickedServers(loader.Catalog(), request)
@@ -35,7 +32,7 @@ func readGiven(loader *load.Loader, request Request) (*givenSetup, error) {
 	toRead := files
 	// An empty config puts the runtime of the ticked servers on the map.
 	if len(ticked) > 0 && request.For != "" {
-		toRead = append(slices.Clip(files), load.Given{Path: tickedFile, Runtime: request.For})
+		toRead = append(slices.Clip(files), load.Given{Path: setup.TickedFile, Runtime: request.For})
 	}
 	machine := host.Machine{OS: request.OS, Home: request.Home, Env: request.Env}
 	var found *setup.Findings
@@ -88,7 +85,7 @@ func tickedServers(known *catalog.Catalog, request Request) ([]setup.Declaration
 			Name:    id,
 			Runtime: cmp.Or(request.For, setup.UnknownRuntime),
 			Scope:   setup.User,
-			File:    tickedFile,
+			File:    setup.TickedFile,
 			Line:    1,
 			Launch:  &setup.Launch{Transport: setup.Stdio, Extension: server.Identities[0]},
 		})

@@ -69,11 +69,21 @@ func (p *Plan) isOffBy(code setup.ProblemCode, one server) bool {
 
 // isListedIn reports whether a server stands where a runtime looks for its servers.
 func (p *Plan) isListedIn(runtime setup.RuntimeID, one server) bool {
-	return one.Runtime == runtime && !p.isOffBy(setup.ServersMisplaced, one)
+	return one.Runtime == runtime && one.File != setup.TickedFile && !p.isOffBy(setup.ServersMisplaced, one)
+}
+
+// sourceOf returns the best of some copies of a server. One that was ticked in the
+// catalog, or that an extension brings, has no command of its own, and gets the catalog's.
+func (p *Plan) sourceOf(copies []server) (Source, error) {
+	hasCommand := slices.ContainsFunc(copies, func(one server) bool { return one.Launch.Extension == "" })
+	if listed := copies[0].entry.Product; !hasCommand && listed != nil {
+		return p.fromCatalog(listed)
+	}
+	return p.copyOf(copies, setup.User)
 }
 
 func (p *Plan) copyServer(copies []server, to setup.RuntimeID) error {
-	source, err := p.copyOf(copies, setup.User)
+	source, err := p.sourceOf(copies)
 	if err != nil {
 		return err
 	}
@@ -96,6 +106,9 @@ func (p *Plan) copyServer(copies []server, to setup.RuntimeID) error {
 	}
 	if source.Contains(portable.Home) && p.machine.Home == "~" {
 		p.Leave(fmt.Sprintf(`In %s, write your home folder in full in place of "~".`, source.Name))
+	}
+	if source.note != "" {
+		p.Leave(source.note)
 	}
 	p.leaveUncarried(source)
 	return nil

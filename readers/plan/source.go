@@ -7,6 +7,7 @@ import (
 	"path"
 	"strings"
 
+	"ambit/core/catalog"
 	"ambit/core/identity"
 	"ambit/core/portable"
 	"ambit/core/secret"
@@ -54,17 +55,22 @@ func (p *Plan) Named(name string, from setup.RuntimeID, scope setup.Scope) (Sour
 	if from != "" {
 		return Source{}, p.noServerError(name, from)
 	}
-	catalog := p.setup.Catalog
-	listed := catalog.ServerByID(strings.ToLower(name))
+	listed := p.setup.Catalog.ServerByID(strings.ToLower(name))
 	if listed == nil {
 		names := p.serverNames()
-		for _, server := range catalog.Servers {
+		for _, server := range p.setup.Catalog.Servers {
 			names = append(names, server.ID)
 		}
 		hint := cmp.Or(words.DidYouMean(name, names), `; give its URL, or write "ambit add NAME -- COMMAND"`)
 		return Source{}, fmt.Errorf("no server %q is on your map or in the catalog%s", name, hint)
 	}
-	way := catalog.WayToAdd(catalog.Successor(listed))
+	return p.fromCatalog(listed)
+}
+
+// fromCatalog returns the catalog's way to run one of its servers.
+func (p *Plan) fromCatalog(listed *catalog.Server) (Source, error) {
+	known := p.setup.Catalog
+	way := known.WayToAdd(known.Successor(listed))
 	if way.Server == nil {
 		return Source{}, fmt.Errorf(`%s was not added. %s Then write "ambit add NAME -- COMMAND"`,
 			listed.Name, way.Note)
