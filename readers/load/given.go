@@ -37,8 +37,8 @@ func Read(m host.Machine, given []Given) *setup.Findings { return read(m, given,
 // A file that several runtimes could have is therefore read as the likeliest one's, and a problem can have a repair.
 func ReadForReport(m host.Machine, given []Given) *setup.Findings { return read(m, given, true) }
 
-// NamesOf returns what the findings call each of the given files: its path, or "(pasted)", "(pasted 2)" and so on.
-func NamesOf(given []Given) []string {
+// namesOf returns what the findings call each of the given files: its path, or "(pasted)", "(pasted 2)" and so on.
+func namesOf(given []Given) []string {
 	var names []string
 	pastes := 0
 	for _, file := range given {
@@ -61,7 +61,7 @@ func read(m host.Machine, given []Given, isForReport bool) *setup.Findings {
 	s.Discovering = false
 	s.RepairsGiven = isForReport
 	s.Found.Partial = true
-	names := NamesOf(given)
+	names := namesOf(given)
 	var configs []engine.Given
 	var projectFiles []project.Given
 	hasAmbitToml := false

@@ -40,14 +40,15 @@ func (p *Plan) Add(source Source, addition Addition) error {
 	if len(changed) == 0 {
 		return err
 	}
-	if source.note != "" {
-		p.Leave(source.note)
-	}
-	p.leaveUncarried(source)
+	p.leaveNotesOf(source)
 	return nil
 }
 
-func (p *Plan) leaveUncarried(source Source) {
+// leaveNotesOf says what an added server still needs, and which of its settings its copies lack.
+func (p *Plan) leaveNotesOf(source Source) {
+	if source.note != "" {
+		p.Leave(source.note)
+	}
 	for _, setting := range source.Uncarried {
 		p.Leave(fmt.Sprintf("The copies of %s lack %s.", source.Name, setting))
 	}

@@ -107,9 +107,6 @@ func (p *Plan) copyServer(copies []server, to setup.RuntimeID) error {
 	if source.Contains(portable.Home) && p.machine.Home == "~" {
 		p.Leave(fmt.Sprintf(`In %s, write your home folder in full in place of "~".`, source.Name))
 	}
-	if source.note != "" {
-		p.Leave(source.note)
-	}
-	p.leaveUncarried(source)
+	p.leaveNotesOf(source)
 	return nil
 }

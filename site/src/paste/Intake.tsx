@@ -28,7 +28,7 @@ export function Intake({ site, inputs, mapped, isBusy }: Props) {
   const { runtimes, catalog } = site.start;
   const pastes = inputs.list.filter(isPaste);
   return (
-    <section class={inputs.given ? "intake filled" : "intake"} aria-label="Your setup">
+    <section class="intake" aria-label="Your setup">
       <div class="intro">
         <h1 aria-live="polite">
           {mapped

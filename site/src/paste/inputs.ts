@@ -27,12 +27,12 @@ export function isBlank({ config }: Input) {
 }
 
 /** Returns the list with a file at its end. A repeated name is numbered, as in "(2)/mcp.json". */
-export function withFile(inputs: Input[], { name, bytes }: ReadFile, runtime?: string): Input[] {
+export function withFile(inputs: Input[], { name, bytes }: ReadFile): Input[] {
   const taken = new Set(inputs.map(({ config }) => config.path));
   let path = name;
   for (let number = 2; taken.has(path); number++) path = `(${number})/${name}`;
   lastId++;
-  return [...inputs, { id: lastId, name, config: { path, bytes, runtime } }];
+  return [...inputs, { id: lastId, name, config: { path, bytes } }];
 }
 
 /** Returns the list with some fields of one input's config changed. */
